@@ -1,0 +1,88 @@
+// The seam between Intray and a chat platform. An adapter holds no rule: it shows cards and forms,
+// and reports what a person did.
+import type { Card, Form, FormValues } from "./card.ts";
+
+/** A `message` is posted or kept up to date; a `view` is opened by a press, and may have more room. */
+export type Surface = "message" | "view";
+
+export interface Adapter {
+  /** The longest value that one input can hold, in UTF-16 units. */
+  readonly maxInputLength: number;
+
+  /** Whether the card can be shown whole. Adapters never cut content; the caller builds a smaller card. */
+  fits(card: Card, surface: Surface): boolean;
+
+  /** Resolves when the first attempt to connect has settled, either way, and keeps trying after a failure. */
+  start(host: Host): Promise<void>;
+  stop(): Promise<void>;
+  health(): Health;
+
+  /**
+   * Sends a new message to a person's address, marked with `key`, and returns a reference to it that
+   * outlives the process. Makes one attempt, and throws only DeliveryError.
+   */
+  post(to: string, card: Card, key: string): Promise<string>;
+
+  /** Replaces a message without notifying anyone. Makes one attempt, and throws only DeliveryError. */
+  update(ref: string, card: Card): Promise<void>;
+
+  /** After a post whose outcome is unsure: the message marked with `key`, if it arrived. */
+  find(to: string, key: string, sinceMs: number): Promise<string | undefined>;
+}
+
+export type Health = { connected: true } | { connected: false; reason: string };
+
+export interface Host {
+  /** Authorises `from` (a platform address), acts, and answers within milliseconds. Never throws. */
+  handle(from: string, interaction: Interaction): Promise<Reply>;
+  log(level: "info" | "warn" | "error", message: string): void;
+  /** Runs `task` after a delay on the service's clock. Returns a function that calls it off. */
+  after(delayMs: number, task: () => void): () => void;
+}
+
+/** A `key` is the same on every delivery of one interaction, and different for any other. */
+export type Interaction =
+  /** Decoded to what the person typed. `canOpenForm` is false where the platform could not show one. */
+  | { kind: "command"; text: string; key: string; canOpenForm: boolean }
+  | { kind: "press"; intent: string; ticked: string[] }
+  | { kind: "submit"; intent: string; values: FormValues; key: string }
+  /** The person opened a standing place for their pending list. It is filled through `update(ref)`. */
+  | { kind: "open-pending"; ref: string };
+
+/** Every reply is for that person alone. */
+export type Reply =
+  /** The outcome arrives as a post or an update. Show `text` only where they would otherwise see nothing. */
+  | { kind: "done"; text: string }
+  /** Always shown. */
+  | { kind: "notice"; text: string }
+  /** Fits a view after a press, and a message otherwise. */
+  | { kind: "card"; card: Card }
+  | { kind: "form"; form: Form }
+  /** Only after a submit: the form stays open. Keyed by the ids of fields that are not fixed. */
+  | { kind: "errors"; errors: Record<string, string> };
+
+export type DeliveryFault =
+  /** Nothing was sent: rate limited or briefly unavailable. */
+  | "later"
+  /** It may have been sent. */
+  | "unsure"
+  /** The platform refuses this content. */
+  | "refused"
+  /** The message to update no longer exists, or can no longer be changed. */
+  | "gone"
+  /** This recipient cannot be written to. */
+  | "unreachable"
+  /** The credentials or the app's settings are wrong. */
+  | "setup";
+
+export class DeliveryError extends Error {
+  override readonly name = "DeliveryError";
+
+  constructor(
+    readonly fault: DeliveryFault,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,41 @@
+/** The first `length` UTF-16 units, or one fewer where that would split a surrogate pair. */
+export function head(text: string, length: number): string {
+  const last = text.charCodeAt(length - 1);
+  return text.slice(0, last >= 0xd800 && last <= 0xdbff ? length - 1 : length);
+}
+
+/** At most `length` UTF-16 units, ending in an ellipsis if anything was cut. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${head(text, length - 1)}…`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** Pieces that join to exactly `text`, broken after a line where one ends in a piece's second half. */
+export function pieces(text: string, length: number): string[] {
+  const result: string[] = [];
+  let rest = text;
+  while (rest.length > length) {
+    const most = head(rest, length);
+    const lineEnd = most.lastIndexOf("\n") + 1;
+    const piece = lineEnd > length / 2 ? most.slice(0, lineEnd) : most;
+    result.push(piece);
+    rest = rest.slice(piece.length);
+  }
+  return [...result, rest];
+}
+
+export function figure(amount: number): string {
+  return amount.toLocaleString("en-US");
+}
+
+export function count(amount: number, noun: string): string {
+  return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** "a, b or c" */
+export function either(choices: readonly string[]): string {
+  return choices.length < 2 ? choices.join("") : `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}`;
+}
