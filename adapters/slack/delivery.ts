@@ -1,0 +1,100 @@
+// Posting, updating and finding messages. Each makes one attempt; the outbox owns the retries.
+import type { WebClient } from "@slack/web-api";
+import { DeliveryError, type Surface } from "../../src/cards/adapter.ts";
+import type { Card } from "../../src/cards/card.ts";
+import { toDeliveryError } from "./errors.ts";
+import { historyPage, identity } from "./payloads.ts";
+import { cardToHome, cardToMessage, fits, keyToBlockId } from "./surfaces.ts";
+
+/** Slack fetches a posted URL without a click, which would carry off whatever the URL holds. */
+export const INERT = { mrkdwn: false, unfurl_links: false, unfurl_media: false } as const;
+
+/** How far this machine's clock may run ahead of Slack's without hiding a message from `find`. */
+const CLOCK_SKEW_MS = 10 * 60_000;
+
+const HOME = "home";
+
+export function homeRef(user: string): string {
+  return `${HOME}:${user}`;
+}
+
+function messageRef(channel: string, ts: string): string {
+  return `${channel}:${ts}`;
+}
+
+export class Delivery {
+  readonly #client: WebClient;
+  readonly #channelsByUser = new Map<string, string>();
+
+  constructor(client: WebClient) {
+    this.#client = client;
+  }
+
+  async post(to: string, card: Card, key: string): Promise<string> {
+    requireFit(card, "message");
+    const channel = await this.#directChannel(to);
+    try {
+      const { ts } = await this.#client.chat.postMessage({
+        channel,
+        ...cardToMessage(card, key),
+        ...INERT,
+        metadata: { event_type: "intray_card", event_payload: { key } },
+      });
+      if (!ts) throw new DeliveryError("unsure", "Slack did not say which message it posted");
+      return messageRef(channel, ts);
+    } catch (error) {
+      if (toDeliveryError(error).fault === "unreachable") this.#channelsByUser.delete(to);
+      throw error;
+    }
+  }
+
+  async update(ref: string, card: Card): Promise<void> {
+    const [place, id] = ref.split(":");
+    if (!place || !id) throw new DeliveryError("gone", `${ref} does not refer to a Slack message`);
+    requireFit(card, place === HOME ? "view" : "message");
+    if (place === HOME) await this.#client.views.publish({ user_id: id, view: cardToHome(card) });
+    else await this.#client.chat.update({ channel: place, ts: id, ...cardToMessage(card) });
+  }
+
+  async find(to: string, key: string, sinceMs: number): Promise<string | undefined> {
+    const channel = await this.#directChannel(to);
+    const bot = identity.parse(await this.#client.auth.test());
+    const pages = this.#client.paginate("conversations.history", {
+      channel,
+      oldest: (Math.max(0, sinceMs - CLOCK_SKEW_MS) / 1000).toFixed(6),
+      include_all_metadata: true,
+    });
+    const blockId = keyToBlockId(key);
+    for await (const page of pages) {
+      const found = historyPage
+        .parse(page)
+        .messages.filter(({ user }) => user === bot.user_id)
+        .find(
+          ({ metadata, blocks }) => metadata?.event_payload?.key === key || blocks?.[0]?.block_id === blockId,
+        );
+      if (found) return messageRef(channel, found.ts);
+    }
+    return undefined;
+  }
+
+  async #directChannel(user: string): Promise<string> {
+    const known = this.#channelsByUser.get(user);
+    if (known) return known;
+    // Given several users, Slack would open a group conversation.
+    if (!/^\w+$/.test(user)) throw new DeliveryError("unreachable", `${user} is not a Slack member ID`);
+    try {
+      const { channel } = await this.#client.conversations.open({ users: user });
+      if (!channel?.id) throw new DeliveryError("later", "Slack did not say which conversation it opened");
+      this.#channelsByUser.set(user, channel.id);
+      return channel.id;
+    } catch (error) {
+      const failure = toDeliveryError(error);
+      // Whatever became of this call, no message has been sent.
+      throw failure.fault === "unsure" ? new DeliveryError("later", failure.message) : failure;
+    }
+  }
+}
+
+function requireFit(card: Card, surface: Surface): void {
+  if (!fits(card, surface)) throw new DeliveryError("refused", `The card does not fit a Slack ${surface}`);
+}

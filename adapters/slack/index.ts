@@ -1,0 +1,60 @@
+import { WebClient } from "@slack/web-api";
+import type { Adapter, Host } from "../../src/cards/adapter.ts";
+import { clientOptions, type SlackOptions } from "./client.ts";
+import { Connection } from "./connection.ts";
+import { Delivery } from "./delivery.ts";
+import { toDeliveryError } from "./errors.ts";
+import { LIMITS } from "./limits.ts";
+import { Link } from "./link.ts";
+import { fits } from "./surfaces.ts";
+
+/** Slack by Socket Mode. An adapter is started once; after `stop`, make another. */
+export function createSlackAdapter(options: SlackOptions): Adapter {
+  let host: Host | undefined;
+  let connection: Connection | undefined;
+  let firstAttempt: Promise<void> | undefined;
+
+  const stopped = new AbortController();
+  const log: Host["log"] = (level, message) => host?.log(level, message);
+  const client = new WebClient(options.botToken, clientOptions(options.apiUrl, log, stopped.signal));
+  const delivery = new Delivery(client);
+
+  async function deliver<Result>(attempt: Promise<Result>): Promise<Result> {
+    try {
+      return await attempt;
+    } catch (error) {
+      const failure = toDeliveryError(error);
+      if (failure.fault === "setup") void checkBotToken();
+      throw failure;
+    }
+  }
+
+  /** The socket belongs to the app token, and would look healthy long after the bot token was revoked. */
+  async function checkBotToken(): Promise<void> {
+    if (!connection?.health().connected) return;
+    const failure = await client.auth.test().then(() => undefined, toDeliveryError);
+    if (failure?.fault === "setup")
+      await connection.drop(`The bot token stopped working: ${failure.message}`);
+  }
+
+  return {
+    maxInputLength: LIMITS.inputValue,
+    fits,
+
+    start(newHost) {
+      host ??= newHost;
+      connection ??= new Connection(newHost, () => new Link(options, client, newHost));
+      firstAttempt ??= connection.start();
+      return firstAttempt;
+    },
+    async stop() {
+      stopped.abort(new Error("the adapter has stopped"));
+      await connection?.stop();
+    },
+    health: () => connection?.health() ?? { connected: false, reason: "Not started" },
+
+    post: (to, card, key) => deliver(delivery.post(to, card, key)),
+    update: (ref, card) => deliver(delivery.update(ref, card)),
+    find: (to, key, sinceMs) => deliver(delivery.find(to, key, sinceMs)),
+  };
+}

@@ -1,0 +1,132 @@
+// One Socket Mode socket, opened once and never reused. The SDK's own reconnecting stays off: it fails
+// with an unhandled rejection, and would be a second loop beside the one in connection.ts.
+import { SocketModeReceiver } from "@slack/bolt";
+import { WebClient } from "@slack/web-api";
+import type { Host } from "../../src/cards/adapter.ts";
+import { clientOptions, type SlackOptions, sdkLogger } from "./client.ts";
+import { describe } from "./errors.ts";
+import { AckLastApp, addListeners } from "./listeners.ts";
+import { identity, type SocketNotice, socketNotice } from "./payloads.ts";
+
+const REFRESH_REASONS = ["warning", "refresh_requested"];
+
+export class Link {
+  /** Resolves, with the reason, once the socket has closed or Slack has asked for a new one. */
+  readonly spent: Promise<string>;
+  /** How many sockets the app had open, this one included, when Slack greeted it. */
+  socketsAtHello = 0;
+
+  readonly #options: SlackOptions;
+  readonly #client: WebClient;
+  readonly #host: Host;
+  readonly #receiver: SocketModeReceiver;
+  readonly #closed = new AbortController();
+  #markSpent: (reason: string) => void = () => {};
+  #isRetiring = false;
+  #closing: Promise<void> | undefined;
+
+  constructor(options: SlackOptions, client: WebClient, host: Host) {
+    this.#options = options;
+    this.#client = client;
+    this.#host = host;
+    this.spent = new Promise((resolve) => {
+      this.#markSpent = resolve;
+    });
+    this.#receiver = new SocketModeReceiver({
+      appToken: options.appToken,
+      autoReconnectEnabled: false,
+      logger: sdkLogger(this.#log),
+      installerOptions: { clientOptions: this.#clientOptions() },
+    });
+    this.#receiver.client.on("disconnected", () => this.#end("The connection to Slack dropped"));
+    this.#interceptNotices();
+  }
+
+  get isOpen(): boolean {
+    return this.socketsAtHello > 0 && !this.isClosed;
+  }
+
+  get isClosed(): boolean {
+    return this.#closed.signal.aborted;
+  }
+
+  /** Never rejects: after a failure the link is closed, and `spent` says why. */
+  async open(): Promise<void> {
+    let token = "bot token";
+    try {
+      const { botToken } = this.#options;
+      const bot = identity.parse(await new WebClient(botToken, this.#clientOptions()).auth.test());
+      // Given a token, Bolt would check it again by itself, and leave a failure unhandled.
+      const app = new AckLastApp({
+        receiver: this.#receiver,
+        authorize: async () => ({ botToken, botId: bot.bot_id, botUserId: bot.user_id }),
+        convoStore: false,
+        logger: sdkLogger(this.#log),
+        clientOptions: this.#clientOptions(),
+      });
+      addListeners(app, this.#client, this.#host, bot.team_id);
+      token = "app token";
+      await app.start();
+    } catch (error) {
+      await this.close(`Could not connect with the ${token}: ${describe(error)}`);
+    }
+  }
+
+  /** Unlike `app.stop()`, this waits until the socket is closed. */
+  close(reason: string): Promise<void> {
+    if (!this.isClosed) {
+      this.#end(reason);
+      this.#closing = this.#receiver.client.disconnect();
+    }
+    return this.#closing ?? Promise.resolve();
+  }
+
+  #end(reason: string): void {
+    this.#markSpent(reason);
+    this.#closed.abort(new Error(reason));
+  }
+
+  /**
+   * With its reconnecting off, the SDK hangs up as soon as Slack announces a refresh, and presses would be
+   * lost until the next socket opened. So the announcement is kept from it, and this socket serves on.
+   */
+  #interceptNotices(): void {
+    const socket = this.#receiver.client;
+    const sdkListeners = socket.listeners("ws_message");
+    socket.removeAllListeners("ws_message");
+    socket.on("ws_message", async (frame: unknown, ...rest: unknown[]) => {
+      try {
+        const notice = socketNotice.safeParse(JSON.parse(String(frame))).data;
+        if (notice && this.#absorb(notice)) return;
+        await Promise.all(sdkListeners.map((listener) => listener(frame, ...rest)));
+      } catch {
+        // The error would quote the frame, which may hold anything that a card does.
+        this.#log("warn", "Ignored a frame from Slack that could not be read");
+      }
+    });
+  }
+
+  /** Returns whether the notice has been dealt with. */
+  #absorb(notice: SocketNotice): boolean {
+    if (notice.type === "hello") {
+      this.socketsAtHello = Math.max(1, notice.num_connections);
+      return false;
+    }
+    if (REFRESH_REASONS.includes(notice.reason) && !this.#isRetiring) {
+      this.#isRetiring = true;
+      this.#markSpent("Slack asked for a new connection");
+    } else {
+      void this.close(`Slack closed the connection: ${notice.reason}`);
+    }
+    return true;
+  }
+
+  #clientOptions() {
+    return clientOptions(this.#options.apiUrl, this.#log, this.#closed.signal);
+  }
+
+  /** Once closed, the SDK has only the closing to complain about. */
+  readonly #log: Host["log"] = (level, message) => {
+    if (!this.isClosed) this.#host.log(level, message);
+  };
+}

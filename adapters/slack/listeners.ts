@@ -1,0 +1,110 @@
+// Turns what people do in Slack into interactions for the host.
+import { App, type ReceiverEvent } from "@slack/bolt";
+import type { WebClient } from "@slack/web-api";
+import type { z } from "zod";
+import type { Host, Interaction, Reply } from "../../src/cards/adapter.ts";
+import { readPress } from "./controls.ts";
+import { decodeText } from "./decode.ts";
+import { homeRef, INERT } from "./delivery.ts";
+import { describe } from "./errors.ts";
+import { FORM_CALLBACK, formToModal, readValues } from "./form.ts";
+import * as payloads from "./payloads.ts";
+import { answerSubmission, ephemeral, openModal, replyToMessage, showAfterPress } from "./replies.ts";
+import { cardToHome, noticeToHome } from "./surfaces.ts";
+
+/**
+ * Bolt acknowledges an event before its listener runs, so a crash in between would lose a typed command.
+ * This acknowledges afterwards, and leaves Slack to send again whatever the host did not get to store.
+ */
+export class AckLastApp extends App {
+  override async processEvent(event: ReceiverEvent): Promise<void> {
+    const ack = (response?: unknown) =>
+      event.ack(response).catch((error) => this.logger.warn(`Could not acknowledge: ${describe(error)}`));
+    const isEvent = event.body.type === "event_callback";
+    await super.processEvent({ ...event, ack: isEvent ? async () => {} : ack });
+    if (isEvent) await ack();
+  }
+}
+
+export function addListeners(app: App, client: WebClient, host: Host, ownTeam: string): void {
+  const logFailure = (error: unknown) => host.log("warn", `Could not reply in Slack: ${describe(error)}`);
+
+  function read<Payload>(schema: z.ZodType<Payload>, body: unknown): Payload | undefined {
+    const { data, error } = schema.safeParse(body);
+    const fields = error?.issues.map(({ path }) => path.join("."));
+    if (fields) host.log("warn", `Ignored a Slack payload without a valid ${fields.join(", ")}`);
+    return data;
+  }
+
+  /** Bolt passes on interactions from any workspace. */
+  async function ask(team: string, user: string, interaction: Interaction): Promise<Reply | undefined> {
+    if (team === ownTeam) return host.handle(user, interaction);
+    host.log("warn", `Ignored ${user} of another Slack workspace, ${team}`);
+    return undefined;
+  }
+
+  app.error(async (error) => logFailure(error.original ?? error));
+
+  // Any name, so that an operator whose workspace already has an /intray can rename it in the manifest.
+  app.command(/./, async ({ body, ack, respond }) => {
+    const command = read(payloads.slashCommand, body);
+    if (!command) return ack();
+    const reply = await ask(command.team_id, command.user_id, {
+      kind: "command",
+      text: decodeText(command.text),
+      key: command.trigger_id,
+      canOpenForm: true,
+    });
+    const message = reply && replyToMessage(reply);
+    await ack(message && ephemeral(message));
+    if (reply?.kind === "form") await openModal(client, command.trigger_id, formToModal(reply.form), respond);
+  });
+
+  app.action({ type: "block_actions" }, async ({ body, ack, respond }) => {
+    await ack();
+    const press = read(payloads.press, body);
+    const interaction = press && readPress(press);
+    if (!press || !interaction) return;
+    const reply = await ask(press.team.id, press.user.id, interaction);
+    if (reply) await showAfterPress(client, press, reply, respond);
+  });
+
+  app.view({ type: "view_submission" }, async ({ body, ack }) => {
+    const submission = read(payloads.submission, body);
+    if (submission?.view.callback_id !== FORM_CALLBACK) return ack();
+    const { team, user, view } = submission;
+    const reply = await ask(team.id, user.id, {
+      kind: "submit",
+      intent: view.private_metadata,
+      values: readValues(submission),
+      // A form that replaces another keeps its view's id, and only the hash tells them apart.
+      key: `${view.id}:${view.hash}`,
+    });
+    await ack(reply && answerSubmission(submission, reply));
+  });
+
+  // The replies to events are not awaited: the acknowledgement waits for the host, but not for Slack.
+  app.event("message", async ({ body }) => {
+    const typed = payloads.typedMessage.safeParse(body).data;
+    if (!typed) return;
+    const { channel, user, ts, thread_ts, text, blocks } = typed.event;
+    const reply = await ask(typed.team_id, user, {
+      kind: "command",
+      text: decodeText(text, blocks),
+      key: `${channel}:${ts}`,
+      canOpenForm: false,
+    });
+    const message = reply && reply.kind !== "done" && replyToMessage(reply);
+    if (message) client.chat.postMessage({ channel, thread_ts, ...message, ...INERT }).catch(logFailure);
+  });
+
+  app.event("app_home_opened", async ({ body }) => {
+    const opened = payloads.homeOpened.safeParse(body).data;
+    if (!opened) return;
+    const { user } = opened.event;
+    const reply = await ask(opened.team_id, user, { kind: "open-pending", ref: homeRef(user) });
+    if (reply?.kind !== "notice" && reply?.kind !== "card") return;
+    const view = reply.kind === "card" ? cardToHome(reply.card) : noticeToHome(reply.text);
+    client.views.publish({ user_id: user, view }).catch(logFailure);
+  });
+}

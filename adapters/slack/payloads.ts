@@ -1,0 +1,94 @@
+// The parts of Slack's payloads that the adapter reads. Bolt's types promise fields that Slack leaves out.
+import { z } from "zod";
+
+const identified = z.object({ id: z.string() });
+const option = z.object({ value: z.string() });
+
+const inputState = z.object({
+  type: z.string(),
+  value: z.string().nullish(),
+  selected_option: option.nullish(),
+  selected_options: z.array(option).nullish(),
+});
+
+/** By block id, then by action id. */
+const state = z.object({ values: z.record(z.string(), z.record(z.string(), inputState)) });
+
+const action = z.object({ action_id: z.string(), block_id: z.string().optional() });
+
+export const slashCommand = z.object({
+  team_id: z.string(),
+  user_id: z.string(),
+  trigger_id: z.string(),
+  text: z.string().default(""),
+});
+
+export const press = z.object({
+  team: identified,
+  user: identified,
+  trigger_id: z.string(),
+  actions: z.tuple([action], action),
+  container: z.object({ is_ephemeral: z.boolean().optional() }).optional(),
+  message: z.object({ thread_ts: z.string().optional() }).optional(),
+  state: state.optional(),
+  view: z.object({ id: z.string(), type: z.string(), state: state.optional() }).optional(),
+});
+
+export const submission = z.object({
+  team: identified,
+  user: identified,
+  view: z.object({
+    id: z.string(),
+    hash: z.string(),
+    callback_id: z.string(),
+    private_metadata: z.string(),
+    state,
+  }),
+});
+
+/** Matches only what a person typed to the bot: not its own posts, nor anybody's edits or deletions. */
+export const typedMessage = z.object({
+  team_id: z.string(),
+  event: z.object({
+    channel_type: z.literal("im"),
+    subtype: z.enum(["thread_broadcast", "file_share"]).optional(),
+    bot_id: z.null().optional(),
+    channel: z.string(),
+    user: z.string(),
+    ts: z.string(),
+    thread_ts: z.string().optional(),
+    text: z.string().default(""),
+    blocks: z.unknown().optional(),
+  }),
+});
+
+/** The same event announces the Messages tab, which this does not match. */
+export const homeOpened = z.object({
+  team_id: z.string(),
+  event: z.object({ tab: z.literal("home"), user: z.string() }),
+});
+
+export const identity = z.object({ team_id: z.string(), user_id: z.string(), bot_id: z.string().optional() });
+
+export const historyPage = z.object({
+  messages: z.array(
+    z.object({
+      ts: z.string(),
+      user: z.string().optional(),
+      metadata: z.object({ event_payload: z.object({ key: z.unknown().optional() }).optional() }).optional(),
+      blocks: z.array(z.object({ block_id: z.string().optional() })).optional(),
+    }),
+  ),
+});
+
+/** What Slack says about the socket itself. */
+export const socketNotice = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("hello"), num_connections: z.number().default(1) }),
+  z.object({ type: z.literal("disconnect"), reason: z.string().default("no reason given") }),
+]);
+
+export type InputState = z.infer<typeof inputState>;
+export type Press = z.infer<typeof press>;
+export type Submission = z.infer<typeof submission>;
+export type Identity = z.infer<typeof identity>;
+export type SocketNotice = z.infer<typeof socketNotice>;

@@ -1,0 +1,98 @@
+// A card or a notice as each of Slack's three surfaces: a message, a modal and the Home tab.
+import type { HeaderBlock, HomeView, KnownBlock, ModalView } from "@slack/types";
+import type { Surface } from "../../src/cards/adapter.ts";
+import type { Block, Card, Tone } from "../../src/cards/card.ts";
+import { clip } from "../../src/cards/clip.ts";
+import { toBlockKit } from "./blocks.ts";
+import { canTick } from "./controls.ts";
+import { LIMITS } from "./limits.ts";
+import { fingerprint, label, notificationText, oneLine } from "./literal.ts";
+import type { Density } from "./rich-text.ts";
+import { WORDS } from "./words.ts";
+
+export interface Message {
+  text: string;
+  blocks: KnownBlock[];
+  parse: "none";
+}
+
+const TONE_MARKS: Record<Tone, string> = { high: "🔴 ", medium: "🟡 ", good: "✅ ", bad: "⚠️ ", plain: "" };
+
+/** The same length for every key, so that whether a card fits does not depend on it. */
+export function keyToBlockId(key: string): string {
+  return `key:${fingerprint(key)}`;
+}
+
+export function fits(card: Card, surface: Surface): boolean {
+  const ticks = card.blocks.filter((block) => block.kind === "ticks");
+  if (ticks.length > 1 || !ticks.every(({ options }) => canTick(options))) return false;
+  return surface === "message"
+    ? fitsMessage(messageBlocks(card, "dense", ""))
+    : fitsView(cardToModal(card)) && fitsView(cardToHome(card));
+}
+
+function fitsMessage(blocks: KnownBlock[]): boolean {
+  return blocks.length <= LIMITS.messageBlocks && JSON.stringify(blocks).length <= LIMITS.messageLength;
+}
+
+function fitsView(view: ModalView | HomeView): boolean {
+  return (
+    view.blocks.length <= LIMITS.viewBlocks && Buffer.byteLength(JSON.stringify(view)) <= LIMITS.viewBytes
+  );
+}
+
+export function cardToMessage(card: Card, key?: string): Message {
+  const roomy = messageBlocks(card, "roomy", key);
+  const blocks = fitsMessage(roomy) ? roomy : messageBlocks(card, "dense", key);
+  return { text: notificationText(card.summary || card.title), blocks, parse: "none" };
+}
+
+function messageBlocks(card: Card, density: Density, key: string | undefined): KnownBlock[] {
+  const marked = { ...header(card), ...(key !== undefined && { block_id: keyToBlockId(key) }) };
+  return [marked, ...toBlockKit(card.blocks, density)];
+}
+
+export function cardToHome(card: Card): HomeView {
+  return { type: "home", blocks: [header(card), ...toBlockKit(card.blocks)] };
+}
+
+export function cardToModal(card: Card): ModalView {
+  return modal(titleOf(card), card.blocks);
+}
+
+/** A title too long for the modal's bar is repeated whole at the top. */
+export function modal(title: string, blocks: Block[]): ModalView {
+  const text = oneLine(title) || WORDS.appName;
+  const heading: Block[] = text.length > LIMITS.modalTitle ? [{ kind: "heading", text }] : [];
+  const body = toBlockKit([...heading, ...blocks]);
+  return {
+    type: "modal",
+    title: label(text, LIMITS.modalTitle),
+    blocks: body.length > 0 ? body : [{ type: "divider" }],
+  };
+}
+
+export function noticeToMessage(text: string): Message {
+  return { text: notificationText(text), blocks: toBlockKit(noticeBlocks(text)), parse: "none" };
+}
+
+export function noticeToHome(text: string): HomeView {
+  return { type: "home", blocks: toBlockKit(noticeBlocks(text)) };
+}
+
+export function noticeToModal(text: string): ModalView {
+  return modal(WORDS.appName, noticeBlocks(text));
+}
+
+/** No caller measures a notice, and one that quotes a long command is better cut than refused. */
+function noticeBlocks(text: string): Block[] {
+  return [{ kind: "text", spans: [{ text: clip(text.trim() || WORDS.appName, LIMITS.plainText) }] }];
+}
+
+function header(card: Card): HeaderBlock {
+  return { type: "header", text: label(titleOf(card), LIMITS.header) };
+}
+
+function titleOf({ title, tone }: Card): string {
+  return TONE_MARKS[tone] + (oneLine(title) || WORDS.appName);
+}
