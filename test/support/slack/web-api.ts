@@ -1,0 +1,130 @@
+// The Web API methods that Intray may call, with the token and the scope that each one needs.
+import { checkMessage, Refusal } from "./block-kit.ts";
+import { BOT, TEAM } from "./workspace.ts";
+
+export const TOKENS = { bot: "xoxb-stand-in", app: "xapp-stand-in" };
+
+export const SCOPES_BY_METHOD = {
+  "chat.postMessage": "chat:write",
+  "chat.update": "chat:write",
+  "conversations.open": "im:write",
+  "conversations.history": "im:history",
+};
+
+/** Slack may return fewer than were asked for. A short page makes every caller follow the cursor. */
+const HISTORY_PAGE = 15;
+
+/** Returns `call(method, token, args)`, which answers as Slack would or throws a Refusal. */
+export function createWebApi({ workspace, sockets, manifest, revoked }) {
+  function echo(event) {
+    sockets.echo({ channel_type: "im", type: "message", ...event });
+  }
+
+  const methods = {
+    "auth.test": () => ({ team_id: TEAM, ...BOT }),
+
+    "apps.connections.open": () => ({ url: sockets.issueUrl() }),
+
+    "conversations.open"({ users }) {
+      const member = workspace.member(users);
+      if (!member.isActive) throw new Refusal("user_disabled");
+      return { channel: { id: member.channel } };
+    },
+
+    "conversations.history"({ channel, oldest = "0", limit = "100", cursor = "0", include_all_metadata }) {
+      const newestFirst = workspace
+        .memberIn(channel)
+        .messages.filter(({ ts, thread_ts }) => !thread_ts && Number(ts) > Number(oldest))
+        .toReversed();
+      const end = Number(cursor) + Math.min(Number(limit), HISTORY_PAGE);
+      const messages = newestFirst.slice(Number(cursor), end).map((message) => {
+        const { metadata } = message;
+        const shown = include_all_metadata ? metadata : metadata && { event_type: metadata.event_type };
+        return { ...onTheWire(message), metadata: shown };
+      });
+      const has_more = end < newestFirst.length;
+      return { messages, has_more, response_metadata: { next_cursor: has_more ? String(end) : "" } };
+    },
+
+    "chat.postMessage"({ channel, ...content }) {
+      const member = /^[UW]/.test(channel) ? workspace.member(channel) : workspace.memberIn(channel);
+      if (!member.isActive) throw new Refusal("user_disabled");
+      if (!manifest.features.app_home.messages_tab_enabled) throw new Refusal("messages_tab_disabled");
+      checkMessage(content);
+      if (content.metadata && !(content.metadata.event_type && content.metadata.event_payload)) {
+        throw new Refusal("invalid_metadata_format");
+      }
+      const blocks = workspace.withBlockIds(content.blocks);
+      const message = workspace.addMessage(member, {
+        ...content,
+        blocks,
+        user: BOT.user_id,
+        bot_id: BOT.bot_id,
+      });
+      echo({ ...onTheWire(message), channel: member.channel });
+      return { channel: member.channel, ts: message.ts, message: onTheWire(message) };
+    },
+
+    "chat.update"({ channel, ts, text, blocks, parse, link_names, metadata }) {
+      const message = workspace.memberIn(channel).messages.find((other) => other.ts === ts);
+      if (!message) throw new Refusal("message_not_found");
+      if (message.bot_id !== BOT.bot_id) throw new Refusal("cant_update_message");
+      checkMessage({ text, blocks }, { isUpdate: true });
+      Object.assign(message, {
+        text,
+        // Slack forgets these two unless they are sent again, but keeps the metadata.
+        parse,
+        link_names,
+        metadata: metadata ?? message.metadata,
+        blocks: workspace.withBlockIds(blocks),
+        edits: message.edits + 1,
+      });
+      echo({ subtype: "message_changed", hidden: true, channel, ts, message: onTheWire(message) });
+      return { channel, ts };
+    },
+
+    "views.open"({ trigger_id, view }) {
+      const member = workspace.spendTrigger(trigger_id);
+      member.modals = [workspace.makeView(view, "modal")];
+      return { view: member.modals[0] };
+    },
+
+    "views.push": ({ trigger_id, view }) => ({
+      view: workspace.pushModal(workspace.spendTrigger(trigger_id), view),
+    }),
+
+    "views.update": ({ view_id, view, hash }) => ({ view: workspace.updateModal(view_id, view, hash) }),
+
+    "views.publish"({ user_id, view }) {
+      if (!manifest.features.app_home.home_tab_enabled) throw new Refusal("not_enabled");
+      const member = workspace.member(user_id);
+      member.home = workspace.makeView(view, "home", member.home?.id);
+      return { view: member.home };
+    },
+  };
+
+  return (method, token, args) => {
+    if (!Object.hasOwn(methods, method)) throw new Refusal("unknown_method");
+    if (!token) throw new Refusal("not_authed");
+    if (!Object.values(TOKENS).includes(token)) throw new Refusal("invalid_auth");
+    const kind = method === "apps.connections.open" ? "app" : "bot";
+    if (token !== TOKENS[kind]) throw new Refusal("not_allowed_token_type");
+    if (revoked.has(kind)) throw new Refusal("token_revoked");
+    const scope = SCOPES_BY_METHOD[method];
+    if (scope && !manifest.oauth_config.scopes.bot.includes(scope)) throw new Refusal("missing_scope");
+    return methods[method](args);
+  };
+}
+
+export function parseArguments(body) {
+  return Object.fromEntries(
+    [...new URLSearchParams(body)].map(([name, value]) => {
+      const isJson = /^(blocks|view|metadata|mrkdwn|link_names|unfurl_\w+|include_all_metadata)$/.test(name);
+      return [name, isJson ? JSON.parse(value) : value];
+    }),
+  );
+}
+
+function onTheWire({ type, ts, thread_ts, user, bot_id, text, blocks }) {
+  return { type, ts, thread_ts, user, bot_id, text, blocks };
+}
