@@ -67,7 +67,7 @@ function fieldToElement(field: Editable): InputBlockElement {
 function textInput(value: string, multiline: boolean): InputBlockElement {
   return {
     type: "plain_text_input",
-    multiline: multiline || /[\r\n]/.test(value),
+    ...((multiline || /[\r\n]/.test(value)) && { multiline: true }),
     max_length: LIMITS.inputValue,
     ...(value !== "" && { initial_value: value }),
   };

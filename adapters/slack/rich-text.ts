@@ -39,7 +39,10 @@ export function proseToRichText(prose: Prose[], density: Density): RichTextBlock
 
 function gapBetween(previous: Part | undefined, { role }: Paragraph): string {
   if (!previous) return "";
-  if (previous.kind === "element") return role === "value" ? "" : "\n";
+  if (previous.kind === "element") {
+    // Slack leaves a margin under a box, but none under a list or a quote.
+    return previous.element.type === "rich_text_preformatted" && role !== "heading" ? "" : "\n";
+  }
   return role === "value" || (previous.role === "heading" && role === "text") ? "\n" : "\n\n";
 }
 

@@ -1,5 +1,6 @@
 // Draws messages and views as PNGs, for a person to look at. The renderer is a third party's likeness of
-// Slack: good for judging layout, and no evidence of what Slack accepts.
+// Slack: good for judging layout, and no evidence of what Slack accepts. It ignores `emoji: false` and a
+// menu's initial option, and counts a list's `offset` twice.
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
