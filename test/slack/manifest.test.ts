@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { MANIFEST } from "../support/slack/index.ts";
+import { SCOPES_BY_METHOD } from "../support/slack/web-api.ts";
+import { connect } from "./harness.ts";
+import { approval, editForm } from "./samples.ts";
+
+test("the manifest asks for the scopes and events that the adapter uses, and no others", async () => {
+  const { slack, adapter, host, lead } = await connect();
+  await adapter.update(await adapter.post(lead.id, approval, "ping-1"), approval);
+  await adapter.find(lead.id, "ping-1", host.time);
+  await lead.slash("inbox");
+  await lead.say("inbox");
+  await lead.openHome();
+  await adapter.update(host.heard.at(-1).ref, approval);
+  expect(host.heard.map(({ kind }) => kind)).toEqual(["command", "command", "open-pending"]);
+  expect(MANIFEST.settings.event_subscriptions.bot_events).toEqual(["app_home_opened", "message.im"]);
+
+  host.reply = { kind: "card", card: approval };
+  await lead.press(lead.home, "Edit");
+  await lead.press(await slack.until(() => lead.modal), "Edit");
+  await slack.until(() => slack.calls.at(-1).method === "views.update");
+  host.reply = { kind: "form", form: editForm };
+  await lead.press(lead.modal, "Edit");
+  await lead.form();
+
+  const used = new Set(["commands", ...slack.calls.flatMap(({ method }) => SCOPES_BY_METHOD[method] ?? [])]);
+  expect(MANIFEST.oauth_config.scopes.bot).toEqual([...used].sort());
+});
+
+test("the manifest lets people type to the bot, and is within Slack's limits", () => {
+  const { display_information, features, settings } = MANIFEST;
+  expect(features.app_home.messages_tab_read_only_enabled).toBe(false);
+  expect(features.slash_commands).toMatchObject([{ command: "/intray" }]);
+  expect(settings).toMatchObject({ socket_mode_enabled: true, interactivity: { is_enabled: true } });
+  expect(display_information.description.length).toBeLessThanOrEqual(140);
+});
