@@ -1,0 +1,56 @@
+import { Refusal } from "../lib/errors.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import type { Attention, ConfigFile, ModelRef, Provider } from "./schema.ts";
+
+export interface Person {
+  id: string;
+  slack: string | undefined;
+  timezone: string;
+  admin: boolean;
+  attention: Attention;
+}
+
+export type Trigger = ConfigFile["triggers"][string] & {
+  name: string;
+  owner: string;
+  timezone: string;
+  line: number | null;
+};
+
+export interface ProviderAccess {
+  keyVariable: string;
+  apiKey: string | undefined;
+  baseUrl: string | undefined;
+}
+
+/** intray.yaml with every default filled in and every name checked. */
+export interface Config {
+  listen: ConfigFile["listen"];
+  model: ModelRef | undefined;
+  providers: Record<Provider, ProviderAccess>;
+  people: Person[];
+  /** The first admin: who acts, owns and is told when nobody else is named. */
+  admin: Person;
+  triggers: Trigger[];
+  limits: ConfigFile["limits"];
+  /** What the `files` server may reach besides the workspace. */
+  folders: string[];
+}
+
+/** The file can change while the service runs, so it is asked for at each use. */
+export type CurrentConfig = () => Config;
+
+export function findPerson(config: Config, id: string): Person | undefined {
+  return config.people.find((person) => person.id === id);
+}
+
+/** The person whom an operator names, or else the first admin. */
+export function actingPerson(config: Config, id: string | undefined): Person {
+  const person = id === undefined ? config.admin : findPerson(config, id);
+  if (person) return person;
+  const guess = didYouMean(
+    id ?? "",
+    config.people.map((known) => known.id),
+  );
+  throw new Refusal("invalid", `There is no person "${id}" in intray.yaml.${guess}`);
+}

@@ -1,0 +1,124 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { sep } from "node:path";
+import { parse as parseYaml, visit } from "yaml";
+import { isObject } from "../lib/json.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import type { Config, Person, ProviderAccess, Trigger } from "./config.ts";
+import type { Path } from "./fields.ts";
+import { type Home, resolvePath } from "./home.ts";
+import { errorIn, FileError, type Problem } from "./problems.ts";
+import { type ConfigFile, configFile, DEFAULT_ATTENTION, type ModelRef, type Provider } from "./schema.ts";
+import { readTextFile } from "./text-file.ts";
+import { type Env, expand, explainUnset } from "./variables.ts";
+import { YamlFile } from "./yaml-file.ts";
+
+type Complain = (path: Path, message: string) => void;
+
+/** Reads intray.yaml. Throws FileError: a file that is partly wrong is never partly used. */
+export function loadConfig(home: Home, env: Env, text = readTextFile(home.config) ?? ""): Config {
+  const yaml = new YamlFile(home.config, text);
+  expandVariables(yaml, env);
+  const file = yaml.parse(configFile, withoutEmptySections(yaml.value()));
+
+  const problems: Problem[] = [];
+  const complain: Complain = (path, message) =>
+    problems.push(yaml.error(path, `${path.join(".")}: ${message}`));
+  const { people, admin } = resolvePeople(file, complain);
+  const triggers = Object.entries(file.triggers).map(([name, trigger]): Trigger => {
+    const owner = trigger.owner === undefined ? admin : people.find(({ id }) => id === trigger.owner);
+    if (!owner) {
+      const guess = didYouMean(
+        trigger.owner ?? "",
+        people.map(({ id }) => id),
+      );
+      complain(["triggers", name, "owner"], `"${trigger.owner}" is not listed under people.${guess}`);
+    }
+    const { id, timezone } = owner ?? admin;
+    const line = yaml.lineOf(["triggers", name]);
+    return { ...trigger, name, line, owner: id, timezone: trigger.timezone ?? timezone };
+  });
+  const folders = resolveFolders(file, home, complain);
+  if (problems.length > 0) throw new FileError(problems);
+
+  const providers = { anthropic: access("anthropic", file, env), openai: access("openai", file, env) };
+  const model = file.model ?? modelForKey(providers);
+  return { listen: file.listen, limits: file.limits, model, providers, people, admin, triggers, folders };
+}
+
+/** Expands after parsing, so that a variable's value can never add keys to the file. */
+function expandVariables(yaml: YamlFile, env: Env): void {
+  const problems: Problem[] = [];
+  visit(yaml.document, {
+    Scalar(_, node) {
+      if (typeof node.value !== "string") return;
+      const { text, unset } = expand(node.value, env);
+      for (const name of unset)
+        problems.push(errorIn(yaml.file, yaml.lineAt(node.range?.[0] ?? 0), explainUnset(name)));
+      const keepsType = text !== node.value && /^(0|[1-9]\d{0,8}|true|false)$/.test(text);
+      node.value = keepsType ? parseYaml(text) : text;
+    },
+  });
+  if (problems.length > 0) throw new FileError(problems);
+}
+
+/** A heading whose entries are all commented out. */
+function withoutEmptySections(value: unknown): unknown {
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null))
+    : value;
+}
+
+function resolvePeople(file: ConfigFile, complain: Complain): { people: Person[]; admin: Person } {
+  const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
+  const attention = { ...DEFAULT_ATTENTION, ...file.attention };
+  const me: Person = { id: "me", slack: undefined, timezone, admin: true, attention };
+  const listed = Object.entries(file.people);
+  if (listed.length === 0) return { people: [me], admin: me };
+
+  const people = listed.map(([id, person]) => ({
+    id,
+    slack: person.slack,
+    timezone: person.timezone ?? timezone,
+    admin: person.admin || listed.length === 1,
+    attention: { ...attention, ...person.attention },
+  }));
+  for (const person of people) {
+    const first = people.find(({ slack }) => slack === person.slack);
+    if (person.slack && first !== person)
+      complain(["people", person.id, "slack"], `${first?.id} has this ID too.`);
+  }
+  const admin = people.find((person) => person.admin);
+  if (!admin) complain(["people"], "Nobody is an admin. Give someone admin: true.");
+  return { people, admin: admin ?? me };
+}
+
+function resolveFolders(file: ConfigFile, home: Home, complain: Complain): string[] {
+  const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+  const holds = (folder: string, path: string): boolean =>
+    (real(path) + sep).startsWith(folder.replace(/\/?$/, sep));
+  return file.files.folders.map((written, index) => {
+    const folder = real(resolvePath(home.root, written));
+    const path = ["files", "folders", index];
+    if (!existsSync(folder) || !statSync(folder).isDirectory()) {
+      complain(path, `${folder} is not a folder. Create it, or remove it from the list.`);
+    } else if (holds(folder, home.root) || holds(folder, home.skills)) {
+      complain(path, `${folder} holds Intray's own keys or skills. Grant a narrower folder.`);
+    }
+    return folder;
+  });
+}
+
+function access(provider: Provider, file: ConfigFile, env: Env): ProviderAccess {
+  const prefix = provider.toUpperCase();
+  return {
+    keyVariable: `${prefix}_API_KEY`,
+    apiKey: env[`${prefix}_API_KEY`] || undefined,
+    baseUrl: file.providers[provider]?.baseUrl ?? (env[`${prefix}_BASE_URL`] || undefined),
+  };
+}
+
+/** A key alone is enough to get started. */
+function modelForKey(providers: Config["providers"]): ModelRef | undefined {
+  if (providers.anthropic.apiKey) return { provider: "anthropic", name: "claude-sonnet-4-5" };
+  return providers.openai.apiKey ? { provider: "openai", name: "gpt-5-mini" } : undefined;
+}

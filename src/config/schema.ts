@@ -1,0 +1,129 @@
+// The shape of intray.yaml.
+import { z } from "zod";
+import { MINUTE } from "../lib/clock.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { duration, notBuilt, readAs, readDuration, section } from "./fields.ts";
+import { clockTime, cronPattern, quietHours, timeZone } from "./time-fields.ts";
+
+export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
+export const PROVIDERS = ["anthropic", "openai"] as const;
+const RESERVED_PROVIDERS = ["bedrock", "google", "ollama", "openrouter"];
+
+export type Provider = (typeof PROVIDERS)[number];
+export interface ModelRef {
+  provider: Provider;
+  name: string;
+}
+
+export const modelRef = z.string().transform((text, context): ModelRef => {
+  const [, prefix = "", name = ""] = text.match(/^([^:]+):(.+)$/) ?? [];
+  const provider = PROVIDERS.find((known) => known === prefix);
+  if (provider) return { provider, name };
+  context.addIssue(
+    RESERVED_PROVIDERS.includes(prefix)
+      ? `The provider ${prefix} is not available in this version. For a compatible server, write openai:${name} and set providers.openai.baseUrl.`
+      : `Write the provider and then the model, such as openai:gpt-5-mini or anthropic:claude-sonnet-4-5.${didYouMean(prefix, PROVIDERS)}`,
+  );
+  return z.NEVER;
+});
+
+export const listenAddress = readAs("a host and port such as 127.0.0.1:7463", (value) => {
+  const [, host = "127.0.0.1", port] = String(value).match(/^(?:(\[[\da-f:]+\]|[\w.-]+):)?(\d{1,5})$/i) ?? [];
+  return port && Number(port) < 65_536 ? { host: host.replace(/[[\]]/g, ""), port: Number(port) } : undefined;
+});
+
+const id = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u, "Use up to 64 letters, digits, - _ or .");
+
+const attention = section({
+  pingsPerDay: readAs("a whole number, or unlimited", (value) => {
+    if (value === "unlimited") return Infinity;
+    return typeof value === "number" && Number.isInteger(value) && value >= 0 ? value : undefined;
+  }),
+  gap: duration,
+  quiet: quietHours,
+  batchAt: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(clockTime)),
+  digestAt: clockTime,
+  days: z.array(z.enum(WEEKDAYS)).min(1, "List at least one day"),
+});
+
+/** Clock times are minutes after the person's midnight; `gap` is milliseconds. */
+export type Attention = z.infer<typeof attention>;
+
+export const DEFAULT_ATTENTION: Attention = {
+  pingsPerDay: 3,
+  gap: 30 * MINUTE,
+  quiet: { from: 22 * 60, until: 8 * 60 },
+  batchAt: [15 * 60],
+  digestAt: 9 * 60,
+  days: [...WEEKDAYS],
+};
+
+const person = section(
+  {
+    slack: z
+      .string()
+      .regex(
+        /^[UW][A-Z0-9_]+$/,
+        "Expected a member ID such as U012AB3CD: open the profile, then ⋮, Copy member ID",
+      )
+      .optional(),
+    timezone: timeZone.optional(),
+    admin: z.boolean().default(false),
+    attention: attention.partial().default({}),
+  },
+  ["feishu", "locale", "escalateTo", "skills"],
+);
+
+const trigger = section(
+  {
+    skill: z.string(),
+    owner: z.string().optional(),
+    cron: cronPattern,
+    timezone: timeZone.optional(),
+    input: z.unknown().optional(),
+    /** The longest lateness, in milliseconds, at which a missed slot still runs. */
+    catchUp: readAs("true, false or a duration such as 2h", (value) => {
+      if (typeof value === "boolean") return value ? Infinity : 0;
+      return readDuration(value);
+    }).default(Infinity),
+    overlap: z.enum(["skip", "replace", "allow"]).default("skip"),
+  },
+  // biome-ignore format: a plain list of words
+  ["webhook", "mail", "if", "dedupe", "each", "group", "resolves", "redact", "urgent", "channel", "approvers",
+    "escalateAfter", "expireAfter"],
+);
+
+const provider = section({
+  baseUrl: z
+    .url({ protocol: /^https?$/, error: "Expected a URL that starts with http:// or https://" })
+    .optional(),
+});
+
+const limits = section(
+  {
+    concurrency: z.int().min(1).max(256).default(8),
+    steps: z.int().min(1).max(10_000).default(40),
+    runTime: duration.refine((ms) => ms > 0, "Allow at least 1s").default(30 * MINUTE),
+  },
+  ["tokensPerRun", "tokensPerDay"],
+);
+
+export const configFile = section(
+  {
+    listen: listenAddress.prefault("127.0.0.1:7463"),
+    model: modelRef.optional(),
+    providers: section(
+      { anthropic: provider.optional(), openai: provider.optional() },
+      RESERVED_PROVIDERS,
+    ).default({}),
+    people: z.record(id, person).default({}),
+    attention: attention.partial().default({}),
+    triggers: z.record(id, trigger).default({}),
+    limits: limits.prefault({}),
+    files: section({ folders: z.array(z.string()).default([]) }).prefault({}),
+    rules: z.array(z.unknown()).max(0, notBuilt('"rules"')).optional(),
+  },
+  ["feishu", "apis", "heartbeatUrl"],
+);
+
+export type ConfigFile = z.infer<typeof configFile>;

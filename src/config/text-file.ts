@@ -1,0 +1,28 @@
+import { readFileSync, statSync } from "node:fs";
+import { codeOf, messageOf } from "../lib/errors.ts";
+import { errorIn, FileError } from "./problems.ts";
+
+const LARGEST_FILE_BYTES = 1024 * 1024;
+
+/** A file as any editor saves it, with plain line ends and no byte-order mark. Undefined if it is absent. */
+export function readTextFile(path: string): string | undefined {
+  let bytes: Buffer;
+  try {
+    if (statSync(path).size > LARGEST_FILE_BYTES) throw new Error("it is larger than 1 MiB");
+    bytes = readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw new FileError([errorIn(path, null, `Cannot read this file: ${messageOf(error)}.`)]);
+  }
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    throw new FileError([errorIn(path, null, "This file is not UTF-8 or UTF-16 text. Save it as UTF-8.")]);
+  }
+}
+
+function encodingOf([first, second]: Buffer): string {
+  if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
+  if ((first === 0xfe && second === 0xff) || first === 0) return "utf-16be";
+  return "utf-8";
+}

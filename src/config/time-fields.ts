@@ -1,0 +1,59 @@
+import { Cron } from "croner";
+import { IANAZone } from "luxon";
+import { z } from "zod";
+import { messageOf } from "../lib/errors.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { readAs } from "./fields.ts";
+
+/** Minutes after midnight. */
+function readClockTime(value: unknown): number | undefined {
+  const [, hour, minute] = String(value).match(/^\s*([01]?\d|2[0-3]):([0-5]\d)\s*$/) ?? [];
+  return hour === undefined ? undefined : Number(hour) * 60 + Number(minute);
+}
+
+export const clockTime = readAs('a time such as "09:00"', readClockTime);
+
+export const quietHours = readAs('two different times such as "22:00-08:00", or false', (value) => {
+  if (value === false) return false;
+  const [from, until, ...rest] = String(value).split(/[-–—]/).map(readClockTime);
+  if (from === undefined || until === undefined || from === until || rest.length > 0) return undefined;
+  return { from, until };
+});
+
+const OFFSET = /^(?:UTC|GMT)?\s*([+-])0?(\d{1,2})(?::?00)?$/i;
+
+export const timeZone = z.string().superRefine((zone, context) => {
+  // Node accepts some abbreviations, and reads CST as Chicago's even in Shanghai.
+  if (zone === "UTC" || (zone.includes("/") && IANAZone.isValidZone(zone))) return;
+  context.addIssue(`"${zone}" is not a time zone name.${suggestZone(zone)}`);
+});
+
+function suggestZone(zone: string): string {
+  if (zone.toUpperCase() === "CST")
+    return " It can mean Asia/Shanghai or America/Chicago: write the one you mean.";
+  const [, sign, hours] = zone.match(OFFSET) ?? [];
+  if (sign === "+" && hours === "8") return " Name a city, such as Asia/Shanghai or Asia/Singapore.";
+  const zones = Intl.supportedValuesOf("timeZone");
+  const city = zones.find((name) =>
+    name.toLowerCase().endsWith(`/${zone.toLowerCase().replaceAll(" ", "_")}`),
+  );
+  return didYouMean(city ?? zone, zones) || " Name a region and a city, such as Europe/Berlin.";
+}
+
+export const cronPattern = z.string().superRefine((pattern, context) => {
+  const fault = cronFault(pattern);
+  if (fault) context.addIssue(fault);
+});
+
+function cronFault(pattern: string): string | undefined {
+  const form = 'Write minute, hour, day, month and weekday, such as "0 9 * * 1-5".';
+  // croner would take a date, which has a colon, for a one-off.
+  if (pattern.includes(":") || pattern.trim().split(/\s+/).length > 6)
+    return `This is not a cron pattern. ${form}`;
+  try {
+    if (new Cron(pattern, { timezone: "UTC" }).nextRun(new Date(0))) return undefined;
+    return `"${pattern}" never happens: that month has no such day. For a month's last day, write L as the day.`;
+  } catch (error) {
+    return `${messageOf(error).replace(/^CronPattern: |\.$/g, "")}. ${form}`;
+  }
+}

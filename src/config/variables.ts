@@ -1,0 +1,26 @@
+export type Env = Readonly<Record<string, string | undefined>>;
+
+export interface Expansion {
+  text: string;
+  /** Variables that have neither a value nor a default. */
+  unset: string[];
+  /** What came from the environment, as opposed to the file. */
+  values: string[];
+}
+
+/** Expands `${VAR}` and `${VAR:-default}`. */
+export function expand(template: string, env: Env): Expansion {
+  const unset: string[] = [];
+  const values: string[] = [];
+  const text = template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
+    const value = Object.hasOwn(env, name) ? env[name] : undefined;
+    if (value) values.push(value);
+    else if (value === undefined && fallback === undefined) unset.push(name);
+    return value || (fallback ?? "");
+  });
+  return { text, unset, values };
+}
+
+export function explainUnset(name: string): string {
+  return `The variable ${name} is not set. Set it in .env, or give a default: \${${name}:-value}.`;
+}

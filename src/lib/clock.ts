@@ -1,0 +1,54 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export interface Clock {
+  now(): number;
+  /** Runs `task` once the time has come, never synchronously. Returns a function that calls it off. */
+  at(time: number, task: () => void): () => void;
+}
+
+// Timers stand still while a machine sleeps and ignore clock corrections, so long waits go in stages.
+const LONGEST_STAGE = 15 * SECOND;
+
+export const systemClock: Clock = {
+  now: Date.now,
+  at(time, task) {
+    const stage = (): NodeJS.Timeout =>
+      setTimeout(check, Math.max(0, Math.min(time - Date.now(), LONGEST_STAGE)));
+    function check(): void {
+      if (Date.now() >= time) task();
+      else timer = stage();
+    }
+    let timer = stage();
+    return () => clearTimeout(timer);
+  },
+};
+
+/** Runs `work` with a signal that aborts with `reason` after `ms`. */
+export async function withDeadline<T>(
+  clock: Clock,
+  ms: number,
+  reason: Error,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const deadline = new AbortController();
+  const callOff = clock.at(clock.now() + ms, () => deadline.abort(reason));
+  try {
+    return await work(deadline.signal);
+  } finally {
+    callOff();
+  }
+}
+
+/** One second after the first failure, doubling up to `longestMs`. */
+export function backoff(failures: number, longestMs: number): number {
+  return Math.min(SECOND * 2 ** (failures - 1), longestMs);
+}
+
+export function earliest(times: Iterable<number | null | undefined>): number | undefined {
+  let first: number | undefined;
+  for (const time of times) if (time != null && (first === undefined || time < first)) first = time;
+  return first;
+}

@@ -1,0 +1,62 @@
+import type { JsonObject } from "../lib/json.ts";
+import { nextNumber } from "./numbering.ts";
+import type { Db, Tx } from "./store.ts";
+import { type EventRow, fromJson, toJson } from "./tables.ts";
+
+export type EventType =
+  | "run.queued"
+  | "run.retrying"
+  | "run.ended"
+  | "call.started"
+  | "call.ended"
+  | "action.raised"
+  | "action.decided"
+  | "action.refused"
+  | "action.withdrawn"
+  | "stranger.refused"
+  | "letter.written"
+  | "letter.read"
+  | "digest.asked"
+  | "message.sent";
+
+export type Event = Omit<EventRow, "data"> & { data: JsonObject };
+
+/** Appends to the history, in the transaction that makes it true. Returns the event's number. */
+export async function recordEvent(
+  tx: Tx,
+  type: EventType,
+  { runId = null, person = null, ...data }: { runId?: string | null; person?: string | null } & JsonObject,
+): Promise<number> {
+  const seq = await nextNumber(tx, "events");
+  await tx.db
+    .insertInto("events")
+    .values({ seq, at: tx.now, type, runId, person, data: toJson<JsonObject>(data) })
+    .execute();
+  tx.wake("events");
+  return seq;
+}
+
+export async function eventsAfter(db: Db, seq: number, limit: number): Promise<Event[]> {
+  const rows = await db
+    .selectFrom("events")
+    .selectAll()
+    .where("seq", ">", seq)
+    .orderBy("seq")
+    .limit(limit)
+    .execute();
+  return rows.map(toEvent);
+}
+
+export async function eventsOfRun(db: Db, runId: string): Promise<Event[]> {
+  const rows = await db.selectFrom("events").selectAll().where("runId", "=", runId).orderBy("seq").execute();
+  return rows.map(toEvent);
+}
+
+export async function lastEventNumber(db: Db): Promise<number> {
+  const row = await db.selectFrom("counters").select("value").where("name", "=", "events").executeTakeFirst();
+  return row?.value ?? 0;
+}
+
+function toEvent(row: EventRow): Event {
+  return { ...row, data: fromJson(row.data) };
+}

@@ -1,0 +1,72 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import Database from "better-sqlite3";
+import { z } from "zod";
+import { codeOf, Refusal } from "../lib/errors.ts";
+import { tryParseJson } from "../lib/json.ts";
+
+const holderSchema = z.object({ pid: z.number(), url: z.string().optional() });
+export type Holder = z.infer<typeof holderSchema>;
+
+interface LockPaths {
+  root: string;
+  lock: string;
+  service: string;
+}
+
+export interface HomeLock {
+  /** Tells the CLI where the service listens. */
+  announce(url: string): void;
+  release(): void;
+}
+
+/** An exclusive SQLite lock is the operating system's, so even `kill -9` leaves no stale one behind. */
+export function lockHome(home: LockPaths): HomeLock {
+  if (!existsSync(home.lock)) writeFileSync(home.lock, "", { mode: 0o600 });
+  // Long enough to outlast a command that is only looking.
+  const lock = new Database(home.lock, { timeout: 250 });
+  try {
+    lock.pragma("journal_mode = MEMORY");
+    lock.exec("begin exclusive");
+  } catch (error) {
+    lock.close();
+    if (codeOf(error) !== "SQLITE_BUSY") throw error;
+    const holder = readHolder(home);
+    const name = holder
+      ? `process ${holder.pid}${holder.url ? `, at ${holder.url}` : ""}`
+      : "another process";
+    throw new Refusal(
+      "unavailable",
+      `Intray is already serving ${home.root} (${name}). Stop it, or use another home with --home.`,
+    );
+  }
+  const describe = (url?: string): void =>
+    writeFileSync(home.service, JSON.stringify({ pid: process.pid, url }), { mode: 0o600 });
+  describe();
+  return {
+    announce: describe,
+    release() {
+      rmSync(home.service, { force: true });
+      lock.close();
+    },
+  };
+}
+
+/** The service on this home, if one is alive. After a crash its port may belong to a stranger. */
+export function liveHolder(home: LockPaths): Holder | undefined {
+  if (!existsSync(home.lock)) return undefined;
+  const lock = new Database(home.lock, { timeout: 0, readonly: true });
+  try {
+    lock.pragma("user_version");
+    return undefined;
+  } catch (error) {
+    if (codeOf(error) === "SQLITE_BUSY") return readHolder(home);
+    throw error;
+  } finally {
+    lock.close();
+  }
+}
+
+function readHolder(home: LockPaths): Holder | undefined {
+  if (!existsSync(home.service)) return undefined;
+  return holderSchema.safeParse(tryParseJson(readFileSync(home.service, "utf8"))).data;
+}

@@ -1,0 +1,32 @@
+import { type Kysely, sql } from "kysely";
+import first from "./migrations/001-first.ts";
+import type { Tables } from "./tables.ts";
+
+/** Only ever appended to. A database's format is the number of these that it has had. */
+const MIGRATIONS = [first];
+
+export async function migrate(db: Kysely<Tables>): Promise<void> {
+  await db.transaction().execute(async (tx) => {
+    await sql`create table if not exists counters (name text primary key, value bigint not null)`.execute(tx);
+    const stored = await tx
+      .selectFrom("counters")
+      .select("value")
+      .where("name", "=", "format")
+      .executeTakeFirst();
+    const format = stored?.value ?? 0;
+    if (format === MIGRATIONS.length) return;
+    if (format > MIGRATIONS.length) {
+      throw new Error(
+        `a newer Intray wrote it (format ${format}; this one reads ${MIGRATIONS.length}), so upgrade`,
+      );
+    }
+    for (const statement of MIGRATIONS.slice(format).flatMap((migration) => migration.split(";"))) {
+      await sql.raw(statement).execute(tx);
+    }
+    await tx
+      .insertInto("counters")
+      .values({ name: "format", value: MIGRATIONS.length })
+      .onConflict((row) => row.column("name").doUpdateSet({ value: MIGRATIONS.length }))
+      .execute();
+  });
+}

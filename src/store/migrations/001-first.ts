@@ -1,0 +1,94 @@
+export default `
+create table events (
+  seq bigint primary key, at bigint not null, type text not null, "runId" text, person text, data text not null
+);
+create index events_by_run on events ("runId", seq);
+
+create table people (id text primary key, "digestHandledAt" bigint not null);
+
+create table "skillTexts" (hash text primary key, text text not null);
+
+create table threads (
+  id text primary key, fence integer not null, "leasedUntil" bigint, "attendedUntil" bigint not null
+);
+create index leased_threads on threads ("leasedUntil") where "leasedUntil" is not null;
+
+create table runs (
+  id text primary key, seq bigint not null unique,
+  "threadId" text not null references threads (id),
+  skill text not null, "skillHash" text not null references "skillTexts" (hash),
+  owner text not null, origin text not null, "trigger" text, "requestKey" text unique,
+  input text not null, "lateMs" bigint not null, "watchedBefore" text,
+  status text not null, reason text, text text, "cancelReason" text,
+  woken integer not null, "notBefore" bigint not null, retries integer not null, "activeMs" bigint not null,
+  "createdAt" bigint not null, "endedAt" bigint
+);
+create index runs_by_status on runs (status, seq);
+create index runs_by_owner on runs (owner, seq);
+create index runs_by_thread on runs ("threadId");
+create index open_runs_by_trigger on runs ("trigger") where "endedAt" is null;
+
+create table turns (
+  "runId" text not null references runs (id), step integer not null,
+  source text not null, text text not null, tokens integer not null, at bigint not null,
+  primary key ("runId", step)
+);
+
+create table calls (
+  "runId" text not null references runs (id), step integer not null, position integer not null,
+  tool text not null, "proposedArgs" text not null, "editedArgs" text,
+  risk text not null, "riskSource" text not null, effect integer not null,
+  state text not null, result text, "decidedBy" text, "startedAt" bigint, "endedAt" bigint,
+  primary key ("runId", step, position)
+);
+
+create table actions (
+  id text primary key, seq bigint not null unique,
+  "runId" text not null, step integer not null, position integer not null,
+  person text not null, kind text not null, tool text not null, args text not null, schema text not null,
+  risk text not null, "riskSource" text not null, reason text not null, allowed text not null,
+  status text not null, decision text, "decidedBy" text, message text,
+  "createdAt" bigint not null, "toldAt" bigint, "closedAt" bigint,
+  foreign key ("runId", step, position) references calls ("runId", step, position)
+);
+create index actions_by_person on actions (person, status, seq);
+create index actions_by_time on actions (person, "createdAt");
+create index actions_by_run on actions ("runId");
+create index untold_actions on actions (person) where "toldAt" is null and "closedAt" is null;
+
+create table letters (
+  id text primary key, seq bigint not null unique, "runId" text not null unique references runs (id),
+  person text not null, links text not null, "digestId" text, "createdAt" bigint not null, "readAt" bigint
+);
+create index unread_letters on letters (person, seq) where "readAt" is null;
+create index letters_by_digest on letters ("digestId");
+
+create table notices (
+  person text not null, kind text not null, subject text not null, cause text not null,
+  times integer not null, "digestId" text
+);
+create index notices_by_digest on notices ("digestId", person);
+
+create table messages (
+  id text primary key, seq bigint not null, person text not null, kind text not null, "runId" text,
+  state text not null, platform text, address text, ref text,
+  changes integer not null, failures integer not null, "notBefore" bigint not null, "sentAt" bigint
+);
+create index messages_by_person on messages (person, kind, "sentAt");
+create index messages_by_run on messages ("runId");
+create index outstanding_messages on messages (seq) where changes > 0;
+
+create table "messageActions" (
+  "messageId" text not null references messages (id) on delete cascade,
+  "actionId" text not null references actions (id),
+  position integer not null, held integer not null,
+  primary key ("messageId", "actionId")
+);
+create index messages_by_action on "messageActions" ("actionId");
+
+create table schedules ("trigger" text primary key, timing text not null, "handledUntil" bigint not null);
+
+create table watches (key text primary key, result text not null);
+
+create table "approvedServers" (name text primary key, fingerprint text not null)
+`;

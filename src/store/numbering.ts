@@ -1,0 +1,25 @@
+import { randomInt } from "node:crypto";
+import type { Tx } from "./store.ts";
+
+// Nothing that reads as something else (0 and o, 1 and l), and no vowels to spell words with.
+const ALPHABET = "23456789bcdfghjkmnpqrstvwxz";
+const PREFIXES = { runs: "r", actions: "a", letters: "l" };
+
+/** Short enough to type. The first letter says what it names. */
+export async function newId(tx: Tx, table: keyof typeof PREFIXES): Promise<string> {
+  for (let length = 5; ; length++) {
+    const id = PREFIXES[table] + Array.from({ length }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
+    if (!(await tx.db.selectFrom(table).select("id").where("id", "=", id).executeTakeFirst())) return id;
+  }
+}
+
+/** The counter's row stays locked until commit, so numbers become visible in order and without gaps. */
+export async function nextNumber(tx: Tx, name: "events" | "messages"): Promise<number> {
+  const { value } = await tx.db
+    .insertInto("counters")
+    .values({ name, value: 1 })
+    .onConflict((row) => row.column("name").doUpdateSet((eb) => ({ value: eb("counters.value", "+", 1) })))
+    .returning("value")
+    .executeTakeFirstOrThrow();
+  return value;
+}

@@ -1,0 +1,80 @@
+// Saying that someone must be told, in the transaction that gives the cause. The courier does the rest.
+import { randomUUID } from "node:crypto";
+import { sql } from "kysely";
+import { nextNumber } from "./numbering.ts";
+import type { Db, Tx } from "./store.ts";
+import type { MessageKind, MessageRow } from "./tables.ts";
+
+export async function enqueueMessage(
+  tx: Tx,
+  message: Pick<MessageRow, "person" | "kind"> & Partial<MessageRow>,
+): Promise<void> {
+  const seq = await nextNumber(tx, "messages");
+  await tx.db
+    .insertInto("messages")
+    .values({ id: randomUUID(), seq, state: "unsent", changes: 1, failures: 0, notBefore: 0, ...message })
+    .execute();
+  tx.wake("outbox");
+}
+
+/** Messages with something to post or to update. */
+export function outstandingMessages(db: Db) {
+  // A literal, because a bound value would keep the query from using the partial index.
+  return db.selectFrom("messages").where(sql<boolean>`changes > 0`);
+}
+
+/** Does nothing while an earlier message of that kind is still on its way to that person. */
+export async function enqueueOnce(tx: Tx, person: string, kind: MessageKind): Promise<void> {
+  const onItsWay = await outstandingMessages(tx.db)
+    .select("id")
+    .where("person", "=", person)
+    .where("kind", "=", kind)
+    .where("state", "!=", "sent")
+    .executeTakeFirst();
+  if (!onItsWay) await enqueueMessage(tx, { person, kind });
+}
+
+function markChanged(tx: Tx) {
+  tx.wake("outbox");
+  return tx.db.updateTable("messages").set((eb) => ({ changes: eb("changes", "+", 1) }));
+}
+
+export async function refreshMessage(tx: Tx, id: string): Promise<void> {
+  await markChanged(tx).where("id", "=", id).execute();
+}
+
+export async function refreshHome(tx: Tx, person: string): Promise<void> {
+  await markChanged(tx).where("person", "=", person).where("kind", "=", "home").execute();
+}
+
+export async function refreshMessageOfRun(
+  tx: Tx,
+  runId: string,
+  kind: "acknowledgement" | "answer",
+): Promise<void> {
+  await markChanged(tx).where("runId", "=", runId).where("kind", "=", kind).execute();
+}
+
+/** Every card that shows an Action for this call. */
+export async function refreshCardsOfCall(
+  tx: Tx,
+  call: { runId: string; step: number; position: number },
+): Promise<void> {
+  const showing = tx.db
+    .selectFrom("actions")
+    .innerJoin("messageActions", "actionId", "actions.id")
+    .select("messageId")
+    .where("runId", "=", call.runId)
+    .where("step", "=", call.step)
+    .where("actions.position", "=", call.position);
+  await markChanged(tx).where("id", "in", showing).execute();
+}
+
+/** From now on, the place at `ref` shows this person's pending list. */
+export async function keepHomeFresh(
+  tx: Tx,
+  home: Pick<MessageRow, "person" | "platform" | "ref">,
+): Promise<void> {
+  await tx.db.deleteFrom("messages").where("person", "=", home.person).where("kind", "=", "home").execute();
+  await enqueueMessage(tx, { ...home, kind: "home", state: "sent" });
+}

@@ -1,0 +1,131 @@
+// The runs table is the queue. A worker may write to a run only while it holds its thread's lease.
+import { SECOND } from "../lib/clock.ts";
+import type { Db, Tx } from "./store.ts";
+
+export const LEASE_MS = 30 * SECOND;
+
+export interface Lease {
+  runId: string;
+  threadId: string;
+  fence: number;
+}
+
+export class LeaseLost extends Error {
+  override readonly name = "LeaseLost";
+}
+
+function claimable(db: Db) {
+  return db
+    .selectFrom("runs")
+    .innerJoin("threads", "threads.id", "runs.threadId")
+    .where("status", "=", "queued")
+    .where("leasedUntil", "is", null);
+}
+
+/** Takes the oldest run that is due and whose thread is free. */
+export async function claimRun(tx: Tx): Promise<Lease | undefined> {
+  const run = await claimable(tx.db)
+    .select(["runs.id as runId", "threadId"])
+    .where("notBefore", "<=", tx.now)
+    .orderBy("seq")
+    .limit(1)
+    .executeTakeFirst();
+  if (!run) return undefined;
+  const thread = await tx.db
+    .updateTable("threads")
+    .set((eb) => ({ fence: eb("fence", "+", 1), leasedUntil: tx.now + LEASE_MS }))
+    .where("id", "=", run.threadId)
+    .where("leasedUntil", "is", null)
+    .returning("fence")
+    .executeTakeFirst();
+  if (!thread) return undefined;
+  await tx.db.updateTable("runs").set({ status: "running", woken: 0 }).where("id", "=", run.runId).execute();
+  return { ...run, fence: thread.fence };
+}
+
+export async function nextDueAt(db: Db): Promise<number | undefined> {
+  const row = await claimable(db)
+    .select((eb) => eb.fn.min<number | null>("notBefore").as("at"))
+    .executeTakeFirst();
+  return row?.at ?? undefined;
+}
+
+/** Extends the lease, and locks the thread for this transaction. False if the lease has been lost. */
+export async function renewLease(tx: Tx, lease: Lease): Promise<boolean> {
+  const { numUpdatedRows } = await tx.db
+    .updateTable("threads")
+    .set({ leasedUntil: tx.now + LEASE_MS })
+    .where("id", "=", lease.threadId)
+    .where("fence", "=", lease.fence)
+    .where("leasedUntil", "is not", null)
+    .executeTakeFirstOrThrow();
+  return numUpdatedRows > 0n;
+}
+
+/** What becomes of a run that has not ended: it waits for a person, or goes back in the queue. */
+export type Pause = { until: "decided" } | { until: number };
+
+export async function releaseLease(tx: Tx, lease: Lease, activeMs: number, pause?: Pause): Promise<void> {
+  await tx.db.updateTable("threads").set({ leasedUntil: null }).where("id", "=", lease.threadId).execute();
+  const run = await tx.db
+    .updateTable("runs")
+    .set((eb) => ({ activeMs: eb("activeMs", "+", activeMs) }))
+    .where("id", "=", lease.runId)
+    .returning(["woken", "endedAt"])
+    .executeTakeFirstOrThrow();
+  if (pause && run.endedAt === null) {
+    const sleeps = pause.until === "decided" && !run.woken;
+    const notBefore = pause.until === "decided" || run.woken ? 0 : pause.until;
+    await tx.db
+      .updateTable("runs")
+      .set({ status: sleeps ? "waiting" : "queued", notBefore })
+      .where("id", "=", lease.runId)
+      .execute();
+  }
+  tx.wake("queue");
+}
+
+/** Makes sure that a worker looks at the run again. Harmless to repeat. */
+export async function wakeRun(tx: Tx, runId: string): Promise<void> {
+  await tx.db
+    .updateTable("runs")
+    .set((eb) => ({
+      woken: 1,
+      status: eb
+        .case("status")
+        .when("waiting")
+        .then("queued" as const)
+        .else(eb.ref("status"))
+        .end(),
+    }))
+    .where("id", "=", runId)
+    .execute();
+  tx.wake("queue");
+}
+
+/** Takes back every lease that ends by `time`, and requeues its run. */
+export async function reclaimLeases(tx: Tx, time: number): Promise<void> {
+  const threads = await tx.db
+    .updateTable("threads")
+    .set({ leasedUntil: null })
+    .where("leasedUntil", "<=", time)
+    .returning("id")
+    .execute();
+  for (const { id } of threads) {
+    await tx.db
+      .updateTable("runs")
+      .set({ status: "queued" })
+      .where("threadId", "=", id)
+      .where("status", "=", "running")
+      .execute();
+  }
+}
+
+export async function isAnyLeased(db: Db): Promise<boolean> {
+  return !!(await db
+    .selectFrom("threads")
+    .select("id")
+    .where("leasedUntil", "is not", null)
+    .limit(1)
+    .executeTakeFirst());
+}

@@ -1,0 +1,34 @@
+import { closeSync, openSync } from "node:fs";
+import Database from "better-sqlite3";
+import { CompiledQuery, type DatabaseConnection, type Dialect, SqliteDialect, SqliteDriver } from "kysely";
+
+/** Creates the file for its owner alone; SQLite gives its side files the same mode. */
+export function openSqlite(path: string): Database.Database {
+  closeSync(openSync(path, "a", 0o600));
+  const database = new Database(path);
+  try {
+    // Has to precede the first table: it lets deleted rows give their space back without a full rewrite.
+    database.pragma("auto_vacuum = INCREMENTAL");
+    database.pragma("journal_mode = WAL");
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function durableSqlite(path: string): Dialect {
+  const database = openSqlite(path);
+  database.pragma("synchronous = FULL");
+  database.pragma("foreign_keys = ON");
+  const dialect = new SqliteDialect({ database });
+  dialect.createDriver = () => new WriteLockingDriver({ database });
+  return dialect;
+}
+
+/** The CLI writes from another process, and a transaction that reads first would then fail, not wait. */
+class WriteLockingDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
+  }
+}

@@ -1,0 +1,62 @@
+import { EventEmitter } from "node:events";
+import { Kysely } from "kysely";
+import type { Clock } from "../lib/clock.ts";
+import { messageOf, Refusal } from "../lib/errors.ts";
+import { migrate } from "./migrate.ts";
+import { durableSqlite } from "./sqlite.ts";
+import type { Tables } from "./tables.ts";
+
+export type Db = Kysely<Tables>;
+
+/** Who may have new work after a commit. */
+export type Topic = "queue" | "attention" | "outbox" | "events";
+
+export interface Tx {
+  readonly db: Db;
+  /** One time for the whole transaction. */
+  readonly now: number;
+  /** Takes effect only if the transaction commits. */
+  wake(topic: Topic): void;
+}
+
+export class Store {
+  readonly #commits = new EventEmitter().setMaxListeners(0);
+
+  private constructor(
+    /** For reads. Using it inside `write` would wait for ever on SQLite's one connection. */
+    readonly db: Db,
+    private readonly clock: Clock,
+  ) {}
+
+  static async open(path: string, clock: Clock): Promise<Store> {
+    let db: Db | undefined;
+    try {
+      db = new Kysely<Tables>({ dialect: durableSqlite(path) });
+      await migrate(db);
+      return new Store(db, clock);
+    } catch (error) {
+      await db?.destroy();
+      throw new Refusal("unavailable", `Cannot open ${path}: ${messageOf(error)}.`);
+    }
+  }
+
+  /** All or nothing, and on disk when it resolves. */
+  async write<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+    const topics = new Set<Topic>();
+    const result = await this.db
+      .transaction()
+      .execute((db) => work({ db, now: this.clock.now(), wake: (topic) => topics.add(topic) }));
+    for (const topic of topics) this.#commits.emit(topic);
+    return result;
+  }
+
+  /** Returns a function that stops listening. */
+  on(topic: Topic, listener: () => void): () => void {
+    this.#commits.on(topic, listener);
+    return () => this.#commits.off(topic, listener);
+  }
+
+  close(): Promise<void> {
+    return this.db.destroy();
+  }
+}

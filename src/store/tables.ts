@@ -1,0 +1,223 @@
+// The database, as Kysely sees it. Times are milliseconds since the epoch. `seq` is the number of the
+// event that created the row, which gives one order across all tables.
+import type { JsonObject } from "../lib/json.ts";
+
+declare const content: unique symbol;
+export type Json<T> = string & { readonly [content]: T };
+export const toJson = <T>(value: T): Json<T> => JSON.stringify(value ?? null) as Json<T>;
+export const fromJson = <T>(text: Json<T>): T => JSON.parse(text);
+
+type Flag = 0 | 1;
+
+export type Risk = "low" | "medium" | "high";
+export type RiskSource = "skill" | "no-effect" | "contained" | "destructive" | "outward" | "unannotated";
+export type Origin = "schedule" | "chat" | "page" | "api";
+export type Ending = "done" | "silent" | "failed" | "cancelled";
+export type RunStatus = "queued" | "running" | "waiting" | Ending;
+export type DecisionType = "approve" | "edit" | "reject" | "respond" | "happened" | "rerun" | "stop";
+
+export type CallState =
+  | "proposed"
+  | "asking"
+  /** May be made, once. */
+  | "cleared"
+  | "started"
+  | "done"
+  | "failed"
+  /** Cut off after it started. */
+  | "unknown"
+  /** Cut off, and a person says that it took effect. */
+  | "happened"
+  | "rejected"
+  /** A person's text stands in for its result. */
+  | "answered"
+  /** Names no granted tool, or does not fit the tool's schema. */
+  | "invalid"
+  | "unmade";
+
+export interface ThreadRow {
+  id: string;
+  /** Rises with every claim, so that a worker which lost its lease cannot write. */
+  fence: number;
+  leasedUntil: number | null;
+  /** Until then a person is taken to be at this thread, and its cards are free. */
+  attendedUntil: number;
+}
+
+export interface RunRow {
+  id: string;
+  seq: number;
+  threadId: string;
+  skill: string;
+  skillHash: string;
+  owner: string;
+  origin: Origin;
+  trigger: string | null;
+  /** Unique, so that a redelivered command or a repeated slot starts nothing. */
+  requestKey: string | null;
+  input: Json<unknown>;
+  lateMs: number;
+  /** What its watch had last handled when this run found a change. */
+  watchedBefore: string | null;
+  status: RunStatus;
+  reason: string | null;
+  text: string | null;
+  /** Set to stop a running run at its next safe point. */
+  cancelReason: string | null;
+  /** A decision arrived while it ran, so it must not go to sleep. */
+  woken: Flag;
+  notBefore: number;
+  /** Transient failures since it last made progress. */
+  retries: number;
+  activeMs: number;
+  createdAt: number;
+  endedAt: number | null;
+}
+
+/** The transcript. Append-only: with the ledger, it holds everything that a model is shown. */
+export interface TurnRow {
+  runId: string;
+  step: number;
+  source: "watch" | "step" | "model";
+  /** What the model said, or the id of the step. */
+  text: string;
+  tokens: number;
+  at: number;
+}
+
+/** The ledger. */
+export interface CallRow {
+  runId: string;
+  step: number;
+  position: number;
+  tool: string;
+  proposedArgs: Json<JsonObject>;
+  /** Present when a person changed the arguments. */
+  editedArgs: Json<JsonObject> | null;
+  risk: Risk;
+  riskSource: RiskSource;
+  effect: Flag;
+  state: CallState;
+  result: string | null;
+  decidedBy: string | null;
+  startedAt: number | null;
+  endedAt: number | null;
+}
+
+export interface ActionRow {
+  id: string;
+  seq: number;
+  runId: string;
+  step: number;
+  position: number;
+  person: string;
+  kind: "approval" | "unknown";
+  tool: string;
+  args: Json<JsonObject>;
+  schema: Json<JsonObject>;
+  risk: Risk;
+  riskSource: RiskSource;
+  /** For an approval, the model's words; for an unknown outcome, what cut the call off. */
+  reason: string;
+  allowed: Json<DecisionType[]>;
+  status: "waiting" | "decided" | "withdrawn";
+  decision: DecisionType | null;
+  decidedBy: string | null;
+  message: string | null;
+  createdAt: number;
+  toldAt: number | null;
+  closedAt: number | null;
+}
+
+export interface LetterRow {
+  id: string;
+  seq: number;
+  runId: string;
+  person: string;
+  /** The URLs in the run's text that came verbatim from its input or a tool. */
+  links: Json<string[]>;
+  digestId: string | null;
+  createdAt: number;
+  readAt: number | null;
+}
+
+/** Something that waits for the digest. Repeats are counted on one row. */
+export interface NoticeRow {
+  person: string;
+  kind: "skipped" | "missed" | "replaced" | "unavailable" | "service" | "change";
+  subject: string;
+  cause: string;
+  times: number;
+  digestId: string | null;
+}
+
+export type MessageKind =
+  /** Actions, at the cost of a ping. */
+  | "ping"
+  /** Actions of a thread that the person is at. */
+  | "reply"
+  /** Actions, because the person asked for the list. */
+  | "pending"
+  | "digest"
+  | "asked-digest"
+  | "acknowledgement"
+  /** The letter of a run that was started in chat. */
+  | "answer"
+  /** A standing pending list, such as Slack's Home tab. Updated, never posted. */
+  | "home";
+
+/** The outbox. A row says whom to tell about what; the words are chosen when it is sent. */
+export interface MessageRow {
+  id: string;
+  person: string;
+  kind: MessageKind;
+  runId: string | null;
+  /** `unsure` from just before a post until its outcome is known. */
+  state: "unsent" | "unsure" | "sent";
+  platform: "slack" | "local" | null;
+  address: string | null;
+  ref: string | null;
+  /** Counts changes that the person has not been shown. */
+  changes: number;
+  failures: number;
+  notBefore: number;
+  seq: number;
+  /** When it was posted, or last may have been. */
+  sentAt: number | null;
+}
+
+export interface MessageActionRow {
+  messageId: string;
+  actionId: string;
+  position: number;
+  /** Added by a silent edit, which tells nobody. */
+  held: Flag;
+}
+
+export interface EventRow {
+  seq: number;
+  at: number;
+  type: string;
+  runId: string | null;
+  person: string | null;
+  data: Json<JsonObject>;
+}
+
+export interface Tables {
+  counters: { name: string; value: number };
+  events: EventRow;
+  people: { id: string; digestHandledAt: number };
+  skillTexts: { hash: string; text: string };
+  threads: ThreadRow;
+  runs: RunRow;
+  turns: TurnRow;
+  calls: CallRow;
+  actions: ActionRow;
+  letters: LetterRow;
+  notices: NoticeRow;
+  messages: MessageRow;
+  messageActions: MessageActionRow;
+  schedules: { trigger: string; timing: string; handledUntil: number };
+  watches: { key: string; result: string };
+  approvedServers: { name: string; fingerprint: string };
+}
