@@ -1,0 +1,41 @@
+import type { CurrentConfig } from "../config/config.ts";
+import { Refusal } from "../lib/errors.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { clip } from "../lib/text.ts";
+import type { Shelf, SkillFile } from "../skills/shelf.ts";
+import type { Skill } from "../skills/skill.ts";
+import { type Readiness, readiness, type Servers } from "./readiness.ts";
+
+export type Listing = SkillFile & { readiness: Readiness };
+
+/** The skills there are, and whether each can run now. */
+export class Catalogue {
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly servers: Servers,
+    private readonly config: CurrentConfig,
+  ) {}
+
+  list(): Listing[] {
+    return this.shelf
+      .list()
+      .map((file) => ({ ...file, readiness: readiness(file, this.servers, this.config()) }));
+  }
+
+  /** Throws Refusal unless it is ready. With `canWait`, a server that is restarting is no obstacle. */
+  require(id: string, { canWait = false } = {}): Skill {
+    const files = this.shelf.list();
+    const file = files.find((candidate) => candidate.id === id);
+    if (!file) {
+      const guess = didYouMean(
+        id,
+        files.map((known) => known.id),
+      );
+      throw new Refusal("not_found", `There is no skill "${clip(id, 64)}".${guess}`);
+    }
+    const state = readiness(file, this.servers, this.config());
+    const reason = "reason" in state && !(canWait && state.transient) ? state.reason : undefined;
+    if (file.skill && !reason) return file.skill;
+    throw new Refusal("unavailable", `The skill "${id}" is unavailable. ${reason}`);
+  }
+}

@@ -1,0 +1,75 @@
+import type { Config } from "../config/config.ts";
+import { formatProblem, isError } from "../config/problems.ts";
+import type { ModelRef } from "../config/schema.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import type { SkillFile } from "../skills/shelf.ts";
+import type { Skill } from "../skills/skill.ts";
+import { matchesRef, type Offer, parseRef, type Tool, type Unavailable } from "../tools/tool.ts";
+import { assess } from "./risk.ts";
+
+export interface Servers {
+  offer(server: string): Offer;
+}
+
+export interface NotReady extends Unavailable {
+  /** Whether the cure is in the skill's own file, or in what it depends on. */
+  fault: "skill" | "server" | "model";
+}
+
+export type Readiness = { tools: Tool[] } | NotReady;
+
+/** A skill is ready only when its file, every declared tool and its model are. */
+export function readiness({ skill, problems }: SkillFile, servers: Servers, config: Config): Readiness {
+  if (!skill) return mistake(problems.filter(isError).slice(0, 3).map(formatProblem).join(" "));
+  const granted = grantedTools(skill, servers);
+  if ("reason" in granted || skill.steps) return granted;
+  const model = chooseModel(skill, config);
+  return "reason" in model ? model : granted;
+}
+
+export function grantedTools(skill: Skill, servers: Servers): Readiness {
+  const granted = new Map<string, Tool>();
+  for (const pattern of skill.tools) {
+    const offer = servers.offer(parseRef(pattern).server);
+    if ("reason" in offer) return { ...offer, fault: "server" };
+    const matching = offer.tools.filter(({ ref }) => matchesRef(pattern, ref));
+    if (matching.length === 0)
+      return mistake(`tools: ${pattern} matches no tool.${suggest(pattern, offer.tools)}`);
+    for (const tool of matching) granted.set(tool.ref, tool);
+  }
+  const tools = [...granted.values()];
+
+  for (const pattern of Object.keys(skill.interruptOn)) {
+    if (tools.some(({ ref }) => matchesRef(pattern, ref))) continue;
+    return mistake(`interruptOn: ${pattern} matches no granted tool.${suggest(pattern, tools)}`);
+  }
+  for (const { tool: ref } of [...skill.watch, ...(skill.steps ?? [])]) {
+    if (!granted.has(ref)) return mistake(`${ref} is not a tool of that server.${suggest(ref, tools)}`);
+  }
+  const acting = tools.find(
+    (tool) => skill.watch.some((call) => call.tool === tool.ref) && assess(skill, tool).effect,
+  );
+  if (acting) return mistake(`watch: ${acting.ref} may have an effect. Watch with a tool that only reads.`);
+  return { tools };
+}
+
+export function chooseModel(skill: Skill, config: Config): ModelRef | NotReady {
+  const missing = (reason: string): NotReady => ({ reason, transient: false, fault: "model" });
+  const model = skill.model ?? config.model;
+  if (!model)
+    return missing("It needs a model. Put ANTHROPIC_API_KEY or OPENAI_API_KEY in .env, and restart.");
+  const { apiKey, baseUrl, keyVariable } = config.providers[model.provider];
+  if (apiKey || baseUrl) return model;
+  return missing(`${model.provider}:${model.name} needs a key. Put ${keyVariable} in .env, and restart.`);
+}
+
+function mistake(reason: string): NotReady {
+  return { reason, transient: false, fault: "skill" };
+}
+
+function suggest(ref: string, tools: Tool[]): string {
+  return didYouMean(
+    ref,
+    tools.map((tool) => tool.ref),
+  );
+}

@@ -1,0 +1,41 @@
+import type { CallRow } from "../store/tables.ts";
+
+const MARKER = /^[\s\p{P}\p{S}\p{Cf}]*(silent|no[\s\\_-]*reply)[\s\p{P}\p{S}\p{Cf}]*$/iu;
+const LONGEST_MARKER = 80;
+
+export function isSilentMarker(text: string): boolean {
+  const bare = text.trim().replace(/^```\w*\n/, "");
+  return bare.length <= LONGEST_MARKER && MARKER.test(bare.normalize("NFKC"));
+}
+
+/** For text that says something and then ends with the marker on a line of its own: what it says. */
+export function textBeforeMarker(text: string): string | undefined {
+  const trimmed = text.trim();
+  const lastBreak = trimmed.lastIndexOf("\n");
+  if (lastBreak < 0 || isSilentMarker(trimmed) || !isSilentMarker(trimmed.slice(lastBreak))) return undefined;
+  return trimmed.slice(0, lastBreak).trim();
+}
+
+type Judged = Pick<CallRow, "tool" | "effect" | "state">;
+
+export function changedSomething(call: Judged): boolean {
+  // A call that reports an error may still have done part of its work.
+  return call.effect === 1 && ["done", "happened", "unknown", "failed"].includes(call.state);
+}
+
+export type SilenceVerdict<C> = { kind: "earned" } | { kind: "changed" } | { kind: "failed"; call: C };
+
+/** Whether a run that has nothing to say may say nothing. */
+export function judgeSilence<C extends Judged>(calls: C[]): SilenceVerdict<C> {
+  const isMadeGood = (call: C, index: number): boolean =>
+    calls.some(
+      // A made-up tool name is made good by any later success; other faults only by the same tool.
+      (later, at) =>
+        at > index && later.state === "done" && (later.tool === call.tool || !call.tool.includes(":")),
+    );
+  const failure = calls.find(
+    (call, index) => ["failed", "invalid"].includes(call.state) && !isMadeGood(call, index),
+  );
+  if (failure) return { kind: "failed", call: failure };
+  return { kind: calls.some(changedSomething) ? "changed" : "earned" };
+}

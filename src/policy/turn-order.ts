@@ -1,0 +1,55 @@
+// The order in which the calls of one turn are asked and made.
+import { groupBy } from "../lib/collections.ts";
+import type { CallRow } from "../store/tables.ts";
+
+type Ordered = Pick<CallRow, "position" | "tool" | "risk" | "effect" | "state"> & { editedArgs: unknown };
+
+export type GateMove<C> =
+  /** It was started by a worker that is no more. */
+  | { kind: "recover"; call: C }
+  | { kind: "ask"; calls: C[] }
+  | { kind: "make"; call: C }
+  /** They were planned on the strength of `because`, which did not go as proposed. */
+  | { kind: "hand-back"; calls: C[]; because: C }
+  | { kind: "wait" }
+  | { kind: "finished" };
+
+/** What the gate does next, given the ledger's rows for one turn. */
+export function nextGateMove<C extends Ordered>(calls: C[]): GateMove<C> {
+  const orphan = calls.find((call) => call.state === "started");
+  if (orphan) return { kind: "recover", call: orphan };
+
+  const stages = stagesOf(calls);
+  for (const [index, stage] of stages.entries()) {
+    const toAsk = stage.filter((call) => call.state === "proposed" && call.risk !== "low");
+    if (toAsk.length > 0) return { kind: "ask", calls: toAsk };
+    const toMake = stage.find((call) => call.state === "proposed" || call.state === "cleared");
+    if (toMake) return { kind: "make", call: toMake };
+    if (stage.some((call) => call.state === "asking" || call.state === "unknown")) return { kind: "wait" };
+
+    const because = stage.find(wentOtherwise);
+    const later = because
+      ? stages
+          .slice(index + 1)
+          .flat()
+          .filter((call) => call.state === "proposed")
+      : [];
+    if (because && later.length > 0) return { kind: "hand-back", calls: later, because };
+  }
+  return { kind: "finished" };
+}
+
+/** Gated calls to one tool are one stage. An ungated call keeps its place: a read may be meant to follow a write. */
+function stagesOf<C extends Ordered>(calls: C[]): C[][] {
+  return groupBy(calls, (call) => (call.risk === "low" ? `call ${call.position}` : `tool ${call.tool}`));
+}
+
+function wentOtherwise(call: Ordered): boolean {
+  if (call.editedArgs !== null || call.state === "rejected" || call.state === "answered") return true;
+  return call.effect === 1 && (call.state === "failed" || call.state === "invalid");
+}
+
+/** Only a call that nobody had to approve, and that changes nothing, may be made twice without asking. */
+export function isReplayable(call: Pick<CallRow, "risk" | "effect">): boolean {
+  return call.risk === "low" && call.effect === 0;
+}

@@ -1,0 +1,89 @@
+// The shape of a SKILL.md's frontmatter.
+import { z } from "zod";
+import { section } from "../config/fields.ts";
+import { modelRef } from "../config/schema.ts";
+import { stringsIn } from "../lib/json.ts";
+import { asTemplate, templateFault } from "./templates.ts";
+
+const APPROVAL_DECISIONS = ["approve", "edit", "reject", "respond"] as const;
+const DEFAULT_DECISIONS = APPROVAL_DECISIONS.slice(0, 3);
+
+const toolPattern = z.string().superRefine((pattern, context) => {
+  if (/^mcp:[^:*]+:([^*]+\*?|\*)$/.test(pattern)) return;
+  context.addIssue(
+    /^(api|builtin):/.test(pattern)
+      ? `"${pattern}" is not available in this version of Intray, which has only MCP tools.`
+      : `"${pattern}" is not a tool. Write mcp:<server>:<tool>, or mcp:<server>:* for all of a server's tools.`,
+  );
+});
+
+const oneTool = toolPattern.refine((ref) => !ref.endsWith("*"), "Name one tool, without a *");
+
+function words(value: unknown): unknown {
+  return typeof value === "string" ? value.split(/[\s,]+/).filter(Boolean) : value;
+}
+
+const gate = z.preprocess(
+  (value) => (typeof value === "boolean" ? { risk: value ? "high" : "low" } : value),
+  section(
+    {
+      risk: z.enum(["low", "medium", "high"]).default("high"),
+      allowedDecisions: z
+        .array(z.enum(APPROVAL_DECISIONS))
+        .min(1, "List at least one")
+        .default(DEFAULT_DECISIONS),
+    },
+    ["floor", "escalateAfter", "expireAfter", "once", "preview"],
+  ),
+);
+
+export type Gate = z.infer<typeof gate>;
+export const DEFAULT_GATE: Gate = { risk: "high", allowedDecisions: DEFAULT_DECISIONS };
+
+function checkTemplates(templates: string[], context: z.RefinementCtx): void {
+  for (const fault of templates.map(templateFault)) if (fault) context.addIssue(`Bad template: ${fault}`);
+}
+
+const args = z
+  .record(z.string(), z.unknown())
+  .superRefine((value, context) => {
+    checkTemplates(stringsIn(value), context);
+    // YAML reads a bare {{ input }} as a map whose key is a map.
+    if (/"\{ [^"]* \}":null/.test(JSON.stringify(value)))
+      context.addIssue('Put quotes around a template: "{{ … }}"');
+  })
+  .default({});
+
+const watchCall = section({ tool: oneTool, args });
+
+const step = section({
+  id: z.string().regex(/^[\p{L}_][\p{L}\p{N}_-]*$/u, "Use letters, digits, - and _, starting with a letter"),
+  tool: oneTool,
+  args,
+  if: z
+    .preprocess((value) => (typeof value === "boolean" ? String(value) : value), z.string())
+    .superRefine((condition, context) => checkTemplates([asTemplate(condition)], context))
+    .optional(),
+});
+
+export type Step = z.infer<typeof step>;
+
+const label = z.preprocess(
+  (value) => (typeof value === "number" ? String(value) : value),
+  z.string().trim().nullish(),
+);
+
+/** Other tools add keys of their own, so unknown ones pass here and are judged by name. */
+export const frontmatter = z.object({
+  name: label,
+  description: label,
+  model: modelRef.optional(),
+  tools: z.preprocess(words, z.array(toolPattern)).default([]),
+  "allowed-tools": z.union([z.string(), z.array(z.string())], "Expected a list of tools").nullish(),
+  interruptOn: z.record(toolPattern, gate).default({}),
+  steps: z.array(step).max(200, "Use at most 200 steps").optional(),
+  watch: z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(watchCall)).default([]),
+});
+
+export const RESERVED_KEYS = ["shadow", "identity", "limits", "localOnly", "worktree"];
+export const INERT_KEYS = ["license", "compatibility", "metadata"];

@@ -1,0 +1,62 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { errorIn, type Problem, problemsOf } from "../config/problems.ts";
+import { readTextFile } from "../config/text-file.ts";
+import { parseSkill, type Skill } from "./skill.ts";
+
+/** A skill's folder, whether or not what is in it could be read. */
+export interface SkillFile {
+  id: string;
+  file: string;
+  /** Absent when there is an error among the problems. */
+  skill?: Skill;
+  problems: Problem[];
+}
+
+/** The skills on disk. Each look checks the files afresh, so an edit applies to the very next run. */
+export class Shelf {
+  readonly #parsed = new Map<string, { version: string; entry: SkillFile }>();
+
+  /** A skill in a later folder replaces one with the same id in an earlier folder, even if it is broken. */
+  constructor(private readonly folders: string[]) {}
+
+  list(): SkillFile[] {
+    const files = new Map(this.folders.flatMap(skillFilesIn));
+    for (const file of this.#parsed.keys()) if (!existsSync(file)) this.#parsed.delete(file);
+    return [...files].sort().map(([id, file]) => this.#read(id, file));
+  }
+
+  #read(id: string, file: string): SkillFile {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    const version = `${stats?.ino} ${stats?.ctimeMs} ${stats?.size}`;
+    const known = this.#parsed.get(file);
+    if (known?.version === version) return known.entry;
+    const entry = readSkillFile(id, file);
+    this.#parsed.set(file, { version, entry });
+    return entry;
+  }
+}
+
+function skillFilesIn(folder: string): [id: string, file: string][] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder)
+    .filter((id) => !id.startsWith("."))
+    .flatMap((id): [string, string][] => {
+      const file = ["SKILL.md", "skill.md"].map((name) => join(folder, id, name)).find(existsSync);
+      return file ? [[id, file]] : [];
+    });
+}
+
+function readSkillFile(id: string, file: string): SkillFile {
+  if (!/^[\p{L}\p{N}_.-]{1,64}$/u.test(id)) {
+    const message =
+      "The folder's name is the skill's id. Use up to 64 letters, digits, - _ or . and no spaces.";
+    return { id, file, problems: [errorIn(file, null, message)] };
+  }
+  try {
+    const { skill, warnings } = parseSkill(id, file, readTextFile(file) ?? "");
+    return { id, file, skill, problems: warnings };
+  } catch (error) {
+    return { id, file, problems: problemsOf(error) };
+  }
+}

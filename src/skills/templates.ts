@@ -1,0 +1,66 @@
+import { Context, Liquid, toValue } from "liquidjs";
+import { messageOf } from "../lib/errors.ts";
+import { type JsonObject, mapStrings } from "../lib/json.ts";
+
+const liquid = new Liquid({
+  // A misspelt name must not become an empty argument. `if` and `default` may still test for one.
+  strictVariables: true,
+  strictFilters: true,
+  lenientIf: true,
+  // With no templates to look in, `include` and `render` cannot read files.
+  templates: {},
+  renderLimit: 2000,
+  memoryLimit: 50_000_000,
+});
+
+export interface Scope {
+  values: JsonObject;
+  timezone: string;
+}
+
+const WHOLE_EXPRESSION = /^\{\{-?((?:(?!\}\}).)*?)-?\}\}$/s;
+
+/** Why the template cannot be parsed, if it cannot. */
+export function templateFault(template: string): string | undefined {
+  try {
+    liquid.parse(template);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+export function renderText(template: string, scope: Scope): string {
+  return liquid.parseAndRenderSync(template, contextFor(scope));
+}
+
+/** Renders every string inside. One that is a single `{{ }}` keeps the type of its value. */
+export function renderArgs(args: JsonObject, scope: Scope): JsonObject {
+  const rendered = mapStrings(args, (template) => {
+    const expression = template.match(WHOLE_EXPRESSION)?.[1];
+    return expression
+      ? toValue(liquid.evalValueSync(expression, contextFor(scope)))
+      : renderText(template, scope);
+  });
+  // As it will be stored and sent: a date becomes text.
+  return JSON.parse(JSON.stringify(rendered));
+}
+
+/** A condition may be written with or without its braces. */
+export function asTemplate(condition: string): string {
+  return /\{[{%]/.test(condition) ? condition : `{{ ${condition} }}`;
+}
+
+export function holds(condition: string, scope: Scope): boolean {
+  const text: string = liquid.parseAndRenderSync(asTemplate(condition), contextFor(scope, false));
+  return !["", "false"].includes(text.trim());
+}
+
+function contextFor({ values, timezone }: Scope, strictVariables = true): Context {
+  return new Context(
+    values,
+    { ...liquid.options, timezoneOffset: timezone },
+    { strictVariables, sync: true },
+    { liquid },
+  );
+}

@@ -1,0 +1,162 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import {
+  CallToolResultSchema,
+  ListToolsResultSchema,
+  ToolListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { backoff, type Clock, MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
+import { formatDuration } from "../lib/duration.ts";
+import { codeOf, messageOf } from "../lib/errors.ts";
+import type { JsonObject } from "../lib/json.ts";
+import type { Log } from "../lib/log.ts";
+import { VERSION } from "../lib/package.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import { oneLine } from "../lib/text.ts";
+import type { Launch } from "./mcp-file.ts";
+import { errorToOutcome, resultToOutcome } from "./mcp-results.ts";
+import { type CallOutcome, type Offer, type Tool, toolRef } from "./tool.ts";
+
+const START_TIMEOUT_MS = 60 * SECOND;
+const LONGEST_BACKOFF_MS = MINUTE;
+const MOST_TOOL_PAGES = 50;
+// Deadlines run on the service's clock, so the SDK's own timer must never fire first.
+const NEVER_MS = 2 ** 31 - 1;
+
+export interface ServerDeps {
+  clock: Clock;
+  log: Log;
+  secrets: Secrets;
+}
+
+/** One child process, started again with backoff whenever it stops. */
+export class McpServer {
+  offer: Offer;
+  /** The latest attempt to start. It never rejects. */
+  attempt: Promise<void>;
+  #client: Client | undefined;
+  #calls = new Set<Promise<unknown>>();
+  #failures = 0;
+  #stopped = false;
+  #callOffRetry = (): void => {};
+
+  constructor(
+    readonly name: string,
+    readonly launch: Launch,
+    private readonly deps: ServerDeps,
+  ) {
+    this.offer = { reason: `The server "${name}" is starting.`, transient: true };
+    this.attempt = this.#connect();
+  }
+
+  /** Sends one request, and never repeats it. */
+  async call(name: string, args: JsonObject): Promise<CallOutcome> {
+    const client = this.#client;
+    if (!client || "reason" in this.offer) {
+      return { kind: "failed", text: `Nothing was sent: the server "${this.name}" had just stopped.` };
+    }
+    const tooSlow = new Error(`No answer came within ${formatDuration(this.launch.callTimeoutMs)}.`);
+    const call = withDeadline(this.deps.clock, this.launch.callTimeoutMs, tooSlow, (signal) =>
+      // Not `callTool`: it checks the output schema, and would report a call that was made as one that failed.
+      client
+        .request({ method: "tools/call", params: { name, arguments: args } }, CallToolResultSchema, {
+          signal,
+          timeout: NEVER_MS,
+        })
+        .then(
+          resultToOutcome,
+          (error): CallOutcome =>
+            signal.aborted ? { kind: "cut-off", text: tooSlow.message } : errorToOutcome(error),
+        ),
+    );
+    this.#calls.add(call);
+    return call.finally(() => this.#calls.delete(call));
+  }
+
+  /** Resolves when the calls now under way have ended. */
+  async drain(): Promise<void> {
+    await Promise.all(this.#calls);
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    this.#callOffRetry();
+    await this.#client?.close();
+    await this.attempt;
+  }
+
+  async #connect(): Promise<void> {
+    const { command, args, env, cwd } = this.launch;
+    const transport = new StdioClientTransport({ command, args, env, cwd, stderr: "pipe" });
+    let lastWords = "";
+    transport.stderr?.on("data", (chunk) => {
+      lastWords = this.deps.secrets.mask(lastWords + chunk).slice(-2000);
+    });
+    const client = new Client({ name: "intray", version: VERSION });
+    this.#client = client;
+    try {
+      const tooSlow = new Error(`no answer within ${formatDuration(START_TIMEOUT_MS)}`);
+      const tools = await withDeadline(this.deps.clock, START_TIMEOUT_MS, tooSlow, async (signal) => {
+        await client.connect(transport, { signal, timeout: NEVER_MS });
+        return this.#listTools(client, signal);
+      });
+      this.#watch(client);
+      this.offer = { tools };
+    } catch (error) {
+      await client.close();
+      const cause =
+        codeOf(error) === "ENOENT"
+          ? `"${command}" or the folder ${cwd} does not exist`
+          : causeIn(lastWords) || messageOf(error);
+      this.#retry(`could not start: ${cause.replace(/\.$/, "")}`);
+    }
+  }
+
+  #watch(client: Client): void {
+    const startedAt = this.deps.clock.now();
+    client.onclose = () => {
+      // A server that starts and then soon dies must back off too.
+      if (this.deps.clock.now() - startedAt > LONGEST_BACKOFF_MS) this.#failures = 0;
+      this.#retry("stopped, and is being restarted");
+    };
+    client.setNotificationHandler(ToolListChangedNotificationSchema, async () => {
+      this.offer = { tools: await this.#listTools(client) };
+    });
+  }
+
+  #retry(what: string): void {
+    const reason = `The server "${this.name}" ${what}.`;
+    this.offer = { reason, transient: true };
+    if (this.#stopped) return;
+    const { clock, log } = this.deps;
+    const delayMs = backoff(++this.#failures, LONGEST_BACKOFF_MS);
+    log.warn({ retryIn: formatDuration(delayMs) }, reason);
+    this.#callOffRetry = clock.at(clock.now() + delayMs, () => {
+      this.attempt = this.#connect();
+    });
+  }
+
+  async #listTools(client: Client, signal?: AbortSignal): Promise<Tool[]> {
+    const tools = new Map<string, Tool>();
+    let cursor: string | undefined;
+    for (let page = 0; page < MOST_TOOL_PAGES; page++) {
+      const listed = await client.request(
+        { method: "tools/list", params: { cursor } },
+        ListToolsResultSchema,
+        { signal },
+      );
+      for (const { name, description = "", inputSchema, annotations = {} } of listed.tools) {
+        tools.set(name, { ref: toolRef(this.name, name), description, schema: inputSchema, annotations });
+      }
+      cursor = listed.nextCursor;
+      if (!cursor) return [...tools.values()];
+    }
+    throw new Error(`its list of tools has more than ${MOST_TOOL_PAGES} pages`);
+  }
+}
+
+/** The line of a dead program's output that most likely says why. */
+function causeIn(output: string): string {
+  const lines = output.split("\n").map(oneLine).filter(Boolean);
+  return (lines.findLast((line) => /^\S*error\b.*:/i.test(line)) ?? lines.at(-1) ?? "").slice(0, 300);
+}

@@ -1,0 +1,18 @@
+import { sha256 } from "../lib/hash.ts";
+import { parseRef } from "./tool.ts";
+
+const LONGEST_NAME = 64;
+
+/**
+ * A name that every provider accepts. It depends on the ref alone, so a transcript stays valid when
+ * tools come and go. A name that had to be altered ends in a hash, so two refs never share one.
+ */
+export function nameForModel(ref: string): string {
+  const { server, name } = parseRef(ref);
+  const plain = `${server}__${name}`;
+  const exact = /^[a-z][a-z\d-]*(_[a-z\d-]+)*$/i.test(server) && /^[\w-]+$/.test(name);
+  if (exact && plain.length <= LONGEST_NAME) return plain;
+  // Starts with an underscore, which no exact name does.
+  const legal = plain.replace(/[^\w-]/g, "_").slice(-(LONGEST_NAME - 12));
+  return `_${legal}_${sha256(ref).slice(0, 10)}`;
+}

@@ -1,0 +1,37 @@
+import type { JsonObject } from "../lib/json.ts";
+
+export interface Tool {
+  /** `mcp:<server>:<tool>` */
+  ref: string;
+  description: string;
+  schema: JsonObject;
+  annotations: { readOnlyHint?: boolean; destructiveHint?: boolean; openWorldHint?: boolean };
+}
+
+export interface Unavailable {
+  reason: string;
+  /** True where waiting may cure it, as with a server that is restarting. */
+  transient: boolean;
+}
+
+/** What a server offers now, or why it offers nothing. */
+export type Offer = { tools: Tool[] } | Unavailable;
+
+export type CallOutcome =
+  | { kind: "done" | "failed"; text: string }
+  /** The request may have been carried out, but no answer came. */
+  | { kind: "cut-off"; text: string };
+
+export function toolRef(server: string, name: string): string {
+  return `mcp:${server}:${name}`;
+}
+
+export function parseRef(ref: string): { server: string; name: string } {
+  const [, server = "", name = ref] = ref.match(/^mcp:([^:]+):(.*)$/) ?? [];
+  return { server, name };
+}
+
+/** A pattern is a ref, or the start of one followed by `*`. */
+export function matchesRef(pattern: string, ref: string): boolean {
+  return pattern.endsWith("*") ? ref.startsWith(pattern.slice(0, -1)) : pattern === ref;
+}

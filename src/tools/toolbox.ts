@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from "node:util";
+import { formatProblem } from "../config/problems.ts";
+import type { JsonObject } from "../lib/json.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { figure, head } from "../lib/text.ts";
+import { McpServer, type ServerDeps } from "./mcp-server.ts";
+import type { ApprovedEntry } from "./server-approvals.ts";
+import { type CallOutcome, type Offer, parseRef } from "./tool.ts";
+
+const LONGEST_RESULT = 1_000_000;
+
+/** Every tool that a run can reach, and the only way to call one. */
+export class Toolbox {
+  #entries: ApprovedEntry[] = [];
+  /** Why .mcp.json could not be read, if it could not. */
+  #fileFault: string | undefined;
+  readonly #servers = new Map<string, McpServer>();
+  readonly #retiring = new Set<McpServer>();
+
+  constructor(private readonly deps: ServerDeps) {}
+
+  get entries(): readonly ApprovedEntry[] {
+    return this.#entries;
+  }
+
+  /** Starts what is approved and stops what no longer is. Of two entries with one name, the later counts. */
+  use(entries: ApprovedEntry[], fileFault?: string): void {
+    this.#fileFault = fileFault;
+    this.#entries = [...new Map(entries.map((entry) => [entry.name, entry])).values()];
+    const wanted = new Map(
+      this.#entries.map((entry) => [entry.name, entry.enabled && entry.approved ? entry.launch : undefined]),
+    );
+    for (const [name, server] of this.#servers) {
+      if (!isDeepStrictEqual(wanted.get(name), server.launch)) void this.#retire(server);
+    }
+    for (const [name, launch] of wanted) {
+      if (launch && !this.#servers.has(name)) this.#servers.set(name, new McpServer(name, launch, this.deps));
+    }
+  }
+
+  /** Resolves when each server's latest attempt to start has succeeded or failed. */
+  async settled(): Promise<void> {
+    await Promise.all([...this.#servers.values()].map((server) => server.attempt));
+  }
+
+  offer(server: string): Offer {
+    return this.#servers.get(server)?.offer ?? { reason: this.#whyNotRunning(server), transient: false };
+  }
+
+  async call(ref: string, args: JsonObject): Promise<CallOutcome> {
+    const { server, name } = parseRef(ref);
+    const outcome = await this.#servers.get(server)?.call(name, args);
+    if (!outcome) return { kind: "failed", text: `Nothing was sent. ${this.#whyNotRunning(server)}` };
+    // Masked before it is cut, so that the cut cannot leave half a secret behind.
+    return { kind: outcome.kind, text: cutResult(this.deps.secrets.mask(outcome.text), LONGEST_RESULT) };
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.#servers.values(), ...this.#retiring].map((server) => server.stop()));
+  }
+
+  async #retire(server: McpServer): Promise<void> {
+    this.#servers.delete(server.name);
+    this.#retiring.add(server);
+    await server.drain();
+    await server.stop();
+    this.#retiring.delete(server);
+  }
+
+  #whyNotRunning(name: string): string {
+    const entry = this.#entries.find((candidate) => candidate.name === name);
+    if (!entry) {
+      if (this.#fileFault) return this.#fileFault;
+      return `There is no server "${name}" in .mcp.json.${didYouMean(
+        name,
+        this.#entries.map((known) => known.name),
+      )}`;
+    }
+    if (!entry.enabled) return `The server "${name}" is disabled in .mcp.json.`;
+    if (entry.problems[0]) return formatProblem(entry.problems[0]);
+    return `The server "${name}" is new or changed, and waits for approval: intray mcp approve ${name}`;
+  }
+}
+
+export function cutResult(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${head(text, length)}\n[Cut: these are the first ${figure(length)} of ${figure(text.length)} characters.]`;
+}
