@@ -1,0 +1,100 @@
+import type { CurrentConfig } from "../config/config.ts";
+import type { Outcome } from "../inbox/endings.ts";
+import { getRun } from "../inbox/runs.ts";
+import type { Clock } from "../lib/clock.ts";
+import type { Log } from "../lib/log.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import { grantedTools } from "../policy/readiness.ts";
+import type { Skill } from "../skills/skill.ts";
+import { type Lease, LeaseLost, renewLease } from "../store/queue.ts";
+import type { Store, Tx } from "../store/store.ts";
+import type { RunRow } from "../store/tables.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
+
+export interface AgentDeps {
+  store: Store;
+  toolbox: Toolbox;
+  config: CurrentConfig;
+  clock: Clock;
+  log: Log;
+  secrets: Secrets;
+}
+
+/** Ends the run from wherever it is thrown. */
+export class RunOver extends Error {
+  override readonly name = "RunOver";
+
+  constructor(readonly outcome: Outcome) {
+    super(outcome.reason);
+  }
+}
+
+export function failure(reason: string): RunOver {
+  return new RunOver({ status: "failed", reason });
+}
+
+/** Something that waiting may cure. The run gives up its worker and is tried again. */
+export class TransientFault extends Error {
+  override readonly name = "TransientFault";
+
+  constructor(
+    message: string,
+    readonly retryAfterMs = 0,
+  ) {
+    super(message);
+  }
+}
+
+/** The service is stopping. The run goes back in the queue as it is. */
+export class Draining extends Error {
+  override readonly name = "Draining";
+}
+
+/** One worker's hold on one run, from claiming it until it waits or ends. */
+export class Job {
+  constructor(
+    readonly deps: AgentDeps,
+    readonly lease: Lease,
+    readonly skill: Skill,
+    /** Aborts a model call at once, and anything else before its next step. Never a tool call under way. */
+    readonly signal: AbortSignal,
+  ) {}
+
+  /** Records what has already happened, as long as this worker still holds the lease. */
+  record<T>(work: (tx: Tx, run: RunRow) => Promise<T>): Promise<T> {
+    return underLease(this.deps.store, this.lease, work);
+  }
+
+  /** Records a step forward, unless the run has been cancelled in the meantime. */
+  proceed<T>(work: (tx: Tx, run: RunRow) => Promise<T>): Promise<T> {
+    return this.record((tx, run) => {
+      if (run.cancelReason) throw new RunOver({ status: "cancelled", reason: run.cancelReason });
+      return work(tx, run);
+    });
+  }
+
+  /** The skill's tools as the servers offer them now. */
+  tools(): Tool[] {
+    const granted = grantedTools(this.skill, this.deps.toolbox);
+    if ("tools" in granted) return granted.tools;
+    throw granted.transient ? new TransientFault(granted.reason) : failure(granted.reason);
+  }
+
+  tool(ref: string): Tool {
+    const tool = this.tools().find((candidate) => candidate.ref === ref);
+    if (!tool) throw failure(`The tool ${ref} is no longer offered.`);
+    return tool;
+  }
+}
+
+export function underLease<T>(
+  store: Store,
+  lease: Lease,
+  work: (tx: Tx, run: RunRow) => Promise<T>,
+): Promise<T> {
+  return store.write(async (tx) => {
+    if (!(await renewLease(tx, lease))) throw new LeaseLost();
+    return work(tx, await getRun(tx.db, lease.runId));
+  });
+}

@@ -1,0 +1,88 @@
+import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import { z } from "zod";
+import type { ProviderAccess } from "../config/config.ts";
+import type { ModelRef, Provider } from "../config/schema.ts";
+import { MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
+import { formatDuration } from "../lib/duration.ts";
+import { messageOf } from "../lib/errors.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import { clip, oneLine } from "../lib/text.ts";
+import { nameForModel } from "../tools/model-names.ts";
+import type { Tool } from "../tools/tool.ts";
+import { failure, type Job, TransientFault } from "./job.ts";
+
+const ANSWER_TIMEOUT_MS = 10 * MINUTE;
+
+// The clients load on first use. They neither retry, since a run that waits should give up its worker,
+// nor stream, since the OpenAI client would then fetch a tokenizer from a third party.
+const CLIENTS: Record<Provider, (model: string, access: ProviderAccess) => Promise<BaseChatModel>> = {
+  async anthropic(model, { apiKey = "none", baseUrl }) {
+    const { ChatAnthropic } = await import("@langchain/anthropic");
+    // Without streaming, the SDK refuses a limit much above this.
+    return new ChatAnthropic({ model, apiKey, anthropicApiUrl: baseUrl, maxRetries: 0, maxTokens: 16_000 });
+  },
+  async openai(model, { apiKey = "none", baseUrl }) {
+    const { ChatOpenAI, ChatOpenAICompletions } = await import("@langchain/openai");
+    const options = { model, apiKey, configuration: { baseURL: baseUrl }, maxRetries: 0 };
+    return baseUrl ? new ChatOpenAICompletions(options) : new ChatOpenAI(options);
+  },
+};
+
+/** One attempt. Throws TransientFault where another might succeed, and ends the run where it could not. */
+export async function callModel(
+  job: Job,
+  model: ModelRef,
+  messages: BaseMessage[],
+  tools: Tool[],
+): Promise<AIMessage> {
+  const { config, clock, secrets } = job.deps;
+  const client = await CLIENTS[model.provider](model.name, config().providers[model.provider]);
+  const equipped = (tools.length > 0 && client.bindTools?.(tools.map(toolToFunction))) || client;
+  const tooSlow = new Error(`no answer within ${formatDuration(ANSWER_TIMEOUT_MS)}`);
+  return withDeadline(clock, ANSWER_TIMEOUT_MS, tooSlow, async (deadline) => {
+    try {
+      return await equipped.invoke(messages, { signal: AbortSignal.any([job.signal, deadline]) });
+    } catch (error) {
+      job.signal.throwIfAborted();
+      throw classify(`${model.provider}:${model.name}`, deadline.aborted ? tooSlow : error, secrets);
+    }
+  });
+}
+
+function toolToFunction({ ref, description, schema: { $schema, ...parameters } }: Tool) {
+  return {
+    type: "function",
+    function: { name: nameForModel(ref), description, parameters: { properties: {}, ...parameters } },
+  };
+}
+
+const httpError = z.object({
+  status: z.number(),
+  headers: z.instanceof(Headers).optional().catch(undefined),
+});
+
+function classify(model: string, error: unknown, secrets: Secrets): Error {
+  // LangChain appends a link to its own troubleshooting page.
+  const cause = clip(oneLine(secrets.mask(messageOf(error)).replace(/Troubleshooting URL:.*/s, "")), 400);
+  const message = `The model ${model} failed: ${cause}`;
+  const { status, headers } = httpError.safeParse(error).data ?? {};
+  if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
+    return new TransientFault(message, (Number(headers?.get("retry-after")) || 0) * SECOND);
+  }
+  const cure = status === 404 ? " Check the model's name." : status === 401 ? " Check the key in .env." : "";
+  return failure(message.replace(/\.?$/, ".") + cure);
+}
+
+const STOPS: Record<string, string> = {
+  length: "at its token limit",
+  max_tokens: "at its token limit",
+  incomplete: "before it was complete",
+  model_context_window_exceeded: "at the end of its context window",
+  content_filter: "by the provider's filter",
+  refusal: "by the provider's filter",
+};
+
+export function wasCutShort({ response_metadata: metadata }: AIMessage): string | undefined {
+  return STOPS[String(metadata.finish_reason ?? metadata.stop_reason ?? metadata.status)];
+}

@@ -1,0 +1,51 @@
+import { findPerson } from "../config/config.ts";
+import { endRun } from "../inbox/endings.ts";
+import { historyOf, recordTurn } from "../inbox/ledger.ts";
+import { getRun } from "../inbox/runs.ts";
+import { keepWatchedBefore, lastWatched, rememberWatched } from "../inbox/watches.ts";
+import { askModel } from "./converse.ts";
+import type { Job } from "./job.ts";
+import type { Proposal, Situation } from "./proposal.ts";
+import { nextStep, nextWatchCall } from "./steps.ts";
+
+/** Records the turn for this step, unless it already has one, or ends the run. */
+export async function propose(job: Job, step: number): Promise<"proposed" | "ended"> {
+  const { store, config } = job.deps;
+  const history = await historyOf(store.db, job.lease.runId);
+  if (step < history.length) return "proposed";
+  job.signal.throwIfAborted();
+
+  const run = await getRun(store.db, job.lease.runId);
+  const { timezone } = findPerson(config(), run.owner) ?? config().admin;
+  const situation: Situation = { run, history, timezone };
+  const watchCall = nextWatchCall(job, situation);
+  const watch = watchCall ? undefined : await watched(job, situation);
+  const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));
+
+  await job.proceed(async (tx, run) => {
+    if (turn) await recordTurn(tx, run.id, history.length, turn);
+    if (watch && watch.current !== watch.previous) {
+      if (history.length === job.skill.watch.length) await keepWatchedBefore(tx, run, watch.previous);
+      // A change counts as handled only now: a run that fails leaves it for the next one.
+      if (outcome && outcome.status !== "failed") await rememberWatched(tx, run, watch.current);
+    }
+    if (outcome) await endRun(tx, run, outcome);
+  });
+  return outcome ? "ended" : "proposed";
+}
+
+async function watched(job: Job, { run, history }: Situation): Promise<Situation["watch"]> {
+  const watchCalls = job.skill.watch.length;
+  if (watchCalls === 0) return undefined;
+  return {
+    current: history[watchCalls - 1]?.calls[0]?.result ?? "",
+    previous: history.length === watchCalls ? await lastWatched(job.deps.store.db, run) : run.watchedBefore,
+  };
+}
+
+function afterWatching(job: Job, situation: Situation): Proposal | Promise<Proposal> {
+  const { watch } = situation;
+  if (watch && watch.current === watch.previous)
+    return { outcome: { status: "silent", reason: "Nothing has changed." } };
+  return job.skill.steps ? nextStep(job, job.skill.steps, situation) : askModel(job, situation);
+}

@@ -1,0 +1,74 @@
+// One stint of work on one run: from a claimed lease to a released one, however it goes.
+import { endRun, type Outcome } from "../inbox/endings.ts";
+import { getRun, noteRetry, skillTextOf } from "../inbox/runs.ts";
+import { MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
+import { formatDuration } from "../lib/duration.ts";
+import { messageOf } from "../lib/errors.ts";
+import { parseSkill } from "../skills/skill.ts";
+import { type Lease, LeaseLost, type Pause, releaseLease } from "../store/queue.ts";
+import type { RunRow } from "../store/tables.ts";
+import type { Graph } from "./graph.ts";
+import { type AgentDeps, Draining, failure, Job, RunOver, TransientFault, underLease } from "./job.ts";
+
+const RETRY_DELAYS_MS = [2 * SECOND, 10 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
+const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
+
+type Next = { outcome: Outcome } | { pause: Pause; retryReason?: string };
+
+export async function workShift(
+  deps: AgentDeps,
+  graph: Graph,
+  lease: Lease,
+  stop: AbortSignal,
+): Promise<void> {
+  const { store, clock, log } = deps;
+  const startedAt = clock.now();
+  const error = await advance(deps, graph, lease, stop).then(
+    () => undefined,
+    (thrown: unknown) => thrown,
+  );
+  if (error instanceof LeaseLost) return;
+
+  const ended = await underLease(store, lease, async (tx, run) => {
+    const next = run.endedAt === null ? whatNext(run, error, tx.now) : undefined;
+    if (next && "outcome" in next) await endRun(tx, run, next.outcome);
+    else if (next?.retryReason) await noteRetry(tx, run, next.retryReason);
+    const pause = next && "pause" in next ? next.pause : undefined;
+    await releaseLease(tx, lease, Math.max(0, tx.now - startedAt), pause);
+    return !pause;
+  });
+  if (error && !isForeseen(error))
+    log.error({ err: error, run: lease.runId }, "A run met an unexpected error");
+  if (ended) await graph.forget(lease.runId);
+}
+
+async function advance(deps: AgentDeps, graph: Graph, lease: Lease, stop: AbortSignal): Promise<void> {
+  const run = await getRun(deps.store.db, lease.runId);
+  if (run.cancelReason) return;
+  const { skill } = parseSkill(run.skill, "SKILL.md", await skillTextOf(deps.store.db, run));
+  const { runTime } = deps.config().limits;
+  const outOfTime = failure(`It had not finished after ${formatDuration(runTime)} of work (limits.runTime).`);
+  if (run.activeMs >= runTime) throw outOfTime;
+  await withDeadline(deps.clock, runTime - run.activeMs, outOfTime, (deadline) =>
+    graph.advance(new Job(deps, lease, skill, AbortSignal.any([stop, deadline]))),
+  );
+}
+
+function isForeseen(error: unknown): boolean {
+  return error instanceof RunOver || error instanceof TransientFault || error instanceof Draining;
+}
+
+function whatNext(run: RunRow, error: unknown, now: number): Next {
+  if (run.cancelReason) return { outcome: { status: "cancelled", reason: run.cancelReason } };
+  if (error === undefined) return { pause: { until: "decided" } };
+  if (error instanceof RunOver) return { outcome: error.outcome };
+  if (error instanceof Draining) return { pause: { until: 0 } };
+
+  // Going on is safe after any error, a full disk included, because the ledger knows what was made.
+  const reason = error instanceof TransientFault ? error.message : `Intray met an error: ${messageOf(error)}`;
+  const delayMs = RETRY_DELAYS_MS[run.retries];
+  if (delayMs === undefined)
+    return { outcome: { status: "failed", reason: `${reason} (tried ${run.retries + 1} times)` } };
+  const askedMs = error instanceof TransientFault ? Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS) : 0;
+  return { pause: { until: now + Math.max(delayMs, askedMs) }, retryReason: reason };
+}

@@ -1,0 +1,83 @@
+// Calls that the skill spells out, with no model: its watch and its steps.
+import { argsOf, type NewCall, type Turn } from "../inbox/ledger.ts";
+import { messageOf } from "../lib/errors.ts";
+import { tryParseJson } from "../lib/json.ts";
+import type { Step } from "../skills/frontmatter.ts";
+import { holds, renderArgs, renderText, type Scope } from "../skills/templates.ts";
+import { fromJson } from "../store/tables.ts";
+import { failure, type Job } from "./job.ts";
+import { conclude, failedBy, type Proposal, proposeCall, type Situation } from "./proposal.ts";
+
+/** Undefined once every watch call has been made. */
+export function nextWatchCall(job: Job, situation: Situation): Proposal | undefined {
+  const last = situation.history.at(-1);
+  const ending = last?.source === "watch" ? endingAfter(last) : undefined;
+  const next = job.skill.watch[situation.history.length];
+  if (ending || !next) return ending;
+  return {
+    turn: { source: "watch", text: "", calls: [spelledOut(job, next, "The watch", scopeOf(situation))] },
+  };
+}
+
+export function nextStep(job: Job, steps: Step[], situation: Situation): Proposal {
+  const { history } = situation;
+  const ending = endingAfter(history.at(-1));
+  if (ending) return ending;
+
+  const scope = scopeOf(situation);
+  const step = steps[history.length - job.skill.watch.length];
+  if (!step) {
+    const text = rendering("The body", () => renderText(job.skill.body, scope)).trim();
+    return { outcome: conclude(job.deps.secrets.mask(text) || "It has finished.", history) };
+  }
+  const [name, condition] = [`Step "${step.id}"`, step.if];
+  const skipped = condition !== undefined && !rendering(name, () => holds(condition, scope));
+  return {
+    turn: { source: "step", text: step.id, calls: skipped ? [] : [spelledOut(job, step, name, scope)] },
+  };
+}
+
+function spelledOut(
+  job: Job,
+  { tool, args }: Pick<Step, "tool" | "args">,
+  name: string,
+  scope: Scope,
+): NewCall {
+  return proposeCall(
+    job.skill,
+    job.tool(tool),
+    rendering(name, () => renderArgs(args, scope)),
+  );
+}
+
+/** With no model to think again, a call that is rejected or fails ends the run. */
+function endingAfter(turn: Turn | undefined): Proposal | undefined {
+  const call = turn?.calls[0];
+  if (call?.state === "failed" || call?.state === "invalid") return { outcome: failedBy(call) };
+  if (call?.state !== "rejected") return undefined;
+  const text = `Went no further, because ${call.decidedBy} rejected a call.`;
+  return { outcome: { status: "done", text: call.result ? `${text}\n\n${call.result}` : text } };
+}
+
+function scopeOf({ run, history, timezone, watch }: Situation): Scope {
+  const made = history.flatMap(({ source, text: id, calls: [call] }) => {
+    if (source !== "step" || !call) return [];
+    const text = call.result ?? "";
+    return [[id, { text, json: tryParseJson(text) ?? null, args: argsOf(call) }]];
+  });
+  const values = {
+    input: fromJson(run.input),
+    steps: Object.fromEntries(made),
+    run: { id: run.id, owner: run.owner, startedAt: new Date(run.createdAt).toISOString() },
+    watch,
+  };
+  return { values, timezone };
+}
+
+function rendering<T>(name: string, render: () => T): T {
+  try {
+    return render();
+  } catch (error) {
+    throw failure(`${name} could not be rendered: ${messageOf(error)}. Correct the skill's template.`);
+  }
+}

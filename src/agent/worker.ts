@@ -1,0 +1,101 @@
+import { getRun } from "../inbox/runs.ts";
+import { earliest } from "../lib/clock.ts";
+import {
+  claimRun,
+  isAnyLeased,
+  LEASE_MS,
+  type Lease,
+  LeaseLost,
+  nextDueAt,
+  reclaimLeases,
+  renewLease,
+} from "../store/queue.ts";
+import type { Graph } from "./graph.ts";
+import { type AgentDeps, Draining, RunOver } from "./job.ts";
+import { workShift } from "./shift.ts";
+
+const RENEW_EVERY_MS = LEASE_MS / 3;
+
+interface Shift {
+  lease: Lease;
+  stop: AbortController;
+  over: Promise<void>;
+}
+
+/** Claims runs up to `limits.concurrency`, keeps their leases alive, and requeues those of a dead worker. */
+export class Worker {
+  readonly #shifts = new Set<Shift>();
+  #renewAt = 0;
+  #draining = false;
+
+  constructor(
+    private readonly deps: AgentDeps,
+    private readonly graph: Graph,
+    /** Asks for another pass. */
+    private readonly wake: () => void,
+  ) {}
+
+  get active(): number {
+    return this.#shifts.size;
+  }
+
+  async pass(): Promise<number | undefined> {
+    const { store, clock } = this.deps;
+    if (clock.now() >= this.#renewAt) await this.#reconcile();
+    await this.#stopCancelled();
+
+    let dueAt = await nextDueAt(store.db);
+    while (this.#hasRoom() && dueAt !== undefined && dueAt <= clock.now()) {
+      const lease = await store.write(claimRun);
+      if (lease) this.#begin(lease);
+      dueAt = await nextDueAt(store.db);
+    }
+    const renewAt = (await isAnyLeased(store.db)) ? this.#renewAt : undefined;
+    return earliest([this.#hasRoom() ? dueAt : undefined, renewAt]);
+  }
+
+  /** Takes no more work, and resolves when each run has been put down at a safe point. */
+  async drain(): Promise<void> {
+    this.#draining = true;
+    while (this.#shifts.size > 0) {
+      for (const shift of this.#shifts) shift.stop.abort(new Draining());
+      await Promise.all([...this.#shifts].map((shift) => shift.over));
+    }
+  }
+
+  #hasRoom(): boolean {
+    return !this.#draining && this.#shifts.size < this.deps.config().limits.concurrency;
+  }
+
+  /** Renews before it reclaims, so that a machine waking from sleep does not take its own runs for dead. */
+  async #reconcile(): Promise<void> {
+    await this.deps.store.write(async (tx) => {
+      for (const { lease, stop } of this.#shifts)
+        if (!(await renewLease(tx, lease))) stop.abort(new LeaseLost());
+      await reclaimLeases(tx, tx.now);
+      this.#renewAt = tx.now + RENEW_EVERY_MS;
+    });
+  }
+
+  async #stopCancelled(): Promise<void> {
+    for (const { lease, stop } of this.#shifts) {
+      const { cancelReason } = await getRun(this.deps.store.db, lease.runId);
+      if (cancelReason) stop.abort(new RunOver({ status: "cancelled", reason: cancelReason }));
+    }
+  }
+
+  #begin(lease: Lease): void {
+    const stop = new AbortController();
+    if (this.#draining) stop.abort(new Draining());
+    const over = workShift(this.deps, this.graph, lease, stop.signal)
+      .catch((err) =>
+        this.deps.log.error({ err, run: lease.runId }, "A run could not be put down; its lease will lapse"),
+      )
+      .finally(() => {
+        this.#shifts.delete(shift);
+        this.wake();
+      });
+    const shift = { lease, stop, over };
+    this.#shifts.add(shift);
+  }
+}

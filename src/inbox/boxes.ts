@@ -1,0 +1,103 @@
+// A person's three boxes, a page at a time. Action is oldest first; Unread and All are newest first.
+import { type RawBuilder, sql } from "kysely";
+import type { Db } from "../store/store.ts";
+import type { RunRow } from "../store/tables.ts";
+import {
+  type ActionView,
+  actionViews,
+  type LetterLine,
+  letterLines,
+  OPENING,
+  type RunFacts,
+} from "./views.ts";
+
+export interface BoxQuery {
+  person: string;
+  limit: number;
+  /** The `next` of the page before. */
+  cursor?: number | undefined;
+  q?: string | undefined;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  next: number | null;
+}
+
+export type RunLine = RunFacts &
+  Pick<RunRow, "id" | "seq" | "status" | "reason" | "createdAt"> & { opening: string | null };
+
+export async function actionBox(
+  db: Db,
+  { person, limit, cursor = 0, q }: BoxQuery,
+): Promise<Page<ActionView>> {
+  const query = actionViews(db)
+    .where("person", "=", person)
+    .where("actions.status", "=", "waiting")
+    .where("actions.seq", ">", cursor)
+    .where(mentions(q, ["actions.id", "runs.skill", "actions.tool", "actions.args", "actions.reason"]));
+  return toPage(
+    await query
+      .orderBy("actions.seq")
+      .limit(limit + 1)
+      .execute(),
+    limit,
+  );
+}
+
+export async function unreadBox(db: Db, { person, limit, cursor, q }: BoxQuery): Promise<Page<LetterLine>> {
+  const query = letterLines(db)
+    .where("person", "=", person)
+    .where("readAt", "is", null)
+    .where("letters.seq", "<", cursor ?? Number.MAX_SAFE_INTEGER)
+    .where(mentions(q, RUN_TEXTS));
+  return toPage(
+    await query
+      .orderBy("letters.seq", "desc")
+      .limit(limit + 1)
+      .execute(),
+    limit,
+  );
+}
+
+export async function allBox(db: Db, { person, limit, cursor, q }: BoxQuery): Promise<Page<RunLine>> {
+  const query = db
+    .selectFrom("runs")
+    .select([
+      "id",
+      "seq",
+      "skill",
+      "owner",
+      "origin",
+      "trigger",
+      "lateMs",
+      "status",
+      "reason",
+      "createdAt",
+      OPENING,
+    ])
+    .where("owner", "=", person)
+    .where("seq", "<", cursor ?? Number.MAX_SAFE_INTEGER)
+    .where(mentions(q, RUN_TEXTS));
+  return toPage(
+    await query
+      .orderBy("seq", "desc")
+      .limit(limit + 1)
+      .execute(),
+    limit,
+  );
+}
+
+const RUN_TEXTS = ["runs.id", "runs.skill", "runs.trigger", "runs.input", "runs.text", "runs.reason"];
+
+function mentions(words: string | undefined, columns: string[]): RawBuilder<boolean> {
+  if (!words) return sql<boolean>`1 = 1`;
+  const pattern = `%${words.replace(/[!%_]/g, "!$&")}%`;
+  const tests = columns.map((column) => sql`lower(${sql.ref(column)}) like lower(${pattern}) escape '!'`);
+  return sql<boolean>`(${sql.join(tests, sql` or `)})`;
+}
+
+function toPage<Item extends { seq: number }>(rows: Item[], limit: number): Page<Item> {
+  const items = rows.slice(0, limit);
+  return { items, next: rows.length > limit ? (items.at(-1)?.seq ?? null) : null };
+}

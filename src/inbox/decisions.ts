@@ -1,0 +1,139 @@
+import { isDeepStrictEqual } from "node:util";
+import { Refusal } from "../lib/errors.ts";
+import type { JsonObject } from "../lib/json.ts";
+import { either } from "../lib/text.ts";
+import { recordEvent } from "../store/events.ts";
+import { wakeRun } from "../store/queue.ts";
+import type { Store, Tx } from "../store/store.ts";
+import {
+  type ActionRow,
+  type DecisionType,
+  fromJson,
+  type Origin,
+  type RunRow,
+  toJson,
+} from "../store/tables.ts";
+import { argumentFaults, formatFaults } from "../tools/arguments.ts";
+import { closeAction, getAction } from "./actions.ts";
+import { cancelRun } from "./endings.ts";
+import { moveCall } from "./ledger.ts";
+import { attend, getRun } from "./runs.ts";
+
+export const LONGEST_MESSAGE = 10_000;
+
+export type Decision =
+  { type: "edit"; args: JsonObject } | { type: Exclude<DecisionType, "edit">; message?: string };
+
+/** Who acts, and by which way in. */
+export interface Actor {
+  person: string;
+  via: Exclude<Origin, "schedule">;
+}
+
+export const PAST_TENSE: Record<DecisionType, string> = {
+  approve: "approved",
+  edit: "edited and approved",
+  reject: "rejected",
+  respond: "answered",
+  happened: "confirmed as having happened",
+  rerun: "sent again",
+  stop: "stopped",
+};
+
+/** The only way in which an Action is decided. The first valid decision wins; others throw Refusal. */
+export async function decide(
+  store: Store,
+  id: string,
+  decision: Decision,
+  actor: Actor,
+  { bulk = false } = {},
+): Promise<ActionRow> {
+  await requireDecider(store, id, actor);
+  return store.write(async (tx) => {
+    const action = await getAction(tx.db, id);
+    const run = await getRun(tx.db, action.runId);
+    requireOpen(action);
+    checkDecision(action, run, decision);
+
+    const message = ("message" in decision && decision.message?.trim()) || null;
+    const closing = { status: "decided", decision: decision.type, decidedBy: actor.person, message } as const;
+    if (!(await closeAction(tx, action, closing))) requireOpen(await getAction(tx.db, id));
+    await recordEvent(tx, "action.decided", {
+      ...actor,
+      runId: run.id,
+      actionId: id,
+      decision: decision.type,
+      bulk,
+    });
+    await applyToCall(tx, action, run, decision, actor.person, message);
+    if (actor.via !== "api") await attend(tx, run.threadId);
+    await wakeRun(tx, run.id);
+    return { ...action, ...closing, closedAt: tx.now };
+  });
+}
+
+/** Refuses anyone but the Action's own person, and keeps a record of the attempt. */
+export async function requireDecider(store: Store, id: string, actor: Actor): Promise<ActionRow> {
+  const action = await getAction(store.db, id);
+  if (action.person === actor.person) return action;
+  await store.write((tx) =>
+    recordEvent(tx, "action.refused", { ...actor, runId: action.runId, actionId: id }),
+  );
+  throw new Refusal("forbidden", `Only ${action.person} can decide this.`);
+}
+
+export function requireOpen(action: ActionRow): void {
+  if (action.decision)
+    throw new Refusal("closed", `This was already ${PAST_TENSE[action.decision]} by ${action.decidedBy}.`);
+  if (action.status === "withdrawn") throw new Refusal("closed", `This was withdrawn. ${action.message}`);
+}
+
+/** Once its run is over, an unknown outcome can still be answered, but nothing can be made again. */
+export function openDecisions(action: ActionRow, runIsOver: boolean): DecisionType[] {
+  return fromJson(action.allowed).filter((type) => !(runIsOver && type === "rerun"));
+}
+
+function checkDecision(action: ActionRow, run: RunRow, decision: Decision): void {
+  const open = openDecisions(action, run.endedAt !== null || run.cancelReason !== null);
+  if (!open.includes(decision.type)) {
+    throw new Refusal("invalid", `This Action takes ${either(open)}, not ${decision.type}.`);
+  }
+  if (decision.type === "edit") {
+    const faults = argumentFaults(fromJson(action.schema), decision.args);
+    if (Object.keys(faults).length > 0) throw new Refusal("invalid", formatFaults(faults), faults);
+  } else if (decision.type === "respond" && !decision.message?.trim()) {
+    throw new Refusal("invalid", "A response needs some text.");
+  } else if ((decision.message?.length ?? 0) > LONGEST_MESSAGE) {
+    throw new Refusal("invalid", "Keep the message under 10,000 characters.");
+  }
+}
+
+function applyToCall(
+  tx: Tx,
+  action: ActionRow,
+  run: RunRow,
+  decision: Decision,
+  decidedBy: string,
+  message: string | null,
+): Promise<void> {
+  switch (decision.type) {
+    case "approve":
+      return moveCall(tx, action, "asking", { state: "cleared", decidedBy });
+    case "edit": {
+      const editedArgs = isDeepStrictEqual(decision.args, fromJson(action.args))
+        ? null
+        : toJson(decision.args);
+      return moveCall(tx, action, "asking", { state: "cleared", decidedBy, editedArgs });
+    }
+    case "reject":
+      return moveCall(tx, action, "asking", { state: "rejected", decidedBy, result: message });
+    case "respond":
+      return moveCall(tx, action, "asking", { state: "answered", decidedBy, result: message });
+    case "happened":
+      return moveCall(tx, action, "unknown", { state: "happened", decidedBy, result: message });
+    case "rerun":
+      return moveCall(tx, action, "unknown", { state: "cleared", decidedBy, result: null, endedAt: null });
+    case "stop":
+      return cancelRun(tx, run, `Stopped by ${decidedBy} after a call was cut off.`);
+  }
+}

@@ -1,0 +1,60 @@
+// How a run ends, and what it leaves behind.
+import { vouchedLinks } from "../policy/links.ts";
+import { changedSomething } from "../policy/silence.ts";
+import { isReplayable } from "../policy/turn-order.ts";
+import { recordEvent } from "../store/events.ts";
+import { enqueueMessage, refreshCardsOfCall, refreshMessageOfRun } from "../store/outbox.ts";
+import type { Tx } from "../store/store.ts";
+import { type CallRow, type Ending, fromJson, type RunRow } from "../store/tables.ts";
+import { askOutcome, withdrawApprovals } from "./actions.ts";
+import { callsOf, moveCall } from "./ledger.ts";
+import { writeLetter } from "./letters.ts";
+
+export interface Outcome {
+  status: Ending;
+  text?: string;
+  reason?: string;
+}
+
+export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outcome): Promise<void> {
+  await withdrawApprovals(tx, run.id, reason ?? "The run has ended.");
+  for (const call of await callsOf(tx.db, run.id)) await settleLooseEnd(tx, run, call);
+  await tx.db
+    .updateTable("runs")
+    .set({ status, text: text ?? null, reason: reason ?? null, endedAt: tx.now })
+    .where("id", "=", run.id)
+    .execute();
+  await recordEvent(tx, "run.ended", { runId: run.id, person: run.owner, status, reason });
+  await refreshMessageOfRun(tx, run.id, "acknowledgement");
+
+  const calls = await callsOf(tx.db, run.id);
+  if (status === "silent" || (status === "cancelled" && !calls.some(changedSomething))) return;
+  const exchanges = calls.map((call) => ({ args: fromJson(call.proposedArgs), result: call.result }));
+  await writeLetter(tx, run, vouchedLinks(text ?? "", fromJson(run.input), exchanges));
+  if (run.origin === "chat") await enqueueMessage(tx, { person: run.owner, kind: "answer", runId: run.id });
+}
+
+async function settleLooseEnd(tx: Tx, run: RunRow, call: CallRow): Promise<void> {
+  if (call.state === "started" && !isReplayable(call)) {
+    return askOutcome(tx, run, call, "Intray stopped while the call was under way.");
+  }
+  if (call.state === "cleared" && call.startedAt !== null) {
+    // It was to be made again after being cut off, and what the first try did is still not known.
+    await moveCall(tx, call, "cleared", {
+      state: "unknown",
+      result: "It was cut off, and was not made again.",
+    });
+  } else if (["proposed", "asking", "cleared", "started"].includes(call.state)) {
+    await moveCall(tx, call, call.state, { state: "unmade", result: "The run ended first." });
+  } else if (call.state !== "unknown") return;
+  await refreshCardsOfCall(tx, call);
+}
+
+/** A running run stops at its next safe point, so that a call under way is seen through and recorded. */
+export async function cancelRun(tx: Tx, run: RunRow, reason: string): Promise<void> {
+  if (run.endedAt !== null) return;
+  if (run.status !== "running") return endRun(tx, run, { status: "cancelled", reason });
+  await withdrawApprovals(tx, run.id, reason);
+  await tx.db.updateTable("runs").set({ cancelReason: reason, woken: 1 }).where("id", "=", run.id).execute();
+  tx.wake("queue");
+}

@@ -1,0 +1,50 @@
+import { Refusal } from "../lib/errors.ts";
+import { clip } from "../lib/text.ts";
+import { recordEvent } from "../store/events.ts";
+import { newId } from "../store/numbering.ts";
+import { refreshHome, refreshMessage, refreshMessageOfRun } from "../store/outbox.ts";
+import type { Db, Tx } from "../store/store.ts";
+import { type LetterRow, type RunRow, toJson } from "../store/tables.ts";
+
+export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise<void> {
+  const id = await newId(tx, "letters");
+  const seq = await recordEvent(tx, "letter.written", { runId: run.id, person: run.owner, letterId: id });
+  await tx.db
+    .insertInto("letters")
+    .values({ id, seq, runId: run.id, person: run.owner, links: toJson(links), createdAt: tx.now })
+    .execute();
+  await refreshHome(tx, run.owner);
+}
+
+export async function getLetter(db: Db, id: string): Promise<LetterRow> {
+  const letter = await db.selectFrom("letters").selectAll().where("id", "=", id).executeTakeFirst();
+  if (!letter) throw new Refusal("not_found", `There is no letter "${clip(id, 40)}".`);
+  return letter;
+}
+
+export function letterOfRun(db: Db, runId: string): Promise<LetterRow | undefined> {
+  return db.selectFrom("letters").selectAll().where("runId", "=", runId).executeTakeFirst();
+}
+
+/** One letter, a digest's letters, or all up to the newest that was shown: never one that came since. */
+export type LetterChoice = { id: string } | { digestId: string } | { upToSeq: number };
+
+/** Returns how many were unread. */
+export async function markRead(tx: Tx, person: string, choice: LetterChoice): Promise<number> {
+  const read = await tx.db
+    .updateTable("letters")
+    .set({ readAt: tx.now })
+    .where("person", "=", person)
+    .where("readAt", "is", null)
+    .where((eb) => ("upToSeq" in choice ? eb("seq", "<=", choice.upToSeq) : eb.and(choice)))
+    .returning(["id", "runId", "digestId"])
+    .execute();
+  if (read.length === 0) return 0;
+  await recordEvent(tx, "letter.read", { person, letterIds: read.map(({ id }) => id) });
+  for (const digestId of new Set(read.map((letter) => letter.digestId))) {
+    if (digestId) await refreshMessage(tx, digestId);
+  }
+  for (const { runId } of read) await refreshMessageOfRun(tx, runId, "answer");
+  await refreshHome(tx, person);
+  return read.length;
+}

@@ -1,0 +1,23 @@
+import type { Db, Tx } from "../store/store.ts";
+import type { NoticeRow } from "../store/tables.ts";
+
+export type Notice = Pick<NoticeRow, "person" | "kind" | "subject" | "cause">;
+
+/** Leaves a line for the person's next digest. The same line again only raises its count. */
+export async function addNotice(tx: Tx, notice: Notice, times = 1): Promise<void> {
+  const { numUpdatedRows } = await tx.db
+    .updateTable("notices")
+    .set((eb) => ({ times: eb("times", "+", times) }))
+    .where("digestId", "is", null)
+    .where((eb) => eb.and(notice))
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows === 0n)
+    await tx.db
+      .insertInto("notices")
+      .values({ ...notice, times })
+      .execute();
+}
+
+export function noticesInDigest(db: Db, digestId: string): Promise<NoticeRow[]> {
+  return db.selectFrom("notices").selectAll().where("digestId", "=", digestId).orderBy("subject").execute();
+}

@@ -1,0 +1,156 @@
+import { MINUTE } from "../lib/clock.ts";
+import { Refusal } from "../lib/errors.ts";
+import { sha256 } from "../lib/hash.ts";
+import { DEEPEST_JSON, isTooDeep } from "../lib/json.ts";
+import { clip } from "../lib/text.ts";
+import type { Skill } from "../skills/skill.ts";
+import { recordEvent } from "../store/events.ts";
+import { newId } from "../store/numbering.ts";
+import { enqueueMessage } from "../store/outbox.ts";
+import type { Db, Tx } from "../store/store.ts";
+import { type Origin, type RunRow, toJson } from "../store/tables.ts";
+
+export const ATTENDED_MS = 10 * MINUTE;
+const LARGEST_INPUT_BYTES = 256 * 1024;
+
+export interface NewRun {
+  skill: Skill;
+  owner: string;
+  origin: Origin;
+  input?: unknown;
+  trigger?: string;
+  requestKey?: string;
+  lateMs?: number;
+}
+
+/** Queues a run on a new thread and returns its id. A `requestKey` seen before gives the first run's id. */
+export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun): Promise<string> {
+  checkInput(input);
+  if (request.requestKey) {
+    const first = await tx.db
+      .selectFrom("runs")
+      .select("id")
+      .where("requestKey", "=", request.requestKey)
+      .executeTakeFirst();
+    if (first) return first.id;
+  }
+  const { owner, origin, trigger } = request;
+  const id = await newId(tx, "runs");
+  const skillHash = sha256(skill.text);
+  const seq = await recordEvent(tx, "run.queued", {
+    runId: id,
+    person: owner,
+    skill: skill.id,
+    origin,
+    trigger,
+  });
+  await tx.db
+    .insertInto("skillTexts")
+    .values({ hash: skillHash, text: skill.text })
+    .onConflict((row) => row.doNothing())
+    .execute();
+  await tx.db.insertInto("threads").values({ id, fence: 0, attendedUntil: 0 }).execute();
+  await tx.db
+    .insertInto("runs")
+    .values({
+      lateMs: 0,
+      ...request,
+      id,
+      seq,
+      threadId: id,
+      skill: skill.id,
+      skillHash,
+      input: toJson(input),
+      status: "queued",
+      woken: 0,
+      notBefore: 0,
+      retries: 0,
+      activeMs: 0,
+      createdAt: tx.now,
+    })
+    .execute();
+  if (origin === "chat" || origin === "page") await attend(tx, id);
+  if (origin === "chat") await enqueueMessage(tx, { person: owner, kind: "acknowledgement", runId: id });
+  tx.wake("queue");
+  return id;
+}
+
+function checkInput(input: unknown): void {
+  if (isTooDeep(input))
+    throw new Refusal("invalid", `The input nests more than ${DEEPEST_JSON} levels deep.`);
+  if (Buffer.byteLength(JSON.stringify(input)) > LARGEST_INPUT_BYTES) {
+    throw new Refusal(
+      "too_large",
+      "The input is over 256 KiB. Put it in a file in the workspace, and name the file.",
+    );
+  }
+}
+
+/** A person has just acted on this thread, so its next card reaches them at once and costs no ping. */
+export async function attend(tx: Tx, threadId: string): Promise<void> {
+  await tx.db
+    .updateTable("threads")
+    .set({ attendedUntil: tx.now + ATTENDED_MS })
+    .where("id", "=", threadId)
+    .execute();
+  tx.wake("attention");
+}
+
+export async function getRun(db: Db, id: string): Promise<RunRow> {
+  const run = await db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
+  if (!run) throw new Refusal("not_found", `There is no run "${clip(id, 40)}".`);
+  return run;
+}
+
+/** A run's id, or the id of one of its Actions or of its letter. */
+export async function runIdBehind(db: Db, id: string): Promise<string> {
+  const table = id.startsWith("a") ? "actions" : "letters";
+  const item = await db.selectFrom(table).select("runId").where("id", "=", id).executeTakeFirst();
+  return item?.runId ?? id;
+}
+
+export async function skillTextOf(db: Db, run: RunRow): Promise<string> {
+  const row = await db
+    .selectFrom("skillTexts")
+    .select("text")
+    .where("hash", "=", run.skillHash)
+    .executeTakeFirstOrThrow();
+  return row.text;
+}
+
+export function openRunsOfTrigger(db: Db, trigger: string): Promise<RunRow[]> {
+  return db
+    .selectFrom("runs")
+    .selectAll()
+    .where("trigger", "=", trigger)
+    .where("endedAt", "is", null)
+    .execute();
+}
+
+export async function noteRetry(tx: Tx, run: RunRow, reason: string): Promise<void> {
+  await tx.db
+    .updateTable("runs")
+    .set({ retries: run.retries + 1, reason })
+    .where("id", "=", run.id)
+    .execute();
+  await recordEvent(tx, "run.retrying", { runId: run.id, reason });
+}
+
+export async function noteProgress(tx: Tx, runId: string): Promise<void> {
+  await tx.db
+    .updateTable("runs")
+    .set({ retries: 0, reason: null })
+    .where("id", "=", runId)
+    .where("retries", ">", 0)
+    .execute();
+}
+
+export async function attendedUntil(db: Db, runId: string): Promise<number> {
+  const thread = await db
+    .selectFrom("runs")
+    .innerJoin("threads", "threads.id", "runs.threadId")
+    .select("attendedUntil")
+    .where("runs.id", "=", runId)
+    .executeTakeFirstOrThrow();
+  return thread.attendedUntil;
+}

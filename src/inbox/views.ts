@@ -1,0 +1,121 @@
+// What cards, pages and the API read: each item together with the run around it.
+import { sql } from "kysely";
+import type { Db } from "../store/store.ts";
+import type { ActionRow, CallRow, LetterRow, RunRow } from "../store/tables.ts";
+import { waitingActionsOf } from "./actions.ts";
+import { callsOf } from "./ledger.ts";
+import { letterOfRun } from "./letters.ts";
+import { getRun } from "./runs.ts";
+
+export type RunFacts = Pick<RunRow, "skill" | "owner" | "origin" | "trigger" | "lateMs">;
+
+export interface ActionView extends ActionRow, RunFacts {
+  runEndedAt: number | null;
+  callState: CallRow["state"];
+  callResult: string | null;
+  editedArgs: CallRow["editedArgs"];
+}
+
+export function actionViews(db: Db) {
+  return db
+    .selectFrom("actions")
+    .innerJoin("runs", "runs.id", "actions.runId")
+    .innerJoin("calls", (join) =>
+      join
+        .onRef("calls.runId", "=", "actions.runId")
+        .onRef("calls.step", "=", "actions.step")
+        .onRef("calls.position", "=", "actions.position"),
+    )
+    .selectAll("actions")
+    .select(["skill", "owner", "origin", "trigger", "lateMs", "runs.endedAt as runEndedAt", "editedArgs"])
+    .select(["calls.state as callState"])
+    .select(sql<string | null>`substr(calls.result, 1, 500)`.as("callResult"));
+}
+
+export function getActionView(db: Db, id: string): Promise<ActionView> {
+  return actionViews(db).where("actions.id", "=", id).executeTakeFirstOrThrow();
+}
+
+/** High before medium, then oldest first. */
+export const MOST_PRESSING = sql`case actions.risk when 'high' then 0 else 1 end, actions.seq`;
+
+/** Enough of a letter for one line about it. */
+export interface LetterLine extends LetterRow, RunFacts, Pick<RunRow, "status" | "reason"> {
+  opening: string | null;
+}
+
+export const OPENING = sql<string | null>`substr(runs.text, 1, 600)`.as("opening");
+
+export function letterLines(db: Db) {
+  return db
+    .selectFrom("letters")
+    .innerJoin("runs", "runs.id", "letters.runId")
+    .selectAll("letters")
+    .select(["skill", "owner", "origin", "trigger", "lateMs", "status", "reason", OPENING]);
+}
+
+export interface RunView {
+  run: RunRow;
+  calls: CallRow[];
+  waiting: ActionRow[];
+  letter: LetterRow | undefined;
+}
+
+export async function getRunView(db: Db, runId: string): Promise<RunView> {
+  return {
+    run: await getRun(db, runId),
+    calls: await callsOf(db, runId),
+    waiting: await waitingActionsOf(db, runId),
+    letter: await letterOfRun(db, runId),
+  };
+}
+
+export interface Pending {
+  /** The most pressing few. */
+  actions: ActionView[];
+  /** The newest few. */
+  letters: LetterLine[];
+  counts: Counts;
+}
+
+export async function getPending(db: Db, person: string, most: number): Promise<Pending> {
+  return {
+    actions: await actionViews(db)
+      .where("person", "=", person)
+      .where("actions.status", "=", "waiting")
+      .orderBy(MOST_PRESSING)
+      .limit(most)
+      .execute(),
+    letters: await letterLines(db)
+      .where("person", "=", person)
+      .where("readAt", "is", null)
+      .orderBy("letters.seq", "desc")
+      .limit(most)
+      .execute(),
+    counts: await countBoxes(db, person),
+  };
+}
+
+export interface Counts {
+  action: number;
+  unread: number;
+}
+
+export async function countBoxes(db: Db, person: string): Promise<Counts> {
+  const actions = db
+    .selectFrom("actions")
+    .select(TOTAL)
+    .where("person", "=", person)
+    .where("status", "=", "waiting");
+  const letters = db
+    .selectFrom("letters")
+    .select(TOTAL)
+    .where("person", "=", person)
+    .where("readAt", "is", null);
+  return {
+    action: (await actions.executeTakeFirstOrThrow()).total,
+    unread: (await letters.executeTakeFirstOrThrow()).total,
+  };
+}
+
+export const TOTAL = sql<number>`count(*)`.as("total");

@@ -1,0 +1,30 @@
+import { sha256 } from "../lib/hash.ts";
+import type { Db, Tx } from "../store/store.ts";
+import type { RunRow } from "../store/tables.ts";
+
+/** Each trigger has its own memory. By hand, each person has one for each input. */
+function keyOf({ skill, trigger, owner, input }: RunRow): string {
+  return sha256(JSON.stringify(trigger ? [skill, trigger] : [skill, owner, input]));
+}
+
+export async function lastWatched(db: Db, run: RunRow): Promise<string | null> {
+  const row = await db
+    .selectFrom("watches")
+    .select("result")
+    .where("key", "=", keyOf(run))
+    .executeTakeFirst();
+  return row?.result ?? null;
+}
+
+/** Another run may move the memory on while this one waits, so it keeps its own copy. */
+export async function keepWatchedBefore(tx: Tx, run: RunRow, watchedBefore: string | null): Promise<void> {
+  await tx.db.updateTable("runs").set({ watchedBefore }).where("id", "=", run.id).execute();
+}
+
+export async function rememberWatched(tx: Tx, run: RunRow, result: string): Promise<void> {
+  await tx.db
+    .insertInto("watches")
+    .values({ key: keyOf(run), result })
+    .onConflict((row) => row.column("key").doUpdateSet({ result }))
+    .execute();
+}

@@ -1,0 +1,106 @@
+import type { CurrentConfig, Trigger } from "../config/config.ts";
+import { waitingActionsOf } from "../inbox/actions.ts";
+import { cancelRun } from "../inbox/endings.ts";
+import { addNotice } from "../inbox/notices.ts";
+import { openRunsOfTrigger, startRun } from "../inbox/runs.ts";
+import { type Clock, earliest, MINUTE } from "../lib/clock.ts";
+import { Refusal } from "../lib/errors.ts";
+import type { Catalogue } from "../policy/catalogue.ts";
+import type { Store, Tx } from "../store/store.ts";
+import type { NoticeRow } from "../store/tables.ts";
+import { dueSlots, nextSlot } from "./slots.ts";
+
+/** A busy service may be this far behind without calling it late. */
+const GRACE_MS = MINUTE;
+
+export class Scheduler {
+  readonly #upSince: number;
+
+  constructor(
+    private readonly deps: { store: Store; config: CurrentConfig; catalogue: Catalogue; clock: Clock },
+  ) {
+    this.#upSince = deps.clock.now();
+  }
+
+  /** A slot and its run are recorded in one transaction, so a crash neither loses nor repeats it. */
+  pass(): Promise<number | undefined> {
+    const { triggers } = this.deps.config();
+    return this.deps.store.write(async (tx) => {
+      await tx.db
+        .deleteFrom("schedules")
+        .where(
+          "trigger",
+          "not in",
+          triggers.map(({ name }) => name),
+        )
+        .execute();
+      const next: (number | undefined)[] = [];
+      for (const trigger of triggers) next.push(await this.#attend(tx, trigger));
+      return earliest(next);
+    });
+  }
+
+  async #attend(tx: Tx, trigger: Trigger): Promise<number | undefined> {
+    const timing = `${trigger.cron} ${trigger.timezone}`;
+    const stored = await tx.db
+      .selectFrom("schedules")
+      .selectAll()
+      .where("trigger", "=", trigger.name)
+      .executeTakeFirst();
+    // A schedule that is new, or newly timed, owes nothing for the past.
+    const since = stored?.timing === timing ? stored.handledUntil : undefined;
+    const due = since === undefined ? undefined : dueSlots(trigger, since, tx.now);
+    if (since !== undefined && !due) return nextSlot(trigger, since);
+
+    await tx.db
+      .insertInto("schedules")
+      .values({ trigger: trigger.name, timing, handledUntil: tx.now })
+      .onConflict((row) => row.column("trigger").doUpdateSet({ timing, handledUntil: tx.now }))
+      .execute();
+    if (due) await this.#fire(tx, trigger, due.latest, due.earlier);
+    return nextSlot(trigger, tx.now);
+  }
+
+  async #fire(tx: Tx, trigger: Trigger, slot: number, earlier: number): Promise<void> {
+    const notify = (kind: NoticeRow["kind"], cause: string, times = 1): Promise<void> =>
+      addNotice(tx, { person: trigger.owner, kind, subject: trigger.name, cause }, times);
+
+    const isLate = slot < this.#upSince || tx.now - slot > GRACE_MS;
+    const lateMs = isLate ? tx.now - slot : 0;
+    const missed = earlier + (lateMs > trigger.catchUp ? 1 : 0);
+    if (missed > 0) await notify("missed", "Intray was not running at the time.", missed);
+    if (lateMs > trigger.catchUp) return;
+
+    try {
+      const skill = this.deps.catalogue.require(trigger.skill, { canWait: true });
+      const overlap = await makeRoom(tx, trigger);
+      if (overlap === "skipped") return await notify(overlap, "Its last run was still running or waiting.");
+      if (overlap === "replaced") await notify(overlap, "Its last run had not finished, and was withdrawn.");
+      const { owner, input, name } = trigger;
+      await startRun(tx, {
+        skill,
+        owner,
+        input,
+        lateMs,
+        origin: "schedule",
+        trigger: name,
+        requestKey: `slot:${name}:${slot}`,
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      await notify("unavailable", error.message);
+    }
+  }
+}
+
+async function makeRoom(tx: Tx, trigger: Trigger): Promise<"free" | "skipped" | "replaced"> {
+  const open = trigger.overlap === "allow" ? [] : await openRunsOfTrigger(tx.db, trigger.name);
+  if (open.length === 0) return "free";
+  if (trigger.overlap === "skip") return "skipped";
+  for (const run of open) {
+    // The new run might repeat a call whose outcome nobody knows yet.
+    if ((await waitingActionsOf(tx.db, run.id)).some(({ kind }) => kind === "unknown")) return "skipped";
+  }
+  for (const run of open) await cancelRun(tx, run, "A newer run of the schedule replaced it.");
+  return "replaced";
+}
