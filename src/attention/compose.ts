@@ -1,0 +1,88 @@
+// Reads the present state of what a message is about, and returns the way to make its card.
+import { type Attached, actionsCard } from "../cards/batch.ts";
+import { digestCard } from "../cards/digest.ts";
+import { acknowledgementCard, letterCard } from "../cards/letter.ts";
+import { maskArgs, maskCard } from "../cards/mask.ts";
+import { pendingCard } from "../cards/pending.ts";
+import { type CardBuilder, MOST_ROWS } from "../cards/room.ts";
+import type { Person } from "../config/config.ts";
+import { noticesInDigest } from "../inbox/notices.ts";
+import { actionViews, countBoxes, getPending, getRunView, letterLines, TOTAL } from "../inbox/views.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import type { Db } from "../store/store.ts";
+import type { MessageRow } from "../store/tables.ts";
+
+export async function composeMessage(
+  db: Db,
+  message: MessageRow,
+  person: Person,
+  secrets: Secrets,
+): Promise<CardBuilder> {
+  const build = await builderFor(db, message, person, secrets);
+  return (room) => maskCard(build(room), secrets);
+}
+
+async function builderFor(
+  db: Db,
+  message: MessageRow,
+  person: Person,
+  secrets: Secrets,
+): Promise<CardBuilder> {
+  switch (message.kind) {
+    case "acknowledgement":
+    case "answer": {
+      const view = await getRunView(db, message.runId ?? "");
+      return message.kind === "answer"
+        ? (room) => letterCard(view, room, secrets)
+        : () => acknowledgementCard(view);
+    }
+    case "home": {
+      const pending = await getPending(db, person.id, MOST_ROWS);
+      const actions = pending.actions.map((action) => maskArgs(action, secrets));
+      return (room) => pendingCard({ ...pending, actions }, room);
+    }
+    case "digest":
+    case "asked-digest": {
+      const { sentAt } = await db
+        .selectFrom("messages")
+        .select("sentAt")
+        .where("id", "=", message.id)
+        .executeTakeFirstOrThrow();
+      const digest = {
+        id: message.id,
+        sentAt: sentAt ?? 0,
+        timezone: person.timezone,
+        actions: await attachedActions(db, message.id, secrets),
+        letters: await letterLines(db)
+          .where("digestId", "=", message.id)
+          .orderBy("letters.seq", "desc")
+          .execute(),
+        notices: await noticesInDigest(db, message.id),
+      };
+      return (room) => digestCard(digest, room);
+    }
+    default: {
+      const attached = await attachedActions(db, message.id, secrets);
+      const unread = message.kind === "pending" ? (await countBoxes(db, person.id)).unread : 0;
+      return (room) => actionsCard(attached, room, unread);
+    }
+  }
+}
+
+async function attachedActions(db: Db, messageId: string, secrets: Secrets): Promise<Attached> {
+  const first = await actionViews(db)
+    .innerJoin("messageActions", "actionId", "actions.id")
+    .select("held")
+    .where("messageId", "=", messageId)
+    .orderBy("messageActions.position")
+    .limit(MOST_ROWS)
+    .execute();
+  const { total } = await db
+    .selectFrom("messageActions")
+    .innerJoin("actions", "actions.id", "actionId")
+    .select(TOTAL)
+    .where("messageId", "=", messageId)
+    .where("status", "=", "waiting")
+    .executeTakeFirstOrThrow();
+  return { first: first.map((action) => maskArgs(action, secrets)), waiting: total };
+}

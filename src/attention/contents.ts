@@ -1,0 +1,151 @@
+// What goes into a message is settled just before it is posted, so one that was delayed is never stale.
+import type { Person } from "../config/config.ts";
+import { MOST_PRESSING } from "../inbox/views.ts";
+import { recordEvent } from "../store/events.ts";
+import type { Db, Tx } from "../store/store.ts";
+import type { MessageRow } from "../store/tables.ts";
+import { planFor } from "./facts.ts";
+
+/** Takes back whatever an earlier attempt had put in. */
+export async function emptyMessage(tx: Tx, { id }: MessageRow): Promise<void> {
+  await tx.db.deleteFrom("messageActions").where("messageId", "=", id).execute();
+  await tx.db.updateTable("letters").set({ digestId: null }).where("digestId", "=", id).execute();
+  await tx.db.updateTable("notices").set({ digestId: null }).where("digestId", "=", id).execute();
+}
+
+/** False if there is no longer anything to say, or no longer leave to say it. */
+export async function fillMessage(tx: Tx, message: MessageRow, person: Person): Promise<boolean> {
+  const attach = async (ids: string[]): Promise<boolean> => (await attachActions(tx, message.id, ids)) > 0;
+  switch (message.kind) {
+    case "reply":
+      return attach((await planFor(tx, person)).reply);
+    case "ping":
+      return (
+        (await planFor(tx, person)).ping && attach(await waitingIds(tx.db, person.id, { untoldOnly: true }))
+      );
+    case "pending":
+      await attach(await waitingIds(tx.db, person.id));
+      return true;
+    case "digest": {
+      if (!(await planFor(tx, person)).digest) return false;
+      const hasNews = await fillDigest(tx, message);
+      if (!hasNews) await noteDigestHandled(tx, person.id, tx.now);
+      return hasNews;
+    }
+    case "asked-digest":
+      return fillDigest(tx, message);
+    default:
+      return true;
+  }
+}
+
+async function fillDigest(tx: Tx, { id, person }: MessageRow): Promise<boolean> {
+  if (!(await hasNews(tx.db, person))) return false;
+  await attachActions(tx, id, await waitingIds(tx.db, person));
+  await tx.db
+    .updateTable("letters")
+    .set({ digestId: id })
+    .where("person", "=", person)
+    .where("readAt", "is", null)
+    .where("digestId", "is", null)
+    .execute();
+  await tx.db
+    .updateTable("notices")
+    .set({ digestId: id })
+    .where("digestId", "is", null)
+    .where("person", "=", person)
+    .execute();
+  return true;
+}
+
+/** Whether a digest would have anything in it. */
+export async function hasNews(db: Db, person: string): Promise<boolean> {
+  const sources = [
+    db
+      .selectFrom("actions")
+      .select("person")
+      .where("person", "=", person)
+      .where("status", "=", "waiting")
+      .limit(1),
+    db
+      .selectFrom("letters")
+      .select("person")
+      .where("person", "=", person)
+      .where("readAt", "is", null)
+      .where("digestId", "is", null)
+      .limit(1),
+    db
+      .selectFrom("notices")
+      .select("person")
+      .where("person", "=", person)
+      .where("digestId", "is", null)
+      .limit(1),
+  ];
+  for (const source of sources) if (await source.executeTakeFirst()) return true;
+  return false;
+}
+
+async function waitingIds(db: Db, person: string, { untoldOnly = false } = {}): Promise<string[]> {
+  const rows = await db
+    .selectFrom("actions")
+    .select("id")
+    .where("person", "=", person)
+    .where("status", "=", "waiting")
+    .$if(untoldOnly, (query) => query.where("toldAt", "is", null))
+    .orderBy(MOST_PRESSING)
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+/** Adds after those already there, so that no button moves under a finger. Returns how many were new. */
+export async function attachActions(
+  tx: Tx,
+  messageId: string,
+  actionIds: string[],
+  { held = false } = {},
+): Promise<number> {
+  const present = await tx.db
+    .selectFrom("messageActions")
+    .select("actionId")
+    .where("messageId", "=", messageId)
+    .execute();
+  const presentIds = new Set(present.map(({ actionId }) => actionId));
+  const rows = actionIds
+    .filter((actionId) => !presentIds.has(actionId))
+    .map((actionId, index) => ({
+      messageId,
+      actionId,
+      position: present.length + index,
+      held: held ? (1 as const) : (0 as const),
+    }));
+  // A statement takes only so many values.
+  for (let start = 0; start < rows.length; start += 1000) {
+    await tx.db
+      .insertInto("messageActions")
+      .values(rows.slice(start, start + 1000))
+      .execute();
+  }
+  return rows.length;
+}
+
+/** The platform has accepted the message: those that it shows or counts are told. */
+export async function noteTold(tx: Tx, message: MessageRow, sentAt: number): Promise<void> {
+  const inMessage = tx.db.selectFrom("messageActions").select("actionId").where("messageId", "=", message.id);
+  await tx.db
+    .updateTable("actions")
+    .set({ toldAt: sentAt })
+    .where("id", "in", inMessage)
+    .where("toldAt", "is", null)
+    .execute();
+  if (message.kind === "digest") await noteDigestHandled(tx, message.person, sentAt);
+  await recordEvent(tx, "message.sent", {
+    person: message.person,
+    messageId: message.id,
+    kind: message.kind,
+  });
+  tx.wake("attention");
+}
+
+async function noteDigestHandled(tx: Tx, person: string, digestHandledAt: number): Promise<void> {
+  await tx.db.updateTable("people").set({ digestHandledAt }).where("id", "=", person).execute();
+}

@@ -1,0 +1,69 @@
+import type { Person } from "../config/config.ts";
+import { MOST_PRESSING, TOTAL } from "../inbox/views.ts";
+import { DAY } from "../lib/clock.ts";
+import type { Db, Tx } from "../store/store.ts";
+import type { MessageKind } from "../store/tables.ts";
+import { startOfDay } from "./calendar.ts";
+import { type Plan, plan } from "./planner.ts";
+
+/** Locks the person's row first, so that two planners could not both spend the last ping. */
+export async function planFor(tx: Tx, person: Person): Promise<Plan> {
+  const { db, now } = tx;
+  const { digestHandledAt } = await db
+    .updateTable("people")
+    .set((eb) => ({ digestHandledAt: eb.ref("digestHandledAt") }))
+    .where("id", "=", person.id)
+    .returning("digestHandledAt")
+    .executeTakeFirstOrThrow();
+  const untold = await untoldActions(db, person.id);
+  const earliestThatCounts = Math.min(startOfDay(person, now), now - person.attention.gap);
+  const facts = {
+    untold: untold.map(({ risk, ...action }) => ({ ...action, pressing: risk === "high" })),
+    pings: await sentSince(db, person.id, "ping", earliestThatCounts),
+    pressingPerDay: untold.length > 0 ? await pressingPerDay(db, person.id, now) : 0,
+    digestSentAt: (await sentSince(db, person.id, "digest", now - 8 * DAY)).at(-1),
+    digestHandledAt,
+  };
+  return plan(person, facts, now);
+}
+
+function untoldActions(db: Db, person: string) {
+  return db
+    .selectFrom("actions")
+    .innerJoin("runs", "runs.id", "actions.runId")
+    .innerJoin("threads", "threads.id", "runs.threadId")
+    .select(["actions.id", "risk", "actions.createdAt", "attendedUntil"])
+    .where("person", "=", person)
+    .where("toldAt", "is", null)
+    .where("closedAt", "is", null)
+    .orderBy(MOST_PRESSING)
+    .execute();
+}
+
+async function sentSince(db: Db, person: string, kind: MessageKind, time: number): Promise<number[]> {
+  const rows = await db
+    .selectFrom("messages")
+    .select("sentAt")
+    .where("person", "=", person)
+    .where("kind", "=", kind)
+    .where("sentAt", ">=", time)
+    .where("state", "=", "sent")
+    .orderBy("sentAt")
+    .execute();
+  return rows.map(({ sentAt }) => Number(sentAt));
+}
+
+/** The last day or the week's average, whichever was busier, so that a sudden rush shows at once. */
+async function pressingPerDay(db: Db, person: string, now: number): Promise<number> {
+  const perDayOver = async (days: number): Promise<number> => {
+    const { total } = await db
+      .selectFrom("actions")
+      .select(TOTAL)
+      .where("person", "=", person)
+      .where("createdAt", ">", now - days * DAY)
+      .where("risk", "=", "high")
+      .executeTakeFirstOrThrow();
+    return total / days;
+  };
+  return Math.max(await perDayOver(1), await perDayOver(7));
+}

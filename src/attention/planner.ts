@@ -1,0 +1,127 @@
+// What to send one person, and when. Pure: everything it knows is in its arguments.
+import { DAY, earliest, HOUR, MINUTE } from "../lib/clock.ts";
+import { bedtime, digestTimes, type Habits, isQuiet, nextWaking, startOfDay, todayAt } from "./calendar.ts";
+
+export interface Untold {
+  id: string;
+  /** High risk, or of unknown outcome. Anything else only rides along. */
+  pressing: boolean;
+  createdAt: number;
+  attendedUntil: number;
+}
+
+export interface Facts {
+  /** Waiting Actions that the person has not been told of. */
+  untold: Untold[];
+  /** When recent pings were sent, oldest first: today's, and at least the latest. */
+  pings: number[];
+  /** How many pressing Actions a day brings this person lately. */
+  pressingPerDay: number;
+  /** The last daily digest that was sent. */
+  digestSentAt: number | undefined;
+  /** The last time that a daily digest was sent, or found to have nothing in it. */
+  digestHandledAt: number;
+}
+
+export interface Plan {
+  /** Actions to send at once and for free, because the person is at their thread. */
+  reply: string[];
+  digest: boolean;
+  ping: boolean;
+  /** Actions that must wait for a later ping or digest. */
+  held: string[];
+  /** When to plan again if nothing else happens. */
+  reviewAt: number;
+}
+
+export function plan(person: Habits, facts: Facts, now: number): Plan {
+  const reply = facts.untold.filter((action) => action.attendedUntil > now);
+  const rest = facts.untold.filter((action) => action.attendedUntil <= now);
+  const digestAt = nextDigestAt(person, facts, now);
+  const digest = digestAt <= now;
+  const pingAt = digest ? undefined : nextPingAt(person, { ...facts, untold: rest }, digestAt, now);
+  const ping = pingAt !== undefined && pingAt <= now;
+  return {
+    reply: reply.map(({ id }) => id),
+    digest,
+    ping,
+    held: digest || ping ? [] : rest.map(({ id }) => id),
+    reviewAt:
+      earliest(
+        [digestAt, pingAt, ...reply.map((action) => action.attendedUntil)].filter((at) => at && at > now),
+      ) ?? now + HOUR,
+  };
+}
+
+/** A digest time that was set inside quiet hours is kept, if the service is there to keep it. */
+const PUNCTUAL_MS = 30 * MINUTE;
+
+function nextDigestAt(person: Habits, facts: Facts, now: number): number {
+  const sentDay = facts.digestSentAt === undefined ? undefined : startOfDay(person, facts.digestSentAt);
+  const isOwed = (time: number): boolean =>
+    time > facts.digestHandledAt && startOfDay(person, time) !== sentDay;
+  const last = first(digestTimes(person, now, -1), (time) => time <= now);
+  const next = first(digestTimes(person, now, 1), (time) => time > now && isOwed(time));
+  if (!isOwed(last)) return next;
+  if (now - last < PUNCTUAL_MS) return now;
+  // One that was missed goes as soon as the person is awake, unless the next is about to.
+  const recovery = nextWaking(person, now);
+  return next - recovery <= HOUR ? next : recovery;
+}
+
+/** When a ping may go, or when to think again; a time that is not in the future means now. */
+function nextPingAt(person: Habits, facts: Facts, digestAt: number, now: number): number | undefined {
+  if (facts.untold.length === 0) return undefined;
+  if (isQuiet(person, now)) return nextWaking(person, now);
+
+  const { pingsPerDay, gap } = person.attention;
+  const tomorrow = startOfDay(person, now, 1);
+  const midnight = startOfDay(person, now);
+  const today = facts.pings.filter((time) => time >= midnight);
+  const left = pingsPerDay - today.length;
+  if (left <= 0) return tomorrow;
+  // The digest will say the same for free.
+  if (digestAt - now <= HOUR && Number.isFinite(left)) return undefined;
+
+  const pressing = facts.untold.some((action) => action.pressing);
+  const wantedAt = earliest([
+    pressing ? pacedAt(person, facts.pressingPerDay, today.at(-1), left, now) : undefined,
+    left > 1 ? batchAt(person, facts.untold, now) : undefined,
+    tomorrow,
+  ]);
+  return Math.max(wantedAt ?? now, (facts.pings.at(-1) ?? -Infinity) + gap);
+}
+
+/**
+ * The day's first ping goes at once. Spending the rest as they are asked for would leave a busy afternoon
+ * with none, so they are spread over the waking hours left, as far as the load calls for it.
+ */
+function pacedAt(
+  person: Habits,
+  perDay: number,
+  lastPing: number | undefined,
+  left: number,
+  now: number,
+): number {
+  if (lastPing === undefined) return now;
+  const awakeMs = bedtime(person, now) - lastPing;
+  const expected = perDay * Math.min(1, (1.5 * awakeMs) / DAY);
+  const pressure = Math.min(1, Math.max(0, expected / left - 0.5));
+  return Math.round(lastPing + (pressure * awakeMs) / (left + 1));
+}
+
+/** Today's first batch time that an untold medium Action was there for, or will be. */
+function batchAt(person: Habits, untold: Untold[], now: number): number | undefined {
+  const oldest = earliest(untold.filter((action) => !action.pressing).map((action) => action.createdAt));
+  if (oldest === undefined) return undefined;
+  return earliest(
+    person.attention.batchAt.map((minutes) => todayAt(person, now, minutes)).filter((at) => at >= oldest),
+  );
+}
+
+function first(times: Generator<number, never>, wanted: (time: number) => boolean): number {
+  for (;;) {
+    const { value } = times.next();
+    if (wanted(value)) return value;
+  }
+}

@@ -1,0 +1,78 @@
+import type { ActionView } from "../inbox/views.ts";
+import { count, figure } from "../lib/text.ts";
+import { actionCard, actionRow } from "./action.ts";
+import type { Block, Card, Tone } from "./card.ts";
+import { button } from "./intent.ts";
+import type { Room } from "./room.ts";
+import { brief, toolName } from "./wording.ts";
+
+/** The Actions of one message. */
+export interface Attached {
+  /** The first few, in the order that they were added, whether or not they still wait. */
+  first: (ActionView & { held: 0 | 1 })[];
+  /** How many of all of them still wait. */
+  waiting: number;
+}
+
+/** One Action is its own card, and stays so when others are held on it. Several are rows. */
+export function actionsCard({ first, waiting }: Attached, room: Room, unread = 0): Card {
+  const [lead, ...others] = first;
+  const letters: Block[] =
+    unread > 0
+      ? [{ kind: "line", text: count(unread, "unread letter"), button: button("Show", "unread") }]
+      : [];
+
+  if (lead && !lead.held && others.every((action) => action.held)) {
+    const card = actionCard(lead, room);
+    const rest = rowBlocks(others, waiting - (lead.status === "waiting" ? 1 : 0), {
+      ...room,
+      rows: room.rows - 1,
+    });
+    const also: Block[] =
+      others.length > 0 ? [{ kind: "divider" }, { kind: "heading", text: "Since then" }, ...rest] : [];
+    return { ...card, blocks: [...card.blocks, ...also, ...letters] };
+  }
+  const title =
+    waiting > 0 ? `${count(waiting, "Action")} waiting` : lead ? "All decided" : "No Action is waiting";
+  const skills = [...new Set(first.map((action) => action.skill))].join(", ");
+  const summary = brief(skills ? `${title}: ${skills}` : title, 150);
+  return {
+    title,
+    tone: toneOfRows(first),
+    summary,
+    blocks: [...rowBlocks(first, waiting, room), ...letters],
+  };
+}
+
+export function toneOfRows(actions: ActionView[]): Tone {
+  const waiting = actions.filter((action) => action.status === "waiting");
+  if (waiting.length === 0) return "plain";
+  return waiting.some((action) => action.risk === "high") ? "high" : "medium";
+}
+
+/** As many rows as there is room for, a way to approve several at once, and a count of the rest. */
+export function rowBlocks(actions: ActionView[], waiting: number, room: Room): Block[] {
+  const rows = actions.slice(0, room.rows).map((action) => ({ action, ...actionRow(action, room) }));
+  const blocks = rows.flatMap((row, index): Block[] =>
+    index > 0 ? [{ kind: "divider" }, ...row.blocks] : row.blocks,
+  );
+
+  const options = rows
+    .filter((row) => row.tickable)
+    .map(({ action }) => ({ value: action.id, label: `${action.id} · ${toolName(action.tool)}` }));
+  if (options.length > 1) {
+    blocks.push(
+      { kind: "divider" },
+      { kind: "ticks", options, button: button("Approve ticked", "approve-ticked") },
+    );
+  }
+  const unseen = waiting - rows.filter(({ action }) => action.status === "waiting").length;
+  if (unseen > 0) {
+    blocks.push({
+      kind: "line",
+      text: `${figure(unseen)} more waiting.`,
+      button: button("Show what waits", "inbox"),
+    });
+  }
+  return blocks;
+}

@@ -1,0 +1,60 @@
+// What a button means. Cards outlive releases, so a verb is never removed or given a new meaning.
+import { z } from "zod";
+import type { Button } from "./card.ts";
+
+const verb = z.enum([
+  // The subject is an Action.
+  "approve",
+  "edit",
+  "reject",
+  "respond",
+  "happened",
+  "rerun",
+  "stop",
+  "show",
+  // A letter.
+  "open",
+  "read",
+  // A digest.
+  "read-digest",
+  // The number of the newest letter that was shown.
+  "read-up-to",
+  // A run.
+  "cancel",
+  // Where the list of unread letters goes on from.
+  "unread",
+  // No subject.
+  "pick",
+  "approve-ticked",
+  "inbox",
+  "digest",
+]);
+
+export type Verb = z.infer<typeof verb>;
+
+export interface Intent {
+  verb: Verb;
+  subject: string;
+  page: number;
+}
+
+export function button(
+  label: string,
+  verb: Verb,
+  subject: string | number = "",
+  style?: Button["style"],
+): Button {
+  return { label, intent: `${verb}:${subject}`, style };
+}
+
+export function pageButton(label: string, { verb, subject, page }: Intent): Button {
+  return { label, intent: `${verb}:${subject}:${page}` };
+}
+
+export function parseIntent(text: string): Intent | undefined {
+  const [name, subject = "", page = "0"] = text.split(":");
+  const known = verb.safeParse(name);
+  return known.success && /^\d{1,6}$/.test(page)
+    ? { verb: known.data, subject, page: Number(page) }
+    : undefined;
+}

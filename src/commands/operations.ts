@@ -1,0 +1,65 @@
+// What a person can ask for, by any way in. Each throws Refusal when it will not be done.
+import { hasNews } from "../attention/contents.ts";
+import type { CurrentConfig, Person } from "../config/config.ts";
+import type { Actor } from "../inbox/decisions.ts";
+import { cancelRun } from "../inbox/endings.ts";
+import { getLetter, markRead } from "../inbox/letters.ts";
+import { getRun, runIdBehind, startRun } from "../inbox/runs.ts";
+import { Refusal } from "../lib/errors.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import type { Catalogue } from "../policy/catalogue.ts";
+import { recordEvent } from "../store/events.ts";
+import { enqueueOnce } from "../store/outbox.ts";
+import type { Store } from "../store/store.ts";
+import type { LetterRow, RunRow } from "../store/tables.ts";
+
+export interface CommandDeps {
+  store: Store;
+  catalogue: Catalogue;
+  config: CurrentConfig;
+  secrets: Secrets;
+}
+
+export async function runSkill(
+  { store, catalogue }: CommandDeps,
+  { person, via }: Actor,
+  request: { skill: string; input: unknown; requestKey?: string | undefined },
+): Promise<string> {
+  const skill = catalogue.require(request.skill);
+  return store.write((tx) => startRun(tx, { ...request, skill, owner: person, origin: via }));
+}
+
+export function mayOversee(person: Person, run: RunRow): boolean {
+  return person.admin || run.owner === person.id;
+}
+
+/** Takes the id of a run, or of one of its Actions. Returns the run's. */
+export function cancel({ store }: CommandDeps, person: Person, id: string): Promise<string> {
+  return store.write(async (tx) => {
+    const run = await getRun(tx.db, await runIdBehind(tx.db, id));
+    if (!mayOversee(person, run))
+      throw new Refusal("forbidden", `Only ${run.owner} or an admin can cancel this run.`);
+    if (run.endedAt !== null) throw new Refusal("closed", `This run has already ended: it is ${run.status}.`);
+    await cancelRun(tx, run, `Cancelled by ${person.id}.`);
+    return run.id;
+  });
+}
+
+export function readLetter({ store }: CommandDeps, person: string, id: string): Promise<LetterRow> {
+  return store.write(async (tx) => {
+    const letter = await getLetter(tx.db, id);
+    if (letter.person !== person) throw new Refusal("forbidden", `This letter is for ${letter.person}.`);
+    await markRead(tx, person, { id });
+    return letter;
+  });
+}
+
+/** False if there is nothing to report, and so no digest. The daily one still goes at its time. */
+export function askForDigest({ store }: CommandDeps, person: string): Promise<boolean> {
+  return store.write(async (tx) => {
+    await recordEvent(tx, "digest.asked", { person });
+    if (!(await hasNews(tx.db, person))) return false;
+    await enqueueOnce(tx, person, "asked-digest");
+    return true;
+  });
+}

@@ -1,0 +1,137 @@
+// What a button does.
+import { decisionButtons, fullActionCard } from "../cards/action.ts";
+import type { Reply } from "../cards/adapter.ts";
+import { EditForm, messageForm } from "../cards/forms.ts";
+import type { Intent } from "../cards/intent.ts";
+import { fullLetterCard } from "../cards/letter.ts";
+import { maskArgs } from "../cards/mask.ts";
+import { pageOf } from "../cards/pages.ts";
+import { unreadCard } from "../cards/pending.ts";
+import { LARGEST_ROOM, MOST_ROWS } from "../cards/room.ts";
+import { skillPicker } from "../cards/skills.ts";
+import { argumentBlocks } from "../cards/values.ts";
+import { capitalised } from "../cards/wording.ts";
+import { getAction } from "../inbox/actions.ts";
+import { unreadBox } from "../inbox/boxes.ts";
+import { decide, PAST_TENSE, requireDecider, requireOpen } from "../inbox/decisions.ts";
+import { type LetterChoice, markRead } from "../inbox/letters.ts";
+import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
+import { Refusal } from "../lib/errors.ts";
+import { count } from "../lib/text.ts";
+import { enqueueOnce } from "../store/outbox.ts";
+import { fromJson } from "../store/tables.ts";
+import { askForDigest, cancel, readLetter } from "./operations.ts";
+import { done, notice, type Visit } from "./visit.ts";
+
+export async function pressed(visit: Visit, intent: Intent, ticked: string[]): Promise<Reply> {
+  const { deps, person, actor, adapter } = visit;
+  const { verb, subject } = intent;
+  switch (verb) {
+    case "approve":
+    case "happened":
+    case "rerun":
+    case "stop":
+      await decide(deps.store, subject, { type: verb }, actor);
+      return done(`${capitalised(PAST_TENSE[verb])}.`);
+    case "approve-ticked":
+      return approveTicked(visit, ticked);
+    case "edit": {
+      const { form } = editFormFor(visit, await waitingAction(visit, subject));
+      return form
+        ? { kind: "form", form }
+        : notice("Nothing in this call can be edited here. Try the local page, or intray edit.");
+    }
+    case "reject":
+    case "respond":
+      return { kind: "form", form: messageForm(await waitingAction(visit, subject), verb) };
+    case "show": {
+      const action = maskArgs(await ownAction(visit, subject), deps.secrets);
+      return { kind: "card", card: pageOf(fullActionCard(action), intent, adapter, decisionButtons(action)) };
+    }
+    case "open": {
+      const { runId } = await readLetter(deps, person.id, subject);
+      const letter = fullLetterCard(await getRunView(deps.store.db, runId), deps.secrets);
+      return { kind: "card", card: pageOf(letter, intent, adapter) };
+    }
+    case "read":
+      return read(visit, { id: subject });
+    case "read-digest":
+      return read(visit, { digestId: subject });
+    case "read-up-to":
+      return read(visit, { upToSeq: Number(subject) || 0 });
+    case "unread": {
+      const page = await unreadBox(deps.store.db, {
+        person: person.id,
+        limit: 20,
+        cursor: Number(subject) || undefined,
+      });
+      return { kind: "card", card: unreadCard(page, subject === "") };
+    }
+    case "cancel":
+      return done(`Cancelled run ${await cancel(deps, person, subject)}.`);
+    case "pick":
+      return openPicker(visit);
+    case "inbox":
+      return sendInbox(visit);
+    case "digest":
+      return sendDigest(visit);
+  }
+}
+
+export function openPicker({ deps }: Visit): Reply {
+  const ready = deps.catalogue.list().filter(({ readiness }) => "tools" in readiness);
+  return ready.length > 0
+    ? { kind: "form", form: skillPicker(ready) }
+    : notice("No skill is ready. The command skills says why.");
+}
+
+export async function sendInbox({ deps, person }: Visit): Promise<Reply> {
+  await deps.store.write((tx) => enqueueOnce(tx, person.id, "pending"));
+  return done("The list is in your messages from Intray.");
+}
+
+export async function sendDigest({ deps, person }: Visit): Promise<Reply> {
+  if (await askForDigest(deps, person.id)) return done("The digest is in your messages from Intray.");
+  return notice("There is nothing to report, so there is no digest.");
+}
+
+export function editFormFor({ deps, adapter }: Visit, action: ActionView): EditForm {
+  return new EditForm(action, { maxInputLength: adapter.maxInputLength, secrets: deps.secrets });
+}
+
+export async function waitingAction(visit: Visit, id: string): Promise<ActionView> {
+  const action = await ownAction(visit, id);
+  requireOpen(action);
+  return action;
+}
+
+async function ownAction({ deps, actor }: Visit, id: string): Promise<ActionView> {
+  await requireDecider(deps.store, id, actor);
+  return getActionView(deps.store.db, id);
+}
+
+/** Each is decided alone, by its id, so one that has closed in the meantime spoils nothing for the rest. */
+async function approveTicked({ deps, actor }: Visit, ticked: string[]): Promise<Reply> {
+  if (ticked.length === 0) return notice("Tick the rows that you want to approve first.");
+  if (ticked.length > MOST_ROWS) return notice(`At most ${MOST_ROWS} can be approved together.`);
+  const refusals: string[] = [];
+  for (const id of ticked) {
+    try {
+      const action = await getAction(deps.store.db, id);
+      if (!argumentBlocks(fromJson(deps.secrets.maskJson(action.args)), LARGEST_ROOM.row).whole) {
+        throw new Refusal("invalid", "Its arguments are too long for a row, so it has to be approved alone.");
+      }
+      await decide(deps.store, id, { type: "approve" }, actor, { bulk: true });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusals.push(`${id}: ${error.message}`);
+    }
+  }
+  const approved = `Approved ${count(ticked.length - refusals.length, "Action")}.`;
+  return refusals.length === 0 ? done(approved) : notice([approved, ...refusals].join("\n"));
+}
+
+async function read({ deps, person }: Visit, choice: LetterChoice): Promise<Reply> {
+  const marked = await deps.store.write((tx) => markRead(tx, person.id, choice));
+  return done(`Marked ${count(marked, "letter")} read.`);
+}
