@@ -53,6 +53,7 @@ export async function recordTurn(
     result: fault ?? null,
   }));
   if (rows.length > 0) await tx.db.insertInto("calls").values(rows).execute();
+  await recordEvent(tx, "turn.recorded", { runId, step });
   await noteProgress(tx, runId);
 }
 

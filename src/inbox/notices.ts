@@ -21,3 +21,13 @@ export async function addNotice(tx: Tx, notice: Notice, times = 1): Promise<void
 export function noticesInDigest(db: Db, digestId: string): Promise<NoticeRow[]> {
   return db.selectFrom("notices").selectAll().where("digestId", "=", digestId).orderBy("subject").execute();
 }
+
+/** Takes back the lines about a subject that no digest has carried yet. */
+export async function withdrawNotices(tx: Tx, kind: Notice["kind"], subject: string): Promise<void> {
+  await tx.db
+    .deleteFrom("notices")
+    .where("digestId", "is", null)
+    .where("kind", "=", kind)
+    .where("subject", "=", subject)
+    .execute();
+}

@@ -52,3 +52,15 @@ export function earliest(times: Iterable<number | null | undefined>): number | u
   for (const time of times) if (time != null && (first === undefined || time < first)) first = time;
   return first;
 }
+
+/** Resolves when `work` has settled or `ms` have passed, whichever is first. */
+export function waitAtMost(clock: Clock, ms: number, work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const callOff = clock.at(clock.now() + ms, resolve);
+    const finish = (): void => {
+      callOff();
+      resolve();
+    };
+    work.then(finish, finish);
+  });
+}

@@ -1,4 +1,12 @@
-export type RefusalCode = "not_found" | "forbidden" | "closed" | "invalid" | "too_large" | "unavailable";
+export type RefusalCode =
+  | "malformed"
+  | "unauthorized"
+  | "not_found"
+  | "forbidden"
+  | "closed"
+  | "invalid"
+  | "too_large"
+  | "unavailable";
 
 /** A request that Intray will not carry out. Its message is written for the person who made it. */
 export class Refusal extends Error {

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { Home } from "../config/home.ts";
 import { errorIn, type Problem, problemsOf } from "../config/problems.ts";
 import { readTextFile } from "../config/text-file.ts";
+import { packagePath } from "../lib/package.ts";
 import { parseSkill, type Skill } from "./skill.ts";
 
 /** A skill's folder, whether or not what is in it could be read. */
@@ -35,6 +37,11 @@ export class Shelf {
     this.#parsed.set(file, { version, entry });
     return entry;
   }
+}
+
+/** The bundled skills, under the home's own. */
+export function shelfOf(home: Home): Shelf {
+  return new Shelf([packagePath("skills"), home.skills]);
 }
 
 function skillFilesIn(folder: string): [id: string, file: string][] {

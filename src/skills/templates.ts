@@ -1,6 +1,6 @@
 import { Context, Liquid, toValue } from "liquidjs";
 import { messageOf } from "../lib/errors.ts";
-import { type JsonObject, mapStrings } from "../lib/json.ts";
+import { asText, type JsonObject, mapStrings } from "../lib/json.ts";
 
 const liquid = new Liquid({
   // A misspelt name must not become an empty argument. `if` and `default` may still test for one.
@@ -11,6 +11,17 @@ const liquid = new Liquid({
   templates: {},
   renderLimit: 2000,
   memoryLimit: 50_000_000,
+});
+
+liquid.registerFilter("as_text", (value: unknown) => asText(toValue(value), 2));
+liquid.registerFilter("lines", (text: unknown) =>
+  String(toValue(text) ?? "")
+    .split(/\r?\n/)
+    .filter((line) => line.trim()),
+);
+liquid.registerFilter("without", (list: unknown, others: unknown) => {
+  const unwanted = new Set([others].flat().map((item) => JSON.stringify(item)));
+  return [list].flat().filter((item) => !unwanted.has(JSON.stringify(item)));
 });
 
 export interface Scope {

@@ -7,6 +7,7 @@ export type EventType =
   | "run.queued"
   | "run.retrying"
   | "run.ended"
+  | "turn.recorded"
   | "call.started"
   | "call.ended"
   | "action.raised"

@@ -34,6 +34,7 @@ export class McpServer {
   offer: Offer;
   /** The latest attempt to start. It never rejects. */
   attempt: Promise<void>;
+  isStarting = false;
   #client: Client | undefined;
   #calls = new Set<Promise<unknown>>();
   #failures = 0;
@@ -94,6 +95,7 @@ export class McpServer {
     });
     const client = new Client({ name: "intray", version: VERSION });
     this.#client = client;
+    this.isStarting = true;
     try {
       const tooSlow = new Error(`no answer within ${formatDuration(START_TIMEOUT_MS)}`);
       const tools = await withDeadline(this.deps.clock, START_TIMEOUT_MS, tooSlow, async (signal) => {
@@ -109,6 +111,8 @@ export class McpServer {
           ? `"${command}" or the folder ${cwd} does not exist`
           : causeIn(lastWords) || messageOf(error);
       this.#retry(`could not start: ${cause.replace(/\.$/, "")}`);
+    } finally {
+      this.isStarting = false;
     }
   }
 

@@ -23,6 +23,10 @@ export class Toolbox {
     return this.#entries;
   }
 
+  get isStarting(): boolean {
+    return [...this.#servers.values()].some((server) => server.isStarting);
+  }
+
   /** Starts what is approved and stops what no longer is. Of two entries with one name, the later counts. */
   use(entries: ApprovedEntry[], fileFault?: string): void {
     this.#fileFault = fileFault;

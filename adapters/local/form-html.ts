@@ -1,0 +1,77 @@
+// Forms as HTML, and the way back from what a browser posts.
+import { randomUUID } from "node:crypto";
+import { html } from "hono/html";
+import type { Interaction } from "../../src/cards/adapter.ts";
+import type { Field, Form, FormValues } from "../../src/cards/card.ts";
+import { blockToHtml, buttonToHtml, type Html } from "./card-html.ts";
+
+export type Posted = Extract<Interaction, { kind: "press" | "submit" }>;
+
+interface Attempt {
+  values: FormValues;
+  errors: Record<string, string>;
+}
+
+const SWITCH = "switch:";
+
+/** With an `attempt`, it shows what was entered and what was wrong with it. */
+export function formToHtml(form: Form, links: { action: string; cancel: string }, attempt?: Attempt): Html {
+  return html`<form class="card plain" method="post" action="${links.action}" aria-label="${form.title}" novalidate>
+    <h2>${form.title}</h2>
+    ${form.intro.map(blockToHtml)}
+    <input type="hidden" name="key" value="${randomUUID()}">
+    ${form.fields.map((field) => fieldToHtml(field, attempt?.values[field.id] ?? field.value, attempt?.errors[field.id]))}
+    <div class="buttons">${buttonToHtml(form.submit)}<a class="button" href="${links.cancel}">Cancel</a></div>
+  </form>`;
+}
+
+/** Only a form carries a key, which makes sending it twice harmless. */
+export function postToInteraction(post: URLSearchParams): Posted {
+  const intent = post.get("intent") ?? "";
+  const key = post.get("key");
+  if (!key) return { kind: "press", intent, ticked: post.getAll("tick") };
+  const values: FormValues = {};
+  for (const [name, value] of post) {
+    if (/^f\d+$/.test(name)) values[name] = value;
+    // A ticked box follows its hidden twin, and so wins.
+    else if (name.startsWith(SWITCH)) values[name.slice(SWITCH.length)] = value === "on";
+  }
+  return { kind: "submit", intent, values, key: key.slice(0, 64) };
+}
+
+function fieldToHtml(field: Field, value: string | boolean, error: string | undefined): Html {
+  const how = { list: "one item a line", json: "JSON" }[field.kind as string];
+  const isOptional = !field.required && field.kind !== "switch" && field.kind !== "fixed";
+  const aside = [how, isOptional && "optional"].filter(Boolean).join(", ");
+  return html`<div class="field">
+    <label for="${field.id}">${field.label}</label>${aside && html` <small>${aside}</small>`}
+    ${controlToHtml(field, value, html`id="${field.id}" aria-describedby="${field.id}-says" aria-invalid="${String(!!error)}"`)}
+    <div id="${field.id}-says">
+      ${error && html`<p class="error" role="alert">${error}</p>`}
+      ${field.hint && html`<p class="note">${field.hint}</p>`}
+    </div>
+  </div>`;
+}
+
+function controlToHtml(field: Field, value: string | boolean, attributes: Html): Html {
+  const { id } = field;
+  if (field.kind === "fixed") return html`<pre>\n${field.value}</pre>`;
+  if (field.kind === "switch") {
+    return html`<input type="hidden" name="${SWITCH + id}" value="off"><input ${attributes} type="checkbox" name="${SWITCH + id}" ${value ? "checked" : ""}>`;
+  }
+  if (field.kind === "choice") {
+    const options = [{ value: "", label: "Choose…" }, ...field.options];
+    return html`<select ${attributes} name="${id}">
+      ${options.map((option) => html`<option value="${option.value}" ${option.value === value ? "selected" : ""}>${option.label}</option>`)}
+    </select>`;
+  }
+  if (field.kind === "number" || (field.kind === "text" && !field.multiline)) {
+    return html`<input ${attributes} name="${id}" value="${value}" inputmode="${field.kind === "number" ? "decimal" : "text"}">`;
+  }
+  const rows = Math.min(
+    18,
+    Math.max(3, String(value).split("\n").length + 1, Math.ceil(String(value).length / 70)),
+  );
+  // A browser drops the first line break in a textarea, so it is given one to drop.
+  return html`<textarea ${attributes} name="${id}" rows="${rows}" class="${field.kind}">\n${value}</textarea>`;
+}

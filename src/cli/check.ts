@@ -1,0 +1,119 @@
+import { existsSync } from "node:fs";
+import type { Config } from "../config/config.ts";
+import type { Home } from "../config/home.ts";
+import { errorIn, formatProblem, isError, type Problem, warningIn } from "../config/problems.ts";
+import { skillToJson } from "../http/resources.ts";
+import { systemClock } from "../lib/clock.ts";
+import { createLog } from "../lib/log.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { count } from "../lib/text.ts";
+import { Catalogue, type Listing } from "../policy/catalogue.ts";
+import { grantedTools } from "../policy/readiness.ts";
+import { assess, WHY } from "../policy/risk.ts";
+import { shelfOf } from "../skills/shelf.ts";
+import { Toolbox } from "../tools/toolbox.ts";
+import { columns, indent, type OutputOptions, print } from "./output.ts";
+import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
+
+/** Starts the approved servers, and no others, to learn their tools. */
+export async function check(home: Home, { json }: OutputOptions): Promise<void> {
+  const found = await survey(home);
+  const { config, secrets, servers } = found;
+  const toolbox = new Toolbox({ clock: systemClock, secrets, log: createLog(secrets, { write() {} }) });
+  toolbox.use(
+    [found.bundled, ...servers],
+    found.problems.filter(({ file }) => file === home.mcp).map(formatProblem)[0],
+  );
+  await toolbox.settled();
+  const listings = new Catalogue(shelfOf(home), toolbox, () => config).list();
+  const skills = listings.map((listing) => ({ ...skillToJson(listing), tools: toolsOf(listing, toolbox) }));
+  const problems = [
+    ...found.problems,
+    ...deadServers(home, toolbox),
+    ...listings.flatMap(skillProblems),
+    ...triggerProblems(home, config, listings),
+    ...homeWarnings(home, found),
+  ];
+  await toolbox.stop();
+
+  if (problems.some(isError)) process.exitCode = 1;
+  if (json)
+    return void process.stdout.write(
+      `${secrets.maskJson(JSON.stringify({ problems, skills, servers: servers.map(serverToJson) }, null, 2))}\n`,
+    );
+  const skillLines = skills.map(({ id, reason, tools }) => {
+    const asking = tools.filter(({ risk }) => risk !== "low").length;
+    return [
+      id,
+      reason ? `unavailable. ${reason}` : `ready, with ${count(tools.length, "tool")}; ${asking} must ask`,
+    ];
+  });
+  const sections = [
+    `Skills\n${indent(columns(skillLines))}`,
+    servers.length > 0 &&
+      `Servers\n${indent(columns(servers.map((server) => [server.name, serverState(server)])))}`,
+    problems.map((problem) => `${problem.level}: ${formatProblem(problem)}`).join("\n") || "No problems.",
+  ];
+  print(secrets.mask(sections.filter(Boolean).join("\n\n")));
+}
+
+function toolsOf({ skill }: Listing, toolbox: Toolbox): { ref: string; risk: string; why: string }[] {
+  if (!skill) return [];
+  const granted = grantedTools(skill, toolbox);
+  // A tool that cannot be looked at counts as one that says nothing about itself.
+  const tools =
+    "tools" in granted
+      ? granted.tools
+      : skill.tools.map((ref) => ({ ref, description: "", schema: {}, annotations: {} }));
+  return tools.map((tool) => {
+    const { risk, riskSource } = assess(skill, tool);
+    return { ref: tool.ref, risk, why: WHY[riskSource] };
+  });
+}
+
+function deadServers(home: Home, toolbox: Toolbox): Problem[] {
+  return toolbox.entries.flatMap(({ name }) => {
+    const offer = toolbox.offer(name);
+    return "reason" in offer && offer.transient ? [errorIn(home.mcp, null, offer.reason)] : [];
+  });
+}
+
+function skillProblems({ file, skill, problems, readiness }: Listing): Problem[] {
+  const isMistaken = skill && "fault" in readiness && readiness.fault === "skill";
+  return isMistaken ? [...problems, errorIn(file, null, readiness.reason)] : problems;
+}
+
+function triggerProblems(home: Home, config: Config, listings: Listing[]): Problem[] {
+  return config.triggers.flatMap(({ name, skill, line }) => {
+    const readiness = listings.find(({ id }) => id === skill)?.readiness;
+    const guess = didYouMean(
+      skill,
+      listings.map(({ id }) => id),
+    );
+    if (!readiness)
+      return [errorIn(home.config, line, `triggers.${name}: There is no skill "${skill}".${guess}`)];
+    return "reason" in readiness
+      ? [warningIn(home.config, line, `triggers.${name} cannot run. ${readiness.reason}`)]
+      : [];
+  });
+}
+
+function* homeWarnings(home: Home, { config, env }: Survey): Generator<Problem> {
+  if (!existsSync(home.root))
+    yield warningIn(home.root, null, "This home does not exist yet; intray serve creates it.");
+  const inSlack = config.people.filter(({ slack }) => slack).map(({ id }) => id);
+  if (inSlack.length > 0 && !env.SLACK_BOT_TOKEN) {
+    yield warningIn(
+      home.env,
+      null,
+      `There are no Slack tokens, so cards for ${inSlack.join(", ")} go to the local page.`,
+    );
+  }
+  if (inSlack.length === 0 && env.SLACK_BOT_TOKEN) {
+    yield warningIn(
+      home.config,
+      null,
+      "Nobody under people has a slack ID. Write to the bot, and it tells you yours.",
+    );
+  }
+}

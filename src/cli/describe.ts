@@ -1,0 +1,53 @@
+// The API's answers, for a terminal.
+import { allValues } from "../cards/values.ts";
+import type { ActionJson, LetterJson, RunJson } from "../http/resources.ts";
+import { clip, either } from "../lib/text.ts";
+import { columns, indent } from "./output.ts";
+
+export function itemsToText(box: string, items: (ActionJson | LetterJson)[]): string {
+  if (items.length === 0)
+    return { action: "Nothing is waiting.", unread: "Nothing is unread." }[box] ?? "No runs.";
+  return columns(
+    items.map((item) =>
+      "tool" in item
+        ? [
+            item.id,
+            item.skill,
+            item.kind === "unknown" ? "unknown" : item.risk,
+            item.tool,
+            clip(JSON.stringify(item.args), 60),
+          ]
+        : [item.id, item.skill, item.status, item.headline],
+    ),
+  );
+}
+
+export function actionToText(action: ActionJson): string {
+  const values = allValues(action.args).map(({ label, text }) =>
+    text.includes("\n") ? `${label}:\n${indent(text)}` : `${label}: ${text}`,
+  );
+  const state =
+    action.status === "waiting"
+      ? `It waits for ${action.person}, and takes ${either(action.allowedDecisions)}.`
+      : `It is closed: ${action.decision ? `${action.decision}, by ${action.decidedBy}` : "withdrawn"}.`;
+  return paragraphs([
+    `${action.id}  ${action.skill}: ${action.tool}  (run ${action.runId})\nIt is ${action.risk} risk, and asks because ${action.why}.`,
+    action.reason,
+    indent(values.join("\n")),
+    state,
+  ]);
+}
+
+export function runToText(run: RunJson): string {
+  const calls = run.calls.map((call) => [call.state, call.tool, clip(JSON.stringify(call.args), 70)]);
+  return paragraphs([
+    `${run.id}  ${run.skill}: ${run.status}`,
+    run.text ?? run.reason,
+    indent(columns(calls)),
+    run.actionIds.map((id) => `Waiting for a decision: intray show ${id}`).join("\n"),
+  ]);
+}
+
+function paragraphs(parts: (string | null)[]): string {
+  return parts.filter(Boolean).join("\n\n");
+}

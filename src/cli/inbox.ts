@@ -1,0 +1,141 @@
+// The commands that talk to the running service.
+import { actingPerson } from "../config/config.ts";
+import { loadEnvironment } from "../config/environment.ts";
+import type { Home } from "../config/home.ts";
+import { loadConfig } from "../config/load.ts";
+import type { ActionJson, LetterJson, RunJson } from "../http/resources.ts";
+import { signInLink } from "../http/sign-in.ts";
+import { Refusal } from "../lib/errors.ts";
+import { isObject, type JsonObject, tryParseJson } from "../lib/json.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { Secrets } from "../lib/secrets.ts";
+import { Client } from "./client.ts";
+import { actionToText, itemsToText, runToText } from "./describe.ts";
+import { type OutputOptions, printData } from "./output.ts";
+
+interface Options extends OutputOptions {
+  person?: string;
+}
+
+const path = (kind: string, id: string, rest = ""): string => `/${kind}/${encodeURIComponent(id)}${rest}`;
+
+export function link(home: Home, id: string | undefined, options: OutputOptions): void {
+  const { url, token } = new Client(home);
+  const person = actingPerson(loadConfig(home, loadEnvironment(home, process.env, new Secrets())), id).id;
+  printData({ person, link: signInLink(url, token, person, Date.now()) }, options, (data) => data.link);
+}
+
+export async function run(
+  home: Home,
+  skill: string,
+  input: string,
+  options: Options & { wait?: boolean },
+): Promise<void> {
+  const client = new Client(home);
+  const { id } = await client.post<{ id: string }>("/runs", { skill, input, person: options.person });
+  if (!options.wait) return printData({ id }, options, () => `Started ${skill}, as run ${id}.`);
+  const settled = await whenSettled(client, id);
+  printData(settled, options, runToText);
+  if (settled.status === "failed") process.exitCode = 1;
+}
+
+async function whenSettled(client: Client, id: string): Promise<RunJson> {
+  for (;;) {
+    const current = await client.get<RunJson>(path("runs", id));
+    if (current.status !== "queued" && current.status !== "running") return current;
+    await new Promise((resolve) => setTimeout(resolve, 200));
+  }
+}
+
+export async function list(
+  home: Home,
+  options: Options & { box: string; limit?: string; cursor?: string; search?: string },
+): Promise<void> {
+  const { box, limit, cursor, person, search: q } = options;
+  const query = Object.entries({ box, limit, cursor, person, q }).flatMap(
+    ([name, value]): [string, string][] => (value ? [[name, value]] : []),
+  );
+  const page = await new Client(home).get<{ items: (ActionJson | LetterJson)[]; next: string | null }>(
+    `/inbox?${new URLSearchParams(query)}`,
+  );
+  printData(
+    page,
+    options,
+    ({ items, next }) => itemsToText(box, items) + (next ? `\nThere are more: --cursor ${next}` : ""),
+  );
+}
+
+export async function show(home: Home, id: string, options: OutputOptions): Promise<void> {
+  const client = new Client(home);
+  if (id.startsWith("a"))
+    return printData(await client.get<ActionJson>(path("actions", id)), options, actionToText);
+  const runId = id.startsWith("l") ? (await client.get<LetterJson>(path("letters", id))).runId : id;
+  printData(await client.get<RunJson>(path("runs", runId)), options, runToText);
+}
+
+export async function read(home: Home, id: string, options: Options): Promise<void> {
+  const letter = await new Client(home).post<LetterJson>(path("letters", id, "/read"), {
+    person: options.person,
+  });
+  printData(letter, options, () => `Marked ${id} read.`);
+}
+
+export async function decide(home: Home, id: string, decision: JsonObject, options: Options): Promise<void> {
+  const action = await new Client(home).post<ActionJson>(path("actions", id, "/decision"), {
+    ...decision,
+    person: options.person,
+  });
+  printData(
+    action,
+    options,
+    () => `Recorded ${action.decision} for ${id}. Follow it with: intray show ${action.runId}`,
+  );
+}
+
+export async function edit(
+  home: Home,
+  id: string,
+  changes: string[],
+  options: Options & { args?: string },
+): Promise<void> {
+  if (changes.length === 0 && options.args === undefined) {
+    throw new Refusal("invalid", `Say what to change: intray edit ${id} name=value, or --args with JSON.`);
+  }
+  const action = await new Client(home).get<ActionJson>(path("actions", id));
+  const base = options.args === undefined ? action.args : tryParseJson(options.args);
+  if (!isObject(base)) throw new Refusal("invalid", `--args takes a JSON object, such as '{"amount": 60}'.`);
+  const args = { ...base, ...Object.fromEntries(changes.map((change) => readChange(change, action))) };
+  await decide(home, id, { type: "edit", args }, options);
+}
+
+/** A value is text where the argument is, and JSON otherwise. */
+function readChange(change: string, { args, schema }: ActionJson): [string, unknown] {
+  const [, name, text] = change.match(/^([^=]+)=(.*)$/s) ?? [];
+  if (name === undefined || text === undefined)
+    throw new Refusal("invalid", `Expected name=value, but found "${change}".`);
+  const properties = { ...(isObject(schema.properties) ? schema.properties : {}) };
+  const known = Object.keys({ ...properties, ...args });
+  // Many tools ignore an unknown argument, so a misspelt name would approve the call unchanged.
+  if (!known.includes(name))
+    throw new Refusal("invalid", `The call has no argument "${name}".${didYouMean(name, known)}`);
+  const property = properties[name];
+  const isText = typeof args[name] === "string" || (isObject(property) && property.type === "string");
+  const value = isText ? text : tryParseJson(text);
+  return [name, value === undefined ? text : value];
+}
+
+export async function cancel(home: Home, id: string, options: Options): Promise<void> {
+  const cancelled = await new Client(home).post<RunJson>(path("runs", id, "/cancel"), {
+    person: options.person,
+  });
+  printData(cancelled, options, ({ id: runId, status }) =>
+    status === "cancelled" ? `Cancelled run ${runId}.` : `Run ${runId} stops at its next safe point.`,
+  );
+}
+
+export async function digest(home: Home, options: Options): Promise<void> {
+  const answer = await new Client(home).post<{ sent: boolean }>("/digest", { person: options.person });
+  printData(answer, options, ({ sent }) =>
+    sent ? "The digest is on its way." : "There is nothing to report, so there is no digest.",
+  );
+}

@@ -1,0 +1,99 @@
+import { createInterface } from "node:readline/promises";
+import { createHome, type Home } from "../config/home.ts";
+import { FileError, formatProblem } from "../config/problems.ts";
+import { systemClock } from "../lib/clock.ts";
+import { Refusal } from "../lib/errors.ts";
+import { isObject } from "../lib/json.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { liveHolder } from "../store/home-lock.ts";
+import { Store, type Tx } from "../store/store.ts";
+import { type ApprovedEntry, approveServer, revokeServer } from "../tools/server-approvals.ts";
+import { Client } from "./client.ts";
+import { columns, indent, type OutputOptions, print, printData } from "./output.ts";
+import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
+
+export async function list(home: Home, options: OutputOptions): Promise<void> {
+  const { servers, problems } = await readServers(home);
+  const table = columns(servers.map((server) => [server.name, server.transport, serverState(server)]));
+  printData({ servers: servers.map(serverToJson), problems }, options, () =>
+    [table || `There are no servers in ${home.mcp}.`, ...problems.map(formatProblem)].join("\n"),
+  );
+}
+
+export async function approve(
+  home: Home,
+  names: string[],
+  { all, yes }: { all?: boolean; yes?: boolean },
+): Promise<void> {
+  if (!all && names.length === 0) throw new Refusal("invalid", "Name the servers to approve, or pass --all.");
+  const { servers, secrets } = await readServers(home);
+  const chosen = all
+    ? servers.filter((server) => server.enabled && !server.approved)
+    : names.map((name) => named(servers, name));
+  if (chosen.length === 0) print("No server waits for approval.");
+
+  for (const server of chosen) {
+    if (!server.launch) {
+      print(server.problems.map(formatProblem).join("\n"));
+      process.exitCode = 1;
+      continue;
+    }
+    const { command, args, cwd } = server.launch;
+    const variables = Object.entries(
+      isObject(server.written) && isObject(server.written.env) ? server.written.env : {},
+    );
+    const facts = [
+      ["runs", [command, ...args].map(quoted).join(" ")],
+      ["in", cwd],
+      ...variables.map(([name, value]) => ["with", `${name}=${value}`]),
+    ];
+    print(
+      secrets.mask(`${server.name}, with all of your rights on this machine:\n${indent(columns(facts))}`),
+    );
+    if (!yes && process.stdin.isTTY && !(await confirm(`Approve ${server.name}?`))) continue;
+    await change(home, (tx) => approveServer(tx, server));
+    print(`Approved ${server.name}.`);
+  }
+}
+
+export async function revoke(home: Home, name: string): Promise<void> {
+  named((await readServers(home)).servers, name);
+  await change(home, (tx) => revokeServer(tx, name));
+  print(`${name} is no longer approved.`);
+}
+
+async function readServers(home: Home): Promise<Survey> {
+  const found = await survey(home);
+  const problems = found.problems.filter(({ file }) => file !== home.config);
+  if (found.servers.length === 0 && problems.length > 0) throw new FileError(problems);
+  return { ...found, problems };
+}
+
+function named(servers: ApprovedEntry[], name: string): ApprovedEntry {
+  const server = servers.find((candidate) => candidate.name === name);
+  if (server) return server;
+  throw new Refusal(
+    "not_found",
+    `There is no server "${name}" in .mcp.json.${didYouMean(
+      name,
+      servers.map((known) => known.name),
+    )}`,
+  );
+}
+
+async function change(home: Home, work: (tx: Tx) => Promise<void>): Promise<void> {
+  createHome(home);
+  const store = await Store.open(home.database, systemClock);
+  await store.write(work).finally(() => store.close());
+  if (liveHolder(home)?.url) await new Client(home).post("/reload");
+}
+
+async function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word);
+}

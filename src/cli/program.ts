@@ -1,0 +1,96 @@
+import { Command, Option } from "commander";
+import { locateHome } from "../config/home.ts";
+import { Refusal } from "../lib/errors.ts";
+import { VERSION } from "../lib/package.ts";
+import * as inbox from "./inbox.ts";
+import { printError } from "./output.ts";
+import { type StartService, serve } from "./serve.ts";
+
+export async function runCli(argv: string[], startService: StartService): Promise<void> {
+  const program = new Command("intray")
+    .description("An inbox for background agents.")
+    .version(VERSION)
+    .option("--home <folder>", "where configuration and data are kept (default: $INTRAY_HOME, or ~/.intray)")
+    .configureHelp({ showGlobalOptions: true });
+  const home = () => locateHome(program.opts().home, process.env);
+  const printing = (words: string, description: string): Command =>
+    program.command(words).description(description).option("--json", "print JSON");
+  const acting = (words: string, description: string): Command =>
+    printing(words, description).option("--person <id>", "act for this person (default: the first admin)");
+
+  program
+    .command("serve")
+    .description("run the service")
+    .option("--listen <host:port>", "listen here, whatever intray.yaml says")
+    .action((options) => serve(home(), options, startService));
+  printing("check", "find mistakes in the configuration and the skills").action(async (options) =>
+    (await import("./check.ts")).check(home(), options),
+  );
+  printing("link [person]", "print a sign-in link for the local page").action((person, options) =>
+    inbox.link(home(), person, options),
+  );
+
+  const mcp = program.command("mcp").description("list and approve the servers in .mcp.json");
+  mcp
+    .command("list", { isDefault: true })
+    .description("list each entry")
+    .option("--json", "print JSON")
+    .action(async (options) => (await import("./mcp.ts")).list(home(), options));
+  mcp
+    .command("approve [names...]")
+    .description("show what a server will run, and allow it")
+    .option("--all", "every entry that waits for approval")
+    .option("-y, --yes", "do not ask, even at a terminal")
+    .action(async (names, options) => (await import("./mcp.ts")).approve(home(), names, options));
+  mcp
+    .command("revoke <name>")
+    .description("stop a server, and take its approval back")
+    .action(async (name) => (await import("./mcp.ts")).revoke(home(), name));
+
+  acting("run <skill> [input...]", "start a skill in the background")
+    .option("--wait", "print the run once it has ended or waits for a person")
+    .action((skill, words, options) => inbox.run(home(), skill, words.join(" "), options));
+  acting("inbox", "list what waits, what is unread, or every run")
+    .addOption(new Option("--box <box>", "which list").choices(["action", "unread", "all"]).default("action"))
+    .option("--limit <number>", "at most this many, up to 500")
+    .option("--cursor <next>", "go on from an earlier list")
+    .option("-q, --search <text>", "only items that have this text")
+    .action((options) => inbox.list(home(), options));
+  printing("show <id>", "show a run, an Action or a letter").action((id, options) =>
+    inbox.show(home(), id, options),
+  );
+  acting("read <id>", "mark a letter read").action((id, options) => inbox.read(home(), id, options));
+
+  const decisions = {
+    "approve <id>": "approve an Action",
+    "reject <id> [reason...]": "reject an Action",
+    "respond <id> <text...>": "answer in place of the tool",
+    "happened <id>": "say that a call which was cut off took effect",
+    "rerun <id>": "make a call which was cut off again",
+    "stop <id>": "end the run of a call which was cut off",
+  };
+  for (const [words, description] of Object.entries(decisions)) {
+    acting(words, description).action(function (this: Command) {
+      const [id = "", ...text] = this.args;
+      return inbox.decide(
+        home(),
+        id,
+        { type: this.name(), message: text.join(" ") || undefined },
+        this.opts(),
+      );
+    });
+  }
+  acting("edit <id> [name=value...]", "change an Action's arguments, and approve it")
+    .option("--args <json>", "all of the arguments, in place of the proposed ones")
+    .action((id, changes, options) => inbox.edit(home(), id, changes, options));
+  acting("cancel <id>", "stop a run").action((id, options) => inbox.cancel(home(), id, options));
+  acting("digest", "send the digest now").action((options) => inbox.digest(home(), options));
+
+  try {
+    await program.parseAsync(argv);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    printError(error, argv.includes("--json"));
+    process.exitCode = 1;
+  }
+}

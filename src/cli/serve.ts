@@ -1,0 +1,37 @@
+import type { Home } from "../config/home.ts";
+import { listenAddress } from "../config/schema.ts";
+import { systemClock } from "../lib/clock.ts";
+import { Refusal } from "../lib/errors.ts";
+import type { Service, ServiceOptions } from "../service.ts";
+import { columns, indent, print } from "./output.ts";
+
+export type StartService = (options: ServiceOptions) => Promise<Service>;
+
+export async function serve(
+  home: Home,
+  options: { listen?: string },
+  startService: StartService,
+): Promise<void> {
+  const listen = listenAddress.optional().safeParse(options.listen);
+  if (!listen.success) throw new Refusal("invalid", `--listen: ${listen.error.issues[0]?.message}`);
+
+  // Listened for from the start, and for good: npm passes on a signal that the terminal has already sent.
+  const signalled = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
+  const service = await startService({
+    home,
+    env: process.env,
+    clock: systemClock,
+    logTo: process.stderr,
+    listen: listen.data,
+  });
+
+  const links = service.signInLinks().map(({ person, link }) => [`${person}:`, link]);
+  print(`\nIntray is running, with its home in ${home.root}\nOpen the local page:\n`);
+  print(`${indent(links.length === 1 ? (links[0]?.[1] ?? "") : columns(links))}\n`);
+
+  await signalled;
+  print("Stopping, once the calls under way have finished.");
+  await service.stop();
+  // A server's own children can keep its pipes, and so this process, open.
+  process.exit();
+}

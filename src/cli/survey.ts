@@ -1,0 +1,59 @@
+// Reads a home without the service, gathering problems where the service would stop at the first.
+import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
+import type { Config } from "../config/config.ts";
+import { loadEnvironment } from "../config/environment.ts";
+import type { Home } from "../config/home.ts";
+import { loadConfig } from "../config/load.ts";
+import { type Problem, problemsOf } from "../config/problems.ts";
+import type { Env } from "../config/variables.ts";
+import { systemClock } from "../lib/clock.ts";
+import { Secrets } from "../lib/secrets.ts";
+import { Store } from "../store/store.ts";
+import { filesServer, readMcpFile } from "../tools/mcp-file.ts";
+import { type ApprovedEntry, withApprovals } from "../tools/server-approvals.ts";
+
+export interface Survey {
+  env: Env;
+  secrets: Secrets;
+  /** The defaults, if intray.yaml has an error. */
+  config: Config;
+  /** The entries of .mcp.json. */
+  servers: ApprovedEntry[];
+  bundled: ApprovedEntry;
+  problems: Problem[];
+}
+
+export async function survey(home: Home): Promise<Survey> {
+  const problems: Problem[] = [];
+  const attempt = <T>(read: () => T): T | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      problems.push(...problemsOf(error));
+      return undefined;
+    }
+  };
+  const secrets = new Secrets();
+  const env = attempt(() => loadEnvironment(home, process.env, secrets)) ?? process.env;
+  const config = attempt(() => loadConfig(home, env)) ?? loadConfig(home, env, "");
+  const entries = attempt(() => readMcpFile(home, env, secrets)) ?? [];
+  problems.push(...entries.flatMap((entry) => entry.problems));
+
+  // Looking creates nothing: not the database, and not the workspace that the files server needs to start.
+  const store = existsSync(home.database) ? await Store.open(home.database, systemClock) : undefined;
+  const servers = await withApprovals(store?.db, entries).finally(() => store?.close());
+  const workspace = existsSync(home.workspace) ? home.workspace : tmpdir();
+  const bundled = { ...filesServer({ ...home, workspace }, config.folders), approved: true };
+  return { env, secrets, config, servers, bundled, problems };
+}
+
+export function serverToJson({ name, transport, enabled, approved }: ApprovedEntry) {
+  return { name, transport, enabled, approved };
+}
+
+export function serverState({ enabled, approved, problems }: ApprovedEntry): string {
+  if (!enabled) return "disabled";
+  if (problems.length > 0) return "has a problem";
+  return approved ? "approved" : "waits for approval";
+}

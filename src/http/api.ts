@@ -1,0 +1,100 @@
+import { Hono } from "hono";
+import { askForDigest, cancel, readLetter, runSkill } from "../commands/operations.ts";
+import { actingPerson } from "../config/config.ts";
+import { getAction } from "../inbox/actions.ts";
+import { actionBox, allBox, type Page, unreadBox } from "../inbox/boxes.ts";
+import { type Actor, decide } from "../inbox/decisions.ts";
+import { getLetter } from "../inbox/letters.ts";
+import { getActionView, getRunView, letterLines } from "../inbox/views.ts";
+import { Refusal } from "../lib/errors.ts";
+import type { HttpDeps } from "./deps.ts";
+import { streamEvents } from "./event-stream.ts";
+import { decisionBody, inboxQuery, parse, parseBody, personBody, position, runBody } from "./requests.ts";
+import {
+  actionToJson,
+  eventToJson,
+  letterToJson,
+  runLineToJson,
+  runToJson,
+  skillToJson,
+} from "./resources.ts";
+import { isSameSecret } from "./sign-in.ts";
+
+export function apiRoutes(deps: HttpDeps): Hono {
+  const { store, config } = deps;
+  const { db } = store;
+  const actorFor = (id: string | undefined): Actor => ({ person: actingPerson(config(), id).id, via: "api" });
+  const showAction = async (id: string) =>
+    actionToJson(await getActionView(db, (await getAction(db, id)).id));
+  const showLetter = async (id: string) =>
+    letterToJson(
+      await letterLines(db)
+        .where("letters.id", "=", (await getLetter(db, id)).id)
+        .executeTakeFirstOrThrow(),
+    );
+
+  const api = new Hono();
+  api.use((c, next) => {
+    const token = c.req.header("Authorization")?.match(/^Bearer +(.+)$/i)?.[1];
+    if (token && isSameSecret(token, deps.token)) return next();
+    c.header("WWW-Authenticate", "Bearer");
+    throw new Refusal(
+      "unauthorized",
+      "Send Authorization: Bearer with INTRAY_API_TOKEN, or the home's api-token.",
+    );
+  });
+
+  api.post("/runs", async (c) => {
+    const { skill, input, person } = await parseBody(c, runBody);
+    return c.json({ id: await runSkill(deps, actorFor(person), { skill, input }) }, 202);
+  });
+  api.get("/runs/:id", async (c) => c.json(runToJson(await getRunView(db, c.req.param("id")))));
+  api.post("/runs/:id/cancel", async (c) => {
+    const { person } = await parseBody(c, personBody);
+    const id = await cancel(deps, actingPerson(config(), person), c.req.param("id"));
+    return c.json(runToJson(await getRunView(db, id)));
+  });
+
+  api.get("/inbox", async (c) => {
+    const { box, person, ...rest } = parse(inboxQuery, c.req.query());
+    const query = { ...rest, person: actorFor(person).person };
+    if (box === "action") return c.json(pageToJson(await actionBox(db, query), actionToJson));
+    if (box === "unread") return c.json(pageToJson(await unreadBox(db, query), letterToJson));
+    return c.json(pageToJson(await allBox(db, query), runLineToJson));
+  });
+
+  api.get("/actions/:id", async (c) => c.json(await showAction(c.req.param("id"))));
+  api.post("/actions/:id/decision", async (c) => {
+    const { decision, person } = await parseBody(c, decisionBody);
+    const { id } = await decide(store, c.req.param("id"), decision, actorFor(person));
+    return c.json(await showAction(id));
+  });
+
+  api.get("/letters/:id", async (c) => c.json(await showLetter(c.req.param("id"))));
+  api.post("/letters/:id/read", async (c) => {
+    const { person } = await parseBody(c, personBody);
+    const { id } = await readLetter(deps, actorFor(person).person, c.req.param("id"));
+    return c.json(await showLetter(id));
+  });
+
+  api.post("/digest", async (c) => {
+    const { person } = await parseBody(c, personBody);
+    return c.json({ sent: await askForDigest(deps, actorFor(person).person) });
+  });
+
+  api.get("/skills", (c) => c.json({ items: deps.catalogue.list().map(skillToJson) }));
+  api.post("/reload", async (c) => c.json({ problems: await deps.reload() }));
+
+  api.get("/events", (c) => {
+    const after = parse(position, c.req.header("Last-Event-ID") ?? c.req.query("after"));
+    return streamEvents(c, deps, after, (event) => ({
+      event: event.type,
+      data: JSON.stringify(eventToJson(event)),
+    }));
+  });
+  return api;
+}
+
+function pageToJson<Item, Shown>({ items, next }: Page<Item>, show: (item: Item) => Shown) {
+  return { items: items.map(show), next: next === null ? null : String(next) };
+}

@@ -1,0 +1,54 @@
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { secureHeaders } from "hono/secure-headers";
+import { Refusal } from "../lib/errors.ts";
+import { apiRoutes } from "./api.ts";
+import type { HttpDeps } from "./deps.ts";
+import { errorToJson } from "./errors.ts";
+import { createMetrics } from "./metrics.ts";
+import { pageRoutes } from "./pages/routes.ts";
+
+const LARGEST_BODY_BYTES = 1024 * 1024;
+
+export function createApp(deps: HttpDeps): Hono {
+  const metrics = createMetrics(deps);
+  const app = new Hono();
+  app.onError((error, c) => errorToJson(c, error, deps));
+  app.use(
+    secureHeaders({
+      // Under "no-referrer" a browser sends "Origin: null" with the page's own forms.
+      referrerPolicy: "same-origin",
+      strictTransportSecurity: false,
+      contentSecurityPolicy: {
+        defaultSrc: ["'self'"],
+        formAction: ["'self'"],
+        frameAncestors: ["'none'"],
+        baseUri: ["'none'"],
+      },
+    }),
+  );
+
+  app.get("/healthz", (c) => c.json({ alive: true }));
+  app.get("/readyz", (c) => c.json({ ready: deps.isReady() }, deps.isReady() ? 200 : 503));
+  app.get("/metrics", async (c) =>
+    c.text(await metrics.metrics(), 200, { "Content-Type": metrics.contentType }),
+  );
+
+  app.use(
+    bodyLimit({
+      maxSize: LARGEST_BODY_BYTES,
+      onError: () => Promise.reject(new Refusal("too_large", "A request's body is limited to 1 MiB.")),
+    }),
+    async (c, next) => {
+      c.header("Cache-Control", "no-store");
+      await deps.warm;
+      await next();
+    },
+  );
+  app.route("/api", apiRoutes(deps));
+  app.route("/", pageRoutes(deps));
+  app.notFound((c) =>
+    errorToJson(c, new Refusal("not_found", `There is no route ${c.req.method} ${c.req.path}.`), deps),
+  );
+  return app;
+}

@@ -1,0 +1,38 @@
+import { createServer } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import type { Hono } from "hono";
+import type { Config } from "../config/config.ts";
+import { codeOf, messageOf, Refusal } from "../lib/errors.ts";
+
+export interface Listener {
+  /** Where this machine reaches it. */
+  url: string;
+  close(): Promise<void>;
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1)$/.test(host);
+}
+
+export async function listen(app: Hono, { host, port }: Config["listen"]): Promise<Listener> {
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  await new Promise<void>((resolve, reject) =>
+    server.once("error", reject).listen(port, host, resolve),
+  ).catch((error) => {
+    const cause = codeOf(error) === "EADDRINUSE" ? "another program has that port" : messageOf(error);
+    throw new Refusal(
+      "unavailable",
+      `Cannot listen on ${host}:${port}: ${cause}. Set listen in intray.yaml, or pass --listen.`,
+    );
+  });
+  const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
+  return {
+    url: `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}

@@ -1,0 +1,124 @@
+import { readFileSync } from "node:fs";
+import { type Context, Hono } from "hono";
+import { html } from "hono/html";
+import { formToHtml, type Posted, postToInteraction } from "../../../adapters/local/index.ts";
+import type { Reply } from "../../cards/adapter.ts";
+import { parseIntent } from "../../cards/intent.ts";
+import { runIdBehind } from "../../inbox/runs.ts";
+import { packagePath } from "../../lib/package.ts";
+import type { HttpDeps } from "../deps.ts";
+import { describeError } from "../errors.ts";
+import { streamEvents } from "../event-stream.ts";
+import { parse, position } from "../requests.ts";
+import { actionCards, allPage, digestPage, skillsPage, unreadPage } from "./boxes.ts";
+import { checklist } from "./checklist.ts";
+import { errorPage, type Page, renderPage } from "./layout.ts";
+import { runPage } from "./timeline.ts";
+import { requireSameOrigin, signIn, Viewer } from "./viewer.ts";
+
+const ASSETS = { "page.css": "text/css", "live.js": "text/javascript", "icon.svg": "image/svg+xml" };
+const PAGES = {
+  "/": actionPage,
+  "/unread": unreadPage,
+  "/all": allPage,
+  "/digest": digestPage,
+  "/skills": skillsPage,
+  "/runs/:id": runPage,
+};
+
+export function pageRoutes(deps: HttpDeps): Hono {
+  const pages = new Hono();
+  pages.onError((error, c) => {
+    const { status, message } = describeError(error, deps);
+    return c.html(errorPage(message), status);
+  });
+  for (const [name, type] of Object.entries(ASSETS)) {
+    const text = readFileSync(packagePath("src", "http", "assets", name), "utf8");
+    pages.get(`/assets/${name}`, (c) => c.body(text, 200, { "Content-Type": `${type}; charset=utf-8` }));
+  }
+
+  pages.get("/sign-in", (c) => {
+    signIn(deps, c);
+    return c.redirect("/");
+  });
+  for (const [path, draw] of Object.entries(PAGES)) {
+    pages.get(path, async (c) => c.html(await renderPage(new Viewer(deps, c), draw)));
+  }
+  pages.get("/live", (c) => {
+    const viewer = new Viewer(deps, c);
+    // Says only that something changed; the page then asks for itself again.
+    return streamEvents(
+      c,
+      viewer.deps,
+      parse(position, c.req.header("Last-Event-ID") ?? c.req.query("after")),
+      () => ({ data: "changed" }),
+    );
+  });
+
+  const poster = (c: Context): Viewer => {
+    requireSameOrigin(c);
+    return new Viewer(deps, c);
+  };
+  pages.post("/act", async (c) => act(poster(c), postToInteraction(new URLSearchParams(await c.req.text()))));
+  // Where a reload of a form's address lands.
+  pages.get("/act", (c) => c.redirect("/"));
+  pages.post("/checklist/hide", (c) => {
+    poster(c).setCookie("checklist", "hidden");
+    return c.redirect("/", 303);
+  });
+  return pages;
+}
+
+async function actionPage(viewer: Viewer): Promise<Page> {
+  const [steps, cards] = [await checklist(viewer), await actionCards(viewer)];
+  return {
+    title: "Action",
+    body: html`${steps}${cards ?? html`<p class="empty">Nothing is waiting for you.</p>`}`,
+  };
+}
+
+async function act(viewer: Viewer, posted: Posted): Promise<Response> {
+  const { deps, c, person } = viewer;
+  const { verb, subject = "" } = parseIntent(posted.intent) ?? {};
+  const goTo = (path: string): Response => c.redirect(path, 303);
+  // What a chat shows as a message or a view, the page has a place for.
+  if (verb === "inbox") return goTo("/");
+  if (verb === "unread") return goTo(/^\d+$/.test(subject) ? `/unread?cursor=${subject}` : "/unread");
+
+  const reply = await deps.adapters.local.receive(person.id, posted);
+  if (reply.kind === "card" && verb === "open")
+    return goTo(`/runs/${await runIdBehind(deps.store.db, subject)}`);
+  if (reply.kind === "done" && verb === "digest") return goTo("/digest");
+  if (reply.kind === "errors" && posted.kind === "submit") {
+    const again = await deps.adapters.local.receive(person.id, {
+      kind: "press",
+      intent: posted.intent,
+      ticked: [],
+    });
+    return show(viewer, again, { values: posted.values, errors: reply.errors });
+  }
+  if (reply.kind === "done" && verb === "pick" && viewer.here === "/skills") {
+    viewer.say(reply.text);
+    return goTo("/all");
+  }
+  return show(viewer, reply);
+}
+
+async function show(
+  viewer: Viewer,
+  reply: Reply,
+  attempt?: Parameters<typeof formToHtml>[2],
+): Promise<Response> {
+  const { c, here } = viewer;
+  if (reply.kind === "card") {
+    return c.html(
+      await renderPage(viewer, () => ({ title: reply.card.title, body: viewer.card(reply.card) })),
+    );
+  }
+  if (reply.kind === "form") {
+    const body = formToHtml(reply.form, { action: viewer.postTo("/act"), cancel: here }, attempt);
+    return c.html(await renderPage(viewer, () => ({ title: reply.form.title, body })), attempt ? 422 : 200);
+  }
+  if (reply.kind !== "errors") viewer.say(reply.text);
+  return c.redirect(here, 303);
+}

@@ -1,0 +1,126 @@
+// One run, whole: what waits, its letter, and everything that happened in order.
+import { html } from "hono/html";
+import { blockToHtml, type Html } from "../../../adapters/local/index.ts";
+import { actionCard } from "../../cards/action.ts";
+import { button } from "../../cards/intent.ts";
+import { fullLetterCard } from "../../cards/letter.ts";
+import { maskArgs } from "../../cards/mask.ts";
+import { LARGEST_ROOM } from "../../cards/room.ts";
+import { allValues } from "../../cards/values.ts";
+import { CALL_STATES, capitalised, startedBy } from "../../cards/wording.ts";
+import { mayOversee } from "../../commands/operations.ts";
+import { PAST_TENSE } from "../../inbox/decisions.ts";
+import { historyOf, type Turn } from "../../inbox/ledger.ts";
+import { getActionView, getRunView } from "../../inbox/views.ts";
+import { Refusal } from "../../lib/errors.ts";
+import { asText } from "../../lib/json.ts";
+import type { Secrets } from "../../lib/secrets.ts";
+import { count } from "../../lib/text.ts";
+import { WHY } from "../../policy/risk.ts";
+import { type Event, eventsOfRun } from "../../store/events.ts";
+import { type CallRow, type DecisionType, fromJson, type RunRow } from "../../store/tables.ts";
+import type { Page } from "./layout.ts";
+import type { Viewer } from "./viewer.ts";
+
+export async function runPage(viewer: Viewer): Promise<Page> {
+  const { store, secrets } = viewer.deps;
+  const view = await getRunView(store.db, viewer.c.req.param("id") ?? "");
+  const { run, letter } = view;
+  if (!mayOversee(viewer.person, run)) throw new Refusal("forbidden", `This run is for ${run.owner}.`);
+
+  const actions = await Promise.all(view.waiting.map(({ id }) => getActionView(store.db, id)));
+  const history = await historyOf(store.db, run.id);
+  const entries = (await eventsOfRun(store.db, run.id)).flatMap((event) => {
+    const entry = describe(event, run, history, secrets);
+    return entry
+      ? [html`<li><time>${viewer.time(event.at, "d LLL HH:mm:ss")}</time><div>${entry}</div></li>`]
+      : [];
+  });
+  const buttons = [
+    ...(run.endedAt === null ? [button("Cancel run", "cancel", run.id)] : []),
+    ...(letter?.readAt === null && letter.person === viewer.person.id
+      ? [button("Mark read", "read", letter.id)]
+      : []),
+  ];
+  return {
+    title: run.skill,
+    body: html`<form class="inline" method="post" action="${viewer.postTo("/act")}">
+        <h1>${run.skill} <span class="status ${run.status}">${run.status}</span></h1>
+        ${blockToHtml({ kind: "buttons", buttons })}
+      </form>
+      ${actions.map((action) => viewer.card(actionCard(maskArgs(action, secrets), LARGEST_ROOM)))}
+      ${letter && viewer.card(fullLetterCard(view, secrets))}
+      <section class="card"><h2>Timeline</h2><ol class="timeline">${entries}</ol></section>`,
+  };
+}
+
+function describe(
+  { type, person, data }: Event,
+  run: RunRow,
+  history: Turn[],
+  secrets: Secrets,
+): Html | string | undefined {
+  const turn = history[Number(data.step)];
+  const call = turn?.calls[Number(data.position)];
+  switch (type) {
+    case "run.queued": {
+      const input = secrets.mask(asText(fromJson(run.input), 2));
+      return html`Run ${run.id} started for ${person}, by ${startedBy(run)}.${input && folded("Input", input)}`;
+    }
+    case "turn.recorded":
+      return turn && describeTurn(turn, secrets);
+    case "action.raised":
+      return data.kind === "unknown"
+        ? `Asked ${person} whether it happened.`
+        : `Asked ${person} to approve ${data.tool} (${data.actionId}).`;
+    case "action.decided":
+      return `${capitalised(PAST_TENSE[data.decision as DecisionType])} by ${person}${data.bulk ? ", with others" : ""} (${data.actionId}).`;
+    case "action.refused":
+      return `Refused ${person}, who may not decide ${data.actionId}.`;
+    case "action.withdrawn":
+      return `Withdrew ${data.actionId}.`;
+    case "call.started":
+      return (
+        call &&
+        html`Called <code>${call.tool}</code>${call.editedArgs && html`, as edited:${values(call.editedArgs, secrets)}`}`
+      );
+    case "call.ended":
+      if (data.state === "unknown") return "The call was cut off.";
+      return html`${data.state === "done" ? "The call answered." : "The call failed."}${call?.result && folded("Result", call.result)}`;
+    case "run.retrying":
+      return `Waiting to try again. ${data.reason}`;
+    case "run.ended":
+      return `Ended: ${data.status}. ${data.reason ?? ""}`;
+    default:
+      return undefined;
+  }
+}
+
+function describeTurn({ source, text, tokens, calls }: Turn, secrets: Secrets): Html {
+  const who = {
+    watch: "The watch looks.",
+    step: `Step ${text}${calls.length === 0 ? " is skipped" : ""}.`,
+    model: `The model answers (${count(tokens, "token")}).`,
+  };
+  return html`${who[source]}
+    ${source === "model" && text && html`<blockquote class="text">${text}</blockquote>`}
+    ${calls.map((call) => describeProposal(call, secrets))}`;
+}
+
+function describeProposal(call: CallRow, secrets: Secrets): Html {
+  const wasMade =
+    call.startedAt !== null ||
+    call.state === "proposed" ||
+    call.state === "asking" ||
+    call.state === "cleared";
+  const fate = wasMade ? "" : ` ${capitalised(CALL_STATES[call.state])}. ${secrets.mask(call.result ?? "")}`;
+  return html`<p><code>${call.tool}</code> <span class="note">${call.risk} risk: ${WHY[call.riskSource]}.${fate}</span></p>${values(call.proposedArgs, secrets)}`;
+}
+
+function values(args: CallRow["proposedArgs"], secrets: Secrets): Html {
+  return blockToHtml({ kind: "values", values: allValues(fromJson(secrets.maskJson(args))) });
+}
+
+function folded(label: string, text: string): Html {
+  return html`<details><summary>${label}, ${count(text.length, "character")}</summary><pre>${text}</pre></details>`;
+}

@@ -1,0 +1,97 @@
+// The shapes of what the API answers. Fields may be added, and never removed or changed.
+import { gist } from "../cards/wording.ts";
+import type { RunLine } from "../inbox/boxes.ts";
+import { openDecisions } from "../inbox/decisions.ts";
+import { argsOf } from "../inbox/ledger.ts";
+import type { ActionView, LetterLine, RunView } from "../inbox/views.ts";
+import type { Listing } from "../policy/catalogue.ts";
+import { WHY } from "../policy/risk.ts";
+import type { Event } from "../store/events.ts";
+import { type CallRow, fromJson } from "../store/tables.ts";
+
+function iso(time: number | null): string | null {
+  return time === null ? null : new Date(time).toISOString();
+}
+
+export function runToJson({ run, calls, waiting, letter }: RunView) {
+  const { id, threadId, skill, owner, origin, trigger, status, reason, text } = run;
+  return {
+    ...{ id, threadId, skill, owner, origin, trigger, status, reason, text },
+    input: fromJson(run.input),
+    late: run.lateMs > 0,
+    createdAt: iso(run.createdAt),
+    endedAt: iso(run.endedAt),
+    calls: calls.map(callToJson),
+    actionIds: waiting.map((action) => action.id),
+    letterId: letter?.id ?? null,
+  };
+}
+
+function callToJson(call: CallRow) {
+  const { step, tool, risk, state, result, decidedBy } = call;
+  return {
+    ...{ step, tool, risk, state, result, decidedBy },
+    args: argsOf(call),
+    proposedArgs: fromJson(call.proposedArgs),
+    effect: call.effect === 1,
+  };
+}
+
+export function actionToJson(action: ActionView) {
+  const { id, runId, kind, skill, person, tool, risk, reason, status, decision, decidedBy, message } = action;
+  return {
+    ...{ id, runId, kind, skill, person, tool, risk, reason, status, decision, decidedBy, message },
+    args: fromJson(action.args),
+    schema: fromJson(action.schema),
+    why: action.kind === "unknown" ? "the call was cut off" : WHY[action.riskSource],
+    allowedDecisions: status === "waiting" ? openDecisions(action, action.runEndedAt !== null) : [],
+    createdAt: iso(action.createdAt),
+    toldAt: iso(action.toldAt),
+  };
+}
+
+export function letterToJson(letter: LetterLine) {
+  const { id, runId, skill, status } = letter;
+  return {
+    id,
+    runId,
+    skill,
+    status,
+    headline: gist(letter),
+    createdAt: iso(letter.createdAt),
+    readAt: iso(letter.readAt),
+  };
+}
+
+export function runLineToJson(run: RunLine) {
+  const { id, skill, trigger, status } = run;
+  return {
+    id,
+    runId: id,
+    skill,
+    trigger,
+    status,
+    headline: gist(run),
+    late: run.lateMs > 0,
+    createdAt: iso(run.createdAt),
+  };
+}
+
+export function skillToJson({ id, skill, readiness }: Listing) {
+  const reason = "reason" in readiness ? readiness.reason : null;
+  return {
+    id,
+    name: skill?.name ?? id,
+    description: skill?.description ?? "",
+    ready: reason === null,
+    reason,
+  };
+}
+
+export function eventToJson({ seq, at, type, runId, person, data }: Event) {
+  return { ...data, id: seq, type, at: iso(at), runId, person };
+}
+
+export type RunJson = ReturnType<typeof runToJson>;
+export type ActionJson = ReturnType<typeof actionToJson>;
+export type LetterJson = ReturnType<typeof letterToJson>;

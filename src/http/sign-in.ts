@@ -1,0 +1,38 @@
+// Passes for the local page. They are signed, not stored, so following a link changes nothing.
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { DAY } from "../lib/clock.ts";
+
+/** A link may end up in a log or a browser's history, so it is good for less long than the cookie it gives. */
+export const LIFETIMES_MS = { link: DAY, cookie: 30 * DAY };
+type Purpose = keyof typeof LIFETIMES_MS;
+
+export function isSameSecret(given: string, wanted: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(given), digest(wanted));
+}
+
+export function issuePass(token: string, purpose: Purpose, person: string, now: number): string {
+  const claim = `${Buffer.from(person).toString("base64url")}.${(now + LIFETIMES_MS[purpose]).toString(36)}`;
+  return `${claim}.${sign(token, purpose, claim)}`;
+}
+
+/** Whose pass it is, if it is genuine and still good. */
+export function readPass(token: string, purpose: Purpose, pass: string, now: number): string | undefined {
+  const [person = "", expiry = "", signature = ""] = pass.split(".");
+  const isGood =
+    isSameSecret(signature, sign(token, purpose, `${person}.${expiry}`)) && Number.parseInt(expiry, 36) > now;
+  return isGood ? Buffer.from(person, "base64url").toString() : undefined;
+}
+
+export function signInLink(url: string, token: string, person: string, now: number): string {
+  return `${url}/sign-in?pass=${issuePass(token, "link", person, now)}`;
+}
+
+/** Browsers share cookies between ports, so each home's cookies have names of their own. */
+export function cookieName(token: string, what: string): string {
+  return `intray-${what}-${sign(token, "cookie", "name").slice(0, 6)}`;
+}
+
+function sign(token: string, purpose: Purpose, claim: string): string {
+  return createHmac("sha256", token).update(`${purpose} ${claim}`).digest("hex").slice(0, 32);
+}

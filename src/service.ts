@@ -1,0 +1,191 @@
+// The one place that wires everything, starts it in order and stops it in reverse.
+import { setMaxListeners } from "node:events";
+import type { DestinationStream } from "pino";
+import { createLocalAdapter } from "../adapters/local/index.ts";
+import { Graph } from "./agent/graph.ts";
+import { Worker } from "./agent/worker.ts";
+import { Courier } from "./attention/courier.ts";
+import { planAttention } from "./attention/planning.ts";
+import { type Platform, routeTo } from "./attention/platforms.ts";
+import type { Adapter } from "./cards/adapter.ts";
+import { createHost } from "./commands/host.ts";
+import type { Config } from "./config/config.ts";
+import { loadEnvironment } from "./config/environment.ts";
+import { apiToken, createHome, type Home } from "./config/home.ts";
+import { loadConfig } from "./config/load.ts";
+import type { Problem } from "./config/problems.ts";
+import type { Env } from "./config/variables.ts";
+import { createApp } from "./http/app.ts";
+import type { HttpDeps } from "./http/deps.ts";
+import { isLoopback, listen } from "./http/listen.ts";
+import { signInLink } from "./http/sign-in.ts";
+import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
+import { Refusal } from "./lib/errors.ts";
+import { createLog } from "./lib/log.ts";
+import { Loop } from "./lib/loop.ts";
+import { Secrets } from "./lib/secrets.ts";
+import { Catalogue } from "./policy/catalogue.ts";
+import { Settings } from "./settings.ts";
+import { shelfOf } from "./skills/shelf.ts";
+import { lockHome } from "./store/home-lock.ts";
+import { reclaimLeases } from "./store/queue.ts";
+import { Store } from "./store/store.ts";
+import { Toolbox } from "./tools/toolbox.ts";
+import { Scheduler } from "./triggers/scheduler.ts";
+
+/** One slow server must not keep everything else waiting. */
+const WARM_UP_MS = 5 * SECOND;
+/** Under the 30 seconds that Kubernetes allows before it kills. */
+const DRAIN_MS = 25 * SECOND;
+
+export interface ServiceOptions {
+  home: Home;
+  env: Env;
+  clock: Clock;
+  logTo: DestinationStream;
+  /** In place of the configuration's. */
+  listen?: Config["listen"] | undefined;
+}
+
+export interface Service {
+  url: string;
+  /** For the first admin, and for everyone whose cards go to the local page. */
+  signInLinks(): { person: string; link: string }[];
+  /** Resolves when the first attempt to reach each server and platform has settled. */
+  ready: Promise<void>;
+  reload(): Promise<Problem[]>;
+  /** Whether there is nothing to do until the clock moves or someone acts. */
+  isIdle(): boolean;
+  /** Lets calls under way finish, and leaves all else stored for the next start. */
+  stop(): Promise<void>;
+}
+
+/** Throws Refusal, having released all that it took, if the home or its configuration cannot be used. */
+export async function startService(options: ServiceOptions): Promise<Service> {
+  const undo: (() => unknown)[] = [];
+  let stopped: Promise<void> | undefined;
+  const unwind = async (): Promise<void> => {
+    for (const step of undo.toReversed()) await step();
+  };
+  try {
+    const service = await assemble(options, (step) => undo.push(step));
+    return { ...service, stop: () => (stopped ??= unwind()) };
+  } catch (error) {
+    await unwind();
+    throw error;
+  }
+}
+
+async function assemble(
+  options: ServiceOptions,
+  onStop: (step: () => unknown) => void,
+): Promise<Omit<Service, "stop">> {
+  const { home, clock } = options;
+  const secrets = new Secrets();
+  const log = createLog(secrets, options.logTo);
+
+  createHome(home);
+  const lock = lockHome(home);
+  onStop(() => lock.release());
+  const env = loadEnvironment(home, options.env, secrets);
+  const firstConfig = loadConfig(home, env);
+  const address = options.listen ?? firstConfig.listen;
+  if (!isLoopback(address.host) && !env.INTRAY_API_TOKEN) {
+    throw new Refusal(
+      "invalid",
+      `Listening on ${address.host} lets other machines in. Set INTRAY_API_TOKEN to a long random value first.`,
+    );
+  }
+  const token = apiToken(home, env);
+  secrets.add(token);
+
+  const store = await Store.open(home.database, clock);
+  onStop(() => store.close());
+  // The home's lock shows that whoever held a lease is dead.
+  await store.write((tx) => reclaimLeases(tx, Number.MAX_SAFE_INTEGER));
+  const graph = new Graph(home.checkpoints, log);
+  onStop(() => graph.close());
+
+  const toolbox = new Toolbox({ clock, log, secrets });
+  onStop(() => toolbox.stop());
+  const adapters = { local: createLocalAdapter(), ...(await chatAdapters(env)) };
+  const wakeAll = (): void => {
+    for (const loop of loops) loop.wake();
+  };
+  const settings = new Settings(firstConfig, { home, env, store, toolbox, secrets, log, onChange: wakeAll });
+  const config = (): Config => settings.config;
+  const catalogue = new Catalogue(shelfOf(home), toolbox, config);
+  const deps = { store, toolbox, adapters, catalogue, config, clock, log, secrets };
+
+  const worker = new Worker(deps, graph, () => working.wake());
+  const scheduler = new Scheduler(deps);
+  const courier = new Courier(deps);
+  const working: Loop = new Loop("worker", () => worker.pass(), deps);
+  const scheduling = new Loop("scheduler", () => scheduler.pass(), deps);
+  const planning = new Loop("planner", () => planAttention(store, config().people), deps);
+  const delivering = new Loop("courier", () => courier.pass(), deps);
+  const loops = [working, scheduling, planning, delivering];
+  store.on("queue", () => working.wake());
+  store.on("attention", () => planning.wake());
+  store.on("outbox", () => delivering.wake());
+
+  await settings.reload();
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  let isReady = false;
+  const http: HttpDeps = {
+    ...deps,
+    home,
+    token,
+    warm: waitAtMost(clock, WARM_UP_MS, toolbox.settled()),
+    stopping: stopping.signal,
+    isReady: () => isReady && !stopping.signal.aborted,
+    reload: () => settings.reload(),
+  };
+  const listener = await listen(createApp(http), address);
+  onStop(() => listener.close());
+  lock.announce(listener.url);
+
+  const platforms = Object.entries(adapters) as [Platform, Adapter][];
+  const connected = platforms.map(([platform, adapter]) =>
+    adapter.start(createHost(deps, platform, adapter)),
+  );
+  onStop(() => Promise.all(platforms.map(([, adapter]) => adapter.stop())));
+  settings.watch();
+  onStop(async () => {
+    stopping.abort();
+    await Promise.all([settings.stop(), scheduling.stop()]);
+    const drained = worker.drain();
+    await waitAtMost(clock, DRAIN_MS, drained);
+    // A call that is still under way is cut off here, and recorded as an unknown outcome.
+    await toolbox.stop();
+    await drained;
+    courier.stop();
+    await Promise.all(loops.map((loop) => loop.stop()));
+  });
+
+  await http.warm;
+  for (const loop of loops) loop.start();
+  return {
+    url: listener.url,
+    ready: Promise.all([toolbox.settled(), ...connected]).then(() => {
+      isReady = true;
+    }),
+    signInLinks: () =>
+      config()
+        .people.filter(
+          (person) => person === config().admin || routeTo(person, adapters).platform === "local",
+        )
+        .map(({ id }) => ({ person: id, link: signInLink(listener.url, token, id, clock.now()) })),
+    reload: http.reload,
+    isIdle: () => worker.active === 0 && !toolbox.isStarting && loops.every((loop) => !loop.busy),
+  };
+}
+
+/** A platform's SDK is loaded only if the platform is in use. */
+async function chatAdapters(env: Env): Promise<{ slack?: Adapter }> {
+  const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = env;
+  if (!botToken || !appToken) return {};
+  const { createSlackAdapter } = await import("../adapters/slack/index.ts");
+  return { slack: createSlackAdapter({ botToken, appToken, apiUrl: apiUrl || undefined }) };
+}

@@ -1,0 +1,105 @@
+// Keeps the running service in step with intray.yaml and .mcp.json.
+import { unwatchFile, watchFile } from "node:fs";
+import type { Config } from "./config/config.ts";
+import type { Home } from "./config/home.ts";
+import { loadConfig } from "./config/load.ts";
+import { formatProblem, isError, type Problem, problemsOf, warningIn } from "./config/problems.ts";
+import type { Env } from "./config/variables.ts";
+import { addNotice, withdrawNotices } from "./inbox/notices.ts";
+import { enrolPeople } from "./inbox/people.ts";
+import type { Log } from "./lib/log.ts";
+import type { Secrets } from "./lib/secrets.ts";
+import type { Store } from "./store/store.ts";
+import { filesServer, readMcpFile, type ServerEntry } from "./tools/mcp-file.ts";
+import { withApprovals } from "./tools/server-approvals.ts";
+import type { Toolbox } from "./tools/toolbox.ts";
+
+interface SettingsDeps {
+  home: Home;
+  env: Env;
+  store: Store;
+  toolbox: Toolbox;
+  secrets: Secrets;
+  log: Log;
+  /** Called after each reload, for whatever schedules itself by the configuration. */
+  onChange(): void;
+}
+
+export class Settings {
+  #servers: ServerEntry[] = [];
+  #last: Promise<unknown> = Promise.resolve();
+  readonly #onSave = (): void => {
+    this.reload().catch((err) => this.deps.log.error({ err }, "The configuration could not be reloaded"));
+  };
+
+  constructor(
+    public config: Config,
+    private readonly deps: SettingsDeps,
+  ) {}
+
+  /** A file with an error is set aside whole, and the last good one stays in force. */
+  reload(): Promise<Problem[]> {
+    const reloaded = this.#last.then(() => this.#reload());
+    this.#last = reloaded.catch(() => {});
+    return reloaded;
+  }
+
+  /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */
+  watch(): void {
+    const { config, mcp } = this.deps.home;
+    for (const file of [config, mcp]) watchFile(file, { interval: 1000, persistent: false }, this.#onSave);
+  }
+
+  async stop(): Promise<void> {
+    const { config, mcp } = this.deps.home;
+    for (const file of [config, mcp]) unwatchFile(file, this.#onSave);
+    await this.#last;
+  }
+
+  async #reload(): Promise<Problem[]> {
+    const { store, log } = this.deps;
+    const byFile = { "intray.yaml": await this.#reloadConfig(), ".mcp.json": await this.#reloadServers() };
+    const problems = [...Object.values(byFile).flat(), ...this.#servers.flatMap((server) => server.problems)];
+    for (const problem of problems) log[isError(problem) ? "error" : "warn"](formatProblem(problem));
+
+    await store.write(async (tx) => {
+      for (const [subject, found] of Object.entries(byFile)) {
+        // Only what is still wrong when the digest goes is worth a line in it.
+        await withdrawNotices(tx, "service", subject);
+        const error = found.find(isError);
+        const cause = error && `It is not in force, because of an error. ${formatProblem(error)}`;
+        if (cause) await addNotice(tx, { person: this.config.admin.id, kind: "service", subject, cause });
+      }
+    });
+    this.deps.onChange();
+    return problems;
+  }
+
+  async #reloadConfig(): Promise<Problem[]> {
+    const { home, env, store } = this.deps;
+    try {
+      const config = loadConfig(home, env);
+      const hasMoved = JSON.stringify(config.listen) !== JSON.stringify(this.config.listen);
+      await store.write(async (tx) => {
+        await enrolPeople(tx, config);
+        this.config = config;
+      });
+      return hasMoved ? [warningIn(home.config, null, "A change to listen applies after a restart.")] : [];
+    } catch (error) {
+      return problemsOf(error);
+    }
+  }
+
+  async #reloadServers(): Promise<Problem[]> {
+    const { home, env, secrets, store, toolbox } = this.deps;
+    let problems: Problem[] = [];
+    try {
+      this.#servers = readMcpFile(home, env, secrets);
+    } catch (error) {
+      problems = problemsOf(error);
+    }
+    const entries = await withApprovals(store.db, [filesServer(home, this.config.folders), ...this.#servers]);
+    toolbox.use(entries, problems.map(formatProblem)[0]);
+    return problems;
+  }
+}
