@@ -1,0 +1,26 @@
+/** A clock that moves only when told to. */
+export function fakeClock(start) {
+  let now = new Date(start).getTime();
+  const timers = new Set();
+  const fireDue = () => {
+    for (const timer of [...timers].sort((a, b) => a.time - b.time)) {
+      if (timer.time <= now && timers.delete(timer)) timer.task();
+    }
+  };
+  return {
+    now: () => now,
+    at(time, task) {
+      const timer = { time, task };
+      timers.add(timer);
+      if (time <= now) setImmediate(fireDue);
+      return () => timers.delete(timer);
+    },
+    hasDueTimer: () => [...timers].some(({ time }) => time <= now),
+    nextTimer: () => Math.min(...[...timers].map(({ time }) => time)),
+    /** Goes there in one jump, as a machine does that wakes from sleep. */
+    set(time) {
+      now = new Date(time).getTime();
+      fireDue();
+    },
+  };
+}

@@ -1,0 +1,47 @@
+// The built program, as a real process on the real clock.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished } from "vitest";
+import { apiClient } from "./api.ts";
+import { LOOPBACK_GUARD } from "./home.ts";
+
+const MAIN = fileURLToPath(new URL("../../dist/src/main.js", import.meta.url));
+
+/** Inherits nothing, so that a developer's own keys never reach a test. */
+function environment({ home, env }) {
+  return {
+    PATH: process.env.PATH,
+    HOME: home.parent,
+    INTRAY_HOME: home.root,
+    NODE_OPTIONS: LOOPBACK_GUARD,
+    ...env,
+  };
+}
+
+export function cli(world, ...args) {
+  return new Promise((resolve) => {
+    execFile(process.execPath, [MAIN, ...args], { env: environment(world) }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr, json: () => JSON.parse(stdout) }),
+    );
+  });
+}
+
+export async function spawnIntray(world) {
+  const child = spawn(process.execPath, [MAIN, "serve", "--listen", "127.0.0.1:0"], {
+    env: environment(world),
+  });
+  const exited = once(child, "exit");
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
+  const signal = async (name) => {
+    child.kill(name);
+    return (await exited)[0];
+  };
+  onTestFinished(() => signal("SIGKILL"));
+
+  await expect.poll(() => output).toContain("/sign-in?pass=");
+  const [link, url] = output.match(/(http:\/\/[\d.:]+)\/sign-in\S+/);
+  await expect.poll(async () => (await fetch(`${url}/readyz`)).status).toBe(200);
+  return { ...apiClient(() => url), url, link, pid: child.pid, signal, output: () => output };
+}

@@ -1,0 +1,64 @@
+// A home with real servers and stand-ins around it, for a service to be started in.
+import { expect, onTestFinished } from "vitest";
+import { createHome } from "../../src/config/home.ts";
+import { systemClock } from "../../src/lib/clock.ts";
+import { Secrets } from "../../src/lib/secrets.ts";
+import { Store } from "../../src/store/store.ts";
+import { readMcpFile } from "../../src/tools/mcp-file.ts";
+import { approveServer } from "../../src/tools/server-approvals.ts";
+import { TOKEN } from "./api.ts";
+import { makeHome, makeShop } from "./home.ts";
+import { startModel } from "./model-server.ts";
+import { startSlack } from "./slack/index.ts";
+
+export const PEOPLE = {
+  lead: { slack: "U_LEAD", timezone: "Europe/Berlin", admin: true },
+  ops: { slack: "U_OPS", timezone: "Asia/Shanghai" },
+};
+
+/** Unless told otherwise it has the skill `support`, a model's, with every tool of the shop. */
+export async function makeWorld({
+  config = {},
+  skills = {},
+  env: extraEnv = {},
+  server = {},
+  slack: withSlack = false,
+  now,
+} = {}) {
+  const home = makeHome();
+  const shop = makeShop(home);
+  const model = await startModel();
+  onTestFinished(model.close);
+  const slack = withSlack ? await startSlack({ now }) : undefined;
+  onTestFinished(async () => {
+    await slack?.close();
+    expect(slack?.refusals ?? []).toEqual([]);
+  });
+
+  const env = { INTRAY_API_TOKEN: TOKEN, ...slack?.env, ...extraEnv };
+  const providers = { openai: { baseUrl: `${model.url}/v1` }, anthropic: { baseUrl: model.url } };
+  const configure = (changes) =>
+    home.write("intray.yaml", {
+      listen: "127.0.0.1:0",
+      model: "openai:scripted",
+      providers,
+      people: PEOPLE,
+      ...config,
+      ...changes,
+    });
+  configure();
+  home.write(".mcp.json", { mcpServers: { shop: { ...shop.entry, ...server } } });
+  for (const [id, { body, ...frontmatter }] of Object.entries({ support: {}, ...skills })) {
+    home.writeSkill(id, { tools: ["mcp:shop:*"], ...frontmatter }, body);
+  }
+  await approveServers(home, env);
+  return { home, shop, model, slack, env, configure, lead: slack?.user("U_LEAD"), ops: slack?.user("U_OPS") };
+}
+
+export async function approveServers(home, env) {
+  createHome(home.paths);
+  const store = await Store.open(home.database, systemClock);
+  for (const entry of readMcpFile(home.paths, env, new Secrets()))
+    await store.write((tx) => approveServer(tx, entry));
+  await store.close();
+}
