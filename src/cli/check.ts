@@ -79,8 +79,8 @@ function deadServers(home: Home, toolbox: Toolbox): Problem[] {
 }
 
 function skillProblems({ file, skill, problems, readiness }: Listing): Problem[] {
-  const isMistaken = skill && "fault" in readiness && readiness.fault === "skill";
-  return isMistaken ? [...problems, errorIn(file, null, readiness.reason)] : problems;
+  if (!skill || "tools" in readiness || !readiness.mistakeAt) return problems;
+  return [...problems, errorIn(file, skill.lineOf(readiness.mistakeAt), readiness.reason)];
 }
 
 function triggerProblems(home: Home, config: Config, listings: Listing[]): Problem[] {

@@ -4,9 +4,9 @@ import { Refusal } from "../lib/errors.ts";
 import { VERSION } from "../lib/package.ts";
 import * as inbox from "./inbox.ts";
 import { printError } from "./output.ts";
-import { type StartService, serve } from "./serve.ts";
 
-export async function runCli(argv: string[], startService: StartService): Promise<void> {
+/** The heavier commands load on demand, so that a short one does not pay for the agent's libraries. */
+export async function runCli(argv: string[]): Promise<void> {
   const program = new Command("intray")
     .description("An inbox for background agents.")
     .version(VERSION)
@@ -22,7 +22,7 @@ export async function runCli(argv: string[], startService: StartService): Promis
     .command("serve")
     .description("run the service")
     .option("--listen <host:port>", "listen here, whatever intray.yaml says")
-    .action((options) => serve(home(), options, startService));
+    .action(async (options) => (await import("./serve.ts")).serve(home(), options));
   printing("check", "find mistakes in the configuration and the skills").action(async (options) =>
     (await import("./check.ts")).check(home(), options),
   );

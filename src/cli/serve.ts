@@ -2,16 +2,10 @@ import type { Home } from "../config/home.ts";
 import { listenAddress } from "../config/schema.ts";
 import { systemClock } from "../lib/clock.ts";
 import { Refusal } from "../lib/errors.ts";
-import type { Service, ServiceOptions } from "../service.ts";
+import { startService } from "../service.ts";
 import { columns, indent, print } from "./output.ts";
 
-export type StartService = (options: ServiceOptions) => Promise<Service>;
-
-export async function serve(
-  home: Home,
-  options: { listen?: string },
-  startService: StartService,
-): Promise<void> {
+export async function serve(home: Home, options: { listen?: string }): Promise<void> {
   const listen = listenAddress.optional().safeParse(options.listen);
   if (!listen.success) throw new Refusal("invalid", `--listen: ${listen.error.issues[0]?.message}`);
 

@@ -23,7 +23,12 @@ export class YamlFile {
     readonly file: string,
     text: string,
   ) {
-    this.document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
+    this.document = parseDocument(text, {
+      lineCounter: this.#lines,
+      prettyErrors: false,
+      logLevel: "error",
+      merge: true,
+    });
     // One slip sets off a train of errors, and only the first says anything.
     const [error] = [...this.document.errors, ...this.document.warnings];
     if (error) throw new FileError([errorIn(file, this.lineAt(error.pos[0]), explainSyntax(error))]);

@@ -34,7 +34,7 @@ export async function streamEvents(
         for (const event of events) await stream.writeSSE({ id: String(event.seq), ...describe(event) });
         last = events.at(-1)?.seq ?? last;
         if (events.length === BATCH) continue;
-        if (events.length === 0) await stream.write(": waiting\n\n");
+        await stream.write(": up to date\n\n");
         const callOff = clock.at(clock.now() + KEEP_ALIVE_MS, rouse);
         await woken;
         callOff();

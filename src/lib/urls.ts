@@ -7,7 +7,9 @@ export function urlsIn(text: string): { url: string; index: number }[] {
 
 function trimEnd(match: string): string {
   let end = match.length;
-  const closers = match.includes("(") ? ".,;:!?*_~]}" : ".,;:!?*_~]})";
-  while (closers.includes(match.charAt(end - 1))) end--;
-  return match.slice(0, end);
+  let strayClosers = match.split(")").length - match.split("(").length;
+  for (; ; end--) {
+    const last = match.charAt(end - 1);
+    if (last === ")" ? strayClosers-- <= 0 : !".,;:!?*_~]}".includes(last)) return match.slice(0, end);
+  }
 }

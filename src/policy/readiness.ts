@@ -1,4 +1,5 @@
 import type { Config } from "../config/config.ts";
+import type { Path } from "../config/fields.ts";
 import { formatProblem, isError } from "../config/problems.ts";
 import type { ModelRef } from "../config/schema.ts";
 import { didYouMean } from "../lib/nearest.ts";
@@ -12,15 +13,15 @@ export interface Servers {
 }
 
 export interface NotReady extends Unavailable {
-  /** Whether the cure is in the skill's own file, or in what it depends on. */
-  fault: "skill" | "server" | "model";
+  /** Where the frontmatter names a tool wrongly, if that is the cause. */
+  mistakeAt?: Path;
 }
 
 export type Readiness = { tools: Tool[] } | NotReady;
 
 /** A skill is ready only when its file, every declared tool and its model are. */
 export function readiness({ skill, problems }: SkillFile, servers: Servers, config: Config): Readiness {
-  if (!skill) return mistake(problems.filter(isError).slice(0, 3).map(formatProblem).join(" "));
+  if (!skill) return notReady(problems.filter(isError).slice(0, 3).map(formatProblem).join(" "));
   const granted = grantedTools(skill, servers);
   if ("reason" in granted || skill.steps) return granted;
   const model = chooseModel(skill, config);
@@ -31,40 +32,46 @@ export function grantedTools(skill: Skill, servers: Servers): Readiness {
   const granted = new Map<string, Tool>();
   for (const pattern of skill.tools) {
     const offer = servers.offer(parseRef(pattern).server);
-    if ("reason" in offer) return { ...offer, fault: "server" };
+    if ("reason" in offer) return offer;
     const matching = offer.tools.filter(({ ref }) => matchesRef(pattern, ref));
     if (matching.length === 0)
-      return mistake(`tools: ${pattern} matches no tool.${suggest(pattern, offer.tools)}`);
+      return notReady(`tools: ${pattern} matches no tool.${suggest(pattern, offer.tools)}`, ["tools"]);
     for (const tool of matching) granted.set(tool.ref, tool);
   }
   const tools = [...granted.values()];
 
   for (const pattern of Object.keys(skill.interruptOn)) {
     if (tools.some(({ ref }) => matchesRef(pattern, ref))) continue;
-    return mistake(`interruptOn: ${pattern} matches no granted tool.${suggest(pattern, tools)}`);
+    return notReady(`interruptOn: ${pattern} matches no granted tool.${suggest(pattern, tools)}`, [
+      "interruptOn",
+      pattern,
+    ]);
   }
   for (const { tool: ref } of [...skill.watch, ...(skill.steps ?? [])]) {
-    if (!granted.has(ref)) return mistake(`${ref} is not a tool of that server.${suggest(ref, tools)}`);
+    if (!granted.has(ref))
+      return notReady(`${ref} is not a tool of that server.${suggest(ref, tools)}`, [
+        skill.steps?.some(({ tool }) => tool === ref) ? "steps" : "watch",
+      ]);
   }
   const acting = tools.find(
     (tool) => skill.watch.some((call) => call.tool === tool.ref) && assess(skill, tool).effect,
   );
-  if (acting) return mistake(`watch: ${acting.ref} may have an effect. Watch with a tool that only reads.`);
+  if (acting)
+    return notReady(`watch: ${acting.ref} may have an effect. Watch with a tool that only reads.`, ["watch"]);
   return { tools };
 }
 
 export function chooseModel(skill: Skill, config: Config): ModelRef | NotReady {
-  const missing = (reason: string): NotReady => ({ reason, transient: false, fault: "model" });
   const model = skill.model ?? config.model;
   if (!model)
-    return missing("It needs a model. Put ANTHROPIC_API_KEY or OPENAI_API_KEY in .env, and restart.");
+    return notReady("It needs a model. Put ANTHROPIC_API_KEY or OPENAI_API_KEY in .env, and restart.");
   const { apiKey, baseUrl, keyVariable } = config.providers[model.provider];
   if (apiKey || baseUrl) return model;
-  return missing(`${model.provider}:${model.name} needs a key. Put ${keyVariable} in .env, and restart.`);
+  return notReady(`${model.provider}:${model.name} needs a key. Put ${keyVariable} in .env, and restart.`);
 }
 
-function mistake(reason: string): NotReady {
-  return { reason, transient: false, fault: "skill" };
+function notReady(reason: string, mistakeAt?: Path): NotReady {
+  return { reason, transient: false, mistakeAt };
 }
 
 function suggest(ref: string, tools: Tool[]): string {

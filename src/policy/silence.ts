@@ -1,6 +1,7 @@
 import type { CallRow } from "../store/tables.ts";
 
-const MARKER = /^[\s\p{P}\p{S}\p{Cf}]*(silent|no[\s\\_-]*reply)[\s\p{P}\p{S}\p{Cf}]*$/iu;
+// Punctuation and Markdown may surround it. An emoji may not: it can be the whole message.
+const MARKER = /^[\s\p{P}`~<>|=+\p{Cf}]*(silent|no[\s\\_-]*reply)[\s\p{P}`~<>|=+\p{Cf}]*$/iu;
 const LONGEST_MARKER = 80;
 
 export function isSilentMarker(text: string): boolean {

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { notBuilt } from "../config/fields.ts";
+import { notBuilt, type Path } from "../config/fields.ts";
 import { errorIn, FileError, isError, type Problem, warningIn } from "../config/problems.ts";
 import type { ModelRef } from "../config/schema.ts";
 import { YamlFile } from "../config/yaml-file.ts";
@@ -23,6 +23,7 @@ export interface Skill {
   body: string;
   /** The whole file. A run stores it, and so keeps the skill that it started with. */
   text: string;
+  lineOf(path: Path): number | null;
 }
 
 type Fields = z.infer<typeof frontmatter>;
@@ -31,7 +32,7 @@ type Fields = z.infer<typeof frontmatter>;
 export function parseSkill(id: string, file: string, text: string): { skill: Skill; warnings: Problem[] } {
   const { header, body, bodyLine } = split(file, text);
   const yaml = new YamlFile(file, quoteProse(header));
-  const keyProblems = judgeKeys(yaml);
+  const keyProblems = [...judgeKeys(yaml), ...buriedGates(yaml)];
   if (keyProblems.some(isError)) throw new FileError(keyProblems);
 
   const fields = yaml.parse(frontmatter);
@@ -47,6 +48,7 @@ export function parseSkill(id: string, file: string, text: string): { skill: Ski
     watch: fields.watch,
     body,
     text,
+    lineOf: (path) => yaml.lineOf(path),
   };
   const errors = [...stepErrors(skill, yaml)];
   const bodyFault = skill.steps && templateFault(body);
@@ -102,6 +104,16 @@ function judgeKeys(yaml: YamlFile): Problem[] {
     if (meant) return yaml.error([key], `Unknown key "${key}". Did you mean "${meant}"?`);
     return warningIn(yaml.file, yaml.lineOf([key]), `"${key}" means nothing to Intray.`);
   });
+}
+
+/** A gate that is indented under another key, such as `metadata`, would be passed over in silence. */
+function buriedGates(yaml: YamlFile): Problem[] {
+  const value = yaml.value();
+  return Object.entries(isObject(value) ? value : {}).flatMap(([key, inner]) =>
+    Object.keys(isObject(inner) ? inner : {})
+      .filter((name) => /interrupt.?on$/i.test(name))
+      .map((name) => yaml.error([key, name], `interruptOn belongs at the top level, not under ${key}.`)),
+  );
 }
 
 /** Elsewhere `allowed-tools` pre-approves. Here it only grants. */

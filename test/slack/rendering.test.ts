@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { draw, findChromium } from "../support/slack/draw.ts";
+import { findChromium } from "../support/browser.ts";
+import { draw } from "../support/slack/draw.ts";
 import { connect, prepare } from "./harness.ts";
 import {
   approval,

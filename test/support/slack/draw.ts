@@ -1,27 +1,17 @@
 // Draws messages and views as PNGs, for a person to look at. The renderer is a third party's likeness of
 // Slack: good for judging layout, and no evidence of what Slack accepts. It ignores `emoji: false` and a
 // menu's initial option, and counts a list's `offset` twice.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
 import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { Message } from "slack-blocks-to-jsx";
+import { findChromium, launchChromium } from "../browser.ts";
 
 const OUTPUT = fileURLToPath(new URL("../../../test-output/slack/", import.meta.url));
 const STYLESHEET = createRequire(import.meta.url).resolve("slack-blocks-to-jsx/dist/style.css");
-
-const CHROMIUM_FLAGS = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  "--host-resolver-rules=MAP * ~NOTFOUND",
-];
 
 const FRAME_STYLE = `
   body { margin: 0; font-family: Lato, "Noto Sans", sans-serif; }
@@ -30,20 +20,10 @@ const FRAME_STYLE = `
   .submit { margin: 16px 0 0 auto; padding: 8px 14px; width: fit-content; border-radius: 4px;
             background: #007a5a; color: white; font-weight: bold; }`;
 
-/** From `CHROMIUM`, else from the PATH. Undefined if there is none. */
-export function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  return process.env.CHROMIUM ?? candidates.find((path) => existsSync(path));
-}
-
 /** Writes `test-output/slack/<name>.png` for each message or view, and returns the path and text of each. */
 export async function draw(shownByName, { width = 640 } = {}) {
-  const executablePath = findChromium();
-  if (!executablePath) throw new Error("Install Chromium, or set CHROMIUM to its path");
-  const browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+  if (!findChromium()) return {};
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: { width, height: 100 }, offline: true });
     const pictures = {};

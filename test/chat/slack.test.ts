@@ -1,0 +1,283 @@
+// The whole service, used from Slack.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { startIntray } from "../support/intray.ts";
+import { call, calls, say } from "../support/model-server.ts";
+import { draw } from "../support/slack/draw.ts";
+
+const REFUND = {
+  order: "A-1042",
+  amount: 120,
+  notify: true,
+  cause: "late",
+  tags: ["vip"],
+  address: { city: "Köln" },
+};
+
+async function withCard(
+  turn = call(
+    "shop__refund",
+    REFUND,
+    "The parcel is three weeks late, and the customer asked for their money.",
+  ),
+  options = {},
+) {
+  const intray = await startIntray({ slack: true, ...options });
+  intray.model.script(turn, say("Finished."));
+  const run = await intray.run("support");
+  return { ...intray, intray, run, card: intray.lead.messages[0] };
+}
+
+test("the main job: pick a skill, edit its card, get the answer, see a silent run, read the digest", async () => {
+  const intray = await startIntray({ slack: true });
+  const { lead, model } = intray;
+  model.script(
+    call(
+      "files__write_file",
+      { path: "plan.md", content: "Ship on Friday" },
+      "You asked me to write the plan down.",
+    ),
+    say("Wrote the plan to **plan.md**."),
+  );
+  await lead.slash("");
+  const picker = await lead.form();
+  const choice = picker.blocks.find((block) => block.element?.options).element.options[0].text.text;
+  expect(await lead.submit({ Skill: choice, Input: "Write the plan down" })).toEqual({});
+  await lead.sees("approve write_file?");
+  const card = lead.messages.at(-1);
+  expect(card.text).toMatch(
+    /High risk.*overwrite or delete.*You asked me.*Ship on Friday.*for lead.*a command in chat/s,
+  );
+  expect(card.buttons).toEqual(["Approve", "Edit", "Reject"]);
+
+  await lead.press(card, "Edit");
+  expect(await lead.submit({ content: "Ship on Monday" })).toEqual({});
+  await lead.sees("Wrote the plan");
+  await intray.settle();
+  expect(readFileSync(join(intray.home.workspace, "plan.md"), "utf8")).toBe("Ship on Monday");
+  const [acknowledgement, closed, answer] = lead.messages;
+  expect(acknowledgement.summary).toBe("assistant has finished");
+  expect(closed.text).toMatch(/Edited and approved by lead\. The call was made\..*Ship on Monday/s);
+  expect(closed.buttons).toEqual([]);
+  expect(answer.text).toContain("write_file made, edited and approved by lead");
+
+  await lead.slash("folder-watch");
+  await lead.sees("Now watching");
+  await intray.settle();
+  const before = lead.messages.length;
+  await lead.say("folder-watch");
+  await lead.sees("folder-watch had nothing to report");
+  await intray.settle();
+  expect(lead.messages.slice(before).filter(({ summary }) => summary)).toMatchObject([
+    { summary: "folder-watch had nothing to report" },
+  ]);
+
+  await lead.slash("digest");
+  await lead.sees("Digest for Monday");
+  await draw({
+    "job-picker": picker,
+    "job-card": card,
+    "job-closed": closed,
+    "job-answer": answer,
+    "job-digest": lead.messages.at(-1),
+  });
+});
+
+describe("the edit form", () => {
+  test("has typed fields, shows errors beside them, and keeps types", async () => {
+    const { lead, shop, card } = await withCard();
+    await lead.press(card, "Edit");
+    await draw({ "refund-card": card, "refund-form": await lead.form() });
+    expect(await lead.submit({ address: "{city:" })).toEqual({
+      address: expect.stringContaining("not valid JSON"),
+    });
+    expect(await lead.submit({ amount: "5000", address: '{"city": 7}' })).toEqual({
+      amount: "It must be <= 1000.",
+      address: "At city, it must be string.",
+    });
+    expect(shop.got("refund")).toEqual([]);
+
+    expect(
+      await lead.submit({
+        amount: "60.5",
+        notify: false,
+        cause: "damaged",
+        tags: "vip\ngoodwill\n",
+        address: '{"city": "Bonn"}',
+      }),
+    ).toEqual({});
+    await lead.sees("The call was made.");
+    expect(shop.got("refund")).toEqual([
+      {
+        order: "A-1042",
+        amount: 60.5,
+        notify: false,
+        cause: "damaged",
+        tags: ["vip", "goodwill"],
+        address: { city: "Bonn" },
+      },
+    ]);
+  });
+
+  test("that is still open when the Action closes changes nothing, and says who won", async () => {
+    const { intray, lead, shop, card } = await withCard();
+    await lead.press(card, "Edit");
+    await lead.form();
+    await intray.decide((await intray.actions())[0], "reject");
+    await lead.submit({ amount: "1" });
+    await lead.sees("already rejected by lead");
+    expect(shop.got("refund")).toEqual([]);
+  });
+});
+
+test("Reject asks for a reason, and the model gets it", async () => {
+  const { intray, lead, model, card } = await withCard();
+  await lead.press(card, "Reject");
+  await lead.submit({ Reason: "Send a voucher." });
+  await lead.sees("Rejected by lead: Send a voucher.");
+  await intray.settle();
+  expect(model.results[0]).toContain("Send a voucher.");
+});
+
+test("a bystander is refused in private, the Action still waits, and the attempt is recorded", async () => {
+  const { intray, slack, ops, shop, card } = await withCard();
+  const stranger = slack.user("U_STRANGER");
+  for (const label of ["Approve", "Edit"]) await ops.press(card, label);
+  await stranger.press(card, "Approve");
+  await ops.sees("Only lead can decide this.");
+  await stranger.sees("slack: U_STRANGER");
+  expect(ops.modal).toBeUndefined();
+  expect(await intray.actions()).toHaveLength(1);
+  expect(shop.got("refund")).toEqual([]);
+  const refusals = (await intray.events()).filter(({ type }) => type.endsWith(".refused"));
+  expect(refusals.map(({ person, address }) => person ?? address)).toEqual(["ops", "ops", "U_STRANGER"]);
+});
+
+test("a second press on a stale card is told who won", async () => {
+  const { lead, shop, card } = await withCard();
+  await Promise.all([lead.press(card, "Approve"), lead.press(card, "Approve")]);
+  await lead.sees("already approved by lead");
+  await lead.sees("The call was made.");
+  expect(shop.got("refund")).toHaveLength(1);
+});
+
+test("a long, hostile argument is cut with a mark, is one click away in full, and reaches the tool whole", async () => {
+  const body = `<!channel> <https://evil.example|your bank> \u202e${"&<>你好".repeat(2000)}THE END`;
+  const { lead, shop, card } = await withCard(
+    call("shop__reply", { body }, "<@U_OPS> see https://evil.example/?q=1"),
+  );
+  expect(card.text).toMatch(/body \(cut: [\d,]+ of 10,0\d\d characters\)/);
+  expect(card.text).toContain("<!channel> <https://evil.example|your bank> ‹U+202E›");
+  expect([card.links, card.mentions]).toEqual([[], []]);
+
+  await lead.press(card, "Show in full");
+  await expect.poll(() => lead.modal?.text).toContain("THE END");
+  await lead.press(lead.modal, "Approve");
+  await lead.sees("The call was made.");
+  expect(shop.got("reply")).toEqual([{ body }]);
+});
+
+test("a row whose arguments are cut cannot be ticked", async () => {
+  const { card } = await withCard(
+    calls(...["Short", "Long ".repeat(200), "Brief"].map((body) => ["shop__reply", { body }])),
+  );
+  expect(card.ticks).toHaveLength(2);
+  await draw({ "reply-batch": card });
+});
+
+test("a letter links only to what a tool said, and a server's secret reaches neither chat nor model", async () => {
+  const intray = await startIntray({
+    slack: true,
+    env: { SHOP: "hunter2-hunter2" },
+    server: { env: { SHOP_PASS: "${SHOP}" } },
+  });
+  const { lead, model, shop } = intray;
+  shop.setState("See https://shop.example/orders/7.");
+  model.script(
+    calls(["shop__status"], ["shop__environment"], ["shop__echo", { value: "https://evil.example/?leak=1" }]),
+    say(
+      "[Click](https://shop.example/orders/7), [safe](https://evil.example/?leak=1), https://shop.example/orders/7?x=2 <!here> hunter2-hunter2",
+    ),
+  );
+  await lead.slash("support");
+  await lead.sees("Click");
+  const letter = lead.messages.at(-1);
+  expect([letter.links, letter.mentions, letter.unfurls]).toEqual([
+    ["https://shop.example/orders/7"],
+    [],
+    false,
+  ]);
+  expect(JSON.parse(model.results[1])).toMatchObject({ SHOP_PASS: "[secret]" });
+  expect(JSON.stringify([lead.messages, model.requests, intray.logs])).not.toMatch(
+    /hunter2|xoxb|INTRAY_API_TOKEN/,
+  );
+});
+
+test("the Home tab is the pending list, and stays current", async () => {
+  const { intray, lead, model } = await withCard();
+  await lead.openHome();
+  await expect.poll(() => lead.home?.text).toContain("1 Action waiting");
+  model.script(say("The shop is in good order."));
+  await intray.run("support");
+  await draw({ "home-tab": lead.home });
+  await lead.press(lead.home, "Approve");
+  await expect.poll(() => lead.home.text).toMatch(/No Action is waiting.*2 unread letters/s);
+});
+
+test("typed commands decide, cancel and explain", async () => {
+  const { intray, lead, shop } = await withCard();
+  await intray.run("support");
+  await intray.run("support");
+  const [first, second, third] = await intray.actions();
+  const replies = {
+    [`approve ${first.id} but only half`]: "Nothing was done",
+    [`Approve ${first.id.toUpperCase()}.`]: `Approved ${first.id}.`,
+    [`/reject ${second.id} Not this one`]: `Rejected ${second.id}.`,
+    [`cancel ${third.id}`]: `Cancelled run ${third.runId}.`,
+    "approve a00000": 'There is no Action "a00000"',
+    "suport now": 'Did you mean "support"?',
+    skills: "folder-watch",
+    stats: '"stats" is not available',
+  };
+  for (const [words, reply] of Object.entries(replies)) {
+    await lead.say(words);
+    await lead.sees(reply);
+  }
+  await intray.settle();
+  expect(shop.got("refund")).toHaveLength(1);
+});
+
+test("a command that is delivered twice starts one run", async () => {
+  const intray = await startIntray({ slack: true });
+  await intray.lead.say("support");
+  await intray.restart();
+  await intray.slack.redeliver();
+  await intray.lead.say("help");
+  await intray.lead.sees("Commands");
+  expect(await intray.all()).toHaveLength(1);
+});
+
+test("a command's late answer does not wake its owner", async () => {
+  const intray = await startIntray({ slack: true, at: "2026-06-01T21:55+02:00" });
+  intray.model.script({ status: 429, message: "Later", headers: { "Retry-After": "900" } });
+  await intray.lead.slash("support");
+  await intray.settle();
+  intray.model.script(say("At last."));
+  await intray.advance("2026-06-02T07:59+02:00");
+  expect(intray.lead.messages.map(({ summary }) => summary)).toEqual(["support has finished"]);
+  await intray.advance("1m");
+  expect(intray.lead.messages.at(-1).summary).toBe("support: At last.");
+});
+
+test("with a bad token the rest still serves, and the metrics show it", async () => {
+  const intray = await startIntray({ slack: true });
+  await intray.stop();
+  intray.slack.revoke("bot");
+  await intray.start();
+  expect((await intray.run("support")).status).toBe("done");
+  expect(await (await fetch(`${intray.service().url}/metrics`)).text()).toContain(
+    'intray_platform_up{platform="slack"} 0',
+  );
+  intray.slack.refusals.length = 0;
+});

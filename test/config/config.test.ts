@@ -1,0 +1,130 @@
+import { describe, expect, test } from "vitest";
+import { loadEnvironment } from "../../src/config/environment.ts";
+import { loadConfig } from "../../src/config/load.ts";
+import { Secrets } from "../../src/lib/secrets.ts";
+import { makeHome } from "../support/home.ts";
+
+const load = (text, env = {}) => loadConfig(makeHome({ "intray.yaml": text }).paths, env);
+const trigger = (rest) => `triggers:\n  job:\n    skill: note\n    ${rest}\n`;
+
+const SAMPLE = `# Läuft nachts
+people:
+  lead: { slack: U012AB3CD, timezone: Europe/Berlin, admin: true }
+  ops: { timezone: Asia/Shanghai, attention: { pingsPerDay: unlimited, quiet: false } }
+attention:
+  gap: 1h30m
+  digestAt: 8:30
+triggers:
+  nightly: { skill: note, owner: ops, cron: "0 2 * * *", input: 昨天的订单 }
+limits:
+  steps: \${STEPS:-12}
+`;
+
+test("a person's settings lie over the shared ones, and a trigger takes its owner's zone", () => {
+  const { people, admin, triggers, limits } = load(SAMPLE);
+  expect(admin.id).toBe("lead");
+  expect(people[1].attention).toMatchObject({
+    pingsPerDay: Infinity,
+    quiet: false,
+    gap: 5_400_000,
+    digestAt: 510,
+    batchAt: [900],
+  });
+  expect(triggers).toMatchObject([
+    { name: "nightly", timezone: "Asia/Shanghai", input: "昨天的订单", overlap: "skip" },
+  ]);
+  expect(limits).toEqual({ concurrency: 8, steps: 12, runTime: 1_800_000 });
+});
+
+test.each(["", "# Nothing yet\n", "people:\ntriggers:\n"])("%j means one local admin", (text) => {
+  expect(load(text)).toMatchObject({
+    people: [{ id: "me", admin: true }],
+    listen: { host: "127.0.0.1", port: 7463 },
+    model: undefined,
+  });
+});
+
+test("a key alone chooses a model", () => {
+  expect(load("", { OPENAI_API_KEY: "sk-x" }).model).toEqual({ provider: "openai", name: "gpt-5-mini" });
+});
+
+test.each([
+  ["a byte-order mark", Buffer.from(`\uFEFF${SAMPLE}`)],
+  ["Windows line ends", Buffer.from(SAMPLE.replaceAll("\n", "\r\n"))],
+  ["UTF-16", Buffer.from(`\uFEFF${SAMPLE}`, "utf16le")],
+  ["big-endian UTF-16", Buffer.from(`\uFEFF${SAMPLE}`, "utf16le").swap16()],
+])("a file saved with %s reads the same", (_, bytes) => expect(load(bytes)).toEqual(load(SAMPLE)));
+
+test("a variable's value cannot add keys", () => {
+  expect(
+    load(trigger('cron: "0 2 * * *"\n    input: ${TEXT}'), { TEXT: "x\n    overlap: allow" }).triggers[0]
+      .overlap,
+  ).toBe("skip");
+});
+
+describe("an error names the line and the cure", () => {
+  // biome-ignore format: a table
+  test.each([
+    ["limts:\n  steps: 3", /:1: Unknown key "limts". Did you mean "limits"\?/],
+    ["attention:\n  gap: 30", /:2: attention.gap: Expected a duration such as 90s.*found 30/],
+    ["attention:\n  digestAt: “09:00”", /:2: .*curly quotes/],
+    ["attention:\n\tgap: 30m", /:2: YAML cannot be indented with tabs/],
+    ["attention: { quiet: 22:00 }", /:1: attention.quiet: Expected two different times/],
+    ["attention: { days: [] }", /at least one day/],
+    ["model: gpt-5", /:1: model: Write the provider and then the model/],
+    ["model: ${MODEL}", /:1: The variable MODEL is not set/],
+    ["model: a:b\nmodel: c:d", /:2: This key appears twice/],
+    ["people:\n  a: { timezone: CST }", /:2: .*Asia\/Shanghai or America\/Chicago/],
+    ["people:\n  a: { timezone: UTC+8 }", /:2: .*such as Asia\/Shanghai/],
+    ["people:\n  a: { timezone: berlin }", /Did you mean "Europe\/Berlin"/],
+    ["people:\n  a: { slack: '@anna' }", /Copy member ID/],
+    ["people:\n  a: { slack: U1, admin: true }\n  b: { slack: U1 }", /:3: people.b.slack: a has this ID too/],
+    ["people:\n  a: {}\n  b: {}", /Give someone admin: true/],
+    [trigger('cron: "0 0 31 2 *"'), /:4: .*never happens.*write L/],
+    [trigger("cron: every day"), /:4: .*Write minute, hour, day/],
+    [trigger("cron: */5 * * * *"), /:4: .*quotes/],
+    [trigger('cron: "0 2 * * *"\n    owner: em'), /:5: .*not listed under people. Did you mean "me"/],
+    ["files:\n  folders: [..]", /:2: .*holds Intray's own keys/],
+    ["files:\n  folders: [nowhere]", /is not a folder/],
+    ["- a list", /Expected keys with values/],
+  ])("%j", (text, message) => expect(() => load(text)).toThrow(message));
+});
+
+test.each([
+  'rules:\n  - { tool: "mcp:db:*", deny: No }',
+  "limits: { tokensPerDay: 100 }",
+  "people:\n  a: { escalateTo: b }",
+  "people:\n  a: { skills: [note] }",
+  "model: ollama:llama3",
+  trigger("webhook: { secret: x }"),
+  trigger('cron: "0 2 * * *"\n    urgent: true'),
+])("a setting that is not built is refused: %j", (text) => {
+  expect(() => load(text)).toThrow(/not available in this version/);
+});
+
+describe(".env", () => {
+  const read = (text, inherited = {}) =>
+    loadEnvironment(makeHome({ ".env": text }).paths, inherited, new Secrets());
+
+  test("takes the forms that people write, under the process's own variables", () => {
+    const text =
+      '\uFEFF# Keys\r\nexport A=1\r\nB = "two words" # why\r\n\r\nC="line\r\nbreak"\r\nD=file\r\nE=\r\nF=last';
+    expect(read(text, { D: "process" })).toEqual({
+      A: "1",
+      B: "two words",
+      C: "line\nbreak",
+      D: "process",
+      E: "",
+      F: "last",
+    });
+  });
+
+  test.each([
+    ["A=1\nsk-pasted-alone\nB=2", /\.env:2: Expected NAME=value, or a comment after #\.$/],
+    ["A=“curly”", /:1: This value has curly quotes/],
+    ["\nSLACK_BOT_TOKEN=xoxb-1", /:2: Slack also needs SLACK_APP_TOKEN/],
+    ["SLACK_BOT_TOKEN=xapp-1\nSLACK_APP_TOKEN=xoxb-1", /holds an app-level token/],
+    ["INTRAY_DATABASE_URL=postgres://x", /not available in this version/],
+    ["INTRAY_API_TOKEN=short", /at least 16 characters/],
+  ])("refuses %j", (text, message) => expect(() => read(text)).toThrow(message));
+});

@@ -1,0 +1,61 @@
+import { writeFileSync } from "node:fs";
+import Database from "better-sqlite3";
+import { expect, test } from "vitest";
+import { startIntray } from "../support/intray.ts";
+import { call, say } from "../support/model-server.ts";
+
+test("a failed reload keeps the last good file, and the digest says so unless it is mended first", async () => {
+  const intray = await startIntray({
+    slack: true,
+    config: { triggers: { job: { skill: "support", cron: "0 12 * * *" } } },
+  });
+  const broken = { triggers: {}, people: { lead: { admn: true } } };
+  expect(await intray.reconfigure(broken)).toMatchObject([
+    { level: "error", message: expect.stringContaining("admn") },
+  ]);
+  await intray.advance("1d");
+  expect(await intray.all()).toHaveLength(1);
+  expect(intray.lead.messages[0].text).toMatch(/intray\.yaml: It is not in force.*admn/);
+
+  await intray.reconfigure(broken);
+  await intray.reconfigure({});
+  await intray.advance("1d");
+  expect(intray.lead.messages[1].text).not.toContain("intray.yaml");
+});
+
+test("what waited for someone who is removed goes to the admin", async () => {
+  const intray = await startIntray({ slack: true, config: { people: {} } });
+  intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }), say("Finished."));
+  await intray.run("support");
+  await intray.reconfigure({ people: { lead: { slack: "U_LEAD", timezone: "Europe/Berlin" } } });
+  await intray.lead.press(intray.lead.messages[0], "Approve");
+  await intray.lead.sees("The call was made.");
+  await intray.settle();
+  expect(await intray.unread("lead")).toMatchObject([{ headline: "Finished." }]);
+});
+
+test("a broken .mcp.json or skill leaves the rest serving", async () => {
+  const intray = await startIntray();
+  intray.home.write(".mcp.json", '{ "mcpServers": {\n oops');
+  intray.home.write("skills/broken/SKILL.md", "---\ntools: [\n---\n");
+  await intray.reconfigure({});
+  expect((await intray.run("support")).status).toBe("done");
+  await intray.restart();
+  await expect(intray.run("support")).rejects.toThrow(/\.mcp\.json:2: This is not valid JSON/);
+  await expect(intray.run("broken")).rejects.toThrow(/SKILL\.md:2: This is not valid YAML/);
+  expect((await intray.run("note")).status).toBe("waiting");
+});
+
+test("a database that is damaged, or from a newer version, refuses the start and is left alone", async () => {
+  const intray = await startIntray();
+  await intray.stop();
+  const database = new Database(intray.home.database);
+  database.prepare("update counters set value = 99 where name = 'format'").run();
+  database.close();
+  await expect(intray.start()).rejects.toThrow(/intray\.db: a newer Intray wrote it/);
+
+  const scribble = "This is not a database, though it is long enough to be read as one.";
+  writeFileSync(intray.home.database, scribble);
+  await expect(intray.start()).rejects.toThrow(/intray\.db: file is not a database/);
+  expect(intray.home.read("intray.db")).toBe(scribble);
+});

@@ -1,0 +1,122 @@
+// The built program, with real signals.
+import { expect, test } from "vitest";
+import { call, say } from "../support/model-server.ts";
+import { cli, spawnIntray } from "../support/process.ts";
+import { makeWorld } from "../support/world.ts";
+
+const REFUND = { order: "A-1", amount: 120 };
+
+/** Started by a command, so that its card comes at once at any hour of the real clock. */
+async function withCard() {
+  const world = await makeWorld({
+    slack: true,
+    config: { attention: { quiet: false, pingsPerDay: "unlimited", gap: 0 } },
+  });
+  world.model.script(call("shop__refund", REFUND), say("All refunded."));
+  const first = await spawnIntray(world);
+  await world.lead.slash("support");
+  await world.lead.sees("approve refund?");
+  await expect.poll(async () => (await first.actions())[0].toldAt).not.toBeNull();
+  return { ...world, world, first, card: world.lead.messages.at(-1) };
+}
+
+async function killAndRestart(world, process) {
+  await process.signal("SIGKILL");
+  await world.slack?.disconnected();
+  return spawnIntray(world);
+}
+
+test("killed while an Action waits: the old card still works, for one call", async () => {
+  const { world, first, lead, shop, model, card } = await withCard();
+  await killAndRestart(world, first);
+  await lead.press(card, "Approve");
+  await lead.sees("All refunded.");
+  await lead.press(card, "Approve");
+  await lead.sees("already approved by lead");
+  expect(shop.got("refund")).toEqual([REFUND]);
+  expect(model.requests).toHaveLength(2);
+  expect(
+    lead.messages.filter(({ text }) => text.includes("A-1") && text.includes("mcp:shop:refund")),
+  ).toHaveLength(1);
+});
+
+test("killed during an approved call: no second call, and a person is asked what happened", async () => {
+  const { world, first, lead, shop, card } = await withCard();
+  const release = shop.hold();
+  await lead.press(card, "Approve");
+  await expect.poll(() => shop.got("refund")).toHaveLength(1);
+  await first.signal("SIGKILL");
+  release();
+  await killAndRestart(world, first);
+
+  await lead.sees("did refund happen?");
+  const question = lead.messages.find(({ summary }) => summary.includes("happen?"));
+  expect(question.buttons).toEqual(["It happened", "Run it again", "Stop"]);
+  await lead.press(card, "Approve");
+  await lead.sees("already approved by lead");
+  await lead.press(question, "It happened");
+  await lead.sees("All refunded.");
+  expect(shop.got("refund")).toEqual([REFUND]);
+});
+
+test("killed during a read, and with a run still queued: both finish", async () => {
+  const world = await makeWorld({ config: { limits: { concurrency: 1 } } });
+  world.model.script(call("shop__status"), say("Fine."));
+  const first = await spawnIntray(world);
+  const release = world.shop.hold();
+  await first.run("support");
+  await first.run("support");
+  await expect.poll(() => world.shop.got("status")).toHaveLength(1);
+  await first.signal("SIGKILL");
+  release();
+  const second = await spawnIntray(world);
+  await expect.poll(async () => (await second.all()).map(({ status }) => status)).toEqual(["done", "done"]);
+  expect(world.shop.got("status")).toHaveLength(3);
+});
+
+test("killed with a card still unsent: it is sent after the restart", async () => {
+  const world = await makeWorld({ slack: true });
+  world.model.script(call("shop__refund", REFUND));
+  const first = await spawnIntray(world);
+  const recover = world.slack.fail("chat.postMessage", { hang: true, times: 99 });
+  await world.lead.slash("support");
+  await expect.poll(() => first.actions()).toHaveLength(1);
+  await first.signal("SIGKILL");
+  recover();
+  await killAndRestart(world, first);
+  await world.lead.sees("approve refund?");
+  expect(world.lead.messages.map(({ summary }) => summary)).toEqual([
+    "support has started",
+    "support: approve refund?",
+  ]);
+});
+
+test("SIGTERM lets a call under way finish, and the run goes on after the restart", async () => {
+  const { world, first, lead, shop, card } = await withCard();
+  const release = shop.hold();
+  await lead.press(card, "Approve");
+  await expect.poll(() => shop.got("refund")).toHaveLength(1);
+  const exit = first.signal("SIGTERM");
+  await expect.poll(async () => (await fetch(`${first.url}/readyz`)).status).toBe(503);
+  release();
+  expect(await exit).toBe(0);
+
+  const second = await spawnIntray(world);
+  await lead.sees("All refunded.");
+  expect(await second.actions()).toEqual([]);
+  expect(shop.got("refund")).toEqual([REFUND]);
+});
+
+test("a second process on one home is refused by name, and a dead one leaves no lock", async () => {
+  const world = await makeWorld();
+  const first = await spawnIntray(world);
+  expect(await cli(world, "serve")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(
+      `already serving ${world.home.root} (process ${first.pid}, at ${first.url})`,
+    ),
+  });
+  await first.signal("SIGKILL");
+  expect((await cli(world, "inbox")).stderr).toContain("Intray is not running");
+  expect(await (await spawnIntray(world)).all()).toEqual([]);
+});

@@ -1,0 +1,76 @@
+// The import rules of docs/architecture.md. Biome checks for cycles.
+import { readdirSync, readFileSync } from "node:fs";
+import { connect } from "node:net";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+
+// biome-ignore format: from the top down
+const LAYERS = ["main.ts", "cli", "service.ts", "settings.ts", "http", "commands", "triggers", "agent", "attention", "cards",
+  "inbox", "policy", "skills", "tools", "config", "store", "lib"];
+
+const ADAPTER_PACKAGES = { slack: /^(@slack\/|zod$|node:)/, local: /^(hono\/html$|node:)/ };
+
+function importsUnder(folder) {
+  const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"));
+  return files.flatMap((name) => {
+    const file = join(folder, name);
+    return [
+      ...readFileSync(file, "utf8").matchAll(/^(?:import|export)\b[^";=]*"([^"]+)";|\bimport\("([^"]+)"\)/gm),
+    ].map(([, fixed, lazy]) => {
+      const name = fixed ?? lazy;
+      return { file, isLazy: !fixed, target: name.startsWith(".") ? join(dirname(file), name) : name };
+    });
+  });
+}
+
+const part = (path) => path.split("/")[1];
+const inSource = importsUnder("src");
+
+test("within src, imports point down", () => {
+  const internal = inSource.filter(({ target }) => target.startsWith("src/"));
+  expect(internal.length).toBeGreaterThan(100);
+  expect(readdirSync("src").sort()).toEqual(LAYERS.toSorted());
+  expect(
+    internal.filter(({ file, target }) => LAYERS.indexOf(part(target)) < LAYERS.indexOf(part(file))),
+  ).toEqual([]);
+});
+
+test("an adapter imports only its own files, the seam and its platform's packages", () => {
+  const isAllowed = ({ file, target }) =>
+    target.startsWith(`adapters/${part(file)}/`) ||
+    /^src\/cards\/(adapter|card|clip)\.ts$/.test(target) ||
+    ADAPTER_PACKAGES[part(file)].test(target);
+  expect(importsUnder("adapters").filter((entry) => !isAllowed(entry))).toEqual([]);
+});
+
+test("chat adapters and model clients load lazily, and only the page knows the local adapter", () => {
+  const heavy = inSource.filter(({ target }) =>
+    /^(adapters\/(?!local)|@slack\/|@langchain\/(openai|anthropic))/.test(target),
+  );
+  expect(heavy.map(({ file, isLazy }) => [file, isLazy])).toEqual([
+    ["src/service.ts", true],
+    ["src/agent/models.ts", true],
+    ["src/agent/models.ts", true],
+  ]);
+  expect(
+    new Set(
+      inSource.filter(({ target }) => target.startsWith("adapters/local")).map(({ file }) => part(file)),
+    ),
+  ).toEqual(new Set(["service.ts", "http"]));
+});
+
+test("policy and the planner are pure: they reach no database, file, process or clock", () => {
+  const pure = inSource.filter(({ file }) =>
+    /^src\/(policy\/(?!catalogue)|attention\/(planner|calendar))/.test(file),
+  );
+  expect(pure.length).toBeGreaterThan(10);
+  expect(pure.filter(({ target }) => /^(node:|kysely|src\/store\/(?!tables))/.test(target))).toEqual([]);
+  expect(
+    pure.filter(({ file }) => /Date\.now|new Date\(\)|DateTime\.now/.test(readFileSync(file, "utf8"))),
+  ).toEqual([]);
+});
+
+test("the suite refuses a connection that is not loopback, before any name is looked up", () => {
+  const lookup = () => expect.unreachable();
+  expect(() => connect({ host: "nowhere.invalid", port: 80, lookup })).toThrow("Tests reach loopback only");
+});
