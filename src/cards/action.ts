@@ -3,7 +3,8 @@ import { openDecisions } from "../inbox/decisions.ts";
 import type { ActionView } from "../inbox/views.ts";
 import { WHY } from "../policy/risk.ts";
 import { type DecisionType, fromJson } from "../store/tables.ts";
-import type { Block, Button, Card, Tone } from "./card.ts";
+import { parseRef } from "../tools/tool.ts";
+import type { Block, Button, Card, Option, Tone } from "./card.ts";
 import { button } from "./intent.ts";
 import type { Room } from "./room.ts";
 import { allValues, argumentBlocks, visible } from "./values.ts";
@@ -45,11 +46,11 @@ export function fullActionCard(action: ActionView): Card {
 export interface Row {
   blocks: Block[];
   /** Only an approval whose arguments are all there to read may be approved with others. */
-  tickable: boolean;
+  tick?: Option;
 }
 
-export function actionRow(action: ActionView, room: Room): Row {
-  const name = { text: `${action.skill}: ${toolName(action.tool)}`, bold: true };
+export function actionRow(action: ActionView, number: number, room: Room): Row {
+  const name = { text: `${number}. ${action.skill}: ${toolName(action.tool)}`, bold: true };
   const { blocks, whole } = argumentBlocks(shownArgs(action), room.row);
   if (action.status !== "waiting") {
     // As tall as it was, or the next row's Approve would slide under a finger that presses twice.
@@ -60,16 +61,31 @@ export function actionRow(action: ActionView, room: Room): Row {
     };
     return {
       blocks: [{ kind: "text", spans: [{ ...name, strike: true }] }, ...blocks, outcome],
-      tickable: false,
     };
   }
   const label = action.kind === "unknown" ? "outcome unknown" : `${action.risk} risk`;
   const reason = brief(action.reason, room.row / 2);
-  const details = ` · ${label} · ${action.trigger ?? "by hand"} · ${action.id}${reason && `\n${reason}`}`;
+  const details = ` · ${label} · ${action.trigger ?? `from ${action.origin === "api" ? "API" : action.origin}`} · ${action.id}${reason && `\n${reason}`}`;
   return {
     blocks: [{ kind: "text", spans: [name, { text: details }] }, ...blocks, ...buttonsBlock(action, true)],
-    tickable: whole && fromJson(action.allowed).includes("approve"),
+    tick:
+      whole && fromJson(action.allowed).includes("approve")
+        ? { value: action.id, label: tickLabel(action, number) }
+        : undefined,
   };
+}
+
+function tickLabel(action: ActionView, number: number): string {
+  const values = allValues(shownArgs(action)).map(({ text }) => text);
+  return brief(`${number}. ${toolName(action.tool)} ${values.join(", ")}`, 32);
+}
+
+/** Rows have no room to say why they ask, so it is said once for each tool. */
+export function whyTheyAsk(actions: ActionView[]): string {
+  const asking = actions.filter(({ kind, status }) => kind === "approval" && status === "waiting");
+  return [
+    ...new Set(asking.map(({ tool, riskSource }) => `${toolName(tool)} asks because ${WHY[riskSource]}.`)),
+  ].join(" ");
 }
 
 function shownArgs(action: ActionView) {
@@ -106,7 +122,7 @@ function toneOf({ status, risk, callState }: ActionView): Tone {
 function contextNote(action: ActionView): Block {
   return {
     kind: "note",
-    text: `${action.tool} · for ${action.owner} · started by ${startedBy(action)} · ${action.id}`,
+    text: `Server ${parseRef(action.tool).server} · for ${action.owner} · started by ${startedBy(action)} · ${action.id}`,
   };
 }
 

@@ -1,10 +1,10 @@
 import type { ActionView } from "../inbox/views.ts";
 import { count, figure } from "../lib/text.ts";
-import { actionCard, actionRow } from "./action.ts";
+import { actionCard, actionRow, whyTheyAsk } from "./action.ts";
 import type { Block, Card, Tone } from "./card.ts";
 import { button } from "./intent.ts";
 import type { Room } from "./room.ts";
-import { brief, toolName } from "./wording.ts";
+import { brief } from "./wording.ts";
 
 /** The Actions of one message. */
 export interface Attached {
@@ -52,21 +52,23 @@ export function toneOfRows(actions: ActionView[]): Tone {
 
 /** As many rows as there is room for, a way to approve several at once, and a count of the rest. */
 export function rowBlocks(actions: ActionView[], waiting: number, room: Room): Block[] {
-  const rows = actions.slice(0, room.rows).map((action) => ({ action, ...actionRow(action, room) }));
+  const shown = actions.slice(0, room.rows);
+  const rows = shown.map((action, index) => actionRow(action, index + 1, room));
   const blocks = rows.flatMap((row, index): Block[] =>
     index > 0 ? [{ kind: "divider" }, ...row.blocks] : row.blocks,
   );
 
-  const options = rows
-    .filter((row) => row.tickable)
-    .map(({ action }) => ({ value: action.id, label: `${action.id} · ${toolName(action.tool)}` }));
+  const why = whyTheyAsk(shown);
+  if (why) blocks.push({ kind: "note", text: why });
+
+  const options = rows.flatMap(({ tick }) => tick ?? []);
   if (options.length > 1) {
     blocks.push(
       { kind: "divider" },
       { kind: "ticks", options, button: button("Approve ticked", "approve-ticked") },
     );
   }
-  const unseen = waiting - rows.filter(({ action }) => action.status === "waiting").length;
+  const unseen = waiting - shown.filter(({ status }) => status === "waiting").length;
   if (unseen > 0) {
     blocks.push({
       kind: "line",

@@ -118,7 +118,7 @@ function evidenceOf(calls: CallRow[], secrets: Secrets): ListItem[] {
     return item(
       call,
       call.state === "done"
-        ? ` ${count(same.length, "read")}`
+        ? ` read ${same.length === 1 ? "once" : count(same.length, "time")}`
         : ` ${figure(same.length)} ${CALL_STATES[call.state]}`,
     );
   });

@@ -25,7 +25,7 @@ export async function submitted(
       const entered = form.read(values);
       if ("errors" in entered) return { kind: "errors", errors: entered.errors };
       return decide(deps.store, subject, { type: "edit", args: entered.args }, actor).then(
-        () => done("Edited and approved."),
+        (decided) => done(`${capitalised(PAST_TENSE[decided.decision ?? verb])}.`),
         besideFields((refusal) => form.place(refusal.faults)),
       );
     }

@@ -44,7 +44,7 @@ export const PAST_TENSE: Record<DecisionType, string> = {
 export async function decide(
   store: Store,
   id: string,
-  decision: Decision,
+  given: Decision,
   actor: Actor,
   { bulk = false } = {},
 ): Promise<ActionRow> {
@@ -53,7 +53,8 @@ export async function decide(
     const action = await getAction(tx.db, id);
     const run = await getRun(tx.db, action.runId);
     requireOpen(action);
-    checkDecision(action, run, decision);
+    checkDecision(action, run, given);
+    const decision: Decision = isUnchangedEdit(action, given) ? { type: "approve" } : given;
 
     const message = ("message" in decision && decision.message?.trim()) || null;
     const closing = { status: "decided", decision: decision.type, decidedBy: actor.person, message } as const;
@@ -108,6 +109,10 @@ function checkDecision(action: ActionRow, run: RunRow, decision: Decision): void
   }
 }
 
+function isUnchangedEdit(action: ActionRow, decision: Decision): boolean {
+  return decision.type === "edit" && isDeepStrictEqual(decision.args, fromJson(action.args));
+}
+
 function applyToCall(
   tx: Tx,
   action: ActionRow,
@@ -119,12 +124,12 @@ function applyToCall(
   switch (decision.type) {
     case "approve":
       return moveCall(tx, action, "asking", { state: "cleared", decidedBy });
-    case "edit": {
-      const editedArgs = isDeepStrictEqual(decision.args, fromJson(action.args))
-        ? null
-        : toJson(decision.args);
-      return moveCall(tx, action, "asking", { state: "cleared", decidedBy, editedArgs });
-    }
+    case "edit":
+      return moveCall(tx, action, "asking", {
+        state: "cleared",
+        decidedBy,
+        editedArgs: toJson(decision.args),
+      });
     case "reject":
       return moveCall(tx, action, "asking", { state: "rejected", decidedBy, result: message });
     case "respond":

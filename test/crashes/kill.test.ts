@@ -36,7 +36,7 @@ test("killed while an Action waits: the old card still works, for one call", asy
   expect(shop.got("refund")).toEqual([REFUND]);
   expect(model.requests).toHaveLength(2);
   expect(
-    lead.messages.filter(({ text }) => text.includes("A-1") && text.includes("mcp:shop:refund")),
+    lead.messages.filter(({ text }) => text.includes("A-1") && text.includes("Server shop")),
   ).toHaveLength(1);
 });
 

@@ -141,7 +141,7 @@ test("a model's markup stays text on every page", async () => {
   await press("Edit");
   expect(await page.getByLabel("body").inputValue()).toBe(markup);
   await press("Approve as edited");
-  await sees("Edited and approved.");
+  await sees("Approved.");
   await intray.settle();
   for (const [name, path] of Object.entries({
     run: `/runs/${id}`,
