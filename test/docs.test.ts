@@ -1,0 +1,44 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { loadConfig } from "../src/config/load.ts";
+import { parseSkill } from "../src/skills/skill.ts";
+import { makeHome } from "./support/home.ts";
+
+const PAGES = ["README.md", ...readdirSync("docs").map((name) => join("docs", name))];
+
+function examples(language) {
+  const fenced = new RegExp(`^( *)\`\`\`${language}\\n(.*?)^ *\`\`\``, "gms");
+  return PAGES.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(fenced)].map(([, indent, text]) => [
+      page,
+      text.replace(new RegExp(`^${indent}`, "gm"), ""),
+    ]),
+  );
+}
+
+test.each(examples("yaml"))("the intray.yaml in %s loads", (_, text) => {
+  const home = makeHome({ "intray.yaml": text });
+  mkdirSync(join(home.workspace, "reports"), { recursive: true });
+  expect(() => loadConfig(home.paths, {})).not.toThrow();
+});
+
+test.each(examples("markdown"))("the skill in %s loads without a warning", (_, text) => {
+  expect(parseSkill("example", "SKILL.md", text).warnings).toEqual([]);
+});
+
+test("every link between pages leads to a page and a heading", () => {
+  const anchorsOf = (page) =>
+    [...readFileSync(page, "utf8").matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title.toLowerCase().replaceAll(" ", "-"),
+    );
+  const broken = PAGES.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(/\]\((?!https:)([^)#]+)#?([^)]*)\)/g)]
+      .filter(([, path, anchor]) => {
+        const target = join(dirname(page), path);
+        return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+      })
+      .map(([link]) => `${page} ${link}`),
+  );
+  expect(broken).toEqual([]);
+});
