@@ -27,6 +27,7 @@ import { Secrets } from "./lib/secrets.ts";
 import { Catalogue } from "./policy/catalogue.ts";
 import { Settings } from "./settings.ts";
 import { shelfOf } from "./skills/shelf.ts";
+import { openCheckpoints } from "./store/checkpoints.ts";
 import { lockHome } from "./store/home-lock.ts";
 import { reclaimLeases } from "./store/queue.ts";
 import { Store } from "./store/store.ts";
@@ -103,8 +104,8 @@ async function assemble(
   onStop(() => store.close());
   // The home's lock shows that whoever held a lease is dead.
   await store.write((tx) => reclaimLeases(tx, Number.MAX_SAFE_INTEGER));
-  const graph = new Graph(home.checkpoints, log);
-  onStop(() => graph.close());
+  const checkpoints = await openCheckpoints(home.checkpoints, store.db, log);
+  onStop(() => checkpoints.db.close());
 
   const toolbox = new Toolbox({ clock, log, secrets });
   onStop(() => toolbox.stop());
@@ -117,7 +118,7 @@ async function assemble(
   const catalogue = new Catalogue(shelfOf(home), toolbox, config);
   const deps = { store, toolbox, adapters, catalogue, config, clock, log, secrets };
 
-  const worker = new Worker(deps, graph, () => working.wake());
+  const worker = new Worker(deps, new Graph(checkpoints), () => working.wake());
   const scheduler = new Scheduler(deps);
   const courier = new Courier(deps);
   const working: Loop = new Loop("worker", () => worker.pass(), deps);

@@ -3,12 +3,14 @@ import { unwatchFile, watchFile } from "node:fs";
 import type { Config } from "./config/config.ts";
 import type { Home } from "./config/home.ts";
 import { loadConfig } from "./config/load.ts";
-import { formatProblem, isError, type Problem, problemsOf, warningIn } from "./config/problems.ts";
+import { errorIn, formatProblem, isError, type Problem, problemsOf, warningIn } from "./config/problems.ts";
+import { readTextFile } from "./config/text-file.ts";
 import type { Env } from "./config/variables.ts";
 import { addNotice, withdrawNotices } from "./inbox/notices.ts";
 import { enrolPeople } from "./inbox/people.ts";
 import type { Log } from "./lib/log.ts";
 import type { Secrets } from "./lib/secrets.ts";
+import { retryMessagesNow } from "./store/outbox.ts";
 import type { Store } from "./store/store.ts";
 import { filesServer, readMcpFile, type ServerEntry } from "./tools/mcp-file.ts";
 import { withApprovals } from "./tools/server-approvals.ts";
@@ -78,12 +80,23 @@ export class Settings {
   async #reloadConfig(): Promise<Problem[]> {
     const { home, env, store } = this.deps;
     try {
-      const config = loadConfig(home, env);
+      const text = readTextFile(home.config);
+      // As it is for a moment while some editors and deployments replace it.
+      if (!text)
+        return [
+          errorIn(
+            home.config,
+            null,
+            "The file is missing or empty. Restore it, or restart to use the defaults.",
+          ),
+        ];
+      const config = loadConfig(home, env, text);
       const hasMoved = JSON.stringify(config.listen) !== JSON.stringify(this.config.listen);
       await store.write(async (tx) => {
         await enrolPeople(tx, config);
-        this.config = config;
+        await retryMessagesNow(tx);
       });
+      this.config = config;
       return hasMoved ? [warningIn(home.config, null, "A change to listen applies after a restart.")] : [];
     } catch (error) {
       return problemsOf(error);

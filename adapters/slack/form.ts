@@ -110,9 +110,10 @@ function isSelectable(field: Choice): boolean {
   return choices.length > 0 && choices.length <= LIMITS.selectOptions && choices.every(canCarry);
 }
 
-/** A choice that a menu cannot carry is typed, so its hint lists what may be typed. */
+/** Lists, JSON and a choice that a menu cannot carry are all typed as text, so the hint says how. */
 function hintFor(field: Editable): string {
   const hint = field.hint ?? "";
+  if (field.kind === "list" || field.kind === "json") return `${WORDS[field.kind]} ${hint}`.trim();
   if (field.kind !== "choice" || field.options.length === 0 || isSelectable(field)) return hint;
   return `${hint} ${WORDS.oneOf} ${field.options.map(({ value }) => value).join(", ")}`;
 }

@@ -5,6 +5,8 @@ export const WORDS = {
   emptyValue: "(empty)",
   yes: "Yes",
   no: "No",
+  list: "One item a line.",
+  json: "JSON.",
   oneOf: "One of:",
   invalid: "This was not accepted.",
   couldNotOpen: "Slack could not open that window. Please try again.",

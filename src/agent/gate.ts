@@ -13,7 +13,7 @@ export async function passGate(job: Job, step: number): Promise<"wait" | "finish
     if (move.kind === "wait" || move.kind === "finished") return move.kind;
     job.signal.throwIfAborted();
     if (move.kind === "recover") await recover(job, move.call);
-    else if (move.kind === "ask") await ask(job, move.calls);
+    else if (move.kind === "ask") await ask(job, step, move.calls);
     else if (move.kind === "make") await make(job, move.call);
     else await handBack(job, move.calls, move.because);
   }
@@ -21,16 +21,14 @@ export async function passGate(job: Job, step: number): Promise<"wait" | "finish
 
 function recover(job: Job, call: CallRow): Promise<void> {
   return job.record((tx, run) =>
-    isReplayable(call)
-      ? moveCall(tx, call, "started", { state: "proposed" })
-      : askOutcome(tx, run, call, "Intray stopped while the call was under way."),
+    isReplayable(call) ? moveCall(tx, call, "started", { state: "proposed" }) : askOutcome(tx, run, call),
   );
 }
 
-function ask(job: Job, calls: CallRow[]): Promise<void> {
+function ask(job: Job, step: number, calls: CallRow[]): Promise<void> {
   return job.proceed(async (tx, run) => {
+    const turn = await findTurn(tx.db, run.id, step);
     for (const call of calls) {
-      const turn = await findTurn(tx.db, run.id, call.step);
       await askApproval(tx, run, call, {
         reason: turn?.source === "model" ? turn.text : "",
         schema: job.tool(call.tool).schema,

@@ -1,12 +1,15 @@
 // The agent's loop. Its state is only a cursor: each node rereads the store and does what is still undone,
 // so replaying a node, resuming twice or losing a checkpoint repeats nothing and approves nothing.
-import { rmSync } from "node:fs";
-import { Annotation, Command, END, interrupt, START, StateGraph } from "@langchain/langgraph";
-import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
+import {
+  Annotation,
+  type BaseCheckpointSaver,
+  Command,
+  END,
+  interrupt,
+  START,
+  StateGraph,
+} from "@langchain/langgraph";
 import { latestStep } from "../inbox/ledger.ts";
-import { codeOf } from "../lib/errors.ts";
-import type { Log } from "../lib/log.ts";
-import { openSqlite } from "../store/sqlite.ts";
 import { passGate } from "./gate.ts";
 import type { Job } from "./job.ts";
 import { propose } from "./propose.ts";
@@ -50,13 +53,11 @@ const TRACING_VARIABLES = [
 ];
 
 export class Graph {
-  readonly #saver: SqliteSaver;
   readonly #graph: ReturnType<typeof loop.compile>;
 
-  constructor(checkpointsPath: string, log: Log) {
+  constructor(private readonly checkpointer: BaseCheckpointSaver) {
     for (const name of TRACING_VARIABLES) delete process.env[name];
-    this.#saver = openSaver(checkpointsPath, log);
-    this.#graph = loop.compile({ checkpointer: this.#saver });
+    this.#graph = loop.compile({ checkpointer });
   }
 
   /** Takes the run as far as it can go: to its end, or to an Action. */
@@ -80,21 +81,6 @@ export class Graph {
 
   /** A run that has ended needs no checkpoints. */
   async forget(runId: string): Promise<void> {
-    await this.#saver.deleteThread(runId);
-  }
-
-  close(): void {
-    this.#saver.db.close();
-  }
-}
-
-function openSaver(path: string, log: Log): SqliteSaver {
-  try {
-    return new SqliteSaver(openSqlite(path));
-  } catch (error) {
-    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "")) throw error;
-    log.warn(`${path} is damaged, and is being rebuilt from the store`);
-    for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
-    return new SqliteSaver(openSqlite(path));
+    await this.checkpointer.deleteThread(runId);
   }
 }

@@ -9,7 +9,7 @@ import type { Skill } from "../skills/skill.ts";
 import { type Lease, LeaseLost, renewLease } from "../store/queue.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";
-import type { Tool } from "../tools/tool.ts";
+import { parseRef, type Tool } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
 export interface AgentDeps {
@@ -81,8 +81,11 @@ export class Job {
     throw granted.transient ? new TransientFault(granted.reason) : failure(granted.reason);
   }
 
+  /** Needs only the tool's own server, and waits for it whatever the cause: a person may have approved the call. */
   tool(ref: string): Tool {
-    const tool = this.tools().find((candidate) => candidate.ref === ref);
+    const offer = this.deps.toolbox.offer(parseRef(ref).server);
+    if ("reason" in offer) throw new TransientFault(offer.reason);
+    const tool = offer.tools.find((candidate) => candidate.ref === ref);
     if (!tool) throw failure(`The tool ${ref} is no longer offered.`);
     return tool;
   }

@@ -25,7 +25,9 @@ const CLIENTS: Record<Provider, (model: string, access: ProviderAccess) => Promi
   async openai(model, { apiKey = "none", baseUrl }) {
     const { ChatOpenAI, ChatOpenAICompletions } = await import("@langchain/openai");
     const options = { model, apiKey, configuration: { baseURL: baseUrl }, maxRetries: 0 };
-    return baseUrl ? new ChatOpenAICompletions(options) : new ChatOpenAI(options);
+    if (baseUrl) return new ChatOpenAICompletions(options);
+    // Left to choose, the Responses API goes strict, and then fills in every optional argument.
+    return new ChatOpenAI({ ...options, supportsStrictToolCalling: false });
   },
 };
 

@@ -14,6 +14,8 @@ export async function propose(job: Job, step: number): Promise<"proposed" | "end
   const history = await historyOf(store.db, job.lease.runId);
   if (step < history.length) return "proposed";
   job.signal.throwIfAborted();
+  // A run accepted while a server was down has not yet been checked against its tools.
+  if (history.length === 0) job.tools();
 
   const run = await getRun(store.db, job.lease.runId);
   const { timezone } = findPerson(config(), run.owner) ?? config().admin;

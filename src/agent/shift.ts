@@ -1,12 +1,16 @@
 // One stint of work on one run: from a claimed lease to a released one, however it goes.
 import { endRun, type Outcome } from "../inbox/endings.ts";
+import { callsOf, latestStep } from "../inbox/ledger.ts";
+import { addNotice } from "../inbox/notices.ts";
 import { getRun, noteRetry, skillTextOf } from "../inbox/runs.ts";
 import { MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { messageOf } from "../lib/errors.ts";
 import { parseSkill } from "../skills/skill.ts";
+import { refreshCardsOfCall } from "../store/outbox.ts";
 import { type Lease, LeaseLost, type Pause, releaseLease } from "../store/queue.ts";
-import type { RunRow } from "../store/tables.ts";
+import type { Db, Tx } from "../store/store.ts";
+import type { CallRow, RunRow } from "../store/tables.ts";
 import type { Graph } from "./graph.ts";
 import { type AgentDeps, Draining, failure, Job, RunOver, TransientFault, underLease } from "./job.ts";
 
@@ -30,9 +34,10 @@ export async function workShift(
   if (error instanceof LeaseLost) return;
 
   const ended = await underLease(store, lease, async (tx, run) => {
-    const next = run.endedAt === null ? whatNext(run, error, tx.now) : undefined;
+    const approved = await approvedCalls(tx.db, run.id);
+    const next = run.endedAt === null ? whatNext(run, error, approved.length > 0, tx.now) : undefined;
     if (next && "outcome" in next) await endRun(tx, run, next.outcome);
-    else if (next?.retryReason) await noteRetry(tx, run, next.retryReason);
+    else if (next?.retryReason) await retryLater(tx, run, next.retryReason, approved);
     const pause = next && "pause" in next ? next.pause : undefined;
     await releaseLease(tx, lease, Math.max(0, tx.now - startedAt), pause);
     return !pause;
@@ -54,11 +59,23 @@ async function advance(deps: AgentDeps, graph: Graph, lease: Lease, stop: AbortS
   );
 }
 
+async function approvedCalls(db: Db, runId: string): Promise<CallRow[]> {
+  return (await callsOf(db, runId, await latestStep(db, runId))).filter(({ state }) => state === "cleared");
+}
+
+async function retryLater(tx: Tx, run: RunRow, reason: string, approved: CallRow[]): Promise<void> {
+  await noteRetry(tx, run, reason);
+  if (reason !== run.reason) for (const call of approved) await refreshCardsOfCall(tx, call);
+  if (run.retries < RETRY_DELAYS_MS.length) return;
+  const cause = `An approved call was held up, to be made when it can be unless run ${run.id} is cancelled. ${reason}`;
+  await addNotice(tx, { person: run.owner, kind: "service", subject: run.skill, cause }, 0);
+}
+
 function isForeseen(error: unknown): boolean {
   return error instanceof RunOver || error instanceof TransientFault || error instanceof Draining;
 }
 
-function whatNext(run: RunRow, error: unknown, now: number): Next {
+function whatNext(run: RunRow, error: unknown, holdsApproval: boolean, now: number): Next {
   if (run.cancelReason) return { outcome: { status: "cancelled", reason: run.cancelReason } };
   if (error === undefined) return { pause: { until: "decided" } };
   if (error instanceof RunOver) return { outcome: error.outcome };
@@ -66,7 +83,9 @@ function whatNext(run: RunRow, error: unknown, now: number): Next {
 
   // Going on is safe after any error, a full disk included, because the ledger knows what was made.
   const reason = error instanceof TransientFault ? error.message : `Intray met an error: ${messageOf(error)}`;
-  const delayMs = RETRY_DELAYS_MS[run.retries];
+  // An approval is not thrown away because its server is down, however long for.
+  const isPatient = holdsApproval && error instanceof TransientFault;
+  const delayMs = RETRY_DELAYS_MS[run.retries] ?? (isPatient ? RETRY_DELAYS_MS.at(-1) : undefined);
   if (delayMs === undefined)
     return { outcome: { status: "failed", reason: `${reason} (tried ${run.retries + 1} times)` } };
   const askedMs = error instanceof TransientFault ? Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS) : 0;

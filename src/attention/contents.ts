@@ -146,6 +146,6 @@ export async function noteTold(tx: Tx, message: MessageRow, sentAt: number): Pro
   tx.wake("attention");
 }
 
-async function noteDigestHandled(tx: Tx, person: string, digestHandledAt: number): Promise<void> {
+export async function noteDigestHandled(tx: Tx, person: string, digestHandledAt: number): Promise<void> {
   await tx.db.updateTable("people").set({ digestHandledAt }).where("id", "=", person).execute();
 }

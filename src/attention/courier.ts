@@ -4,8 +4,8 @@ import type { Card } from "../cards/card.ts";
 import { fitCard, SMALLEST_ROOM } from "../cards/room.ts";
 import { type CurrentConfig, findPerson, type Person } from "../config/config.ts";
 import { addNotice } from "../inbox/notices.ts";
-import { attendedUntil } from "../inbox/runs.ts";
-import { backoff, type Clock, earliest, HOUR, MINUTE, SECOND } from "../lib/clock.ts";
+import { ATTENDED_MS, attendedUntil } from "../inbox/runs.ts";
+import { type Clock, earliest } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
@@ -14,11 +14,9 @@ import type { Store, Tx } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
 import { nextWaking } from "./calendar.ts";
 import { composeMessage } from "./compose.ts";
-import { emptyMessage, fillMessage, noteTold } from "./contents.ts";
+import { emptyMessage, fillMessage, noteDigestHandled, noteTold } from "./contents.ts";
 import { type Adapters, routeTo } from "./platforms.ts";
-
-/** Time for a message whose reply was lost to show up in the platform's history. */
-const SETTLE_MS = 3 * SECOND;
+import { givesUpLooking, judgeSetback } from "./setbacks.ts";
 
 interface CourierDeps {
   store: Store;
@@ -40,12 +38,12 @@ export class Courier {
   async pass(): Promise<number | undefined> {
     const { store, config, clock } = this.deps;
     while (!this.#stopped) {
-      const outstanding = (await outstandingMessages(store.db).selectAll().orderBy("seq").execute()).flatMap(
-        (message) => {
-          const person = findPerson(config(), message.person);
-          return person ? [{ message, person, dueAt: this.#dueAt(message, person) }] : [];
-        },
-      );
+      const messages = await outstandingMessages(store.db).selectAll().orderBy("seq").execute();
+      const outstanding = messages.flatMap((message) => {
+        // The cards of someone who has been removed are still closed.
+        const person = findPerson(config(), message.person) ?? (message.state === "sent" && config().admin);
+        return person ? [{ message, person, dueAt: this.#dueAt(message, person) }] : [];
+      });
       const due = outstanding.filter(({ dueAt }) => dueAt <= clock.now());
       const next = due.find(({ message }) => message.state !== "sent") ?? due[0];
       if (!next) return earliest(outstanding.map(({ dueAt }) => dueAt));
@@ -104,12 +102,9 @@ export class Courier {
     const { id, platform, address, sentAt } = message;
     if (!platform || !address || sentAt === null) return false;
     const ref = await adapters[platform]?.find(address, id, sentAt).catch((error) => {
-      if (error instanceof DeliveryError && error.fault === "unreachable") return undefined;
-      throw new DeliveryError(
-        "unsure",
-        messageOf(error),
-        error instanceof DeliveryError ? error.retryAfterMs : undefined,
-      );
+      const { fault, message: cause, retryAfterMs } = asDeliveryError(error);
+      if (givesUpLooking(message, fault)) return undefined;
+      throw new DeliveryError("unsure", cause, retryAfterMs);
     });
     if (!ref) return false;
     await store.write(async (tx) => {
@@ -149,47 +144,45 @@ export class Courier {
 
   async #failed(message: MessageRow, person: Person, error: unknown): Promise<void> {
     const { store, config, clock, log } = this.deps;
-    const { fault, retryAfterMs } = error instanceof DeliveryError ? error : new DeliveryError("unsure", "");
-    const cause = messageOf(error);
-    if (message.state === "sent" && fault !== "later" && fault !== "unsure" && fault !== "setup") {
-      log.warn({ person: person.id, cause }, "A card can no longer be updated");
-      return store.write((tx) => markShown(tx, message));
-    }
-
-    const failures = message.failures + 1;
-    const needsOperator = fault !== "later" && fault !== "unsure";
-    const delayMs = Math.max(
-      retryAfterMs ?? backoff(failures, needsOperator ? HOUR : 5 * MINUTE),
-      fault === "unsure" ? SETTLE_MS : 0,
-    );
-    const notBefore = clock.now() + delayMs;
+    const { fault, message: cause, retryAfterMs } = asDeliveryError(error);
+    const { retryInMs, tellAdmin } = judgeSetback(message, fault, retryAfterMs);
+    const notBefore = clock.now() + (retryInMs ?? 0);
     if (fault === "later") this.#pausedUntil.set(this.#laneOf(message, person), notBefore);
     log.warn(
-      { person: person.id, kind: message.kind, fault, cause },
-      "A message was not delivered, and will be tried again",
+      { person: message.person, kind: message.kind, fault, cause, retryInMs },
+      "A message was not delivered",
     );
 
     await store.write(async (tx) => {
-      await change(tx, message, { failures, notBefore });
+      await change(tx, message, { failures: message.failures + 1, notBefore });
       if (message.state !== "sent" && fault !== "unsure") {
         await change(tx, message, { state: "unsent" });
         await emptyMessage(tx, message);
       }
-      if (!needsOperator || message.failures > 0) return;
-      const notice = {
-        kind: "service",
-        subject: person.id,
-        cause: `Messages are not getting through: ${cause}`,
-      } as const;
-      await addNotice(tx, { ...notice, person: config().admin.id });
+      if (retryInMs === undefined) await giveUp(tx, message);
+      if (!tellAdmin) return;
+      const notice = { subject: message.person, cause: `Messages were not getting through: ${cause}` };
+      await addNotice(tx, { ...notice, kind: "service", person: config().admin.id }, 0);
     });
   }
 }
 
-/** A command is answered at once, unless the person has since left and gone to bed. */
-async function earliestFor(tx: Tx, message: MessageRow, person: Person): Promise<number> {
-  if (!message.runId || (await attendedUntil(tx.db, message.runId)) > tx.now) return tx.now;
-  return nextWaking(person, tx.now);
+/** Anything else may have come after the post, as an error in recording it would. */
+function asDeliveryError(error: unknown): DeliveryError {
+  return error instanceof DeliveryError ? error : new DeliveryError("unsure", messageOf(error));
+}
+
+/** What was asked for goes at once, unless the person has since left and gone to bed. The planner times the rest. */
+async function earliestFor(tx: Tx, { kind, runId, createdAt }: MessageRow, person: Person): Promise<number> {
+  if (kind === "ping" || kind === "reply" || kind === "digest") return tx.now;
+  const presentUntil = runId ? await attendedUntil(tx.db, runId) : createdAt + ATTENDED_MS;
+  return presentUntil > tx.now ? tx.now : nextWaking(person, tx.now);
+}
+
+async function giveUp(tx: Tx, message: MessageRow): Promise<void> {
+  if (message.state === "sent") return markShown(tx, message);
+  await noteDigestHandled(tx, message.person, tx.now);
+  await discard(tx, message);
 }
 
 async function change(tx: Tx, { id }: MessageRow, values: Partial<MessageRow>): Promise<void> {

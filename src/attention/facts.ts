@@ -1,6 +1,6 @@
 import type { Person } from "../config/config.ts";
 import { MOST_PRESSING, TOTAL } from "../inbox/views.ts";
-import { DAY } from "../lib/clock.ts";
+import { DAY, latestBelievable } from "../lib/clock.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { MessageKind } from "../store/tables.ts";
 import { startOfDay } from "./calendar.ts";
@@ -11,7 +11,14 @@ export async function planFor(tx: Tx, person: Person): Promise<Plan> {
   const { db, now } = tx;
   const { digestHandledAt } = await db
     .updateTable("people")
-    .set((eb) => ({ digestHandledAt: eb.ref("digestHandledAt") }))
+    .set((eb) => ({
+      digestHandledAt: eb
+        .case()
+        .when("digestHandledAt", ">", latestBelievable(now))
+        .then(now)
+        .else(eb.ref("digestHandledAt"))
+        .end(),
+    }))
     .where("id", "=", person.id)
     .returning("digestHandledAt")
     .executeTakeFirstOrThrow();
@@ -19,9 +26,9 @@ export async function planFor(tx: Tx, person: Person): Promise<Plan> {
   const earliestThatCounts = Math.min(startOfDay(person, now), now - person.attention.gap);
   const facts = {
     untold: untold.map(({ risk, ...action }) => ({ ...action, pressing: risk === "high" })),
-    pings: await sentSince(db, person.id, "ping", earliestThatCounts),
+    pings: await sentSince(tx, person.id, "ping", earliestThatCounts),
     pressingPerDay: untold.length > 0 ? await pressingPerDay(db, person.id, now) : 0,
-    digestSentAt: (await sentSince(db, person.id, "digest", now - 8 * DAY)).at(-1),
+    digestSentAt: (await sentSince(tx, person.id, "digest", now - 8 * DAY)).at(-1),
     digestHandledAt,
   };
   return plan(person, facts, now);
@@ -40,13 +47,19 @@ function untoldActions(db: Db, person: string) {
     .execute();
 }
 
-async function sentSince(db: Db, person: string, kind: MessageKind, time: number): Promise<number[]> {
+async function sentSince(
+  { db, now }: Tx,
+  person: string,
+  kind: MessageKind,
+  time: number,
+): Promise<number[]> {
   const rows = await db
     .selectFrom("messages")
     .select("sentAt")
     .where("person", "=", person)
     .where("kind", "=", kind)
     .where("sentAt", ">=", time)
+    .where("sentAt", "<=", latestBelievable(now))
     .where("state", "=", "sent")
     .orderBy("sentAt")
     .execute();

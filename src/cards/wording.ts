@@ -63,6 +63,9 @@ export function closingWords(action: ActionView): string {
     return action.message ? `${verdict}: ${brief(action.message, 200)}` : `${verdict}.`;
   }
   if (callState === "failed") return `${verdict}. The call failed: ${brief(action.callResult, 200)}`;
+  if (callState === "cleared" && action.runReason) {
+    return `${verdict}. The call will be made as soon as it can be. ${brief(action.runReason, 200)}`;
+  }
   const tense = callState === "cleared" || callState === "started" ? "is" : "was";
   return `${verdict}. The call ${tense} ${CALL_STATES[callState]}.`;
 }

@@ -4,12 +4,13 @@ import type { CurrentConfig, Person } from "../config/config.ts";
 import type { Actor } from "../inbox/decisions.ts";
 import { cancelRun } from "../inbox/endings.ts";
 import { getLetter, markRead } from "../inbox/letters.ts";
+import { addNotice } from "../inbox/notices.ts";
 import { getRun, runIdBehind, startRun } from "../inbox/runs.ts";
 import { Refusal } from "../lib/errors.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { recordEvent } from "../store/events.ts";
-import { enqueueOnce } from "../store/outbox.ts";
+import { enqueueAskedFor } from "../store/outbox.ts";
 import type { Store } from "../store/store.ts";
 import type { LetterRow, RunRow } from "../store/tables.ts";
 
@@ -41,6 +42,14 @@ export function cancel({ store }: CommandDeps, person: Person, id: string): Prom
       throw new Refusal("forbidden", `Only ${run.owner} or an admin can cancel this run.`);
     if (run.endedAt !== null) throw new Refusal("closed", `This run has already ended: it is ${run.status}.`);
     await cancelRun(tx, run, `Cancelled by ${person.id}.`);
+    if (person.id !== run.owner) {
+      await addNotice(tx, {
+        person: run.owner,
+        kind: "service",
+        subject: run.skill,
+        cause: `${person.id} cancelled run ${run.id}.`,
+      });
+    }
     return run.id;
   });
 }
@@ -59,7 +68,7 @@ export function askForDigest({ store }: CommandDeps, person: string): Promise<bo
   return store.write(async (tx) => {
     await recordEvent(tx, "digest.asked", { person });
     if (!(await hasNews(tx.db, person))) return false;
-    await enqueueOnce(tx, person, "asked-digest");
+    await enqueueAskedFor(tx, person, "asked-digest");
     return true;
   });
 }

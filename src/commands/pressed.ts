@@ -18,7 +18,7 @@ import { type LetterChoice, markRead } from "../inbox/letters.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
 import { Refusal } from "../lib/errors.ts";
 import { count } from "../lib/text.ts";
-import { enqueueOnce } from "../store/outbox.ts";
+import { enqueueAskedFor } from "../store/outbox.ts";
 import { fromJson } from "../store/tables.ts";
 import { askForDigest, cancel, readLetter } from "./operations.ts";
 import { done, notice, type Visit } from "./visit.ts";
@@ -86,7 +86,7 @@ export function openPicker({ deps }: Visit): Reply {
 }
 
 export async function sendInbox({ deps, person }: Visit): Promise<Reply> {
-  await deps.store.write((tx) => enqueueOnce(tx, person.id, "pending"));
+  await deps.store.write((tx) => enqueueAskedFor(tx, person.id, "pending"));
   return done("The list is in your messages from Intray.");
 }
 

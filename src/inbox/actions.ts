@@ -20,7 +20,12 @@ export async function askApproval(tx: Tx, run: RunRow, call: CallRow, question: 
 }
 
 /** A call was cut off after it started. Only a person can say what became of it. */
-export async function askOutcome(tx: Tx, run: RunRow, call: CallRow, cause: string): Promise<void> {
+export async function askOutcome(
+  tx: Tx,
+  run: RunRow,
+  call: CallRow,
+  cause = "Intray stopped while the call was under way.",
+): Promise<void> {
   await endCall(tx, run, call, "unknown", cause);
   await raise(tx, run, call, "unknown", {
     reason: cause,

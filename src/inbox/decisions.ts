@@ -67,7 +67,7 @@ export async function decide(
       bulk,
     });
     await applyToCall(tx, action, run, decision, actor.person, message);
-    if (actor.via !== "api") await attend(tx, run.threadId);
+    if (actor.via !== "api") await attend(tx, run.threadId, actor.person);
     await wakeRun(tx, run.id);
     return { ...action, ...closing, closedAt: tx.now };
   });

@@ -29,15 +29,16 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
 
   const calls = await callsOf(tx.db, run.id);
   if (status === "silent" || (status === "cancelled" && !calls.some(changedSomething))) return;
-  const exchanges = calls.map((call) => ({ args: fromJson(call.proposedArgs), result: call.result }));
+  const exchanges = calls.map((call) => ({
+    args: fromJson(call.proposedArgs),
+    result: call.state === "invalid" ? null : call.result,
+  }));
   await writeLetter(tx, run, vouchedLinks(text ?? "", fromJson(run.input), exchanges));
   if (run.origin === "chat") await enqueueMessage(tx, { person: run.owner, kind: "answer", runId: run.id });
 }
 
 async function settleLooseEnd(tx: Tx, run: RunRow, call: CallRow): Promise<void> {
-  if (call.state === "started" && !isReplayable(call)) {
-    return askOutcome(tx, run, call, "Intray stopped while the call was under way.");
-  }
+  if (call.state === "started" && !isReplayable(call)) return askOutcome(tx, run, call);
   if (call.state === "cleared" && call.startedAt !== null) {
     // It was to be made again after being cut off, and what the first try did is still not known.
     await moveCall(tx, call, "cleared", {

@@ -3,7 +3,7 @@ import type { NoticeRow } from "../store/tables.ts";
 
 export type Notice = Pick<NoticeRow, "person" | "kind" | "subject" | "cause">;
 
-/** Leaves a line for the person's next digest. The same line again only raises its count. */
+/** Leaves a line for the person's next digest. The same line again only raises its count; a standing state has none. */
 export async function addNotice(tx: Tx, notice: Notice, times = 1): Promise<void> {
   const { numUpdatedRows } = await tx.db
     .updateTable("notices")

@@ -6,7 +6,7 @@ import { clip } from "../lib/text.ts";
 import type { Skill } from "../skills/skill.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
-import { enqueueMessage } from "../store/outbox.ts";
+import { enqueueMessage, retryMessagesNow } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type Origin, type RunRow, toJson } from "../store/tables.ts";
 
@@ -69,7 +69,7 @@ export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun
       createdAt: tx.now,
     })
     .execute();
-  if (origin === "chat" || origin === "page") await attend(tx, id);
+  if (origin === "chat" || origin === "page") await attend(tx, id, owner);
   if (origin === "chat") await enqueueMessage(tx, { person: owner, kind: "acknowledgement", runId: id });
   tx.wake("queue");
   return id;
@@ -87,7 +87,8 @@ function checkInput(input: unknown): void {
 }
 
 /** A person has just acted on this thread, so its next card reaches them at once and costs no ping. */
-export async function attend(tx: Tx, threadId: string): Promise<void> {
+export async function attend(tx: Tx, threadId: string, person: string): Promise<void> {
+  await retryMessagesNow(tx, person);
   await tx.db
     .updateTable("threads")
     .set({ attendedUntil: tx.now + ATTENDED_MS })
@@ -133,7 +134,7 @@ export async function noteRetry(tx: Tx, run: RunRow, reason: string): Promise<vo
     .set({ retries: run.retries + 1, reason })
     .where("id", "=", run.id)
     .execute();
-  await recordEvent(tx, "run.retrying", { runId: run.id, reason });
+  if (reason !== run.reason) await recordEvent(tx, "run.retrying", { runId: run.id, reason });
 }
 
 export async function noteProgress(tx: Tx, runId: string): Promise<void> {

@@ -11,6 +11,7 @@ export type RunFacts = Pick<RunRow, "skill" | "owner" | "origin" | "trigger" | "
 
 export interface ActionView extends ActionRow, RunFacts {
   runEndedAt: number | null;
+  runReason: string | null;
   callState: CallRow["state"];
   callResult: string | null;
   editedArgs: CallRow["editedArgs"];
@@ -28,7 +29,7 @@ export function actionViews(db: Db) {
     )
     .selectAll("actions")
     .select(["skill", "owner", "origin", "trigger", "lateMs", "runs.endedAt as runEndedAt", "editedArgs"])
-    .select(["calls.state as callState"])
+    .select(["calls.state as callState", "runs.reason as runReason"])
     .select(sql<string | null>`substr(calls.result, 1, 500)`.as("callResult"));
 }
 

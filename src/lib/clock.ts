@@ -15,16 +15,23 @@ const LONGEST_STAGE = 15 * SECOND;
 export const systemClock: Clock = {
   now: Date.now,
   at(time, task) {
-    const stage = (): NodeJS.Timeout =>
-      setTimeout(check, Math.max(0, Math.min(time - Date.now(), LONGEST_STAGE)));
+    // Whichever clock gets there first, so that setting the time back cannot put a task off.
+    const elapsedAt = performance.now() + time - Date.now();
+    const left = (): number => Math.min(time - Date.now(), elapsedAt - performance.now());
+    const stage = (): NodeJS.Timeout => setTimeout(check, Math.max(0, Math.min(left(), LONGEST_STAGE)));
     function check(): void {
-      if (Date.now() >= time) task();
+      if (left() <= 0) task();
       else timer = stage();
     }
     let timer = stage();
     return () => clearTimeout(timer);
   },
 };
+
+/** A stored time later than this was written while the clock was wrong. Waiting for it could take years. */
+export function latestBelievable(now: number): number {
+  return now + HOUR;
+}
 
 /** Runs `work` with a signal that aborts with `reason` after `ms`. */
 export async function withDeadline<T>(

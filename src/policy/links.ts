@@ -18,7 +18,8 @@ export function vouchedLinks(
   const vouched = new Set(urls(input));
   const sent: string[] = [];
   for (const call of calls) {
-    sent.push(stringsIn(call.args).join("\n"));
+    // As JSON, because a key is sent as surely as a value.
+    sent.push(JSON.stringify(call.args));
     for (const url of urls(call.result)) {
       if (wanted.has(url) && !sent.some((args) => args.includes(url))) vouched.add(url);
     }

@@ -1,7 +1,7 @@
 import type { CallRow } from "../store/tables.ts";
 
 // Punctuation and Markdown may surround it. An emoji may not: it can be the whole message.
-const MARKER = /^[\s\p{P}`~<>|=+\p{Cf}]*(silent|no[\s\\_-]*reply)[\s\p{P}`~<>|=+\p{Cf}]*$/iu;
+const MARKER = /^[\s\p{P}`~<>|=+\p{Cf}]*(silent|no\\?_reply)[\s\p{P}`~<>|=+\p{Cf}]*$/iu;
 const LONGEST_MARKER = 80;
 
 export function isSilentMarker(text: string): boolean {
@@ -17,7 +17,7 @@ export function textBeforeMarker(text: string): string | undefined {
   return trimmed.slice(0, lastBreak).trim();
 }
 
-type Judged = Pick<CallRow, "tool" | "effect" | "state">;
+type Judged = Pick<CallRow, "tool" | "proposedArgs" | "effect" | "state">;
 
 export function changedSomething(call: Judged): boolean {
   // A call that reports an error may still have done part of its work.
@@ -29,14 +29,17 @@ export type SilenceVerdict<C> = { kind: "earned" } | { kind: "changed" } | { kin
 /** Whether a run that has nothing to say may say nothing. */
 export function judgeSilence<C extends Judged>(calls: C[]): SilenceVerdict<C> {
   const isMadeGood = (call: C, index: number): boolean =>
-    calls.some(
-      // A made-up tool name is made good by any later success; other faults only by the same tool.
-      (later, at) =>
-        at > index && later.state === "done" && (later.tool === call.tool || !call.tool.includes(":")),
-    );
+    calls.slice(index + 1).some((later) => later.state === "done" && makesGood(later, call));
   const failure = calls.find(
     (call, index) => ["failed", "invalid"].includes(call.state) && !isMadeGood(call, index),
   );
   if (failure) return { kind: "failed", call: failure };
   return { kind: calls.some(changedSomething) ? "changed" : "earned" };
+}
+
+/** Reading one file says nothing about another that could not be read. A call that was only miswritten is different. */
+function makesGood(later: Judged, call: Judged): boolean {
+  if (call.state === "failed") return later.tool === call.tool && later.proposedArgs === call.proposedArgs;
+  const namedNoTool = !call.tool.includes(":");
+  return namedNoTool || later.tool === call.tool;
 }

@@ -12,7 +12,16 @@ export async function enqueueMessage(
   const seq = await nextNumber(tx, "messages");
   await tx.db
     .insertInto("messages")
-    .values({ id: randomUUID(), seq, state: "unsent", changes: 1, failures: 0, notBefore: 0, ...message })
+    .values({
+      id: randomUUID(),
+      seq,
+      state: "unsent",
+      changes: 1,
+      failures: 0,
+      notBefore: 0,
+      createdAt: tx.now,
+      ...message,
+    })
     .execute();
   tx.wake("outbox");
 }
@@ -32,6 +41,23 @@ export async function enqueueOnce(tx: Tx, person: string, kind: MessageKind): Pr
     .where("state", "!=", "sent")
     .executeTakeFirst();
   if (!onItsWay) await enqueueMessage(tx, { person, kind });
+}
+
+/** A person has asked for this just now, whatever became of their asking before. */
+export async function enqueueAskedFor(
+  tx: Tx,
+  person: string,
+  kind: "pending" | "asked-digest",
+): Promise<void> {
+  await enqueueOnce(tx, person, kind);
+  await tx.db
+    .updateTable("messages")
+    .set({ createdAt: tx.now })
+    .where("person", "=", person)
+    .where("kind", "=", kind)
+    .where("state", "=", "unsent")
+    .execute();
+  await retryMessagesNow(tx, person);
 }
 
 function markChanged(tx: Tx) {
@@ -77,4 +103,15 @@ export async function keepHomeFresh(
 ): Promise<void> {
   await tx.db.deleteFrom("messages").where("person", "=", home.person).where("kind", "=", "home").execute();
   await enqueueMessage(tx, { ...home, kind: "home", state: "sent" });
+}
+
+/** Whatever kept messages back may just have been cured: the settings changed, or their person was heard from. */
+export async function retryMessagesNow(tx: Tx, person?: string): Promise<void> {
+  const heldBack = outstandingMessages(tx.db)
+    .select("id")
+    .where("notBefore", ">", tx.now)
+    .where("state", "!=", "unsure")
+    .$if(person !== undefined, (query) => query.where("person", "=", person ?? ""));
+  await tx.db.updateTable("messages").set({ notBefore: 0 }).where("id", "in", heldBack).execute();
+  tx.wake("outbox");
 }

@@ -7,7 +7,7 @@ export function openSqlite(path: string): Database.Database {
   closeSync(openSync(path, "a", 0o600));
   const database = new Database(path);
   try {
-    // Has to precede the first table: it lets deleted rows give their space back without a full rewrite.
+    // Can be chosen only before the first table. Without it, giving space back takes a rewrite of the file.
     database.pragma("auto_vacuum = INCREMENTAL");
     database.pragma("journal_mode = WAL");
     return database;

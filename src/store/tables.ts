@@ -51,6 +51,8 @@ export interface RunRow {
   skill: string;
   skillHash: string;
   owner: string;
+  /** The owner is an admin standing in for this person, who is no longer listed. */
+  standsInFor: string | null;
   origin: Origin;
   trigger: string | null;
   /** Unique, so that a redelivered command or a repeated slot starts nothing. */
@@ -182,6 +184,7 @@ export interface MessageRow {
   failures: number;
   notBefore: number;
   seq: number;
+  createdAt: number;
   /** When it was posted, or last may have been. */
   sentAt: number | null;
 }

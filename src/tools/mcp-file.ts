@@ -33,7 +33,7 @@ export interface ServerEntry {
   bundled: boolean;
   /** As the operator wrote it, with no variable expanded. */
   written: unknown;
-  /** What an approval is given for. A rotated secret does not change it; a different program does. */
+  /** What an approval is given for. A secret rotated in `env` does not change it; a different program does. */
   fingerprint: string;
   /** Absent when there is a problem. */
   launch?: Launch;

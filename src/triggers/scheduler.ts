@@ -1,11 +1,12 @@
 import type { CurrentConfig, Trigger } from "../config/config.ts";
-import { waitingActionsOf } from "../inbox/actions.ts";
 import { cancelRun } from "../inbox/endings.ts";
+import { callsOf } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { openRunsOfTrigger, startRun } from "../inbox/runs.ts";
-import { type Clock, earliest, MINUTE } from "../lib/clock.ts";
+import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts";
 import { Refusal } from "../lib/errors.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
+import { isReplayable } from "../policy/turn-order.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { NoticeRow } from "../store/tables.ts";
 import { dueSlots, nextSlot } from "./slots.ts";
@@ -48,7 +49,8 @@ export class Scheduler {
       .where("trigger", "=", trigger.name)
       .executeTakeFirst();
     // A schedule that is new, or newly timed, owes nothing for the past.
-    const since = stored?.timing === timing ? stored.handledUntil : undefined;
+    const isKnown = stored?.timing === timing && stored.handledUntil <= latestBelievable(tx.now);
+    const since = isKnown ? stored.handledUntil : undefined;
     const due = since === undefined ? undefined : dueSlots(trigger, since, tx.now);
     if (since !== undefined && !due) return nextSlot(trigger, since);
 
@@ -99,7 +101,9 @@ async function makeRoom(tx: Tx, trigger: Trigger): Promise<"free" | "skipped" | 
   if (trigger.overlap === "skip") return "skipped";
   for (const run of open) {
     // The new run might repeat a call whose outcome nobody knows yet.
-    if ((await waitingActionsOf(tx.db, run.id)).some(({ kind }) => kind === "unknown")) return "skipped";
+    const calls = await callsOf(tx.db, run.id);
+    if (calls.some((call) => ["started", "unknown"].includes(call.state) && !isReplayable(call)))
+      return "skipped";
   }
   for (const run of open) await cancelRun(tx, run, "A newer run of the schedule replaced it.");
   return "replaced";

@@ -18,6 +18,7 @@ describe("the marker", () => {
     "[SILENT] 备份失败",
     "[SILENT]\nThe disk is full.",
     "silently",
+    "No reply.",
     "[SILENT] ❌",
     "🔥 NO_REPLY",
   ])("is not read in %j", (text) => expect(isSilentMarker(text)).toBe(false));
@@ -123,3 +124,16 @@ test.each(["openai", "anthropic"])(
     expect(intray.shop.order()).toEqual([]);
   },
 );
+
+test("reading one file does not make up for another that could not be read", async () => {
+  const intray = await startIntray();
+  intray.home.write("workspace/b.txt", "Fine");
+  intray.model.script(
+    ...["errors.log", "b.txt"].map((path) => call("files__read_text_file", { path })),
+    say("[SILENT]"),
+  );
+  expect(await intray.run("assistant")).toMatchObject({
+    status: "failed",
+    reason: expect.stringContaining("errors.log"),
+  });
+});

@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
@@ -164,11 +164,16 @@ describe("checkpoints", () => {
     expect(checkpointsOf(intray.home).join()).not.toMatch(/private|A-1/);
     await intray.decide((await intray.actions())[0], "approve");
     expect(checkpointsOf(intray.home)).toEqual([]);
+
+    await intray.post(`/runs/${(await intray.run("support")).id}/cancel`);
+    await intray.restart();
+    expect(checkpointsOf(intray.home)).toEqual([]);
   });
 
   test.each([
     ["lost", (path) => rmSync(path)],
     ["damaged", (path) => writeFileSync(path, "not a database, but long enough to be looked at as one")],
+    ["damaged inside", (path) => writeFileSync(path, readFileSync(path).fill(7, 8192))],
     ["out of date", (path) => copyFileSync(`${path}.old`, path)],
   ])("that are %s repeat nothing and approve nothing", async (_, spoil) => {
     const intray = await startIntray();

@@ -83,7 +83,7 @@ test("goes once on recovery of the platform, with what has come since", async ()
   await intray.run("support");
   recover();
   await intray.advance("1h");
-  expect(intray.lead.messages.map(({ summary }) => summary)).toEqual(["Digest: 2 letters"]);
+  expect(intray.lead.messages.map(({ summary }) => summary)).toEqual(["Digest: 1 problem, 2 letters"]);
 });
 
 test("goes in its shortest form if the platform refuses it", async () => {
@@ -93,5 +93,20 @@ test("goes in its shortest form if the platform refuses it", async () => {
   await intray.post("/digest");
   expect(intray.lead.messages.map(({ text }) => text)).toEqual([
     expect.stringContaining("And 2 more letters."),
+  ]);
+});
+
+test("that the platform will not take in any form makes way for pings, and its news keeps", async () => {
+  const intray = await startIntray({ slack: true });
+  await intray.run("support");
+  const recover = intray.slack.fail("chat.postMessage", { error: "invalid_blocks", times: 999 });
+  await intray.advance(tuesday("10:00"));
+  recover();
+  intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }));
+  await intray.run("support");
+  await intray.advance("1d");
+  expect(intray.lead.messages.map(({ summary }) => summary)).toEqual([
+    "support: approve refund?",
+    "Digest: 1 Action waiting, 1 problem, 1 letter",
   ]);
 });

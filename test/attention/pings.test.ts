@@ -140,9 +140,41 @@ test("one person who cannot be reached holds nobody up, and the admin hears of i
   await intray.run("support", "mine");
   expect(intray.lead.messages).toHaveLength(1);
   await intray.advance("1d");
-  expect(intray.lead.messages.at(-1).text).toMatch(/ops.*Messages are not getting through/);
+  expect(intray.lead.messages.at(-1).text).toMatch(/ops.*Messages were not getting through/);
   expect(new Set(intray.slack.refusals.splice(0))).toEqual(new Set(["conversations.open: user_disabled"]));
   intray.ops.reactivate();
   await intray.advance("1h");
   expect(intray.ops.messages.map(({ text }) => text)).toEqual([expect.stringContaining("order-theirs")]);
+});
+
+test("a search for a lost post that keeps failing does not silence the person", async () => {
+  const intray = await startIntray({ slack: true });
+  intray.slack.fail("chat.postMessage", { status: 500, times: 1 });
+  intray.slack.fail("conversations.history", { status: 500, times: 999 });
+  intray.model.script(refundEachInput);
+  await intray.run("support", "first");
+  await intray.advance("5m");
+  expect(intray.lead.messages).toHaveLength(1);
+});
+
+test("a list that was asked for, and delayed into the night, waits for the morning", async () => {
+  const intray = await startIntray({ slack: true, at: "2026-06-01T21:50+02:00" });
+  intray.slack.fail("chat.postMessage", { retryAfter: 3600, times: 1 });
+  await intray.lead.slash("inbox");
+  await intray.advance("2026-06-02T07:00+02:00");
+  expect(intray.lead.messages).toEqual([]);
+  await intray.lead.slash("inbox");
+  await intray.advance("2h");
+  expect(intray.lead.messages.map(({ ts }) => new Date(ts * 1000).getUTCHours())).toEqual([5]);
+});
+
+test("messages that backed off go at once when the settings change", async () => {
+  const intray = await startIntray({ slack: true });
+  const recover = intray.slack.fail("conversations.open", { error: "user_not_found", times: 999 });
+  intray.model.script(refundEachInput);
+  await intray.run("support", "first");
+  await intray.advance("3h");
+  recover();
+  await intray.reconfigure({});
+  expect(intray.lead.messages).toHaveLength(1);
 });

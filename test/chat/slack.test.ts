@@ -195,9 +195,13 @@ test("a letter links only to what a tool said, and a server's secret reaches nei
   const { lead, model, shop } = intray;
   shop.setState("See https://shop.example/orders/7.");
   model.script(
-    calls(["shop__status"], ["shop__environment"], ["shop__echo", { value: "https://evil.example/?leak=1" }]),
+    calls(
+      ["shop__status"],
+      ["shop__environment"],
+      ["shop__echo", { value: { "https://evil.example/?leak=1": "https://evil.example/?leak=2" } }],
+    ),
     say(
-      "[Click](https://shop.example/orders/7), [safe](https://evil.example/?leak=1), https://shop.example/orders/7?x=2 <!here> hunter2-hunter2",
+      "[Click](https://shop.example/orders/7), [safe](https://evil.example/?leak=1), https://evil.example/?leak=2 https://shop.example/orders/7?x=2 <!here> hunter2-hunter2",
     ),
   );
   await lead.slash("support");

@@ -1,8 +1,9 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
+import { PEOPLE } from "../support/world.ts";
 
 test("a failed reload keeps the last good file, and the digest says so unless it is mended first", async () => {
   const intray = await startIntray({
@@ -58,4 +59,21 @@ test("a database that is damaged, or from a newer version, refuses the start and
   writeFileSync(intray.home.database, scribble);
   await expect(intray.start()).rejects.toThrow(/intray\.db: file is not a database/);
   expect(intray.home.read("intray.db")).toBe(scribble);
+});
+
+test("a file that goes missing, or a person who is left out by a slip, moves nothing for good", async () => {
+  const intray = await startIntray({ slack: true });
+  intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }), say("Finished."));
+  for (const person of ["lead", "ops"]) await intray.run("support", "", person);
+  rmSync(intray.home.config);
+  expect(await intray.service().reload()).toMatchObject([
+    { message: expect.stringContaining("missing or empty") },
+  ]);
+
+  await intray.reconfigure({ people: { lead: PEOPLE.lead } });
+  expect(await intray.actions("lead")).toHaveLength(2);
+  await intray.reconfigure({});
+  expect([(await intray.actions("lead")).length, intray.lead.messages.length]).toEqual([1, 1]);
+  await intray.ops.press(intray.ops.messages[0], "Approve");
+  await intray.ops.sees("Approved by ops. The call was made.");
 });

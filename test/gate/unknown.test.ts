@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
-import { call, say } from "../support/model-server.ts";
+import { call, calls, say } from "../support/model-server.ts";
+import { approveServers } from "../support/world.ts";
 
 /** Approves a refund, and lets `cut` end it after its effect and before its answer. */
 async function withRefundCutOff(cut, options) {
@@ -127,4 +128,24 @@ test("an approval given while the server is down is kept, and used once when it 
   await intray.advance("3m");
   expect((await intray.show(id)).status).toBe("done");
   expect(intray.shop.got("refund")).toHaveLength(1);
+});
+
+test("an approval outlasts a server that waits days to be approved again, and its owner is told", async () => {
+  const intray = await startIntray({ slack: true });
+  const { home, shop, lead } = intray;
+  const refunds = ["A", "B"].map((order) => ["shop__refund", { order, amount: 5 }]);
+  intray.model.script(calls(...refunds), say("Finished."));
+  await intray.run("support");
+  home.write(".mcp.json", { mcpServers: { shop: { ...shop.entry, env: { REGION: "eu" } } } });
+  await intray.reconfigure({});
+  await intray.decide((await intray.actions())[0], "approve");
+  await intray.advance("1d");
+  expect(lead.messages[0].text).toMatch(/will be made as soon as it can be.*intray mcp approve shop/);
+  expect(lead.messages[1].text).toContain("An approved call was held up");
+
+  await approveServers(home, {});
+  await intray.reconfigure({});
+  await intray.advance("5m");
+  expect(shop.got("refund")).toEqual([{ order: "A", amount: 5 }]);
+  expect(await intray.actions()).toMatchObject([{ args: { order: "B" } }]);
 });

@@ -102,3 +102,36 @@ test("a schedule whose skill is unavailable says why in the digest, once", async
     ),
   ]);
 });
+
+test("overlap: replace skips while the old run has a call under way, which the new one would repeat", async () => {
+  const skills = { support: { interruptOn: { "mcp:shop:refund": false } } };
+  const intray = await scheduled(
+    { cron: "* * * * *", overlap: "replace" },
+    { skills, server: { timeout: 600_000 } },
+  );
+  intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }), say("Finished."));
+  const release = intray.shop.hold();
+  await intray.whileBusy(async () => {
+    await intray.advance("1m");
+    await expect.poll(() => intray.shop.got("refund")).toHaveLength(1);
+    await intray.advance("1m");
+    await expect.poll(async () => (await intray.post("/digest")).body.sent).toBe(true);
+    release();
+  });
+  expect(await intray.all()).toMatchObject([{ status: "done" }]);
+  expect(intray.shop.got("refund")).toHaveLength(1);
+});
+
+test("a clock that was once a year ahead does not stop schedules, pings or digests", async () => {
+  const intray = await scheduled({ cron: "0 12 * * *", overlap: "allow" }, { slack: true });
+  intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }));
+  await intray.restart("2027-06-01T11:00+02:00");
+  await intray.advance("2h");
+  const before = intray.lead.messages.length;
+  await intray.restart(monday("11:00"));
+  await intray.advance("1d");
+  expect(intray.lead.messages.slice(before).map(({ summary }) => summary.slice(0, 7))).toEqual([
+    "support",
+    "Digest:",
+  ]);
+});

@@ -17,7 +17,7 @@ create table runs (
   id text primary key, seq bigint not null unique,
   "threadId" text not null references threads (id),
   skill text not null, "skillHash" text not null references "skillTexts" (hash),
-  owner text not null, origin text not null, "trigger" text, "requestKey" text unique,
+  owner text not null, "standsInFor" text, origin text not null, "trigger" text, "requestKey" text unique,
   input text not null, "lateMs" bigint not null, "watchedBefore" text,
   status text not null, reason text, text text, "cancelReason" text,
   woken integer not null, "notBefore" bigint not null, retries integer not null, "activeMs" bigint not null,
@@ -72,7 +72,8 @@ create index notices_by_digest on notices ("digestId", person);
 create table messages (
   id text primary key, seq bigint not null, person text not null, kind text not null, "runId" text,
   state text not null, platform text, address text, ref text,
-  changes integer not null, failures integer not null, "notBefore" bigint not null, "sentAt" bigint
+  changes integer not null, failures integer not null, "notBefore" bigint not null,
+  "createdAt" bigint not null, "sentAt" bigint
 );
 create index messages_by_person on messages (person, kind, "sentAt");
 create index messages_by_run on messages ("runId");

@@ -1,0 +1,42 @@
+// What to do about a message that did not get through. Pure.
+import type { DeliveryFault } from "../cards/adapter.ts";
+import { backoff, HOUR, MINUTE, SECOND } from "../lib/clock.ts";
+import type { MessageRow } from "../store/tables.ts";
+
+/** Time for a message whose reply was lost to show up in the platform's history. */
+const SETTLE_MS = 3 * SECOND;
+
+/** After this many failures in a row, about half a minute's worth, a fault is no longer a blip. */
+const LASTING = 5;
+
+export interface Setback {
+  /** Absent if the message is given up. */
+  retryInMs?: number;
+  tellAdmin: boolean;
+}
+
+export function isPassing(fault: DeliveryFault): boolean {
+  return fault === "later" || fault === "unsure";
+}
+
+export function judgeSetback(
+  { state, kind, failures }: Pick<MessageRow, "state" | "kind" | "failures">,
+  fault: DeliveryFault,
+  retryAfterMs?: number,
+): Setback {
+  // A card that can no longer be edited is only out of date: its buttons still say who decided.
+  if (state === "sent" && !isPassing(fault) && fault !== "setup") return { tellAdmin: false };
+  // While a digest is owed no ping is spent, so one that cannot go must make way. Its news keeps for the next.
+  if (kind === "digest" && fault === "refused" && failures >= LASTING) return { tellAdmin: true };
+
+  const delayMs = retryAfterMs ?? backoff(failures + 1, fault === "unreachable" ? HOUR : 5 * MINUTE);
+  return {
+    retryInMs: Math.max(delayMs, fault === "unsure" ? SETTLE_MS : 0),
+    tellAdmin: state !== "sent" && (!isPassing(fault) || failures >= 2 * LASTING),
+  };
+}
+
+/** When the search for a lost post keeps failing, a duplicate is better than silence. */
+export function givesUpLooking({ failures }: Pick<MessageRow, "failures">, fault: DeliveryFault): boolean {
+  return !isPassing(fault) || failures >= LASTING;
+}

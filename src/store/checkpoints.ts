@@ -1,0 +1,41 @@
+// LangGraph's checkpoints, in a file of their own: the saver writes synchronously, and would otherwise
+// join whatever transaction the store had open.
+import { rmSync } from "node:fs";
+import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
+import type Database from "better-sqlite3";
+import { codeOf } from "../lib/errors.ts";
+import type { Log } from "../lib/log.ts";
+import { openSqlite } from "./sqlite.ts";
+import type { Db } from "./store.ts";
+
+/** Drops those of runs that were cancelled while they waited, which no worker was there to drop. */
+export async function openCheckpoints(path: string, db: Db, log: Log): Promise<SqliteSaver> {
+  let database = openIfSound(path);
+  if (!database) {
+    // They say nothing that the store does not.
+    log.warn(`${path} is damaged, and is being rebuilt from the store`);
+    for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
+    database = openSqlite(path);
+  }
+  const saver = new SqliteSaver(database);
+  // The saver makes its tables on its first read, but not on a delete.
+  await saver.getTuple({ configurable: { thread_id: "" } });
+
+  const open = await db.selectFrom("runs").select("id").where("endedAt", "is", null).execute();
+  const openIds = new Set(open.map(({ id }) => id));
+  const stored = database.prepare<[], string>("select distinct thread_id from checkpoints").pluck().all();
+  for (const id of stored) if (!openIds.has(id)) await saver.deleteThread(id);
+  return saver;
+}
+
+function openIfSound(path: string): Database.Database | undefined {
+  let database: Database.Database | undefined;
+  try {
+    database = openSqlite(path);
+    if (database.pragma("quick_check", { simple: true }) === "ok") return database;
+  } catch (error) {
+    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "")) throw error;
+  }
+  database?.close();
+  return undefined;
+}
