@@ -17,8 +17,8 @@ import type { Problem } from "./config/problems.ts";
 import type { Env } from "./config/variables.ts";
 import { createApp } from "./http/app.ts";
 import type { HttpDeps } from "./http/deps.ts";
-import { isLoopback, listen } from "./http/listen.ts";
-import { signInLink } from "./http/sign-in.ts";
+import { exposureFault, listen } from "./http/listen.ts";
+import { signInPath } from "./http/sign-in.ts";
 import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
 import { Refusal } from "./lib/errors.ts";
 import { createLog } from "./lib/log.ts";
@@ -91,12 +91,8 @@ async function assemble(
   const env = loadEnvironment(home, options.env, secrets);
   const firstConfig = loadConfig(home, env);
   const address = options.listen ?? firstConfig.listen;
-  if (!isLoopback(address.host) && !env.INTRAY_API_TOKEN) {
-    throw new Refusal(
-      "invalid",
-      `Listening on ${address.host} lets other machines in. Set INTRAY_API_TOKEN to a long random value first.`,
-    );
-  }
+  const exposure = exposureFault(address, env);
+  if (exposure) throw new Refusal("invalid", exposure);
   const token = apiToken(home, env);
   secrets.add(token);
 
@@ -177,7 +173,7 @@ async function assemble(
         .people.filter(
           (person) => person === config().admin || routeTo(person, adapters).platform === "local",
         )
-        .map(({ id }) => ({ person: id, link: signInLink(listener.url, token, id, clock.now()) })),
+        .map(({ id }) => ({ person: id, link: listener.url + signInPath(token, id, clock.now()) })),
     reload: http.reload,
     isIdle: () => worker.active === 0 && !toolbox.isStarting && loops.every((loop) => !loop.busy),
   };

@@ -78,6 +78,10 @@ function rendering<T>(name: string, render: () => T): T {
   try {
     return render();
   } catch (error) {
-    throw failure(`${name} could not be rendered: ${messageOf(error)}. Correct the skill's template.`);
+    const cause = messageOf(error);
+    const cure = cause.includes("variable: input.")
+      ? "The input has to be JSON with that field."
+      : "Correct the skill's template.";
+    throw failure(`${name} could not be rendered: ${cause}. ${cure}`);
   }
 }

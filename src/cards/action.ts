@@ -65,7 +65,7 @@ export function actionRow(action: ActionView, number: number, room: Room): Row {
   }
   const label = action.kind === "unknown" ? "outcome unknown" : `${action.risk} risk`;
   const reason = brief(action.reason, room.row / 2);
-  const details = ` · ${label} · ${action.trigger ?? `from ${action.origin === "api" ? "API" : action.origin}`} · ${action.id}${reason && `\n${reason}`}`;
+  const details = ` · ${label} · ${action.trigger ? `schedule ${action.trigger}` : `via ${action.origin}`} · ${action.id}${reason && `\n${reason}`}`;
   return {
     blocks: [{ kind: "text", spans: [name, { text: details }] }, ...blocks, ...buttonsBlock(action, true)],
     tick:

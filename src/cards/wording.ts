@@ -19,7 +19,7 @@ export function brief(text: string | null, length: number): string {
   return clip(oneLine(text ?? ""), length);
 }
 
-const WAYS_IN = { chat: "a command in chat", page: "a command on the local page", api: "the API" };
+const WAYS_IN = { chat: "a command in chat", page: "a command on the local page", api: "the API or CLI" };
 
 /** "the schedule nightly, 11h late" */
 export function startedBy({ origin, trigger, lateMs }: RunFacts): string {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Config } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, formatProblem, isError, type Problem, warningIn } from "../config/problems.ts";
+import { exposureFault } from "../http/listen.ts";
 import { skillToJson } from "../http/resources.ts";
 import { systemClock } from "../lib/clock.ts";
 import { createLog } from "../lib/log.ts";
@@ -13,6 +14,7 @@ import { assess, WHY } from "../policy/risk.ts";
 import { shelfOf } from "../skills/shelf.ts";
 import { Toolbox } from "../tools/toolbox.ts";
 import { columns, indent, type OutputOptions, print } from "./output.ts";
+import { strayFiles } from "./strays.ts";
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
 
 /** Starts the approved servers, and no others, to learn their tools. */
@@ -32,7 +34,11 @@ export async function check(home: Home, { json }: OutputOptions): Promise<void> 
     ...deadServers(home, toolbox),
     ...listings.flatMap(skillProblems),
     ...triggerProblems(home, config, listings),
-    ...homeWarnings(home, found),
+    ...homeProblems(home, found),
+    ...strayFiles(
+      home,
+      listings.map(({ id }) => id),
+    ),
   ];
   await toolbox.stop();
 
@@ -98,7 +104,9 @@ function triggerProblems(home: Home, config: Config, listings: Listing[]): Probl
   });
 }
 
-function* homeWarnings(home: Home, { config, env }: Survey): Generator<Problem> {
+function* homeProblems(home: Home, { config, env }: Survey): Generator<Problem> {
+  const exposure = exposureFault(config.listen, env);
+  if (exposure) yield errorIn(home.config, null, `listen: ${exposure}`);
   if (!existsSync(home.root))
     yield warningIn(home.root, null, "This home does not exist yet; intray serve creates it.");
   const inSlack = config.people.filter(({ slack }) => slack).map(({ id }) => id);

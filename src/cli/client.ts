@@ -1,23 +1,22 @@
 // The running service, reached through its HTTP API.
 import { z } from "zod";
-import { loadEnvironment } from "../config/environment.ts";
+import { readEnvironment } from "../config/environment.ts";
 import { apiToken, type Home } from "../config/home.ts";
 import { messageOf, Refusal, type RefusalCode } from "../lib/errors.ts";
-import { Secrets } from "../lib/secrets.ts";
 import { liveHolder } from "../store/home-lock.ts";
 
 const errorBody = z.object({ error: z.object({ code: z.custom<RefusalCode>(), message: z.string() }) });
 
 export class Client {
   readonly url: string;
-  readonly token: string;
+  private readonly token: string;
 
   constructor(home: Home) {
     const url = liveHolder(home)?.url;
     if (!url)
       throw new Refusal("unavailable", `Intray is not running on ${home.root}. Start it with: intray serve`);
     this.url = url;
-    this.token = apiToken(home, loadEnvironment(home, process.env, new Secrets()));
+    this.token = apiToken(home, readEnvironment(home, process.env));
   }
 
   async get<Answer>(path: string): Promise<Answer> {

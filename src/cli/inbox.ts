@@ -1,14 +1,8 @@
 // The commands that talk to the running service.
-import { actingPerson } from "../config/config.ts";
-import { loadEnvironment } from "../config/environment.ts";
 import type { Home } from "../config/home.ts";
-import { loadConfig } from "../config/load.ts";
 import type { ActionJson, LetterJson, RunJson } from "../http/resources.ts";
-import { signInLink } from "../http/sign-in.ts";
 import { Refusal } from "../lib/errors.ts";
 import { isObject, type JsonObject, tryParseJson } from "../lib/json.ts";
-import { didYouMean } from "../lib/nearest.ts";
-import { Secrets } from "../lib/secrets.ts";
 import { Client } from "./client.ts";
 import { actionToText, itemsToText, runToText } from "./describe.ts";
 import { type OutputOptions, printData } from "./output.ts";
@@ -19,18 +13,22 @@ interface Options extends OutputOptions {
 
 const path = (kind: string, id: string, rest = ""): string => `/${kind}/${encodeURIComponent(id)}${rest}`;
 
-export function link(home: Home, id: string | undefined, options: OutputOptions): void {
-  const { url, token } = new Client(home);
-  const person = actingPerson(loadConfig(home, loadEnvironment(home, process.env, new Secrets())), id).id;
-  printData({ person, link: signInLink(url, token, person, Date.now()) }, options, (data) => data.link);
+export async function link(home: Home, person: string | undefined, options: OutputOptions): Promise<void> {
+  const client = new Client(home);
+  const signIn = await client.post<{ person: string; path: string }>("/sign-in-links", { person });
+  printData({ person: signIn.person, link: client.url + signIn.path }, options, (data) => data.link);
 }
 
 export async function run(
   home: Home,
   skill: string,
-  input: string,
-  options: Options & { wait?: boolean },
+  words: string,
+  options: Options & { wait?: boolean; inputJson?: string },
 ): Promise<void> {
+  const input = options.inputJson === undefined ? words : tryParseJson(options.inputJson);
+  if (input === undefined || (words && options.inputJson)) {
+    throw new Refusal("invalid", `Give the input as words, or as JSON: --input-json '{"order": "A-1"}'`);
+  }
   const client = new Client(home);
   const { id } = await client.post<{ id: string }>("/runs", { skill, input, person: options.person });
   if (!options.wait) return printData({ id }, options, () => `Started ${skill}, as run ${id}.`);
@@ -114,10 +112,6 @@ function readChange(change: string, { args, schema }: ActionJson): [string, unkn
   if (name === undefined || text === undefined)
     throw new Refusal("invalid", `Expected name=value, but found "${change}".`);
   const properties = { ...(isObject(schema.properties) ? schema.properties : {}) };
-  const known = Object.keys({ ...properties, ...args });
-  // Many tools ignore an unknown argument, so a misspelt name would approve the call unchanged.
-  if (!known.includes(name))
-    throw new Refusal("invalid", `The call has no argument "${name}".${didYouMean(name, known)}`);
   const property = properties[name];
   const isText = typeof args[name] === "string" || (isObject(property) && property.type === "string");
   const value = isText ? text : tryParseJson(text);

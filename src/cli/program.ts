@@ -33,6 +33,7 @@ export async function runCli(argv: string[]): Promise<void> {
   const mcp = program.command("mcp").description("list and approve the servers in .mcp.json");
   mcp
     .command("list", { isDefault: true })
+    .showHelpAfterError("The others are: intray mcp approve, intray mcp revoke")
     .description("list each entry")
     .option("--json", "print JSON")
     .action(async (options) => (await import("./mcp.ts")).list(home(), options));
@@ -48,6 +49,7 @@ export async function runCli(argv: string[]): Promise<void> {
     .action(async (name) => (await import("./mcp.ts")).revoke(home(), name));
 
   acting("run <skill> [input...]", "start a skill in the background")
+    .option("--input-json <json>", "the input, for a skill that takes fields")
     .option("--wait", "print the run once it has ended or waits for a person")
     .action((skill, words, options) => inbox.run(home(), skill, words.join(" "), options));
   acting("inbox", "list what waits, what is unread, or every run")

@@ -10,7 +10,11 @@ export async function serve(home: Home, options: { listen?: string }): Promise<v
   if (!listen.success) throw new Refusal("invalid", `--listen: ${listen.error.issues[0]?.message}`);
 
   // Listened for from the start, and for good: npm passes on a signal that the terminal has already sent.
-  const signalled = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
+  const signalled = new Promise((resolve) => {
+    for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, resolve);
+  });
+  // Once the terminal has gone, writing to it fails, and that must not cut the drain short.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const service = await startService({
     home,
     env: process.env,
@@ -26,6 +30,6 @@ export async function serve(home: Home, options: { listen?: string }): Promise<v
   await signalled;
   print("Stopping, once the calls under way have finished.");
   await service.stop();
-  // A server's own children can keep its pipes, and so this process, open.
+  // Idle connections that a model's client keeps alive would hold the process open.
   process.exit();
 }

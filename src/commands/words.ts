@@ -19,6 +19,12 @@ export function parseCommand(text: string): Command {
     case "inbox":
     case "digest":
     case "skills":
+      return rest
+        ? {
+            name: "mistake",
+            message: `Nothing was done: ${name} takes nothing after it. To start a skill, write run <skill> [input].`,
+          }
+        : { name };
     case "help":
       return { name };
     case "approve":

@@ -1,4 +1,4 @@
-import { parseEnv } from "node:util";
+import { parse } from "dotenv";
 import type { Secrets } from "../lib/secrets.ts";
 import { notBuilt } from "./fields.ts";
 import type { Home } from "./home.ts";
@@ -6,19 +6,31 @@ import { errorIn, FileError, type Problem } from "./problems.ts";
 import { readTextFile } from "./text-file.ts";
 import type { Env } from "./variables.ts";
 
-const RESERVED = ["INTRAY_DATABASE_URL", "FEISHU_APP_ID", "FEISHU_APP_SECRET"];
+const RESERVED = [
+  "INTRAY_DATABASE_URL",
+  "FEISHU_APP_ID",
+  "FEISHU_APP_SECRET",
+  "FEISHU_ENCRYPT_KEY",
+  "FEISHU_DOMAIN",
+];
+const ADDRESSES = ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "SLACK_API_URL"];
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/;
 const SHORTEST_API_TOKEN = 16;
+const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]+)\s*=\s*(.*)$/;
 
-/** The home's `.env` under the process's own variables. Throws FileError. */
+/** The home's `.env` under the process's own variables, unchecked. */
+export function readEnvironment(home: Home, inherited: Env): Env {
+  return { ...parse(readTextFile(home.env) ?? ""), ...inherited };
+}
+
+/** The same, with its secrets noted. Throws FileError. */
 export function loadEnvironment(home: Home, inherited: Env, secrets: Secrets): Env {
-  const text = readTextFile(home.env) ?? "";
-  const env: Env = { ...parseEnv(text), ...inherited };
+  const env = readEnvironment(home, inherited);
   for (const [name, value] of Object.entries(env)) if (SECRET_NAME.test(name)) secrets.add(value);
 
-  const lines = text.split("\n");
+  const lines = (readTextFile(home.env) ?? "").split("\n");
   const problems = [...syntaxProblems(home.env, lines)];
-  for (const [name, message] of settingFaults(env)) {
+  for (const [name, message] of [...settingFaults(env), ...slackFaults(env)]) {
     const line = lines.findIndex((candidate) => candidate.match(ASSIGNMENT)?.[1] === name) + 1;
     problems.push(line ? errorIn(home.env, line, message) : errorIn("environment", null, message));
   }
@@ -26,37 +38,51 @@ export function loadEnvironment(home: Home, inherited: Env, secrets: Secrets): E
   return env;
 }
 
-const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]+)\s*=\s*(.*)$/;
-
-/** Node's parser skips or misreads a bad line without a word. The line is never quoted: it may be a key. */
+/** dotenv passes over a bad line without a word. The line is never quoted: it may be a key. */
 function* syntaxProblems(file: string, lines: string[]): Generator<Problem> {
-  let openQuote: string | undefined;
-  for (const [index, line] of lines.entries()) {
-    if (openQuote) {
-      if (line.includes(openQuote)) openQuote = undefined;
-      continue;
-    }
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] ?? "";
+    const complain = (message: string): Problem => errorIn(file, index + 1, message);
     if (/^\s*(#|$)/.test(line)) continue;
     const value = line.match(ASSIGNMENT)?.[2];
-    if (value === undefined) yield errorIn(file, index + 1, "Expected NAME=value, or a comment after #.");
-    else if (/^[“”‘’]/.test(value))
-      yield errorIn(file, index + 1, "This value has curly quotes. Remove them.");
-    else openQuote = value.match(/^(["'`])(?!.*\1)/)?.[1];
+    if (value === undefined) yield complain("Expected NAME=value, or a comment after #.");
+    else if (/^[“”‘’]/.test(value)) yield complain("This value has curly quotes. Remove them.");
+    else if (/^[^"'`#\s]+#/.test(value)) yield complain("A # would end this value. Put quotes around it.");
+
+    const quote = value?.match(/^(["'`])(?!.*\1)/)?.[1];
+    if (!quote) continue;
+    const closing = lines.findIndex((later, at) => at > index && later.includes(quote));
+    if (new RegExp(`^[^${quote}]*${quote}\\s*(#.*)?$`).test(lines[closing] ?? "")) index = closing;
+    else yield complain(`This value's ${quote} is never closed.`);
   }
 }
 
-function* settingFaults(env: Env): Generator<[name: string, message: string]> {
+type Fault = [name: string, message: string];
+
+function* settingFaults(env: Env): Generator<Fault> {
   for (const name of RESERVED) if (env[name]) yield [name, notBuilt(name)];
+  for (const name of ADDRESSES) {
+    const url = env[name];
+    if (url && !(/^https?:\/\//.test(url) && URL.canParse(url)))
+      yield [name, `${name} must be a URL that starts with http:// or https://`];
+  }
   if (env.INTRAY_API_TOKEN && env.INTRAY_API_TOKEN.length < SHORTEST_API_TOKEN) {
     yield ["INTRAY_API_TOKEN", `INTRAY_API_TOKEN needs at least ${SHORTEST_API_TOKEN} characters.`];
   }
-  const { SLACK_BOT_TOKEN: bot, SLACK_APP_TOKEN: app } = env;
-  if (bot && !app) {
-    const http = env.SLACK_SIGNING_SECRET ? " Slack over HTTP is not available in this version." : "";
-    yield ["SLACK_BOT_TOKEN", `Slack also needs SLACK_APP_TOKEN, the app-level token (xapp-…).${http}`];
-  }
+}
+
+function* slackFaults({
+  SLACK_BOT_TOKEN: bot,
+  SLACK_APP_TOKEN: app,
+  SLACK_SIGNING_SECRET: signing,
+}: Env): Generator<Fault> {
+  if (signing && !app)
+    yield ["SLACK_SIGNING_SECRET", "Slack over HTTP is not available in this version. Use SLACK_APP_TOKEN."];
+  if (bot && !app)
+    yield ["SLACK_BOT_TOKEN", "Slack also needs SLACK_APP_TOKEN, the app-level token (xapp-…)."];
   if (app && !bot) yield ["SLACK_APP_TOKEN", "Slack also needs SLACK_BOT_TOKEN, the bot token (xoxb-…)."];
-  if (bot?.startsWith("xapp-")) {
+  if (bot?.startsWith("xapp-"))
     yield ["SLACK_BOT_TOKEN", "SLACK_BOT_TOKEN holds an app-level token. The bot token starts with xoxb-."];
-  }
+  if (app?.startsWith("xoxb-"))
+    yield ["SLACK_APP_TOKEN", "SLACK_APP_TOKEN holds a bot token. The app-level token starts with xapp-."];
 }

@@ -8,19 +8,24 @@ export interface Expansion {
   values: string[];
 }
 
-/** Expands `${VAR}` and `${VAR:-default}`. */
+/** Expands `${VAR}` and `${VAR:-default}`, and `${env:VAR}` as editors write it. Their `${input:name}` counts as unset. */
 export function expand(template: string, env: Env): Expansion {
   const unset: string[] = [];
   const values: string[] = [];
-  const text = template.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
-    const value = Object.hasOwn(env, name) ? env[name] : undefined;
-    if (value) values.push(value);
-    else if (value === undefined && fallback === undefined) unset.push(name);
-    return value || (fallback ?? "");
-  });
+  const text = template.replace(
+    /\$\{(?:env:)?(\w+|input:[\w.-]+)(?::-([^}]*))?\}/g,
+    (_, name: string, fallback?: string) => {
+      const value = Object.hasOwn(env, name) ? env[name] : undefined;
+      if (value) values.push(value);
+      else if (value === undefined && fallback === undefined) unset.push(name);
+      return value || (fallback ?? "");
+    },
+  );
   return { text, unset, values };
 }
 
 export function explainUnset(name: string): string {
+  if (name.startsWith("input:"))
+    return `Intray cannot prompt for \${${name}}. Use a variable from .env in its place.`;
   return `The variable ${name} is not set. Set it in .env, or give a default: \${${name}:-value}.`;
 }

@@ -18,7 +18,7 @@ import {
   runToJson,
   skillToJson,
 } from "./resources.ts";
-import { isSameSecret } from "./sign-in.ts";
+import { isSameSecret, signInPath } from "./sign-in.ts";
 
 export function apiRoutes(deps: HttpDeps): Hono {
   const { store, config } = deps;
@@ -83,6 +83,10 @@ export function apiRoutes(deps: HttpDeps): Hono {
   });
 
   api.get("/skills", (c) => c.json({ items: deps.catalogue.list().map(skillToJson) }));
+  api.post("/sign-in-links", async (c) => {
+    const { person } = actorFor((await parseBody(c, personBody)).person);
+    return c.json({ person, path: signInPath(deps.token, person, deps.clock.now()) });
+  });
   api.post("/reload", async (c) => c.json({ problems: await deps.reload() }));
 
   api.get("/events", (c) => {

@@ -1,14 +1,12 @@
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import { Refusal } from "../lib/errors.ts";
 import { apiRoutes } from "./api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { errorToJson } from "./errors.ts";
 import { createMetrics } from "./metrics.ts";
+import { errorPage } from "./pages/layout.ts";
 import { pageRoutes } from "./pages/routes.ts";
-
-const LARGEST_BODY_BYTES = 1024 * 1024;
 
 export function createApp(deps: HttpDeps): Hono {
   const metrics = createMetrics(deps);
@@ -34,21 +32,17 @@ export function createApp(deps: HttpDeps): Hono {
     c.text(await metrics.metrics(), 200, { "Content-Type": metrics.contentType }),
   );
 
-  app.use(
-    bodyLimit({
-      maxSize: LARGEST_BODY_BYTES,
-      onError: () => Promise.reject(new Refusal("too_large", "A request's body is limited to 1 MiB.")),
-    }),
-    async (c, next) => {
-      c.header("Cache-Control", "no-store");
-      await deps.warm;
-      await next();
-    },
-  );
+  app.use(async (c, next) => {
+    c.header("Cache-Control", "no-store");
+    await deps.warm;
+    await next();
+  });
   app.route("/api", apiRoutes(deps));
   app.route("/", pageRoutes(deps));
-  app.notFound((c) =>
-    errorToJson(c, new Refusal("not_found", `There is no route ${c.req.method} ${c.req.path}.`), deps),
-  );
+  app.notFound((c) => {
+    const refusal = new Refusal("not_found", `There is no route ${c.req.method} ${c.req.path}.`);
+    const isBrowsing = c.req.header("Accept")?.includes("text/html");
+    return isBrowsing ? c.html(errorPage("There is no such page."), 404) : errorToJson(c, refusal, deps);
+  });
   return app;
 }

@@ -3,6 +3,7 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
 import type { Config } from "../config/config.ts";
+import type { Env } from "../config/variables.ts";
 import { codeOf, messageOf, Refusal } from "../lib/errors.ts";
 
 export interface Listener {
@@ -11,8 +12,10 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1)$/.test(host);
+/** Why the service may not listen there, if it may not. */
+export function exposureFault({ host }: Config["listen"], env: Env): string | undefined {
+  if (env.INTRAY_API_TOKEN || /^(localhost|127(\.\d{1,3}){3}|::1)$/.test(host)) return undefined;
+  return `Listening on ${host} lets other machines in. Set INTRAY_API_TOKEN to a long random value first.`;
 }
 
 export async function listen(app: Hono, { host, port }: Config["listen"]): Promise<Listener> {

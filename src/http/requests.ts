@@ -6,16 +6,19 @@ import type { Decision } from "../inbox/decisions.ts";
 import { Refusal } from "../lib/errors.ts";
 import { DEEPEST_JSON, isTooDeep, tryParseJson } from "../lib/json.ts";
 
-const person = z.string().optional();
+/** Many clients write an absent field as null. */
+const absentOr = <T>(schema: z.ZodType<T>) => schema.nullish().transform((value) => value ?? undefined);
+
+const person = absentOr(z.string());
 
 export const personBody = section({ person });
 
-export const runBody = section({ skill: z.string(), input: z.unknown().optional(), person });
+export const runBody = section({ skill: z.string(), input: absentOr(z.unknown()), person });
 
 export const decisionBody = section({
   type: z.enum(["approve", "edit", "reject", "respond", "happened", "rerun", "stop"]),
-  args: z.record(z.string(), z.unknown()).optional(),
-  message: z.string().optional(),
+  args: absentOr(z.record(z.string(), z.unknown())),
+  message: absentOr(z.string()),
   person,
 }).transform(
   ({ type, args, message, person }, context): { decision: Decision; person: string | undefined } => {
@@ -63,8 +66,29 @@ export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
 }
 
 export async function parseBody<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
-  const body = tryParseJson((await c.req.text()).replace(/^\uFEFF/, "").trim() || "{}");
+  const body = tryParseJson((await readBody(c)).trim() || "{}");
   if (body === undefined) throw new Refusal("malformed", "The body is not valid JSON.");
   if (isTooDeep(body)) throw new Refusal("invalid", `The body nests more than ${DEEPEST_JSON} levels deep.`);
+  if (hasRoundedNumber(body))
+    throw new Refusal("invalid", "A number is too large to keep exactly. Send it as a string.");
   return parse(schema, body);
+}
+
+function hasRoundedNumber(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === "object" && value !== null && Object.values(value).some(hasRoundedNumber);
+}
+
+const LARGEST_BODY_BYTES = 1024 * 1024;
+
+/** Stops reading at the limit, whether or not a length was declared. */
+export async function readBody(c: Context): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of c.req.raw.body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    if (size > LARGEST_BODY_BYTES) throw new Refusal("too_large", "A request's body is limited to 1 MiB.");
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
 }

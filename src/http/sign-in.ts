@@ -24,8 +24,8 @@ export function readPass(token: string, purpose: Purpose, pass: string, now: num
   return isGood ? Buffer.from(person, "base64url").toString() : undefined;
 }
 
-export function signInLink(url: string, token: string, person: string, now: number): string {
-  return `${url}/sign-in?pass=${issuePass(token, "link", person, now)}`;
+export function signInPath(token: string, person: string, now: number): string {
+  return `/sign-in?pass=${issuePass(token, "link", person, now)}`;
 }
 
 /** Browsers share cookies between ports, so each home's cookies have names of their own. */

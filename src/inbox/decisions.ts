@@ -13,7 +13,7 @@ import {
   type RunRow,
   toJson,
 } from "../store/tables.ts";
-import { argumentFaults, formatFaults } from "../tools/arguments.ts";
+import { editFaults, formatFaults } from "../tools/arguments.ts";
 import { closeAction, getAction } from "./actions.ts";
 import { cancelRun } from "./endings.ts";
 import { moveCall } from "./ledger.ts";
@@ -100,7 +100,7 @@ function checkDecision(action: ActionRow, run: RunRow, decision: Decision): void
     throw new Refusal("invalid", `This Action takes ${either(open)}, not ${decision.type}.`);
   }
   if (decision.type === "edit") {
-    const faults = argumentFaults(fromJson(action.schema), decision.args);
+    const faults = editFaults(fromJson(action.schema), fromJson(action.args), decision.args);
     if (Object.keys(faults).length > 0) throw new Refusal("invalid", formatFaults(faults), faults);
   } else if (decision.type === "respond" && !decision.message?.trim()) {
     throw new Refusal("invalid", "A response needs some text.");

@@ -25,7 +25,10 @@ export class Catalogue {
   /** Throws Refusal unless it is ready. With `canWait`, a server that is restarting is no obstacle. */
   require(id: string, { canWait = false } = {}): Skill {
     const files = this.shelf.list();
-    const file = files.find((candidate) => candidate.id === id);
+    // A phone gives the first word a capital.
+    const file =
+      files.find((candidate) => candidate.id === id) ??
+      files.find((candidate) => candidate.id === id.toLowerCase());
     if (!file) {
       const guess = didYouMean(
         id,

@@ -47,18 +47,27 @@ export function grantedTools(skill: Skill, servers: Servers): Readiness {
       pattern,
     ]);
   }
-  for (const { tool: ref } of [...skill.watch, ...(skill.steps ?? [])]) {
-    if (!granted.has(ref))
-      return notReady(`${ref} is not a tool of that server.${suggest(ref, tools)}`, [
-        skill.steps?.some(({ tool }) => tool === ref) ? "steps" : "watch",
-      ]);
+  for (const [key, calls] of Object.entries({ watch: skill.watch, steps: skill.steps ?? [] })) {
+    for (const [index, call] of calls.entries()) {
+      const fault = callFault(skill, call, tools, key === "watch");
+      if (fault) return notReady(`${key}: ${fault}`, [key, index]);
+    }
   }
-  const acting = tools.find(
-    (tool) => skill.watch.some((call) => call.tool === tool.ref) && assess(skill, tool).effect,
-  );
-  if (acting)
-    return notReady(`watch: ${acting.ref} may have an effect. Watch with a tool that only reads.`, ["watch"]);
   return { tools };
+}
+
+function callFault(
+  skill: Skill,
+  call: Skill["watch"][number],
+  tools: Tool[],
+  mustOnlyRead: boolean,
+): string | undefined {
+  const tool = tools.find(({ ref }) => ref === call.tool);
+  if (!tool) return `${call.tool} is not a tool of that server.${suggest(call.tool, tools)}`;
+  if (mustOnlyRead && assess(skill, tool).effect)
+    return `${tool.ref} may have an effect. Watch with a tool that only reads.`;
+  const missing = [tool.schema.required ?? []].flat().find((name) => !Object.hasOwn(call.args, String(name)));
+  return missing === undefined ? undefined : `${tool.ref} needs the argument "${missing}".`;
 }
 
 export function chooseModel(skill: Skill, config: Config): ModelRef | NotReady {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { section } from "../config/fields.ts";
 import { modelRef } from "../config/schema.ts";
 import { stringsIn } from "../lib/json.ts";
-import { asTemplate, templateFault } from "./templates.ts";
+import { asTemplate, isOneExpression, templateFault } from "./templates.ts";
 
 const APPROVAL_DECISIONS = ["approve", "edit", "reject", "respond"] as const;
 const DEFAULT_DECISIONS = APPROVAL_DECISIONS.slice(0, 3);
@@ -62,6 +62,11 @@ const step = section({
   args,
   if: z
     .preprocess((value) => (typeof value === "boolean" ? String(value) : value), z.string())
+    // Any text around the braces would make it true.
+    .refine(
+      (condition) => isOneExpression(asTemplate(condition)),
+      "Write the whole condition as one expression, such as steps.look.text == 'Down'",
+    )
     .superRefine((condition, context) => checkTemplates([asTemplate(condition)], context))
     .optional(),
 });
@@ -84,6 +89,8 @@ export const frontmatter = z.object({
   steps: z.array(step).max(200, "Use at most 200 steps").optional(),
   watch: z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(watchCall)).default([]),
 });
+
+export type Frontmatter = z.infer<typeof frontmatter>;
 
 export const RESERVED_KEYS = ["shadow", "identity", "limits", "localOnly", "worktree"];
 export const INERT_KEYS = ["license", "compatibility", "metadata"];

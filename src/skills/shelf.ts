@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Home } from "../config/home.ts";
-import { errorIn, type Problem, problemsOf } from "../config/problems.ts";
+import { errorIn, FileError, type Problem, problemsOf } from "../config/problems.ts";
 import { readTextFile } from "../config/text-file.ts";
 import { packagePath } from "../lib/package.ts";
 import { parseSkill, type Skill } from "./skill.ts";
@@ -45,8 +45,14 @@ export function shelfOf(home: Home): Shelf {
 }
 
 function skillFilesIn(folder: string): [id: string, file: string][] {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder)
+  let ids: string[];
+  try {
+    ids = existsSync(folder) ? readdirSync(folder) : [];
+  } catch {
+    // Listed as a skill that cannot be read, so that the cause is shown where the skills would be.
+    return [[basename(folder), folder]];
+  }
+  return ids
     .filter((id) => !id.startsWith("."))
     .flatMap((id): [string, string][] => {
       const file = ["SKILL.md", "skill.md"].map((name) => join(folder, id, name)).find(existsSync);
@@ -61,6 +67,8 @@ function readSkillFile(id: string, file: string): SkillFile {
     return { id, file, problems: [errorIn(file, null, message)] };
   }
   try {
+    if (!/\.md$/.test(file))
+      throw new FileError([errorIn(file, null, "This has to be a folder that Intray can read.")]);
     const { skill, warnings } = parseSkill(id, file, readTextFile(file) ?? "");
     return { id, file, skill, problems: warnings };
   } catch (error) {

@@ -1,13 +1,10 @@
-import type { z } from "zod";
-import { notBuilt, type Path } from "../config/fields.ts";
+import type { Path } from "../config/fields.ts";
 import { errorIn, FileError, isError, type Problem, warningIn } from "../config/problems.ts";
 import type { ModelRef } from "../config/schema.ts";
 import { YamlFile } from "../config/yaml-file.ts";
-import { isObject } from "../lib/json.ts";
-import { nearest } from "../lib/nearest.ts";
-import { matchesRef, toolRef } from "../tools/tool.ts";
-import { frontmatter, type Gate, INERT_KEYS, RESERVED_KEYS, type Step } from "./frontmatter.ts";
-import { templateFault } from "./templates.ts";
+import { toolRef } from "../tools/tool.ts";
+import { type Frontmatter, frontmatter, type Gate, type Step } from "./frontmatter.ts";
+import { bodyProblems, callProblems, keyProblems, misplacedGates } from "./mistakes.ts";
 
 export interface Skill {
   id: string;
@@ -26,14 +23,12 @@ export interface Skill {
   lineOf(path: Path): number | null;
 }
 
-type Fields = z.infer<typeof frontmatter>;
-
 /** Throws FileError if anything in it is doubtful. */
 export function parseSkill(id: string, file: string, text: string): { skill: Skill; warnings: Problem[] } {
   const { header, body, bodyLine } = split(file, text);
   const yaml = new YamlFile(file, quoteProse(header));
-  const keyProblems = [...judgeKeys(yaml), ...buriedGates(yaml)];
-  if (keyProblems.some(isError)) throw new FileError(keyProblems);
+  const atFirstSight = [...keyProblems(yaml), ...misplacedGates(yaml, text, bodyLine)];
+  if (atFirstSight.some(isError)) throw new FileError(atFirstSight);
 
   const fields = yaml.parse(frontmatter);
   const allowed = readAllowedTools(fields, yaml);
@@ -50,12 +45,10 @@ export function parseSkill(id: string, file: string, text: string): { skill: Ski
     text,
     lineOf: (path) => yaml.lineOf(path),
   };
-  const errors = [...stepErrors(skill, yaml)];
-  const bodyFault = skill.steps && templateFault(body);
-  if (bodyFault) errors.push(errorIn(file, bodyLine, `The body is a bad template: ${bodyFault}.`));
+  const errors = [...callProblems(yaml, fields, skill.tools), ...bodyProblems(file, bodyLine, body, fields)];
   if (errors.length > 0) throw new FileError(errors);
 
-  const warnings = [...keyProblems, ...allowed.warnings];
+  const warnings = [...atFirstSight, ...allowed.warnings];
   if (!skill.description)
     warnings.push(warningIn(file, 1, "Add a description, so that people know what it does."));
   return { skill, warnings };
@@ -92,32 +85,8 @@ function quoteProse(header: string): string {
   );
 }
 
-function judgeKeys(yaml: YamlFile): Problem[] {
-  const value = yaml.value();
-  const known = [...Object.keys(frontmatter.shape), ...INERT_KEYS];
-  const unknown = Object.keys(isObject(value) ? value : {}).filter((key) => !known.includes(key));
-  return unknown.map((key) => {
-    if (RESERVED_KEYS.includes(key)) return yaml.error([key], notBuilt(`"${key}"`));
-    // A misspelt interruptOn would leave its gates open, so a near miss is an error.
-    const meant =
-      nearest(key, ["interruptOn"], 4) ?? nearest(key, ["tools", "steps", "watch", "model", "shadow"], 1);
-    if (meant) return yaml.error([key], `Unknown key "${key}". Did you mean "${meant}"?`);
-    return warningIn(yaml.file, yaml.lineOf([key]), `"${key}" means nothing to Intray.`);
-  });
-}
-
-/** A gate that is indented under another key, such as `metadata`, would be passed over in silence. */
-function buriedGates(yaml: YamlFile): Problem[] {
-  const value = yaml.value();
-  return Object.entries(isObject(value) ? value : {}).flatMap(([key, inner]) =>
-    Object.keys(isObject(inner) ? inner : {})
-      .filter((name) => /interrupt.?on$/i.test(name))
-      .map((name) => yaml.error([key, name], `interruptOn belongs at the top level, not under ${key}.`)),
-  );
-}
-
 /** Elsewhere `allowed-tools` pre-approves. Here it only grants. */
-function readAllowedTools(fields: Fields, yaml: YamlFile): { tools: string[]; warnings: Problem[] } {
+function readAllowedTools(fields: Frontmatter, yaml: YamlFile): { tools: string[]; warnings: Problem[] } {
   const entries =
     [fields["allowed-tools"] ?? []]
       .flat()
@@ -135,19 +104,4 @@ function readAllowedTools(fields: Fields, yaml: YamlFile): { tools: string[]; wa
     tools,
     warnings: others.length > 0 ? [warningIn(yaml.file, yaml.lineOf(["allowed-tools"]), message)] : [],
   };
-}
-
-function* stepErrors(skill: Skill, yaml: YamlFile): Generator<Problem> {
-  if (skill.steps && skill.model)
-    yield yaml.error(["model"], "A skill with steps uses no model. Remove one of them.");
-  for (const key of ["watch", "steps"] as const) {
-    for (const [index, { tool }] of (skill[key] ?? []).entries()) {
-      if (skill.tools.some((pattern) => matchesRef(pattern, tool))) continue;
-      yield yaml.error([key, index, "tool"], `${key} uses ${tool}, which is not granted. Add it to tools.`);
-    }
-  }
-  for (const [index, { id }] of (skill.steps ?? []).entries()) {
-    if (skill.steps?.findIndex((step) => step.id === id) === index) continue;
-    yield yaml.error(["steps", index, "id"], `Two steps are called "${id}". Rename one.`);
-  }
 }

@@ -41,6 +41,16 @@ export function templateFault(template: string): string | undefined {
   }
 }
 
+export function isOneExpression(template: string): boolean {
+  return WHOLE_EXPRESSION.test(template);
+}
+
+/** Each name that the template takes from outside, as far as it is spelled out: `["steps", "pay", "text"]`. */
+export function namesUsedIn(template: string): (string | undefined)[][] {
+  const paths = liquid.globalVariableSegmentsSync(template, { partials: false });
+  return paths.map((path) => path.map((part) => (typeof part === "string" ? part : undefined)));
+}
+
 export function renderText(template: string, scope: Scope): string {
   return liquid.parseAndRenderSync(template, contextFor(scope));
 }
@@ -59,7 +69,7 @@ export function renderArgs(args: JsonObject, scope: Scope): JsonObject {
 
 /** A condition may be written with or without its braces. */
 export function asTemplate(condition: string): string {
-  return /\{[{%]/.test(condition) ? condition : `{{ ${condition} }}`;
+  return /\{[{%]/.test(condition) ? condition.trim() : `{{ ${condition.trim()} }}`;
 }
 
 export function holds(condition: string, scope: Scope): boolean {

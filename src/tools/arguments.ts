@@ -1,11 +1,15 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import { DEEPEST_JSON, isTooDeep, type JsonObject } from "../lib/json.ts";
+import { TYPE_WORDS } from "../config/fields.ts";
+import { DEEPEST_JSON, isObject, isTooDeep, type JsonObject } from "../lib/json.ts";
+import { didYouMean } from "../lib/nearest.ts";
 import { either } from "../lib/text.ts";
 
 /** By top-level argument; a fault of the whole is under the empty name. Empty when the arguments fit. */
 export type Faults = Record<string, string>;
+
+const NO_SUCH_ARGUMENT = "The tool has no such argument.";
 
 export function argumentFaults(schema: JsonObject, args: JsonObject): Faults {
   if (isTooDeep(args)) return { "": `The arguments nest more than ${DEEPEST_JSON} levels deep.` };
@@ -13,6 +17,18 @@ export function argumentFaults(schema: JsonObject, args: JsonObject): Faults {
   if (!validate || validate(args)) return {};
   // Reversed, so that an argument's first fault is the one that stays.
   return Object.fromEntries((validate.errors ?? []).map(explain).reverse());
+}
+
+/** Many tools ignore an argument that they do not know, so a misspelt name would approve the call unchanged. */
+export function editFaults(schema: JsonObject, proposed: JsonObject, edited: JsonObject): Faults {
+  const known = [
+    ...Object.keys(isObject(schema.properties) ? schema.properties : {}),
+    ...Object.keys(proposed),
+  ];
+  const isOpen = schema.additionalProperties || schema.patternProperties || !schema.properties;
+  const strangers = isOpen ? [] : Object.keys(edited).filter((name) => !known.includes(name));
+  const faults = strangers.map((name) => [name, `${NO_SUCH_ARGUMENT}${didYouMean(name, known)}`]);
+  return { ...argumentFaults(schema, edited), ...Object.fromEntries(faults) };
 }
 
 export function formatFaults(faults: Faults): string {
@@ -49,17 +65,31 @@ function compile({ $schema, $async, ...schema }: JsonObject): ValidateFunction |
   return undefined;
 }
 
-function explain({ instancePath, keyword, params, message }: ErrorObject): [name: string, fault: string] {
+function explain(error: ErrorObject): [name: string, fault: string] {
+  const { instancePath, keyword, params } = error;
   const [name, ...inside] = instancePath
     .split("/")
     .slice(1)
     .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
   if (name === undefined && keyword === "required") return [params.missingProperty, "This is required."];
   if (name === undefined && keyword === "additionalProperties") {
-    return [params.additionalProperty, "The tool has no such argument."];
+    return [params.additionalProperty, NO_SUCH_ARGUMENT];
   }
-  const rule = keyword === "enum" ? `must be ${either(params.allowedValues.map(String))}` : message;
   const subject =
     inside.length > 0 ? `At ${inside.join(".")}, it` : name === undefined ? "The arguments" : "It";
-  return [name ?? "", `${subject} ${rule}.`];
+  return [name ?? "", `${subject} ${ruleOf(error)}.`];
+}
+
+const BOUNDS: Record<string, string> = {
+  "<=": "at most",
+  ">=": "at least",
+  "<": "less than",
+  ">": "more than",
+};
+
+function ruleOf({ keyword, params, message }: ErrorObject): string | undefined {
+  if (keyword === "enum") return `must be ${either(params.allowedValues.map(String))}`;
+  if (keyword === "type")
+    return `must be ${either([params.type].flat().map((type) => TYPE_WORDS[type] ?? type))}`;
+  return params.comparison ? `must be ${BOUNDS[params.comparison]} ${params.limit}` : message;
 }

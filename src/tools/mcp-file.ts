@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import {
   findNodeAtLocation,
   getNodeValue,
+  type Node,
   type ParseError,
   parseTree,
   printParseErrorCode,
@@ -48,7 +49,7 @@ const stdioEntry = section({
   cwd: z.string().default("."),
   timeout: z
     .int()
-    .positive()
+    .min(1000, "It is in milliseconds: write 60000 for a minute")
     .max(24 * 60 * MINUTE)
     .default(MINUTE),
   disabled: z.boolean().optional(),
@@ -95,6 +96,11 @@ export function readMcpFile(home: Home, env: Env, secrets: Secrets): ServerEntry
     const message = 'Expected { "mcpServers": { "<name>": { "command": "…" } } }.';
     throw new FileError([errorIn(home.mcp, lineAt(list.offset), message)]);
   }
+  const [lost] = unreadEntries(tree, list);
+  if (lost) {
+    const message = `"${lost.value}" appears twice, or outside mcpServers. Give each server one entry, inside it.`;
+    throw new FileError([errorIn(home.mcp, lineAt(lost.offset), message)]);
+  }
   return Object.entries(entries)
     .filter(([name]) => name !== "$schema")
     .map(([name, written]) => {
@@ -125,6 +131,18 @@ export function readMcpFile(home: Home, env: Env, secrets: Secrets): ServerEntry
         problems: enabled ? problems : problems.map((problem) => ({ ...problem, level: "warning" })),
       };
     });
+}
+
+/** The names of entries that JSON would drop for a later one, or that stand beside the list. */
+function unreadEntries(tree: Node, list: Node): Node[] {
+  const namesIn = (node: Node): Node[] =>
+    node.children?.flatMap((property) => property.children?.[0] ?? []) ?? [];
+  const doubled = namesIn(list).filter(
+    (name, index, all) => all.findIndex(({ value }) => value === name.value) < index,
+  );
+  const beside =
+    tree === list ? [] : namesIn(tree).filter(({ value }) => findNodeAtLocation(tree, [value, "command"]));
+  return [...doubled, ...beside];
 }
 
 function transportOf({ type, url, command }: JsonObject): ServerEntry["transport"] {

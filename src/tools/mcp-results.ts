@@ -30,7 +30,7 @@ export function errorToOutcome(error: unknown): CallOutcome {
   if (!(error instanceof McpError))
     return { kind: "cut-off", text: `Its answer was lost: ${messageOf(error)}` };
   if (error.code === ErrorCode.ConnectionClosed) {
-    return { kind: "cut-off", text: "The server stopped before it answered, or its answer was over 10 MiB." };
+    return { kind: "cut-off", text: "The server stopped before it answered." };
   }
   return { kind: error.code === ErrorCode.RequestTimeout ? "cut-off" : "failed", text: error.message };
 }

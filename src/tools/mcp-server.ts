@@ -1,5 +1,4 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import {
   CallToolResultSchema,
   ListToolsResultSchema,
@@ -15,6 +14,7 @@ import type { Secrets } from "../lib/secrets.ts";
 import { oneLine } from "../lib/text.ts";
 import type { Launch } from "./mcp-file.ts";
 import { errorToOutcome, resultToOutcome } from "./mcp-results.ts";
+import { ProcessTransport } from "./process-transport.ts";
 import { type CallOutcome, type Offer, type Tool, toolRef } from "./tool.ts";
 
 const START_TIMEOUT_MS = 60 * SECOND;
@@ -57,18 +57,24 @@ export class McpServer {
       return { kind: "failed", text: `Nothing was sent: the server "${this.name}" had just stopped.` };
     }
     const tooSlow = new Error(`No answer came within ${formatDuration(this.launch.callTimeoutMs)}.`);
-    const call = withDeadline(this.deps.clock, this.launch.callTimeoutMs, tooSlow, (signal) =>
-      // Not `callTool`: it checks the output schema, and would report a call that was made as one that failed.
-      client
-        .request({ method: "tools/call", params: { name, arguments: args } }, CallToolResultSchema, {
-          signal,
-          timeout: NEVER_MS,
-        })
-        .then(
-          resultToOutcome,
-          (error): CallOutcome =>
-            signal.aborted ? { kind: "cut-off", text: tooSlow.message } : errorToOutcome(error),
-        ),
+    const transport = client.transport as ProcessTransport;
+    const call = withDeadline(
+      this.deps.clock,
+      this.launch.callTimeoutMs,
+      tooSlow,
+      async (signal): Promise<CallOutcome> => {
+        try {
+          // Not `callTool`: it checks the output schema, and would report a call that was made as one that failed.
+          const request = { method: "tools/call", params: { name, arguments: args } } as const;
+          return resultToOutcome(
+            await client.request(request, CallToolResultSchema, { signal, timeout: NEVER_MS }),
+          );
+        } catch (error) {
+          if (transport.hasOverflowed)
+            return { kind: "cut-off", text: "The server sent an answer of over 10 MiB." };
+          return signal.aborted ? { kind: "cut-off", text: tooSlow.message } : errorToOutcome(error);
+        }
+      },
     );
     this.#calls.add(call);
     return call.finally(() => this.#calls.delete(call));
@@ -87,11 +93,10 @@ export class McpServer {
   }
 
   async #connect(): Promise<void> {
-    const { command, args, env, cwd } = this.launch;
-    const transport = new StdioClientTransport({ command, args, env, cwd, stderr: "pipe" });
+    const { command, cwd } = this.launch;
     let lastWords = "";
-    transport.stderr?.on("data", (chunk) => {
-      lastWords = this.deps.secrets.mask(lastWords + chunk).slice(-2000);
+    const transport = new ProcessTransport(this.launch, (text) => {
+      lastWords = this.deps.secrets.mask(lastWords + text).slice(-2000);
     });
     const client = new Client({ name: "intray", version: VERSION });
     this.#client = client;

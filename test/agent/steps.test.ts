@@ -53,7 +53,7 @@ describe("steps", () => {
     });
 
     expect((await intray.run("refund", { ...order, amount: "lots" })).reason).toMatch(
-      /amount: It must be number/,
+      /amount: It must be a number/,
     );
     expect((await intray.run("refund", { amount: 1 })).reason).toMatch(
       /Step "pay" could not be rendered: undefined variable: input.order/,

@@ -93,8 +93,8 @@ describe("the edit form", () => {
       address: expect.stringContaining("not valid JSON"),
     });
     expect(await lead.submit({ amount: "5000", address: '{"city": 7}' })).toEqual({
-      amount: "It must be <= 1000.",
-      address: "At city, it must be string.",
+      amount: "It must be at most 1000.",
+      address: "At city, it must be text.",
     });
     expect(shop.got("refund")).toEqual([]);
 
@@ -242,6 +242,8 @@ test("typed commands decide, cancel and explain", async () => {
     "approve a00000": 'There is no Action "a00000"',
     "suport now": 'Did you mean "support"?',
     skills: "folder-watch",
+    "digest the report": "digest takes nothing after it",
+    "Note buy milk": "note: approve write_file?",
     stats: '"stats" is not available',
   };
   for (const [words, reply] of Object.entries(replies)) {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { makeHome, makeShop } from "../support/home.ts";
 import { call, say } from "../support/model-server.ts";
@@ -27,7 +27,9 @@ test("edit keeps types and catches a misspelt name; reject, cancel and show do a
   const world = await makeWorld();
   world.model.script(call("shop__refund", { order: "A-1", amount: 120 }, "Why \u001b[2J"), say("Finished."));
   const intray = await spawnIntray(world);
-  for (let index = 0; index < 3; index++) await intray.run("support");
+  const { id } = (await cli(world, "run", "support", "--input-json", '{"order": 7}', "--json")).json();
+  expect((await intray.show(id)).input).toEqual({ order: 7 });
+  for (let index = 0; index < 2; index++) await intray.run("support");
   await expect.poll(() => intray.actions()).toHaveLength(3);
   const [first, second, third] = await intray.actions();
 
@@ -145,4 +147,26 @@ test("serve refuses a broken intray.yaml with its line, and other machines witho
     code: 1,
     stderr: expect.stringContaining("Set INTRAY_API_TOKEN"),
   });
+});
+
+test("check points out files that would be passed over, and what serve would refuse", async () => {
+  const home = makeHome({
+    "intray.yaml": "listen: 0.0.0.0:7463",
+    "intray.yml": "",
+    "mcp.json": "{}",
+    "skills/loose.md": "",
+    "skills/x/SKILL.md.txt": "",
+  });
+  const problemsOf = async (subject) =>
+    (await cli({ home: subject }, "check", "--json"))
+      .json()
+      .problems.map(({ level, file }) => `${level} ${basename(file)}`);
+  expect(await problemsOf(home)).toEqual([
+    "error intray.yaml",
+    "warning intray.yml",
+    "warning mcp.json",
+    "warning loose.md",
+    "warning x",
+  ]);
+  expect(await problemsOf(makeHome({ skills: "a file" }))).toEqual(["error skills"]);
 });

@@ -108,7 +108,7 @@ describe(".env", () => {
 
   test("takes the forms that people write, under the process's own variables", () => {
     const text =
-      '\uFEFF# Keys\r\nexport A=1\r\nB = "two words" # why\r\n\r\nC="line\r\nbreak"\r\nD=file\r\nE=\r\nF=last';
+      '\uFEFF# Keys\r\nexport A=1\r\nB = "two words" # why\r\n \r\n\tC="line\r\nbreak"\r\nD=file\r\nE=\r\nF=last';
     expect(read(text, { D: "process" })).toEqual({
       A: "1",
       B: "two words",
@@ -121,6 +121,10 @@ describe(".env", () => {
 
   test.each([
     ["A=1\nsk-pasted-alone\nB=2", /\.env:2: Expected NAME=value, or a comment after #\.$/],
+    ['A="open\nB="closed"', /:1: This value's " is never closed/],
+    ["A=pass#word", /Put quotes around it/],
+    ["OPENAI_BASE_URL=localhost:8080", /must be a URL/],
+    ["SLACK_SIGNING_SECRET=abc", /not available in this version/],
     ["A=“curly”", /:1: This value has curly quotes/],
     ["\nSLACK_BOT_TOKEN=xoxb-1", /:2: Slack also needs SLACK_APP_TOKEN/],
     ["SLACK_BOT_TOKEN=xapp-1\nSLACK_APP_TOKEN=xoxb-1", /holds an app-level token/],

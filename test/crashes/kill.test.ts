@@ -91,21 +91,24 @@ test("killed with a card still unsent: it is sent after the restart", async () =
   ]);
 });
 
-test("SIGTERM lets a call under way finish, and the run goes on after the restart", async () => {
-  const { world, first, lead, shop, card } = await withCard();
-  const release = shop.hold();
-  await lead.press(card, "Approve");
-  await expect.poll(() => shop.got("refund")).toHaveLength(1);
-  const exit = first.signal("SIGTERM");
-  await expect.poll(async () => (await fetch(`${first.url}/readyz`)).status).toBe(503);
-  release();
-  expect(await exit).toBe(0);
+test.each(["SIGTERM", "SIGINT"])(
+  "%s lets a call under way finish, and the run goes on after the restart",
+  async (signal) => {
+    const { world, first, lead, shop, card } = await withCard();
+    const release = shop.hold();
+    await lead.press(card, "Approve");
+    await expect.poll(() => shop.got("refund")).toHaveLength(1);
+    const exit = first.signal(signal);
+    await expect.poll(async () => (await fetch(`${first.url}/readyz`)).status).toBe(503);
+    release();
+    expect(await exit).toBe(0);
 
-  const second = await spawnIntray(world);
-  await lead.sees("All refunded.");
-  expect(await second.actions()).toEqual([]);
-  expect(shop.got("refund")).toEqual([REFUND]);
-});
+    const second = await spawnIntray(world);
+    await lead.sees("All refunded.");
+    expect(await second.actions()).toEqual([]);
+    expect(shop.got("refund")).toEqual([REFUND]);
+  },
+);
 
 test("a second process on one home is refused by name, and a dead one leaves no lock", async () => {
   const world = await makeWorld();

@@ -79,8 +79,9 @@ describe("a risky call", () => {
     const { intray, shop, action } = await withRefundWaiting();
     const attempts = [
       [{ type: "edit", tool: "mcp:shop:reply", args: { body: "Hi" } }, /Unknown key "tool"/],
-      [{ type: "edit", args: { ...REFUND, amount: "abc" } }, /amount: It must be number/],
+      [{ type: "edit", args: { ...REFUND, amount: "abc" } }, /amount: It must be a number/],
       [{ type: "edit", args: { amount: 5000 } }, /order: This is required/],
+      [{ type: "edit", args: { ...REFUND, amuont: 60 } }, /no such argument. Did you mean "amount"/],
       [{ type: "edit" }, /An edit needs args/],
       [{ type: "approve", args: { ...REFUND, amount: 60 } }, /Only an edit takes args/],
       [{ type: "rerun" }, /takes approve, edit or reject/],
@@ -213,7 +214,7 @@ test("a call that is not granted, or does not fit its schema, troubles nobody an
   expect(intray.model.results).toEqual([
     expect.stringContaining("not a valid JSON object"),
     expect.stringContaining("There is no such tool."),
-    expect.stringContaining("order: It must be string."),
+    expect.stringContaining("order: It must be text."),
   ]);
   expect(intray.shop.order()).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { request } from "node:http";
 import { expect, test } from "vitest";
 import { readEvents, TOKEN } from "../support/api.ts";
 import { startIntray } from "../support/intray.ts";
@@ -30,6 +31,7 @@ test("a bad request is told its cause, and the service goes on", async () => {
     ["POST", "/runs", { skill: "support", person: "led" }, 422, /Did you mean "lead"/],
     ["POST", "/runs", { skill: "support", input: "x".repeat(300_000) }, 413, /256 KiB/],
     ["POST", "/runs", `{"input":${"[".repeat(50_000)}${"]".repeat(50_000)}}`, 422, /32 levels/],
+    ["POST", "/runs", '{"skill": "support", "input": [12345678901234567890]}', 422, /as a string/],
     ["GET", "/runs/nothing", undefined, 404, /no run/],
     ["GET", "/inbox?box=spam", undefined, 422, /action, unread or all/],
     ["GET", "/inbox?limit=501", undefined, 422, /limit/],
@@ -111,4 +113,23 @@ test("health and metrics need no token", async () => {
       "intray_outbox_messages 0",
     ]),
   );
+});
+
+test("a POST may have no body, a chunked one, or nulls for what it leaves out", async () => {
+  const { url } = (await startIntray()).service();
+  const post = (path, ...chunks) =>
+    new Promise((resolve) => {
+      const sent = request(
+        `${url}/api${path}`,
+        { method: "POST", headers: { Authorization: `Bearer ${TOKEN}` } },
+        (response) => resolve(response.resume().statusCode),
+      );
+      if (chunks.length === 0)
+        for (const name of ["Content-Length", "Transfer-Encoding"]) sent.removeHeader(name);
+      for (const chunk of chunks) sent.write(chunk);
+      sent.end();
+    });
+  expect(await post("/digest")).toBe(200);
+  expect(await post("/runs", '{"skill": "sup', 'port", "person": null}')).toBe(202);
+  expect(await post("/runs", ...Array(20).fill(" ".repeat(60_000)))).toBe(413);
 });

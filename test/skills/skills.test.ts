@@ -9,7 +9,7 @@ const parse = (header, body = "Do it.") => parseSkill("x", "SKILL.md", `---\n${h
 const tool = (name, annotations = {}) => ({
   ref: `mcp:crm:${name}`,
   description: "",
-  schema: {},
+  schema: { required: name === "find" ? ["name"] : [] },
   annotations,
 });
 
@@ -42,6 +42,14 @@ describe("reading a skill", () => {
   // biome-ignore format: a table
   test.each([
     ["interuptOn:\n  mcp:a:b: true", /:2: Unknown key "interuptOn". Did you mean "interruptOn"/],
+    ["description: >\n  Prose\n  interruptOn:\n    mcp:a:b: true", /:4: interruptOn belongs at the top level/],
+    ["metadata: { intray: { interruptOn: { mcp:a:b: true } } }", /:2: interruptOn belongs/],
+    ["tools: mcp:a:b\n---\ninterruptOn:\n  mcp:a:b: true", /:4: interruptOn belongs/],
+    ["disallowed-tools: mcp__a__b", /would not honour "disallowed-tools"/],
+    ["tools: mcp:a:b\nsteps:\n  - { id: a, tool: mcp:a:b, if: '{{ input }} == 1' }", /as one expression/],
+    ["tools: mcp:a:b\nsteps:\n  - { id: a, tool: mcp:a:b, if: inptu != 1 }", /Did you mean "input"/],
+    ["tools: mcp:a:b\nsteps:\n  - { id: look, tool: mcp:a:b }\n  - { id: b, tool: mcp:a:b, if: steps.lok.text != 1 }", /:5: .*Did you mean "look"/],
+    ["tools: mcp:a:b\nsteps:\n  - { id: a, tool: mcp:a:b }\n---\n{{ steps.a.txt }}", /:6: The body: .*no "txt"/],
     ["interrupt_on: {}", /Did you mean "interruptOn"/],
     ["metadata:\n  interruptOn:\n    mcp:a:b: true", /:3: interruptOn belongs at the top level/],
     ["interruptOn:\n  mcp:a:b: no", /:3: interruptOn.mcp:a:b: Expected/],
@@ -99,6 +107,10 @@ describe("risk", () => {
 });
 
 test.each([
+  [
+    "tools: mcp:crm:find\nsteps:\n  - { id: a, tool: mcp:crm:find, args: { nme: x } }",
+    /needs the argument "name"/,
+  ],
   ["tools: mcp:crm:fnd", /matches no tool. Did you mean "mcp:crm:find"/],
   ["tools: mcp:crm:find\ninterruptOn:\n  mcp:crm:update: true", /mcp:crm:update matches no granted tool/],
   ["tools: mcp:crm:*\nwatch: { tool: mcp:crm:update }", /may have an effect/],

@@ -30,12 +30,14 @@ export function cli(world, ...args) {
 export async function spawnIntray(world) {
   const child = spawn(process.execPath, [MAIN, "serve", "--listen", "127.0.0.1:0"], {
     env: environment(world),
+    detached: true,
   });
   const exited = once(child, "exit");
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
+  // To its whole process group, as a terminal sends it.
   const signal = async (name) => {
-    child.kill(name);
+    if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, name);
     return (await exited)[0];
   };
   onTestFinished(() => signal("SIGKILL"));

@@ -1,7 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { FileError } from "../../src/config/problems.ts";
+import { Secrets } from "../../src/lib/secrets.ts";
 import { argumentFaults } from "../../src/tools/arguments.ts";
+import { readMcpFile } from "../../src/tools/mcp-file.ts";
 import { nameForModel } from "../../src/tools/model-names.ts";
+import { makeHome } from "../support/home.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 
@@ -85,5 +89,19 @@ test.each([
   ["unnamed draft-07", { properties: { pair: { items: [{ type: "number" }] } } }],
 ])("arguments are checked against a %s schema", (_, schema) => {
   expect(argumentFaults(schema, { pair: [1] })).toEqual({});
-  expect(argumentFaults(schema, { pair: ["one"] })).toEqual({ pair: "At 0, it must be number." });
+  expect(argumentFaults(schema, { pair: ["one"] })).toEqual({ pair: "At 0, it must be a number." });
+});
+
+test.each([
+  ['{ "mcpServers": { "a": { "command": "x", "timeout": 60 } } }', /in milliseconds/],
+  ['{ "servers": { "a": { "command": "x", "args": ["${input:org}"] } } }', /cannot prompt for/],
+  ['{ "mcpServers": { "a": { "comand": "x" } } }', /Did you mean "command"/],
+  ['{ "mcpServers": { "a": { "command": "x" },\n "a": { "command": "y" } } }', /:2: "a" appears twice/],
+  ['{ "mcpServers": {},\n "a": { "command": "y" } }', /:2: "a" .* outside mcpServers/],
+  ["{ “mcpServers”: {} }", /curly quotes/],
+])("%j in .mcp.json is an error", (text, message) => {
+  const read = () => {
+    throw new FileError(readMcpFile(makeHome({ ".mcp.json": text }).paths, {}, new Secrets())[0].problems);
+  };
+  expect(read).toThrow(message);
 });

@@ -9,7 +9,7 @@ import { packagePath } from "../../lib/package.ts";
 import type { HttpDeps } from "../deps.ts";
 import { describeError } from "../errors.ts";
 import { streamEvents } from "../event-stream.ts";
-import { parse, position } from "../requests.ts";
+import { parse, position, readBody } from "../requests.ts";
 import { actionCards, allPage, digestPage, skillsPage, unreadPage } from "./boxes.ts";
 import { checklist } from "./checklist.ts";
 import { errorPage, type Page, renderPage } from "./layout.ts";
@@ -59,7 +59,7 @@ export function pageRoutes(deps: HttpDeps): Hono {
     requireSameOrigin(c);
     return new Viewer(deps, c);
   };
-  pages.post("/act", async (c) => act(poster(c), postToInteraction(new URLSearchParams(await c.req.text()))));
+  pages.post("/act", async (c) => act(poster(c), postToInteraction(new URLSearchParams(await readBody(c)))));
   // Where a reload of a form's address lands.
   pages.get("/act", (c) => c.redirect("/"));
   pages.post("/checklist/hide", (c) => {

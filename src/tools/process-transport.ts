@@ -1,0 +1,94 @@
+// MCP over stdio, to a child in a process group of its own. The SDK's transport shares ours, so Ctrl-C at a
+// terminal would kill a server in mid-call; and it stops only the child, not what `npx` started beneath it.
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { SECOND } from "../lib/clock.ts";
+import type { Launch } from "./mcp-file.ts";
+
+const PATIENCE_MS = 2 * SECOND;
+
+export class ProcessTransport implements Transport {
+  onclose?: () => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  /** It sent more in one message than the SDK reads, and was stopped for it. */
+  hasOverflowed = false;
+  #child: ChildProcessWithoutNullStreams | undefined;
+  #closed: Promise<void> | undefined;
+  readonly #buffer = new ReadBuffer();
+
+  constructor(
+    private readonly launch: Launch,
+    private readonly onStderr: (text: string) => void,
+  ) {}
+
+  async start(): Promise<void> {
+    const { command, args, env, cwd } = this.launch;
+    const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true });
+    await once(child, "spawn");
+    this.#child = child;
+    this.#closed = new Promise((resolve) => child.once("close", resolve)).then(() => {
+      this.#child = undefined;
+      this.onclose?.();
+    });
+    // Whatever it left behind would hold its pipes open.
+    child.once("exit", () => void this.close());
+    // A broken pipe is followed by the close, which says all there is to say.
+    child.stdin.on("error", () => {});
+    child.stderr.setEncoding("utf8").on("data", this.onStderr);
+    child.stdout.on("data", (chunk) => this.#read(chunk));
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (!this.#child) throw new Error("the server has stopped");
+    this.#child.stdin.write(serializeMessage(message));
+  }
+
+  /** Asks politely, then firmly, then kills. On the real clock, since that is what a process lives by. */
+  async close(): Promise<void> {
+    const child = this.#child;
+    child?.stdin.end();
+    const timers = [
+      setTimeout(() => this.#signalGroup("SIGTERM"), PATIENCE_MS),
+      setTimeout(() => {
+        this.#signalGroup("SIGKILL");
+        child?.stdout.destroy();
+        child?.stderr.destroy();
+      }, 2 * PATIENCE_MS),
+    ];
+    await this.#closed;
+    for (const timer of timers) clearTimeout(timer);
+  }
+
+  #read(chunk: Buffer): void {
+    if (this.hasOverflowed) return;
+    try {
+      this.#buffer.append(chunk);
+    } catch {
+      this.hasOverflowed = true;
+      void this.close();
+    }
+    for (let message = this.#nextMessage(); message; message = this.#nextMessage()) this.onmessage?.(message);
+  }
+
+  #nextMessage(): JSONRPCMessage | null {
+    for (;;) {
+      try {
+        return this.#buffer.readMessage();
+      } catch {
+        // Some servers print a banner among their messages.
+      }
+    }
+  }
+
+  #signalGroup(signal: NodeJS.Signals): void {
+    try {
+      if (this.#child?.pid) process.kill(-this.#child.pid, signal);
+    } catch {
+      // It has only just gone.
+    }
+  }
+}
