@@ -20,7 +20,6 @@ import type { HttpDeps } from "./http/deps.ts";
 import { exposureFault, listen } from "./http/listen.ts";
 import { signInPath } from "./http/sign-in.ts";
 import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
-import { Refusal } from "./lib/errors.ts";
 import { createLog } from "./lib/log.ts";
 import { Loop } from "./lib/loop.ts";
 import { Secrets } from "./lib/secrets.ts";
@@ -33,6 +32,7 @@ import { reclaimLeases } from "./store/queue.ts";
 import { Store } from "./store/store.ts";
 import { Toolbox } from "./tools/toolbox.ts";
 import { Scheduler } from "./triggers/scheduler.ts";
+import { Refusal } from "./words/refusal.ts";
 
 /** One slow server must not keep everything else waiting. */
 const WARM_UP_MS = 5 * SECOND;

@@ -1,4 +1,5 @@
 // Keeps the running service in step with intray.yaml and .mcp.json.
+
 import { unwatchFile, watchFile } from "node:fs";
 import type { Config } from "./config/config.ts";
 import type { Home } from "./config/home.ts";
@@ -15,6 +16,7 @@ import type { Store } from "./store/store.ts";
 import { filesServer, readMcpFile, type ServerEntry } from "./tools/mcp-file.ts";
 import { withApprovals } from "./tools/server-approvals.ts";
 import type { Toolbox } from "./tools/toolbox.ts";
+import { phrase } from "./words/phrase.ts";
 
 interface SettingsDeps {
   home: Home;
@@ -69,7 +71,7 @@ export class Settings {
         // Only what is still wrong when the digest goes is worth a line in it.
         await withdrawNotices(tx, "service", subject);
         const error = found.find(isError);
-        const cause = error && `It is not in force, because of an error. ${formatProblem(error)}`;
+        const cause = error && phrase("notInForce", formatProblem(error));
         if (cause) await addNotice(tx, { person: this.config.admin.id, kind: "service", subject, cause });
       }
     });

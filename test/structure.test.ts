@@ -6,9 +6,13 @@ import { expect, test } from "vitest";
 
 // biome-ignore format: from the top down
 const LAYERS = ["main.ts", "cli", "service.ts", "settings.ts", "http", "commands", "triggers", "agent", "attention", "cards",
-  "inbox", "policy", "skills", "tools", "config", "store", "lib"];
+  "inbox", "policy", "skills", "tools", "config", "store", "words", "lib"];
 
-const ADAPTER_PACKAGES = { slack: /^(@slack\/|zod$|node:)/, local: /^(hono\/html$|node:)/ };
+const ADAPTER_PACKAGES = {
+  slack: /^(@slack\/|zod$|node:)/,
+  feishu: /^(@larksuiteoapi\/|zod$|node:)/,
+  local: /^(hono\/html$|node:)/,
+};
 
 function importsUnder(folder) {
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".ts"));
@@ -38,7 +42,7 @@ test("within src, imports point down", () => {
 test("an adapter imports only its own files, the seam and its platform's packages", () => {
   const isAllowed = ({ file, target }) =>
     target.startsWith(`adapters/${part(file)}/`) ||
-    /^src\/cards\/(adapter|card|clip)\.ts$/.test(target) ||
+    /^src\/cards\/(adapter|adapter-words|card|clip)\.ts$/.test(target) ||
     ADAPTER_PACKAGES[part(file)].test(target);
   expect(importsUnder("adapters").filter((entry) => !isAllowed(entry))).toEqual([]);
 });

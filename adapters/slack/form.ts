@@ -1,13 +1,13 @@
 // A form as a modal, and its submission as values. Nothing is kept in between, so an open form outlives
 // a restart.
 import type { InputBlockElement, KnownBlock, ModalView } from "@slack/types";
+import { type AdapterWords, adapterWords } from "../../src/cards/adapter-words.ts";
 import type { Field, Form, FormValues, Option } from "../../src/cards/card.ts";
 import { toBlockKit } from "./blocks.ts";
 import { LIMITS } from "./limits.ts";
 import { canCarry, fingerprint, isBlank, label, toOptions } from "./literal.ts";
 import type { InputState, Submission } from "./payloads.ts";
 import { modal } from "./surfaces.ts";
-import { WORDS } from "./words.ts";
 
 type Editable = Exclude<Field, { kind: "fixed" }>;
 type Choice = Extract<Field, { kind: "choice" }>;
@@ -22,11 +22,11 @@ export function formToModal(form: Form): ModalView {
     callback_id: FORM_CALLBACK,
     private_metadata: form.submit.intent,
     submit: label(form.submit.label, LIMITS.modalTitle),
-    blocks: [...intro, ...form.fields.flatMap(fieldToBlocks)],
+    blocks: [...intro, ...form.fields.flatMap((field) => fieldToBlocks(field, adapterWords(form.locale)))],
   };
 }
 
-function fieldToBlocks(field: Field): KnownBlock[] {
+function fieldToBlocks(field: Field, words: AdapterWords): KnownBlock[] {
   // An input would hand back a cut copy of a longer value, as if the person had shortened it.
   if (field.kind === "fixed" || String(field.value).length > LIMITS.inputValue) {
     return toBlockKit([
@@ -34,7 +34,7 @@ function fieldToBlocks(field: Field): KnownBlock[] {
       { kind: "note", text: field.hint ?? "" },
     ]);
   }
-  const hint = hintFor(field);
+  const hint = hintFor(field, words);
   return [
     {
       type: "input",
@@ -43,12 +43,12 @@ function fieldToBlocks(field: Field): KnownBlock[] {
       ...(!isBlank(hint) && { hint: label(hint, LIMITS.inputLabel) }),
       optional: !field.required && field.kind !== "switch",
       // When one form replaces another, Slack keeps what was typed under an unchanged id.
-      element: { ...fieldToElement(field), action_id: fingerprint(field) },
+      element: { ...fieldToElement(field, words), action_id: fingerprint(field) },
     },
   ];
 }
 
-function fieldToElement(field: Editable): InputBlockElement {
+function fieldToElement(field: Editable, words: AdapterWords): InputBlockElement {
   switch (field.kind) {
     case "text":
       return textInput(field.value, field.multiline);
@@ -58,7 +58,7 @@ function fieldToElement(field: Editable): InputBlockElement {
     case "number":
       return numberInput(field.value, field.integer);
     case "switch":
-      return yesOrNo(field.value);
+      return yesOrNo(field.value, words);
     case "choice":
       return isSelectable(field) ? select(field) : textInput(field.value, false);
   }
@@ -85,10 +85,10 @@ function numberInput(value: string, integer: boolean): InputBlockElement {
 }
 
 /** Not a checkbox, which Slack either insists is ticked or labels "optional". */
-function yesOrNo(value: boolean): InputBlockElement {
+function yesOrNo(value: boolean, words: AdapterWords): InputBlockElement {
   const options = toOptions([
-    { value: "true", label: WORDS.yes },
-    { value: "false", label: WORDS.no },
+    { value: "true", label: words.yes },
+    { value: "false", label: words.no },
   ]);
   return { type: "radio_buttons", options, initial_option: options[value ? 0 : 1] };
 }
@@ -111,11 +111,11 @@ function isSelectable(field: Choice): boolean {
 }
 
 /** Lists, JSON and a choice that a menu cannot carry are all typed as text, so the hint says how. */
-function hintFor(field: Editable): string {
+function hintFor(field: Editable, words: AdapterWords): string {
   const hint = field.hint ?? "";
-  if (field.kind === "list" || field.kind === "json") return `${WORDS[field.kind]} ${hint}`.trim();
+  if (field.kind === "list" || field.kind === "json") return `${words[field.kind]} ${hint}`.trim();
   if (field.kind !== "choice" || field.options.length === 0 || isSelectable(field)) return hint;
-  return `${hint} ${WORDS.oneOf} ${field.options.map(({ value }) => value).join(", ")}`;
+  return `${hint} ${words.oneOf} ${field.options.map(({ value }) => value).join(", ")}`;
 }
 
 export function readValues({ view }: Submission): FormValues {
@@ -137,7 +137,7 @@ export function placeErrors(errors: Record<string, string>, { view }: Submission
   const placed = new Map<string, string>();
   for (const [id, message] of Object.entries(errors)) {
     const input = inputs.includes(id) ? id : (inputs[0] ?? id);
-    placed.set(input, `${placed.get(input) ?? ""} ${message}`.trim() || WORDS.invalid);
+    placed.set(input, `${placed.get(input) ?? ""} ${message}`.trim() || adapterWords().invalid);
   }
   return Object.fromEntries(placed);
 }

@@ -1,10 +1,10 @@
 // The only ways in which a string reaches a reader. None is parsed as mrkdwn, so none can mention or link.
 import { createHash } from "node:crypto";
 import type { PlainTextElement, PlainTextOption, RichTextLink, RichTextText } from "@slack/types";
+import { adapterWords } from "../../src/cards/adapter-words.ts";
 import type { Option, Span } from "../../src/cards/card.ts";
 import { clip } from "../../src/cards/clip.ts";
 import { LIMITS } from "./limits.ts";
-import { WORDS } from "./words.ts";
 
 export type Inline = RichTextText | RichTextLink;
 
@@ -22,7 +22,7 @@ export function plainText(text: string): PlainTextElement {
 
 /** One line that Slack will take: it refuses the whole call over an empty or overlong label. */
 export function label(text: string, length: number): PlainTextElement {
-  return plainText(clip(oneLine(text) || WORDS.blankLabel, length));
+  return plainText(clip(oneLine(text) || adapterWords().blankLabel, length));
 }
 
 export function oneLine(text: string): string {
@@ -31,7 +31,7 @@ export function oneLine(text: string): string {
 
 /** A message's top-level `text`, which Slack reads as mrkdwn. */
 export function notificationText(text: string): string {
-  return wellFormed(clip(oneLine(text) || WORDS.appName, LIMITS.summary))
+  return wellFormed(clip(oneLine(text) || adapterWords().appName, LIMITS.summary))
     .replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;");

@@ -3,13 +3,13 @@ import type { RespondFn, ViewResponseAction } from "@slack/bolt";
 import type { ModalView } from "@slack/types";
 import type { WebClient } from "@slack/web-api";
 import type { Reply } from "../../src/cards/adapter.ts";
+import { adapterWords } from "../../src/cards/adapter-words.ts";
 import { INERT } from "./delivery.ts";
 import { hasCode } from "./errors.ts";
 import { formToModal, placeErrors } from "./form.ts";
 import { isBlank } from "./literal.ts";
 import type { Press, Submission } from "./payloads.ts";
 import { cardToMessage, cardToModal, type Message, noticeToMessage, noticeToModal } from "./surfaces.ts";
-import { WORDS } from "./words.ts";
 
 export function replyToMessage(reply: Reply): Message | undefined {
   if (reply.kind === "card") return cardToMessage(reply.card);
@@ -26,7 +26,7 @@ export async function openModal(client: WebClient, triggerId: string, view: Moda
   try {
     await client.views.open({ trigger_id: triggerId, view });
   } catch (error) {
-    await respond?.(ephemeral(noticeToMessage(WORDS.couldNotOpen)));
+    await respond?.(ephemeral(noticeToMessage(adapterWords().couldNotOpen)));
     throw error;
   }
 }

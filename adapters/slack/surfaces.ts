@@ -1,6 +1,7 @@
 // A card or a notice as each of Slack's three surfaces: a message, a modal and the Home tab.
 import type { HeaderBlock, HomeView, KnownBlock, ModalView } from "@slack/types";
 import type { Surface } from "../../src/cards/adapter.ts";
+import { adapterWords } from "../../src/cards/adapter-words.ts";
 import type { Block, Card, Tone } from "../../src/cards/card.ts";
 import { clip } from "../../src/cards/clip.ts";
 import { toBlockKit } from "./blocks.ts";
@@ -8,7 +9,6 @@ import { canTick } from "./controls.ts";
 import { LIMITS } from "./limits.ts";
 import { fingerprint, label, notificationText, oneLine } from "./literal.ts";
 import type { Density } from "./rich-text.ts";
-import { WORDS } from "./words.ts";
 
 export interface Message {
   text: string;
@@ -62,7 +62,7 @@ export function cardToModal(card: Card): ModalView {
 
 /** A title too long for the modal's bar is repeated whole at the top. */
 export function modal(title: string, blocks: Block[]): ModalView {
-  const text = oneLine(title) || WORDS.appName;
+  const text = oneLine(title) || adapterWords().appName;
   const heading: Block[] = text.length > LIMITS.modalTitle ? [{ kind: "heading", text }] : [];
   const body = toBlockKit([...heading, ...blocks]);
   return {
@@ -81,12 +81,12 @@ export function noticeToHome(text: string): HomeView {
 }
 
 export function noticeToModal(text: string): ModalView {
-  return modal(WORDS.appName, noticeBlocks(text));
+  return modal(adapterWords().appName, noticeBlocks(text));
 }
 
 /** No caller measures a notice, and one that quotes a long command is better cut than refused. */
 function noticeBlocks(text: string): Block[] {
-  return [{ kind: "text", spans: [{ text: clip(text.trim() || WORDS.appName, LIMITS.plainText) }] }];
+  return [{ kind: "text", spans: [{ text: clip(text.trim() || adapterWords().appName, LIMITS.plainText) }] }];
 }
 
 function header(card: Card): HeaderBlock {
@@ -94,5 +94,5 @@ function header(card: Card): HeaderBlock {
 }
 
 function titleOf({ title, tone }: Card): string {
-  return TONE_MARKS[tone] + (oneLine(title) || WORDS.appName);
+  return TONE_MARKS[tone] + (oneLine(title) || adapterWords().appName);
 }

@@ -1,4 +1,5 @@
 // One turn of a model: ask it, and read its answer as calls, a letter or silence.
+
 import type { AIMessage } from "@langchain/core/messages";
 import type { NewCall } from "../inbox/ledger.ts";
 import { isObject, isTooDeep } from "../lib/json.ts";
@@ -8,6 +9,7 @@ import { textBeforeMarker } from "../policy/silence.ts";
 import type { Skill } from "../skills/skill.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";
+import { type Phrase, phrase } from "../words/phrase.ts";
 import { failure, type Job } from "./job.ts";
 import { callModel, wasCutShort } from "./models.ts";
 import { conclude, type Proposal, proposeCall, type Situation } from "./proposal.ts";
@@ -19,7 +21,7 @@ export async function askModel(job: Job, situation: Situation): Promise<Proposal
   const config = job.deps.config();
   const turns = situation.history.filter((turn) => turn.source === "model");
   if (turns.length >= config.limits.steps) {
-    throw failure(`The model had not finished after ${config.limits.steps} steps (limits.steps).`);
+    throw failure(phrase("tooManySteps", config.limits.steps));
   }
   const model = chooseModel(job.skill, config);
   if ("reason" in model) throw failure(model.reason);
@@ -40,12 +42,11 @@ export async function askModel(job: Job, situation: Situation): Promise<Proposal
   return { turn, outcome: conclude(beforeMarker ?? text, situation.history) };
 }
 
-function faultIn(answer: AIMessage, text: string, calls: NewCall[]): string | undefined {
+function faultIn(answer: AIMessage, text: string, calls: NewCall[]): Phrase | undefined {
   const cause = wasCutShort(answer);
-  if (cause) return `The model's answer was cut off ${cause}.`;
-  if (calls.length > MOST_CALLS_IN_A_TURN)
-    return `The model made more than ${MOST_CALLS_IN_A_TURN} calls in one turn.`;
-  return calls.length === 0 && !text ? "The model's answer was empty." : undefined;
+  if (cause) return cause;
+  if (calls.length > MOST_CALLS_IN_A_TURN) return phrase("tooManyCalls", MOST_CALLS_IN_A_TURN);
+  return calls.length === 0 && !text ? phrase("emptyAnswer") : undefined;
 }
 
 function callsIn(answer: AIMessage, skill: Skill, tools: Tool[]): NewCall[] {

@@ -1,9 +1,11 @@
 // The one place where a tool is called.
+
 import { askApproval, askOutcome } from "../inbox/actions.ts";
 import { argsOf, callsOf, endCall, findTurn, moveCall, startCall } from "../inbox/ledger.ts";
 import { allowedDecisions } from "../policy/risk.ts";
 import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
 import type { CallRow } from "../store/tables.ts";
+import { say } from "../words/phrase.ts";
 import type { Job } from "./job.ts";
 
 /** Asks about, makes or hands back the calls of one turn, until all are settled or one needs a person. */
@@ -42,12 +44,14 @@ async function make(job: Job, call: CallRow): Promise<void> {
   // Throws while the server is down, before the claim: an approval is not spent on a call that cannot start.
   job.tool(call.tool);
   await job.proceed((tx) => startCall(tx, call));
-  const { kind, text } = await job.deps.toolbox.call(call.tool, argsOf(call));
+  const outcome = await job.deps.toolbox.call(call.tool, argsOf(call));
   // A read that was cut off by a shutdown stays started, and so is made again afterwards.
-  if (kind === "cut-off" && isReplayable(call)) job.signal.throwIfAborted();
+  if (outcome.kind === "cut-off" && isReplayable(call)) job.signal.throwIfAborted();
   await job.record((tx, run) => {
-    if (kind !== "cut-off") return endCall(tx, run, call, kind, text);
-    return isReplayable(call) ? endCall(tx, run, call, "failed", text) : askOutcome(tx, run, call, text);
+    if (outcome.kind !== "cut-off") return endCall(tx, run, call, outcome.kind, outcome.text);
+    return isReplayable(call)
+      ? endCall(tx, run, call, "failed", say(outcome.cause))
+      : askOutcome(tx, run, call, outcome.cause);
   });
 }
 

@@ -9,8 +9,10 @@ import type { Skill } from "../skills/skill.ts";
 import { type Lease, LeaseLost, renewLease } from "../store/queue.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";
+import { fromJson } from "../store/tables.ts";
 import { parseRef, type Tool } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
+import { type Phrase, phrase, say } from "../words/phrase.ts";
 
 export interface AgentDeps {
   store: Store;
@@ -26,11 +28,11 @@ export class RunOver extends Error {
   override readonly name = "RunOver";
 
   constructor(readonly outcome: Outcome) {
-    super(outcome.reason);
+    super(say(outcome.reason ?? outcome.status));
   }
 }
 
-export function failure(reason: string): RunOver {
+export function failure(reason: Phrase): RunOver {
   return new RunOver({ status: "failed", reason });
 }
 
@@ -39,10 +41,10 @@ export class TransientFault extends Error {
   override readonly name = "TransientFault";
 
   constructor(
-    message: string,
+    readonly reason: Phrase,
     readonly retryAfterMs = 0,
   ) {
-    super(message);
+    super(say(reason));
   }
 }
 
@@ -69,7 +71,7 @@ export class Job {
   /** Records a step forward, unless the run has been cancelled in the meantime. */
   proceed<T>(work: (tx: Tx, run: RunRow) => Promise<T>): Promise<T> {
     return this.record((tx, run) => {
-      if (run.cancelReason) throw new RunOver({ status: "cancelled", reason: run.cancelReason });
+      if (run.cancelReason) throw new RunOver({ status: "cancelled", reason: fromJson(run.cancelReason) });
       return work(tx, run);
     });
   }
@@ -86,7 +88,7 @@ export class Job {
     const offer = this.deps.toolbox.offer(parseRef(ref).server);
     if ("reason" in offer) throw new TransientFault(offer.reason);
     const tool = offer.tools.find((candidate) => candidate.ref === ref);
-    if (!tool) throw failure(`The tool ${ref} is no longer offered.`);
+    if (!tool) throw failure(phrase("toolGone", ref));
     return tool;
   }
 }

@@ -10,6 +10,7 @@ import type { Secrets } from "../lib/secrets.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";
+import { type Phrase, phrase } from "../words/phrase.ts";
 import { failure, type Job, TransientFault } from "./job.ts";
 
 const ANSWER_TIMEOUT_MS = 10 * MINUTE;
@@ -67,24 +68,20 @@ const httpError = z.object({
 function classify(model: string, error: unknown, secrets: Secrets): Error {
   // LangChain appends a link to its own troubleshooting page.
   const cause = clip(oneLine(secrets.mask(messageOf(error)).replace(/Troubleshooting URL:.*/s, "")), 400);
-  const message = `The model ${model} failed: ${cause}`;
+  const reason = phrase("modelFailed", model, cause.replace(/\.?$/, "."));
   const { status, headers } = httpError.safeParse(error).data ?? {};
   if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
-    return new TransientFault(message, (Number(headers?.get("retry-after")) || 0) * SECOND);
+    return new TransientFault(reason, (Number(headers?.get("retry-after")) || 0) * SECOND);
   }
-  const cure = status === 404 ? " Check the model's name." : status === 401 ? " Check the key in .env." : "";
-  return failure(message.replace(/\.?$/, ".") + cure);
+  if (status !== 404 && status !== 401) return failure(reason);
+  return failure(phrase("both", reason, phrase(status === 404 ? "checkModelName" : "checkModelKey")));
 }
 
-const STOPS: Record<string, string> = {
-  length: "at its token limit",
-  max_tokens: "at its token limit",
-  incomplete: "before it was complete",
-  model_context_window_exceeded: "at the end of its context window",
-  content_filter: "by the provider's filter",
-  refusal: "by the provider's filter",
-};
+const TOO_LONG = ["length", "max_tokens", "incomplete", "model_context_window_exceeded"];
+const FILTERED = ["content_filter", "refusal"];
 
-export function wasCutShort({ response_metadata: metadata }: AIMessage): string | undefined {
-  return STOPS[String(metadata.finish_reason ?? metadata.stop_reason ?? metadata.status)];
+export function wasCutShort({ response_metadata: metadata }: AIMessage): Phrase | undefined {
+  const stop = String(metadata.finish_reason ?? metadata.stop_reason ?? metadata.status);
+  if (TOO_LONG.includes(stop)) return phrase("answerTooLong");
+  return FILTERED.includes(stop) ? phrase("answerFiltered") : undefined;
 }

@@ -6,9 +6,10 @@ import { assess } from "../policy/risk.ts";
 import { isSilentMarker, judgeSilence } from "../policy/silence.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { CallRow, RunRow } from "../store/tables.ts";
-import { argumentFaults, formatFaults } from "../tools/arguments.ts";
+import { allFaults, argumentFaults } from "../tools/arguments.ts";
 import type { Tool } from "../tools/tool.ts";
 import { cutResult } from "../tools/toolbox.ts";
+import { type Locale, phrase, say } from "../words/phrase.ts";
 
 const LONGEST_LETTER = 100_000;
 
@@ -18,6 +19,7 @@ export interface Situation {
   history: Turn[];
   /** The owner's. */
   timezone: string;
+  locale: Locale;
   watch?: { current: string; previous: string | null };
 }
 
@@ -28,7 +30,7 @@ export interface Proposal {
 }
 
 export function proposeCall(skill: Skill, tool: Tool, args: JsonObject): NewCall {
-  const faults = formatFaults(argumentFaults(tool.schema, args));
+  const faults = say(allFaults(argumentFaults(tool.schema, args)));
   return {
     ...assess(skill, tool),
     tool: tool.ref,
@@ -43,10 +45,10 @@ export function conclude(text: string, history: Turn[]): Outcome {
   const verdict = judgeSilence(history.flatMap((turn) => turn.calls));
   if (verdict.kind === "failed") return failedBy(verdict.call);
   return verdict.kind === "changed"
-    ? { status: "done", text: "It made changes, and had nothing to add." }
+    ? { status: "done", reason: phrase("changedInSilence") }
     : { status: "silent" };
 }
 
 export function failedBy(call: CallRow): Outcome {
-  return { status: "failed", reason: `${call.tool} failed: ${clip(oneLine(call.result ?? ""), 400)}` };
+  return { status: "failed", reason: phrase("callFailed", call.tool, clip(oneLine(call.result ?? ""), 400)) };
 }

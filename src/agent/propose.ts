@@ -3,6 +3,7 @@ import { endRun } from "../inbox/endings.ts";
 import { historyOf, recordTurn } from "../inbox/ledger.ts";
 import { getRun } from "../inbox/runs.ts";
 import { keepWatchedBefore, lastWatched, rememberWatched } from "../inbox/watches.ts";
+import { phrase } from "../words/phrase.ts";
 import { askModel } from "./converse.ts";
 import type { Job } from "./job.ts";
 import type { Proposal, Situation } from "./proposal.ts";
@@ -18,8 +19,8 @@ export async function propose(job: Job, step: number): Promise<"proposed" | "end
   if (history.length === 0) job.tools();
 
   const run = await getRun(store.db, job.lease.runId);
-  const { timezone } = findPerson(config(), run.owner) ?? config().admin;
-  const situation: Situation = { run, history, timezone };
+  const { timezone, locale } = findPerson(config(), run.owner) ?? config().admin;
+  const situation: Situation = { run, history, timezone, locale };
   const watchCall = nextWatchCall(job, situation);
   const watch = watchCall ? undefined : await watched(job, situation);
   const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));
@@ -48,6 +49,6 @@ async function watched(job: Job, { run, history }: Situation): Promise<Situation
 function afterWatching(job: Job, situation: Situation): Proposal | Promise<Proposal> {
   const { watch } = situation;
   if (watch && watch.current === watch.previous)
-    return { outcome: { status: "silent", reason: "Nothing has changed." } };
+    return { outcome: { status: "silent", reason: phrase("unchanged") } };
   return job.skill.steps ? nextStep(job, job.skill.steps, situation) : askModel(job, situation);
 }

@@ -1,23 +1,25 @@
 // One stint of work on one run: from a claimed lease to a released one, however it goes.
+
 import { endRun, type Outcome } from "../inbox/endings.ts";
 import { callsOf, latestStep } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { getRun, noteRetry, skillTextOf } from "../inbox/runs.ts";
 import { MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
-import { formatDuration } from "../lib/duration.ts";
 import { messageOf } from "../lib/errors.ts";
 import { parseSkill } from "../skills/skill.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import { type Lease, LeaseLost, type Pause, releaseLease } from "../store/queue.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables.ts";
+import { fromJson } from "../store/tables.ts";
+import { type Phrase, phrase } from "../words/phrase.ts";
 import type { Graph } from "./graph.ts";
 import { type AgentDeps, Draining, failure, Job, RunOver, TransientFault, underLease } from "./job.ts";
 
 const RETRY_DELAYS_MS = [2 * SECOND, 10 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
 const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
 
-type Next = { outcome: Outcome } | { pause: Pause; retryReason?: string };
+type Next = { outcome: Outcome } | { pause: Pause; retryReason?: Phrase };
 
 export async function workShift(
   deps: AgentDeps,
@@ -52,7 +54,7 @@ async function advance(deps: AgentDeps, graph: Graph, lease: Lease, stop: AbortS
   if (run.cancelReason) return;
   const { skill } = parseSkill(run.skill, "SKILL.md", await skillTextOf(deps.store.db, run));
   const { runTime } = deps.config().limits;
-  const outOfTime = failure(`It had not finished after ${formatDuration(runTime)} of work (limits.runTime).`);
+  const outOfTime = failure(phrase("outOfTime", runTime));
   if (run.activeMs >= runTime) throw outOfTime;
   await withDeadline(deps.clock, runTime - run.activeMs, outOfTime, (deadline) =>
     graph.advance(new Job(deps, lease, skill, AbortSignal.any([stop, deadline]))),
@@ -63,11 +65,10 @@ async function approvedCalls(db: Db, runId: string): Promise<CallRow[]> {
   return (await callsOf(db, runId, await latestStep(db, runId))).filter(({ state }) => state === "cleared");
 }
 
-async function retryLater(tx: Tx, run: RunRow, reason: string, approved: CallRow[]): Promise<void> {
-  await noteRetry(tx, run, reason);
-  if (reason !== run.reason) for (const call of approved) await refreshCardsOfCall(tx, call);
+async function retryLater(tx: Tx, run: RunRow, reason: Phrase, approved: CallRow[]): Promise<void> {
+  if (await noteRetry(tx, run, reason)) for (const call of approved) await refreshCardsOfCall(tx, call);
   if (run.retries < RETRY_DELAYS_MS.length) return;
-  const cause = `An approved call was held up, to be made when it can be unless run ${run.id} is cancelled. ${reason}`;
+  const cause = phrase("approvalHeldUp", run.id, reason);
   await addNotice(tx, { person: run.owner, kind: "service", subject: run.skill, cause }, 0);
 }
 
@@ -76,18 +77,18 @@ function isForeseen(error: unknown): boolean {
 }
 
 function whatNext(run: RunRow, error: unknown, holdsApproval: boolean, now: number): Next {
-  if (run.cancelReason) return { outcome: { status: "cancelled", reason: run.cancelReason } };
+  if (run.cancelReason) return { outcome: { status: "cancelled", reason: fromJson(run.cancelReason) } };
   if (error === undefined) return { pause: { until: "decided" } };
   if (error instanceof RunOver) return { outcome: error.outcome };
   if (error instanceof Draining) return { pause: { until: 0 } };
 
   // Going on is safe after any error, a full disk included, because the ledger knows what was made.
-  const reason = error instanceof TransientFault ? error.message : `Intray met an error: ${messageOf(error)}`;
+  const reason = error instanceof TransientFault ? error.reason : phrase("ownError", messageOf(error));
   // An approval is not thrown away because its server is down, however long for.
   const isPatient = holdsApproval && error instanceof TransientFault;
   const delayMs = RETRY_DELAYS_MS[run.retries] ?? (isPatient ? RETRY_DELAYS_MS.at(-1) : undefined);
   if (delayMs === undefined)
-    return { outcome: { status: "failed", reason: `${reason} (tried ${run.retries + 1} times)` } };
+    return { outcome: { status: "failed", reason: phrase("gaveUp", reason, run.retries + 1) } };
   const askedMs = error instanceof TransientFault ? Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS) : 0;
   return { pause: { until: now + Math.max(delayMs, askedMs) }, retryReason: reason };
 }

@@ -1,10 +1,12 @@
 // Calls that the skill spells out, with no model: its watch and its steps.
+
 import { argsOf, type NewCall, type Turn } from "../inbox/ledger.ts";
 import { messageOf } from "../lib/errors.ts";
 import { tryParseJson } from "../lib/json.ts";
 import type { Step } from "../skills/frontmatter.ts";
 import { holds, renderArgs, renderText, type Scope } from "../skills/templates.ts";
 import { fromJson } from "../store/tables.ts";
+import { phrase } from "../words/phrase.ts";
 import { failure, type Job } from "./job.ts";
 import { conclude, failedBy, type Proposal, proposeCall, type Situation } from "./proposal.ts";
 
@@ -28,7 +30,11 @@ export function nextStep(job: Job, steps: Step[], situation: Situation): Proposa
   const step = steps[history.length - job.skill.watch.length];
   if (!step) {
     const text = rendering("The body", () => renderText(job.skill.body, scope)).trim();
-    return { outcome: conclude(job.deps.secrets.mask(text) || "It has finished.", history) };
+    return {
+      outcome: text
+        ? conclude(job.deps.secrets.mask(text), history)
+        : { status: "done", reason: phrase("finished") },
+    };
   }
   const [name, condition] = [`Step "${step.id}"`, step.if];
   const skipped = condition !== undefined && !rendering(name, () => holds(condition, scope));
@@ -55,8 +61,9 @@ function endingAfter(turn: Turn | undefined): Proposal | undefined {
   const call = turn?.calls[0];
   if (call?.state === "failed" || call?.state === "invalid") return { outcome: failedBy(call) };
   if (call?.state !== "rejected") return undefined;
-  const text = `Went no further, because ${call.decidedBy} rejected a call.`;
-  return { outcome: { status: "done", text: call.result ? `${text}\n\n${call.result}` : text } };
+  return {
+    outcome: { status: "done", reason: phrase("stepRejected", call.decidedBy ?? "", call.result ?? "") },
+  };
 }
 
 function scopeOf({ run, history, timezone, watch }: Situation): Scope {

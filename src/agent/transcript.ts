@@ -35,7 +35,7 @@ export function transcript(skill: Skill, situation: Situation): BaseMessage[] {
   ];
 }
 
-function opening({ run, timezone, watch }: Situation): string {
+function opening({ run, timezone, locale, watch }: Situation): string {
   const started = DateTime.fromMillis(run.createdAt, { zone: timezone, locale: "en" }).toFormat(
     "cccc yyyy-MM-dd HH:mm",
   );
@@ -44,6 +44,8 @@ function opening({ run, timezone, watch }: Situation): string {
     `This run started on ${started} (${timezone}).`,
     input ? `Input:\n${input}` : "There is no input.",
   ];
+  if (locale === "zh")
+    parts.unshift("The person you work for reads Chinese: give your reasons and your letter in Chinese.");
   if (watch) {
     const before = watch.previous === null ? "This is the first look." : `Before:\n${shown(watch.previous)}`;
     parts.push(

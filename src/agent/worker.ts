@@ -10,6 +10,7 @@ import {
   reclaimLeases,
   renewLease,
 } from "../store/queue.ts";
+import { fromJson } from "../store/tables.ts";
 import type { Graph } from "./graph.ts";
 import { type AgentDeps, Draining, RunOver } from "./job.ts";
 import { workShift } from "./shift.ts";
@@ -80,7 +81,7 @@ export class Worker {
   async #stopCancelled(): Promise<void> {
     for (const { lease, stop } of this.#shifts) {
       const { cancelReason } = await getRun(this.deps.store.db, lease.runId);
-      if (cancelReason) stop.abort(new RunOver({ status: "cancelled", reason: cancelReason }));
+      if (cancelReason) stop.abort(new RunOver({ status: "cancelled", reason: fromJson(cancelReason) }));
     }
   }
 

@@ -1,4 +1,5 @@
 // Reads the present state of what a message is about, and returns the way to make its card.
+
 import { type Attached, actionsCard } from "../cards/batch.ts";
 import { digestCard } from "../cards/digest.ts";
 import { acknowledgementCard, letterCard } from "../cards/letter.ts";
@@ -11,6 +12,7 @@ import { actionViews, countBoxes, getPending, getRunView, letterLines, TOTAL } f
 import type { Secrets } from "../lib/secrets.ts";
 import type { Db } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
+import { WORDS } from "../words/phrase.ts";
 
 export async function composeMessage(
   db: Db,
@@ -19,7 +21,7 @@ export async function composeMessage(
   secrets: Secrets,
 ): Promise<CardBuilder> {
   const build = await builderFor(db, message, person, secrets);
-  return (room) => maskCard(build(room), secrets);
+  return (room) => ({ ...maskCard(build(room), secrets), locale: person.locale });
 }
 
 async function builderFor(
@@ -28,18 +30,19 @@ async function builderFor(
   person: Person,
   secrets: Secrets,
 ): Promise<CardBuilder> {
+  const words = WORDS[person.locale];
   switch (message.kind) {
     case "acknowledgement":
     case "answer": {
       const view = await getRunView(db, message.runId ?? "");
       return message.kind === "answer"
-        ? (room) => letterCard(view, room, secrets)
-        : () => acknowledgementCard(view);
+        ? (room) => letterCard(view, room, words, secrets)
+        : () => acknowledgementCard(view, words);
     }
     case "home": {
       const pending = await getPending(db, person.id, MOST_ROWS);
       const actions = pending.actions.map((action) => maskArgs(action, secrets));
-      return (room) => pendingCard({ ...pending, actions }, room);
+      return (room) => pendingCard({ ...pending, actions }, room, words);
     }
     case "digest":
     case "asked-digest": {
@@ -59,12 +62,12 @@ async function builderFor(
           .execute(),
         notices: await noticesInDigest(db, message.id),
       };
-      return (room) => digestCard(digest, room);
+      return (room) => digestCard(digest, room, words);
     }
     default: {
       const attached = await attachedActions(db, message.id, secrets);
       const unread = message.kind === "pending" ? (await countBoxes(db, person.id)).unread : 0;
-      return (room) => actionsCard(attached, room, unread);
+      return (room) => actionsCard(attached, room, words, unread);
     }
   }
 }

@@ -1,4 +1,5 @@
 // Empties the outbox: posts what is new, and brings what was posted up to date.
+
 import { type Adapter, DeliveryError } from "../cards/adapter.ts";
 import type { Card } from "../cards/card.ts";
 import { fitCard, SMALLEST_ROOM } from "../cards/room.ts";
@@ -12,6 +13,7 @@ import type { Secrets } from "../lib/secrets.ts";
 import { outstandingMessages } from "../store/outbox.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
+import { phrase } from "../words/phrase.ts";
 import { nextWaking } from "./calendar.ts";
 import { composeMessage } from "./compose.ts";
 import { emptyMessage, fillMessage, noteDigestHandled, noteTold } from "./contents.ts";
@@ -161,7 +163,7 @@ export class Courier {
       }
       if (retryInMs === undefined) await giveUp(tx, message);
       if (!tellAdmin) return;
-      const notice = { subject: message.person, cause: `Messages were not getting through: ${cause}` };
+      const notice = { subject: message.person, cause: phrase("undelivered", cause) };
       await addNotice(tx, { ...notice, kind: "service", person: config().admin.id }, 0);
     });
   }

@@ -1,7 +1,8 @@
 import type { Adapter } from "../cards/adapter.ts";
 import type { Person } from "../config/config.ts";
 
-export type Platform = "slack" | "local";
+export const CHAT_PLATFORMS = ["slack", "feishu"] as const;
+export type Platform = (typeof CHAT_PLATFORMS)[number] | "local";
 export type Adapters = { local: Adapter } & Partial<Record<Platform, Adapter>>;
 
 export interface Route {
@@ -11,11 +12,14 @@ export interface Route {
 }
 
 /** Where a person's messages go: their chat if it is set up, and otherwise the local page. */
-export function routeTo(person: Person, { slack, local }: Adapters): Route {
-  if (person.slack && slack) return { platform: "slack", adapter: slack, address: person.slack };
-  return { platform: "local", adapter: local, address: person.id };
+export function routeTo(person: Person, adapters: Adapters): Route {
+  for (const platform of CHAT_PLATFORMS) {
+    const [adapter, address] = [adapters[platform], person[platform]];
+    if (adapter && address) return { platform, adapter, address };
+  }
+  return { platform: "local", adapter: adapters.local, address: person.id };
 }
 
 export function personAt(people: Person[], platform: Platform, address: string): Person | undefined {
-  return people.find((person) => (platform === "slack" ? person.slack : person.id) === address);
+  return people.find((person) => (platform === "local" ? person.id : person[platform]) === address);
 }

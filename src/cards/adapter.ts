@@ -47,7 +47,9 @@ export type Interaction =
   | { kind: "press"; intent: string; ticked: string[] }
   | { kind: "submit"; intent: string; values: FormValues; key: string }
   /** The person opened a standing place for their pending list. It is filled through `update(ref)`. */
-  | { kind: "open-pending"; ref: string };
+  | { kind: "open-pending"; ref: string }
+  /** A form that had taken the place of a posted card has closed. The card comes back through `update(ref)`. */
+  | { kind: "restore"; ref: string };
 
 /** Every reply is for that person alone. */
 export type Reply =

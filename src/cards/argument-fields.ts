@@ -1,7 +1,9 @@
 // Each argument of a call as a typed field, and the way back from what a person entered.
+
 import { z } from "zod";
 import { messageOf } from "../lib/errors.ts";
 import { asText, isObject, type JsonObject } from "../lib/json.ts";
+import type { Words } from "../words/phrase.ts";
 import type { Field } from "./card.ts";
 
 const MOST_CHOICES = 100;
@@ -14,7 +16,7 @@ export type Reading = { value: unknown } | { error: string };
 export interface Editor {
   control: Control;
   /** Given something that was changed and is not blank. */
-  read(entered: string | boolean): Reading;
+  read(entered: string | boolean, words: Words): Reading;
 }
 
 /** The parts of a JSON Schema that choose a control. Whatever is malformed is treated as absent. */
@@ -84,7 +86,7 @@ export function editorFor(name: string, schema: Shape, value: unknown): Editor {
 function choiceEditor(choices: unknown[], value: unknown): Editor {
   const options = choices.map((choice, index) => ({
     value: String(index),
-    label: asText(choice) || "(empty)",
+    label: asText(choice) || '""',
   }));
   return {
     control: {
@@ -92,9 +94,9 @@ function choiceEditor(choices: unknown[], value: unknown): Editor {
       options,
       value: choices.includes(value) ? String(choices.indexOf(value)) : "",
     },
-    read(entered) {
+    read(entered, words) {
       const index = options.findIndex((option) => option.value === entered);
-      return index < 0 ? { error: "Choose one of the options." } : { value: choices[index] };
+      return index < 0 ? { error: words.form.chooseOne } : { value: choices[index] };
     },
   };
 }
@@ -106,18 +108,18 @@ function textEditor(name: string, value: string): Editor {
   const usesCrlf = value.includes("\r\n") && !/(?<!\r)\n/.test(value);
   return {
     control: { kind: "text", value, multiline },
-    read: (entered) => ({ value: usesCrlf ? String(entered).replaceAll("\n", "\r\n") : String(entered) }),
+    read: (entered) => ({ value: usesCrlf ? String(entered).replace(/\r?\n/g, "\r\n") : String(entered) }),
   };
 }
 
 function numberEditor(value: string, integer: boolean): Editor {
   return {
     control: { kind: "number", value, integer },
-    read(entered) {
-      const text = String(entered).trim();
-      if (!/^[+-]?(\d+\.?\d*|\.\d+)$/.test(text)) return { error: "Enter a number, such as 60 or 12.5." };
+    read(entered, words) {
+      const text = String(entered).normalize("NFKC").replace("。", ".").trim();
+      if (!/^[+-]?(\d+\.?\d*|\.\d+)$/.test(text)) return { error: words.form.enterNumber };
       return Math.abs(Number(text)) > Number.MAX_SAFE_INTEGER
-        ? { error: "This number is too large to keep exactly." }
+        ? { error: words.form.hugeNumber }
         : { value: Number(text) };
     },
   };
@@ -126,14 +128,13 @@ function numberEditor(value: string, integer: boolean): Editor {
 export function jsonEditor(value: unknown): Editor {
   return {
     control: { kind: "json", value: JSON.stringify(value, null, 2) ?? "" },
-    read(entered) {
+    read(entered, words) {
       try {
         return { value: JSON.parse(String(entered)) };
       } catch (error) {
-        const hint = /[“”]/.test(String(entered))
-          ? "Replace the curly quotes with straight ones."
-          : `${messageOf(error)}.`;
-        return { error: `This is not valid JSON. ${hint}` };
+        return {
+          error: /[“”]/.test(String(entered)) ? words.form.curlyJson : words.form.badJson(messageOf(error)),
+        };
       }
     },
   };

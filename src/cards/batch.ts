@@ -1,5 +1,5 @@
 import type { ActionView } from "../inbox/views.ts";
-import { count, figure } from "../lib/text.ts";
+import type { Words } from "../words/phrase.ts";
 import { actionCard, actionRow, whyTheyAsk } from "./action.ts";
 import type { Block, Card, Tone } from "./card.ts";
 import { button } from "./intent.ts";
@@ -15,32 +15,44 @@ export interface Attached {
 }
 
 /** One Action is its own card, and stays so when others are held on it. Several are rows. */
-export function actionsCard({ first, waiting }: Attached, room: Room, unread = 0): Card {
+export function actionsCard({ first, waiting }: Attached, room: Room, words: Words, unread = 0): Card {
   const [lead, ...others] = first;
   const letters: Block[] =
     unread > 0
-      ? [{ kind: "line", text: count(unread, "unread letter"), button: button("Show", "unread") }]
+      ? [
+          {
+            kind: "line",
+            text: words.list.unreadLetters(unread),
+            button: button(words.buttons.show, "unread"),
+          },
+        ]
       : [];
 
   if (lead && !lead.held && others.every((action) => action.held)) {
-    const card = actionCard(lead, room);
-    const rest = rowBlocks(others, waiting - (lead.status === "waiting" ? 1 : 0), {
-      ...room,
-      rows: room.rows - 1,
-    });
+    const card = actionCard(lead, room, words);
+    const rest = rowBlocks(
+      others,
+      waiting - (lead.status === "waiting" ? 1 : 0),
+      {
+        ...room,
+        rows: room.rows - 1,
+      },
+      words,
+    );
     const also: Block[] =
-      others.length > 0 ? [{ kind: "divider" }, { kind: "heading", text: "Since then" }, ...rest] : [];
+      others.length > 0
+        ? [{ kind: "divider" }, { kind: "heading", text: words.list.sinceThen }, ...rest]
+        : [];
     return { ...card, blocks: [...card.blocks, ...also, ...letters] };
   }
-  const title =
-    waiting > 0 ? `${count(waiting, "Action")} waiting` : lead ? "All decided" : "No Action is waiting";
+  const title = lead && waiting === 0 ? words.list.allDecided : words.list.waiting(waiting);
   const skills = [...new Set(first.map((action) => action.skill))].join(", ");
   const summary = brief(skills ? `${title}: ${skills}` : title, 150);
   return {
     title,
     tone: toneOfRows(first),
     summary,
-    blocks: [...rowBlocks(first, waiting, room), ...letters],
+    blocks: [...rowBlocks(first, waiting, room, words), ...letters],
   };
 }
 
@@ -51,29 +63,29 @@ export function toneOfRows(actions: ActionView[]): Tone {
 }
 
 /** As many rows as there is room for, a way to approve several at once, and a count of the rest. */
-export function rowBlocks(actions: ActionView[], waiting: number, room: Room): Block[] {
+export function rowBlocks(actions: ActionView[], waiting: number, room: Room, words: Words): Block[] {
   const shown = actions.slice(0, room.rows);
-  const rows = shown.map((action, index) => actionRow(action, index + 1, room));
+  const rows = shown.map((action, index) => actionRow(action, index + 1, room, words));
   const blocks = rows.flatMap((row, index): Block[] =>
     index > 0 ? [{ kind: "divider" }, ...row.blocks] : row.blocks,
   );
 
-  const why = whyTheyAsk(shown);
+  const why = whyTheyAsk(shown, words);
   if (why) blocks.push({ kind: "note", text: why });
 
   const options = rows.flatMap(({ tick }) => tick ?? []);
   if (options.length > 1) {
     blocks.push(
       { kind: "divider" },
-      { kind: "ticks", options, button: button("Approve ticked", "approve-ticked") },
+      { kind: "ticks", options, button: button(words.buttons.approveTicked, "approve-ticked") },
     );
   }
   const unseen = waiting - shown.filter(({ status }) => status === "waiting").length;
   if (unseen > 0) {
     blocks.push({
       kind: "line",
-      text: `${figure(unseen)} more waiting.`,
-      button: button("Show what waits", "inbox"),
+      text: words.list.moreWaiting(unseen),
+      button: button(words.buttons.showWaiting, "inbox"),
     });
   }
   return blocks;

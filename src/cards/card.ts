@@ -1,6 +1,10 @@
 // Cards and forms as data. Every string here is literal text: an adapter shows it exactly as it is,
 // and must never let it mention, format, unfurl or become a link.
 
+import type { Locale } from "../words/phrase.ts";
+
+export type { Locale };
+
 export interface Span {
   text: string;
   bold?: boolean;
@@ -60,6 +64,8 @@ export interface Card {
   tone: Tone;
   /** One line for the notification and the chat list. */
   summary: string;
+  /** The reader's language, for the few words that an adapter adds. English if absent. */
+  locale?: Locale;
   blocks: Block[];
 }
 
@@ -88,6 +94,7 @@ export type Field = FieldBase &
 /** Flat and in one step, so that it can be a modal, a page, or part of a card. */
 export interface Form {
   title: string;
+  locale?: Locale;
   /** Holds no buttons. */
   intro: Block[];
   /** At most 40, and at least one that is not fixed. */

@@ -1,8 +1,8 @@
 import { DateTime } from "luxon";
 import type { LetterLine } from "../inbox/views.ts";
 import { groupBy } from "../lib/collections.ts";
-import { count, figure } from "../lib/text.ts";
-import type { NoticeRow } from "../store/tables.ts";
+import { type NoticeRow, sayStored } from "../store/tables.ts";
+import type { Words } from "../words/phrase.ts";
 import { type Attached, rowBlocks, toneOfRows } from "./batch.ts";
 import type { Block, Card } from "./card.ts";
 import { button } from "./intent.ts";
@@ -21,7 +21,7 @@ export interface Digest {
 }
 
 /** One message whatever the volume: each section shows what there is room for, and counts the rest. */
-export function digestCard(digest: Digest, room: Room): Card {
+export function digestCard(digest: Digest, room: Room, words: Words): Card {
   const { actions, letters, notices } = digest;
   const failures = groupBy(
     letters.filter(({ status }) => status === "failed"),
@@ -34,31 +34,32 @@ export function digestCard(digest: Digest, room: Room): Card {
   const finished = letters.filter(({ status }) => status !== "failed");
   const changes = notices.filter(({ kind }) => kind === "change");
 
-  const tally = [
-    actions.waiting > 0 && `${count(actions.waiting, "Action")} waiting`,
-    failures.length + troubles.length > 0 && count(failures.length + troubles.length, "problem"),
-    finished.length > 0 && count(finished.length, "letter"),
-    changes.length > 0 && `${count(timesOf(changes), "change")} made without asking`,
-  ]
-    .filter(Boolean)
-    .join(", ");
-  const day = DateTime.fromMillis(digest.sentAt, { zone: digest.timezone, locale: "en" }).toFormat(
-    "cccc d LLLL",
-  );
+  const counts = [
+    actions.waiting > 0 && words.list.waiting(actions.waiting),
+    failures.length + troubles.length > 0 && words.digest.problems(failures.length + troubles.length),
+    finished.length > 0 && words.digest.letters(finished.length),
+    changes.length > 0 && words.digest.changes(timesOf(changes)),
+  ];
+  const tally = counts.filter(Boolean).join(words.listSeparator) || words.list.allDecided;
+  const day = DateTime.fromMillis(digest.sentAt, { zone: digest.timezone, locale: words.locale });
+  const capped = <Item>(items: Item[], toLine: (item: Item, words: Words) => Block): Block[] => {
+    const lines = items.slice(0, room.lines).map((item) => toLine(item, words));
+    return items.length > room.lines
+      ? [...lines, { kind: "note", text: words.digest.more(items.length - room.lines) }]
+      : lines;
+  };
+  const { headings } = words.digest;
   return {
-    title: `Digest for ${day}`,
+    title: words.digest.title(day.toFormat(words.digest.dayFormat)),
     tone: toneOfRows(actions.first),
-    summary: `Digest: ${tally || "all decided"}`,
+    summary: words.digest.summary(tally),
     blocks: [
-      { kind: "note", text: tally || "All decided." },
-      ...section("Waiting for you", rowBlocks(actions.first, actions.waiting, room)),
-      ...section("Problems", [
-        ...capped(failures.map(failureLine), room, "failure"),
-        ...capped(troubles.map(troubleLine), room, "problem"),
-      ]),
-      ...section("Letters", letterBlocks(finished, room)),
-      ...section("Changes made without asking", capped(changes.map(changeLine), room, "kind")),
-      ...footer(digest),
+      { kind: "note", text: tally },
+      ...section(headings.waiting, rowBlocks(actions.first, actions.waiting, room, words)),
+      ...section(headings.problems, [...capped(failures, failureLine), ...capped(troubles, troubleLine)]),
+      ...section(headings.letters, letterBlocks(finished, room, words)),
+      ...section(headings.changes, capped(changes, changeLine)),
+      ...footer(digest, words),
     ],
   };
 }
@@ -67,82 +68,86 @@ function section(heading: string, blocks: Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: "divider" }, { kind: "heading", text: heading }, ...blocks] : [];
 }
 
-function capped(lines: Block[], room: Room, noun: string): Block[] {
-  const more = lines.length - room.lines;
-  return more > 0
-    ? [...lines.slice(0, room.lines), { kind: "note", text: `And ${count(more, `more ${noun}`)}.` }]
-    : lines;
+function failureLine(same: [LetterLine, ...LetterLine[]], words: Words): Block {
+  const [{ id, reason }] = same;
+  const what = words.digest.repeatedly(
+    words.digest.trouble.failed,
+    same.length,
+    brief(sayStored(reason, words), 200),
+  );
+  return {
+    kind: "line",
+    text:
+      names(
+        same.map(({ skill }) => skill),
+        words,
+      ) + what,
+    button: button(words.buttons.open, "open", id),
+  };
 }
 
-function failureLine(same: [LetterLine, ...LetterLine[]]): Block {
-  const [latest] = same;
-  const text = `${names(same.map(({ skill }) => skill))} failed${repeats(same.length)}: ${brief(latest.reason, 200)}`;
-  return { kind: "line", text, button: button("Open", "open", latest.id) };
-}
-
-const TROUBLES: Record<NoticeRow["kind"], string> = {
-  skipped: " was skipped",
-  missed: " was missed",
-  replaced: " replaced a run",
-  unavailable: " could not start",
-  service: "",
-  change: "",
-};
-
-function troubleLine(same: [NoticeRow, ...NoticeRow[]]): Block {
+function troubleLine(same: [NoticeRow, ...NoticeRow[]], words: Words): Block {
   const [{ kind, cause }] = same;
-  const subjects = names(same.map(({ subject }) => subject));
-  const rest = `${TROUBLES[kind]}${repeats(timesOf(same))}: ${brief(cause, 300)}`;
-  return { kind: "text", spans: [{ text: subjects, bold: true }, { text: rest }] };
+  const what = words.digest.repeatedly(
+    words.digest.trouble[kind],
+    timesOf(same),
+    brief(sayStored(cause, words), 300),
+  );
+  return {
+    kind: "text",
+    spans: [
+      {
+        text: names(
+          same.map(({ subject }) => subject),
+          words,
+        ),
+        bold: true,
+      },
+      { text: what },
+    ],
+  };
 }
 
 /** Each skill gets a line before any gets a second, so that a chatty one cannot crowd out the rest. */
-function letterBlocks(letters: LetterLine[], room: Room): Block[] {
+function letterBlocks(letters: LetterLine[], room: Room, words: Words): Block[] {
   const skills = groupBy(letters, ({ skill }) => skill);
   const ranked = skills
     .flatMap((same) => same.map((letter, rank) => ({ letter, rank })))
     .sort((a, b) => a.rank - b.rank);
   const shown = new Set(ranked.slice(0, room.lines).map(({ letter }) => letter));
   const blocks = skills.flatMap((same): Block[] => {
-    const lines = same.filter((letter) => shown.has(letter)).map((letter) => letterLine(letter));
-    const tally = lines.length < same.length ? ` · newest ${lines.length} of ${figure(same.length)}` : "";
+    const lines = same.filter((letter) => shown.has(letter)).map((letter) => letterLine(letter, words));
+    const tally = lines.length < same.length ? ` · ${words.digest.newest(lines.length, same.length)}` : "";
     return lines.length > 0 ? [{ kind: "note", text: same[0].skill + tally }, ...lines] : [];
   });
   const more = letters.length - shown.size;
-  return more > 0
-    ? [
-        ...blocks,
-        { kind: "line", text: `And ${count(more, "more letter")}.`, button: button("Show unread", "unread") },
-      ]
-    : blocks;
+  if (more > 0)
+    blocks.push({
+      kind: "line",
+      text: words.digest.moreLetters(more),
+      button: button(words.buttons.showUnread, "unread"),
+    });
+  return blocks;
 }
 
-function changeLine({ subject, cause, times }: NoticeRow): Block {
-  return {
-    kind: "text",
-    spans: [
-      { text: `${subject} called ` },
-      { text: toolName(cause), code: true },
-      { text: repeats(times) || " once" },
-    ],
-  };
+function changeLine({ subject, cause, times }: NoticeRow, words: Words): Block {
+  return { kind: "text", spans: [{ text: words.digest.called(subject, toolName(sayStored(cause)), times) }] };
 }
 
-function footer({ id, letters }: Digest): Block[] {
+function footer({ id, letters }: Digest, words: Words): Block[] {
   if (letters.length === 0) return [];
-  if (letters.every(({ readAt }) => readAt !== null)) return [{ kind: "note", text: "All read." }];
-  return [{ kind: "buttons", buttons: [button("Mark all read", "read-digest", id)] }];
+  if (letters.every(({ readAt }) => readAt !== null)) return [{ kind: "note", text: words.digest.allRead }];
+  return [{ kind: "buttons", buttons: [button(words.buttons.markAllRead, "read-digest", id)] }];
 }
 
-function names(all: string[]): string {
+function names(all: string[], words: Words): string {
   const distinct = [...new Set(all)];
-  return distinct.slice(0, 3).join(", ") + (distinct.length > 3 ? ` and ${distinct.length - 3} more` : "");
+  return (
+    distinct.slice(0, 3).join(words.listSeparator) +
+    (distinct.length > 3 ? words.digest.andOthers(distinct.length - 3) : "")
+  );
 }
 
 function timesOf(notices: NoticeRow[]): number {
   return notices.reduce((total, { times }) => total + times, 0);
-}
-
-function repeats(times: number): string {
-  return times > 1 ? ` ${figure(times)} times` : "";
 }

@@ -1,5 +1,7 @@
 // Content of any length, a piece at a time.
+
 import { pieces } from "../lib/text.ts";
+import type { Words } from "../words/phrase.ts";
 import type { Adapter } from "./adapter.ts";
 import type { Block, Button, Card, Span } from "./card.ts";
 import { type Intent, pageButton } from "./intent.ts";
@@ -12,14 +14,15 @@ export function pageOf(
   card: Card,
   intent: Intent,
   adapter: Pick<Adapter, "fits">,
+  words: Words,
   lastButtons: Button[] = [],
 ): Card {
   const withFooter = (blocks: Block[], page: number, pages: number): Card => {
     const buttons = [
-      ...(page > 0 ? [pageButton("Back", { ...intent, page: page - 1 })] : []),
-      ...(page < pages - 1 ? [pageButton("Next", { ...intent, page: page + 1 })] : lastButtons),
+      ...(page > 0 ? [pageButton(words.buttons.back, { ...intent, page: page - 1 })] : []),
+      ...(page < pages - 1 ? [pageButton(words.buttons.next, { ...intent, page: page + 1 })] : lastButtons),
     ];
-    const number: Block[] = pages > 1 ? [{ kind: "note", text: `Page ${page + 1} of ${pages}` }] : [];
+    const number: Block[] = pages > 1 ? [{ kind: "note", text: words.action.page(page + 1, pages) }] : [];
     return {
       ...card,
       blocks: [...blocks, ...number, ...(buttons.length > 0 ? [{ kind: "buttons", buttons } as const] : [])],
@@ -82,7 +85,7 @@ function splitBlock(block: Block, length: number): Block[] {
       return block.values.flatMap(({ label, text }) =>
         pieces(text, length).map((piece, index) => ({
           ...block,
-          values: [{ label: index > 0 ? `${label} (continued)` : label, text: piece }],
+          values: [{ label: index > 0 ? `${label} …` : label, text: piece }],
         })),
       );
     case "list": {

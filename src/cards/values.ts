@@ -1,6 +1,8 @@
 // A call's arguments, as a person is asked to judge them.
+
 import { asText, type JsonObject } from "../lib/json.ts";
-import { clip, count, figure, head } from "../lib/text.ts";
+import { clip, head } from "../lib/text.ts";
+import type { Words } from "../words/phrase.ts";
 import type { Block, Value } from "./card.ts";
 
 const LONGEST_LABEL = 60;
@@ -23,9 +25,13 @@ export function allValues(args: JsonObject): Value[] {
 }
 
 /** Shares `length` characters among the arguments, short ones first, and marks every cut in its label. */
-export function argumentBlocks(args: JsonObject, length: number): { blocks: Block[]; whole: boolean } {
+export function argumentBlocks(
+  args: JsonObject,
+  length: number,
+  words: Words,
+): { blocks: Block[]; whole: boolean } {
   const all = allValues(args);
-  if (all.length === 0) return { blocks: [{ kind: "note", text: "No arguments." }], whole: true };
+  if (all.length === 0) return { blocks: [{ kind: "note", text: words.action.noArguments }], whole: true };
   const kept = all.slice(0, Math.min(20, Math.max(4, Math.floor(length / LINE_WEIGHT))));
   const share = fairShare(
     kept.map(({ text }) => text.length),
@@ -40,13 +46,13 @@ export function argumentBlocks(args: JsonObject, length: number): { blocks: Bloc
     const name = clip(label, LONGEST_LABEL);
     if (shown === text) return { label: name, text };
     return {
-      label: `${name} (cut: ${figure(shown.length)} of ${count(text.length, "character")})`,
+      label: words.action.cutValue(name, shown.length, text.length),
       text: `${shown}…`,
     };
   });
   const omitted = all.length - kept.length;
   const blocks: Block[] = [{ kind: "values", values }];
-  if (omitted > 0) blocks.push({ kind: "note", text: `Cut: ${count(omitted, "more argument")}.` });
+  if (omitted > 0) blocks.push({ kind: "note", text: words.action.cutArguments(omitted) });
   return { blocks, whole: omitted === 0 && values.every(({ label }, index) => label === kept[index]?.label) };
 }
 

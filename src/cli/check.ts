@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { CHAT_PLATFORMS } from "../attention/platforms.ts";
 import type { Config } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, formatProblem, isError, type Problem, warningIn } from "../config/problems.ts";
@@ -10,9 +11,10 @@ import { didYouMean } from "../lib/nearest.ts";
 import { count } from "../lib/text.ts";
 import { Catalogue, type Listing } from "../policy/catalogue.ts";
 import { grantedTools } from "../policy/readiness.ts";
-import { assess, WHY } from "../policy/risk.ts";
+import { assess } from "../policy/risk.ts";
 import { shelfOf } from "../skills/shelf.ts";
 import { Toolbox } from "../tools/toolbox.ts";
+import { WORDS } from "../words/phrase.ts";
 import { columns, indent, type OutputOptions, print } from "./output.ts";
 import { strayFiles } from "./strays.ts";
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
@@ -73,7 +75,7 @@ function toolsOf({ skill }: Listing, toolbox: Toolbox): { ref: string; risk: str
       : skill.tools.map((ref) => ({ ref, description: "", schema: {}, annotations: {} }));
   return tools.map((tool) => {
     const { risk, riskSource } = assess(skill, tool);
-    return { ref: tool.ref, risk, why: WHY[riskSource] };
+    return { ref: tool.ref, risk, why: WORDS.en.why[riskSource] };
   });
 }
 
@@ -109,19 +111,23 @@ function* homeProblems(home: Home, { config, env }: Survey): Generator<Problem> 
   if (exposure) yield errorIn(home.config, null, `listen: ${exposure}`);
   if (!existsSync(home.root))
     yield warningIn(home.root, null, "This home does not exist yet; intray serve creates it.");
-  const inSlack = config.people.filter(({ slack }) => slack).map(({ id }) => id);
-  if (inSlack.length > 0 && !env.SLACK_BOT_TOKEN) {
-    yield warningIn(
-      home.env,
-      null,
-      `There are no Slack tokens, so cards for ${inSlack.join(", ")} go to the local page.`,
-    );
-  }
-  if (inSlack.length === 0 && env.SLACK_BOT_TOKEN) {
-    yield warningIn(
-      home.config,
-      null,
-      "Nobody under people has a slack ID. Write to the bot, and it tells you yours.",
-    );
+  const credentials = { slack: "SLACK_BOT_TOKEN", feishu: "FEISHU_APP_ID" };
+  for (const platform of CHAT_PLATFORMS) {
+    const members = config.people.filter((person) => person[platform]).map(({ id }) => id);
+    const variable = credentials[platform];
+    if (members.length > 0 && !env[variable]) {
+      yield warningIn(
+        home.env,
+        null,
+        `${variable} is not set, so cards for ${members.join(", ")} go to the local page.`,
+      );
+    }
+    if (members.length === 0 && env[variable]) {
+      yield warningIn(
+        home.config,
+        null,
+        `Nobody under people has a ${platform} ID. Write to the bot, and it tells you yours.`,
+      );
+    }
   }
 }

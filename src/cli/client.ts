@@ -2,8 +2,9 @@
 import { z } from "zod";
 import { readEnvironment } from "../config/environment.ts";
 import { apiToken, type Home } from "../config/home.ts";
-import { messageOf, Refusal, type RefusalCode } from "../lib/errors.ts";
+import { messageOf } from "../lib/errors.ts";
 import { liveHolder } from "../store/home-lock.ts";
+import { Refusal, type RefusalCode } from "../words/refusal.ts";
 
 const errorBody = z.object({ error: z.object({ code: z.custom<RefusalCode>(), message: z.string() }) });
 

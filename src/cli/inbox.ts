@@ -1,8 +1,8 @@
 // The commands that talk to the running service.
 import type { Home } from "../config/home.ts";
 import type { ActionJson, LetterJson, RunJson } from "../http/resources.ts";
-import { Refusal } from "../lib/errors.ts";
 import { isObject, type JsonObject, tryParseJson } from "../lib/json.ts";
+import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
 import { actionToText, itemsToText, runToText } from "./describe.ts";
 import { type OutputOptions, printData } from "./output.ts";

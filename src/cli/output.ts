@@ -1,5 +1,5 @@
 import { visible } from "../cards/values.ts";
-import type { Refusal } from "../lib/errors.ts";
+import type { Refusal } from "../words/refusal.ts";
 
 export interface OutputOptions {
   json?: boolean;

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { locateHome } from "../config/home.ts";
-import { Refusal } from "../lib/errors.ts";
 import { VERSION } from "../lib/package.ts";
+import { Refusal } from "../words/refusal.ts";
 import * as inbox from "./inbox.ts";
 import { printError } from "./output.ts";
 

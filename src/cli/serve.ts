@@ -1,8 +1,8 @@
 import type { Home } from "../config/home.ts";
 import { listenAddress } from "../config/schema.ts";
 import { systemClock } from "../lib/clock.ts";
-import { Refusal } from "../lib/errors.ts";
 import { startService } from "../service.ts";
+import { Refusal } from "../words/refusal.ts";
 import { columns, indent, print } from "./output.ts";
 
 export async function serve(home: Home, options: { listen?: string }): Promise<void> {

@@ -1,14 +1,16 @@
 // Where everything that a person does in an adapter arrives.
+
 import { type Platform, personAt } from "../attention/platforms.ts";
 import type { Adapter, Host, Interaction, Reply } from "../cards/adapter.ts";
 import { parseIntent } from "../cards/intent.ts";
 import { maskCard } from "../cards/mask.ts";
 import type { Clock } from "../lib/clock.ts";
-import { Refusal } from "../lib/errors.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { recordEvent } from "../store/events.ts";
-import { keepHomeFresh } from "../store/outbox.ts";
+import { keepHomeFresh, refreshMessageAt } from "../store/outbox.ts";
+import { say, WORDS, type Words } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import type { CommandDeps } from "./operations.ts";
 import { pressed } from "./pressed.ts";
 import { submitted } from "./submitted.ts";
@@ -25,17 +27,17 @@ export function createHost(
     log: (level, message) => log[level]({ platform }, message),
     after: (delayMs, task) => clock.at(clock.now() + delayMs, task),
     async handle(from, interaction) {
+      const person = personAt(deps.config().people, platform, from);
+      const words = WORDS[person?.locale ?? deps.config().admin.locale];
+      const finished = (reply: Reply): Reply => finish(reply, words, secrets);
       try {
-        const person = personAt(deps.config().people, platform, from);
-        if (!person) return await turnAway(deps, platform, from, interaction);
+        if (!person) return await turnAway(deps, platform, from, interaction, words);
         const actor = { person: person.id, via: platform === "local" ? "page" : "chat" } as const;
-        return masked(await dispatch({ deps, person, actor, adapter }, platform, interaction), secrets);
+        return finished(await dispatch({ deps, person, actor, adapter, words }, platform, interaction));
       } catch (error) {
-        if (error instanceof Refusal) return masked(notice(error.message), secrets);
+        if (error instanceof Refusal) return finished(notice(say(error.phrase, words)));
         log.error({ err: error, platform }, "An interaction failed");
-        return notice(
-          "Intray met an error, and its log has the cause. Look in the inbox before you try again.",
-        );
+        return notice(words.commands.ownError);
       }
     },
   };
@@ -51,8 +53,12 @@ async function dispatch(visit: Visit, platform: Platform, interaction: Interacti
     );
     return done("");
   }
+  if (interaction.kind === "restore") {
+    await visit.deps.store.write((tx) => refreshMessageAt(tx, visit.person.id, interaction.ref));
+    return done("");
+  }
   const intent = parseIntent(interaction.intent);
-  if (!intent) return notice("This button is not one that this version of Intray knows.");
+  if (!intent) return notice(visit.words.commands.unknownButton);
   if (interaction.kind === "press") return pressed(visit, intent, interaction.ticked);
   return submitted(visit, intent, interaction.values, `${platform}:${interaction.key}`);
 }
@@ -62,19 +68,18 @@ async function turnAway(
   platform: Platform,
   address: string,
   interaction: Interaction,
+  words: Words,
 ): Promise<Reply> {
   if ("intent" in interaction) {
     await store.write((tx) =>
       recordEvent(tx, "stranger.refused", { platform, address, intent: interaction.intent }),
     );
   }
-  return notice(
-    `Intray does not know you yet. Whoever runs it can add you under people in intray.yaml, with ${platform}: ${address}`,
-  );
+  return notice(words.commands.stranger(`${platform}: ${address}`));
 }
 
-function masked(reply: Reply, secrets: Secrets): Reply {
-  if (reply.kind === "card") return { ...reply, card: maskCard(reply.card, secrets) };
-  if (reply.kind === "form") return { ...reply, form: maskCard(reply.form, secrets) };
+function finish(reply: Reply, { locale }: Words, secrets: Secrets): Reply {
+  if (reply.kind === "card") return { ...reply, card: { ...maskCard(reply.card, secrets), locale } };
+  if (reply.kind === "form") return { ...reply, form: { ...maskCard(reply.form, secrets), locale } };
   return reply.kind === "errors" ? reply : { ...reply, text: secrets.mask(reply.text) };
 }

@@ -1,4 +1,5 @@
 // What a person can ask for, by any way in. Each throws Refusal when it will not be done.
+
 import { hasNews } from "../attention/contents.ts";
 import type { CurrentConfig, Person } from "../config/config.ts";
 import type { Actor } from "../inbox/decisions.ts";
@@ -6,13 +7,14 @@ import { cancelRun } from "../inbox/endings.ts";
 import { getLetter, markRead } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { getRun, runIdBehind, startRun } from "../inbox/runs.ts";
-import { Refusal } from "../lib/errors.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
 import type { Store } from "../store/store.ts";
 import type { LetterRow, RunRow } from "../store/tables.ts";
+import { phrase } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 
 export interface CommandDeps {
   store: Store;
@@ -38,16 +40,15 @@ export function mayOversee(person: Person, run: RunRow): boolean {
 export function cancel({ store }: CommandDeps, person: Person, id: string): Promise<string> {
   return store.write(async (tx) => {
     const run = await getRun(tx.db, await runIdBehind(tx.db, id));
-    if (!mayOversee(person, run))
-      throw new Refusal("forbidden", `Only ${run.owner} or an admin can cancel this run.`);
-    if (run.endedAt !== null) throw new Refusal("closed", `This run has already ended: it is ${run.status}.`);
-    await cancelRun(tx, run, `Cancelled by ${person.id}.`);
+    if (!mayOversee(person, run)) throw new Refusal("forbidden", phrase("onlyOverseer", run.owner));
+    if (run.endedAt !== null) throw new Refusal("closed", phrase("alreadyEnded"));
+    await cancelRun(tx, run, phrase("cancelledBy", person.id));
     if (person.id !== run.owner) {
       await addNotice(tx, {
         person: run.owner,
         kind: "service",
         subject: run.skill,
-        cause: `${person.id} cancelled run ${run.id}.`,
+        cause: phrase("cancelledTheirRun", person.id, run.id),
       });
     }
     return run.id;
@@ -57,7 +58,7 @@ export function cancel({ store }: CommandDeps, person: Person, id: string): Prom
 export function readLetter({ store }: CommandDeps, person: string, id: string): Promise<LetterRow> {
   return store.write(async (tx) => {
     const letter = await getLetter(tx.db, id);
-    if (letter.person !== person) throw new Refusal("forbidden", `This letter is for ${letter.person}.`);
+    if (letter.person !== person) throw new Refusal("forbidden", phrase("onlyReader", letter.person));
     await markRead(tx, person, { id });
     return letter;
   });

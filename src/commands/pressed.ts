@@ -1,7 +1,9 @@
 // What a button does.
+
 import { decisionButtons, fullActionCard } from "../cards/action.ts";
 import type { Reply } from "../cards/adapter.ts";
-import { EditForm, messageForm } from "../cards/forms.ts";
+import { EditForm } from "../cards/edit-form.ts";
+import { messageForm } from "../cards/forms.ts";
 import type { Intent } from "../cards/intent.ts";
 import { fullLetterCard } from "../cards/letter.ts";
 import { maskArgs } from "../cards/mask.ts";
@@ -10,21 +12,20 @@ import { unreadCard } from "../cards/pending.ts";
 import { LARGEST_ROOM, MOST_ROWS } from "../cards/room.ts";
 import { skillPicker } from "../cards/skills.ts";
 import { argumentBlocks } from "../cards/values.ts";
-import { capitalised } from "../cards/wording.ts";
 import { getAction } from "../inbox/actions.ts";
 import { unreadBox } from "../inbox/boxes.ts";
-import { decide, PAST_TENSE, requireDecider, requireOpen } from "../inbox/decisions.ts";
+import { decide, requireDecider, requireOpen } from "../inbox/decisions.ts";
 import { type LetterChoice, markRead } from "../inbox/letters.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
-import { Refusal } from "../lib/errors.ts";
-import { count } from "../lib/text.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
 import { fromJson } from "../store/tables.ts";
+import { phrase, say } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import { askForDigest, cancel, readLetter } from "./operations.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
 export async function pressed(visit: Visit, intent: Intent, ticked: string[]): Promise<Reply> {
-  const { deps, person, actor, adapter } = visit;
+  const { deps, person, actor, adapter, words } = visit;
   const { verb, subject } = intent;
   switch (verb) {
     case "approve":
@@ -32,26 +33,27 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
     case "rerun":
     case "stop":
       await decide(deps.store, subject, { type: verb }, actor);
-      return done(`${capitalised(PAST_TENSE[verb])}.`);
+      return done(words.commands.decided(verb));
     case "approve-ticked":
       return approveTicked(visit, ticked);
     case "edit": {
       const { form } = editFormFor(visit, await waitingAction(visit, subject));
-      return form
-        ? { kind: "form", form }
-        : notice("Nothing in this call can be edited here. Try the local page, or intray edit.");
+      return form ? { kind: "form", form } : notice(words.form.nothingToEdit);
     }
     case "reject":
     case "respond":
-      return { kind: "form", form: messageForm(await waitingAction(visit, subject), verb) };
+      return { kind: "form", form: messageForm(await waitingAction(visit, subject), verb, words) };
     case "show": {
       const action = maskArgs(await ownAction(visit, subject), deps.secrets);
-      return { kind: "card", card: pageOf(fullActionCard(action), intent, adapter, decisionButtons(action)) };
+      return {
+        kind: "card",
+        card: pageOf(fullActionCard(action, words), intent, adapter, words, decisionButtons(action, words)),
+      };
     }
     case "open": {
       const { runId } = await readLetter(deps, person.id, subject);
-      const letter = fullLetterCard(await getRunView(deps.store.db, runId), deps.secrets);
-      return { kind: "card", card: pageOf(letter, intent, adapter) };
+      const letter = fullLetterCard(await getRunView(deps.store.db, runId), words, deps.secrets);
+      return { kind: "card", card: pageOf(letter, intent, adapter, words) };
     }
     case "read":
       return read(visit, { id: subject });
@@ -65,10 +67,10 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
         limit: 20,
         cursor: Number(subject) || undefined,
       });
-      return { kind: "card", card: unreadCard(page, subject === "") };
+      return { kind: "card", card: unreadCard(page, subject === "", words) };
     }
     case "cancel":
-      return done(`Cancelled run ${await cancel(deps, person, subject)}.`);
+      return done(words.commands.cancelled(await cancel(deps, person, subject)));
     case "pick":
       return openPicker(visit);
     case "inbox":
@@ -78,25 +80,25 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
   }
 }
 
-export function openPicker({ deps }: Visit): Reply {
+export function openPicker({ deps, words }: Visit): Reply {
   const ready = deps.catalogue.list().filter(({ readiness }) => "tools" in readiness);
   return ready.length > 0
-    ? { kind: "form", form: skillPicker(ready) }
-    : notice("No skill is ready. The command skills says why.");
+    ? { kind: "form", form: skillPicker(ready, words) }
+    : notice(words.commands.noSkillReady);
 }
 
-export async function sendInbox({ deps, person }: Visit): Promise<Reply> {
+export async function sendInbox({ deps, person, words }: Visit): Promise<Reply> {
   await deps.store.write((tx) => enqueueAskedFor(tx, person.id, "pending"));
-  return done("The list is in your messages from Intray.");
+  return done(words.commands.listSent);
 }
 
-export async function sendDigest({ deps, person }: Visit): Promise<Reply> {
-  if (await askForDigest(deps, person.id)) return done("The digest is in your messages from Intray.");
-  return notice("There is nothing to report, so there is no digest.");
+export async function sendDigest({ deps, person, words }: Visit): Promise<Reply> {
+  if (await askForDigest(deps, person.id)) return done(words.commands.digestSent);
+  return notice(words.commands.noDigest);
 }
 
-export function editFormFor({ deps, adapter }: Visit, action: ActionView): EditForm {
-  return new EditForm(action, { maxInputLength: adapter.maxInputLength, secrets: deps.secrets });
+export function editFormFor({ deps, adapter, words }: Visit, action: ActionView): EditForm {
+  return new EditForm(action, { maxInputLength: adapter.maxInputLength, secrets: deps.secrets, words });
 }
 
 export async function waitingAction(visit: Visit, id: string): Promise<ActionView> {
@@ -111,27 +113,26 @@ async function ownAction({ deps, actor }: Visit, id: string): Promise<ActionView
 }
 
 /** Each is decided alone, by its id, so one that has closed in the meantime spoils nothing for the rest. */
-async function approveTicked({ deps, actor }: Visit, ticked: string[]): Promise<Reply> {
-  if (ticked.length === 0) return notice("Tick the rows that you want to approve first.");
-  if (ticked.length > MOST_ROWS) return notice(`At most ${MOST_ROWS} can be approved together.`);
+async function approveTicked({ deps, actor, words }: Visit, ticked: string[]): Promise<Reply> {
+  if (ticked.length === 0) return notice(words.commands.tickFirst);
   const refusals: string[] = [];
-  for (const id of ticked) {
+  for (const id of ticked.slice(0, MOST_ROWS)) {
     try {
       const action = await getAction(deps.store.db, id);
-      if (!argumentBlocks(fromJson(deps.secrets.maskJson(action.args)), LARGEST_ROOM.row).whole) {
-        throw new Refusal("invalid", "Its arguments are too long for a row, so it has to be approved alone.");
+      if (!argumentBlocks(fromJson(deps.secrets.maskJson(action.args)), LARGEST_ROOM.row, words).whole) {
+        throw new Refusal("invalid", phrase("notInBulk"));
       }
       await decide(deps.store, id, { type: "approve" }, actor, { bulk: true });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      refusals.push(`${id}: ${error.message}`);
+      refusals.push(`${id}: ${say(error.phrase, words)}`);
     }
   }
-  const approved = `Approved ${count(ticked.length - refusals.length, "Action")}.`;
+  const approved = words.commands.approvedSome(Math.min(ticked.length, MOST_ROWS) - refusals.length);
   return refusals.length === 0 ? done(approved) : notice([approved, ...refusals].join("\n"));
 }
 
-async function read({ deps, person }: Visit, choice: LetterChoice): Promise<Reply> {
+async function read({ deps, person, words }: Visit, choice: LetterChoice): Promise<Reply> {
   const marked = await deps.store.write((tx) => markRead(tx, person.id, choice));
-  return done(`Marked ${count(marked, "letter")} read.`);
+  return done(words.commands.markedRead(marked));
 }

@@ -1,12 +1,13 @@
 // What a form does.
+
 import type { Reply } from "../cards/adapter.ts";
 import type { FormValues } from "../cards/card.ts";
 import { MESSAGE_FIELD } from "../cards/forms.ts";
 import type { Intent } from "../cards/intent.ts";
 import { PICKER_FIELDS } from "../cards/skills.ts";
-import { capitalised } from "../cards/wording.ts";
-import { decide, PAST_TENSE } from "../inbox/decisions.ts";
-import { Refusal } from "../lib/errors.ts";
+import { decide } from "../inbox/decisions.ts";
+import { say } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import { runSkill } from "./operations.ts";
 import { editFormFor, waitingAction } from "./pressed.ts";
 import { done, notice, type Visit } from "./visit.ts";
@@ -17,7 +18,7 @@ export async function submitted(
   values: FormValues,
   requestKey: string,
 ): Promise<Reply> {
-  const { deps, actor } = visit;
+  const { deps, actor, words } = visit;
   const text = (id: string): string => String(values[id] ?? "").replaceAll("\r\n", "\n");
   switch (verb) {
     case "edit": {
@@ -25,29 +26,32 @@ export async function submitted(
       const entered = form.read(values);
       if ("errors" in entered) return { kind: "errors", errors: entered.errors };
       return decide(deps.store, subject, { type: "edit", args: entered.args }, actor).then(
-        (decided) => done(`${capitalised(PAST_TENSE[decided.decision ?? verb])}.`),
+        (decided) => done(words.commands.decided(decided.decision ?? verb)),
         besideFields((refusal) => form.place(refusal.faults)),
       );
     }
     case "reject":
     case "respond":
       return decide(deps.store, subject, { type: verb, message: text(MESSAGE_FIELD) }, actor).then(
-        () => done(`${capitalised(PAST_TENSE[verb])}.`),
+        () => done(words.commands.decided(verb)),
         besideFields((refusal) =>
-          refusal.code === "invalid" ? { [MESSAGE_FIELD]: refusal.message } : undefined,
+          refusal.code === "invalid" ? { [MESSAGE_FIELD]: say(refusal.phrase, words) } : undefined,
         ),
       );
     case "pick": {
       const skill = text(PICKER_FIELDS.skill);
       return runSkill(deps, actor, { skill, input: text(PICKER_FIELDS.input).trim(), requestKey }).then(
-        (id) => done(`Started ${skill}, as run ${id}.`),
+        (id) => done(words.commands.started(skill, id)),
         besideFields((refusal) => ({
-          [refusal.code === "too_large" ? PICKER_FIELDS.input : PICKER_FIELDS.skill]: refusal.message,
+          [refusal.code === "too_large" ? PICKER_FIELDS.input : PICKER_FIELDS.skill]: say(
+            refusal.phrase,
+            words,
+          ),
         })),
       );
     }
     default:
-      return notice("This form is not one that this version of Intray knows.");
+      return notice(words.commands.unknownButton);
   }
 }
 

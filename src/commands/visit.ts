@@ -1,6 +1,7 @@
 import type { Adapter, Reply } from "../cards/adapter.ts";
 import type { Person } from "../config/config.ts";
 import type { Actor } from "../inbox/decisions.ts";
+import type { Words } from "../words/phrase.ts";
 import type { CommandDeps } from "./operations.ts";
 
 /** A known person, acting through one adapter. */
@@ -9,6 +10,7 @@ export interface Visit {
   person: Person;
   actor: Actor;
   adapter: Adapter;
+  words: Words;
 }
 
 export const done = (text: string): Reply => ({ kind: "done", text });

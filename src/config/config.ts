@@ -1,10 +1,13 @@
-import { Refusal } from "../lib/errors.ts";
 import { didYouMean } from "../lib/nearest.ts";
+import type { Locale } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import type { Attention, ConfigFile, ModelRef, Provider } from "./schema.ts";
 
 export interface Person {
   id: string;
-  slack: string | undefined;
+  slack?: string | undefined;
+  feishu?: string | undefined;
+  locale: Locale;
   timezone: string;
   admin: boolean;
   attention: Attention;

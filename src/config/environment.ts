@@ -6,13 +6,7 @@ import { errorIn, FileError, type Problem } from "./problems.ts";
 import { readTextFile } from "./text-file.ts";
 import type { Env } from "./variables.ts";
 
-const RESERVED = [
-  "INTRAY_DATABASE_URL",
-  "FEISHU_APP_ID",
-  "FEISHU_APP_SECRET",
-  "FEISHU_ENCRYPT_KEY",
-  "FEISHU_DOMAIN",
-];
+const RESERVED = ["INTRAY_DATABASE_URL", "FEISHU_ENCRYPT_KEY"];
 const ADDRESSES = ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "SLACK_API_URL"];
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/;
 const SHORTEST_API_TOKEN = 16;
@@ -30,7 +24,7 @@ export function loadEnvironment(home: Home, inherited: Env, secrets: Secrets): E
 
   const lines = (readTextFile(home.env) ?? "").split("\n");
   const problems = [...syntaxProblems(home.env, lines)];
-  for (const [name, message] of [...settingFaults(env), ...slackFaults(env)]) {
+  for (const [name, message] of [...settingFaults(env), ...slackFaults(env), ...feishuFaults(env)]) {
     const line = lines.findIndex((candidate) => candidate.match(ASSIGNMENT)?.[1] === name) + 1;
     problems.push(line ? errorIn(home.env, line, message) : errorIn("environment", null, message));
   }
@@ -85,4 +79,17 @@ function* slackFaults({
     yield ["SLACK_BOT_TOKEN", "SLACK_BOT_TOKEN holds an app-level token. The bot token starts with xoxb-."];
   if (app?.startsWith("xoxb-"))
     yield ["SLACK_APP_TOKEN", "SLACK_APP_TOKEN holds a bot token. The app-level token starts with xapp-."];
+}
+
+function* feishuFaults({
+  FEISHU_APP_ID: id,
+  FEISHU_APP_SECRET: secret,
+  FEISHU_DOMAIN: domain,
+}: Env): Generator<Fault> {
+  if (id && !secret) yield ["FEISHU_APP_ID", "Feishu also needs FEISHU_APP_SECRET."];
+  if (secret && !id) yield ["FEISHU_APP_SECRET", "Feishu also needs FEISHU_APP_ID."];
+  if (id && !/^cli_[\da-f]{16}$/i.test(id))
+    yield ["FEISHU_APP_ID", "FEISHU_APP_ID is cli_ and then 16 hexadecimal digits."];
+  if (domain && !/^(feishu|lark|https?:\/\/\S+)$/.test(domain))
+    yield ["FEISHU_DOMAIN", "FEISHU_DOMAIN is feishu, lark or a URL."];
 }

@@ -51,11 +51,10 @@ export function explainIssues(error: z.ZodError): { path: Path; message: string 
   });
 }
 
-export const TYPE_WORDS: Record<string, string> = {
+const TYPE_WORDS: Record<string, string> = {
   string: "text",
   number: "a number",
   int: "a whole number",
-  integer: "a whole number",
   boolean: "true or false",
   array: "a list",
   object: "keys with values",

@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { messageOf, Refusal } from "../lib/errors.ts";
+import { messageOf } from "../lib/errors.ts";
+import { Refusal } from "../words/refusal.ts";
 import type { Env } from "./variables.ts";
 
 const PARTS = {
@@ -54,6 +55,9 @@ const FIRST_ENV = `# Read when Intray starts.
 
 # SLACK_BOT_TOKEN=
 # SLACK_APP_TOKEN=
+
+# FEISHU_APP_ID=
+# FEISHU_APP_SECRET=
 `;
 
 /** Adds whatever is missing, for its owner's eyes only, and changes nothing that exists. */

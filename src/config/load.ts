@@ -71,21 +71,25 @@ function withoutEmptySections(value: unknown): unknown {
 function resolvePeople(file: ConfigFile, complain: Complain): { people: Person[]; admin: Person } {
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
   const attention = { ...DEFAULT_ATTENTION, ...file.attention };
-  const me: Person = { id: "me", slack: undefined, timezone, admin: true, attention };
+  const me: Person = { id: "me", locale: "en", timezone, admin: true, attention };
   const listed = Object.entries(file.people);
   if (listed.length === 0) return { people: [me], admin: me };
 
   const people = listed.map(([id, person]) => ({
+    ...person,
     id,
-    slack: person.slack,
     timezone: person.timezone ?? timezone,
     admin: person.admin || listed.length === 1,
     attention: { ...attention, ...person.attention },
   }));
   for (const person of people) {
-    const first = people.find(({ slack }) => slack === person.slack);
-    if (person.slack && first !== person)
-      complain(["people", person.id, "slack"], `${first?.id} has this ID too.`);
+    if (person.slack && person.feishu)
+      complain(["people", person.id, "feishu"], "Give each person one chat ID: slack or feishu.");
+    for (const platform of ["slack", "feishu"] as const) {
+      const first = people.find((other) => other[platform] === person[platform]);
+      if (person[platform] && first !== person)
+        complain(["people", person.id, platform], `${first?.id} has this ID too.`);
+    }
   }
   const admin = people.find((person) => person.admin);
   if (!admin) complain(["people"], "Nobody is an admin. Give someone admin: true.");

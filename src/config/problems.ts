@@ -1,4 +1,4 @@
-import { Refusal } from "../lib/errors.ts";
+import { Refusal } from "../words/refusal.ts";
 
 /** Something wrong in a file that the operator wrote. The message names the cause and the cure. */
 export interface Problem {

@@ -67,11 +67,16 @@ const person = section(
         "Expected a member ID such as U012AB3CD: open the profile, then ⋮, Copy member ID",
       )
       .optional(),
+    feishu: z
+      .string()
+      .regex(/^ou_\w+$/, "Expected an open_id, which starts with ou_: write to the bot, and it tells you")
+      .optional(),
+    locale: z.enum(["en", "zh"]).default("en"),
     timezone: timeZone.optional(),
     admin: z.boolean().default(false),
     attention: attention.partial().default({}),
   },
-  ["feishu", "locale", "escalateTo", "skills"],
+  ["escalateTo", "skills"],
 );
 
 const trigger = section(

@@ -6,7 +6,7 @@ import { actionBox, allBox, type Page, unreadBox } from "../inbox/boxes.ts";
 import { type Actor, decide } from "../inbox/decisions.ts";
 import { getLetter } from "../inbox/letters.ts";
 import { getActionView, getRunView, letterLines } from "../inbox/views.ts";
-import { Refusal } from "../lib/errors.ts";
+import { Refusal } from "../words/refusal.ts";
 import type { HttpDeps } from "./deps.ts";
 import { streamEvents } from "./event-stream.ts";
 import { decisionBody, inboxQuery, parse, parseBody, personBody, position, runBody } from "./requests.ts";

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { secureHeaders } from "hono/secure-headers";
-import { Refusal } from "../lib/errors.ts";
+import { Refusal } from "../words/refusal.ts";
 import { apiRoutes } from "./api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { errorToJson } from "./errors.ts";

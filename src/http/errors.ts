@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { Refusal, type RefusalCode } from "../lib/errors.ts";
+import { Refusal, type RefusalCode } from "../words/refusal.ts";
 import type { HttpDeps } from "./deps.ts";
 
 const STATUSES: Record<RefusalCode, ContentfulStatusCode> = {

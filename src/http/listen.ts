@@ -4,7 +4,8 @@ import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
 import type { Config } from "../config/config.ts";
 import type { Env } from "../config/variables.ts";
-import { codeOf, messageOf, Refusal } from "../lib/errors.ts";
+import { codeOf, messageOf } from "../lib/errors.ts";
+import { Refusal } from "../words/refusal.ts";
 
 export interface Listener {
   /** Where this machine reaches it. */

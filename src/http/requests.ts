@@ -3,8 +3,8 @@ import type { Context } from "hono";
 import { z } from "zod";
 import { explainIssues, section } from "../config/fields.ts";
 import type { Decision } from "../inbox/decisions.ts";
-import { Refusal } from "../lib/errors.ts";
 import { DEEPEST_JSON, isTooDeep, tryParseJson } from "../lib/json.ts";
+import { Refusal } from "../words/refusal.ts";
 
 /** Many clients write an absent field as null. */
 const absentOr = <T>(schema: z.ZodType<T>) => schema.nullish().transform((value) => value ?? undefined);

@@ -1,22 +1,24 @@
 // The shapes of what the API answers. Fields may be added, and never removed or changed.
+import { reasonOf } from "../cards/action.ts";
 import { gist } from "../cards/wording.ts";
 import type { RunLine } from "../inbox/boxes.ts";
 import { openDecisions } from "../inbox/decisions.ts";
 import { argsOf } from "../inbox/ledger.ts";
 import type { ActionView, LetterLine, RunView } from "../inbox/views.ts";
 import type { Listing } from "../policy/catalogue.ts";
-import { WHY } from "../policy/risk.ts";
 import type { Event } from "../store/events.ts";
-import { type CallRow, fromJson } from "../store/tables.ts";
+import { type CallRow, fromJson, sayStored } from "../store/tables.ts";
+import { WORDS } from "../words/phrase.ts";
 
 function iso(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
 
 export function runToJson({ run, calls, waiting, letter }: RunView) {
-  const { id, threadId, skill, owner, origin, trigger, status, reason, text } = run;
+  const { id, threadId, skill, owner, origin, trigger, status, text } = run;
   return {
-    ...{ id, threadId, skill, owner, origin, trigger, status, reason, text },
+    ...{ id, threadId, skill, owner, origin, trigger, status, text },
+    reason: sayStored(run.reason) || null,
     input: fromJson(run.input),
     late: run.lateMs > 0,
     createdAt: iso(run.createdAt),
@@ -38,12 +40,13 @@ function callToJson(call: CallRow) {
 }
 
 export function actionToJson(action: ActionView) {
-  const { id, runId, kind, skill, person, tool, risk, reason, status, decision, decidedBy, message } = action;
+  const { id, runId, kind, skill, person, tool, risk, status, decision, decidedBy, message } = action;
   return {
-    ...{ id, runId, kind, skill, person, tool, risk, reason, status, decision, decidedBy, message },
+    ...{ id, runId, kind, skill, person, tool, risk, status, decision, decidedBy, message },
+    reason: reasonOf(action),
     args: fromJson(action.args),
     schema: fromJson(action.schema),
-    why: action.kind === "unknown" ? "the call was cut off" : WHY[action.riskSource],
+    why: action.kind === "unknown" ? "the call was cut off" : WORDS.en.why[action.riskSource],
     allowedDecisions: status === "waiting" ? openDecisions(action, action.runEndedAt !== null) : [],
     createdAt: iso(action.createdAt),
     toldAt: iso(action.toldAt),

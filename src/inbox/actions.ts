@@ -1,4 +1,3 @@
-import { Refusal } from "../lib/errors.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
@@ -6,10 +5,13 @@ import { newId } from "../store/numbering.ts";
 import { refreshCardsOfCall, refreshHome, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type ActionRow, type CallRow, type DecisionType, type RunRow, toJson } from "../store/tables.ts";
+import { type Phrase, phrase, say } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import { argsOf, endCall, moveCall } from "./ledger.ts";
 
 interface Question {
   reason: string;
+  cause?: Phrase;
   schema: JsonObject;
   allowed: DecisionType[];
 }
@@ -24,11 +26,12 @@ export async function askOutcome(
   tx: Tx,
   run: RunRow,
   call: CallRow,
-  cause = "Intray stopped while the call was under way.",
+  cause = phrase("serviceStopped"),
 ): Promise<void> {
-  await endCall(tx, run, call, "unknown", cause);
+  await endCall(tx, run, call, "unknown", say(cause));
   await raise(tx, run, call, "unknown", {
-    reason: cause,
+    reason: "",
+    cause,
     schema: {},
     allowed: ["happened", "rerun", "stop"],
   });
@@ -60,6 +63,7 @@ async function raise(
       args: toJson(argsOf(call)),
       schema: toJson(question.schema),
       reason: question.reason,
+      cause: question.cause ? toJson(question.cause) : null,
       allowed: toJson(question.allowed),
       status: "waiting",
       createdAt: tx.now,
@@ -69,8 +73,8 @@ async function raise(
   tx.wake("attention");
 }
 
-export type Closing = Pick<ActionRow, "status" | "message"> &
-  Partial<Pick<ActionRow, "decision" | "decidedBy">>;
+export type Closing = Pick<ActionRow, "status"> &
+  Partial<Pick<ActionRow, "decision" | "decidedBy" | "message" | "cause">>;
 
 /** Closes a waiting Action and every card that shows it. False if it was already closed. */
 export async function closeAction(tx: Tx, action: ActionRow, closing: Closing): Promise<boolean> {
@@ -89,18 +93,22 @@ export async function closeAction(tx: Tx, action: ActionRow, closing: Closing): 
 }
 
 /** Unknown outcomes stay: the end of a run does not answer them. */
-export async function withdrawApprovals(tx: Tx, runId: string, reason: string): Promise<void> {
+export async function withdrawApprovals(tx: Tx, runId: string, reason: Phrase): Promise<void> {
   for (const action of await waitingActionsOf(tx.db, runId)) {
     if (action.kind !== "approval") continue;
-    await closeAction(tx, action, { status: "withdrawn", message: reason });
-    await recordEvent(tx, "action.withdrawn", { runId, person: action.person, actionId: action.id, reason });
+    await closeAction(tx, action, { status: "withdrawn", cause: toJson(reason) });
+    await recordEvent(tx, "action.withdrawn", {
+      runId,
+      person: action.person,
+      actionId: action.id,
+      reason: say(reason),
+    });
   }
 }
 
 export async function getAction(db: Db, id: string): Promise<ActionRow> {
   const action = await db.selectFrom("actions").selectAll().where("id", "=", id).executeTakeFirst();
-  if (!action)
-    throw new Refusal("not_found", `There is no Action "${clip(id, 40)}". The inbox lists those that wait.`);
+  if (!action) throw new Refusal("not_found", phrase("noSuchAction", clip(id, 40)));
   return action;
 }
 

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { Refusal } from "../lib/errors.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { either } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
@@ -13,7 +12,9 @@ import {
   type RunRow,
   toJson,
 } from "../store/tables.ts";
-import { editFaults, formatFaults } from "../tools/arguments.ts";
+import { allFaults, editFaults } from "../tools/arguments.ts";
+import { phrase } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import { closeAction, getAction } from "./actions.ts";
 import { cancelRun } from "./endings.ts";
 import { moveCall } from "./ledger.ts";
@@ -29,16 +30,6 @@ export interface Actor {
   person: string;
   via: Exclude<Origin, "schedule">;
 }
-
-export const PAST_TENSE: Record<DecisionType, string> = {
-  approve: "approved",
-  edit: "edited and approved",
-  reject: "rejected",
-  respond: "answered",
-  happened: "confirmed as having happened",
-  rerun: "sent again",
-  stop: "stopped",
-};
 
 /** The only way in which an Action is decided. The first valid decision wins; others throw Refusal. */
 export async function decide(
@@ -80,13 +71,14 @@ export async function requireDecider(store: Store, id: string, actor: Actor): Pr
   await store.write((tx) =>
     recordEvent(tx, "action.refused", { ...actor, runId: action.runId, actionId: id }),
   );
-  throw new Refusal("forbidden", `Only ${action.person} can decide this.`);
+  throw new Refusal("forbidden", phrase("onlyDecider", action.person));
 }
 
 export function requireOpen(action: ActionRow): void {
   if (action.decision)
-    throw new Refusal("closed", `This was already ${PAST_TENSE[action.decision]} by ${action.decidedBy}.`);
-  if (action.status === "withdrawn") throw new Refusal("closed", `This was withdrawn. ${action.message}`);
+    throw new Refusal("closed", phrase("alreadyDecided", action.decision, action.decidedBy ?? ""));
+  if (action.status === "withdrawn")
+    throw new Refusal("closed", phrase("alreadyWithdrawn", action.cause ? fromJson(action.cause) : ""));
 }
 
 /** Once its run is over, an unknown outcome can still be answered, but nothing can be made again. */
@@ -97,15 +89,15 @@ export function openDecisions(action: ActionRow, runIsOver: boolean): DecisionTy
 function checkDecision(action: ActionRow, run: RunRow, decision: Decision): void {
   const open = openDecisions(action, run.endedAt !== null || run.cancelReason !== null);
   if (!open.includes(decision.type)) {
-    throw new Refusal("invalid", `This Action takes ${either(open)}, not ${decision.type}.`);
+    throw new Refusal("invalid", phrase("takesOnly", either(open), decision.type));
   }
   if (decision.type === "edit") {
     const faults = editFaults(fromJson(action.schema), fromJson(action.args), decision.args);
-    if (Object.keys(faults).length > 0) throw new Refusal("invalid", formatFaults(faults), faults);
+    if (Object.keys(faults).length > 0) throw new Refusal("invalid", allFaults(faults), faults);
   } else if (decision.type === "respond" && !decision.message?.trim()) {
-    throw new Refusal("invalid", "A response needs some text.");
+    throw new Refusal("invalid", phrase("emptyResponse"));
   } else if ((decision.message?.length ?? 0) > LONGEST_MESSAGE) {
-    throw new Refusal("invalid", "Keep the message under 10,000 characters.");
+    throw new Refusal("invalid", phrase("longMessage"));
   }
 }
 
@@ -139,6 +131,6 @@ function applyToCall(
     case "rerun":
       return moveCall(tx, action, "unknown", { state: "cleared", decidedBy, result: null, endedAt: null });
     case "stop":
-      return cancelRun(tx, run, `Stopped by ${decidedBy} after a call was cut off.`);
+      return cancelRun(tx, run, phrase("stoppedBy", decidedBy));
   }
 }

@@ -1,11 +1,13 @@
 // How a run ends, and what it leaves behind.
+
 import { vouchedLinks } from "../policy/links.ts";
 import { changedSomething } from "../policy/silence.ts";
 import { isReplayable } from "../policy/turn-order.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueMessage, refreshCardsOfCall, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import { type CallRow, type Ending, fromJson, type RunRow } from "../store/tables.ts";
+import { type CallRow, type Ending, fromJson, type RunRow, toJson } from "../store/tables.ts";
+import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { askOutcome, withdrawApprovals } from "./actions.ts";
 import { callsOf, moveCall } from "./ledger.ts";
 import { writeLetter } from "./letters.ts";
@@ -13,18 +15,23 @@ import { writeLetter } from "./letters.ts";
 export interface Outcome {
   status: Ending;
   text?: string;
-  reason?: string;
+  reason?: Phrase;
 }
 
 export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outcome): Promise<void> {
-  await withdrawApprovals(tx, run.id, reason ?? "The run has ended.");
+  await withdrawApprovals(tx, run.id, reason ?? phrase("runEnded"));
   for (const call of await callsOf(tx.db, run.id)) await settleLooseEnd(tx, run, call);
   await tx.db
     .updateTable("runs")
-    .set({ status, text: text ?? null, reason: reason ?? null, endedAt: tx.now })
+    .set({ status, text: text ?? null, reason: reason ? toJson(reason) : null, endedAt: tx.now })
     .where("id", "=", run.id)
     .execute();
-  await recordEvent(tx, "run.ended", { runId: run.id, person: run.owner, status, reason });
+  await recordEvent(tx, "run.ended", {
+    runId: run.id,
+    person: run.owner,
+    status,
+    reason: reason && say(reason),
+  });
   await refreshMessageOfRun(tx, run.id, "acknowledgement");
 
   const calls = await callsOf(tx.db, run.id);
@@ -52,10 +59,14 @@ async function settleLooseEnd(tx: Tx, run: RunRow, call: CallRow): Promise<void>
 }
 
 /** A running run stops at its next safe point, so that a call under way is seen through and recorded. */
-export async function cancelRun(tx: Tx, run: RunRow, reason: string): Promise<void> {
+export async function cancelRun(tx: Tx, run: RunRow, reason: Phrase): Promise<void> {
   if (run.endedAt !== null) return;
   if (run.status !== "running") return endRun(tx, run, { status: "cancelled", reason });
   await withdrawApprovals(tx, run.id, reason);
-  await tx.db.updateTable("runs").set({ cancelReason: reason, woken: 1 }).where("id", "=", run.id).execute();
+  await tx.db
+    .updateTable("runs")
+    .set({ cancelReason: toJson(reason), woken: 1 })
+    .where("id", "=", run.id)
+    .execute();
   tx.wake("queue");
 }

@@ -1,10 +1,11 @@
-import { Refusal } from "../lib/errors.ts";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
 import { refreshHome, refreshMessage, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type LetterRow, type RunRow, toJson } from "../store/tables.ts";
+import { phrase } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 
 export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise<void> {
   const id = await newId(tx, "letters");
@@ -18,7 +19,7 @@ export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise
 
 export async function getLetter(db: Db, id: string): Promise<LetterRow> {
   const letter = await db.selectFrom("letters").selectAll().where("id", "=", id).executeTakeFirst();
-  if (!letter) throw new Refusal("not_found", `There is no letter "${clip(id, 40)}".`);
+  if (!letter) throw new Refusal("not_found", phrase("noSuchLetter", clip(id, 40)));
   return letter;
 }
 

@@ -1,10 +1,13 @@
 import type { Db, Tx } from "../store/store.ts";
 import type { NoticeRow } from "../store/tables.ts";
+import { toJson } from "../store/tables.ts";
+import type { Phrase } from "../words/phrase.ts";
 
-export type Notice = Pick<NoticeRow, "person" | "kind" | "subject" | "cause">;
+export type Notice = Pick<NoticeRow, "person" | "kind" | "subject"> & { cause: Phrase };
 
 /** Leaves a line for the person's next digest. The same line again only raises its count; a standing state has none. */
-export async function addNotice(tx: Tx, notice: Notice, times = 1): Promise<void> {
+export async function addNotice(tx: Tx, { cause, ...rest }: Notice, times = 1): Promise<void> {
+  const notice = { ...rest, cause: toJson(cause) };
   const { numUpdatedRows } = await tx.db
     .updateTable("notices")
     .set((eb) => ({ times: eb("times", "+", times) }))

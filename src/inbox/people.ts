@@ -1,6 +1,7 @@
 import type { Config } from "../config/config.ts";
 import { refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
+import { phrase } from "../words/phrase.ts";
 import { addNotice } from "./notices.ts";
 
 /**
@@ -42,7 +43,7 @@ export async function enrolPeople(tx: Tx, config: Config): Promise<void> {
       .where("readAt", "is", null)
       .execute();
     for (const person of [owner, to]) await refreshHome(tx, person);
-    const cause = "No longer listed under people, so what waited for them came to you.";
+    const cause = phrase("handedOver");
     if (to !== rightful) await addNotice(tx, { person: to, kind: "service", subject: rightful, cause }, 0);
   }
   tx.wake("attention");

@@ -1,5 +1,4 @@
 import { MINUTE } from "../lib/clock.ts";
-import { Refusal } from "../lib/errors.ts";
 import { sha256 } from "../lib/hash.ts";
 import { DEEPEST_JSON, isTooDeep } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
@@ -9,6 +8,8 @@ import { newId } from "../store/numbering.ts";
 import { enqueueMessage, retryMessagesNow } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type Origin, type RunRow, toJson } from "../store/tables.ts";
+import { type Phrase, phrase, say } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 
 export const ATTENDED_MS = 10 * MINUTE;
 const LARGEST_INPUT_BYTES = 256 * 1024;
@@ -79,10 +80,7 @@ function checkInput(input: unknown): void {
   if (isTooDeep(input))
     throw new Refusal("invalid", `The input nests more than ${DEEPEST_JSON} levels deep.`);
   if (Buffer.byteLength(JSON.stringify(input)) > LARGEST_INPUT_BYTES) {
-    throw new Refusal(
-      "too_large",
-      "The input is over 256 KiB. Put it in a file in the workspace, and name the file.",
-    );
+    throw new Refusal("too_large", phrase("largeInput"));
   }
 }
 
@@ -99,7 +97,7 @@ export async function attend(tx: Tx, threadId: string, person: string): Promise<
 
 export async function getRun(db: Db, id: string): Promise<RunRow> {
   const run = await db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
-  if (!run) throw new Refusal("not_found", `There is no run "${clip(id, 40)}".`);
+  if (!run) throw new Refusal("not_found", phrase("noSuchRun", clip(id, 40)));
   return run;
 }
 
@@ -128,13 +126,16 @@ export function openRunsOfTrigger(db: Db, trigger: string): Promise<RunRow[]> {
     .execute();
 }
 
-export async function noteRetry(tx: Tx, run: RunRow, reason: string): Promise<void> {
+/** Returns whether the reason is a new one. */
+export async function noteRetry(tx: Tx, run: RunRow, cause: Phrase): Promise<boolean> {
+  const reason = toJson(cause);
   await tx.db
     .updateTable("runs")
     .set({ retries: run.retries + 1, reason })
     .where("id", "=", run.id)
     .execute();
-  if (reason !== run.reason) await recordEvent(tx, "run.retrying", { runId: run.id, reason });
+  if (reason !== run.reason) await recordEvent(tx, "run.retrying", { runId: run.id, reason: say(cause) });
+  return reason !== run.reason;
 }
 
 export async function noteProgress(tx: Tx, runId: string): Promise<void> {

@@ -11,7 +11,7 @@ export type RunFacts = Pick<RunRow, "skill" | "owner" | "origin" | "trigger" | "
 
 export interface ActionView extends ActionRow, RunFacts {
   runEndedAt: number | null;
-  runReason: string | null;
+  runReason: RunRow["reason"];
   callState: CallRow["state"];
   callResult: string | null;
   editedArgs: CallRow["editedArgs"];

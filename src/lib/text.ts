@@ -13,14 +13,17 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
-/** Pieces that join to exactly `text`, broken after a line where one ends in a piece's second half. */
+/** Pieces that join to exactly `text`, broken after a line, or else a sentence or word, in their second half. */
 export function pieces(text: string, length: number): string[] {
   const result: string[] = [];
   let rest = text;
   while (rest.length > length) {
     const most = head(rest, length);
-    const lineEnd = most.lastIndexOf("\n") + 1;
-    const piece = lineEnd > length / 2 ? most.slice(0, lineEnd) : most;
+    const ends = ["\n", "。", " "].map((mark) => most.lastIndexOf(mark) + 1);
+    const piece = most.slice(
+      0,
+      ends.find((end) => end > length / 2),
+    );
     result.push(piece);
     rest = rest.slice(piece.length);
   }

@@ -1,9 +1,9 @@
 import type { CurrentConfig } from "../config/config.ts";
-import { Refusal } from "../lib/errors.ts";
-import { didYouMean } from "../lib/nearest.ts";
 import { clip } from "../lib/text.ts";
 import type { Shelf, SkillFile } from "../skills/shelf.ts";
 import type { Skill } from "../skills/skill.ts";
+import { phrase, withGuess } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import { type Readiness, readiness, type Servers } from "./readiness.ts";
 
 export type Listing = SkillFile & { readiness: Readiness };
@@ -30,15 +30,18 @@ export class Catalogue {
       files.find((candidate) => candidate.id === id) ??
       files.find((candidate) => candidate.id === id.toLowerCase());
     if (!file) {
-      const guess = didYouMean(
-        id,
-        files.map((known) => known.id),
+      throw new Refusal(
+        "not_found",
+        withGuess(
+          phrase("noSuchSkill", clip(id, 64)),
+          id,
+          files.map((known) => known.id),
+        ),
       );
-      throw new Refusal("not_found", `There is no skill "${clip(id, 64)}".${guess}`);
     }
     const state = readiness(file, this.servers, this.config());
     const reason = "reason" in state && !(canWait && state.transient) ? state.reason : undefined;
     if (file.skill && !reason) return file.skill;
-    throw new Refusal("unavailable", `The skill "${id}" is unavailable. ${reason}`);
+    throw new Refusal("unavailable", phrase("skillUnavailable", id, reason ?? ""));
   }
 }

@@ -32,12 +32,3 @@ function gateFor({ interruptOn }: Pick<Skill, "interruptOn">, ref: string): Gate
     .sort((a, b) => b.length - a.length);
   return interruptOn[ref] ?? (longest === undefined ? undefined : interruptOn[longest]);
 }
-
-export const WHY: Record<RiskSource, string> = {
-  skill: "the skill sets this tool's risk",
-  "no-effect": "the tool only reads",
-  contained: "the tool changes something, but destroys nothing and reaches nobody outside",
-  destructive: "the tool can overwrite or delete",
-  outward: "the tool reaches the outside world",
-  unannotated: "the tool does not say that it is safe",
-};

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { z } from "zod";
-import { codeOf, Refusal } from "../lib/errors.ts";
+import { codeOf } from "../lib/errors.ts";
 import { tryParseJson } from "../lib/json.ts";
+import { Refusal } from "../words/refusal.ts";
 
 const holderSchema = z.object({ pid: z.number(), url: z.string().optional() });
 export type Holder = z.infer<typeof holderSchema>;

@@ -69,6 +69,10 @@ export async function refreshMessage(tx: Tx, id: string): Promise<void> {
   await markChanged(tx).where("id", "=", id).execute();
 }
 
+export async function refreshMessageAt(tx: Tx, person: string, ref: string): Promise<void> {
+  await markChanged(tx).where("person", "=", person).where("ref", "=", ref).execute();
+}
+
 export async function refreshHome(tx: Tx, person: string): Promise<void> {
   await markChanged(tx).where("person", "=", person).where("kind", "=", "home").execute();
 }

@@ -1,7 +1,8 @@
 import { EventEmitter } from "node:events";
 import { Kysely } from "kysely";
 import type { Clock } from "../lib/clock.ts";
-import { messageOf, Refusal } from "../lib/errors.ts";
+import { messageOf } from "../lib/errors.ts";
+import { Refusal } from "../words/refusal.ts";
 import { migrate } from "./migrate.ts";
 import { durableSqlite } from "./sqlite.ts";
 import type { Tables } from "./tables.ts";

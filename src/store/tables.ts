@@ -1,11 +1,16 @@
 // The database, as Kysely sees it. Times are milliseconds since the epoch. `seq` is the number of the
 // event that created the row, which gives one order across all tables.
+
 import type { JsonObject } from "../lib/json.ts";
+import { type Phrase, say, type Words } from "../words/phrase.ts";
 
 declare const content: unique symbol;
 export type Json<T> = string & { readonly [content]: T };
 export const toJson = <T>(value: T): Json<T> => JSON.stringify(value ?? null) as Json<T>;
 export const fromJson = <T>(text: Json<T>): T => JSON.parse(text);
+
+export const sayStored = (stored: Json<Phrase> | null, words?: Words): string =>
+  stored === null ? "" : say(fromJson(stored), words);
 
 type Flag = 0 | 1;
 
@@ -62,10 +67,10 @@ export interface RunRow {
   /** What its watch had last handled when this run found a change. */
   watchedBefore: string | null;
   status: RunStatus;
-  reason: string | null;
+  reason: Json<Phrase> | null;
   text: string | null;
   /** Set to stop a running run at its next safe point. */
-  cancelReason: string | null;
+  cancelReason: Json<Phrase> | null;
   /** A decision arrived while it ran, so it must not go to sleep. */
   woken: Flag;
   notBefore: number;
@@ -119,8 +124,10 @@ export interface ActionRow {
   schema: Json<JsonObject>;
   risk: Risk;
   riskSource: RiskSource;
-  /** For an approval, the model's words; for an unknown outcome, what cut the call off. */
+  /** The model's words. */
   reason: string;
+  /** What cut the call off, or why the approval was withdrawn. */
+  cause: Json<Phrase> | null;
   allowed: Json<DecisionType[]>;
   status: "waiting" | "decided" | "withdrawn";
   decision: DecisionType | null;
@@ -148,7 +155,7 @@ export interface NoticeRow {
   person: string;
   kind: "skipped" | "missed" | "replaced" | "unavailable" | "service" | "change";
   subject: string;
-  cause: string;
+  cause: Json<Phrase>;
   times: number;
   digestId: string | null;
 }
@@ -176,7 +183,7 @@ export interface MessageRow {
   runId: string | null;
   /** `unsure` from just before a post until its outcome is known. */
   state: "unsent" | "unsure" | "sent";
-  platform: "slack" | "local" | null;
+  platform: "slack" | "feishu" | "local" | null;
   address: string | null;
   ref: string | null;
   /** Counts changes that the person has not been shown. */

@@ -1,15 +1,11 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import { TYPE_WORDS } from "../config/fields.ts";
 import { DEEPEST_JSON, isObject, isTooDeep, type JsonObject } from "../lib/json.ts";
-import { didYouMean } from "../lib/nearest.ts";
-import { either } from "../lib/text.ts";
+import { type Phrase, phrase, withGuess } from "../words/phrase.ts";
 
 /** By top-level argument; a fault of the whole is under the empty name. Empty when the arguments fit. */
-export type Faults = Record<string, string>;
-
-const NO_SUCH_ARGUMENT = "The tool has no such argument.";
+export type Faults = Record<string, Phrase>;
 
 export function argumentFaults(schema: JsonObject, args: JsonObject): Faults {
   if (isTooDeep(args)) return { "": `The arguments nest more than ${DEEPEST_JSON} levels deep.` };
@@ -27,14 +23,16 @@ export function editFaults(schema: JsonObject, proposed: JsonObject, edited: Jso
   ];
   const isOpen = schema.additionalProperties || schema.patternProperties || !schema.properties;
   const strangers = isOpen ? [] : Object.keys(edited).filter((name) => !known.includes(name));
-  const faults = strangers.map((name) => [name, `${NO_SUCH_ARGUMENT}${didYouMean(name, known)}`]);
+  const faults = strangers.map((name) => [name, withGuess(phrase("noSuchArgument"), name, known)]);
   return { ...argumentFaults(schema, edited), ...Object.fromEntries(faults) };
 }
 
-export function formatFaults(faults: Faults): string {
-  return Object.entries(faults)
-    .map(([name, fault]) => (name ? `${name}: ${fault}` : fault))
-    .join(" ");
+/** One sentence after another, each led by its argument's name. Empty if there are none. */
+export function allFaults(faults: Faults): Phrase {
+  const [first = "", ...rest] = Object.entries(faults)
+    .slice(0, 20)
+    .map(([name, fault]) => (name ? phrase("named", name, fault) : fault));
+  return rest.reduce((all, fault) => phrase("both", all, fault), first);
 }
 
 const validators = new Map<string, ValidateFunction | undefined>();
@@ -65,31 +63,23 @@ function compile({ $schema, $async, ...schema }: JsonObject): ValidateFunction |
   return undefined;
 }
 
-function explain(error: ErrorObject): [name: string, fault: string] {
+function explain(error: ErrorObject): [name: string, fault: Phrase] {
   const { instancePath, keyword, params } = error;
   const [name, ...inside] = instancePath
     .split("/")
     .slice(1)
     .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
-  if (name === undefined && keyword === "required") return [params.missingProperty, "This is required."];
+  if (name === undefined && keyword === "required") return [params.missingProperty, phrase("required")];
   if (name === undefined && keyword === "additionalProperties") {
-    return [params.additionalProperty, NO_SUCH_ARGUMENT];
+    return [params.additionalProperty, phrase("noSuchArgument")];
   }
-  const subject =
-    inside.length > 0 ? `At ${inside.join(".")}, it` : name === undefined ? "The arguments" : "It";
-  return [name ?? "", `${subject} ${ruleOf(error)}.`];
+  return [name ?? "", inside.length > 0 ? phrase("faultAt", inside.join("."), ruleOf(error)) : ruleOf(error)];
 }
 
-const BOUNDS: Record<string, string> = {
-  "<=": "at most",
-  ">=": "at least",
-  "<": "less than",
-  ">": "more than",
-};
-
-function ruleOf({ keyword, params, message }: ErrorObject): string | undefined {
-  if (keyword === "enum") return `must be ${either(params.allowedValues.map(String))}`;
-  if (keyword === "type")
-    return `must be ${either([params.type].flat().map((type) => TYPE_WORDS[type] ?? type))}`;
-  return params.comparison ? `must be ${BOUNDS[params.comparison]} ${params.limit}` : message;
+function ruleOf({ keyword, params, message }: ErrorObject): Phrase {
+  if (keyword === "enum") return phrase("mustBeOneOf", params.allowedValues.map(String).join(", "));
+  if (keyword === "type") return phrase("mustBeType", [params.type].flat()[0]);
+  return params.comparison
+    ? phrase("mustBeWithin", params.comparison, params.limit)
+    : phrase("breaksRule", message ?? keyword);
 }

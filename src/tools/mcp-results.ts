@@ -1,5 +1,7 @@
 import { type CallToolResult, ErrorCode, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../lib/errors.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import { phrase } from "../words/phrase.ts";
 import type { CallOutcome } from "./tool.ts";
 
 export function resultToOutcome({ content, structuredContent, isError }: CallToolResult): CallOutcome {
@@ -26,11 +28,10 @@ function partToText(part: CallToolResult["content"][number]): string {
 }
 
 /** Only an error that the server itself sent back shows that the call is over. */
-export function errorToOutcome(error: unknown): CallOutcome {
-  if (!(error instanceof McpError))
-    return { kind: "cut-off", text: `Its answer was lost: ${messageOf(error)}` };
-  if (error.code === ErrorCode.ConnectionClosed) {
-    return { kind: "cut-off", text: "The server stopped before it answered." };
-  }
-  return { kind: error.code === ErrorCode.RequestTimeout ? "cut-off" : "failed", text: error.message };
+export function errorToOutcome(error: unknown, secrets: Secrets): CallOutcome {
+  if (error instanceof McpError && error.code === ErrorCode.ConnectionClosed)
+    return { kind: "cut-off", cause: phrase("serverStopped") };
+  if (error instanceof McpError && error.code !== ErrorCode.RequestTimeout)
+    return { kind: "failed", text: error.message };
+  return { kind: "cut-off", cause: phrase("answerLost", secrets.mask(messageOf(error)).slice(0, 400)) };
 }

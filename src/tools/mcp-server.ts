@@ -12,6 +12,7 @@ import type { Log } from "../lib/log.ts";
 import { VERSION } from "../lib/package.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { oneLine } from "../lib/text.ts";
+import { phrase, say } from "../words/phrase.ts";
 import type { Launch } from "./mcp-file.ts";
 import { errorToOutcome, resultToOutcome } from "./mcp-results.ts";
 import { ProcessTransport } from "./process-transport.ts";
@@ -56,12 +57,12 @@ export class McpServer {
     if (!client || "reason" in this.offer) {
       return { kind: "failed", text: `Nothing was sent: the server "${this.name}" had just stopped.` };
     }
-    const tooSlow = new Error(`No answer came within ${formatDuration(this.launch.callTimeoutMs)}.`);
+    const tooSlow = phrase("noAnswerWithin", this.launch.callTimeoutMs);
     const transport = client.transport as ProcessTransport;
     const call = withDeadline(
       this.deps.clock,
       this.launch.callTimeoutMs,
-      tooSlow,
+      new Error(say(tooSlow)),
       async (signal): Promise<CallOutcome> => {
         try {
           // Not `callTool`: it checks the output schema, and would report a call that was made as one that failed.
@@ -70,9 +71,10 @@ export class McpServer {
             await client.request(request, CallToolResultSchema, { signal, timeout: NEVER_MS }),
           );
         } catch (error) {
-          if (transport.hasOverflowed)
-            return { kind: "cut-off", text: "The server sent an answer of over 10 MiB." };
-          return signal.aborted ? { kind: "cut-off", text: tooSlow.message } : errorToOutcome(error);
+          if (transport.hasOverflowed) return { kind: "cut-off", cause: phrase("answerTooLarge") };
+          return signal.aborted
+            ? { kind: "cut-off", cause: tooSlow }
+            : errorToOutcome(error, this.deps.secrets);
         }
       },
     );

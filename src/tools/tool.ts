@@ -1,4 +1,5 @@
 import type { JsonObject } from "../lib/json.ts";
+import type { Phrase } from "../words/phrase.ts";
 
 export interface Tool {
   /** `mcp:<server>:<tool>` */
@@ -20,7 +21,7 @@ export type Offer = { tools: Tool[] } | Unavailable;
 export type CallOutcome =
   | { kind: "done" | "failed"; text: string }
   /** The request may have been carried out, but no answer came. */
-  | { kind: "cut-off"; text: string };
+  | { kind: "cut-off"; cause: Phrase };
 
 export function toolRef(server: string, name: string): string {
   return `mcp:${server}:${name}`;

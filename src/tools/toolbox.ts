@@ -55,6 +55,7 @@ export class Toolbox {
     const { server, name } = parseRef(ref);
     const outcome = await this.#servers.get(server)?.call(name, args);
     if (!outcome) return { kind: "failed", text: `Nothing was sent. ${this.#whyNotRunning(server)}` };
+    if (outcome.kind === "cut-off") return outcome;
     // Masked before it is cut, so that the cut cannot leave half a secret behind.
     return { kind: outcome.kind, text: cutResult(this.deps.secrets.mask(outcome.text), LONGEST_RESULT) };
   }

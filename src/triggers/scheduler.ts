@@ -4,11 +4,12 @@ import { callsOf } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { openRunsOfTrigger, startRun } from "../inbox/runs.ts";
 import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts";
-import { Refusal } from "../lib/errors.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { isReplayable } from "../policy/turn-order.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { NoticeRow } from "../store/tables.ts";
+import { type Phrase, phrase } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import { dueSlots, nextSlot } from "./slots.ts";
 
 /** A busy service may be this far behind without calling it late. */
@@ -64,20 +65,20 @@ export class Scheduler {
   }
 
   async #fire(tx: Tx, trigger: Trigger, slot: number, earlier: number): Promise<void> {
-    const notify = (kind: NoticeRow["kind"], cause: string, times = 1): Promise<void> =>
+    const notify = (kind: NoticeRow["kind"], cause: Phrase, times = 1): Promise<void> =>
       addNotice(tx, { person: trigger.owner, kind, subject: trigger.name, cause }, times);
 
     const isLate = slot < this.#upSince || tx.now - slot > GRACE_MS;
     const lateMs = isLate ? tx.now - slot : 0;
     const missed = earlier + (lateMs > trigger.catchUp ? 1 : 0);
-    if (missed > 0) await notify("missed", "Intray was not running at the time.", missed);
+    if (missed > 0) await notify("missed", phrase("wasNotRunning"), missed);
     if (lateMs > trigger.catchUp) return;
 
     try {
       const skill = this.deps.catalogue.require(trigger.skill, { canWait: true });
       const overlap = await makeRoom(tx, trigger);
-      if (overlap === "skipped") return await notify(overlap, "Its last run was still running or waiting.");
-      if (overlap === "replaced") await notify(overlap, "Its last run had not finished, and was withdrawn.");
+      if (overlap === "skipped") return await notify(overlap, phrase("lastRunOpen"));
+      if (overlap === "replaced") await notify(overlap, phrase("lastRunWithdrawn"));
       const { owner, input, name } = trigger;
       await startRun(tx, {
         skill,
@@ -90,7 +91,7 @@ export class Scheduler {
       });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      await notify("unavailable", error.message);
+      await notify("unavailable", error.phrase);
     }
   }
 }
@@ -105,6 +106,6 @@ async function makeRoom(tx: Tx, trigger: Trigger): Promise<"free" | "skipped" | 
     if (calls.some((call) => ["started", "unknown"].includes(call.state) && !isReplayable(call)))
       return "skipped";
   }
-  for (const run of open) await cancelRun(tx, run, "A newer run of the schedule replaced it.");
+  for (const run of open) await cancelRun(tx, run, phrase("replacedByNewer"));
   return "replaced";
 }

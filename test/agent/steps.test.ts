@@ -49,7 +49,7 @@ describe("steps", () => {
     await intray.decide((await intray.actions())[0], "reject", { message: "A duplicate." });
     expect(await intray.show(id)).toMatchObject({
       status: "done",
-      text: "Went no further, because lead rejected a call.\n\nA duplicate.",
+      reason: "Went no further, because lead rejected a call. A duplicate.",
     });
 
     expect((await intray.run("refund", { ...order, amount: "lots" })).reason).toMatch(

@@ -4,13 +4,14 @@ import { createSlackAdapter } from "../../adapters/slack/index.ts";
 import { fullActionCard } from "../../src/cards/action.ts";
 import { actionsCard } from "../../src/cards/batch.ts";
 import { digestCard } from "../../src/cards/digest.ts";
-import { EditForm } from "../../src/cards/forms.ts";
+import { EditForm } from "../../src/cards/edit-form.ts";
 import { letterCard } from "../../src/cards/letter.ts";
 import { markdownToBlocks, plain } from "../../src/cards/markdown.ts";
 import { pageOf } from "../../src/cards/pages.ts";
 import { fitCard } from "../../src/cards/room.ts";
 import { argumentBlocks } from "../../src/cards/values.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
+import { en } from "../../src/words/en.ts";
 
 const slack = createSlackAdapter({ botToken: "xoxb-unused", appToken: "xapp-unused" });
 const secrets = new Secrets();
@@ -56,7 +57,7 @@ test("any Actions make one card that Slack can show", () => {
     const first = all.map(([args, reason], index) => action(args, { reason, id: `a0000${index}` }));
     expect(
       slack.fits(
-        fitCard((room) => actionsCard({ first, waiting: 60 }, room), slack, "message"),
+        fitCard((room) => actionsCard({ first, waiting: 60 }, room, en), slack, "message"),
         "message",
       ),
     ).toBe(true);
@@ -69,15 +70,15 @@ test("ten ordinary rows fit one Slack message, each whole and each with the mode
   const first = Array.from({ length: 10 }, (_, index) =>
     action({ order: `A-104${index}`, amount: 120, cause: "late" }, { id: `a0000${index}`, reason }),
   );
-  const card = fitCard((room) => actionsCard({ first, waiting: 10 }, room), slack, "message");
+  const card = fitCard((room) => actionsCard({ first, waiting: 10 }, room, en), slack, "message");
   expect(card.blocks.find(({ kind }) => kind === "ticks").options).toHaveLength(10);
   expect(JSON.stringify(card)).toContain("These ten orders arrived");
 });
 
 test("arguments are called whole only if every character is shown", () => {
   const property = fc.property(anyArgs, fc.integer({ min: 40, max: 4000 }), (args, length) => {
-    const { blocks, whole } = argumentBlocks(args, length);
-    const all = fullActionCard(action(args)).blocks.find(({ kind }) => kind === "values").values;
+    const { blocks, whole } = argumentBlocks(args, length, en);
+    const all = fullActionCard(action(args), en).blocks.find(({ kind }) => kind === "values").values;
     if (whole) expect(blocks[0].values ?? []).toEqual(all);
     else expect(JSON.stringify(blocks)).toMatch(/\(cut: |Cut: |…/);
   });
@@ -91,9 +92,10 @@ test("an argument too long for one view is paged without loss, and can be approv
   for (let isLast = false; !isLast; ) {
     pages.push(
       pageOf(
-        fullActionCard(action({ body })),
+        fullActionCard(action({ body }), en),
         { verb: "show", subject: "a2b3c4", page: pages.length },
         slack,
+        en,
         [approve],
       ),
     );
@@ -112,21 +114,21 @@ test("a digest of 1,000 letters and much trouble is one message, in which every 
   const letters = Array.from({ length: 1000 }, (_, index) => {
     const failed = index % 10 === 9;
     const words = failed
-      ? { status: "failed", reason: `Fault ${index} `.repeat(30) }
+      ? { status: "failed", reason: JSON.stringify(`Fault ${index} `.repeat(30)) }
       : { status: "done", opening: `Report ${index} `.repeat(20) };
     return { ...RUN, ...words, id: `l${index}`, skill: index === 998 ? "rare" : "chatty", readAt: null };
   });
   const notices = letters.slice(0, 50).map((_, index) => ({
     kind: index % 2 ? "change" : "unavailable",
     subject: `job${index}`,
-    cause: `Cause ${index}`,
+    cause: `"Cause ${index}"`,
     times: 3,
   }));
   const first = Array.from({ length: 10 }, (_, index) =>
     action({ body: "x".repeat(500) }, { id: `a0000${index}` }),
   );
   const digest = { id: "d", sentAt: 0, timezone: "UTC", actions: { first, waiting: 200 }, letters, notices };
-  const card = fitCard((room) => digestCard(digest, room), slack, "message");
+  const card = fitCard((room) => digestCard(digest, room, en), slack, "message");
   expect(slack.fits(card, "message")).toBe(true);
   expect(JSON.stringify(card)).toMatch(/200 Actions waiting.*900 letters.*"rare".*And 89\d more letters/);
 });
@@ -139,7 +141,7 @@ describe("a letter", () => {
       waiting: [],
       letter: { id: "l1", links: "[]", readAt: null },
     };
-    return fitCard((room) => letterCard(view, room, secrets), slack, "message");
+    return fitCard((room) => letterCard(view, room, en, secrets), slack, "message");
   };
 
   test("with eight tables fits whole", () => {
@@ -199,7 +201,11 @@ describe("a letter", () => {
 
 describe("the edit form", () => {
   const formFor = (args, schema = {}, known = secrets) =>
-    new EditForm(action(args, { schema: JSON.stringify(schema) }), { maxInputLength: 3000, secrets: known });
+    new EditForm(action(args, { schema: JSON.stringify(schema) }), {
+      maxInputLength: 1000,
+      secrets: known,
+      words: en,
+    });
 
   test("untouched, gives back exactly the arguments, whatever the schema and however a platform tidies text", () => {
     const kinds = fc.constantFrom(
@@ -235,10 +241,30 @@ describe("the edit form", () => {
       expect(edit.read({ f0: entered })).toHaveProperty("errors.f0");
   });
 
+  test("splits a long value, and changes only the part that was edited", () => {
+    const prose = fc.string({
+      unit: fc.constantFrom("word ", "句子。", "\n", "\n\n", "  ", "😀", "x".repeat(90)),
+      minLength: 150,
+      maxLength: 400,
+    });
+    const property = fc.property(prose, fc.nat(), (body, pick) => {
+      const edit = formFor({ body, to: "a@example.com" });
+      const parts = edit.form.fields.filter(({ label, value }) => label.startsWith("body (") && value);
+      fc.pre(parts.length > 1);
+      expect(parts.every(({ value }) => value.length <= 1000 && value.isWellFormed())).toBe(true);
+      const { id, value } = parts[pick % parts.length];
+      const untouched = Object.fromEntries(edit.form.fields.map((field) => [field.id, field.value]));
+      const { args } = edit.read({ ...untouched, [id]: ` «${value.replaceAll("\n", "\r\n")}»\n` });
+      expect(args.body).toContain(`«${value}»`);
+      expect({ ...args, body: args.body.replace(/[«»]/g, "") }).toEqual({ body, to: "a@example.com" });
+    });
+    fc.assert(property, { seed: 8 });
+  });
+
   test("never cuts or masks a value into an editable field", () => {
     const known = new Secrets();
     known.add("hunter2-hunter2");
-    const args = { to: "a@example.com", body: "x".repeat(3001), header: "Bearer hunter2-hunter2" };
+    const args = { to: "a@example.com", body: "x".repeat(30_000), header: "Bearer hunter2-hunter2" };
     const edit = formFor(args, {}, known);
     expect(edit.form.fields.map(({ kind }) => kind)).toEqual(["text", "fixed", "fixed"]);
     expect(JSON.stringify(edit.form)).not.toContain("hunter2");

@@ -94,7 +94,7 @@ describe("the edit form", () => {
     });
     expect(await lead.submit({ amount: "5000", address: '{"city": 7}' })).toEqual({
       amount: "It must be at most 1000.",
-      address: "At city, it must be text.",
+      address: "At city: It must be text.",
     });
     expect(shop.got("refund")).toEqual([]);
 

@@ -5,6 +5,7 @@ import { Secrets } from "../../src/lib/secrets.ts";
 import { argumentFaults } from "../../src/tools/arguments.ts";
 import { readMcpFile } from "../../src/tools/mcp-file.ts";
 import { nameForModel } from "../../src/tools/model-names.ts";
+import { say as inEnglish } from "../../src/words/phrase.ts";
 import { makeHome } from "../support/home.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
@@ -89,7 +90,7 @@ test.each([
   ["unnamed draft-07", { properties: { pair: { items: [{ type: "number" }] } } }],
 ])("arguments are checked against a %s schema", (_, schema) => {
   expect(argumentFaults(schema, { pair: [1] })).toEqual({});
-  expect(argumentFaults(schema, { pair: ["one"] })).toEqual({ pair: "At 0, it must be a number." });
+  expect(inEnglish(argumentFaults(schema, { pair: ["one"] }).pair)).toBe("At 0: It must be a number.");
 });
 
 test.each([

@@ -1,4 +1,5 @@
 // The pages behind the tabs.
+
 import { randomUUID } from "node:crypto";
 import { html } from "hono/html";
 import type { Html } from "../../../adapters/local/index.ts";
@@ -9,8 +10,9 @@ import { maskArgs } from "../../cards/mask.ts";
 import { unreadCard } from "../../cards/pending.ts";
 import { LARGEST_ROOM, MOST_ROWS } from "../../cards/room.ts";
 import { PICKER_FIELDS } from "../../cards/skills.ts";
-import { gist, lateness } from "../../cards/wording.ts";
+import { gist } from "../../cards/wording.ts";
 import { actionBox, allBox, type BoxQuery, unreadBox } from "../../inbox/boxes.ts";
+import { WORDS } from "../../words/phrase.ts";
 import { parse, position } from "../requests.ts";
 import type { Page } from "./layout.ts";
 import type { Viewer } from "./viewer.ts";
@@ -38,8 +40,8 @@ export async function actionCards(viewer: Viewer): Promise<Html | undefined> {
   const first = items.map((action) => ({ ...maskArgs(action, secrets), held: 0 as const }));
   if (first.length === 0) return undefined;
   if (first.length <= MOST_LONE_CARDS)
-    return html`${first.map((action) => viewer.card(actionCard(action, LARGEST_ROOM)))}`;
-  return html`${viewer.card(actionsCard({ first, waiting: first.length }, LARGEST_ROOM))}${more("More that are waiting", next)}`;
+    return html`${first.map((action) => viewer.card(actionCard(action, LARGEST_ROOM, viewer.words)))}`;
+  return html`${viewer.card(actionsCard({ first, waiting: first.length }, LARGEST_ROOM, viewer.words))}${more("More that are waiting", next)}`;
 }
 
 export async function unreadPage(viewer: Viewer): Promise<Page> {
@@ -48,7 +50,8 @@ export async function unreadPage(viewer: Viewer): Promise<Page> {
   const empty = html`<p class="empty">Nothing is unread.</p>`;
   return {
     title: "Unread",
-    body: page.items.length > 0 ? viewer.card(unreadCard(page, query.cursor === undefined)) : empty,
+    body:
+      page.items.length > 0 ? viewer.card(unreadCard(page, query.cursor === undefined, viewer.words)) : empty,
   };
 }
 
@@ -58,8 +61,8 @@ export async function allPage(viewer: Viewer): Promise<Page> {
   const rows = items.map(
     (run) => html`<a class="run" href="/runs/${run.id}">
       <strong>${run.skill}</strong><span class="status ${run.status}">${run.status}</span>
-      <time>${viewer.time(run.createdAt)}${run.lateMs > 0 ? `, ${lateness(run.lateMs)}` : ""}</time>
-      <span class="gist">${gist(run)}</span>
+      <time>${viewer.time(run.createdAt)}${run.lateMs > 0 ? `, ${WORDS.en.origin.late(run.lateMs)}` : ""}</time>
+      <span class="gist">${gist(run, viewer.words)}</span>
     </a>`,
   );
   const empty = html`<p class="empty">${query.q ? "No run matches." : "Nothing has run yet."}</p>`;

@@ -1,4 +1,5 @@
 // One run, whole: what waits, its letter, and everything that happened in order.
+
 import { html } from "hono/html";
 import { blockToHtml, type Html } from "../../../adapters/local/index.ts";
 import { actionCard } from "../../cards/action.ts";
@@ -7,18 +8,17 @@ import { fullLetterCard } from "../../cards/letter.ts";
 import { maskArgs } from "../../cards/mask.ts";
 import { LARGEST_ROOM } from "../../cards/room.ts";
 import { allValues } from "../../cards/values.ts";
-import { CALL_STATES, capitalised, startedBy } from "../../cards/wording.ts";
+import { startedBy } from "../../cards/wording.ts";
 import { mayOversee } from "../../commands/operations.ts";
-import { PAST_TENSE } from "../../inbox/decisions.ts";
 import { historyOf, type Turn } from "../../inbox/ledger.ts";
 import { getActionView, getRunView } from "../../inbox/views.ts";
-import { Refusal } from "../../lib/errors.ts";
 import { asText } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { count } from "../../lib/text.ts";
-import { WHY } from "../../policy/risk.ts";
 import { type Event, eventsOfRun } from "../../store/events.ts";
 import { type CallRow, type DecisionType, fromJson, type RunRow } from "../../store/tables.ts";
+import { en } from "../../words/en.ts";
+import { Refusal } from "../../words/refusal.ts";
 import type { Page } from "./layout.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -48,8 +48,8 @@ export async function runPage(viewer: Viewer): Promise<Page> {
         <h1>${run.skill} <span class="status ${run.status}">${run.status}</span></h1>
         ${blockToHtml({ kind: "buttons", buttons })}
       </form>
-      ${actions.map((action) => viewer.card(actionCard(maskArgs(action, secrets), LARGEST_ROOM)))}
-      ${letter && viewer.card(fullLetterCard(view, secrets))}
+      ${actions.map((action) => viewer.card(actionCard(maskArgs(action, secrets), LARGEST_ROOM, viewer.words)))}
+      ${letter && viewer.card(fullLetterCard(view, viewer.words, secrets))}
       <section class="card"><h2>Timeline</h2><ol class="timeline">${entries}</ol></section>`,
   };
 }
@@ -65,7 +65,7 @@ function describe(
   switch (type) {
     case "run.queued": {
       const input = secrets.mask(asText(fromJson(run.input), 2));
-      return html`Run ${run.id} started for ${person}, by ${startedBy(run)}.${input && folded("Input", input)}`;
+      return html`Run ${run.id} started for ${person}, by ${startedBy(run, en)}.${input && folded("Input", input)}`;
     }
     case "turn.recorded":
       return turn && describeTurn(turn, secrets);
@@ -74,7 +74,7 @@ function describe(
         ? `Asked ${person} whether it happened.`
         : `Asked ${person} to approve ${data.tool} (${data.actionId}).`;
     case "action.decided":
-      return `${capitalised(PAST_TENSE[data.decision as DecisionType])} by ${person}${data.bulk ? ", with others" : ""} (${data.actionId}).`;
+      return `${en.decided(data.decision as DecisionType)} by ${person}${data.bulk ? ", with others" : ""} (${data.actionId}).`;
     case "action.refused":
       return `Refused ${person}, who may not decide ${data.actionId}.`;
     case "action.withdrawn":
@@ -113,8 +113,8 @@ function describeProposal(call: CallRow, secrets: Secrets): Html {
     call.state === "proposed" ||
     call.state === "asking" ||
     call.state === "cleared";
-  const fate = wasMade ? "" : ` ${capitalised(CALL_STATES[call.state])}. ${secrets.mask(call.result ?? "")}`;
-  return html`<p><code>${call.tool}</code> <span class="note">${call.risk} risk: ${WHY[call.riskSource]}.${fate}</span></p>${values(call.proposedArgs, secrets)}`;
+  const fate = wasMade ? "" : ` It was ${en.callState[call.state]}. ${secrets.mask(call.result ?? "")}`;
+  return html`<p><code>${call.tool}</code> <span class="note">${call.risk} risk: ${en.why[call.riskSource]}.${fate}</span></p>${values(call.proposedArgs, secrets)}`;
 }
 
 function values(args: CallRow["proposedArgs"], secrets: Secrets): Html {

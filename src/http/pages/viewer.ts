@@ -6,8 +6,9 @@ import type { Card } from "../../cards/card.ts";
 import { maskCard } from "../../cards/mask.ts";
 import { findPerson, type Person } from "../../config/config.ts";
 import { SECOND } from "../../lib/clock.ts";
-import { Refusal } from "../../lib/errors.ts";
 import { clip } from "../../lib/text.ts";
+import { WORDS, type Words } from "../../words/phrase.ts";
+import { Refusal } from "../../words/refusal.ts";
 import type { HttpDeps } from "../deps.ts";
 import { cookieName, issuePass, LIFETIMES_MS, readPass } from "../sign-in.ts";
 
@@ -28,6 +29,11 @@ export class Viewer {
     const person = id === undefined ? undefined : findPerson(deps.config(), id);
     if (!person) throw new Refusal("unauthorized", `You are not signed in. ${SIGN_IN}`);
     this.person = person;
+  }
+
+  /** For cards. The page around them is in English. */
+  get words(): Words {
+    return WORDS[this.person.locale];
   }
 
   /** The page to return to: this one, or the one that a form was posted from. */

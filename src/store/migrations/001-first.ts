@@ -46,7 +46,7 @@ create table actions (
   id text primary key, seq bigint not null unique,
   "runId" text not null, step integer not null, position integer not null,
   person text not null, kind text not null, tool text not null, args text not null, schema text not null,
-  risk text not null, "riskSource" text not null, reason text not null, allowed text not null,
+  risk text not null, "riskSource" text not null, reason text not null, cause text, allowed text not null,
   status text not null, decision text, "decidedBy" text, message text,
   "createdAt" bigint not null, "toldAt" bigint, "closedAt" bigint,
   foreign key ("runId", step, position) references calls ("runId", step, position)

@@ -1,0 +1,25 @@
+import { type Phrase, say } from "./phrase.ts";
+
+export type RefusalCode =
+  | "malformed"
+  | "unauthorized"
+  | "not_found"
+  | "forbidden"
+  | "closed"
+  | "invalid"
+  | "too_large"
+  | "unavailable";
+
+/** A request that Intray will not carry out. It is worded for the person who made it; `message` is the English. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+
+  constructor(
+    readonly code: RefusalCode,
+    readonly phrase: Phrase,
+    /** For invalid arguments: the fault of each one, by name. */
+    readonly faults: Record<string, Phrase> = {},
+  ) {
+    super(say(phrase));
+  }
+}
