@@ -7,6 +7,8 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 2,
+    // Importing the SDKs afresh for each file would take longer than many files do.
+    isolate: false,
     expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 20 } },
   },
 });

@@ -105,7 +105,7 @@ async function assemble(
 
   const toolbox = new Toolbox({ clock, log, secrets });
   onStop(() => toolbox.stop());
-  const adapters = { local: createLocalAdapter(), ...(await chatAdapters(env)) };
+  const adapters = { ...(await chatAdapters(env)), local: createLocalAdapter() };
   const wakeAll = (): void => {
     for (const loop of loops) loop.wake();
   };
@@ -180,9 +180,21 @@ async function assemble(
 }
 
 /** A platform's SDK is loaded only if the platform is in use. */
-async function chatAdapters(env: Env): Promise<{ slack?: Adapter }> {
-  const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = env;
-  if (!botToken || !appToken) return {};
-  const { createSlackAdapter } = await import("../adapters/slack/index.ts");
-  return { slack: createSlackAdapter({ botToken, appToken, apiUrl: apiUrl || undefined }) };
+async function chatAdapters(env: Env): Promise<Partial<Record<Platform, Adapter>>> {
+  const adapters: Partial<Record<Platform, Adapter>> = {};
+  const {
+    SLACK_BOT_TOKEN: botToken,
+    SLACK_APP_TOKEN: appToken,
+    FEISHU_APP_ID: appId,
+    FEISHU_APP_SECRET: appSecret,
+  } = env;
+  if (botToken && appToken) {
+    const { createSlackAdapter } = await import("../adapters/slack/index.ts");
+    adapters.slack = createSlackAdapter({ botToken, appToken, apiUrl: env.SLACK_API_URL || undefined });
+  }
+  if (appId && appSecret) {
+    const { createFeishuAdapter } = await import("../adapters/feishu/index.ts");
+    adapters.feishu = createFeishuAdapter({ appId, appSecret, domain: env.FEISHU_DOMAIN || "feishu" });
+  }
+  return adapters;
 }

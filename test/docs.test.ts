@@ -5,7 +5,7 @@ import { loadConfig } from "../src/config/load.ts";
 import { parseSkill } from "../src/skills/skill.ts";
 import { makeHome } from "./support/home.ts";
 
-const PAGES = ["README.md", ...readdirSync("docs").map((name) => join("docs", name))];
+const PAGES = ["README.md", "README.zh-CN.md", ...readdirSync("docs").map((name) => join("docs", name))];
 
 function examples(language) {
   const fenced = new RegExp(`^( *)\`\`\`${language}\\n(.*?)^ *\`\`\``, "gms");

@@ -49,9 +49,10 @@ test("an adapter imports only its own files, the seam and its platform's package
 
 test("chat adapters and model clients load lazily, and only the page knows the local adapter", () => {
   const heavy = inSource.filter(({ target }) =>
-    /^(adapters\/(?!local)|@slack\/|@langchain\/(openai|anthropic))/.test(target),
+    /^(adapters\/(?!local)|@slack\/|@larksuiteoapi|@langchain\/(openai|anthropic))/.test(target),
   );
   expect(heavy.map(({ file, isLazy }) => [file, isLazy])).toEqual([
+    ["src/service.ts", true],
     ["src/service.ts", true],
     ["src/agent/models.ts", true],
     ["src/agent/models.ts", true],

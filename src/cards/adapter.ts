@@ -26,7 +26,10 @@ export interface Adapter {
   /** Replaces a message without notifying anyone. Makes one attempt, and throws only DeliveryError. */
   update(ref: string, card: Card): Promise<void>;
 
-  /** After a post whose outcome is unsure: the message marked with `key`, if it arrived. */
+  /**
+   * After a post whose outcome is unsure: the message marked with `key`, if it arrived. Where posting
+   * the same key again cannot double the message, undefined will do.
+   */
   find(to: string, key: string, sinceMs: number): Promise<string | undefined>;
 }
 

@@ -12,33 +12,10 @@ import { fitCard } from "../../src/cards/room.ts";
 import { argumentBlocks } from "../../src/cards/values.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
 import { en } from "../../src/words/en.ts";
+import { action, RUN } from "../support/action.ts";
 
 const slack = createSlackAdapter({ botToken: "xoxb-unused", appToken: "xapp-unused" });
 const secrets = new Secrets();
-const RUN = { skill: "support", owner: "lead", origin: "schedule", trigger: "nightly", lateMs: 0 };
-
-function action(args, rest = {}) {
-  const fixed = {
-    id: "a2b3c4",
-    kind: "approval",
-    tool: "mcp:shop:refund",
-    risk: "high",
-    riskSource: "destructive",
-    status: "waiting",
-    held: 0,
-  };
-  const allowed = '["approve","edit","reject"]';
-  return {
-    ...RUN,
-    ...fixed,
-    allowed,
-    reason: "",
-    runEndedAt: null,
-    schema: "{}",
-    args: JSON.stringify(args),
-    ...rest,
-  };
-}
 
 const text = fc.oneof(
   fc.string({ unit: "binary" }),

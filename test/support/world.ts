@@ -7,6 +7,7 @@ import { Store } from "../../src/store/store.ts";
 import { readMcpFile } from "../../src/tools/mcp-file.ts";
 import { approveServer } from "../../src/tools/server-approvals.ts";
 import { TOKEN } from "./api.ts";
+import { startFeishu } from "./feishu/index.ts";
 import { makeHome, makeShop } from "./home.ts";
 import { startModel } from "./model-server.ts";
 import { startSlack } from "./slack/index.ts";
@@ -23,6 +24,7 @@ export async function makeWorld({
   env: extraEnv = {},
   server = {},
   slack: withSlack = false,
+  feishu: withFeishu = false,
   now,
 } = {}) {
   const home = makeHome();
@@ -30,19 +32,23 @@ export async function makeWorld({
   const model = await startModel();
   onTestFinished(model.close);
   const slack = withSlack ? await startSlack({ now }) : undefined;
+  const feishu = withFeishu ? await startFeishu({ now }) : undefined;
+  const people = feishu
+    ? { ...PEOPLE, ops: { feishu: "ou_ops", timezone: "Asia/Shanghai", locale: "zh" } }
+    : PEOPLE;
   onTestFinished(async () => {
-    await slack?.close();
-    expect(slack?.refusals ?? []).toEqual([]);
+    await Promise.all([slack?.close(), feishu?.close()]);
+    expect([...(slack?.refusals ?? []), ...(feishu?.refusals ?? [])]).toEqual([]);
   });
 
-  const env = { INTRAY_API_TOKEN: TOKEN, ...slack?.env, ...extraEnv };
+  const env = { INTRAY_API_TOKEN: TOKEN, ...slack?.env, ...feishu?.env, ...extraEnv };
   const providers = { openai: { baseUrl: `${model.url}/v1` }, anthropic: { baseUrl: model.url } };
   const configure = (changes) =>
     home.write("intray.yaml", {
       listen: "127.0.0.1:0",
       model: "openai:scripted",
       providers,
-      people: PEOPLE,
+      people,
       ...config,
       ...changes,
     });
@@ -52,7 +58,17 @@ export async function makeWorld({
     home.writeSkill(id, { tools: ["mcp:shop:*"], ...frontmatter }, body);
   }
   await approveServers(home, env);
-  return { home, shop, model, slack, env, configure, lead: slack?.user("U_LEAD"), ops: slack?.user("U_OPS") };
+  return {
+    home,
+    shop,
+    model,
+    slack,
+    feishu,
+    env,
+    configure,
+    lead: slack?.user("U_LEAD"),
+    ops: feishu?.user("ou_ops") ?? slack?.user("U_OPS"),
+  };
 }
 
 export async function approveServers(home, env) {

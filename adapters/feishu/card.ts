@@ -1,0 +1,68 @@
+// A whole card, and whether Feishu will take it.
+import { adapterWords } from "../../src/cards/adapter-words.ts";
+import type { Card, Locale, Tone } from "../../src/cards/card.ts";
+import { clip } from "../../src/cards/clip.ts";
+import { toElements } from "./blocks.ts";
+import type { Origin } from "./callbacks.ts";
+import { disguise } from "./disguise.ts";
+import { type Element, plainText } from "./elements.ts";
+import { LIMITS } from "./limits.ts";
+
+const COLOURS: Record<Tone, string> = {
+  high: "red",
+  medium: "orange",
+  good: "green",
+  bad: "grey",
+  plain: "blue",
+};
+
+export type CardJson = ReturnType<typeof frame>;
+
+export interface Drawing {
+  json: CardJson;
+  /** What to send if the content audit refuses `json`. A form has none: its values would come back changed. */
+  disguised?: () => CardJson;
+}
+
+export function frame({ title, tone, summary, locale }: Omit<Card, "blocks">, elements: Element[]) {
+  const heading = title.trim() === "" ? adapterWords(locale).appName : title;
+  return {
+    schema: "2.0",
+    config: {
+      update_multi: true,
+      enable_forward: false,
+      summary: { content: clip(summary || heading, LIMITS.summary) },
+    },
+    header: { template: COLOURS[tone], title: plainText(heading) },
+    body: { elements },
+  };
+}
+
+export function drawCard(card: Card, on: Origin["on"]): Drawing {
+  const toJson = (shown: Card) => frame(shown, toElements(shown.blocks, { on, locale: shown.locale }));
+  return { json: toJson(card), disguised: () => toJson(disguise(card)) };
+}
+
+/** A card even for a few words, since a text message would act on the tags in them. */
+export function drawWords(text: string, locale: Locale | undefined): Drawing {
+  const summary = text.split("\n", 1).join("");
+  return drawCard(
+    { title: "", tone: "plain", summary, locale, blocks: [{ kind: "text", spans: [{ text }] }] },
+    "view",
+  );
+}
+
+export function fits(card: Card): boolean {
+  const forms = card.blocks.filter(({ kind }) => kind === "ticks");
+  return forms.length <= 1 && isWithinLimits(drawCard(card, "card").json);
+}
+
+export function isWithinLimits(json: CardJson): boolean {
+  let elements = 0;
+  const content = JSON.stringify(json, (key, value: unknown) => {
+    if (key === "tag") elements++;
+    return value;
+  });
+  // A card travels as a string within JSON, and so is quoted twice.
+  return elements <= LIMITS.elements && Buffer.byteLength(JSON.stringify(content)) <= LIMITS.cardBytes;
+}

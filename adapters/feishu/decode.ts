@@ -1,0 +1,45 @@
+// From a message's content back to what the person typed.
+import { z } from "zod";
+
+const textContent = z.object({ text: z.string() });
+const postNode = z.object({ tag: z.string(), text: z.string().optional(), href: z.string().optional() });
+const postContent = z.object({ title: z.string().nullish(), content: z.array(z.array(postNode)) });
+
+const MENTION = /(@_user_\d+|@_all) ?/g;
+const LINK = /\[([^[\]\n]*)\]\(((?:https?:\/\/|mailto:)(?:[^\s()]|\([^\s()]*\))+)\)/g;
+
+/** Undefined if the message holds no text. */
+export function decodeContent(type: string, content: string, mentionKeys: string[]): string | undefined {
+  const json = parseJson(content);
+  if (type === "post") return decodePost(json);
+  if (type !== "text") return undefined;
+  return textContent
+    .safeParse(json)
+    .data?.text.replace(MENTION, (mention, key: string) => (mentionKeys.includes(key) ? "" : mention))
+    .replace(LINK, (_, label: string, target: string) => undoLink(label, target))
+    .trim();
+}
+
+function decodePost(json: unknown): string | undefined {
+  const { data } = postContent.safeParse(json);
+  if (!data) return undefined;
+  const paragraphs = data.content.map((nodes) =>
+    nodes.map(({ text = "", href }) => (href ? undoLink(text, href) : text)).join(""),
+  );
+  return [data.title ?? "", ...paragraphs].join("\n").trim() || undefined;
+}
+
+/** The client turns a typed address into a link. A link that was given a label keeps its target too. */
+function undoLink(label: string, target: string): string {
+  const wasTyped = ["", "http://", "https://", "mailto:"].some((scheme) => scheme + label === target);
+  if (wasTyped) return label;
+  return label === "" ? target : `${label} (${target})`;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,88 @@
+// What Feishu's refusals mean. Its codes decide, because even the passing ones come as HTTP 200 or 400.
+import { DeliveryError, type DeliveryFault } from "../../src/cards/adapter.ts";
+import { clip } from "../../src/cards/clip.ts";
+
+export const CONTENT_AUDIT = 230028;
+export const STALE_TOKEN = [99991661, 99991663, 99991665];
+
+/** A card cannot be changed while a press on it is being answered. The code is that of any bad card. */
+const LOCKED = /card action is lock/i;
+const LOCK_MS = 1_000;
+
+const CODES: Record<DeliveryFault, number[]> = {
+  later: [99991400, 230020, 11232, 11233, 11247],
+  unsure: [230049, 1500, 2200],
+  refused: [230001, 230022, 230025, CONTENT_AUDIT, 230099],
+  gone: [230011, 230019, 230031, 230071, 230072, 230110],
+  unreachable: [230002, 230013, 230018, 230029, 230034, 230035, 230053, 232009, 99992361],
+  setup: [10003, 10014, 10015, 230006, 230027, 99991401, 99991403, 99991672, ...STALE_TOKEN],
+};
+
+const CHECK_CREDENTIALS = "Check FEISHU_APP_ID and FEISHU_APP_SECRET, and that the app is enabled.";
+const GRANT_SCOPES = "Grant the scopes in manifest/feishu.json, and publish a version.";
+
+const CURES: Record<number, string> = {
+  514: CHECK_CREDENTIALS,
+  10003: CHECK_CREDENTIALS,
+  10014: CHECK_CREDENTIALS,
+  10015: CHECK_CREDENTIALS,
+  230006: "Add the Bot feature to the app, and publish a version.",
+  230013: "Add this person to the app's availability, and publish a version.",
+  230027: GRANT_SCOPES,
+  99991401: "Add this server's address to the app's IP allowlist.",
+  99991403: "The tenant has used up its API calls for the month.",
+  99991672: GRANT_SCOPES,
+  99992361: "An open_id belongs to one app: use the one that this bot tells the person.",
+  1000040350: "The app has too many connections: stop the other programs that use it.",
+  1000040351:
+    "The app belongs to the other platform: set FEISHU_DOMAIN to feishu or lark, whichever made it.",
+};
+
+interface Refusal {
+  status: number;
+  code?: number;
+  msg?: string;
+  retryAfterMs?: number;
+}
+
+/** Holds Feishu's code and words only. The HTTP client's own errors hold the request, secret and all. */
+export class FeishuError extends DeliveryError {
+  readonly code: number | undefined;
+
+  constructor(refusal: Refusal) {
+    const { status, code, msg = "", retryAfterMs } = refusal;
+    const answer = code === undefined ? `HTTP ${status}` : `${code} (${clip(msg, 200)})`;
+    const cure = CURES[code ?? 0] ?? "";
+    super(
+      faultOf(refusal),
+      `Feishu answered ${answer}. ${cure}`.trim(),
+      LOCKED.test(msg) ? LOCK_MS : retryAfterMs,
+    );
+    this.code = code;
+  }
+}
+
+function faultOf({ status, code = 0, msg = "" }: Refusal): DeliveryFault {
+  if (LOCKED.test(msg) || status === 429) return "later";
+  const known = (Object.keys(CODES) as DeliveryFault[]).find((fault) => CODES[fault].includes(code));
+  if (known) return known;
+  if ([401, 403, 404].includes(status)) return "setup";
+  return status >= 500 || code === 0 ? "unsure" : "refused";
+}
+
+const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "EHOSTUNREACH"];
+
+export function networkError(code = "no answer"): DeliveryError {
+  return new DeliveryError(
+    NEVER_SENT.includes(code) ? "later" : "unsure",
+    `Feishu could not be reached (${code}).`,
+  );
+}
+
+export function isPassing({ fault }: DeliveryError): boolean {
+  return fault === "later" || fault === "unsure";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

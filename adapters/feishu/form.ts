@@ -1,0 +1,118 @@
+// A form as a card, and what was entered in it as values.
+import { adapterWords } from "../../src/cards/adapter-words.ts";
+import type { Field, Form, FormValues, Option } from "../../src/cards/card.ts";
+import { clip } from "../../src/cards/clip.ts";
+import { toElements } from "./blocks.ts";
+import { isTicked } from "./callbacks.ts";
+import { type CardJson, frame } from "./card.ts";
+import {
+  button,
+  checker,
+  type Element,
+  form as formOf,
+  paragraph,
+  plainText,
+  smallPrint,
+} from "./elements.ts";
+import { LIMITS } from "./limits.ts";
+
+type Choice = Extract<Field, { kind: "choice" }>;
+type Words = ReturnType<typeof adapterWords>;
+
+/** `entered` and `errors` are those of a submission that was turned down. */
+export function drawForm(
+  form: Form,
+  entered: FormValues = {},
+  errors: Record<string, string> = {},
+): CardJson {
+  const { title, locale, submit } = form;
+  const words = adapterWords(locale);
+  const controls = form.fields.flatMap((field) => {
+    const hint = hintFor(field, words);
+    const error = errors[field.id];
+    return [
+      ...drawField(field, entered[field.id] ?? field.value, form),
+      ...(hint ? [smallPrint(hint)] : []),
+      ...(error === undefined ? [] : [smallPrint(error || words.invalid, "red")]),
+    ];
+  });
+  return frame({ title, tone: "plain", summary: title, locale }, [
+    ...toElements(form.intro, { on: "card", locale }),
+    formOf(controls, submit, { on: "submit", intent: submit.intent, locale }),
+    // Inside the form, an empty required field would block it.
+    button({ label: words.cancel }, { on: "cancel", intent: "", locale }),
+  ]);
+}
+
+function drawField(field: Field, value: string | boolean, { locale }: Form): Element[] {
+  const label = field.label.trim() === "" ? adapterWords(locale).blankLabel : field.label;
+  if (field.kind === "switch") return [checker(field.id, label, value === true)];
+  const text = String(value);
+  if (isReadOnly(field))
+    return toElements([{ kind: "values", values: [{ label, text }] }], { on: "card", locale });
+
+  const control = { name: field.id, required: field.required, width: "fill" };
+  if (isMenu(field)) {
+    const choices = choicesOf(field);
+    const options = choices.map((choice) => ({ text: plainText(choice.label), value: choice.label }));
+    const initial_option = choices.find((choice) => choice.value === text)?.label;
+    return [paragraph(label), { tag: "select_static", ...control, options, initial_option }];
+  }
+  const isMultiline =
+    (field.kind === "text" && field.multiline) ||
+    field.kind === "list" ||
+    field.kind === "json" ||
+    /[\r\n]/.test(text);
+  return [
+    {
+      tag: "input",
+      ...control,
+      label: plainText(label),
+      input_type: isMultiline ? "multiline_text" : "text",
+      default_value: text || undefined,
+    },
+  ];
+}
+
+/** An input would hand back a cut copy of a longer value, as if the person had shortened it. */
+function isReadOnly(field: Field): boolean {
+  return field.kind === "fixed" || (!isMenu(field) && String(field.value).length > LIMITS.inputValue);
+}
+
+function isMenu(field: Field): field is Choice & { options: [Option, ...Option[]] } {
+  return field.kind === "choice" && field.options.some(({ value }) => value !== "");
+}
+
+/**
+ * Feishu may match the initial option by label or by value, so a menu uses its labels as values, and they are
+ * made distinct. The current value is always on offer, so that leaving the field alone changes nothing.
+ */
+function choicesOf({ options, value }: Choice): Option[] {
+  const isListed = options.some((option) => option.value === value);
+  const offered = (isListed ? options : [{ value, label: value }, ...options]).filter(
+    (option) => option.value !== "",
+  );
+  const labels = offered.map((option) => clip(option.label.trim(), LIMITS.label));
+  const areDistinct = new Set(labels).size === labels.length && !labels.includes("");
+  return offered.map((option, index) => ({
+    value: option.value,
+    label: `${areDistinct ? "" : `${index + 1}. `}${labels[index]}`.trim(),
+  }));
+}
+
+function hintFor({ kind, hint = "" }: Field, words: Words): string {
+  return (kind === "list" || kind === "json" ? `${words[kind]} ${hint}` : hint).trim();
+}
+
+/** A blank control may arrive as an empty string, as null, or not at all. */
+export function readValues({ fields }: Form, entered: Record<string, unknown>): FormValues {
+  const editable = fields.filter(({ kind }) => kind !== "fixed");
+  return Object.fromEntries(editable.map((field) => [field.id, readField(field, entered[field.id])]));
+}
+
+function readField(field: Field, state: unknown): string | boolean {
+  if (field.kind === "switch") return isTicked(state);
+  if (isReadOnly(field)) return field.value;
+  const text = String(state ?? "");
+  return isMenu(field) ? (choicesOf(field).find(({ label }) => label === text)?.value ?? text) : text;
+}

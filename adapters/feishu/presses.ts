@@ -1,0 +1,185 @@
+// Answers presses. Feishu waits three seconds for an answer, and never delivers a press again.
+import type { Host, Reply } from "../../src/cards/adapter.ts";
+import { adapterWords } from "../../src/cards/adapter-words.ts";
+import type { Form } from "../../src/cards/card.ts";
+import { clip } from "../../src/cards/clip.ts";
+import { readTicks } from "./callbacks.ts";
+import { type Drawing, drawCard, drawWords, isWithinLimits } from "./card.ts";
+import type { Chores } from "./chores.ts";
+import type { Delivery } from "./delivery.ts";
+import type { Press } from "./events.ts";
+import { drawForm, readValues } from "./form.ts";
+import { LIMITS } from "./limits.ts";
+import type { Message, Messages } from "./messages.ts";
+
+/** Leaves a second for the journey there and back. */
+const PATIENCE_MS = 2_000;
+
+interface Toast {
+  type: "success" | "info" | "error";
+  content: string;
+}
+
+interface Outcome {
+  toast?: Toast;
+  /** Takes the place of the pressed card. */
+  drawing?: Drawing;
+  /** A form has closed, so the card that it had replaced is due back. */
+  restores?: boolean;
+}
+
+interface Deps {
+  host: Host;
+  chores: Chores;
+  delivery: Delivery;
+  messages: Messages;
+}
+
+export async function answerPress(press: Press, deps: Deps): Promise<object> {
+  const { toast, drawing } = await new Exchange(press, deps).answer();
+  return { toast, card: drawing && { type: "raw", data: drawing.json } };
+}
+
+/** One press, from its arrival to its outcome. */
+class Exchange {
+  readonly #message: Message;
+  readonly #words: ReturnType<typeof adapterWords>;
+
+  constructor(
+    private readonly press: Press,
+    private readonly deps: Deps,
+  ) {
+    this.#message = deps.messages.at(press.ref);
+    this.#words = adapterWords(press.callback.locale);
+  }
+
+  answer(): Promise<Outcome> {
+    const answer = new Promise<Outcome>((respond) => void this.deps.chores.track(this.#run(respond)));
+    this.#message.answering(answer);
+    return answer;
+  }
+
+  async #run(respond: (outcome: Outcome) => void): Promise<void> {
+    const { host, chores } = this.deps;
+    let isLate = false;
+    let ready: Outcome | undefined;
+    const stopWaiting = chores.after(PATIENCE_MS, () => {
+      isLate = true;
+      respond(ready ?? { toast: { type: "info", content: this.#words.stillWorking } });
+    });
+    ready = await this.#decide().catch((error: Error) => {
+      host.log("error", `A press could not be answered: ${error.message}`);
+      return this.#couldNotOpen();
+    });
+    if (isLate) this.#deliverLate(ready);
+    // Before the answer, so that a crash cannot leave the outcome in its place for good.
+    if (ready.restores) await host.handle(this.press.from, { kind: "restore", ref: this.press.ref });
+    stopWaiting();
+    respond(ready);
+  }
+
+  async #decide(): Promise<Outcome> {
+    const { callback, entered } = this.press;
+    if (callback.on === "cancel") return this.#closeForm({ kind: "done", text: this.#words.cancelled });
+    if (callback.on === "submit") return this.#submit();
+    // The person can see the card's own buttons, so no form is covering it.
+    this.#message.release();
+    return this.#outcomeOf(await this.#pressIntent(readTicks(entered)));
+  }
+
+  async #submit(): Promise<Outcome> {
+    const { from, key, callback, entered } = this.press;
+    const opened = await this.#submittedForm();
+    if (opened.kind !== "form") return this.#closeForm(opened);
+    const values = readValues(opened.form, entered);
+    const reply = await this.deps.host.handle(from, { kind: "submit", intent: callback.intent, values, key });
+    if (reply.kind === "form") return this.#openForm(reply.form);
+    if (reply.kind !== "errors") return this.#closeForm(reply);
+
+    this.#message.holdFor(opened.form);
+    const json = drawForm(opened.form, values, reply.errors);
+    const errors = Object.values(reply.errors).join(" ") || this.#words.invalid;
+    // A form that has outgrown its card stays as the person left it, and the errors are told apart from it.
+    if (!isWithinLimits(json)) return this.#tell("error", errors);
+    return { toast: { type: "error", content: clip(errors, LIMITS.toast) }, drawing: { json } };
+  }
+
+  /** After a restart the form is no longer known, and pressing its submit intent gives it again. */
+  async #submittedForm(): Promise<Reply> {
+    const form = this.#message.openForm;
+    return form?.submit.intent === this.press.callback.intent
+      ? { kind: "form", form }
+      : this.#pressIntent([]);
+  }
+
+  #pressIntent(ticked: string[]): Promise<Reply> {
+    const { from, callback } = this.press;
+    return this.deps.host.handle(from, { kind: "press", intent: callback.intent, ticked });
+  }
+
+  #outcomeOf(reply: Reply): Outcome {
+    switch (reply.kind) {
+      case "done":
+        return this.#tell("success", reply.text);
+      case "notice":
+        return this.#tell("info", reply.text);
+      case "errors":
+        return this.#tell("error", Object.values(reply.errors).join(" "));
+      case "form":
+        return this.#openForm(reply.form);
+      case "card": {
+        const drawing = drawCard(reply.card, "view");
+        if (!isWithinLimits(drawing.json)) return this.#couldNotOpen();
+        if (this.press.callback.on === "view") return { drawing };
+        this.#send(drawing);
+        return {};
+      }
+    }
+  }
+
+  #openForm(form: Form): Outcome {
+    const json = drawForm(form);
+    if (!isWithinLimits(json)) return this.#couldNotOpen();
+    this.#message.holdFor(form);
+    return { drawing: { json } };
+  }
+
+  /** The outcome stands in the form's place, and stays there if the card was not one that the host posted. */
+  #closeForm(reply: Reply): Outcome {
+    this.#message.dropHold();
+    const text = ("text" in reply && reply.text) || this.#words.appName;
+    return {
+      ...this.#outcomeOf(reply),
+      drawing: drawWords(text, this.press.callback.locale),
+      restores: true,
+    };
+  }
+
+  #tell(type: Toast["type"], text: string): Outcome {
+    if (text === "") return {};
+    if (text.length <= LIMITS.toast && !text.includes("\n")) return { toast: { type, content: text } };
+    this.#send(drawWords(text, this.press.callback.locale));
+    return {};
+  }
+
+  #couldNotOpen(): Outcome {
+    return { toast: { type: "error", content: this.#words.couldNotOpen } };
+  }
+
+  #deliverLate({ toast, drawing }: Outcome): void {
+    const sendWords = (text: string) => this.#send(drawWords(text, this.press.callback.locale));
+    if (toast) sendWords(toast.content);
+    if (!drawing) return;
+    this.deps.chores.track(
+      this.#message.replace(drawing).catch(() => {
+        this.#message.release();
+        sendWords(this.#words.couldNotOpen);
+      }),
+    );
+  }
+
+  #send(drawing: Drawing): void {
+    const { from, key } = this.press;
+    this.deps.chores.persist("answer a press", () => this.deps.delivery.post(from, drawing, key));
+  }
+}

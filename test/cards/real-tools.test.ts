@@ -1,0 +1,116 @@
+// The schemas of real servers' tools, through the edit form and onto both platforms.
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import fc from "fast-check";
+import { beforeAll, expect, test } from "vitest";
+import { drawCard } from "../../adapters/feishu/card.ts";
+import { drawForm } from "../../adapters/feishu/form.ts";
+import { createFeishuAdapter } from "../../adapters/feishu/index.ts";
+import { formToModal } from "../../adapters/slack/form.ts";
+import { createSlackAdapter } from "../../adapters/slack/index.ts";
+import { cardToMessage } from "../../adapters/slack/surfaces.ts";
+import { actionCard } from "../../src/cards/action.ts";
+import { EditForm } from "../../src/cards/edit-form.ts";
+import { fitCard } from "../../src/cards/room.ts";
+import { systemClock } from "../../src/lib/clock.ts";
+import { createLog } from "../../src/lib/log.ts";
+import { Secrets } from "../../src/lib/secrets.ts";
+import { argumentFaults } from "../../src/tools/arguments.ts";
+import { McpServer } from "../../src/tools/mcp-server.ts";
+import { WORDS } from "../../src/words/phrase.ts";
+import { action } from "../support/action.ts";
+import { checkCard } from "../support/feishu/index.ts";
+import { LOOPBACK_GUARD } from "../support/home.ts";
+import { checkMessage, checkView } from "../support/slack/block-kit.ts";
+
+const SERVERS = {
+  "@modelcontextprotocol/server-filesystem": ["dist/index.js", tmpdir()],
+  "@modelcontextprotocol/server-memory": ["dist/index.js"],
+  "@modelcontextprotocol/server-everything": ["dist/index.js"],
+  "@playwright/mcp": ["cli.js"],
+};
+const secrets = new Secrets();
+const tools = [];
+
+beforeAll(async () => {
+  const deps = { clock: systemClock, secrets, log: createLog(secrets, process.stderr) };
+  for (const [name, [program, ...rest]] of Object.entries(SERVERS)) {
+    const folder = dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+    const args = [LOOPBACK_GUARD, join(folder, program), ...rest];
+    const server = new McpServer("real", { command: process.execPath, args, env: {}, cwd: tmpdir() }, deps);
+    await server.attempt;
+    tools.push(...server.offer.tools);
+    await server.stop();
+  }
+});
+
+const text = fc.oneof(
+  fc.string({ unit: "grapheme" }),
+  fc.string({
+    unit: fc.constantFrom("<at id=all></at>", "<!here>", " 你好。", "\n", "word ".repeat(9)),
+    maxLength: 60,
+    size: "max",
+  }),
+);
+
+function valuesOf(schema) {
+  if (schema.enum) return fc.constantFrom(...schema.enum);
+  if (schema.anyOf) return fc.oneof(...schema.anyOf.map(valuesOf));
+  if (schema.type === "array") return fc.array(valuesOf(schema.items ?? {}), { maxLength: 2 });
+  if (schema.type === "object") {
+    const fields = Object.entries(schema.properties ?? {}).map(([name, field]) => [name, valuesOf(field)]);
+    return fc.record(Object.fromEntries(fields), {
+      requiredKeys: schema.required ?? [],
+      noNullPrototype: true,
+    });
+  }
+  const numbers = fc.integer({ min: -9999, max: 9999 });
+  return (
+    { boolean: fc.boolean(), integer: numbers, number: numbers.map((value) => value / 8) }[schema.type] ??
+    text
+  );
+}
+
+const PLATFORMS = {
+  Slack: {
+    adapter: createSlackAdapter({ botToken: "xoxb-unused", appToken: "xapp-unused" }),
+    checkCard: (card) => checkMessage(cardToMessage(card, "key")),
+    checkForm: (form) => checkView(formToModal(form), "modal"),
+  },
+  Feishu: {
+    adapter: createFeishuAdapter({
+      appId: "cli_0123456789abcdef",
+      appSecret: "unused",
+      domain: "http://127.0.0.1:1",
+    }),
+    checkCard: (card) => checkCard(JSON.parse(JSON.stringify(drawCard(card, "card").json))),
+    checkForm: (form) => checkCard(JSON.parse(JSON.stringify(drawForm(form)))),
+  },
+};
+
+test("every tool's schema is understood", () => {
+  expect(tools).toHaveLength(61);
+  const unchecked = tools.filter(({ schema }) =>
+    schema.required?.some((name) => !argumentFaults(schema, {})[name]),
+  );
+  expect(unchecked).toEqual([]);
+});
+
+test.each(Object.keys(PLATFORMS))(
+  "any call to any of them is a card and a form that %s accepts, and that gives the call back",
+  (name) => {
+    const { adapter, checkCard, checkForm } = PLATFORMS[name];
+    for (const { ref, schema } of tools) {
+      const property = fc.property(valuesOf(schema), fc.constantFrom(WORDS.en, WORDS.zh), (args, words) => {
+        const subject = action(args, { tool: ref, schema: JSON.stringify(schema) });
+        checkCard(fitCard((room) => actionCard(subject, room, words), adapter, "message"));
+        const edit = new EditForm(subject, { maxInputLength: adapter.maxInputLength, secrets, words });
+        if (edit.form) checkForm(edit.form);
+        const untouched = Object.fromEntries((edit.form?.fields ?? []).map(({ id, value }) => [id, value]));
+        expect(edit.read(untouched)).toEqual({ args });
+      });
+      fc.assert(property, { seed: 9, numRuns: 8 });
+    }
+  },
+);

@@ -1,0 +1,25 @@
+export const RUN = { skill: "support", owner: "lead", origin: "schedule", trigger: "nightly", lateMs: 0 };
+
+/** A waiting approval, as a card is given it. */
+export function action(args, rest = {}) {
+  const fixed = {
+    id: "a2b3c4",
+    kind: "approval",
+    tool: "mcp:shop:refund",
+    risk: "high",
+    riskSource: "destructive",
+    status: "waiting",
+    held: 0,
+  };
+  const allowed = '["approve","edit","reject"]';
+  return {
+    ...RUN,
+    ...fixed,
+    allowed,
+    reason: "",
+    runEndedAt: null,
+    schema: "{}",
+    args: JSON.stringify(args),
+    ...rest,
+  };
+}

@@ -1,0 +1,111 @@
+// The REST calls that the stand-in knows, each with the scope that it needs.
+import { checkCard, Refusal } from "./card-rules.ts";
+import { CARD_LIFE_MS, Circumstance } from "./tenant.ts";
+
+export const APP = { id: "cli_0123456789abcdef", secret: "feishu-secret-for-tests" };
+
+const HOUR_MS = 3_600_000;
+const PERSONAL_DATA = /[\w.]+(@|&#64;)\w+(\.|&#46;)\w|\d{11}/;
+
+export const ROUTES = {
+  endpoint: { request: /^POST \/callback\/ws\/endpoint$/, isOpen: true },
+  token: { request: /^POST \/open-apis\/auth\/v3\/tenant_access_token\/internal$/, isOpen: true },
+  create: {
+    request: /^POST \/open-apis\/im\/v1\/messages\?receive_id_type=open_id$/,
+    scope: "im:message:send_as_bot",
+  },
+  patch: { request: /^PATCH \/open-apis\/im\/v1\/messages\/(\w+)$/, scope: "im:message:send_as_bot" },
+  listSlash: {
+    request: /^GET \/open-apis\/application\/v7\/app_slash_commands$/,
+    scope: "application:app_slash_command:read",
+  },
+  addSlash: {
+    request: /^POST \/open-apis\/application\/v7\/app_slash_commands$/,
+    scope: "application:app_slash_command:write",
+  },
+};
+
+export function createOpenApi(tenant, sockets) {
+  const { now, shapes } = tenant;
+  const tokens = new Map();
+  const uuids = new Map();
+  const slashCommands = [];
+
+  function parseCard(content) {
+    if (typeof content !== "string") throw new Refusal(230001, "content is a JSON string");
+    const card = JSON.parse(content);
+    checkCard(card);
+    if (
+      shapes.audit &&
+      PERSONAL_DATA.test(JSON.stringify(card, (key, value) => (key === "name" ? undefined : value)))
+    ) {
+      throw new Circumstance(230028, "The messages do NOT pass the audit");
+    }
+    return card;
+  }
+
+  const methods = {
+    endpoint({ AppID, AppSecret }) {
+      if (AppID !== APP.id || AppSecret !== APP.secret) throw new Circumstance(514, "auth failed");
+      return { data: sockets.endpoint() };
+    },
+
+    token({ app_id, app_secret }) {
+      if (app_id !== APP.id || app_secret !== APP.secret) throw new Circumstance(10014, "app secret invalid");
+      const token = tenant.newId("t");
+      tokens.set(token, now() + 2 * HOUR_MS);
+      return { tenant_access_token: token, expire: 7_200 };
+    },
+
+    create({ receive_id, msg_type, content, uuid }) {
+      if (msg_type !== "interactive" || uuid?.length > 50) throw new Refusal(230001, "invalid parameter");
+      if (!receive_id.startsWith("ou_")) throw new Refusal(230034, "The receive_id is invalid");
+      if (tenant.users.get(receive_id)?.hasLeft) throw new Circumstance(230029, "The user has resigned");
+      const card = parseCard(content);
+      const first = uuids.get(uuid);
+      if (first && now() - first.sentAt < HOUR_MS) {
+        return { data: shapes.repeatedUuid === "first" ? { message_id: first.id } : {} };
+      }
+      const message = { id: tenant.newId("om"), to: receive_id, card, sentAt: now(), edits: 0, presses: 0 };
+      tenant.messages.set(message.id, message);
+      if (uuid) uuids.set(uuid, message);
+      return { data: { message_id: message.id, chat_id: `oc_${receive_id}`, create_time: String(now()) } };
+    },
+
+    patch({ content }, id) {
+      const message = tenant.messages.get(id);
+      if (!message) throw new Circumstance(230110, "The message has been deleted");
+      if (now() - message.sentAt > CARD_LIFE_MS)
+        throw new Circumstance(230031, "The message is over 14 days old");
+      const card = parseCard(content);
+      if (message.presses === 0) Object.assign(message, { card, edits: message.edits + 1 });
+      else if (shapes.patchDuringPress === "lock")
+        throw new Refusal(230099, "ErrCode: 11310; ErrMsg: card action is lock");
+      return { data: {} };
+    },
+
+    listSlash: () => ({ data: { items: slashCommands } }),
+
+    addSlash({ command, description }) {
+      if (
+        !/^\w+$/.test(command) ||
+        !description.default_value ||
+        slashCommands.some((other) => other.command === command)
+      ) {
+        throw new Refusal(230001, "invalid parameter");
+      }
+      slashCommands.push({ command_id: tenant.newId("cmd"), command });
+      return { data: {} };
+    },
+  };
+
+  function call(method, token, args, id) {
+    const { isOpen, scope } = ROUTES[method];
+    if (!isOpen && !(tokens.get(token) > now())) throw new Circumstance(99991663, "Invalid access token");
+    if (scope && !tenant.manifest.scopes.tenant.includes(scope))
+      throw new Refusal(99991672, `Access denied: ${scope}`);
+    return methods[method](args, id);
+  }
+
+  return { call, slashCommands, expireTokens: () => tokens.clear() };
+}

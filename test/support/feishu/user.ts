@@ -1,0 +1,180 @@
+// A person at a Feishu client. Each action resolves when the app has acknowledged it; what the app does next
+// is awaited with `sees`.
+import { checkCard, nodesOf, Refusal } from "./card-rules.ts";
+import { readCard } from "./read.ts";
+import { CARD_LIFE_MS } from "./tenant.ts";
+import { fillIn, pick } from "./typing.ts";
+
+const DEADLINE_MS = 3_000;
+
+export class User {
+  /** The words of each toast, oldest first. */
+  readonly toasts = [];
+  hasLeft = false;
+  #tenant;
+  #sockets;
+
+  constructor(
+    readonly id: string,
+    tenant,
+    sockets,
+  ) {
+    this.#tenant = tenant;
+    this.#sockets = sockets;
+  }
+
+  /** What the bot has posted to them, oldest first. */
+  get messages() {
+    const theirs = [...this.#tenant.messages.values()].filter(({ to }) => to === this.id);
+    return theirs.map(({ id, card, edits }) => ({ id, edits, ...readCard(card, this.#tenant.shapes) }));
+  }
+
+  /** Waits for text in a message, newest first, and returns that; or else in a toast, returned as `{ text }`. */
+  sees(wanted: string | RegExp) {
+    const visible = () => [...this.toasts.map((text) => ({ text })), ...this.messages];
+    const shows = ({ text }) => (typeof wanted === "string" ? text.includes(wanted) : wanted.test(text));
+    return this.#tenant.until(
+      () => visible().findLast(shows),
+      () => `${this.id} to see ${wanted} in ${JSON.stringify(visible().map(({ text }) => text))}`,
+    );
+  }
+
+  /** Waits for a message with a form in its place: one that has a button after it, to cancel with. */
+  form() {
+    const isForm = ({ card }) =>
+      card.body.elements
+        .slice(-2)
+        .map(({ tag }) => tag)
+        .join() === "form,button";
+    return this.#tenant.until(
+      () => this.messages.findLast(isForm),
+      () => `a form to open for ${this.id}`,
+    );
+  }
+
+  /** Types in the DM. `message` overrides fields of the raw message. */
+  async say(text, { message } = {}) {
+    if (!this.#tenant.manifest.scopes.tenant.includes("im:message.p2p_msg:readonly"))
+      throw new Error("The app cannot read direct messages");
+    const message_id = this.#tenant.newId("om");
+    await this.#sockets.notify("im.message.receive_v1", {
+      sender: { sender_id: { open_id: this.id }, sender_type: "user" },
+      message: {
+        message_id,
+        chat_id: `oc_${this.id}`,
+        chat_type: "p2p",
+        message_type: "text",
+        content: JSON.stringify({ text }),
+        create_time: String(this.#tenant.now()),
+        ...message,
+      },
+    });
+    return { id: message_id };
+  }
+
+  async menu(event_key) {
+    if (!this.#tenant.manifest.menu.some((item) => item.event_key === event_key))
+      throw new Error(`No menu item ${event_key}`);
+    const timestamp = Math.floor(this.#tenant.now() / 1_000);
+    await this.#sockets.notify("application.bot.menu_v6", {
+      operator: { operator_id: { open_id: this.id } },
+      event_key,
+      timestamp,
+    });
+  }
+
+  /**
+   * `shown` is any message: theirs or somebody else's, current or stale. `nth` counts from 0.
+   * `ticked` is "all", or a list of labels or parts of labels.
+   */
+  async press(shown, label, { nth = 0, ticked = [] } = {}) {
+    const button = buttonsOf(shown)
+      .filter(({ text }) => text.content === label)
+      .at(nth);
+    if (!button) throw new Error(`No button "${label}" (${nth}) among ${JSON.stringify(shown.buttons)}`);
+    const chosen =
+      ticked === "all" ? shown.controls : ticked.map((one) => pick(shown.controls, one, (box) => box.label));
+    const controls = shown.controls.map((control) =>
+      chosen.includes(control) ? { ...control, shown: true } : control,
+    );
+    await this.#click(
+      shown,
+      button,
+      button.form_action_type && fillIn(controls, {}, this.#tenant.shapes).values,
+    );
+  }
+
+  /** Waits for a form, answers it by field label, and returns the errors by label: `{}` if it was taken. */
+  async submit(answers = {}) {
+    const shown = await this.form();
+    const { values, errors } = fillIn(shown.controls, answers, this.#tenant.shapes);
+    if (Object.keys(errors).length > 0) return errors;
+    const { card } = await this.#click(
+      shown,
+      buttonsOf(shown).find((button) => button.form_action_type),
+      values,
+    );
+    return card ? readCard(card.data).errors : {};
+  }
+
+  deleteMessage({ id }) {
+    this.#tenant.messages.delete(id);
+  }
+
+  deactivate() {
+    this.hasLeft = true;
+  }
+
+  reactivate() {
+    this.hasLeft = false;
+  }
+
+  async #click({ id }, { name, behaviors }, form_value) {
+    const { now, shapes, messages } = this.#tenant;
+    const message = messages.get(id);
+    const pressedAt = now();
+    if (pressedAt - message.sentAt > CARD_LIFE_MS) throw new Error("Feishu says that the card has expired");
+    const action = {
+      tag: "button",
+      name,
+      value: form_value && !shapes.submitHasValue ? undefined : behaviors[0].value,
+      form_value,
+      timezone: shapes.pressHasTimezone ? "Asia/Shanghai" : undefined,
+    };
+    const context = { open_message_id: id, open_chat_id: `oc_${message.to}` };
+    const event = {
+      operator: { open_id: this.id },
+      token: this.#tenant.newId("c"),
+      action,
+      host: "im_message",
+      context,
+    };
+
+    message.presses++;
+    const result = await this.#sockets.callBack(event, (answer) => {
+      message.presses--;
+      return this.#tenant.judge("answer", () => this.#obey(message, answer, now() - pressedAt));
+    });
+    if (result instanceof Refusal) throw new Error(`Feishu shows error ${result.code}: ${result.message}`);
+    return result;
+  }
+
+  #obey(message, answer, elapsedMs) {
+    if (!answer) throw new Refusal(200671, "no answer");
+    if (elapsedMs > DEADLINE_MS) throw new Refusal(200341, "too slow");
+    const { toast, card } = answer;
+    const isToast = !toast || (["info", "success", "error", "warning"].includes(toast.type) && toast.content);
+    if (typeof answer !== "object" || !isToast || (card && card.type !== "raw"))
+      throw new Refusal(200672, "bad answer");
+    if (card) {
+      checkCard(card.data);
+      message.card = card.data;
+    }
+    if (toast) this.toasts.push(toast.content);
+    return answer;
+  }
+}
+
+function buttonsOf({ card }) {
+  return nodesOf(card).flatMap(({ node }) => (node.tag === "button" ? [node] : []));
+}
