@@ -9,6 +9,9 @@ export interface FeishuOptions {
   appSecret: string;
   /** `feishu`, `lark` or a URL. */
   domain: string;
+  /** With this, Feishu calls us over HTTP, and no long connection is opened. */
+  encryptKey?: string | undefined;
+  verificationToken?: string | undefined;
 }
 
 const TIMEOUT_MS = 10_000;
@@ -82,6 +85,11 @@ export class Api {
       url: "/callback/ws/endpoint",
       data: { AppID: appId, AppSecret: appSecret },
     });
+  }
+
+  /** Costs nothing of the tenant's monthly quota. */
+  async checkCredentials(): Promise<void> {
+    await this.#currentToken();
   }
 
   abort(): void {

@@ -52,7 +52,7 @@ export function toElements(blocks: Block[], origin: Origin): Element[] {
         return drawValues(
           block.values.map(({ label, text }) => ({
             label: named(label),
-            text: text || words.emptyValue,
+            text: text || '""',
           })),
         );
       case "line":

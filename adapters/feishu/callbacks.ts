@@ -3,8 +3,11 @@ import { z } from "zod";
 import type { Locale } from "../../src/cards/card.ts";
 
 const callbackSchema = z.object({
-  /** `view` is a press on a card that a press or a command opened, which the next such card replaces. */
-  on: z.enum(["card", "view", "submit", "cancel"]),
+  /**
+   * `view` is a card that a press or a command opened, which the next such card replaces.
+   * `group` is a card that others see too, which nothing may replace.
+   */
+  on: z.enum(["card", "group", "view", "submit", "cancel"]),
   intent: z.string().default(""),
   locale: z.enum(["en", "zh"]).optional(),
 });
@@ -13,7 +16,7 @@ export type Callback = z.infer<typeof callbackSchema>;
 
 /** Where a card's buttons are, and in what language. */
 export interface Origin {
-  on: "card" | "view";
+  on: "card" | "group" | "view";
   locale: Locale | undefined;
 }
 

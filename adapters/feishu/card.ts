@@ -38,13 +38,13 @@ export function frame({ title, tone, summary, locale }: Omit<Card, "blocks">, el
   };
 }
 
-export function drawCard(card: Card, on: Origin["on"]): Drawing {
+export function drawCard(card: Card, on: Origin["on"] = card.shared ? "group" : "card"): Drawing {
   const toJson = (shown: Card) => frame(shown, toElements(shown.blocks, { on, locale: shown.locale }));
   return { json: toJson(card), disguised: () => toJson(disguise(card)) };
 }
 
 /** A card even for a few words, since a text message would act on the tags in them. */
-export function drawWords(text: string, locale: Locale | undefined): Drawing {
+export function drawWords(text: string, locale?: Locale): Drawing {
   const summary = text.split("\n", 1).join("");
   return drawCard(
     { title: "", tone: "plain", summary, locale, blocks: [{ kind: "text", spans: [{ text }] }] },
@@ -54,7 +54,7 @@ export function drawWords(text: string, locale: Locale | undefined): Drawing {
 
 export function fits(card: Card): boolean {
   const forms = card.blocks.filter(({ kind }) => kind === "ticks");
-  return forms.length <= 1 && isWithinLimits(drawCard(card, "card").json);
+  return forms.length <= 1 && isWithinLimits(drawCard(card).json);
 }
 
 export function isWithinLimits(json: CardJson): boolean {

@@ -21,7 +21,7 @@ export function disguise(card: Card): Card {
   };
 }
 
-function spaceOut(text: string): string {
+export function spaceOut(text: string): string {
   return text
     .replace(AT_IN_ADDRESS, " @ ")
     .replace(PHONE_NUMBER, (number) => number.replace(/\d(?=\d)/g, "$& "));

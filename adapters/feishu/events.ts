@@ -17,6 +17,9 @@ export interface Command {
   key: string;
   /** Undefined for a picture, a file and the like. */
   text: string | undefined;
+  /** The messages that it replies to, nearest first. */
+  under?: string[];
+  isInGroup?: boolean;
 }
 
 const person = z.object({ open_id: z.string() });
@@ -32,14 +35,16 @@ const pressEvent = z.object({
   }),
 });
 
-const directMessageEvent = z.object({
+const messageEvent = z.object({
   sender: z.object({ sender_id: person, sender_type: z.literal("user") }),
   message: z.object({
     message_id: z.string(),
-    chat_type: z.literal("p2p"),
+    parent_id: z.string().nullish(),
+    root_id: z.string().nullish(),
+    chat_type: z.string(),
     message_type: z.string(),
     content: z.string(),
-    mentions: z.array(z.object({ key: z.string() })).nullish(),
+    mentions: z.array(z.object({ key: z.string(), mentioned_type: z.string().nullish() })).nullish(),
   }),
 });
 
@@ -65,11 +70,22 @@ export function readPress(event: unknown): Press | undefined {
 
 /** Keyed by the message, which may come again under another event id. */
 export function readMessage(event: unknown): Command | undefined {
-  const { data } = directMessageEvent.safeParse(event);
+  const { data } = messageEvent.safeParse(event);
   if (!data) return undefined;
-  const { message_id, message_type, content, mentions } = data.message;
-  const text = decodeContent(message_type, content, mentions?.map(({ key }) => key) ?? []);
-  return { from: data.sender.sender_id.open_id, key: message_id, text };
+  const { message_id, parent_id, root_id, chat_type, message_type, content } = data.message;
+  const isInGroup = chat_type !== "p2p";
+  // An app with wider scopes than the manifest's is sent a group's whole conversation.
+  const ofBots = (data.message.mentions ?? []).filter(({ mentioned_type }) => mentioned_type !== "user");
+  if (isInGroup && ofBots.length === 0) return undefined;
+  const text = decodeContent(message_type, content, data.message.mentions?.map(({ key }) => key) ?? []);
+  const under = [...new Set([parent_id, root_id].flatMap((id) => id || []))];
+  return {
+    from: data.sender.sender_id.open_id,
+    key: message_id,
+    text,
+    isInGroup,
+    ...(under.length > 0 && { under }),
+  };
 }
 
 export function readMenu(event: unknown): Command | undefined {

@@ -1,9 +1,9 @@
+import type { EventDispatcher } from "@larksuiteoapi/node-sdk";
 import type { Adapter, Health, Host } from "../../src/cards/adapter.ts";
-import type { Locale } from "../../src/cards/card.ts";
 import { Api, type FeishuOptions } from "./api.ts";
 import { drawCard, fits } from "./card.ts";
 import { Chores } from "./chores.ts";
-import { Commands } from "./commands.ts";
+import { takeCommand } from "./commands.ts";
 import { Connection } from "./connection.ts";
 import { Delivery } from "./delivery.ts";
 import { messageOf } from "./errors.ts";
@@ -11,34 +11,41 @@ import { LIMITS } from "./limits.ts";
 import { listen } from "./listeners.ts";
 import { Messages } from "./messages.ts";
 import { answerPress } from "./presses.ts";
+import { answerRequest } from "./requests.ts";
 import { registerSlashCommands } from "./slash-commands.ts";
+import type { Socket } from "./socket.ts";
 import { openSocket } from "./socket.ts";
+import { createWhisper } from "./whisper.ts";
 
-/** Feishu or Lark by long connection. An adapter is started once; after `stop`, make another. */
+/** Feishu or Lark, by long connection or by HTTP. An adapter is started once; after `stop`, make another. */
 export function createFeishuAdapter(options: FeishuOptions): Adapter {
   let host: Host | undefined;
   let connection: Connection | undefined;
   let firstAttempt: Promise<void> | undefined;
   let registration: Promise<void> | undefined;
+  let dispatcher: EventDispatcher | undefined;
 
   const api = new Api(options);
   const chores = new Chores(() => host);
   const delivery = new Delivery(api);
   const messages = new Messages(delivery, chores);
-  /** The language of the last card that each person was sent. */
-  const locales = new Map<string, Locale | undefined>();
+  const { encryptKey } = options;
 
   function connect(host: Host): Connection {
-    const commands = new Commands({ host, chores, delivery, localeOf: (address) => locales.get(address) });
-    const dispatcher = listen(
+    const whisper = createWhisper(host, chores, delivery);
+    const events = listen(
       {
-        command: (command) => commands.take(command),
-        press: (press) => answerPress(press, { host, chores, delivery, messages }),
+        command: (command) => takeCommand(command, host, whisper),
+        press: (press) => answerPress(press, { host, chores, whisper, messages }),
       },
       chores,
     );
+    dispatcher = events;
     return new Connection(host, chores, async (onLost) => {
-      const socket = await openSocket(options, api, dispatcher, onLost);
+      // Over HTTP there is nothing to keep open, and good credentials are all that can be known.
+      const socket: Socket = encryptKey
+        ? await api.checkCredentials().then(() => ({ close() {} }))
+        : await openSocket(options, api, events, onLost);
       registration ??= registerSlashCommands(api).catch((error: unknown) =>
         host.log("info", `The slash menu was not filled, but typed commands work. ${messageOf(error)}`),
       );
@@ -55,6 +62,12 @@ export function createFeishuAdapter(options: FeishuOptions): Adapter {
   }
 
   return {
+    ...(encryptKey && {
+      answerRequest: async (request: Request) =>
+        host && dispatcher
+          ? answerRequest(request, { ...options, encryptKey }, dispatcher, host.now())
+          : new Response("Not started", { status: 503 }),
+    }),
     maxInputLength: LIMITS.inputValue,
     fits,
     health,
@@ -69,16 +82,15 @@ export function createFeishuAdapter(options: FeishuOptions): Adapter {
       // Without a socket no press is waiting for its answer, and an attempt to connect need not be seen through.
       if (!connection?.health().connected) api.abort();
       await chores.drain();
+      dispatcher = undefined;
       connection?.close();
       api.abort();
       await registration;
     },
 
-    async post(to, card, key) {
-      locales.set(to, card.locale);
-      return delivery.post(to, drawCard(card, "card"), key);
-    },
-    update: async (ref, card) => messages.at(ref).update(drawCard(card, "card")),
+    post: async (to, card, key, under) => delivery.post(to, drawCard(card), key, under),
+    postText: (...args) => delivery.postText(...args),
+    update: async (ref, card) => messages.at(ref).update(drawCard(card)),
     async find(to, key) {
       delivery.expectRepeat(to, key);
       return undefined;

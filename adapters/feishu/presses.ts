@@ -1,4 +1,5 @@
 // Answers presses. Feishu waits three seconds for an answer, and never delivers a press again.
+
 import type { Host, Reply } from "../../src/cards/adapter.ts";
 import { adapterWords } from "../../src/cards/adapter-words.ts";
 import type { Form } from "../../src/cards/card.ts";
@@ -6,11 +7,11 @@ import { clip } from "../../src/cards/clip.ts";
 import { readTicks } from "./callbacks.ts";
 import { type Drawing, drawCard, drawWords, isWithinLimits } from "./card.ts";
 import type { Chores } from "./chores.ts";
-import type { Delivery } from "./delivery.ts";
 import type { Press } from "./events.ts";
 import { drawForm, readValues } from "./form.ts";
 import { LIMITS } from "./limits.ts";
 import type { Message, Messages } from "./messages.ts";
+import type { Whisper } from "./whisper.ts";
 
 /** Leaves a second for the journey there and back. */
 const PATIENCE_MS = 2_000;
@@ -31,7 +32,7 @@ interface Outcome {
 interface Deps {
   host: Host;
   chores: Chores;
-  delivery: Delivery;
+  whisper: Whisper;
   messages: Messages;
 }
 
@@ -131,8 +132,7 @@ class Exchange {
         const drawing = drawCard(reply.card, "view");
         if (!isWithinLimits(drawing.json)) return this.#couldNotOpen();
         if (this.press.callback.on === "view") return { drawing };
-        this.#send(drawing);
-        return {};
+        return this.#sendApart(drawing, reply.subject);
       }
     }
   }
@@ -140,8 +140,16 @@ class Exchange {
   #openForm(form: Form): Outcome {
     const json = drawForm(form);
     if (!isWithinLimits(json)) return this.#couldNotOpen();
+    if (this.press.callback.on === "group") return this.#sendApart({ json });
     this.#message.holdFor(form);
     return { drawing: { json } };
+  }
+
+  #sendApart(drawing: Drawing, subject?: string): Outcome {
+    this.#send(drawing, subject);
+    return this.press.callback.on === "group"
+      ? { toast: { type: "info", content: this.#words.sentToYou } }
+      : {};
   }
 
   /** The outcome stands in the form's place, and stays there if the card was not one that the host posted. */
@@ -158,8 +166,7 @@ class Exchange {
   #tell(type: Toast["type"], text: string): Outcome {
     if (text === "") return {};
     if (text.length <= LIMITS.toast && !text.includes("\n")) return { toast: { type, content: text } };
-    this.#send(drawWords(text, this.press.callback.locale));
-    return {};
+    return this.#sendApart(drawWords(text, this.press.callback.locale));
   }
 
   #couldNotOpen(): Outcome {
@@ -178,8 +185,7 @@ class Exchange {
     );
   }
 
-  #send(drawing: Drawing): void {
-    const { from, key } = this.press;
-    this.deps.chores.persist("answer a press", () => this.deps.delivery.post(from, drawing, key));
+  #send(drawing: Drawing, subject?: string): void {
+    this.deps.whisper({ to: this.press.from, key: this.press.key, drawing, subject });
   }
 }

@@ -25,6 +25,7 @@ export function createLocalAdapter(): LocalAdapter {
     },
     health: () => (host ? { connected: true } : { connected: false, reason: "Not started" }),
     post: async (_to, _card, key) => key,
+    postText: async (_to, _text, key) => key,
     update: async () => {},
     find: async (_to, key) => key,
     receive: async (person, interaction) =>

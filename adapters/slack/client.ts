@@ -5,12 +5,11 @@ import type { Host } from "../../src/cards/adapter.ts";
 
 const REQUEST_TIMEOUT_MS = 10_000;
 
-export interface SlackOptions {
+export type SlackOptions = {
   botToken: string;
-  appToken: string;
   /** In place of `https://slack.com/api/`. */
   apiUrl?: string;
-}
+} & ({ appToken: string } | { signingSecret: string });
 
 /** A new object each time, because Bolt writes into the one that it is given. */
 export function clientOptions(

@@ -1,6 +1,18 @@
 // Keeps a link to Slack open, by one loop that replaces each link as it is spent.
 import type { Health, Host } from "../../src/cards/adapter.ts";
-import type { Link } from "./link.ts";
+
+/** A way for Slack to reach us, opened once and never reused. */
+export interface Link {
+  /** Resolves, with the reason, once it has closed or Slack has asked for a new one. */
+  readonly spent: Promise<string>;
+  /** How many sockets the app had open, this one included, when Slack greeted it. */
+  readonly socketsAtHello: number;
+  readonly isOpen: boolean;
+  readonly isClosed: boolean;
+  /** Never rejects: after a failure the link is closed, and `spent` says why. */
+  open(): Promise<void>;
+  close(reason: string): Promise<void>;
+}
 
 const OPEN_TIMEOUT_MS = 15_000;
 /** A link that lasts this long has ended the run of failures. */

@@ -1,9 +1,13 @@
 // Posting, updating and finding messages. Each makes one attempt; the outbox owns the retries.
+
 import type { WebClient } from "@slack/web-api";
 import { DeliveryError, type Surface } from "../../src/cards/adapter.ts";
 import type { Card } from "../../src/cards/card.ts";
 import { toDeliveryError } from "./errors.ts";
+import { LIMITS } from "./limits.ts";
+import { escapedText } from "./literal.ts";
 import { historyPage, identity } from "./payloads.ts";
+import type { Message } from "./surfaces.ts";
 import { cardToHome, cardToMessage, fits, keyToBlockId } from "./surfaces.ts";
 
 /** Slack fetches a posted URL without a click, which would carry off whatever the URL holds. */
@@ -18,7 +22,7 @@ export function homeRef(user: string): string {
   return `${HOME}:${user}`;
 }
 
-function messageRef(channel: string, ts: string): string {
+export function messageRef(channel: string, ts: string): string {
   return `${channel}:${ts}`;
 }
 
@@ -30,13 +34,27 @@ export class Delivery {
     this.#client = client;
   }
 
-  async post(to: string, card: Card, key: string): Promise<string> {
+  async post(to: string, card: Card, key: string, under?: string): Promise<string> {
     requireFit(card, "message");
-    const channel = await this.#directChannel(to);
+    return this.#send(to, cardToMessage(card, key), key, under);
+  }
+
+  postText(to: string, text: string, key: string, under?: string): Promise<string> {
+    return this.#send(to, { text: escapedText(text, LIMITS.bareText), parse: "none" }, key, under);
+  }
+
+  async #send(
+    to: string,
+    content: Message | Omit<Message, "blocks">,
+    key: string,
+    under?: string,
+  ): Promise<string> {
+    const channel = await this.#conversationWith(to);
     try {
       const { ts } = await this.#client.chat.postMessage({
         channel,
-        ...cardToMessage(card, key),
+        thread_ts: threadIn(channel, under),
+        ...content,
         ...INERT,
         metadata: { event_type: "intray_card", event_payload: { key } },
       });
@@ -56,11 +74,13 @@ export class Delivery {
     else await this.#client.chat.update({ channel: place, ts: id, ...cardToMessage(card) });
   }
 
-  async find(to: string, key: string, sinceMs: number): Promise<string | undefined> {
-    const channel = await this.#directChannel(to);
+  async find(to: string, key: string, sinceMs: number, under?: string): Promise<string | undefined> {
+    const channel = await this.#conversationWith(to);
     const bot = identity.parse(await this.#client.auth.test());
-    const pages = this.#client.paginate("conversations.history", {
+    const thread = threadIn(channel, under);
+    const pages = this.#client.paginate(thread ? "conversations.replies" : "conversations.history", {
       channel,
+      ts: thread,
       oldest: (Math.max(0, sinceMs - CLOCK_SKEW_MS) / 1000).toFixed(6),
       include_all_metadata: true,
     });
@@ -77,7 +97,8 @@ export class Delivery {
     return undefined;
   }
 
-  async #directChannel(user: string): Promise<string> {
+  async #conversationWith(user: string): Promise<string> {
+    if (/^[CG]\w+$/.test(user)) return user;
     const known = this.#channelsByUser.get(user);
     if (known) return known;
     // Given several users, Slack would open a group conversation.
@@ -93,6 +114,12 @@ export class Delivery {
       throw failure.fault === "unsure" ? new DeliveryError("later", failure.message) : failure;
     }
   }
+}
+
+/** A person's ID may have changed since the message that this would go under. */
+function threadIn(channel: string, under: string | undefined): string | undefined {
+  const [place, ts] = under?.split(":") ?? [];
+  return place === channel ? ts : undefined;
 }
 
 function requireFit(card: Card, surface: Surface): void {

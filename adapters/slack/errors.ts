@@ -46,6 +46,7 @@ const FAULT_CODES: [DeliveryFault, string[]][] = [
       "cant_update_message",
       "edit_window_closed",
       "cannot_reply_to_message",
+      "thread_not_found",
       "not_found",
       "expired_trigger_id",
       "exchanged_trigger_id",

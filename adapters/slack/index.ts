@@ -1,18 +1,20 @@
 import { WebClient } from "@slack/web-api";
 import type { Adapter, Host } from "../../src/cards/adapter.ts";
 import { clientOptions, type SlackOptions } from "./client.ts";
-import { Connection } from "./connection.ts";
+import { Connection, type Link } from "./connection.ts";
 import { Delivery } from "./delivery.ts";
 import { toDeliveryError } from "./errors.ts";
+import { HttpLink } from "./http-link.ts";
 import { LIMITS } from "./limits.ts";
-import { Link } from "./link.ts";
+import { SocketLink } from "./socket-link.ts";
 import { fits } from "./surfaces.ts";
 
-/** Slack by Socket Mode. An adapter is started once; after `stop`, make another. */
+/** Slack by Socket Mode, or by HTTP if given a signing secret. An adapter is started once; after `stop`, make another. */
 export function createSlackAdapter(options: SlackOptions): Adapter {
   let host: Host | undefined;
   let connection: Connection | undefined;
   let firstAttempt: Promise<void> | undefined;
+  let httpLink: HttpLink | undefined;
 
   const stopped = new AbortController();
   const log: Host["log"] = (level, message) => host?.log(level, message);
@@ -37,13 +39,23 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
       await connection.drop(`The bot token stopped working: ${failure.message}`);
   }
 
+  function createLink(host: Host): Link {
+    if ("appToken" in options) return new SocketLink(options, client, host);
+    httpLink = new HttpLink(options, client, host);
+    return httpLink;
+  }
+
+  const answerRequest = async (request: Request): Promise<Response> =>
+    httpLink?.answer(request) ?? new Response("Not started", { status: 503 });
+
   return {
+    ...("signingSecret" in options && { answerRequest }),
     maxInputLength: LIMITS.inputValue,
     fits,
 
     start(newHost) {
       host ??= newHost;
-      connection ??= new Connection(newHost, () => new Link(options, client, newHost));
+      connection ??= new Connection(newHost, () => createLink(newHost));
       firstAttempt ??= connection.start();
       return firstAttempt;
     },
@@ -53,8 +65,9 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
     },
     health: () => connection?.health() ?? { connected: false, reason: "Not started" },
 
-    post: (to, card, key) => deliver(delivery.post(to, card, key)),
-    update: (ref, card) => deliver(delivery.update(ref, card)),
-    find: (to, key, sinceMs) => deliver(delivery.find(to, key, sinceMs)),
+    post: (...args) => deliver(delivery.post(...args)),
+    postText: (...args) => deliver(delivery.postText(...args)),
+    update: (...args) => deliver(delivery.update(...args)),
+    find: (...args) => deliver(delivery.find(...args)),
   };
 }

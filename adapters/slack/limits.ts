@@ -5,6 +5,8 @@ export const LIMITS = {
   messageLength: 10_000,
   /** Escaping can make it five times as long, and `chat.update` refuses more than 4,000. */
   summary: 800,
+  /** Of a message with no blocks, which Slack cuts at 40,000 after escaping. */
+  bareText: 8_000,
 
   viewBlocks: 100,
   /** Slack allows 250 kB, and adds ids of its own to what it is sent. */

@@ -1,13 +1,13 @@
 // Turns what people do in Slack into interactions for the host.
-import { App, type ReceiverEvent } from "@slack/bolt";
-import type { WebClient } from "@slack/web-api";
+import { App, type Receiver, type ReceiverEvent } from "@slack/bolt";
+import { WebClient, type WebClientOptions } from "@slack/web-api";
 import type { z } from "zod";
 import type { Host, Interaction, Reply } from "../../src/cards/adapter.ts";
 import { readPress } from "./controls.ts";
 import { decodeText } from "./decode.ts";
-import { homeRef, INERT } from "./delivery.ts";
+import { homeRef, INERT, messageRef } from "./delivery.ts";
 import { describe } from "./errors.ts";
-import { FORM_CALLBACK, formToModal, readValues } from "./form.ts";
+import { FORM_CALLBACK, readValues } from "./form.ts";
 import * as payloads from "./payloads.ts";
 import { answerSubmission, ephemeral, openModal, replyToMessage, showAfterPress } from "./replies.ts";
 import { cardToHome, noticeToHome } from "./surfaces.ts";
@@ -16,7 +16,7 @@ import { cardToHome, noticeToHome } from "./surfaces.ts";
  * Bolt acknowledges an event before its listener runs, so a crash in between would lose a typed command.
  * This acknowledges afterwards, and leaves Slack to send again whatever the host did not get to store.
  */
-export class AckLastApp extends App {
+class AckLastApp extends App {
   override async processEvent(event: ReceiverEvent): Promise<void> {
     const ack = (response?: unknown) =>
       event.ack(response).catch((error) => this.logger.warn(`Could not acknowledge: ${describe(error)}`));
@@ -26,7 +26,28 @@ export class AckLastApp extends App {
   }
 }
 
-export function addListeners(app: App, client: WebClient, host: Host, ownTeam: string): void {
+/** Checks the bot token, and returns an app that hands what `receiver` gets to the host. */
+export async function createApp(
+  receiver: Receiver,
+  client: WebClient,
+  host: Host,
+  clientOptions: () => WebClientOptions,
+): Promise<App> {
+  const botToken = client.token;
+  const bot = payloads.identity.parse(await new WebClient(botToken, clientOptions()).auth.test());
+  // Given a token, Bolt would check it again by itself, and leave a failure unhandled.
+  const app = new AckLastApp({
+    receiver,
+    authorize: async () => ({ botToken, botId: bot.bot_id, botUserId: bot.user_id }),
+    convoStore: false,
+    logger: clientOptions().logger,
+    clientOptions: clientOptions(),
+  });
+  addListeners(app, client, host, bot);
+  return app;
+}
+
+function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Identity): void {
   const logFailure = (error: unknown) => host.log("warn", `Could not reply in Slack: ${describe(error)}`);
 
   function read<Payload>(schema: z.ZodType<Payload>, body: unknown): Payload | undefined {
@@ -38,7 +59,7 @@ export function addListeners(app: App, client: WebClient, host: Host, ownTeam: s
 
   /** Bolt passes on interactions from any workspace. */
   async function ask(team: string, user: string, interaction: Interaction): Promise<Reply | undefined> {
-    if (team === ownTeam) return host.handle(user, interaction);
+    if (team === bot.team_id) return host.handle(user, interaction);
     host.log("warn", `Ignored ${user} of another Slack workspace, ${team}`);
     return undefined;
   }
@@ -57,7 +78,7 @@ export function addListeners(app: App, client: WebClient, host: Host, ownTeam: s
     });
     const message = reply && replyToMessage(reply);
     await ack(message && ephemeral(message));
-    if (reply?.kind === "form") await openModal(client, command.trigger_id, formToModal(reply.form), respond);
+    if (reply?.kind === "form") await openModal(client, command.trigger_id, reply, respond);
   });
 
   app.action({ type: "block_actions" }, async ({ body, ack, respond }) => {
@@ -84,18 +105,33 @@ export function addListeners(app: App, client: WebClient, host: Host, ownTeam: s
   });
 
   // The replies to events are not awaited: the acknowledgement waits for the host, but not for Slack.
-  app.event("message", async ({ body }) => {
+  app.event(/^(message|app_mention)$/, async ({ body }) => {
     const typed = payloads.typedMessage.safeParse(body).data;
     if (!typed) return;
-    const { channel, user, ts, thread_ts, text, blocks } = typed.event;
-    const reply = await ask(typed.team_id, user, {
-      kind: "command",
-      text: decodeText(text, blocks),
-      key: `${channel}:${ts}`,
-      canOpenForm: false,
-    });
-    const message = reply && reply.kind !== "done" && replyToMessage(reply);
-    if (message) client.chat.postMessage({ channel, thread_ts, ...message, ...INERT }).catch(logFailure);
+    const { type, channel, user, user_team = typed.team_id, ts, thread_ts, blocks } = typed.event;
+    const text = decodeText(typed.event.text.replaceAll(`<@${bot.user_id}>`, "").trim(), blocks);
+    const under = thread_ts ? [messageRef(channel, thread_ts)] : undefined;
+    const reply = await ask(
+      user_team,
+      user,
+      text === "" && type === "message"
+        ? { kind: "unreadable" }
+        : { kind: "command", text, key: messageRef(channel, ts), canOpenForm: false, under },
+    );
+    const message = reply && replyToMessage(reply);
+    if (!message) return;
+    const answer = { channel, thread_ts, ...message };
+    if (type === "app_mention") client.chat.postEphemeral({ ...answer, user }).catch(logFailure);
+    else if (reply.kind !== "done") {
+      const subject = reply.kind === "card" && reply.subject;
+      client.chat
+        .postMessage({ ...answer, ...INERT })
+        .then(async ({ ts }) => {
+          if (subject && ts)
+            await host.handle(user, { kind: "shown", subject, ref: messageRef(channel, ts) });
+        })
+        .catch(logFailure);
+    }
   });
 
   app.event("app_home_opened", async ({ body }) => {

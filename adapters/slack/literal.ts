@@ -29,9 +29,13 @@ export function oneLine(text: string): string {
   return text.replace(/[\s\u0085]+/g, " ").trim();
 }
 
-/** A message's top-level `text`, which Slack reads as mrkdwn. */
 export function notificationText(text: string): string {
-  return wellFormed(clip(oneLine(text) || adapterWords().appName, LIMITS.summary))
+  return escapedText(oneLine(text) || adapterWords().appName, LIMITS.summary);
+}
+
+/** For a message's top-level `text`, where angle brackets are live even with mrkdwn off. */
+export function escapedText(text: string, length: number): string {
+  return wellFormed(clip(text, length))
     .replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;");

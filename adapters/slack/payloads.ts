@@ -28,7 +28,7 @@ export const press = z.object({
   user: identified,
   trigger_id: z.string(),
   actions: z.tuple([action], action),
-  container: z.object({ is_ephemeral: z.boolean().optional() }).optional(),
+  container: z.object({ is_ephemeral: z.boolean().optional(), channel_id: z.string().optional() }).optional(),
   message: z.object({ thread_ts: z.string().optional() }).optional(),
   state: state.optional(),
   view: z.object({ id: z.string(), type: z.string(), state: state.optional() }).optional(),
@@ -46,20 +46,27 @@ export const submission = z.object({
   }),
 });
 
+const typed = z.object({
+  subtype: z.enum(["thread_broadcast", "file_share"]).optional(),
+  bot_id: z.null().optional(),
+  /** Differs from the workspace's own for a guest in a shared channel. */
+  user_team: z.string().optional(),
+  channel: z.string(),
+  user: z.string(),
+  ts: z.string(),
+  thread_ts: z.string().optional(),
+  text: z.string().default(""),
+  blocks: z.unknown().optional(),
+});
+
 /** Matches only what a person typed to the bot: not its own posts, nor anybody's edits or deletions. */
 export const typedMessage = z.object({
   team_id: z.string(),
-  event: z.object({
-    channel_type: z.literal("im"),
-    subtype: z.enum(["thread_broadcast", "file_share"]).optional(),
-    bot_id: z.null().optional(),
-    channel: z.string(),
-    user: z.string(),
-    ts: z.string(),
-    thread_ts: z.string().optional(),
-    text: z.string().default(""),
-    blocks: z.unknown().optional(),
-  }),
+  event: z.discriminatedUnion("type", [
+    typed.extend({ type: z.literal("message"), channel_type: z.literal("im") }),
+    // Editing a message sends its mention again.
+    typed.extend({ type: z.literal("app_mention"), edited: z.null().optional() }),
+  ]),
 });
 
 /** The same event announces the Messages tab, which this does not match. */

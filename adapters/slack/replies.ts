@@ -22,11 +22,13 @@ export function ephemeral(message: Message) {
 }
 
 /** If Slack will not open it, as when the trigger has expired, the person is told so where that is possible. */
-export async function openModal(client: WebClient, triggerId: string, view: ModalView, respond?: RespondFn) {
+export async function openModal(client: WebClient, triggerId: string, reply: Shown, respond?: RespondFn) {
   try {
-    await client.views.open({ trigger_id: triggerId, view });
+    await client.views.open({ trigger_id: triggerId, view: replyToModal(reply) });
   } catch (error) {
-    await respond?.(ephemeral(noticeToMessage(adapterWords().couldNotOpen)));
+    const locale =
+      reply.kind === "form" ? reply.form.locale : reply.kind === "card" ? reply.card.locale : undefined;
+    await respond?.(ephemeral(noticeToMessage(adapterWords(locale).couldNotOpen)));
     throw error;
   }
 }
@@ -35,11 +37,12 @@ export async function showAfterPress(client: WebClient, press: Press, reply: Rep
   if (reply.kind === "errors") return;
   if (press.view?.type === "modal") return showInModal(client, press.trigger_id, press.view.id, reply);
 
-  // Nothing can update an ephemeral card, so only there would `done` go unseen.
-  if (reply.kind === "done" && !press.container?.is_ephemeral) return;
+  // Nothing can update an ephemeral card, and what a press in a channel asks for may go to the person's messages.
+  const { is_ephemeral, channel_id = "" } = press.container ?? {};
+  if (reply.kind === "done" && !is_ephemeral && !/^[CG]/.test(channel_id)) return;
   const isText = reply.kind === "notice" || reply.kind === "done";
   // The Home tab has no conversation to whisper in.
-  if (!isText || !respond) return openModal(client, press.trigger_id, replyToModal(reply), respond);
+  if (!isText || !respond) return openModal(client, press.trigger_id, reply, respond);
 
   const message = replyToMessage(reply);
   if (message) await respond({ ...ephemeral(message), thread_ts: press.message?.thread_ts });

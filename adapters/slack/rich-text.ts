@@ -1,6 +1,5 @@
 // A run of prose blocks becomes one rich_text block, since a message has only fifty blocks to spend.
 import type { RichTextBlock, RichTextBlockElement, RichTextList, RichTextSection } from "@slack/types";
-import { adapterWords } from "../../src/cards/adapter-words.ts";
 import type { Block, ListItem, Span, Value } from "../../src/cards/card.ts";
 import { LIMITS } from "./limits.ts";
 import { isBlank, oneLine, spansToInlines } from "./literal.ts";
@@ -67,7 +66,7 @@ function proseToParts(block: Prose, density: Density): Part[] {
 
 function valueToParts({ label, text }: Value, density: Density): Part[] {
   const name = { text: `${oneLine(label)}:`, bold: density === "roomy" };
-  if (text === "") return paragraph("value", [name, { text: ` ${adapterWords().emptyValue}`, italic: true }]);
+  if (text === "") return paragraph("value", [name, { text: ' ""', italic: true }]);
   // Anything with white space of its own is boxed, so that it cannot pass for a further value.
   const isInline = text.length <= LONGEST_INLINE_VALUE && text === oneLine(text);
   return isInline

@@ -18,10 +18,14 @@ export interface Adapter {
   health(): Health;
 
   /**
-   * Sends a new message to a person's address, marked with `key`, and returns a reference to it that
-   * outlives the process. Makes one attempt, and throws only DeliveryError.
+   * Sends a new message to the address of a person or a channel, marked with `key`, and returns a reference to it
+   * that outlives the process. It goes `under` another message if one is given. Makes one attempt, and throws
+   * only DeliveryError.
    */
-  post(to: string, card: Card, key: string): Promise<string>;
+  post(to: string, card: Card, key: string, under?: string): Promise<string>;
+
+  /** As `post`, in the platform's plainest kind of message, for when it refuses a card. It is never updated. */
+  postText(to: string, text: string, key: string, under?: string): Promise<string>;
 
   /** Replaces a message without notifying anyone. Makes one attempt, and throws only DeliveryError. */
   update(ref: string, card: Card): Promise<void>;
@@ -30,7 +34,10 @@ export interface Adapter {
    * After a post whose outcome is unsure: the message marked with `key`, if it arrived. Where posting
    * the same key again cannot double the message, undefined will do.
    */
-  find(to: string, key: string, sinceMs: number): Promise<string | undefined>;
+  find(to: string, key: string, sinceMs: number, under?: string): Promise<string | undefined>;
+
+  /** Present where the platform calls us. Checks the request's signature and age before it reads anything else. */
+  answerRequest?(request: Request): Promise<Response>;
 }
 
 export type Health = { connected: true } | { connected: false; reason: string };
@@ -39,20 +46,28 @@ export interface Host {
   /** Authorises `from` (a platform address), acts, and answers within milliseconds. Never throws. */
   handle(from: string, interaction: Interaction): Promise<Reply>;
   log(level: "info" | "warn" | "error", message: string): void;
+  now(): number;
   /** Runs `task` after a delay on the service's clock. Returns a function that calls it off. */
   after(delayMs: number, task: () => void): () => void;
 }
 
 /** A `key` is the same on every delivery of one interaction, and different for any other. */
 export type Interaction =
-  /** Decoded to what the person typed. `canOpenForm` is false where the platform could not show one. */
-  | { kind: "command"; text: string; key: string; canOpenForm: boolean }
+  /**
+   * Decoded to what the person typed; the `key` of a typed message is its reference. `canOpenForm` is false where
+   * the platform could not show one. A reply has the messages that it is `under`, nearest first.
+   */
+  | { kind: "command"; text: string; key: string; canOpenForm: boolean; under?: string[] }
+  /** A message with no text, such as a picture. */
+  | { kind: "unreadable" }
   | { kind: "press"; intent: string; ticked: string[] }
   | { kind: "submit"; intent: string; values: FormValues; key: string }
   /** The person opened a standing place for their pending list. It is filled through `update(ref)`. */
   | { kind: "open-pending"; ref: string }
   /** A form that had taken the place of a posted card has closed. The card comes back through `update(ref)`. */
-  | { kind: "restore"; ref: string };
+  | { kind: "restore"; ref: string }
+  /** A reply that had a `subject` became a message, which people can answer under. */
+  | { kind: "shown"; subject: string; ref: string };
 
 /** Every reply is for that person alone. */
 export type Reply =
@@ -61,7 +76,7 @@ export type Reply =
   /** Always shown. */
   | { kind: "notice"; text: string }
   /** Fits a view after a press, and a message otherwise. */
-  | { kind: "card"; card: Card }
+  | { kind: "card"; card: Card; subject?: string }
   | { kind: "form"; form: Form }
   /** Only after a submit: the form stays open. Keyed by the ids of fields that are not fixed. */
   | { kind: "errors"; errors: Record<string, string> };

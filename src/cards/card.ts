@@ -66,6 +66,8 @@ export interface Card {
   summary: string;
   /** The reader's language, for the few words that an adapter adds. English if absent. */
   locale?: Locale;
+  /** It is in a channel, so what one person's press opens must not take its place. */
+  shared?: boolean;
   blocks: Block[];
 }
 

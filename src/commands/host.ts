@@ -25,6 +25,7 @@ export function createHost(
   const { clock, log, secrets } = deps;
   return {
     log: (level, message) => log[level]({ platform }, message),
+    now: () => clock.now(),
     after: (delayMs, task) => clock.at(clock.now() + delayMs, task),
     async handle(from, interaction) {
       const person = personAt(deps.config().people, platform, from);
@@ -57,6 +58,7 @@ async function dispatch(visit: Visit, platform: Platform, interaction: Interacti
     await visit.deps.store.write((tx) => refreshMessageAt(tx, visit.person.id, interaction.ref));
     return done("");
   }
+  if (interaction.kind === "shown" || interaction.kind === "unreadable") return done("");
   const intent = parseIntent(interaction.intent);
   if (!intent) return notice(visit.words.commands.unknownButton);
   if (interaction.kind === "press") return pressed(visit, intent, interaction.ticked);

@@ -301,6 +301,7 @@ export const en = {
     onlyId: (word: string) => `Nothing was done: ${word} takes one id, and nothing after it.`,
     nothingAfter: (word: string) =>
       `Nothing was done: ${word} takes nothing after it. To start a skill, write run <skill> [input].`,
+    textOnly: "I can read only text.",
     unknownButton: "This button is not one that this version of Intray knows.",
     ownError: "Intray met an error, and its log has the cause. Look in the inbox before you try again.",
     stranger: (entry: string) =>
@@ -310,7 +311,6 @@ export const en = {
   adapter: {
     appName: "Intray",
     blankLabel: "(blank)",
-    emptyValue: "(empty)",
     yes: "Yes",
     no: "No",
     cancel: "Cancel",
@@ -322,7 +322,15 @@ export const en = {
     invalid: "This was not accepted.",
     couldNotOpen: "That could not be opened. Please try again.",
     stillWorking: "Still working on it. The card will be updated.",
-    textOnly: "I can read only text.",
+    sentToYou: "Sent to your messages from Intray.",
+    slashCommands: {
+      inbox: "Show what waits for you",
+      digest: "Send the digest now",
+      run: "Start a skill",
+      skills: "List the skills",
+      status: "Show whether all is working",
+      help: "List the commands",
+    },
     disguised:
       "The platform refused an e-mail address or phone number here, so they are shown with spaces in them. The call has them as written.",
   },

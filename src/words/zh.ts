@@ -276,6 +276,7 @@ export const zh: Words = {
     onlyId: (word) => `未执行任何操作：“${word}”后面只能跟一个编号。`,
     nothingAfter: (word) =>
       `未执行任何操作：“${word}”后面不能有其他内容。要运行技能，请写：运行 <技能> [输入]。`,
+    textOnly: "我只能读取文字消息。",
     unknownButton: "此版本的 Intray 不认识这个按钮。",
     ownError: "Intray 遇到错误，原因见日志。重试之前，请先查看待办。",
     stranger: (entry) => `Intray 还不认识你。请管理员在 intray.yaml 的 people 中加上 ${entry}`,
@@ -283,7 +284,6 @@ export const zh: Words = {
   adapter: {
     appName: "Intray",
     blankLabel: "（空白）",
-    emptyValue: "（空）",
     yes: "是",
     no: "否",
     cancel: "取消",
@@ -295,7 +295,15 @@ export const zh: Words = {
     invalid: "此内容未被接受。",
     couldNotOpen: "无法打开，请重试。",
     stillWorking: "正在处理，卡片稍后更新。",
-    textOnly: "我只能读取文字消息。",
+    sentToYou: "已发到你与 Intray 的会话中。",
+    slashCommands: {
+      inbox: "查看等你处理的事项",
+      digest: "立即发送日报",
+      run: "运行技能",
+      skills: "列出所有技能",
+      status: "查看运行状况",
+      help: "查看命令",
+    },
     disguised: "平台拒绝了其中的邮箱地址或电话号码，所以显示时加了空格。实际调用使用原文。",
   },
 };

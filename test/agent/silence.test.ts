@@ -126,7 +126,7 @@ test.each(["openai", "anthropic"])(
 );
 
 test("reading one file does not make up for another that could not be read", async () => {
-  const intray = await startIntray();
+  const intray = await startIntray({ files: true });
   intray.home.write("workspace/b.txt", "Fine");
   intray.model.script(
     ...["errors.log", "b.txt"].map((path) => call("files__read_text_file", { path })),

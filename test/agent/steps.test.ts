@@ -129,7 +129,7 @@ describe("a watch", () => {
 
 describe("the bundled skills", () => {
   test("note writes exactly what was approved, and cannot leave the workspace", async () => {
-    const intray = await startIntray();
+    const intray = await startIntray({ files: true });
     const text = "Renew {{ the }} certificate\n证书 <b>&";
     await intray.run("note", text);
     const [action] = await intray.actions();
@@ -145,7 +145,7 @@ describe("the bundled skills", () => {
   });
 
   test("folder-watch names what changed, in a folder that the operator granted", async () => {
-    const intray = await startIntray();
+    const intray = await startIntray({ files: true });
     const folder = join(intray.home.parent, "drop box");
     mkdirSync(folder);
     expect((await intray.run("folder-watch", folder)).status).toBe("failed");

@@ -30,7 +30,7 @@ async function withCard(
 }
 
 test("the main job: pick a skill, edit its card, get the answer, see a silent run, read the digest", async () => {
-  const intray = await startIntray({ slack: true });
+  const intray = await startIntray({ files: true, slack: true });
   const { lead, model } = intray;
   model.script(
     call(
@@ -255,7 +255,7 @@ test("typed commands decide, cancel and explain", async () => {
 });
 
 test("a command that is delivered twice starts one run", async () => {
-  const intray = await startIntray({ slack: true });
+  const intray = await startIntray({ files: true, slack: true });
   await intray.lead.say("support");
   await intray.restart();
   await intray.slack.redeliver();

@@ -9,6 +9,7 @@ export const notice = (text) => ({ kind: "notice", text });
 function createHost() {
   const host = {
     time: Date.UTC(2026, 2, 2, 9),
+    now: () => host.time,
     heard: [],
     logs: [],
     timers: new Set(),

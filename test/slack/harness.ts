@@ -8,6 +8,7 @@ export const notice = (text) => ({ kind: "notice", text });
 /** Records what the adapter tells it. Its clock moves only when a test moves it. */
 export function createHost() {
   const host = {
+    now: () => host.time,
     time: Date.UTC(2026, 2, 2, 9),
     heard: [],
     logs: [],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { MANIFEST } from "../support/slack/index.ts";
-import { SCOPES_BY_METHOD } from "../support/slack/web-api.ts";
+import { scopeFor } from "../support/slack/web-api.ts";
 import { connect } from "./harness.ts";
 import { approval, editForm } from "./samples.ts";
 
@@ -23,7 +23,10 @@ test("the manifest asks for the scopes and events that the adapter uses, and no 
   await lead.press(lead.modal, "Edit");
   await lead.form();
 
-  const used = new Set(["commands", ...slack.calls.flatMap(({ method }) => SCOPES_BY_METHOD[method] ?? [])]);
+  const used = new Set([
+    "commands",
+    ...slack.calls.flatMap(({ method, args }) => scopeFor(method, args) ?? []),
+  ]);
   expect(MANIFEST.oauth_config.scopes.bot).toEqual([...used].sort());
 });
 

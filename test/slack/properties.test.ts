@@ -136,7 +136,7 @@ test("a value is shown exactly", () => {
       const blocks = [{ kind: "values", values: [{ label: "value", text }] }];
       const message = cardToMessage({ title: "Title", tone: "plain", summary: "", blocks });
       const shown = readBlocks(message.blocks).text.slice("Title\nvalue: ".length);
-      expect(shown).toBe(text.toWellFormed() || "(empty)");
+      expect(shown).toBe(text.toWellFormed() || '""');
     }),
     RUNS,
   );

@@ -43,7 +43,7 @@ describe("a card as a message", () => {
     expect(nodesOf(message, "rich_text_preformatted").map(({ elements }) => elements[0].text)).toEqual(
       Object.values(boxed),
     );
-    expect(message.text).toContain("short: plain\nnone: (empty)");
+    expect(message.text).toContain('short: plain\nnone: ""');
   });
 
   test("eight tables keep every cell, its column's name and its link", async () => {

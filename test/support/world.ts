@@ -17,12 +17,16 @@ export const PEOPLE = {
   ops: { slack: "U_OPS", timezone: "Asia/Shanghai" },
 };
 
+/** It takes longer to start than most tests do to run. */
+const NO_FILES_SERVER = { files: { command: "none", disabled: true } };
+
 /** Unless told otherwise it has the skill `support`, a model's, with every tool of the shop. */
 export async function makeWorld({
   config = {},
   skills = {},
   env: extraEnv = {},
   server = {},
+  files = false,
   slack: withSlack = false,
   feishu: withFeishu = false,
   now,
@@ -53,7 +57,9 @@ export async function makeWorld({
       ...changes,
     });
   configure();
-  home.write(".mcp.json", { mcpServers: { shop: { ...shop.entry, ...server } } });
+  home.write(".mcp.json", {
+    mcpServers: { shop: { ...shop.entry, ...server }, ...(!files && NO_FILES_SERVER) },
+  });
   for (const [id, { body, ...frontmatter }] of Object.entries({ support: {}, ...skills })) {
     home.writeSkill(id, { tools: ["mcp:shop:*"], ...frontmatter }, body);
   }

@@ -11,7 +11,7 @@ import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 
 test("a server that keeps failing is tried less and less often, costs the others nothing, and comes back", async () => {
-  const intray = await startIntray();
+  const intray = await startIntray({ files: true });
   const { shop } = intray;
   const reopen = shop.refuseToStart();
   shop.kill();

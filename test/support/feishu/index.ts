@@ -1,10 +1,12 @@
 // A stand-in for Feishu on loopback. The real SDK talks to it, and it refuses what Feishu would.
+
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { text as readBody } from "node:stream/consumers";
 import { Refusal } from "./card-rules.ts";
 import { APP, createOpenApi, ROUTES } from "./open-api.ts";
+import { postSealed } from "./requests.ts";
 import { Sockets } from "./sockets.ts";
 import { Tenant } from "./tenant.ts";
 import { User } from "./user.ts";
@@ -131,6 +133,15 @@ export async function startFeishu({
     user(id) {
       if (!tenant.users.has(id)) tenant.users.set(id, new User(id, tenant, sockets));
       return tenant.users.get(id);
+    },
+
+    /** A group that the bot is in, read as a user's messages are. `deactivate` removes the bot from it. */
+    channel(id) {
+      return this.user(id);
+    },
+    /** From now on, whatever people do is posted to the URL that `getUrl` gives, encrypted and signed. */
+    useHttp(getUrl) {
+      sockets.post = (envelope) => postSealed(getUrl(), envelope, now());
     },
 
     /** Resolves with the first truthy value of `look`, which is tried again whenever anything happens here. */

@@ -1,6 +1,6 @@
 // The REST calls that the stand-in knows, each with the scope that it needs.
 import { checkCard, Refusal } from "./card-rules.ts";
-import { CARD_LIFE_MS, Circumstance } from "./tenant.ts";
+import { CARD_LIFE_MS, Circumstance, chatOf } from "./tenant.ts";
 
 export const APP = { id: "cli_0123456789abcdef", secret: "feishu-secret-for-tests" };
 
@@ -11,9 +11,10 @@ export const ROUTES = {
   endpoint: { request: /^POST \/callback\/ws\/endpoint$/, isOpen: true },
   token: { request: /^POST \/open-apis\/auth\/v3\/tenant_access_token\/internal$/, isOpen: true },
   create: {
-    request: /^POST \/open-apis\/im\/v1\/messages\?receive_id_type=open_id$/,
+    request: /^POST \/open-apis\/im\/v1\/messages\?receive_id_type=(open_id|chat_id)$/,
     scope: "im:message:send_as_bot",
   },
+  reply: { request: /^POST \/open-apis\/im\/v1\/messages\/(\w+)\/reply$/, scope: "im:message:send_as_bot" },
   patch: { request: /^PATCH \/open-apis\/im\/v1\/messages\/(\w+)$/, scope: "im:message:send_as_bot" },
   listSlash: {
     request: /^GET \/open-apis\/application\/v7\/app_slash_commands$/,
@@ -35,13 +36,34 @@ export function createOpenApi(tenant, sockets) {
     if (typeof content !== "string") throw new Refusal(230001, "content is a JSON string");
     const card = JSON.parse(content);
     checkCard(card);
-    if (
-      shapes.audit &&
-      PERSONAL_DATA.test(JSON.stringify(card, (key, value) => (key === "name" ? undefined : value)))
-    ) {
+    return audited(card);
+  }
+
+  function audited(content) {
+    const words = JSON.stringify(content, (key, value) => (key === "name" ? undefined : value));
+    if (shapes.audit && PERSONAL_DATA.test(words))
       throw new Circumstance(230028, "The messages do NOT pass the audit");
+    return content;
+  }
+
+  function send(to, { msg_type, content, uuid }, place) {
+    if (!["interactive", "text"].includes(msg_type) || uuid?.length > 50)
+      throw new Refusal(230001, "invalid parameter");
+    if (tenant.users.get(to)?.hasLeft) {
+      throw to.startsWith("oc_")
+        ? new Circumstance(230002, "The bot is not in the group")
+        : new Circumstance(230029, "The user has resigned");
     }
-    return card;
+    const body =
+      msg_type === "text" ? { text: audited(JSON.parse(content)).text } : { card: parseCard(content) };
+    const first = uuids.get(uuid);
+    if (first && now() - first.sentAt < HOUR_MS) {
+      return { data: shapes.repeatedUuid === "first" ? { message_id: first.id } : {} };
+    }
+    const message = { id: tenant.newId("om"), to, ...body, ...place, sentAt: now(), edits: 0, presses: 0 };
+    tenant.messages.set(message.id, message);
+    if (uuid) uuids.set(uuid, message);
+    return { data: { message_id: message.id, chat_id: chatOf(to), create_time: String(now()) } };
   }
 
   const methods = {
@@ -57,19 +79,16 @@ export function createOpenApi(tenant, sockets) {
       return { tenant_access_token: token, expire: 7_200 };
     },
 
-    create({ receive_id, msg_type, content, uuid }) {
-      if (msg_type !== "interactive" || uuid?.length > 50) throw new Refusal(230001, "invalid parameter");
-      if (!receive_id.startsWith("ou_")) throw new Refusal(230034, "The receive_id is invalid");
-      if (tenant.users.get(receive_id)?.hasLeft) throw new Circumstance(230029, "The user has resigned");
-      const card = parseCard(content);
-      const first = uuids.get(uuid);
-      if (first && now() - first.sentAt < HOUR_MS) {
-        return { data: shapes.repeatedUuid === "first" ? { message_id: first.id } : {} };
-      }
-      const message = { id: tenant.newId("om"), to: receive_id, card, sentAt: now(), edits: 0, presses: 0 };
-      tenant.messages.set(message.id, message);
-      if (uuid) uuids.set(uuid, message);
-      return { data: { message_id: message.id, chat_id: `oc_${receive_id}`, create_time: String(now()) } };
+    create({ receive_id, ...message }, idType) {
+      if (!receive_id.startsWith(idType === "chat_id" ? "oc_" : "ou_"))
+        throw new Refusal(230034, "The receive_id is invalid");
+      return send(receive_id, message);
+    },
+
+    reply(message, id) {
+      const parent = tenant.messages.get(id);
+      if (!parent) throw new Circumstance(230011, "The message is recalled");
+      return send(parent.to, message, { parent: id, root: parent.root ?? id });
     },
 
     patch({ content }, id) {
@@ -77,6 +96,7 @@ export function createOpenApi(tenant, sockets) {
       if (!message) throw new Circumstance(230110, "The message has been deleted");
       if (now() - message.sentAt > CARD_LIFE_MS)
         throw new Circumstance(230031, "The message is over 14 days old");
+      if (!message.card) throw new Refusal(230001, "This message is NOT a card");
       const card = parseCard(content);
       if (message.presses === 0) Object.assign(message, { card, edits: message.edits + 1 });
       else if (shapes.patchDuringPress === "lock")

@@ -89,3 +89,9 @@ function readMarkdown(content, live) {
   // Feishu has no HTML blocks, so a leading tag must not start one.
   return readAll(new Lexer().lex(content.replace(/^(> )?(?=<br>)/, "$1&#8203;")));
 }
+
+/** A text message, in which Feishu acts on tags and Markdown links. */
+export function readText(text) {
+  const links = [...text.matchAll(/\[([^\]]*)\]\(([^)]*)\)/g)].map(([, label, url]) => `${url}|${label}`);
+  return { text, buttons: [], links, mentions: text.match(/<at\b[^>]*>/g) ?? [] };
+}

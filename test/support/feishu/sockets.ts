@@ -1,11 +1,15 @@
 // The long connection: pings, events and their acknowledgements.
+
 import { WebSocketServer } from "ws";
 import { CONTROL, DATA, decodeFrame, encodeFrame } from "./frames.ts";
+import { VERIFICATION_TOKEN } from "./requests.ts";
 
 const SERVICE = 7;
 
 export class Sockets {
   origin = "";
+  /** Set in HTTP mode, where it takes the place of the sockets. */
+  post;
   #tenant;
   #config;
   #server = new WebSocketServer({ noServer: true });
@@ -96,12 +100,17 @@ export class Sockets {
       event_id: this.#tenant.newId("ev"),
       event_type,
       create_time: String(time),
+      token: VERIFICATION_TOKEN,
       tenant_key: "tenant",
     };
     return { schema: "2.0", header, event };
   }
 
   async #send(type, envelope, onAck) {
+    if (this.post) {
+      onAck(await this.post(envelope));
+      return this.#tenant.changed();
+    }
     const socket =
       this.live ??
       (await this.#tenant.until(

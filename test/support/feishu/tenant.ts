@@ -5,6 +5,8 @@ import { Refusal } from "./card-rules.ts";
 export const CARD_LIFE_MS = 14 * 24 * 3_600_000;
 const PATIENCE_MS = 20_000;
 
+export const chatOf = (address) => (address.startsWith("oc_") ? address : `oc_${address}`);
+
 export class Tenant {
   readonly users = new Map();
   readonly messages = new Map();

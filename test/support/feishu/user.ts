@@ -1,8 +1,8 @@
 // A person at a Feishu client. Each action resolves when the app has acknowledged it; what the app does next
 // is awaited with `sees`.
 import { checkCard, nodesOf, Refusal } from "./card-rules.ts";
-import { readCard } from "./read.ts";
-import { CARD_LIFE_MS } from "./tenant.ts";
+import { readCard, readText } from "./read.ts";
+import { CARD_LIFE_MS, chatOf } from "./tenant.ts";
 import { fillIn, pick } from "./typing.ts";
 
 const DEADLINE_MS = 3_000;
@@ -25,8 +25,11 @@ export class User {
 
   /** What the bot has posted to them, oldest first. */
   get messages() {
-    const theirs = [...this.#tenant.messages.values()].filter(({ to }) => to === this.id);
-    return theirs.map(({ id, card, edits }) => ({ id, edits, ...readCard(card, this.#tenant.shapes) }));
+    const theirs = [...this.#tenant.messages.values()].filter(({ to, from }) => to === this.id && !from);
+    return theirs.map(({ id, card, text, edits, parent }) => ({
+      ...{ id, edits, parent },
+      ...(card ? readCard(card, this.#tenant.shapes) : readText(text)),
+    }));
   }
 
   /** Waits for text in a message, newest first, and returns that; or else in a toast, returned as `{ text }`. */
@@ -42,7 +45,7 @@ export class User {
   /** Waits for a message with a form in its place: one that has a button after it, to cancel with. */
   form() {
     const isForm = ({ card }) =>
-      card.body.elements
+      card?.body.elements
         .slice(-2)
         .map(({ tag }) => tag)
         .join() === "form,button";
@@ -52,24 +55,40 @@ export class User {
     );
   }
 
-  /** Types in the DM. `message` overrides fields of the raw message. */
-  async say(text, { message } = {}) {
-    if (!this.#tenant.manifest.scopes.tenant.includes("im:message.p2p_msg:readonly"))
-      throw new Error("The app cannot read direct messages");
-    const message_id = this.#tenant.newId("om");
+  /** Types in the DM, in reply to the `thread` message if one is given. `message` overrides fields of the raw one. */
+  say(text, { thread, message } = {}) {
+    return this.#type(this.id, "im:message.p2p_msg:readonly", text, thread, { chat_type: "p2p", ...message });
+  }
+
+  /** Types in a group, after the bot's name. */
+  mention(group, text, { thread } = {}) {
+    const mentions = [{ key: "@_user_1", id: { open_id: "ou_bot" }, name: "Intray", mentioned_type: "bot" }];
+    return this.#type(group.id, "im:message.group_at_msg:readonly", `@_user_1 ${text}`, thread, {
+      chat_type: "group",
+      mentions,
+    });
+  }
+
+  async #type(to, scope, text, thread, fields) {
+    const { manifest, messages } = this.#tenant;
+    if (!manifest.scopes.tenant.includes(scope)) throw new Error(`The app lacks ${scope}`);
+    const id = this.#tenant.newId("om");
+    const root = thread && (messages.get(thread.id).root ?? thread.id);
+    messages.set(id, { id, to, from: this.id, root });
     await this.#sockets.notify("im.message.receive_v1", {
       sender: { sender_id: { open_id: this.id }, sender_type: "user" },
       message: {
-        message_id,
-        chat_id: `oc_${this.id}`,
-        chat_type: "p2p",
+        message_id: id,
+        parent_id: thread?.id,
+        root_id: root,
+        chat_id: chatOf(to),
         message_type: "text",
         content: JSON.stringify({ text }),
         create_time: String(this.#tenant.now()),
-        ...message,
+        ...fields,
       },
     });
-    return { id: message_id };
+    return { id };
   }
 
   async menu(event_key) {
@@ -141,7 +160,7 @@ export class User {
       form_value,
       timezone: shapes.pressHasTimezone ? "Asia/Shanghai" : undefined,
     };
-    const context = { open_message_id: id, open_chat_id: `oc_${message.to}` };
+    const context = { open_message_id: id, open_chat_id: chatOf(message.to) };
     const event = {
       operator: { open_id: this.id },
       token: this.#tenant.newId("c"),

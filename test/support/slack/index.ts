@@ -1,9 +1,11 @@
 // A stand-in for Slack on loopback. The real SDK talks to it, and it refuses what Slack would.
+
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { text as readBody } from "node:stream/consumers";
 import { Refusal } from "./block-kit.ts";
+import { postSigned } from "./requests.ts";
 import { Sockets } from "./sockets.ts";
 import { User } from "./user.ts";
 import { createWebApi, parseArguments, TOKENS } from "./web-api.ts";
@@ -104,6 +106,16 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
       const key = `${team} ${id}`;
       if (!users.has(key)) users.set(key, new User(id, team, { workspace, sockets, manifest }));
       return users.get(key);
+    },
+
+    /** A channel that the bot is in, read as a user's messages are. `deactivate` removes the bot from it. */
+    channel(id) {
+      workspace.addChannel(id);
+      return this.user(id);
+    },
+    /** From now on, whatever people do is posted to the URL that `getUrl` gives, signed. */
+    useHttp(getUrl) {
+      sockets.post = (envelope) => postSigned(getUrl(), envelope, now());
     },
 
     /** Resolves with the first truthy value of `look`, which is tried again whenever anything happens here. */

@@ -5,6 +5,8 @@ import { DEADLINE_MS, TEAM } from "./workspace.ts";
 export class Sockets {
   /** While false, new sockets are accepted but never greeted. */
   greets = true;
+  /** Set in HTTP mode, where it takes the place of the sockets. */
+  post;
   #workspace;
   #subscriptions;
   #server = new WebSocketServer({ noServer: true, autoPong: false });
@@ -49,7 +51,8 @@ export class Sockets {
 
   /** A command, press or submission. Resolves with the acknowledgement's payload; Slack never sends it again. */
   async interact(type, payload) {
-    if (this.#greeted.length === 0) throw new Error("Slack shows an error: the app is not connected");
+    if (this.#greeted.length === 0 && !this.post)
+      throw new Error("Slack shows an error: the app is not connected");
     this.#lastFromPerson = { type, payload };
     const outcome = await this.#deliver({ type, payload, accepts_response_payload: true });
     if (outcome.failure) throw new Error(`Slack shows an error: ${outcome.failure}`);
@@ -130,11 +133,12 @@ export class Sockets {
   }
 
   async #deliverEvent(envelope) {
-    const isLost = this.#greeted.length === 0 || (await this.#deliver(envelope)).failure;
+    const isLost = (this.#greeted.length === 0 && !this.post) || (await this.#deliver(envelope)).failure;
     if (isLost) this.#eventsToRetry.push({ ...envelope, retry_attempt: envelope.retry_attempt + 1 });
   }
 
   async #deliver(envelope) {
+    if (this.post) return this.post(envelope);
     const socket = this.#greeted.at(-1);
     const id = this.#workspace.nextId("envelope");
     const waiting = { socket, type: envelope.type, sentAt: this.#workspace.now(), outcome: undefined };

@@ -100,6 +100,18 @@ export class User {
     return message;
   }
 
+  /** Types in a channel, after the bot's name. */
+  async mention(channel, text, { thread } = {}) {
+    const fields = {
+      user: this.id,
+      text: `<@${BOT.user_id}> ${encodeTyped(text)}`,
+      thread_ts: thread?.threadTs ?? thread?.ts,
+    };
+    const { edits: _, ...message } = this.#workspace.addMessage(this.#workspace.member(channel.id), fields);
+    await this.#sockets.notify({ ...message, type: "app_mention" }, this.#team);
+    return message;
+  }
+
   openHome(tab = "home") {
     const event = { type: "app_home_opened", user: this.id, channel: this.#member.channel, tab };
     return this.#sockets.notify(event, this.#team);

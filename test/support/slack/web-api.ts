@@ -4,12 +4,13 @@ import { BOT, TEAM } from "./workspace.ts";
 
 export const TOKENS = { bot: "xoxb-stand-in", app: "xapp-stand-in" };
 
-export const SCOPES_BY_METHOD = {
-  "chat.postMessage": "chat:write",
-  "chat.update": "chat:write",
-  "conversations.open": "im:write",
-  "conversations.history": "im:history",
-};
+const HISTORY_SCOPES = { D: "im:history", C: "channels:history", G: "groups:history" };
+
+export function scopeFor(method, { channel = "" }) {
+  if (/^conversations\.(history|replies)$/.test(method)) return HISTORY_SCOPES[channel[0]];
+  if (method === "conversations.open") return "im:write";
+  return method.startsWith("chat.") ? "chat:write" : undefined;
+}
 
 /** Slack may return fewer than were asked for. A short page makes every caller follow the cursor. */
 const HISTORY_PAGE = 15;
@@ -17,7 +18,22 @@ const HISTORY_PAGE = 15;
 /** Returns `call(method, token, args)`, which answers as Slack would or throws a Refusal. */
 export function createWebApi({ workspace, sockets, manifest, revoked }) {
   function echo(event) {
-    sockets.echo({ channel_type: "im", type: "message", ...event });
+    if (event.channel.startsWith("D")) sockets.echo({ channel_type: "im", type: "message", ...event });
+  }
+
+  function page({ channel, oldest = "0", limit = "100", cursor = "0", include_all_metadata }, isWanted) {
+    const newestFirst = workspace
+      .memberIn(channel)
+      .messages.filter((message) => isWanted(message) && Number(message.ts) > Number(oldest))
+      .toReversed();
+    const end = Number(cursor) + Math.min(Number(limit), HISTORY_PAGE);
+    const messages = newestFirst.slice(Number(cursor), end).map((message) => {
+      const { metadata } = message;
+      const shown = include_all_metadata ? metadata : metadata && { event_type: metadata.event_type };
+      return { ...onTheWire(message), metadata: shown };
+    });
+    const has_more = end < newestFirst.length;
+    return { messages, has_more, response_metadata: { next_cursor: has_more ? String(end) : "" } };
   }
 
   const methods = {
@@ -31,24 +47,20 @@ export function createWebApi({ workspace, sockets, manifest, revoked }) {
       return { channel: { id: member.channel } };
     },
 
-    "conversations.history"({ channel, oldest = "0", limit = "100", cursor = "0", include_all_metadata }) {
-      const newestFirst = workspace
-        .memberIn(channel)
-        .messages.filter(({ ts, thread_ts }) => !thread_ts && Number(ts) > Number(oldest))
-        .toReversed();
-      const end = Number(cursor) + Math.min(Number(limit), HISTORY_PAGE);
-      const messages = newestFirst.slice(Number(cursor), end).map((message) => {
-        const { metadata } = message;
-        const shown = include_all_metadata ? metadata : metadata && { event_type: metadata.event_type };
-        return { ...onTheWire(message), metadata: shown };
-      });
-      const has_more = end < newestFirst.length;
-      return { messages, has_more, response_metadata: { next_cursor: has_more ? String(end) : "" } };
+    "conversations.history": (args) => page(args, ({ thread_ts }) => !thread_ts),
+
+    "conversations.replies": (args) => page(args, ({ ts, thread_ts }) => (thread_ts ?? ts) === args.ts),
+
+    "chat.postEphemeral"({ channel, user, ...content }) {
+      workspace.memberIn(channel);
+      workspace.addEphemeral(workspace.member(user), content);
+      return {};
     },
 
     "chat.postMessage"({ channel, ...content }) {
       const member = /^[UW]/.test(channel) ? workspace.member(channel) : workspace.memberIn(channel);
-      if (!member.isActive) throw new Refusal("user_disabled");
+      if (!member.isActive)
+        throw new Refusal(member.id === member.channel ? "not_in_channel" : "user_disabled");
       if (!manifest.features.app_home.messages_tab_enabled) throw new Refusal("messages_tab_disabled");
       checkMessage(content);
       if (content.metadata && !(content.metadata.event_type && content.metadata.event_payload)) {
@@ -110,7 +122,7 @@ export function createWebApi({ workspace, sockets, manifest, revoked }) {
     const kind = method === "apps.connections.open" ? "app" : "bot";
     if (token !== TOKENS[kind]) throw new Refusal("not_allowed_token_type");
     if (revoked.has(kind)) throw new Refusal("token_revoked");
-    const scope = SCOPES_BY_METHOD[method];
+    const scope = scopeFor(method, args);
     if (scope && !manifest.oauth_config.scopes.bot.includes(scope)) throw new Refusal("missing_scope");
     return methods[method](args);
   };

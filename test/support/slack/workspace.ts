@@ -31,12 +31,18 @@ export class Workspace {
 
   /** Anyone with a member's kind of id exists, so the app may write to them before a test names them. */
   member(id) {
-    if (!/^[UW]\w+$/.test(id ?? "")) throw new Refusal("user_not_found");
+    if (!/^[UW]\w+$/.test(id ?? "") && !this.#members.has(id)) throw new Refusal("user_not_found");
     if (!this.#members.has(id)) {
       const channel = `D${id.slice(1)}`;
       this.#members.set(id, { id, channel, messages: [], ephemerals: [], modals: [], isActive: true });
     }
     return this.#members.get(id);
+  }
+
+  /** A channel that the bot is in. It holds messages as a member's conversation does. */
+  addChannel(id) {
+    if (!this.#members.has(id))
+      this.#members.set(id, { id, channel: id, messages: [], ephemerals: [], modals: [], isActive: true });
   }
 
   memberIn(channel) {

@@ -1,19 +1,19 @@
 // One Socket Mode socket, opened once and never reused. The SDK's own reconnecting stays off: it fails
 // with an unhandled rejection, and would be a second loop beside the one in connection.ts.
+
 import { SocketModeReceiver } from "@slack/bolt";
-import { WebClient } from "@slack/web-api";
+import type { WebClient } from "@slack/web-api";
 import type { Host } from "../../src/cards/adapter.ts";
 import { clientOptions, type SlackOptions, sdkLogger } from "./client.ts";
+import type { Link } from "./connection.ts";
 import { describe } from "./errors.ts";
-import { AckLastApp, addListeners } from "./listeners.ts";
-import { identity, type SocketNotice, socketNotice } from "./payloads.ts";
+import { createApp } from "./listeners.ts";
+import { type SocketNotice, socketNotice } from "./payloads.ts";
 
 const REFRESH_REASONS = ["warning", "refresh_requested"];
 
-export class Link {
-  /** Resolves, with the reason, once the socket has closed or Slack has asked for a new one. */
+export class SocketLink implements Link {
   readonly spent: Promise<string>;
-  /** How many sockets the app had open, this one included, when Slack greeted it. */
   socketsAtHello = 0;
 
   readonly #options: SlackOptions;
@@ -25,7 +25,7 @@ export class Link {
   #isRetiring = false;
   #closing: Promise<void> | undefined;
 
-  constructor(options: SlackOptions, client: WebClient, host: Host) {
+  constructor(options: SlackOptions & { appToken: string }, client: WebClient, host: Host) {
     this.#options = options;
     this.#client = client;
     this.#host = host;
@@ -50,21 +50,10 @@ export class Link {
     return this.#closed.signal.aborted;
   }
 
-  /** Never rejects: after a failure the link is closed, and `spent` says why. */
   async open(): Promise<void> {
     let token = "bot token";
     try {
-      const { botToken } = this.#options;
-      const bot = identity.parse(await new WebClient(botToken, this.#clientOptions()).auth.test());
-      // Given a token, Bolt would check it again by itself, and leave a failure unhandled.
-      const app = new AckLastApp({
-        receiver: this.#receiver,
-        authorize: async () => ({ botToken, botId: bot.bot_id, botUserId: bot.user_id }),
-        convoStore: false,
-        logger: sdkLogger(this.#log),
-        clientOptions: this.#clientOptions(),
-      });
-      addListeners(app, this.#client, this.#host, bot.team_id);
+      const app = await createApp(this.#receiver, this.#client, this.#host, () => this.#clientOptions());
       token = "app token";
       await app.start();
     } catch (error) {
