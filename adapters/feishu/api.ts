@@ -92,6 +92,10 @@ export class Api {
     await this.#currentToken();
   }
 
+  get stopped(): AbortSignal {
+    return this.#stopped.signal;
+  }
+
   abort(): void {
     this.#stopped.abort();
   }

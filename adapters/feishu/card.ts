@@ -20,6 +20,7 @@ export type CardJson = ReturnType<typeof frame>;
 
 export interface Drawing {
   json: CardJson;
+  locale: Locale | undefined;
   /** What to send if the content audit refuses `json`. A form has none: its values would come back changed. */
   disguised?: () => CardJson;
 }
@@ -40,16 +41,15 @@ export function frame({ title, tone, summary, locale }: Omit<Card, "blocks">, el
 
 export function drawCard(card: Card, on: Origin["on"] = card.shared ? "group" : "card"): Drawing {
   const toJson = (shown: Card) => frame(shown, toElements(shown.blocks, { on, locale: shown.locale }));
-  return { json: toJson(card), disguised: () => toJson(disguise(card)) };
+  return { json: toJson(card), locale: card.locale, disguised: () => toJson(disguise(card)) };
 }
 
 /** A card even for a few words, since a text message would act on the tags in them. */
 export function drawWords(text: string, locale?: Locale): Drawing {
   const summary = text.split("\n", 1).join("");
-  return drawCard(
-    { title: "", tone: "plain", summary, locale, blocks: [{ kind: "text", spans: [{ text }] }] },
-    "view",
-  );
+  // No caller measures them, and words that quote a long command are better cut than refused.
+  const spans = [{ text: clip(text, LIMITS.words) }];
+  return drawCard({ title: "", tone: "plain", summary, locale, blocks: [{ kind: "text", spans }] }, "view");
 }
 
 export function fits(card: Card): boolean {

@@ -7,7 +7,7 @@ import type { Whisper } from "./whisper.ts";
 
 /** Resolves once the host has the command, so that the acknowledgement does not wait for the reply. */
 export async function takeCommand(command: Command, host: Host, whisper: Whisper): Promise<void> {
-  const { from, key, text, under, isInGroup } = command;
+  const { from, key, text, under } = command;
   const reply = await host.handle(
     from,
     text === undefined ? { kind: "unreadable" } : { kind: "command", text, key, canOpenForm: true, under },
@@ -15,11 +15,11 @@ export async function takeCommand(command: Command, host: Host, whisper: Whisper
   const drawing = draw(reply);
   if (!drawing) return;
   const subject = reply.kind === "card" ? reply.subject : undefined;
-  whisper({ to: from, key, drawing, subject, under: under && !isInGroup ? key : undefined });
+  whisper({ to: from, key, drawing, subject, under: under && key });
 }
 
 function draw(reply: Reply): Drawing | undefined {
   if (reply.kind === "card") return drawCard(reply.card, "view");
-  if (reply.kind === "form") return { json: drawForm(reply.form) };
+  if (reply.kind === "form") return drawForm(reply.form);
   return reply.kind === "notice" ? drawWords(reply.text) : undefined;
 }

@@ -2,29 +2,42 @@
 import { z } from "zod";
 
 const textContent = z.object({ text: z.string() });
-const postNode = z.object({ tag: z.string(), text: z.string().optional(), href: z.string().optional() });
+const postNode = z.object({
+  tag: z.string(),
+  text: z.string().optional(),
+  href: z.string().optional(),
+  user_id: z.string().optional(),
+});
 const postContent = z.object({ title: z.string().nullish(), content: z.array(z.array(postNode)) });
 
-const MENTION = /(@_user_\d+|@_all) ?/g;
+const MENTION = /(@_user_\d+|@_all)( ?)/g;
 const LINK = /\[([^[\]\n]*)\]\(((?:https?:\/\/|mailto:)(?:[^\s()]|\([^\s()]*\))+)\)/g;
 
+/** What stands for each mention, by its key. */
+type Names = Map<string, string>;
+
 /** Undefined if the message holds no text. */
-export function decodeContent(type: string, content: string, mentionKeys: string[]): string | undefined {
+export function decodeContent(type: string, content: string, names: Names): string | undefined {
   const json = parseJson(content);
-  if (type === "post") return decodePost(json);
+  if (type === "post") return decodePost(json, names);
   if (type !== "text") return undefined;
   return textContent
     .safeParse(json)
-    .data?.text.replace(MENTION, (mention, key: string) => (mentionKeys.includes(key) ? "" : mention))
+    .data?.text.replace(MENTION, (_, key: string, space: string) => {
+      const name = names.get(key) ?? key;
+      return name && name + space;
+    })
     .replace(LINK, (_, label: string, target: string) => undoLink(label, target))
     .trim();
 }
 
-function decodePost(json: unknown): string | undefined {
+function decodePost(json: unknown, names: Names): string | undefined {
   const { data } = postContent.safeParse(json);
   if (!data) return undefined;
   const paragraphs = data.content.map((nodes) =>
-    nodes.map(({ text = "", href }) => (href ? undoLink(text, href) : text)).join(""),
+    nodes
+      .map(({ text = "", href, user_id = "" }) => names.get(user_id) ?? (href ? undoLink(text, href) : text))
+      .join(""),
   );
   return [data.title ?? "", ...paragraphs].join("\n").trim() || undefined;
 }

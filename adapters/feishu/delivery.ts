@@ -1,13 +1,14 @@
-// Sends and replaces messages. A message's reference is its id.
+// Sends and replaces messages.
 
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
-import { type Api, read } from "./api.ts";
+import type { Api } from "./api.ts";
 import { type CardJson, type Drawing, isWithinLimits } from "./card.ts";
 import { spaceOut } from "./disguise.ts";
 import { CONTENT_AUDIT, FeishuError, isPassing } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
+import { isGroup, namelessRef, parentIn, refOf } from "./refs.ts";
 
 const sent = z.object({ data: z.object({ message_id: z.string().min(1) }) });
 
@@ -17,40 +18,60 @@ export class Delivery {
 
   constructor(private readonly api: Api) {}
 
-  post(to: string, drawing: Drawing, key: string, under?: string): Promise<string> {
-    const send = (uuid: string) =>
-      pastAudit(drawing, (content) => this.#create(to, under, { msg_type: "interactive", content, uuid }));
-    return this.#once(uuidOf(to, key), send, (ref) => this.#bringUpToDate(ref, drawing));
-  }
-
-  /** It comes after a refusal that the content audit may have made, so it is disguised from the start. */
-  postText(to: string, text: string, key: string, under?: string): Promise<string> {
-    const content = JSON.stringify({ text: inert(spaceOut(text)) });
-    return this.#once(uuidOf(to, key), (uuid) =>
-      this.#create(to, under, { msg_type: "text", content, uuid }),
+  /**
+   * Should Feishu take a repeated uuid without naming the first message, that one can never be updated, and may
+   * lack what the card says by now. So one more is sent, and never a third.
+   */
+  async post(to: string, drawing: Drawing, key: string, under?: string): Promise<string> {
+    return (
+      (await this.postOnce(to, drawing, key, under)) ??
+      (await this.postOnce(to, drawing, `${key} again`, under)) ??
+      namelessRef(key)
     );
   }
 
-  /** For an hour, Feishu answers a repeated uuid with the first message and sends nothing. */
+  /** Undefined if it had been sent before, and Feishu does not say as which message. */
+  postOnce(to: string, drawing: Drawing, key: string, under?: string): Promise<string | undefined> {
+    const send = (uuid: string) =>
+      pastAudit(drawing, (content) => this.#create(to, under, { msg_type: "interactive", content, uuid }));
+    return this.#once(to, key, send, (id) => this.#bringUpToDate(id, drawing));
+  }
+
+  /** It comes after a refusal that the content audit may have made, so it is disguised from the start. */
+  async postText(to: string, text: string, key: string, under?: string): Promise<string> {
+    const content = JSON.stringify({ text: inert(spaceOut(text)) });
+    const send = (uuid: string) => this.#create(to, under, { msg_type: "text", content, uuid });
+    return (await this.#once(to, key, send)) ?? namelessRef(key);
+  }
+
+  /** For an hour, Feishu sends nothing for a repeated uuid. What it answers is not documented. */
   async #once(
-    uuid: string,
+    to: string,
+    key: string,
     send: (uuid: string) => Promise<unknown>,
-    afterRepeat?: (ref: string) => Promise<void>,
-  ): Promise<string> {
+    afterRepeat?: (id: string) => Promise<void>,
+  ): Promise<string | undefined> {
+    const uuid = uuidOf(to, key);
     try {
-      const ref = read(sent, await send(uuid)).data.message_id;
-      if (this.#inDoubt.has(uuid)) await afterRepeat?.(ref);
+      const id = sent.safeParse(await send(uuid)).data?.data.message_id;
+      if (id && this.#inDoubt.has(uuid)) await afterRepeat?.(id);
       this.#inDoubt.delete(uuid);
-      return ref;
+      return id && refOf(to, id);
     } catch (error) {
       if (error instanceof DeliveryError && error.fault === "unsure") this.#inDoubt.add(uuid);
       throw error;
     }
   }
 
-  #create(to: string, under: string | undefined, message: object): Promise<unknown> {
-    if (under) return this.api.call("POST", `/im/v1/messages/${encodeURIComponent(under)}/reply`, message);
-    const type = to.startsWith("oc_") ? "chat_id" : "open_id";
+  /** A message whose parent has gone is sent by itself. */
+  async #create(to: string, under: string | undefined, message: object): Promise<unknown> {
+    const parent = parentIn(to, under);
+    try {
+      if (parent) return await this.api.call("POST", `/im/v1/messages/${parent}/reply`, message);
+    } catch (error) {
+      if (!(error instanceof DeliveryError && error.fault === "gone")) throw error;
+    }
+    const type = isGroup(to) ? "chat_id" : "open_id";
     return this.api.call("POST", `/im/v1/messages?receive_id_type=${type}`, { receive_id: to, ...message });
   }
 
@@ -59,15 +80,15 @@ export class Delivery {
     this.#inDoubt.add(uuidOf(to, key));
   }
 
-  async patch(ref: string, drawing: Drawing): Promise<void> {
+  async patch(id: string, drawing: Drawing): Promise<void> {
     await pastAudit(drawing, (content) =>
-      this.api.call("PATCH", `/im/v1/messages/${encodeURIComponent(ref)}`, { content }),
+      this.api.call("PATCH", `/im/v1/messages/${encodeURIComponent(id)}`, { content }),
     );
   }
 
-  async #bringUpToDate(ref: string, drawing: Drawing): Promise<void> {
+  async #bringUpToDate(id: string, drawing: Drawing): Promise<void> {
     try {
-      await this.patch(ref, drawing);
+      await this.patch(id, drawing);
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;
       // The message is there, so the caller must not be told that nothing was sent.

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { type Callback, readCallback } from "./callbacks.ts";
 import { decodeContent } from "./decode.ts";
+import { refOf } from "./refs.ts";
 
 export interface Press {
   from: string;
@@ -19,10 +20,15 @@ export interface Command {
   text: string | undefined;
   /** The messages that it replies to, nearest first. */
   under?: string[];
-  isInGroup?: boolean;
 }
 
 const person = z.object({ open_id: z.string() });
+
+const mention = z.object({
+  key: z.string(),
+  name: z.string().nullish(),
+  mentioned_type: z.string().nullish(),
+});
 
 const pressEvent = z.object({
   event_id: z.string(),
@@ -41,10 +47,11 @@ const messageEvent = z.object({
     message_id: z.string(),
     parent_id: z.string().nullish(),
     root_id: z.string().nullish(),
+    chat_id: z.string(),
     chat_type: z.string(),
     message_type: z.string(),
     content: z.string(),
-    mentions: z.array(z.object({ key: z.string(), mentioned_type: z.string().nullish() })).nullish(),
+    mentions: z.array(mention).nullish(),
   }),
 });
 
@@ -72,18 +79,23 @@ export function readPress(event: unknown): Press | undefined {
 export function readMessage(event: unknown): Command | undefined {
   const { data } = messageEvent.safeParse(event);
   if (!data) return undefined;
-  const { message_id, parent_id, root_id, chat_type, message_type, content } = data.message;
+  const { message_id, parent_id, root_id, chat_id, chat_type, message_type, content } = data.message;
+  const from = data.sender.sender_id.open_id;
   const isInGroup = chat_type !== "p2p";
+  const mentions = data.message.mentions ?? [];
+  // Where Feishu does not say which mention is the bot's, it is taken to come first.
+  const ofBots = mentions.filter(({ mentioned_type }, index) =>
+    mentioned_type ? mentioned_type !== "user" : isInGroup && index === 0,
+  );
   // An app with wider scopes than the manifest's is sent a group's whole conversation.
-  const ofBots = (data.message.mentions ?? []).filter(({ mentioned_type }) => mentioned_type !== "user");
   if (isInGroup && ofBots.length === 0) return undefined;
-  const text = decodeContent(message_type, content, data.message.mentions?.map(({ key }) => key) ?? []);
-  const under = [...new Set([parent_id, root_id].flatMap((id) => id || []))];
+  const names = new Map(mentions.map((one) => [one.key, ofBots.includes(one) ? "" : `@${one.name ?? ""}`]));
+  const toRef = (id: string) => refOf(isInGroup ? chat_id : from, id);
+  const under = [...new Set([parent_id, root_id].flatMap((id) => id || []))].map(toRef);
   return {
-    from: data.sender.sender_id.open_id,
-    key: message_id,
-    text,
-    isInGroup,
+    from,
+    key: toRef(message_id),
+    text: decodeContent(message_type, content, names),
     ...(under.length > 0 && { under }),
   };
 }

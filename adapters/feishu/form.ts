@@ -4,7 +4,7 @@ import type { Field, Form, FormValues, Option } from "../../src/cards/card.ts";
 import { clip } from "../../src/cards/clip.ts";
 import { toElements } from "./blocks.ts";
 import { isTicked } from "./callbacks.ts";
-import { type CardJson, frame } from "./card.ts";
+import { type Drawing, frame } from "./card.ts";
 import {
   button,
   checker,
@@ -20,11 +20,7 @@ type Choice = Extract<Field, { kind: "choice" }>;
 type Words = ReturnType<typeof adapterWords>;
 
 /** `entered` and `errors` are those of a submission that was turned down. */
-export function drawForm(
-  form: Form,
-  entered: FormValues = {},
-  errors: Record<string, string> = {},
-): CardJson {
+export function drawForm(form: Form, entered: FormValues = {}, errors: Record<string, string> = {}): Drawing {
   const { title, locale, submit } = form;
   const words = adapterWords(locale);
   const controls = form.fields.flatMap((field) => {
@@ -36,12 +32,14 @@ export function drawForm(
       ...(error === undefined ? [] : [smallPrint(error || words.invalid, "red")]),
     ];
   });
-  return frame({ title, tone: "plain", summary: title, locale }, [
+  const label = submit.label.trim() === "" ? words.blankLabel : submit.label;
+  const json = frame({ title, tone: "plain", summary: title, locale }, [
     ...toElements(form.intro, { on: "card", locale }),
-    formOf(controls, submit, { on: "submit", intent: submit.intent, locale }),
+    formOf(controls, { ...submit, label }, { on: "submit", intent: submit.intent, locale }),
     // Inside the form, an empty required field would block it.
     button({ label: words.cancel }, { on: "cancel", intent: "", locale }),
   ]);
+  return { json, locale };
 }
 
 function drawField(field: Field, value: string | boolean, { locale }: Form): Element[] {

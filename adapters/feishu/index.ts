@@ -1,5 +1,5 @@
 import type { EventDispatcher } from "@larksuiteoapi/node-sdk";
-import type { Adapter, Health, Host } from "../../src/cards/adapter.ts";
+import { type Adapter, DeliveryError, type Health, type Host } from "../../src/cards/adapter.ts";
 import { Api, type FeishuOptions } from "./api.ts";
 import { drawCard, fits } from "./card.ts";
 import { Chores } from "./chores.ts";
@@ -11,6 +11,7 @@ import { LIMITS } from "./limits.ts";
 import { listen } from "./listeners.ts";
 import { Messages } from "./messages.ts";
 import { answerPress } from "./presses.ts";
+import { idOf } from "./refs.ts";
 import { answerRequest } from "./requests.ts";
 import { registerSlashCommands } from "./slash-commands.ts";
 import type { Socket } from "./socket.ts";
@@ -90,7 +91,11 @@ export function createFeishuAdapter(options: FeishuOptions): Adapter {
 
     post: async (to, card, key, under) => delivery.post(to, drawCard(card), key, under),
     postText: (...args) => delivery.postText(...args),
-    update: async (ref, card) => messages.at(ref).update(drawCard(card)),
+    async update(ref, card) {
+      const id = idOf(ref);
+      if (!id) throw new DeliveryError("gone", "The message's id in Feishu is not known.");
+      return messages.at(id).update(drawCard(card));
+    },
     async find(to, key) {
       delivery.expectRepeat(to, key);
       return undefined;

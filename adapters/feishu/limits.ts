@@ -12,5 +12,6 @@ export const LIMITS = {
   summary: 200,
   /** A toast fades in a moment, so anything longer is sent as a message. */
   toast: 100,
+  words: 3_000,
   uuid: 50,
 } as const;

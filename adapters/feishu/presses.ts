@@ -45,6 +45,7 @@ export async function answerPress(press: Press, deps: Deps): Promise<object> {
 class Exchange {
   readonly #message: Message;
   readonly #words: ReturnType<typeof adapterWords>;
+  #messagesSent = 0;
 
   constructor(
     private readonly press: Press,
@@ -98,11 +99,11 @@ class Exchange {
     if (reply.kind !== "errors") return this.#closeForm(reply);
 
     this.#message.holdFor(opened.form);
-    const json = drawForm(opened.form, values, reply.errors);
+    const drawing = drawForm(opened.form, values, reply.errors);
     const errors = Object.values(reply.errors).join(" ") || this.#words.invalid;
     // A form that has outgrown its card stays as the person left it, and the errors are told apart from it.
-    if (!isWithinLimits(json)) return this.#tell("error", errors);
-    return { toast: { type: "error", content: clip(errors, LIMITS.toast) }, drawing: { json } };
+    if (!isWithinLimits(drawing.json)) return this.#tell("error", errors);
+    return { toast: { type: "error", content: clip(errors, LIMITS.toast) }, drawing };
   }
 
   /** After a restart the form is no longer known, and pressing its submit intent gives it again. */
@@ -138,11 +139,11 @@ class Exchange {
   }
 
   #openForm(form: Form): Outcome {
-    const json = drawForm(form);
-    if (!isWithinLimits(json)) return this.#couldNotOpen();
-    if (this.press.callback.on === "group") return this.#sendApart({ json });
+    const drawing = drawForm(form);
+    if (!isWithinLimits(drawing.json)) return this.#couldNotOpen();
+    if (this.press.callback.on === "group") return this.#sendApart(drawing);
     this.#message.holdFor(form);
-    return { drawing: { json } };
+    return { drawing };
   }
 
   #sendApart(drawing: Drawing, subject?: string): Outcome {
@@ -175,7 +176,8 @@ class Exchange {
 
   #deliverLate({ toast, drawing }: Outcome): void {
     const sendWords = (text: string) => this.#send(drawWords(text, this.press.callback.locale));
-    if (toast) sendWords(toast.content);
+    // A toast that only points to a message has nothing to add to it.
+    if (toast && this.#messagesSent === 0) sendWords(toast.content);
     if (!drawing) return;
     this.deps.chores.track(
       this.#message.replace(drawing).catch(() => {
@@ -186,6 +188,7 @@ class Exchange {
   }
 
   #send(drawing: Drawing, subject?: string): void {
-    this.deps.whisper({ to: this.press.from, key: this.press.key, drawing, subject });
+    const key = `${this.press.key} ${this.#messagesSent++}`;
+    this.deps.whisper({ to: this.press.from, key, drawing, subject });
   }
 }

@@ -41,9 +41,17 @@ export async function openSocket(
   }
   const endpoint = await api.endpoint();
   const { PingInterval } = read(endpointSchema, endpoint).data.ClientConfig;
+  api.stopped.throwIfAborted();
 
   return new Promise((resolve, reject) => {
-    const close = () => client.close({ force: true });
+    const close = () => {
+      api.stopped.removeEventListener("abort", giveUp);
+      client.close({ force: true });
+    };
+    const giveUp = () => {
+      close();
+      reject(new Error("The WebSocket to Feishu could not be opened. It cannot go through a proxy."));
+    };
     const client = new WSClient({
       appId,
       appSecret,
@@ -61,11 +69,10 @@ export async function openSocket(
         });
         resolve({ close });
       },
-      onError() {
-        close();
-        reject(new Error("The WebSocket to Feishu could not be opened. It cannot go through a proxy."));
-      },
+      onError: giveUp,
     });
+    // Stopping must not wait out a handshake that hangs.
+    api.stopped.addEventListener("abort", giveUp);
     const internals = client as unknown as Internals;
     acceptCardFrames(internals);
     client.start({ eventDispatcher }).catch(reject);

@@ -1,6 +1,7 @@
 // Feishu has no modals, so what is for one person alone goes to them as a message of its own.
-import type { Host } from "../../src/cards/adapter.ts";
-import type { Drawing } from "./card.ts";
+import { DeliveryError, type Host } from "../../src/cards/adapter.ts";
+import { adapterWords } from "../../src/cards/adapter-words.ts";
+import { type Drawing, drawWords } from "./card.ts";
 import type { Chores } from "./chores.ts";
 import type { Delivery } from "./delivery.ts";
 
@@ -15,7 +16,16 @@ export type Whisper = (message: {
 export function createWhisper(host: Host, chores: Chores, delivery: Delivery): Whisper {
   return ({ to, key, drawing, subject, under }) =>
     chores.persist("send an answer", async () => {
-      const ref = await delivery.post(to, drawing, key, under);
-      if (subject) await host.handle(to, { kind: "shown", subject, ref });
+      try {
+        const ref = await delivery.postOnce(to, drawing, key, under);
+        if (subject && ref) await host.handle(to, { kind: "shown", subject, ref });
+      } catch (error) {
+        // They are waiting for it, and would otherwise see nothing.
+        if (error instanceof DeliveryError && error.fault === "refused") {
+          const apology = drawWords(adapterWords(drawing.locale).couldNotOpen, drawing.locale);
+          await delivery.postOnce(to, apology, key, under);
+        }
+        throw error;
+      }
     });
 }

@@ -22,8 +22,9 @@ export function homeRef(user: string): string {
   return `${HOME}:${user}`;
 }
 
-export function messageRef(channel: string, ts: string): string {
-  return `${channel}:${ts}`;
+/** A reply's names its thread too, because Slack can neither post nor look under anything but a thread's root. */
+export function messageRef(channel: string, ts: string, thread = ts): string {
+  return thread === ts ? `${channel}:${ts}` : `${channel}:${ts}:${thread}`;
 }
 
 export class Delivery {
@@ -50,16 +51,17 @@ export class Delivery {
     under?: string,
   ): Promise<string> {
     const channel = await this.#conversationWith(to);
+    const thread_ts = threadIn(channel, under);
     try {
       const { ts } = await this.#client.chat.postMessage({
         channel,
-        thread_ts: threadIn(channel, under),
+        thread_ts,
         ...content,
         ...INERT,
         metadata: { event_type: "intray_card", event_payload: { key } },
       });
       if (!ts) throw new DeliveryError("unsure", "Slack did not say which message it posted");
-      return messageRef(channel, ts);
+      return messageRef(channel, ts, thread_ts);
     } catch (error) {
       if (toDeliveryError(error).fault === "unreachable") this.#channelsByUser.delete(to);
       throw error;
@@ -92,7 +94,7 @@ export class Delivery {
         .find(
           ({ metadata, blocks }) => metadata?.event_payload?.key === key || blocks?.[0]?.block_id === blockId,
         );
-      if (found) return messageRef(channel, found.ts);
+      if (found) return messageRef(channel, found.ts, thread);
     }
     return undefined;
   }
@@ -118,8 +120,8 @@ export class Delivery {
 
 /** A person's ID may have changed since the message that this would go under. */
 function threadIn(channel: string, under: string | undefined): string | undefined {
-  const [place, ts] = under?.split(":") ?? [];
-  return place === channel ? ts : undefined;
+  const [place, ts, thread = ts] = under?.split(":") ?? [];
+  return place === channel ? thread : undefined;
 }
 
 function requireFit(card: Card, surface: Surface): void {

@@ -116,7 +116,7 @@ function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Ide
       user,
       text === "" && type === "message"
         ? { kind: "unreadable" }
-        : { kind: "command", text, key: messageRef(channel, ts), canOpenForm: false, under },
+        : { kind: "command", text, key: messageRef(channel, ts, thread_ts), canOpenForm: false, under },
     );
     const message = reply && replyToMessage(reply);
     if (!message) return;
@@ -128,7 +128,7 @@ function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Ide
         .postMessage({ ...answer, ...INERT })
         .then(async ({ ts }) => {
           if (subject && ts)
-            await host.handle(user, { kind: "shown", subject, ref: messageRef(channel, ts) });
+            await host.handle(user, { kind: "shown", subject, ref: messageRef(channel, ts, thread_ts) });
         })
         .catch(logFailure);
     }

@@ -1,13 +1,9 @@
 import { expect, test } from "vitest";
 import { adapterWords } from "../../src/cards/adapter-words.ts";
-import { SHAPES } from "../support/feishu/index.ts";
-import { adapterFor, connect, notice } from "./harness.ts";
+import { adapterFor, connect, EACH_SHAPE, notice } from "./harness.ts";
 import { APPROVAL, FORM, longForm, saying, UNTOUCHED } from "./samples.ts";
 
 const WORDS = adapterWords();
-const EACH_SHAPE = Object.entries(SHAPES).flatMap(([name, values]) =>
-  values.slice(1).map((value) => ({ [name]: value })),
-);
 
 async function openForm({ form = FORM, ...options } = {}) {
   const setup = await connect(options);
@@ -18,7 +14,7 @@ async function openForm({ form = FORM, ...options } = {}) {
   return { ...setup, ref: card.id, submissions };
 }
 
-test.each([{}, ...EACH_SHAPE])(
+test.each(EACH_SHAPE)(
   "a form takes the card's place, is submitted, and gives way again: %j",
   async (shapes) => {
     const { host, adapter, ops, ref } = await openForm({ shapes });

@@ -1,12 +1,25 @@
 import { expect, onTestFinished } from "vitest";
 import { createFeishuAdapter } from "../../adapters/feishu/index.ts";
-import { startFeishu } from "../support/feishu/index.ts";
+import { DeliveryError } from "../../src/cards/adapter.ts";
+import { SHAPES, startFeishu } from "../support/feishu/index.ts";
 
 export const DONE = { kind: "done", text: "Done." };
 export const notice = (text) => ({ kind: "notice", text });
 
+/** The usual shapes, and then each other one by itself. */
+export const EACH_SHAPE = [
+  {},
+  ...Object.entries(SHAPES).flatMap(([name, values]) => values.slice(1).map((value) => ({ [name]: value }))),
+];
+
+export async function failureOf(attempt) {
+  const error = await attempt.catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(DeliveryError);
+  return error;
+}
+
 /** Records what the adapter tells it. Its clock moves only when a test moves it. */
-function createHost() {
+export function createHost() {
   const host = {
     time: Date.UTC(2026, 2, 2, 9),
     now: () => host.time,
@@ -49,14 +62,14 @@ export function adapterFor({ env }, overrides = {}) {
 }
 
 /** An adapter that is not started yet. The test fails if Feishu had to refuse anything. */
-export async function prepare(options = {}) {
+export async function prepare({ settings, ...options } = {}) {
   const host = createHost();
   const feishu = await startFeishu({ now: () => host.time, ...options });
   onTestFinished(async () => {
     await feishu.close();
     expect(feishu.refusals).toEqual([]);
   });
-  const adapter = adapterFor(feishu);
+  const adapter = adapterFor(feishu, settings);
   const ops = feishu.user("ou_ops");
 
   /** Posts a card, and returns it as it is seen. */

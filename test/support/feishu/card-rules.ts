@@ -94,7 +94,10 @@ function checkNode(node, parents) {
         node.behaviors?.every(({ type, value }) => type !== "callback" || typeof value === "object"),
         "a callback's value is an object",
       );
+    case "collapsible_panel":
+      return need(node.header?.title, "a panel has a title");
     case "input":
+      need((node.placeholder?.content ?? "").length <= 100, "a placeholder has at most 100 characters");
       need((node.max_length ?? 1_000) <= 1_000, "max_length is at most 1000");
       return need((node.default_value ?? "").length <= (node.max_length ?? 1_000), "default_value fits");
     case "select_static":

@@ -160,6 +160,8 @@ export async function startFeishu({
     expireTokens: api.expireTokens,
     /** Sends the last message or menu event again. A press is never sent again. */
     redeliver: () => sockets.redeliver(),
+    /** Follows Feishu's schedule for events that were acknowledged late or never. Call it after moving the clock. */
+    redeliverDue: () => sockets.redeliverDue(),
     drop: () => sockets.drop(),
     /** Leaves the sockets open, but stops answering their pings. */
     mute: () => sockets.mute(),

@@ -5,11 +5,16 @@ import { CONTROL, DATA, decodeFrame, encodeFrame } from "./frames.ts";
 import { VERIFICATION_TOKEN } from "./requests.ts";
 
 const SERVICE = 7;
+const DEADLINE_MS = 3_000;
+const REDELIVERY_MS = [15_000, 5 * 60_000, 3_600_000, 6 * 3_600_000];
 
 export class Sockets {
   origin = "";
   /** Set in HTTP mode, where it takes the place of the sockets. */
   post;
+  /** What becomes of a new socket before it is open. */
+  handshake: "completes" | "drops" | "hangs" = "completes";
+  readonly hanging = new Set();
   #tenant;
   #config;
   #server = new WebSocketServer({ noServer: true });
@@ -17,6 +22,7 @@ export class Sockets {
   #muted = new WeakSet();
   #awaited = new Map();
   #lastEvent;
+  #missed = [];
 
   constructor(tenant, pingSeconds) {
     this.#tenant = tenant;
@@ -39,6 +45,11 @@ export class Sockets {
   }
 
   upgrade(request, stream, head) {
+    if (this.handshake === "drops") return stream.destroy();
+    if (this.handshake === "hangs") {
+      this.hanging.add(stream.on("error", () => {}));
+      return this.#tenant.changed();
+    }
     this.#server.handleUpgrade(request, stream, head, (socket) => {
       socket.on("message", (bytes) => this.#receive(socket, decodeFrame(bytes)));
       socket.on("error", () => socket.terminate());
@@ -53,6 +64,8 @@ export class Sockets {
 
   drop() {
     for (const socket of this.#server.clients) socket.terminate();
+    for (const stream of this.hanging) stream.destroy();
+    this.hanging.clear();
     this.#open.clear();
   }
 
@@ -68,15 +81,32 @@ export class Sockets {
     await this.redeliver();
   }
 
-  /** A message comes again under a new event id. */
   async redeliver() {
-    const { header, event } = this.#lastEvent;
-    const envelope = event.message
-      ? this.#envelope(header.event_type, event, header.create_time)
-      : this.#lastEvent;
+    const sent = this.#lastEvent;
+    if (!(await this.#deliver(sent, REDELIVERY_MS)))
+      throw new Error(`The app did not acknowledge ${sent.header.event_type}`);
+  }
+
+  /** Sends again each event that was acknowledged late or never, if its time has come. Resolves with how many. */
+  async redeliverDue() {
+    const due = this.#missed.filter(({ dueAt }) => dueAt <= this.#tenant.now());
+    this.#missed = this.#missed.filter((missed) => !due.includes(missed));
+    for (const { sent, delaysMs } of due) await this.#deliver(sent, delaysMs);
+    return due.length;
+  }
+
+  /** A message comes under a new event id each time. */
+  async #deliver(sent, [delayMs, ...delaysMs]) {
+    const { header, event } = sent;
+    const { now } = this.#tenant;
+    const sentAt = now();
+    const envelope = event.message ? this.#envelope(header.event_type, event, header.create_time) : sent;
     const { promise, resolve } = deferred();
     await this.#send("event", envelope, resolve);
-    if ((await promise)?.code !== 200) throw new Error(`The app did not acknowledge ${header.event_type}`);
+    const isAcknowledged = (await promise)?.code === 200;
+    if (delayMs && (!isAcknowledged || now() - sentAt > DEADLINE_MS))
+      this.#missed.push({ sent, dueAt: now() + delayMs, delaysMs });
+    return isAcknowledged;
   }
 
   /** `onAnswer` runs the moment that the answer arrives, or with nothing if the socket closes first. */

@@ -46,6 +46,8 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
     const token = request.headers.authorization?.replace("Bearer ", "");
     const carryOut = () => workspace.judge(method, () => callMethod(method, token, args));
     calls.push({ method, args });
+    if (token === TOKENS.bot)
+      response.setHeader("x-oauth-scopes", manifest.oauth_config.scopes.bot.join(","));
 
     const fault = faults.find((other) => other.method === method && other.times > 0);
     if (!fault) return sendJson(response, toAnswer(carryOut()));
