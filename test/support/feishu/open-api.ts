@@ -16,6 +16,8 @@ export const ROUTES = {
   },
   reply: { request: /^POST \/open-apis\/im\/v1\/messages\/(\w+)\/reply$/, scope: "im:message:send_as_bot" },
   patch: { request: /^PATCH \/open-apis\/im\/v1\/messages\/(\w+)$/, scope: "im:message:send_as_bot" },
+  botInfo: { request: /^GET \/open-apis\/bot\/v3\/info$/ },
+  scopes: { request: /^GET \/open-apis\/application\/v6\/scopes$/ },
   listSlash: {
     request: /^GET \/open-apis\/application\/v7\/app_slash_commands$/,
     scope: "application:app_slash_command:read",
@@ -103,6 +105,12 @@ export function createOpenApi(tenant, sockets) {
         throw new Refusal(230099, "ErrCode: 11310; ErrMsg: card action is lock");
       return { data: {} };
     },
+
+    botInfo: () => ({ bot: { activate_status: 2, app_name: "Intray", open_id: "ou_bot" } }),
+
+    scopes: () => ({
+      data: { scopes: tenant.manifest.scopes.tenant.map((scope_name) => ({ scope_name, grant_status: 1 })) },
+    }),
 
     listSlash: () => ({ data: { items: slashCommands } }),
 

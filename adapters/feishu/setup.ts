@@ -1,0 +1,128 @@
+// What set-up asks of Feishu. Failures are DeliveryErrors, worded with their cure.
+import { registerApp } from "@larksuiteoapi/node-sdk";
+import { z } from "zod";
+import { DeliveryError } from "../../src/cards/adapter.ts";
+import { Api, type FeishuOptions, read } from "./api.ts";
+import { FeishuError, isPassing, messageOf } from "./errors.ts";
+
+const WRONG_PLATFORM = 1000040351;
+const ENABLED = 2;
+const GRANTED = 1;
+
+const manifestSchema = z.object({
+  scopes: z.object({ tenant: z.array(z.string()) }),
+  events: z.array(z.string()),
+  callbacks: z.array(z.string()),
+});
+const botInfo = z.object({ bot: z.object({ app_name: z.string(), activate_status: z.number() }) });
+const scopeList = z.object({
+  data: z.object({
+    scopes: z.array(
+      z.object({ scope_name: z.string(), grant_status: z.number(), scope_type: z.string().optional() }),
+    ),
+  }),
+});
+const registered = z.object({
+  client_id: z.string(),
+  client_secret: z.string(),
+  user_info: z.object({ tenant_brand: z.enum(["feishu", "lark"]).optional().catch(undefined) }).optional(),
+});
+const registrationFailure = z.object({ code: z.string() });
+
+const REGISTRATION_FAULTS: Record<string, string> = {
+  access_denied: "The request was declined, or your organisation does not let you create apps this way.",
+  expired_token: "The QR code has expired.",
+  ERR_INVALID_URL: "Feishu did not offer a QR code.",
+};
+
+export type Needs = z.infer<typeof manifestSchema>;
+
+export function readManifest(manifest: unknown): Needs {
+  return manifestSchema.parse(manifest);
+}
+
+export function consoleLink(domain: string, appId?: string): string {
+  const origin = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" }[domain] ?? domain;
+  return `${origin.replace(/\/+$/, "")}/app${appId ? `/${appId}` : ""}`;
+}
+
+/** Creates an app from one scan of the link that `show` is given. */
+export async function register(
+  domain: string,
+  { scopes, events, callbacks }: Needs,
+  show: (link: string) => void,
+  signal: AbortSignal,
+): Promise<FeishuOptions> {
+  // The SDK finds Lark by itself, but a private deployment must not be sent to the public service.
+  const host = URL.canParse(domain) ? new URL(domain).host.replace(/^open\./, "accounts.") : undefined;
+  const answer = await registerApp({
+    domain: host,
+    larkDomain: host?.replace(/feishu\.cn$/, "larksuite.com"),
+    signal,
+    createOnly: true,
+    appPreset: { name: "Intray" },
+    addons: { preset: false, scopes, events: { items: { tenant: events } }, callbacks: { items: callbacks } },
+    onQRCodeReady: ({ url }) => signal.aborted || show(url),
+  }).catch((error: unknown) => {
+    const code = registrationFailure.safeParse(error).data?.code ?? "no answer";
+    throw new DeliveryError("setup", REGISTRATION_FAULTS[code] ?? `The app could not be created (${code}).`);
+  });
+  const { client_id, client_secret, user_info } = read(registered, answer);
+  return {
+    appId: client_id,
+    appSecret: client_secret,
+    domain: host ? domain : (user_info?.tenant_brand ?? domain),
+  };
+}
+
+/** A token is granted even by the wrong one of Feishu and Lark, so the connection's address is asked for too. */
+export async function checkCredentials(options: FeishuOptions, signal: AbortSignal): Promise<void> {
+  const api = openApi(options, signal);
+  await api.checkCredentials();
+  // Any other refusal is not about the credentials, and comes up again on connecting.
+  await api.endpoint().catch((error: unknown) => {
+    if (error instanceof FeishuError && error.code === WRONG_PLATFORM) throw error;
+  });
+}
+
+/** Returns the bot's name. */
+export async function checkBot(options: FeishuOptions, signal: AbortSignal): Promise<string> {
+  const cure =
+    "Add the Bot feature, publish a version, and have it approved if your organisation asks for that.";
+  const answer = await openApi(options, signal)
+    .call("GET", "/bot/v3/info")
+    .catch((error: DeliveryError) => {
+      throw isPassing(error)
+        ? error
+        : new DeliveryError("setup", `The app has no bot yet. ${cure}\n${error.message}`);
+    });
+  const { app_name, activate_status } = read(botInfo, answer).bot;
+  if (activate_status !== ENABLED) throw new DeliveryError("setup", `${app_name} is not enabled. ${cure}`);
+  return app_name;
+}
+
+/** The scopes that are wanted and not granted, or why Feishu would not say. */
+export async function missingScopes(
+  options: FeishuOptions,
+  needs: Needs,
+  signal: AbortSignal,
+): Promise<{ missing: string[] } | { unknown: string }> {
+  try {
+    const { scopes } = read(
+      scopeList,
+      await openApi(options, signal).call("GET", "/application/v6/scopes"),
+    ).data;
+    const granted = scopes
+      .filter(({ grant_status, scope_type }) => grant_status === GRANTED && scope_type !== "user")
+      .map(({ scope_name }) => scope_name);
+    return { missing: needs.scopes.tenant.filter((scope) => !granted.includes(scope)) };
+  } catch (error) {
+    return { unknown: messageOf(error) };
+  }
+}
+
+function openApi(options: FeishuOptions, signal: AbortSignal): Api {
+  const api = new Api(options);
+  signal.addEventListener("abort", () => api.abort());
+  return api;
+}

@@ -1,0 +1,68 @@
+// What differs between platforms, and the steps that their guides share.
+import { readFileSync } from "node:fs";
+import { type Adapter, DeliveryError } from "../../cards/adapter.ts";
+import type { Locale } from "../../cards/card.ts";
+import { setVariables } from "../../config/edit.ts";
+import type { Home } from "../../config/home.ts";
+import type { Env } from "../../config/variables.ts";
+import { packagePath } from "../../lib/package.ts";
+import type { Terminal } from "./terminal.ts";
+
+export type Platform = "slack" | "feishu";
+
+export interface Context {
+  home: Home;
+  /** `.env` under the process's variables, as they were when set-up began. */
+  env: Env;
+  /** The process's own. */
+  inherited: Env;
+  terminal: Terminal;
+}
+
+/** An app whose credentials are good and saved. */
+export interface Guide {
+  adapter: Adapter;
+  /** The credentials were there before, so a person who was paired then still is. */
+  isKept: boolean;
+  /** The language that most people on this platform read, if it is not the machine's. */
+  locale?: Locale;
+  /** What can only be done while the adapter is connected. Returns how to find the bot. */
+  prepare(isPaired: boolean): Promise<string>;
+  /** The likeliest first. */
+  whyNoMessage: string[];
+  whyNoClick: string[];
+}
+
+export function manifestOf(platform: Platform): unknown {
+  return JSON.parse(readFileSync(packagePath("manifest", `${platform}.json`), "utf8"));
+}
+
+/** Undefined, once the cause has been told, if the platform refuses. A platform that is away is no refusal. */
+export async function check<Result>(
+  terminal: Terminal,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<{ result: Result } | undefined> {
+  for (;;) {
+    try {
+      return { result: await terminal.busy(work) };
+    } catch (error) {
+      if (!(error instanceof DeliveryError)) throw error;
+      if (error.fault !== "later" && error.fault !== "unsure")
+        return void terminal.say("error", error.message);
+      terminal.say("error", error.message, "Check this machine's network and proxy, or wait a moment.");
+      await terminal.tryAgain();
+    }
+  }
+}
+
+export function save({ home, inherited, terminal }: Context, values: Record<string, string>): void {
+  setVariables(home, values);
+  terminal.say("success", `Saved ${Object.keys(values).join(", ")} in ${home.env}`);
+  for (const [name, value] of Object.entries(values)) {
+    if ((inherited[name] ?? value) !== value)
+      terminal.say(
+        "warn",
+        `Your shell also sets ${name}, which outranks .env. Unset it before you start Intray.`,
+      );
+  }
+}

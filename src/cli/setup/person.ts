@@ -1,0 +1,82 @@
+// Asks about the person who was paired, and writes them into intray.yaml as an admin.
+import { existsSync } from "node:fs";
+import type { Locale } from "../../cards/card.ts";
+import type { Config } from "../../config/config.ts";
+import { setPerson } from "../../config/edit.ts";
+import { loadConfig } from "../../config/load.ts";
+import { configFile } from "../../config/schema.ts";
+import { timeZone } from "../../config/time-fields.ts";
+import { Refusal } from "../../words/refusal.ts";
+import type { Context, Platform } from "./guide.ts";
+
+export interface Admin {
+  address: string;
+  locale: Locale;
+}
+
+export async function enrol(
+  context: Context,
+  platform: Platform,
+  address: string,
+  usual?: Locale,
+): Promise<Admin> {
+  const { home, env, terminal } = context;
+  for (;;) {
+    try {
+      const config = loadConfig(home, env);
+      const id =
+        config.people.find((person) => person[platform] === address)?.id ?? (await askName(context, config));
+      const known = config.people.find((person) => person.id === id);
+      const timezone = await terminal.text(
+        "Your time zone, for quiet hours and the digest",
+        zoneFault,
+        known?.timezone ?? machineZone(),
+      );
+      const machineLocale = /^zh/.test(env.LC_ALL || env.LANG || "") ? "zh" : "en";
+      const hasChosen = known && (known.slack || known.feishu || known.locale !== "en");
+      const locale = await terminal.choose<Locale>(
+        "The language of your cards",
+        { en: "English", zh: "中文" },
+        hasChosen ? known.locale : (usual ?? machineLocale),
+      );
+      setPerson(home, env, id, { [platform]: address, locale, timezone, admin: true });
+      terminal.say("success", `Saved ${id} as an admin in ${home.config}`);
+      return { address, locale };
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === "closed") throw error;
+      terminal.say("error", error.message);
+      await terminal.tryAgain();
+    }
+  }
+}
+
+async function askName(context: Context, config: Config): Promise<string> {
+  const { terminal } = context;
+  for (;;) {
+    const id = await terminal.text("Your name in Intray", nameFault, usualName(context, config));
+    const holder = config.people.find((person) => person.id === id);
+    const address = holder?.slack ?? holder?.feishu;
+    if (!address || (await terminal.confirm(`${id} has the chat ID ${address}. Replace it?`, false)))
+      return id;
+  }
+}
+
+/** Runs and letters belong to a name, so an admin who has used the local page keeps theirs. */
+function usualName({ home, env }: Context, { admin }: Config): string {
+  const isInUse = admin.id !== "me" || existsSync(home.database);
+  if (isInUse && !admin.slack && !admin.feishu) return admin.id;
+  const login = env.USER || env.USERNAME || "";
+  return login === "root" || nameFault(login) ? "me" : login;
+}
+
+function nameFault(name: string): string | undefined {
+  return configFile.shape.people.unwrap().keyType.safeParse(name).error?.issues[0]?.message;
+}
+
+function zoneFault(zone: string): string | undefined {
+  return timeZone.safeParse(zone).error?.issues[0]?.message;
+}
+
+function machineZone(): string {
+  return timeZone.safeParse(Intl.DateTimeFormat().resolvedOptions().timeZone).data ?? "UTC";
+}
