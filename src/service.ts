@@ -105,21 +105,22 @@ async function assemble(
 
   const toolbox = new Toolbox({ clock, log, secrets });
   onStop(() => toolbox.stop());
-  const adapters = { ...(await chatAdapters(env)), local: createLocalAdapter() };
+  const adapters = { ...(await chatAdapters(env, firstConfig)), local: createLocalAdapter() };
   const wakeAll = (): void => {
     for (const loop of loops) loop.wake();
   };
   const settings = new Settings(firstConfig, { home, env, store, toolbox, secrets, log, onChange: wakeAll });
   const config = (): Config => settings.config;
   const catalogue = new Catalogue(shelfOf(home), toolbox, config);
-  const deps = { store, toolbox, adapters, catalogue, config, clock, log, secrets };
+  const addPerson = settings.addPerson.bind(settings);
+  const deps = { store, toolbox, adapters, catalogue, config, addPerson, clock, log, secrets };
 
   const worker = new Worker(deps, new Graph(checkpoints), () => working.wake());
   const scheduler = new Scheduler(deps);
   const courier = new Courier(deps);
   const working: Loop = new Loop("worker", () => worker.pass(), deps);
   const scheduling = new Loop("scheduler", () => scheduler.pass(), deps);
-  const planning = new Loop("planner", () => planAttention(store, config().people), deps);
+  const planning = new Loop("planner", () => planAttention(store, config()), deps);
   const delivering = new Loop("courier", () => courier.pass(), deps);
   const loops = [working, scheduling, planning, delivering];
   store.on("queue", () => working.wake());
@@ -180,21 +181,29 @@ async function assemble(
 }
 
 /** A platform's SDK is loaded only if the platform is in use. */
-async function chatAdapters(env: Env): Promise<Partial<Record<Platform, Adapter>>> {
+async function chatAdapters(env: Env, config: Config): Promise<Partial<Record<Platform, Adapter>>> {
   const adapters: Partial<Record<Platform, Adapter>> = {};
   const {
     SLACK_BOT_TOKEN: botToken,
     SLACK_APP_TOKEN: appToken,
-    FEISHU_APP_ID: appId,
-    FEISHU_APP_SECRET: appSecret,
+    SLACK_SIGNING_SECRET: signingSecret = "",
   } = env;
-  if (botToken && appToken) {
+  if (botToken) {
     const { createSlackAdapter } = await import("../adapters/slack/index.ts");
-    adapters.slack = createSlackAdapter({ botToken, appToken, apiUrl: env.SLACK_API_URL || undefined });
+    const wayIn = appToken ? { appToken } : { signingSecret };
+    adapters.slack = createSlackAdapter({ botToken, ...wayIn, apiUrl: env.SLACK_API_URL || undefined });
   }
+  const { FEISHU_APP_ID: appId, FEISHU_APP_SECRET: appSecret } = env;
   if (appId && appSecret) {
     const { createFeishuAdapter } = await import("../adapters/feishu/index.ts");
-    adapters.feishu = createFeishuAdapter({ appId, appSecret, domain: env.FEISHU_DOMAIN || "feishu" });
+    const keys = { encryptKey: env.FEISHU_ENCRYPT_KEY, verificationToken: env.FEISHU_VERIFICATION_TOKEN };
+    const domain = env.FEISHU_DOMAIN || "feishu";
+    adapters.feishu = createFeishuAdapter({
+      appId,
+      appSecret,
+      domain,
+      ...(config.feishu.mode === "http" && keys),
+    });
   }
   return adapters;
 }

@@ -1,7 +1,9 @@
 // Keeps the running service in step with intray.yaml and .mcp.json.
 
 import { unwatchFile, watchFile } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import type { Config } from "./config/config.ts";
+import { setPerson } from "./config/edit.ts";
 import type { Home } from "./config/home.ts";
 import { loadConfig } from "./config/load.ts";
 import { errorIn, formatProblem, isError, type Problem, problemsOf, warningIn } from "./config/problems.ts";
@@ -46,6 +48,11 @@ export class Settings {
     const reloaded = this.#last.then(() => this.#reload());
     this.#last = reloaded.catch(() => {});
     return reloaded;
+  }
+
+  async addPerson(id: string, entry: Parameters<typeof setPerson>[3]): Promise<void> {
+    setPerson(this.deps.home, this.deps.env, id, entry);
+    await this.reload();
   }
 
   /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */
@@ -93,13 +100,15 @@ export class Settings {
           ),
         ];
       const config = loadConfig(home, env, text);
-      const hasMoved = JSON.stringify(config.listen) !== JSON.stringify(this.config.listen);
+      const moved = (["listen", "feishu"] as const).filter(
+        (key) => !isDeepStrictEqual(config[key], this.config[key]),
+      );
       await store.write(async (tx) => {
         await enrolPeople(tx, config);
         await retryMessagesNow(tx);
       });
       this.config = config;
-      return hasMoved ? [warningIn(home.config, null, "A change to listen applies after a restart.")] : [];
+      return moved.map((key) => warningIn(home.config, null, `A change to ${key} applies after a restart.`));
     } catch (error) {
       return problemsOf(error);
     }

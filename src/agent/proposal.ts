@@ -17,6 +17,8 @@ const LONGEST_LETTER = 100_000;
 export interface Situation {
   run: RunRow;
   history: Turn[];
+  /** The runs before it in its thread, oldest first. */
+  earlier: { run: RunRow; history: Turn[] }[];
   /** The owner's. */
   timezone: string;
   locale: Locale;

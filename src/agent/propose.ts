@@ -1,8 +1,10 @@
 import { findPerson } from "../config/config.ts";
 import { endRun } from "../inbox/endings.ts";
 import { historyOf, recordTurn } from "../inbox/ledger.ts";
-import { getRun } from "../inbox/runs.ts";
+import { getRun, runsOfThread } from "../inbox/runs.ts";
 import { keepWatchedBefore, lastWatched, rememberWatched } from "../inbox/watches.ts";
+import type { Db } from "../store/store.ts";
+import type { RunRow } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
 import { askModel } from "./converse.ts";
 import type { Job } from "./job.ts";
@@ -20,7 +22,13 @@ export async function propose(job: Job, step: number): Promise<"proposed" | "end
 
   const run = await getRun(store.db, job.lease.runId);
   const { timezone, locale } = findPerson(config(), run.owner) ?? config().admin;
-  const situation: Situation = { run, history, timezone, locale };
+  const situation: Situation = {
+    run,
+    history,
+    earlier: await earlierInThread(store.db, run),
+    timezone,
+    locale,
+  };
   const watchCall = nextWatchCall(job, situation);
   const watch = watchCall ? undefined : await watched(job, situation);
   const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));
@@ -35,6 +43,12 @@ export async function propose(job: Job, step: number): Promise<"proposed" | "end
     if (outcome) await endRun(tx, run, outcome);
   });
   return outcome ? "ended" : "proposed";
+}
+
+async function earlierInThread(db: Db, { id, threadId, seq }: RunRow): Promise<Situation["earlier"]> {
+  if (id === threadId) return [];
+  const runs = (await runsOfThread(db, threadId)).filter((run) => run.seq < seq);
+  return Promise.all(runs.map(async (run) => ({ run, history: await historyOf(db, run.id) })));
 }
 
 async function watched(job: Job, { run, history }: Situation): Promise<Situation["watch"]> {

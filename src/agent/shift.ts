@@ -52,7 +52,9 @@ export async function workShift(
 async function advance(deps: AgentDeps, graph: Graph, lease: Lease, stop: AbortSignal): Promise<void> {
   const run = await getRun(deps.store.db, lease.runId);
   if (run.cancelReason) return;
-  const { skill } = parseSkill(run.skill, "SKILL.md", await skillTextOf(deps.store.db, run));
+  const written = parseSkill(run.skill, "SKILL.md", await skillTextOf(deps.store.db, run)).skill;
+  // A follow-up answers a person, whether or not anything has changed.
+  const skill = run.id === run.threadId ? written : { ...written, watch: [] };
   const { runTime } = deps.config().limits;
   const outOfTime = failure(phrase("outOfTime", runTime));
   if (run.activeMs >= runTime) throw outOfTime;

@@ -10,7 +10,7 @@ import { DateTime } from "luxon";
 import type { Turn } from "../inbox/ledger.ts";
 import { asText } from "../lib/json.ts";
 import type { Skill } from "../skills/skill.ts";
-import { type CallRow, fromJson } from "../store/tables.ts";
+import { type CallRow, fromJson, type RunRow, sayStored } from "../store/tables.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import { cutResult } from "../tools/toolbox.ts";
 import type { Situation } from "./proposal.ts";
@@ -28,11 +28,35 @@ const CHOOSE =
   "You wrote a message and also [SILENT]. Choose one: send the message without the marker, or only [SILENT].";
 
 export function transcript(skill: Skill, situation: Situation): BaseMessage[] {
+  const { earlier, run, history } = situation;
   return [
     new SystemMessage(`${GROUND_RULES}\n\n# Your instructions\n\n${skill.body}`),
-    new HumanMessage(opening(situation)),
-    ...situation.history.filter((turn) => turn.source === "model").flatMap(turnToMessages),
+    ...[...earlier, { run, history }].flatMap((each, place) => {
+      const isOver = each.run !== run;
+      const watch = isOver ? watchOf(each.run, each.history) : situation.watch;
+      const turns = each.history.filter(
+        ({ source, calls }) => source === "model" && !(isOver && calls.length === 0),
+      );
+      return [
+        new HumanMessage(place === 0 ? opening({ ...situation, run: each.run, watch }) : followUp(each.run)),
+        ...turns.flatMap((turn) => turnToMessages(turn, place)),
+        ...(isOver ? [new AIMessage(lastWords(each.run))] : []),
+      ];
+    }),
   ];
+}
+
+function watchOf({ watchedBefore }: RunRow, history: Turn[]): Situation["watch"] {
+  const current = history.findLast(({ source }) => source === "watch")?.calls[0]?.result;
+  return current == null ? undefined : { current, previous: watchedBefore };
+}
+
+function followUp({ owner, input }: RunRow): string {
+  return `${owner} replies, and is waiting for your answer:\n${asText(fromJson(input))}`;
+}
+
+function lastWords({ text, status, reason }: RunRow): string {
+  return text ?? `(This run ended as ${status}. ${sayStored(reason)})`;
 }
 
 function opening({ run, timezone, locale, watch }: Situation): string {
@@ -55,23 +79,24 @@ function opening({ run, timezone, locale, watch }: Situation): string {
   return parts.join("\n\n");
 }
 
-function turnToMessages({ text, calls }: Turn): BaseMessage[] {
+function turnToMessages({ text, calls }: Turn, place: number): BaseMessage[] {
   // A turn with no call ends the run, unless the model has to choose between a letter and silence.
   if (calls.length === 0) return [new AIMessage(text), new HumanMessage(CHOOSE)];
   const requests = calls.map((call) => ({
-    id: idOf(call),
+    id: idOf(call, place),
     name: nameOf(call),
     args: fromJson(call.proposedArgs),
   }));
   return [
     new AIMessage({ content: text, tool_calls: requests }),
-    ...calls.map((call) => new ToolMessage({ tool_call_id: idOf(call), content: resultOf(call) })),
+    ...calls.map((call) => new ToolMessage({ tool_call_id: idOf(call, place), content: resultOf(call) })),
   ];
 }
 
 /** Models repeat and omit their own ids. Nine letters and digits is the strictest form that a provider asks for. */
-function idOf({ step, position }: CallRow): string {
-  return `c${String(step).padStart(5, "0")}${String(position).padStart(3, "0")}`;
+function idOf({ step, position }: CallRow, place: number): string {
+  const digits = (value: number, length: number): string => value.toString(36).padStart(length, "0");
+  return `c${digits(place, 3)}${digits(step, 3)}${digits(position, 2)}`;
 }
 
 function nameOf({ tool }: CallRow): string {

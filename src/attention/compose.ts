@@ -1,12 +1,15 @@
 // Reads the present state of what a message is about, and returns the way to make its card.
 
+import { withApplicants } from "../cards/access.ts";
 import { type Attached, actionsCard } from "../cards/batch.ts";
 import { digestCard } from "../cards/digest.ts";
 import { acknowledgementCard, letterCard } from "../cards/letter.ts";
 import { maskArgs, maskCard } from "../cards/mask.ts";
 import { pendingCard } from "../cards/pending.ts";
 import { type CardBuilder, MOST_ROWS } from "../cards/room.ts";
-import type { Person } from "../config/config.ts";
+import { helpCard } from "../cards/skills.ts";
+import { isChannel, type Person } from "../config/config.ts";
+import { waitingApplicants } from "../inbox/applicants.ts";
 import { noticesInDigest } from "../inbox/notices.ts";
 import { actionViews, countBoxes, getPending, getRunView, letterLines, TOTAL } from "../inbox/views.ts";
 import type { Secrets } from "../lib/secrets.ts";
@@ -21,7 +24,11 @@ export async function composeMessage(
   secrets: Secrets,
 ): Promise<CardBuilder> {
   const build = await builderFor(db, message, person, secrets);
-  return (room) => ({ ...maskCard(build(room), secrets), locale: person.locale });
+  return (room) => ({
+    ...maskCard(build(room), secrets),
+    locale: person.locale,
+    shared: isChannel(person.id),
+  });
 }
 
 async function builderFor(
@@ -39,10 +46,14 @@ async function builderFor(
         ? (room) => letterCard(view, room, words, secrets)
         : () => acknowledgementCard(view, words);
     }
+    case "welcome":
+      return () => helpCard(words, words.access.welcome);
     case "home": {
       const pending = await getPending(db, person.id, MOST_ROWS);
       const actions = pending.actions.map((action) => maskArgs(action, secrets));
-      return (room) => pendingCard({ ...pending, actions }, room, words);
+      const applicants = person.admin ? await waitingApplicants(db) : [];
+      return (room) =>
+        withApplicants(pendingCard({ ...pending, actions }, room, words), applicants, room, words);
     }
     case "digest":
     case "asked-digest": {
@@ -67,7 +78,8 @@ async function builderFor(
     default: {
       const attached = await attachedActions(db, message.id, secrets);
       const unread = message.kind === "pending" ? (await countBoxes(db, person.id)).unread : 0;
-      return (room) => actionsCard(attached, room, words, unread);
+      const applicants = message.kind === "pending" && person.admin ? await waitingApplicants(db) : [];
+      return (room) => withApplicants(actionsCard(attached, room, words, unread), applicants, room, words);
     }
   }
 }

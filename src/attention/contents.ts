@@ -1,10 +1,10 @@
 // What goes into a message is settled just before it is posted, so one that was delayed is never stale.
-import type { Person } from "../config/config.ts";
-import { MOST_PRESSING } from "../inbox/views.ts";
+import { isChannel, type Person } from "../config/config.ts";
+import { actionsWaitingFor, MOST_PRESSING } from "../inbox/views.ts";
 import { recordEvent } from "../store/events.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
-import { planFor } from "./facts.ts";
+import { askedOf, planFor } from "./facts.ts";
 
 /** Takes back whatever an earlier attempt had put in. */
 export async function emptyMessage(tx: Tx, { id }: MessageRow): Promise<void> {
@@ -21,11 +21,16 @@ export async function fillMessage(tx: Tx, message: MessageRow, person: Person): 
       return attach((await planFor(tx, person)).reply);
     case "ping":
       return (
-        (await planFor(tx, person)).ping && attach(await waitingIds(tx.db, person.id, { untoldOnly: true }))
+        (await planFor(tx, person)).ping && attach(await askedIds(tx.db, person.id, { untoldOnly: true }))
       );
-    case "pending":
-      await attach(await waitingIds(tx.db, person.id));
+    case "pending": {
+      const waiting = actionsWaitingFor(tx.db, person.id)
+        .clearSelect()
+        .select("actions.id")
+        .orderBy(MOST_PRESSING);
+      await attach((await waiting.execute()).map(({ id }) => id));
       return true;
+    }
     case "digest": {
       if (!(await planFor(tx, person)).digest) return false;
       const hasNews = await fillDigest(tx, message);
@@ -41,13 +46,11 @@ export async function fillMessage(tx: Tx, message: MessageRow, person: Person): 
 
 async function fillDigest(tx: Tx, { id, person }: MessageRow): Promise<boolean> {
   if (!(await hasNews(tx.db, person))) return false;
-  await attachActions(tx, id, await waitingIds(tx.db, person));
+  await attachActions(tx, id, await askedIds(tx.db, person));
   await tx.db
     .updateTable("letters")
     .set({ digestId: id })
-    .where("person", "=", person)
-    .where("readAt", "is", null)
-    .where("digestId", "is", null)
+    .where("id", "in", newLetters(tx.db, person))
     .execute();
   await tx.db
     .updateTable("notices")
@@ -60,41 +63,55 @@ async function fillDigest(tx: Tx, { id, person }: MessageRow): Promise<boolean> 
 
 /** Whether a digest would have anything in it. */
 export async function hasNews(db: Db, person: string): Promise<boolean> {
+  const notices = db
+    .selectFrom("notices")
+    .select("subject as id")
+    .where("digestId", "is", null)
+    .where("person", "=", person);
   const sources = [
-    db
-      .selectFrom("actions")
-      .select("person")
-      .where("person", "=", person)
-      .where("status", "=", "waiting")
-      .limit(1),
-    db
-      .selectFrom("letters")
-      .select("person")
-      .where("person", "=", person)
-      .where("readAt", "is", null)
-      .where("digestId", "is", null)
-      .limit(1),
-    db
-      .selectFrom("notices")
-      .select("person")
-      .where("person", "=", person)
-      .where("digestId", "is", null)
-      .limit(1),
+    askedOf(db, person).select("actions.id").limit(1),
+    newLetters(db, person).limit(1),
+    notices.limit(1),
   ];
   for (const source of sources) if (await source.executeTakeFirst()) return true;
   return false;
 }
 
-async function waitingIds(db: Db, person: string, { untoldOnly = false } = {}): Promise<string[]> {
-  const rows = await db
-    .selectFrom("actions")
+function newLetters(db: Db, person: string) {
+  const letters = db
+    .selectFrom("letters")
     .select("id")
-    .where("person", "=", person)
-    .where("status", "=", "waiting")
-    .$if(untoldOnly, (query) => query.where("toldAt", "is", null))
+    .where("readAt", "is", null)
+    .where("digestId", "is", null);
+  return isChannel(person)
+    ? letters.where("channel", "=", person)
+    : letters.where("person", "=", person).where("channel", "is", null);
+}
+
+async function askedIds(db: Db, person: string, { untoldOnly = false } = {}): Promise<string[]> {
+  const rows = await askedOf(db, person)
+    .select("actions.id")
+    .$if(untoldOnly, (query) => query.where("recipients.toldAt", "is", null))
     .orderBy(MOST_PRESSING)
     .execute();
   return rows.map(({ id }) => id);
+}
+
+/** The message that this one goes under: that of a follow-up, if it is about nothing else. */
+export async function placeOf(db: Db, { id, kind, runId, person }: MessageRow): Promise<string | null> {
+  if (!runId && kind !== "reply") return null;
+  const shown = db
+    .selectFrom("messageActions")
+    .innerJoin("actions", "actions.id", "actionId")
+    .select("runId")
+    .where("messageId", "=", id);
+  const runs = await db
+    .selectFrom("runs")
+    .select(["under", "owner"])
+    .where("id", "in", runId ? [runId] : shown)
+    .limit(2)
+    .execute();
+  return runs.length === 1 && runs[0]?.owner === person ? runs[0].under : null;
 }
 
 /** Adds after those already there, so that no button moves under a finger. Returns how many were new. */
@@ -135,6 +152,13 @@ export async function noteTold(tx: Tx, message: MessageRow, sentAt: number): Pro
     .updateTable("actions")
     .set({ toldAt: sentAt })
     .where("id", "in", inMessage)
+    .where("toldAt", "is", null)
+    .execute();
+  await tx.db
+    .updateTable("recipients")
+    .set({ toldAt: sentAt })
+    .where("actionId", "in", inMessage)
+    .where("person", "=", message.person)
     .where("toldAt", "is", null)
     .execute();
   if (message.kind === "digest") await noteDigestHandled(tx, message.person, sentAt);

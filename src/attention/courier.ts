@@ -1,10 +1,9 @@
 // Empties the outbox: posts what is new, and brings what was posted up to date.
 
-import { type Adapter, DeliveryError } from "../cards/adapter.ts";
-import type { Card } from "../cards/card.ts";
-import { fitCard, SMALLEST_ROOM } from "../cards/room.ts";
-import { type CurrentConfig, findPerson, type Person } from "../config/config.ts";
+import { DeliveryError } from "../cards/adapter.ts";
+import { audienceOf, type CurrentConfig, type Person } from "../config/config.ts";
 import { addNotice } from "../inbox/notices.ts";
+import { absentPeople, noteAbsent, notePresent } from "../inbox/people.ts";
 import { ATTENDED_MS, attendedUntil } from "../inbox/runs.ts";
 import { type Clock, earliest } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
@@ -13,12 +12,13 @@ import type { Secrets } from "../lib/secrets.ts";
 import { outstandingMessages } from "../store/outbox.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
-import { phrase } from "../words/phrase.ts";
+import { type Phrase, phrase } from "../words/phrase.ts";
 import { nextWaking } from "./calendar.ts";
 import { composeMessage } from "./compose.ts";
-import { emptyMessage, fillMessage, noteDigestHandled, noteTold } from "./contents.ts";
-import { type Adapters, routeTo } from "./platforms.ts";
-import { givesUpLooking, judgeSetback } from "./setbacks.ts";
+import { emptyMessage, fillMessage, noteDigestHandled, noteTold, placeOf } from "./contents.ts";
+import { postSomehow, updateSomehow } from "./fallbacks.ts";
+import { type Adapters, type Platform, routeTo } from "./platforms.ts";
+import { givesUpLooking, judgeSetback, OUTAGE_MS } from "./setbacks.ts";
 
 interface CourierDeps {
   store: Store;
@@ -32,6 +32,8 @@ interface CourierDeps {
 export class Courier {
   /** A rate limit or an outage holds back a whole lane: one platform's posts, or its updates. */
   readonly #pausedUntil = new Map<string, number>();
+  /** When each platform began to take no posts. */
+  readonly #downSince = new Map<Platform, number>();
   #stopped = false;
 
   constructor(private readonly deps: CourierDeps) {}
@@ -43,7 +45,9 @@ export class Courier {
       const messages = await outstandingMessages(store.db).selectAll().orderBy("seq").execute();
       const outstanding = messages.flatMap((message) => {
         // The cards of someone who has been removed are still closed.
-        const person = findPerson(config(), message.person) ?? (message.state === "sent" && config().admin);
+        const listed = audienceOf(config()).find(({ id }) => id === message.person);
+        const person =
+          listed ?? (message.state === "sent" && { ...config().admin, id: message.person, admin: false });
         return person ? [{ message, person, dueAt: this.#dueAt(message, person) }] : [];
       });
       const due = outstanding.filter(({ dueAt }) => dueAt <= clock.now());
@@ -79,31 +83,41 @@ export class Courier {
   }
 
   async #post(message: MessageRow, person: Person): Promise<void> {
-    const { store, adapters, clock } = this.deps;
+    const { store, adapters, secrets } = this.deps;
     const { platform, adapter, address } = routeTo(person, adapters);
-    const ready = await store.write(async (tx) => {
+    const envelope = await store.write(async (tx) => {
       await emptyMessage(tx, message);
-      const notBefore = await earliestFor(tx, message, person);
-      if (notBefore > tx.now) return change(tx, message, { state: "unsent", notBefore }).then(() => false);
-      if (!(await fillMessage(tx, message, person))) return discard(tx, message).then(() => false);
-      return change(tx, message, { state: "unsure", platform, address, sentAt: tx.now }).then(() => true);
+      const notBefore = await timeFor(tx, message, person);
+      if (notBefore !== "never" && notBefore > tx.now)
+        return change(tx, message, { state: "unsent", notBefore });
+      if (notBefore === "never" || !(await fillMessage(tx, message, person))) return discard(tx, message);
+      const under = await placeOf(tx.db, message);
+      await change(tx, message, { state: "unsure", platform, address, under, sentAt: tx.now });
+      return { to: address, key: message.id, under: under ?? undefined };
     });
-    if (!ready) return;
+    if (!envelope) return;
 
-    const ref = await this.#show(message, person, adapter, (card) => adapter.post(address, card, message.id));
+    const build = await composeMessage(store.db, message, person, secrets);
+    let refusal = "";
+    const posted = await postSomehow(adapter, envelope, build, (cause) => {
+      refusal = cause;
+      this.#logRefusal(person, cause);
+    });
     await store.write(async (tx) => {
-      await change(tx, message, { state: "sent", ref, sentAt: clock.now() });
+      await change(tx, message, { ...posted, state: "sent", sentAt: tx.now });
       await markShown(tx, message);
       await noteTold(tx, message, tx.now);
+      if (posted.plain) await this.#tellAdmin(tx, message, phrase("sentAsText", refusal));
+      await this.#endOutage(tx, platform);
     });
   }
 
   /** Looks for a post whose reply was lost. It stays outstanding, because things may have changed since. */
   async #adopt(message: MessageRow): Promise<boolean> {
     const { store, adapters } = this.deps;
-    const { id, platform, address, sentAt } = message;
+    const { id, platform, address, under, sentAt } = message;
     if (!platform || !address || sentAt === null) return false;
-    const ref = await adapters[platform]?.find(address, id, sentAt).catch((error) => {
+    const ref = await adapters[platform]?.find(address, id, sentAt, under ?? undefined).catch((error) => {
       const { fault, message: cause, retryAfterMs } = asDeliveryError(error);
       if (givesUpLooking(message, fault)) return undefined;
       throw new DeliveryError("unsure", cause, retryAfterMs);
@@ -117,36 +131,26 @@ export class Courier {
   }
 
   async #update(message: MessageRow, person: Person): Promise<void> {
-    const { ref, platform } = message;
-    const adapter = platform && this.deps.adapters[platform];
-    if (adapter && ref) await this.#show(message, person, adapter, (card) => adapter.update(ref, card));
-    await this.deps.store.write((tx) => markShown(tx, message));
+    const { store, adapters, secrets } = this.deps;
+    const { ref, platform, plain, kind } = message;
+    const adapter = platform && adapters[platform];
+    if (adapter && ref && !plain && kind !== "opened") {
+      const build = await composeMessage(store.db, message, person, secrets);
+      await updateSomehow(adapter, ref, kind === "home" ? "view" : "message", build, (cause) =>
+        this.#logRefusal(person, cause),
+      );
+    }
+    await store.write((tx) => markShown(tx, message));
   }
 
-  /** Sends the fullest card that fits, and the barest if the platform refuses that after all. */
-  async #show<T>(
-    message: MessageRow,
-    person: Person,
-    adapter: Adapter,
-    send: (card: Card) => Promise<T>,
-  ): Promise<T> {
-    const { store, secrets, log } = this.deps;
-    const build = await composeMessage(store.db, message, person, secrets);
-    try {
-      return await send(fitCard(build, adapter, message.kind === "home" ? "view" : "message"));
-    } catch (error) {
-      if (!(error instanceof DeliveryError && error.fault === "refused")) throw error;
-      log.warn(
-        { person: person.id, cause: error.message },
-        "A card was refused, and goes in its shortest form",
-      );
-      return send(build(SMALLEST_ROOM));
-    }
+  #logRefusal(person: Person, cause: string): void {
+    this.deps.log.warn({ person: person.id, cause }, "A card was refused, and goes in a plainer form");
   }
 
   async #failed(message: MessageRow, person: Person, error: unknown): Promise<void> {
-    const { store, config, clock, log } = this.deps;
-    const { fault, message: cause, retryAfterMs } = asDeliveryError(error);
+    const { store, adapters, clock, log, secrets } = this.deps;
+    const { fault, message: words, retryAfterMs } = asDeliveryError(error);
+    const cause = secrets.mask(words);
     const { retryInMs, tellAdmin } = judgeSetback(message, fault, retryAfterMs);
     const notBefore = clock.now() + (retryInMs ?? 0);
     if (fault === "later") this.#pausedUntil.set(this.#laneOf(message, person), notBefore);
@@ -156,16 +160,49 @@ export class Courier {
     );
 
     await store.write(async (tx) => {
-      await change(tx, message, { failures: message.failures + 1, notBefore });
-      if (message.state !== "sent" && fault !== "unsure") {
-        await change(tx, message, { state: "unsent" });
-        await emptyMessage(tx, message);
+      await change(tx, message, { failures: message.failures + 1, failure: cause, notBefore });
+      if (message.state !== "sent") {
+        if (fault !== "unsure") {
+          await change(tx, message, { state: "unsent" });
+          await emptyMessage(tx, message);
+        }
+        if (fault === "unreachable") await noteAbsent(tx, [person.id], "gone", cause);
+        else if (fault !== "refused") await this.#noteOutage(tx, routeTo(person, adapters).platform, cause);
       }
       if (retryInMs === undefined) await giveUp(tx, message);
-      if (!tellAdmin) return;
-      const notice = { subject: message.person, cause: phrase("undelivered", cause) };
-      await addNotice(tx, { ...notice, kind: "service", person: config().admin.id }, 0);
+      if (tellAdmin)
+        await this.#tellAdmin(
+          tx,
+          message,
+          phrase(fault === "unreachable" ? "recipientGone" : "undelivered", cause),
+        );
     });
+  }
+
+  async #noteOutage(tx: Tx, platform: Platform, cause: string): Promise<void> {
+    const since = this.#downSince.get(platform) ?? tx.now;
+    this.#downSince.set(platform, since);
+    if (tx.now - since >= OUTAGE_MS) await noteAbsent(tx, this.#peopleOn(platform), "outage", cause);
+  }
+
+  async #endOutage(tx: Tx, platform: Platform): Promise<void> {
+    if (!this.#downSince.delete(platform)) return;
+    const cutOff = (await absentPeople(tx.db)).flatMap(({ id, absence }) => (absence === "outage" ? id : []));
+    await notePresent(
+      tx,
+      this.#peopleOn(platform).filter((id) => cutOff.includes(id)),
+    );
+  }
+
+  #peopleOn(platform: Platform): string[] {
+    const { config, adapters } = this.deps;
+    return audienceOf(config()).flatMap((person) =>
+      routeTo(person, adapters).platform === platform ? person.id : [],
+    );
+  }
+
+  #tellAdmin(tx: Tx, { person }: MessageRow, cause: Phrase): Promise<void> {
+    return addNotice(tx, { person: this.deps.config().admin.id, kind: "service", subject: person, cause }, 0);
   }
 }
 
@@ -174,16 +211,26 @@ function asDeliveryError(error: unknown): DeliveryError {
   return error instanceof DeliveryError ? error : new DeliveryError("unsure", messageOf(error));
 }
 
-/** What was asked for goes at once, unless the person has since left and gone to bed. The planner times the rest. */
-async function earliestFor(tx: Tx, { kind, runId, createdAt }: MessageRow, person: Person): Promise<number> {
+/**
+ * What was asked for goes at once, unless the person has since left and gone to bed. If it is long overdue, the
+ * digest says it better. The planner times the rest.
+ */
+async function timeFor(
+  tx: Tx,
+  { kind, runId, createdAt }: MessageRow,
+  person: Person,
+): Promise<number | "never"> {
+  if ((await absentPeople(tx.db)).some(({ id, absence }) => id === person.id && absence === "gone"))
+    return "never";
   if (kind === "ping" || kind === "reply" || kind === "digest") return tx.now;
   const presentUntil = runId ? await attendedUntil(tx.db, runId) : createdAt + ATTENDED_MS;
-  return presentUntil > tx.now ? tx.now : nextWaking(person, tx.now);
+  if (presentUntil > tx.now) return tx.now;
+  return tx.now - nextWaking(person, createdAt) > OUTAGE_MS ? "never" : nextWaking(person, tx.now);
 }
 
 async function giveUp(tx: Tx, message: MessageRow): Promise<void> {
   if (message.state === "sent") return markShown(tx, message);
-  await noteDigestHandled(tx, message.person, tx.now);
+  if (message.kind === "digest") await noteDigestHandled(tx, message.person, tx.now);
   await discard(tx, message);
 }
 

@@ -1,4 +1,4 @@
-import type { Person } from "../config/config.ts";
+import { isChannel, type Person } from "../config/config.ts";
 import { MOST_PRESSING, TOTAL } from "../inbox/views.ts";
 import { DAY, latestBelievable } from "../lib/clock.ts";
 import type { Db, Tx } from "../store/store.ts";
@@ -25,7 +25,12 @@ export async function planFor(tx: Tx, person: Person): Promise<Plan> {
   const untold = await untoldActions(db, person.id);
   const earliestThatCounts = Math.min(startOfDay(person, now), now - person.attention.gap);
   const facts = {
-    untold: untold.map(({ risk, ...action }) => ({ ...action, pressing: risk === "high" })),
+    untold: untold.map(({ risk, attendedBy, attendedUntil, ...action }) => ({
+      ...action,
+      pressing: risk === "high",
+      // Whoever decides in a channel looks there for the next card.
+      attendedUntil: attendedBy === person.id || isChannel(person.id) ? attendedUntil : 0,
+    })),
     pings: await sentSince(tx, person.id, "ping", earliestThatCounts),
     pressingPerDay: untold.length > 0 ? await pressingPerDay(db, person.id, now) : 0,
     digestSentAt: (await sentSince(tx, person.id, "digest", now - 8 * DAY)).at(-1),
@@ -35,16 +40,23 @@ export async function planFor(tx: Tx, person: Person): Promise<Plan> {
 }
 
 function untoldActions(db: Db, person: string) {
-  return db
-    .selectFrom("actions")
+  return askedOf(db, person)
     .innerJoin("runs", "runs.id", "actions.runId")
     .innerJoin("threads", "threads.id", "runs.threadId")
-    .select(["actions.id", "risk", "actions.createdAt", "attendedUntil"])
-    .where("person", "=", person)
-    .where("toldAt", "is", null)
-    .where("closedAt", "is", null)
+    .select(["actions.id", "risk", "since as createdAt", "attendedUntil", "attendedBy"])
+    .where("recipients.toldAt", "is", null)
     .orderBy(MOST_PRESSING)
     .execute();
+}
+
+/** The waiting Actions that a person is to be told of, or has been. */
+export function askedOf(db: Db, person: string) {
+  return db
+    .selectFrom("recipients")
+    .innerJoin("actions", "actions.id", "actionId")
+    .where("recipients.person", "=", person)
+    .where("waiting", "=", 1)
+    .where("quiet", "=", 0);
 }
 
 async function sentSince(
@@ -70,10 +82,12 @@ async function sentSince(
 async function pressingPerDay(db: Db, person: string, now: number): Promise<number> {
   const perDayOver = async (days: number): Promise<number> => {
     const { total } = await db
-      .selectFrom("actions")
+      .selectFrom("recipients")
+      .innerJoin("actions", "actions.id", "actionId")
       .select(TOTAL)
-      .where("person", "=", person)
-      .where("createdAt", ">", now - days * DAY)
+      .where("recipients.person", "=", person)
+      .where("since", ">", now - days * DAY)
+      .where("quiet", "=", 0)
       .where("risk", "=", "high")
       .executeTakeFirstOrThrow();
     return total / days;

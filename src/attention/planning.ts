@@ -1,14 +1,19 @@
 // Puts each person's plan into effect: messages into the outbox, held Actions onto their last card.
-import type { Person } from "../config/config.ts";
+import { audienceOf, type Config, type Person } from "../config/config.ts";
+import { absentPeople, passOn } from "../inbox/people.ts";
 import { DAY, earliest } from "../lib/clock.ts";
 import { enqueueOnce, refreshMessage } from "../store/outbox.ts";
 import type { Store, Tx } from "../store/store.ts";
 import { attachActions } from "./contents.ts";
 import { planFor } from "./facts.ts";
 
-export async function planAttention(store: Store, people: Person[]): Promise<number | undefined> {
+export async function planAttention(store: Store, config: Config): Promise<number | undefined> {
+  await store.write((tx) => passOn(tx, config));
+  const gone = (await absentPeople(store.db)).flatMap(({ id, absence }) => (absence === "gone" ? id : []));
   const reviews: number[] = [];
-  for (const person of people) reviews.push(await store.write((tx) => carryOut(tx, person)));
+  for (const person of audienceOf(config).filter(({ id }) => !gone.includes(id))) {
+    reviews.push(await store.write((tx) => carryOut(tx, person)));
+  }
   return earliest(reviews);
 }
 
@@ -29,6 +34,7 @@ async function hold(tx: Tx, person: string, actionIds: string[]): Promise<void> 
     .where("kind", "in", ["ping", "reply", "pending", "digest", "asked-digest"])
     .where("sentAt", ">", tx.now - 7 * DAY)
     .where("state", "=", "sent")
+    .where("plain", "=", 0)
     .orderBy("sentAt", "desc")
     .orderBy("seq", "desc")
     .limit(1)

@@ -9,6 +9,9 @@ const SETTLE_MS = 3 * SECOND;
 /** After this many failures in a row, about half a minute's worth, a fault is no longer a blip. */
 const LASTING = 5;
 
+/** After this long without a post, a platform's people count as out of reach, and what they asked for as stale. */
+export const OUTAGE_MS = HOUR;
+
 export interface Setback {
   /** Absent if the message is given up. */
   retryInMs?: number;
@@ -26,10 +29,11 @@ export function judgeSetback(
 ): Setback {
   // A card that can no longer be edited is only out of date: its buttons still say who decided.
   if (state === "sent" && !isPassing(fault) && fault !== "setup") return { tellAdmin: false };
+  if (fault === "unreachable") return { tellAdmin: true };
   // While a digest is owed no ping is spent, so one that cannot go must make way. Its news keeps for the next.
   if (kind === "digest" && fault === "refused" && failures >= LASTING) return { tellAdmin: true };
 
-  const delayMs = retryAfterMs ?? backoff(failures + 1, fault === "unreachable" ? HOUR : 5 * MINUTE);
+  const delayMs = retryAfterMs ?? backoff(failures + 1, 5 * MINUTE);
   return {
     retryInMs: Math.max(delayMs, fault === "unsure" ? SETTLE_MS : 0),
     tellAdmin: state !== "sent" && (!isPassing(fault) || failures >= 2 * LASTING),

@@ -3,6 +3,7 @@ import type { LetterLine } from "../inbox/views.ts";
 import { groupBy } from "../lib/collections.ts";
 import { type NoticeRow, sayStored } from "../store/tables.ts";
 import type { Words } from "../words/phrase.ts";
+import { applicantLine } from "./access.ts";
 import { type Attached, rowBlocks, toneOfRows } from "./batch.ts";
 import type { Block, Card } from "./card.ts";
 import { button } from "./intent.ts";
@@ -28,17 +29,20 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
     ({ reason }) => reason ?? "",
   );
   const troubles = groupBy(
-    notices.filter(({ kind }) => kind !== "change"),
+    notices.filter(({ kind }) => kind !== "change" && kind !== "applicant"),
     ({ kind, cause }) => `${kind} ${cause}`,
   );
   const finished = letters.filter(({ status }) => status !== "failed");
   const changes = notices.filter(({ kind }) => kind === "change");
+
+  const applicants = notices.filter(({ kind }) => kind === "applicant");
 
   const counts = [
     actions.waiting > 0 && words.list.waiting(actions.waiting),
     failures.length + troubles.length > 0 && words.digest.problems(failures.length + troubles.length),
     finished.length > 0 && words.digest.letters(finished.length),
     changes.length > 0 && words.digest.changes(timesOf(changes)),
+    applicants.length > 0 && words.digest.applicants(applicants.length),
   ];
   const tally = counts.filter(Boolean).join(words.listSeparator) || words.list.allDecided;
   const day = DateTime.fromMillis(digest.sentAt, { zone: digest.timezone, locale: words.locale });
@@ -59,6 +63,10 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
       ...section(headings.problems, [...capped(failures, failureLine), ...capped(troubles, troubleLine)]),
       ...section(headings.letters, letterBlocks(finished, room, words)),
       ...section(headings.changes, capped(changes, changeLine)),
+      ...section(
+        headings.access,
+        capped(applicants, ({ subject, cause }) => applicantLine(subject, sayStored(cause), words)),
+      ),
       ...footer(digest, words),
     ],
   };

@@ -1,6 +1,6 @@
 import type { ActionView } from "../inbox/views.ts";
-import type { Words } from "../words/phrase.ts";
-import type { Block, Form } from "./card.ts";
+import { type Locale, WORDS, type Words } from "../words/phrase.ts";
+import type { Block, Field, Form } from "./card.ts";
 import { button } from "./intent.ts";
 import { toolName } from "./wording.ts";
 
@@ -22,4 +22,20 @@ export function messageForm(action: ActionView, decision: "reject" | "respond", 
 
 export function formIntro({ skill, tool }: Pick<ActionView, "skill" | "tool">): Block[] {
   return [{ kind: "text", spans: [{ text: `${skill}: ${toolName(tool)}`, bold: true }] }];
+}
+
+export function followUpForm(skill: string, threadId: string, words: Words): Form {
+  return {
+    title: words.buttons.reply,
+    intro: [{ kind: "text", spans: [{ text: skill, bold: true }] }],
+    fields: [
+      { ...words.form.followUp, id: MESSAGE_FIELD, kind: "text", required: true, value: "", multiline: true },
+    ],
+    submit: button(words.buttons.send, "continue", threadId, "primary"),
+  };
+}
+
+export function localeField(id: string, value: Locale, words: Words): Field {
+  const options = Object.values(WORDS).map(({ locale, language }) => ({ value: locale, label: language }));
+  return { id, kind: "choice", label: words.form.language, required: true, value, options };
 }

@@ -15,6 +15,18 @@ const verb = z.enum([
   // A letter.
   "open",
   "read",
+  // An Action or a thread, then a full stop and a draft.
+  "reject-with",
+  "respond-with",
+  "continue-with",
+  // A thread.
+  "continue",
+  // An applicant.
+  "review",
+  "admit",
+  "decline",
+  // A draft, or nothing.
+  "pick",
   // A digest.
   "read-digest",
   // The number of the newest letter that was shown.
@@ -24,7 +36,6 @@ const verb = z.enum([
   // Where the list of unread letters goes on from.
   "unread",
   // No subject.
-  "pick",
   "approve-ticked",
   "inbox",
   "digest",

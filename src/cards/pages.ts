@@ -2,7 +2,7 @@
 
 import { pieces } from "../lib/text.ts";
 import type { Words } from "../words/phrase.ts";
-import type { Adapter } from "./adapter.ts";
+import type { Adapter, Surface } from "./adapter.ts";
 import type { Block, Button, Card, Span } from "./card.ts";
 import { type Intent, pageButton } from "./intent.ts";
 
@@ -16,6 +16,7 @@ export function pageOf(
   adapter: Pick<Adapter, "fits">,
   words: Words,
   lastButtons: Button[] = [],
+  surface: Surface = "view",
 ): Card {
   const withFooter = (blocks: Block[], page: number, pages: number): Card => {
     const buttons = [
@@ -29,9 +30,9 @@ export function pageOf(
     };
   };
   const whole = withFooter(card.blocks, 0, 1);
-  if (adapter.fits(whole, "view")) return whole;
+  if (adapter.fits(whole, surface)) return whole;
 
-  const fits = (blocks: Block[]): boolean => adapter.fits(withFooter(blocks, 9998, 9999), "view");
+  const fits = (blocks: Block[]): boolean => adapter.fits(withFooter(blocks, 9998, 9999), surface);
   const pages: Block[][] = [];
   for (let rest = card.blocks.flatMap((block) => splitBlock(block, PIECE_LENGTH)); rest.length > 0; ) {
     const size = mostThatFit(rest, fits);

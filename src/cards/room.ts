@@ -17,6 +17,8 @@ export type CardBuilder = (room: Room) => Card;
 
 export const MOST_ROWS = 10;
 export const LARGEST_ROOM: Room = { body: 4000, row: 400, rows: MOST_ROWS, lines: 20 };
+/** For a card that is sent as plain text. */
+export const TEXT_ROOM: Room = { body: 2000, row: 240, rows: 5, lines: 5 };
 export const SMALLEST_ROOM: Room = { body: 200, row: 40, rows: 1, lines: 1 };
 
 const ROOMS: Room[] = [

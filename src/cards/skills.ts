@@ -1,5 +1,7 @@
 // Finding a skill, and the words to start one with.
 
+import type { Draft } from "../inbox/drafts.ts";
+import { clip } from "../lib/text.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Card, Form, ListItem } from "./card.ts";
@@ -28,8 +30,17 @@ export function skillsCard(skills: Listing[], room: Room, words: Words): Card {
 
 export const PICKER_FIELDS = { skill: "f0", input: "f1" };
 
-/** `ready` is not empty. */
-export function skillPicker(ready: Listing[], words: Words): Form {
+interface Picking {
+  /** Not empty. */
+  ready: Listing[];
+  draft?: Draft | undefined;
+  lead?: string | undefined;
+  maxInputLength: number;
+}
+
+export function skillPicker({ ready, draft, lead, maxInputLength }: Picking, words: Words): Form {
+  const value = draft?.text ?? "";
+  const input = { id: PICKER_FIELDS.input, label: words.form.input, required: false };
   const options = ready.map(({ id, skill }) => ({
     value: id,
     label: skill?.description ? `${id}: ${brief(skill.description, 100)}` : id,
@@ -37,21 +48,16 @@ export function skillPicker(ready: Listing[], words: Words): Form {
   const skill = { id: PICKER_FIELDS.skill, label: words.form.skill, required: true, value: "" };
   return {
     title: words.buttons.runSkill,
-    intro: [],
+    intro: lead ? [{ kind: "text", spans: [{ text: lead }] }] : [],
     fields: [
       options.length <= MOST_CHOICES
         ? { ...skill, kind: "choice", options }
         : { ...skill, kind: "text", multiline: false },
-      {
-        id: PICKER_FIELDS.input,
-        kind: "text",
-        label: words.form.input,
-        required: false,
-        value: "",
-        multiline: true,
-      },
+      value.length <= maxInputLength
+        ? { ...input, kind: "text", value, multiline: true }
+        : { ...input, kind: "fixed", value: clip(value, maxInputLength), hint: words.form.sentWhole },
     ],
-    submit: button(words.buttons.run, "pick"),
+    submit: button(words.buttons.run, "pick", draft?.id),
   };
 }
 

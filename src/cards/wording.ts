@@ -1,4 +1,5 @@
 // What several cards say in the same way.
+import { DateTime } from "luxon";
 import type { ActionView, RunFacts } from "../inbox/views.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { type RunRow, sayStored } from "../store/tables.ts";
@@ -39,4 +40,9 @@ export function closingWords(action: ActionView, words: Words): string {
   if (callState === "failed") return `${verdict} ${words.action.callFailed(brief(action.callResult, 200))}`;
   const heldUpBy = callState === "cleared" && brief(sayStored(action.runReason, words), 200);
   return `${verdict} ${heldUpBy ? words.action.callHeldUp(heldUpBy) : words.action.callIs(callState)}`;
+}
+
+/** A time, in the reader's zone and language. */
+export function moment(time: number, timezone: string, words: Words): string {
+  return DateTime.fromMillis(time, { zone: timezone, locale: words.locale }).toFormat(words.momentFormat);
 }

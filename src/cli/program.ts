@@ -1,9 +1,10 @@
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import { locateHome } from "../config/home.ts";
 import { VERSION } from "../lib/package.ts";
 import { Refusal } from "../words/refusal.ts";
 import * as inbox from "./inbox.ts";
 import { printError } from "./output.ts";
+import { status } from "./status.ts";
 
 /** The heavier commands load on demand, so that a short one does not pay for the agent's libraries. */
 export async function runCli(argv: string[]): Promise<void> {
@@ -25,6 +26,14 @@ export async function runCli(argv: string[]): Promise<void> {
     .action(async (options) => (await import("./serve.ts")).serve(home(), options));
   printing("check", "find mistakes in the configuration and the skills").action(async (options) =>
     (await import("./check.ts")).check(home(), options),
+  );
+  program
+    .command("setup")
+    .description("connect a chat platform, step by step")
+    .addArgument(new Argument("<platform>").choices(["slack", "feishu"]))
+    .action(async (platform) => (await import("./setup/index.ts")).setup(home(), platform));
+  printing("status", "show connections, triggers and what cannot be delivered").action((options) =>
+    status(home(), options),
   );
   printing("link [person]", "print a sign-in link for the local page").action((person, options) =>
     inbox.link(home(), person, options),

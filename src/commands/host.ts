@@ -4,39 +4,68 @@ import { type Platform, personAt } from "../attention/platforms.ts";
 import type { Adapter, Host, Interaction, Reply } from "../cards/adapter.ts";
 import { parseIntent } from "../cards/intent.ts";
 import { maskCard } from "../cards/mask.ts";
-import type { Clock } from "../lib/clock.ts";
+import type { Person } from "../config/config.ts";
+import { absentPeople, notePresent } from "../inbox/people.ts";
+import { noteOpened, topicUnder } from "../inbox/replies.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import { recordEvent } from "../store/events.ts";
+import { noteHeard, wasHeard } from "../store/heard.ts";
 import { keepHomeFresh, refreshMessageAt } from "../store/outbox.ts";
+import type { Tx } from "../store/store.ts";
 import { say, WORDS, type Words } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { turnAway } from "./access.ts";
 import type { CommandDeps } from "./operations.ts";
 import { pressed } from "./pressed.ts";
 import { submitted } from "./submitted.ts";
 import { typed } from "./typed.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
-export function createHost(
-  deps: CommandDeps & { clock: Clock; log: Log },
-  platform: Platform,
-  adapter: Adapter,
-): Host {
-  const { clock, log, secrets } = deps;
+export function createHost(deps: CommandDeps & { log: Log }, platform: Platform, adapter: Adapter): Host {
+  const { store, clock, log, secrets } = deps;
+  /** Two deliveries of one message can arrive together. */
+  const underWay = new Set<string>();
+
+  async function once(key: string, handle: () => Promise<Reply>): Promise<Reply> {
+    if (underWay.has(key)) return done("");
+    underWay.add(key);
+    try {
+      if (await wasHeard(store.db, key)) return done("");
+      const reply = await handle();
+      await store.write((tx) => noteHeard(tx, key));
+      return reply;
+    } finally {
+      underWay.delete(key);
+    }
+  }
+
+  async function answer(person: Person, interaction: Interaction, words: Words): Promise<Reply> {
+    const actor = { person: person.id, via: platform === "local" ? "page" : "chat" } as const;
+    // Whoever writes from their chat can be written to again.
+    if (platform !== "local" && (await absentPeople(store.db)).some(({ id }) => id === person.id)) {
+      await store.write((tx) => notePresent(tx, [person.id]));
+    }
+    return dispatch({ deps, person, actor, platform, adapter, words }, interaction).catch((error) => {
+      if (error instanceof Refusal) return notice(say(error.phrase, words));
+      throw error;
+    });
+  }
+
   return {
     log: (level, message) => log[level]({ platform }, message),
     now: () => clock.now(),
     after: (delayMs, task) => clock.at(clock.now() + delayMs, task),
     async handle(from, interaction) {
       const person = personAt(deps.config().people, platform, from);
-      const words = WORDS[person?.locale ?? deps.config().admin.locale];
-      const finished = (reply: Reply): Reply => finish(reply, words, secrets);
+      const words = WORDS[(person ?? deps.config().admin).locale];
       try {
-        if (!person) return await turnAway(deps, platform, from, interaction, words);
-        const actor = { person: person.id, via: platform === "local" ? "page" : "chat" } as const;
-        return finished(await dispatch({ deps, person, actor, adapter, words }, platform, interaction));
+        if (!person) return await turnAway(deps, platform, from, interaction);
+        const handle = () => answer(person, interaction, words);
+        const reply = await (interaction.kind === "command"
+          ? once(`${platform}:${interaction.key}`, handle)
+          : handle());
+        return finish(reply, words, secrets);
       } catch (error) {
-        if (error instanceof Refusal) return finished(notice(say(error.phrase, words)));
         log.error({ err: error, platform }, "An interaction failed");
         return notice(words.commands.ownError);
       }
@@ -44,40 +73,32 @@ export function createHost(
   };
 }
 
-async function dispatch(visit: Visit, platform: Platform, interaction: Interaction): Promise<Reply> {
-  if (interaction.kind === "command") {
-    return typed(visit, interaction.text, `${platform}:${interaction.key}`, interaction.canOpenForm);
+async function dispatch(visit: Visit, interaction: Interaction): Promise<Reply> {
+  const { deps, platform, words } = visit;
+  const place = { person: visit.person.id, platform };
+  const note = (work: (tx: Tx) => Promise<void>): Promise<Reply> =>
+    deps.store.write(work).then(() => done(""));
+  switch (interaction.kind) {
+    case "command": {
+      const { text, key, canOpenForm, under = [] } = interaction;
+      const topic = await topicUnder(deps.store.db, place, under);
+      return typed(visit, { text, requestKey: `${platform}:${key}`, canOpenForm }, topic);
+    }
+    case "unreadable":
+      return notice(words.commands.textOnly);
+    case "open-pending":
+      return note((tx) => keepHomeFresh(tx, { ...place, ref: interaction.ref }));
+    case "restore":
+      return note((tx) => refreshMessageAt(tx, place.person, interaction.ref));
+    case "shown":
+      return note((tx) => noteOpened(tx, place, interaction.subject, interaction.ref));
+    default: {
+      const intent = parseIntent(interaction.intent);
+      if (!intent) return notice(words.commands.unknownButton);
+      if (interaction.kind === "press") return pressed(visit, intent, interaction.ticked);
+      return submitted(visit, intent, interaction.values, `${platform}:${interaction.key}`);
+    }
   }
-  if (interaction.kind === "open-pending") {
-    await visit.deps.store.write((tx) =>
-      keepHomeFresh(tx, { person: visit.person.id, platform, ref: interaction.ref }),
-    );
-    return done("");
-  }
-  if (interaction.kind === "restore") {
-    await visit.deps.store.write((tx) => refreshMessageAt(tx, visit.person.id, interaction.ref));
-    return done("");
-  }
-  if (interaction.kind === "shown" || interaction.kind === "unreadable") return done("");
-  const intent = parseIntent(interaction.intent);
-  if (!intent) return notice(visit.words.commands.unknownButton);
-  if (interaction.kind === "press") return pressed(visit, intent, interaction.ticked);
-  return submitted(visit, intent, interaction.values, `${platform}:${interaction.key}`);
-}
-
-async function turnAway(
-  { store }: CommandDeps,
-  platform: Platform,
-  address: string,
-  interaction: Interaction,
-  words: Words,
-): Promise<Reply> {
-  if ("intent" in interaction) {
-    await store.write((tx) =>
-      recordEvent(tx, "stranger.refused", { platform, address, intent: interaction.intent }),
-    );
-  }
-  return notice(words.commands.stranger(`${platform}: ${address}`));
 }
 
 function finish(reply: Reply, { locale }: Words, secrets: Secrets): Reply {

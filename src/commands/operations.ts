@@ -1,18 +1,21 @@
 // What a person can ask for, by any way in. Each throws Refusal when it will not be done.
 
 import { hasNews } from "../attention/contents.ts";
+import type { Adapters } from "../attention/platforms.ts";
 import type { CurrentConfig, Person } from "../config/config.ts";
 import type { Actor } from "../inbox/decisions.ts";
 import { cancelRun } from "../inbox/endings.ts";
 import { getLetter, markRead } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { getRun, runIdBehind, startRun } from "../inbox/runs.ts";
+import type { Clock } from "../lib/clock.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
 import type { Store } from "../store/store.ts";
 import type { LetterRow, RunRow } from "../store/tables.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 
@@ -21,6 +24,14 @@ export interface CommandDeps {
   catalogue: Catalogue;
   config: CurrentConfig;
   secrets: Secrets;
+  adapters: Adapters;
+  toolbox: Toolbox;
+  clock: Clock;
+  /** Writes them into intray.yaml, and resolves once that is in force. */
+  addPerson(
+    id: string,
+    entry: Partial<Pick<Person, "slack" | "feishu" | "locale" | "timezone">>,
+  ): Promise<void>;
 }
 
 export async function runSkill(
@@ -58,7 +69,9 @@ export function cancel({ store }: CommandDeps, person: Person, id: string): Prom
 export function readLetter({ store }: CommandDeps, person: string, id: string): Promise<LetterRow> {
   return store.write(async (tx) => {
     const letter = await getLetter(tx.db, id);
-    if (letter.person !== person) throw new Refusal("forbidden", phrase("onlyReader", letter.person));
+    // One that went to a channel is anyone's to read, and stays unread for its own person.
+    if (letter.person !== person && !letter.channel)
+      throw new Refusal("forbidden", phrase("onlyReader", letter.person));
     await markRead(tx, person, { id });
     return letter;
   });

@@ -1,67 +1,106 @@
+import { ID_SHAPE } from "../store/numbering.ts";
+
+type Bare = "pick" | "inbox" | "digest" | "skills" | "status" | "help";
+type WithId = "approve" | "cancel" | "happened" | "rerun" | "stop" | "show";
+type WithText = "reject" | "respond";
+
 export type Command =
-  | { name: "pick" | "inbox" | "digest" | "skills" | "help" }
-  | { name: "approve" | "cancel"; id: string }
-  | { name: "reject"; id: string; reason: string }
-  /** Not `explicit`: the first word is no command, and so is taken for a skill. */
+  | { name: Bare }
+  | { name: WithId; id: string }
+  | { name: WithText; id: string; text: string }
+  /** Not `explicit`: the first word is no command, and so may be a skill. */
   | { name: "run"; skill: string; input: string; explicit: boolean }
-  | { name: "mistake"; fault: "reserved" | "needsId" | "onlyId" | "nothingAfter"; word: string };
+  /** It begins like a command, and goes on like a sentence. */
+  | { name: "sentence" }
+  | { name: "mistake"; fault: "reserved" | "needsId" | "onlyId"; word: string };
 
 const ALIASES = new Map(
   Object.entries({
     inbox: ["待办", "收件箱"],
     digest: ["日报", "摘要"],
     skills: ["技能"],
+    status: ["状态"],
     help: ["帮助"],
     run: ["运行", "执行"],
     approve: ["批准", "同意"],
     reject: ["拒绝"],
+    respond: ["回答"],
     cancel: ["取消"],
+    show: ["查看"],
+    happened: ["已发生"],
+    rerun: ["重新执行"],
+    stop: ["停止"],
   }).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name])),
 );
 
 // Kept for later versions, so that a skill cannot take one of these names and then lose it.
-const RESERVED = ["schedule", "status", "stats", "trust", "settings"];
+const RESERVED = ["schedule", "stats", "trust", "settings"];
+
+const SLASH = /^\s*[/／](intray(?=\s|$))?/i;
 
 /** Reads what a person typed. A command outranks a skill of the same name; an input is left as it was typed. */
 export function parseCommand(text: string): Command {
-  const [word, rest] = splitWord(text.trim().replace(/^[/／](intray(?=\s|$))?/i, ""));
+  const [word, rest] = splitWord(text.replace(SLASH, ""));
   const name = ALIASES.get(word) ?? word.toLowerCase();
+  const asSkill = { name: "run", skill: word, input: rest, explicit: false } as const;
   switch (name) {
     case "":
-      return { name: rest ? "help" : "pick" };
+      return { name: rest ? "sentence" : "pick" };
     case "inbox":
     case "digest":
     case "skills":
-      return rest ? { name: "mistake", fault: "nothingAfter", word } : { name };
+    case "status":
     case "help":
-      return { name };
+      return { name: rest ? "sentence" : name };
     case "approve":
     case "reject":
     case "cancel":
       return withId(name, word, rest);
+    // Ordinary words, which are commands only in front of an id.
+    case "show":
+    case "respond":
+    case "happened":
+    case "rerun":
+    case "stop":
+      return ID_SHAPE.test(splitId(rest)[0]) ? withId(name, word, rest) : asSkill;
     case "run": {
       const [skill, input] = splitWord(rest);
       return skill ? { name, skill, input, explicit: true } : { name: "pick" };
     }
     default:
-      return RESERVED.includes(name)
-        ? { name: "mistake", fault: "reserved", word }
-        : { name: "run", skill: word, input: rest, explicit: false };
+      return RESERVED.includes(name) ? { name: "mistake", fault: "reserved", word } : asSkill;
   }
 }
 
-function withId(name: "approve" | "reject" | "cancel", word: string, text: string): Command {
-  // Phones add capitals and full stops, a copied id brings its formatting along, and Chinese needs no space after it.
-  const [, typed, reason = ""] =
-    text.match(/^[`*_"“]*([a-z\dａ-ｚ０-９]+)[`*_"”]*[\s.,:。，：]*(.*)$/is) ?? [];
-  if (!typed) return { name: "mistake", fault: "needsId", word };
-  const id = typed.normalize("NFKC").toLowerCase();
-  if (name === "reject") return { name, id, reason };
-  // "approve a1b2c3 but only half" is not a yes, and nor is "approve a1b2c3?".
-  return reason ? { name: "mistake", fault: "onlyId", word } : { name, id };
+/** Under a message, "approve" or "help" is part of the conversation. Only a slash or an id makes it a command. */
+export function isUnmistakable(text: string, command: Command): boolean {
+  if ("id" in command) return ID_SHAPE.test(command.id);
+  return SLASH.test(text) && (command.name !== "run" || command.explicit);
 }
 
-const GLUED = /^(批准|同意|拒绝|取消|运行|执行)(?=[a-zａ-ｚ])/i;
+/** What a stranger says about themselves, if they are asking for access. */
+export function parseAccessRequest(text: string): string | undefined {
+  return text
+    .replace(SLASH, "")
+    .match(/^\s*(?:request\s+access\b|申请(?:使用|访问)?)[\s:：,，]*(.*)$/is)?.[1];
+}
+
+function withId(name: WithId | WithText, word: string, rest: string): Command {
+  const [id, text] = splitId(rest);
+  if (!id) return { name: "mistake", fault: "needsId", word };
+  if (name === "reject" || name === "respond") return { name, id, text };
+  // "approve a1b2c3 but only half" is not a yes, and nor is "approve a1b2c3?".
+  return text ? { name: "mistake", fault: "onlyId", word } : { name, id };
+}
+
+/** Phones add capitals and full stops, a copied id brings its formatting along, and Chinese needs no space after it. */
+function splitId(text: string): [id: string, rest: string] {
+  const [, id = "", rest = ""] =
+    text.match(/^[`*_"“]*([a-z\dａ-ｚ０-９]+)[`*_"”]*[\s.,:。，：]*(.*)$/is) ?? [];
+  return [id.normalize("NFKC").toLowerCase(), rest];
+}
+
+const GLUED = /^(批准|同意|拒绝|取消|运行|执行|查看|回答|已发生|重新执行|停止)(?=[a-zａ-ｚ])/i;
 
 /** The first word, in half-width letters, and the rest as it was. */
 function splitWord(text: string): [word: string, rest: string] {

@@ -1,31 +1,34 @@
 // What a button does.
 
 import { decisionButtons, fullActionCard } from "../cards/action.ts";
-import type { Reply } from "../cards/adapter.ts";
+import type { Reply, Surface } from "../cards/adapter.ts";
+import type { Button, Card } from "../cards/card.ts";
 import { EditForm } from "../cards/edit-form.ts";
-import { messageForm } from "../cards/forms.ts";
-import type { Intent } from "../cards/intent.ts";
+import { followUpForm, messageForm } from "../cards/forms.ts";
+import { button, type Intent } from "../cards/intent.ts";
 import { fullLetterCard } from "../cards/letter.ts";
 import { maskArgs } from "../cards/mask.ts";
 import { pageOf } from "../cards/pages.ts";
 import { unreadCard } from "../cards/pending.ts";
 import { LARGEST_ROOM, MOST_ROWS } from "../cards/room.ts";
-import { skillPicker } from "../cards/skills.ts";
 import { argumentBlocks } from "../cards/values.ts";
 import { getAction } from "../inbox/actions.ts";
 import { unreadBox } from "../inbox/boxes.ts";
 import { decide, requireDecider, requireOpen } from "../inbox/decisions.ts";
+import { type Draft, getDraft } from "../inbox/drafts.ts";
 import { type LetterChoice, markRead } from "../inbox/letters.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
 import { fromJson } from "../store/tables.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { review } from "./access.ts";
+import { followUp, openPicker, skillToContinue } from "./conversation.ts";
 import { askForDigest, cancel, readLetter } from "./operations.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
 export async function pressed(visit: Visit, intent: Intent, ticked: string[]): Promise<Reply> {
-  const { deps, person, actor, adapter, words } = visit;
+  const { deps, person, actor, words } = visit;
   const { verb, subject } = intent;
   switch (verb) {
     case "approve":
@@ -43,18 +46,28 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
     case "reject":
     case "respond":
       return { kind: "form", form: messageForm(await waitingAction(visit, subject), verb, words) };
-    case "show": {
-      const action = maskArgs(await ownAction(visit, subject), deps.secrets);
-      return {
-        kind: "card",
-        card: pageOf(fullActionCard(action, words), intent, adapter, words, decisionButtons(action, words)),
-      };
+    case "reject-with":
+    case "respond-with": {
+      const [id, draft] = await withDraft(visit, subject);
+      const type = verb === "reject-with" ? "reject" : "respond";
+      await decide(deps.store, id, { type, message: draft.text }, actor);
+      return notice(words.commands.decided(type, id));
     }
-    case "open": {
-      const { runId } = await readLetter(deps, person.id, subject);
-      const letter = fullLetterCard(await getRunView(deps.store.db, runId), words, deps.secrets);
-      return { kind: "card", card: pageOf(letter, intent, adapter, words) };
+    case "continue-with": {
+      const [threadId, { text }] = await withDraft(visit, subject);
+      return done(
+        words.offer.sent(await followUp(visit, threadId, { text, requestKey: `draft:${subject}` })),
+      );
     }
+    case "continue":
+      return { kind: "form", form: followUpForm((await skillToContinue(visit, subject)).id, subject, words) };
+    case "review":
+    case "admit":
+    case "decline":
+      return review(visit, verb, subject);
+    case "show":
+    case "open":
+      return showInFull(visit, intent, "view");
     case "read":
       return read(visit, { id: subject });
     case "read-digest":
@@ -72,7 +85,7 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
     case "cancel":
       return done(words.commands.cancelled(await cancel(deps, person, subject)));
     case "pick":
-      return openPicker(visit);
+      return openPicker(visit, subject ? await getDraft(deps.store.db, person.id, subject) : undefined);
     case "inbox":
       return sendInbox(visit);
     case "digest":
@@ -80,11 +93,37 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
   }
 }
 
-export function openPicker({ deps, words }: Visit): Reply {
-  const ready = deps.catalogue.list().filter(({ readiness }) => "tools" in readiness);
-  return ready.length > 0
-    ? { kind: "form", form: skillPicker(ready, words) }
-    : notice(words.commands.noSkillReady);
+/** A page of an Action (`show`) or of a letter (`open`). */
+export async function showInFull(visit: Visit, intent: Intent, surface: Surface): Promise<Reply> {
+  const { deps, person, adapter, words } = visit;
+  const { verb, subject } = intent;
+  const page = (card: Card, buttons: Button[]): Reply => ({
+    kind: "card",
+    card: pageOf(card, intent, adapter, words, buttons, surface),
+    subject,
+  });
+  if (verb === "show") {
+    const action = maskArgs(await ownAction(visit, subject), deps.secrets);
+    return page(fullActionCard(action, words), decisionButtons(action, words));
+  }
+  const view = await getRunView(deps.store.db, (await readLetter(deps, person.id, subject)).runId);
+  return page(fullLetterCard(view, words, deps.secrets), await replyButton(visit, view.run.threadId));
+}
+
+/** None where it would only be refused. */
+export function replyButton(
+  visit: Pick<Visit, "deps" | "person" | "words">,
+  threadId: string,
+): Promise<Button[]> {
+  return skillToContinue(visit, threadId).then(
+    () => [button(visit.words.buttons.reply, "continue", threadId)],
+    (error) => (error instanceof Refusal ? [] : Promise.reject(error)),
+  );
+}
+
+async function withDraft({ deps, person }: Visit, subject: string): Promise<[id: string, draft: Draft]> {
+  const [id = "", draftId = ""] = subject.split(".");
+  return [id, await getDraft(deps.store.db, person.id, draftId)];
 }
 
 export async function sendInbox({ deps, person, words }: Visit): Promise<Reply> {

@@ -6,8 +6,11 @@ import { MESSAGE_FIELD } from "../cards/forms.ts";
 import type { Intent } from "../cards/intent.ts";
 import { PICKER_FIELDS } from "../cards/skills.ts";
 import { decide } from "../inbox/decisions.ts";
+import { getDraft } from "../inbox/drafts.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { admit } from "./access.ts";
+import { followUp } from "./conversation.ts";
 import { runSkill } from "./operations.ts";
 import { editFormFor, waitingAction } from "./pressed.ts";
 import { done, notice, type Visit } from "./visit.ts";
@@ -40,7 +43,12 @@ export async function submitted(
       );
     case "pick": {
       const skill = text(PICKER_FIELDS.skill);
-      return runSkill(deps, actor, { skill, input: text(PICKER_FIELDS.input).trim(), requestKey }).then(
+      // A draft that is too long for an input is not sent back with the form.
+      const isFixed = subject && !(PICKER_FIELDS.input in values);
+      const input = isFixed
+        ? (await getDraft(deps.store.db, actor.person, subject)).text
+        : text(PICKER_FIELDS.input).trim();
+      return runSkill(deps, actor, { skill, input, requestKey }).then(
         (id) => done(words.commands.started(skill, id)),
         besideFields((refusal) => ({
           [refusal.code === "too_large" ? PICKER_FIELDS.input : PICKER_FIELDS.skill]: say(
@@ -50,6 +58,13 @@ export async function submitted(
         })),
       );
     }
+    case "continue": {
+      const message = text(MESSAGE_FIELD).trim();
+      if (!message) return { kind: "errors", errors: { [MESSAGE_FIELD]: words.phrases.required() } };
+      return done(words.offer.sent(await followUp(visit, subject, { text: message, requestKey })));
+    }
+    case "admit":
+      return admit(visit, subject, values);
     default:
       return notice(words.commands.unknownButton);
   }

@@ -1,54 +1,92 @@
 // What a typed command does.
 
 import type { Reply } from "../cards/adapter.ts";
-import { fitCard } from "../cards/room.ts";
+import { type CardBuilder, fitCard } from "../cards/room.ts";
 import { helpCard, skillsCard } from "../cards/skills.ts";
+import { statusCard } from "../cards/status.ts";
 import { decide } from "../inbox/decisions.ts";
+import type { Topic } from "../inbox/replies.ts";
+import { nearest } from "../lib/nearest.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { openPicker, plainMessage, replied, type Typed } from "./conversation.ts";
 import { cancel, runSkill } from "./operations.ts";
-import { parseCommand } from "./parse.ts";
-import { openPicker, sendDigest, sendInbox } from "./pressed.ts";
+import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
+import { sendDigest, sendInbox, showInFull } from "./pressed.ts";
+import { statusFor } from "./status.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
-export async function typed(
-  visit: Visit,
-  text: string,
-  requestKey: string,
-  canOpenForm: boolean,
-): Promise<Reply> {
+/** `topic` is that of the message which it was typed under. */
+export async function typed(visit: Visit, message: Typed, topic: Topic | undefined): Promise<Reply> {
   const { deps, person, actor, adapter, words } = visit;
-  const command = parseCommand(text);
+  const command = parseCommand(message.text);
+  if (topic?.threadIds.length && message.text && !isUnmistakable(message.text, command))
+    return replied(visit, topic, message);
+
+  const card = (build: CardBuilder): Reply => ({ kind: "card", card: fitCard(build, adapter, "message") });
   switch (command.name) {
     case "mistake":
       return notice(words.commands[command.fault](command.word));
+    case "sentence":
+      return plainMessage(visit, message);
     case "help":
-      return { kind: "card", card: helpCard(words) };
+      return card(() => helpCard(words));
     case "pick":
-      return canOpenForm ? openPicker(visit) : { kind: "card", card: helpCard(words) };
+      return message.canOpenForm ? openPicker(visit) : card(() => helpCard(words));
     case "skills": {
       const skills = deps.catalogue.list();
-      return { kind: "card", card: fitCard((room) => skillsCard(skills, room, words), adapter, "message") };
+      return card((room) => skillsCard(skills, room, words));
+    }
+    case "status": {
+      const status = await statusFor(deps, person);
+      return card((room) => statusCard(status, person.timezone, room, words));
     }
     case "inbox":
       return sendInbox(visit);
     case "digest":
       return sendDigest(visit);
-    case "approve":
-      await decide(deps.store, command.id, { type: "approve" }, actor);
-      return notice(words.commands.decided("approve", command.id));
-    case "reject":
-      await decide(deps.store, command.id, { type: "reject", message: command.reason }, actor);
-      return notice(words.commands.decided("reject", command.id));
+    case "show":
+      return showInFull(
+        visit,
+        { verb: command.id.startsWith("l") ? "open" : "show", subject: command.id, page: 0 },
+        "message",
+      );
     case "cancel":
       return notice(words.commands.cancelled(await cancel(deps, person, command.id)));
     case "run":
-      try {
-        const id = await runSkill(deps, actor, { skill: command.skill, input: command.input, requestKey });
-        return done(words.commands.started(command.skill, id));
-      } catch (error) {
-        if (command.explicit || !(error instanceof Refusal && error.code === "not_found")) throw error;
-        return { kind: "card", card: helpCard(words, say(error.phrase, words)) };
-      }
+      return run(visit, command, message);
+    default:
+      await decide(
+        deps.store,
+        command.id,
+        { type: command.name, message: "text" in command ? command.text : undefined },
+        actor,
+      );
+      return notice(words.commands.decided(command.name, command.id));
+  }
+}
+
+async function run(
+  visit: Visit,
+  { skill, input, explicit }: Extract<Command, { name: "run" }>,
+  message: Typed,
+): Promise<Reply> {
+  const { deps, actor, words } = visit;
+  try {
+    return done(
+      words.commands.started(
+        skill,
+        await runSkill(deps, actor, { skill, input, requestKey: message.requestKey }),
+      ),
+    );
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "not_found")) throw error;
+    const isSlip =
+      explicit ||
+      nearest(
+        skill,
+        deps.catalogue.list().map(({ id }) => id),
+      ) !== undefined;
+    return plainMessage(visit, message, isSlip ? say(error.phrase, words) : undefined);
   }
 }

@@ -1,3 +1,4 @@
+import type { Platform } from "../attention/platforms.ts";
 import type { Adapter, Reply } from "../cards/adapter.ts";
 import type { Person } from "../config/config.ts";
 import type { Actor } from "../inbox/decisions.ts";
@@ -9,6 +10,7 @@ export interface Visit {
   deps: CommandDeps;
   person: Person;
   actor: Actor;
+  platform: Platform;
   adapter: Adapter;
   words: Words;
 }

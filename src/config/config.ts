@@ -32,10 +32,13 @@ export interface Config {
   model: ModelRef | undefined;
   providers: Record<Provider, ProviderAccess>;
   people: Person[];
+  /** Each is told as a person is, by the habits of its first trigger's owner, but cannot act. Its id starts with #. */
+  channels: Person[];
   /** The first admin: who acts, owns and is told when nobody else is named. */
   admin: Person;
   triggers: Trigger[];
   limits: ConfigFile["limits"];
+  feishu: ConfigFile["feishu"];
   /** What the `files` server may reach besides the workspace. */
   folders: string[];
 }
@@ -45,6 +48,15 @@ export type CurrentConfig = () => Config;
 
 export function findPerson(config: Config, id: string): Person | undefined {
   return config.people.find((person) => person.id === id);
+}
+
+/** Everyone who is sent messages. */
+export function audienceOf({ people, channels }: Config): Person[] {
+  return [...people, ...channels];
+}
+
+export function isChannel(id: string): boolean {
+  return id.startsWith("#");
 }
 
 /** The person whom an operator names, or else the first admin. */

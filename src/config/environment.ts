@@ -6,7 +6,7 @@ import { errorIn, FileError, type Problem } from "./problems.ts";
 import { readTextFile } from "./text-file.ts";
 import type { Env } from "./variables.ts";
 
-const RESERVED = ["INTRAY_DATABASE_URL", "FEISHU_ENCRYPT_KEY"];
+const RESERVED = ["INTRAY_DATABASE_URL"];
 const ADDRESSES = ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "SLACK_API_URL"];
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/;
 const SHORTEST_API_TOKEN = 16;
@@ -70,10 +70,13 @@ function* slackFaults({
   SLACK_APP_TOKEN: app,
   SLACK_SIGNING_SECRET: signing,
 }: Env): Generator<Fault> {
-  if (signing && !app)
-    yield ["SLACK_SIGNING_SECRET", "Slack over HTTP is not available in this version. Use SLACK_APP_TOKEN."];
-  if (bot && !app)
-    yield ["SLACK_BOT_TOKEN", "Slack also needs SLACK_APP_TOKEN, the app-level token (xapp-…)."];
+  if (bot && !app && !signing)
+    yield [
+      "SLACK_BOT_TOKEN",
+      "Slack also needs SLACK_APP_TOKEN, the app-level token (xapp-…), or for HTTP mode SLACK_SIGNING_SECRET.",
+    ];
+  if (signing && !app && !bot)
+    yield ["SLACK_SIGNING_SECRET", "Slack also needs SLACK_BOT_TOKEN, the bot token (xoxb-…)."];
   if (app && !bot) yield ["SLACK_APP_TOKEN", "Slack also needs SLACK_BOT_TOKEN, the bot token (xoxb-…)."];
   if (bot?.startsWith("xapp-"))
     yield ["SLACK_BOT_TOKEN", "SLACK_BOT_TOKEN holds an app-level token. The bot token starts with xoxb-."];

@@ -24,25 +24,53 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
   const complain: Complain = (path, message) =>
     problems.push(yaml.error(path, `${path.join(".")}: ${message}`));
   const { people, admin } = resolvePeople(file, complain);
+  const find = (id: string, path: Path): Person => {
+    const person = people.find((known) => known.id === id);
+    const guess = didYouMean(
+      id,
+      people.map((known) => known.id),
+    );
+    if (!person) complain(path, `"${id}" is not listed under people.${guess}`);
+    return person ?? admin;
+  };
+  const channels = new Map<string, Person>();
   const triggers = Object.entries(file.triggers).map(([name, trigger]): Trigger => {
-    const owner = trigger.owner === undefined ? admin : people.find(({ id }) => id === trigger.owner);
-    if (!owner) {
-      const guess = didYouMean(
-        trigger.owner ?? "",
-        people.map(({ id }) => id),
-      );
-      complain(["triggers", name, "owner"], `"${trigger.owner}" is not listed under people.${guess}`);
-    }
-    const { id, timezone } = owner ?? admin;
-    const line = yaml.lineOf(["triggers", name]);
-    return { ...trigger, name, line, owner: id, timezone: trigger.timezone ?? timezone };
+    const path = ["triggers", name];
+    const owner = find(trigger.owner ?? admin.id, [...path, "owner"]);
+    for (const [index, id] of trigger.approvers.entries()) find(id, [...path, "approvers", index]);
+    const channel = trigger.channel ? channelOf(trigger.channel, owner) : undefined;
+    if (channel && !channels.has(channel.id)) channels.set(channel.id, channel);
+    const timezone = trigger.timezone ?? owner.timezone;
+    return { ...trigger, name, line: yaml.lineOf(path), owner: owner.id, timezone, channel: channel?.id };
   });
+  if (file.feishu.mode === "http" && !env.FEISHU_ENCRYPT_KEY)
+    complain(
+      ["feishu", "mode"],
+      "HTTP mode needs FEISHU_ENCRYPT_KEY, without which anyone could forge a click.",
+    );
   const folders = resolveFolders(file, home, complain);
   if (problems.length > 0) throw new FileError(problems);
 
   const providers = { anthropic: access("anthropic", file, env), openai: access("openai", file, env) };
   const model = file.model ?? modelForKey(providers);
-  return { listen: file.listen, limits: file.limits, model, providers, people, admin, triggers, folders };
+  const { listen, limits, feishu } = file;
+  return {
+    listen,
+    limits,
+    feishu,
+    model,
+    providers,
+    people,
+    channels: [...channels.values()],
+    admin,
+    triggers,
+    folders,
+  };
+}
+
+function channelOf(address: string, { locale, timezone, attention }: Person): Person {
+  const platform = address.startsWith("oc_") ? "feishu" : "slack";
+  return { id: `#${address}`, [platform]: address, locale, timezone, attention, admin: false };
 }
 
 /** Expands after parsing, so that a variable's value can never add keys to the file. */

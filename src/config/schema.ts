@@ -32,7 +32,11 @@ export const listenAddress = readAs("a host and port such as 127.0.0.1:7463", (v
   return port && Number(port) < 65_536 ? { host: host.replace(/[[\]]/g, ""), port: Number(port) } : undefined;
 });
 
-const id = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u, "Use up to 64 letters, digits, - _ or .");
+export const personId = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u, "Use up to 64 letters, digits, - _ or .");
+
+const names = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()));
 
 const attention = section({
   pingsPerDay: readAs("a whole number, or unlimited", (value) => {
@@ -69,7 +73,7 @@ const person = section(
       .optional(),
     feishu: z
       .string()
-      .regex(/^ou_\w+$/, "Expected an open_id, which starts with ou_: write to the bot, and it tells you")
+      .regex(/^ou_\w+$/, "Expected an open_id, which starts with ou_: intray setup feishu finds yours")
       .optional(),
     locale: z.enum(["en", "zh"]).default("en"),
     timezone: timeZone.optional(),
@@ -92,9 +96,17 @@ const trigger = section(
       return readDuration(value);
     }).default(Infinity),
     overlap: z.enum(["skip", "replace", "allow"]).default("skip"),
+    channel: z
+      .string()
+      .regex(
+        /^([CG][A-Z0-9_]+|oc_\w+)$/,
+        "Expected the ID of a Slack channel (C012AB3CD) or of a Feishu group (oc_…), not its name",
+      )
+      .optional(),
+    approvers: names.default([]),
   },
   // biome-ignore format: a plain list of words
-  ["webhook", "mail", "if", "dedupe", "each", "group", "resolves", "redact", "urgent", "channel", "approvers",
+  ["webhook", "mail", "if", "dedupe", "each", "group", "resolves", "redact", "urgent",
     "escalateAfter", "expireAfter"],
 );
 
@@ -121,14 +133,15 @@ export const configFile = section(
       { anthropic: provider.optional(), openai: provider.optional() },
       RESERVED_PROVIDERS,
     ).default({}),
-    people: z.record(id, person).default({}),
+    people: z.record(personId, person).default({}),
     attention: attention.partial().default({}),
-    triggers: z.record(id, trigger).default({}),
+    triggers: z.record(personId, trigger).default({}),
     limits: limits.prefault({}),
     files: section({ folders: z.array(z.string()).default([]) }).prefault({}),
+    feishu: section({ mode: z.enum(["socket", "http"]).default("socket") }).prefault({}),
     rules: z.array(z.unknown()).max(0, notBuilt('"rules"')).optional(),
   },
-  ["feishu", "apis", "heartbeatUrl"],
+  ["apis", "heartbeatUrl"],
 );
 
 export type ConfigFile = z.infer<typeof configFile>;

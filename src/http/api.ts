@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { askForDigest, cancel, readLetter, runSkill } from "../commands/operations.ts";
+import { statusFor } from "../commands/status.ts";
 import { actingPerson } from "../config/config.ts";
 import { getAction } from "../inbox/actions.ts";
 import { actionBox, allBox, type Page, unreadBox } from "../inbox/boxes.ts";
@@ -17,6 +18,7 @@ import {
   runLineToJson,
   runToJson,
   skillToJson,
+  statusToJson,
 } from "./resources.ts";
 import { isSameSecret, signInPath } from "./sign-in.ts";
 
@@ -82,6 +84,10 @@ export function apiRoutes(deps: HttpDeps): Hono {
     return c.json({ sent: await askForDigest(deps, actorFor(person).person) });
   });
 
+  api.get("/status", async (c) => {
+    const viewer = actingPerson(config(), c.req.query("person"));
+    return c.json(statusToJson(await statusFor(deps, { ...viewer, locale: "en" })));
+  });
   api.get("/skills", (c) => c.json({ items: deps.catalogue.list().map(skillToJson) }));
   api.post("/sign-in-links", async (c) => {
     const { person } = actorFor((await parseBody(c, personBody)).person);

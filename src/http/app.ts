@@ -1,5 +1,7 @@
 import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
+import { CHAT_PLATFORMS } from "../attention/platforms.ts";
 import { Refusal } from "../words/refusal.ts";
 import { apiRoutes } from "./api.ts";
 import type { HttpDeps } from "./deps.ts";
@@ -7,6 +9,8 @@ import { errorToJson } from "./errors.ts";
 import { createMetrics } from "./metrics.ts";
 import { errorPage } from "./pages/layout.ts";
 import { pageRoutes } from "./pages/routes.ts";
+
+const LARGEST_EVENT_BYTES = 1024 * 1024;
 
 export function createApp(deps: HttpDeps): Hono {
   const metrics = createMetrics(deps);
@@ -31,6 +35,16 @@ export function createApp(deps: HttpDeps): Hono {
   app.get("/metrics", async (c) =>
     c.text(await metrics.metrics(), 200, { "Content-Type": metrics.contentType }),
   );
+
+  for (const platform of CHAT_PLATFORMS) {
+    const answer = deps.adapters[platform]?.answerRequest;
+    if (answer)
+      app.post(
+        `/${platform}/events`,
+        bodyLimit({ maxSize: LARGEST_EVENT_BYTES, onError: (c) => c.text("Too large", 413) }),
+        (c) => answer(c.req.raw),
+      );
+  }
 
   app.use(async (c, next) => {
     c.header("Cache-Control", "no-store");

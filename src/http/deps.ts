@@ -3,17 +3,13 @@ import type { Adapters } from "../attention/platforms.ts";
 import type { CommandDeps } from "../commands/operations.ts";
 import type { Home } from "../config/home.ts";
 import type { Problem } from "../config/problems.ts";
-import type { Clock } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
-import type { Toolbox } from "../tools/toolbox.ts";
 
 export interface HttpDeps extends CommandDeps {
   home: Home;
   /** The operator's token. It also signs the local page's links and cookies. */
   token: string;
   adapters: Adapters & { local: LocalAdapter };
-  toolbox: Toolbox;
-  clock: Clock;
   log: Log;
   /** Resolves when requests can be served well: the servers are up, or have had a fair chance. */
   warm: Promise<void>;

@@ -1,5 +1,7 @@
 // The shapes of what the API answers. Fields may be added, and never removed or changed.
+
 import { reasonOf } from "../cards/action.ts";
+import type { Status } from "../cards/status.ts";
 import { gist } from "../cards/wording.ts";
 import type { RunLine } from "../inbox/boxes.ts";
 import { openDecisions } from "../inbox/decisions.ts";
@@ -91,6 +93,18 @@ export function skillToJson({ id, skill, readiness }: Listing) {
   };
 }
 
+export function statusToJson({ undelivered, triggers, ...rest }: Status) {
+  return {
+    ...rest,
+    undelivered: undelivered.map((entry) => ({ ...entry, since: iso(entry.since) })),
+    triggers: triggers.map(({ lastRun, nextAt, ...trigger }) => ({
+      ...trigger,
+      lastRun: lastRun && { ...lastRun, at: iso(lastRun.at) },
+      nextAt: iso(nextAt),
+    })),
+  };
+}
+
 export function eventToJson({ seq, at, type, runId, person, data }: Event) {
   return { ...data, id: seq, type, at: iso(at), runId, person };
 }
@@ -98,3 +112,5 @@ export function eventToJson({ seq, at, type, runId, person, data }: Event) {
 export type RunJson = ReturnType<typeof runToJson>;
 export type ActionJson = ReturnType<typeof actionToJson>;
 export type LetterJson = ReturnType<typeof letterToJson>;
+
+export type StatusJson = ReturnType<typeof statusToJson>;

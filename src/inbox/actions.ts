@@ -2,12 +2,13 @@ import type { JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
-import { refreshCardsOfCall, refreshHome, refreshMessageOfRun } from "../store/outbox.ts";
+import { refreshCardsOfCall, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type ActionRow, type CallRow, type DecisionType, type RunRow, toJson } from "../store/tables.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { argsOf, endCall, moveCall } from "./ledger.ts";
+import { releaseRecipients, setRecipients } from "./recipients.ts";
 
 interface Question {
   reason: string;
@@ -66,10 +67,12 @@ async function raise(
       cause: question.cause ? toJson(question.cause) : null,
       allowed: toJson(question.allowed),
       status: "waiting",
+      addressed: 0,
       createdAt: tx.now,
     })
     .execute();
-  await refreshHome(tx, run.owner);
+  // Nobody is told until the planner has looked at who should be.
+  await setRecipients(tx, id, [{ person: run.owner, role: "owner", quiet: 1 }]);
   tx.wake("attention");
 }
 
@@ -86,7 +89,7 @@ export async function closeAction(tx: Tx, action: ActionRow, closing: Closing): 
     .executeTakeFirstOrThrow();
   if (numUpdatedRows === 0n) return false;
   await refreshCardsOfCall(tx, action);
-  await refreshHome(tx, action.person);
+  await releaseRecipients(tx, action.id);
   // The letter of a run that has ended names the unknown outcomes that are still open.
   if (action.kind === "unknown") await refreshMessageOfRun(tx, action.runId, "answer");
   return true;

@@ -4,7 +4,7 @@ import type { Db } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";
 import {
   type ActionView,
-  actionViews,
+  actionsWaitingFor,
   type LetterLine,
   letterLines,
   OPENING,
@@ -31,9 +31,7 @@ export async function actionBox(
   db: Db,
   { person, limit, cursor = 0, q }: BoxQuery,
 ): Promise<Page<ActionView>> {
-  const query = actionViews(db)
-    .where("person", "=", person)
-    .where("actions.status", "=", "waiting")
+  const query = actionsWaitingFor(db, person)
     .where("actions.seq", ">", cursor)
     .where(mentions(q, ["actions.id", "runs.skill", "actions.tool", "actions.args", "actions.reason"]));
   return toPage(

@@ -18,6 +18,7 @@ import { Refusal } from "../words/refusal.ts";
 import { closeAction, getAction } from "./actions.ts";
 import { cancelRun } from "./endings.ts";
 import { moveCall } from "./ledger.ts";
+import { recipientsOfAction } from "./recipients.ts";
 import { attend, getRun } from "./runs.ts";
 
 export const LONGEST_MESSAGE = 10_000;
@@ -64,14 +65,17 @@ export async function decide(
   });
 }
 
-/** Refuses anyone but the Action's own person, and keeps a record of the attempt. */
+/** Refuses anyone but the Action's recipients, and keeps a record of the attempt. */
 export async function requireDecider(store: Store, id: string, actor: Actor): Promise<ActionRow> {
   const action = await getAction(store.db, id);
-  if (action.person === actor.person) return action;
+  const deciders = (await recipientsOfAction(store.db, id)).flatMap(({ person, role }) =>
+    role === "channel" ? [] : person,
+  );
+  if (deciders.includes(actor.person)) return action;
   await store.write((tx) =>
     recordEvent(tx, "action.refused", { ...actor, runId: action.runId, actionId: id }),
   );
-  throw new Refusal("forbidden", phrase("onlyDecider", action.person));
+  throw new Refusal("forbidden", phrase("onlyDecider", deciders.join(", ")));
 }
 
 export function requireOpen(action: ActionRow): void {

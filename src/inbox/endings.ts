@@ -33,6 +33,8 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
     reason: reason && say(reason),
   });
   await refreshMessageOfRun(tx, run.id, "acknowledgement");
+  // A follow-up may be waiting its turn.
+  tx.wake("queue");
 
   const calls = await callsOf(tx.db, run.id);
   if (status === "silent" || (status === "cancelled" && !calls.some(changedSomething))) return;

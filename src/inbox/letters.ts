@@ -12,8 +12,17 @@ export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise
   const seq = await recordEvent(tx, "letter.written", { runId: run.id, person: run.owner, letterId: id });
   await tx.db
     .insertInto("letters")
-    .values({ id, seq, runId: run.id, person: run.owner, links: toJson(links), createdAt: tx.now })
+    .values({
+      id,
+      seq,
+      runId: run.id,
+      person: run.owner,
+      channel: run.channel,
+      links: toJson(links),
+      createdAt: tx.now,
+    })
     .execute();
+  tx.wake("attention");
   await refreshHome(tx, run.owner);
 }
 

@@ -22,9 +22,13 @@ export interface NewRun {
   trigger?: string;
   requestKey?: string;
   lateMs?: number;
+  channel?: string | undefined;
+  /** For a follow-up. */
+  threadId?: string;
+  under?: string | undefined;
 }
 
-/** Queues a run on a new thread and returns its id. A `requestKey` seen before gives the first run's id. */
+/** Queues a run and returns its id. A `requestKey` seen before gives the first run's id. */
 export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun): Promise<string> {
   checkInput(input);
   if (request.requestKey) {
@@ -50,7 +54,8 @@ export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun
     .values({ hash: skillHash, text: skill.text })
     .onConflict((row) => row.doNothing())
     .execute();
-  await tx.db.insertInto("threads").values({ id, fence: 0, attendedUntil: 0 }).execute();
+  const { threadId = id } = request;
+  if (threadId === id) await tx.db.insertInto("threads").values({ id, fence: 0, attendedUntil: 0 }).execute();
   await tx.db
     .insertInto("runs")
     .values({
@@ -58,7 +63,7 @@ export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun
       ...request,
       id,
       seq,
-      threadId: id,
+      threadId,
       skill: skill.id,
       skillHash,
       input: toJson(input),
@@ -70,13 +75,13 @@ export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun
       createdAt: tx.now,
     })
     .execute();
-  if (origin === "chat" || origin === "page") await attend(tx, id, owner);
+  if (origin === "chat" || origin === "page") await attend(tx, threadId, owner);
   if (origin === "chat") await enqueueMessage(tx, { person: owner, kind: "acknowledgement", runId: id });
   tx.wake("queue");
   return id;
 }
 
-function checkInput(input: unknown): void {
+export function checkInput(input: unknown): void {
   if (isTooDeep(input))
     throw new Refusal("invalid", `The input nests more than ${DEEPEST_JSON} levels deep.`);
   if (Buffer.byteLength(JSON.stringify(input)) > LARGEST_INPUT_BYTES) {
@@ -89,7 +94,7 @@ export async function attend(tx: Tx, threadId: string, person: string): Promise<
   await retryMessagesNow(tx, person);
   await tx.db
     .updateTable("threads")
-    .set({ attendedUntil: tx.now + ATTENDED_MS })
+    .set({ attendedUntil: tx.now + ATTENDED_MS, attendedBy: person })
     .where("id", "=", threadId)
     .execute();
   tx.wake("attention");
@@ -115,6 +120,11 @@ export async function skillTextOf(db: Db, run: RunRow): Promise<string> {
     .where("hash", "=", run.skillHash)
     .executeTakeFirstOrThrow();
   return row.text;
+}
+
+/** Oldest first. */
+export function runsOfThread(db: Db, threadId: string): Promise<RunRow[]> {
+  return db.selectFrom("runs").selectAll().where("threadId", "=", threadId).orderBy("seq").execute();
 }
 
 export function openRunsOfTrigger(db: Db, trigger: string): Promise<RunRow[]> {

@@ -10,6 +10,7 @@ import { getRun } from "./runs.ts";
 export type RunFacts = Pick<RunRow, "skill" | "owner" | "origin" | "trigger" | "lateMs">;
 
 export interface ActionView extends ActionRow, RunFacts {
+  threadId: string;
   runEndedAt: number | null;
   runReason: RunRow["reason"];
   callState: CallRow["state"];
@@ -28,9 +29,26 @@ export function actionViews(db: Db) {
         .onRef("calls.position", "=", "actions.position"),
     )
     .selectAll("actions")
-    .select(["skill", "owner", "origin", "trigger", "lateMs", "runs.endedAt as runEndedAt", "editedArgs"])
+    .select([
+      "skill",
+      "owner",
+      "origin",
+      "trigger",
+      "lateMs",
+      "threadId",
+      "runs.endedAt as runEndedAt",
+      "editedArgs",
+    ])
     .select(["calls.state as callState", "runs.reason as runReason"])
     .select(sql<string | null>`substr(calls.result, 1, 500)`.as("callResult"));
+}
+
+/** What is in a person's pending list. */
+export function actionsWaitingFor(db: Db, person: string) {
+  return actionViews(db)
+    .innerJoin("recipients", "recipients.actionId", "actions.id")
+    .where("recipients.person", "=", person)
+    .where("waiting", "=", 1);
 }
 
 export function getActionView(db: Db, id: string): Promise<ActionView> {
@@ -41,7 +59,7 @@ export function getActionView(db: Db, id: string): Promise<ActionView> {
 export const MOST_PRESSING = sql`case actions.risk when 'high' then 0 else 1 end, actions.seq`;
 
 /** Enough of a letter for one line about it. */
-export interface LetterLine extends LetterRow, RunFacts, Pick<RunRow, "status" | "reason"> {
+export interface LetterLine extends LetterRow, RunFacts, Pick<RunRow, "status" | "reason" | "threadId"> {
   opening: string | null;
 }
 
@@ -52,7 +70,7 @@ export function letterLines(db: Db) {
     .selectFrom("letters")
     .innerJoin("runs", "runs.id", "letters.runId")
     .selectAll("letters")
-    .select(["skill", "owner", "origin", "trigger", "lateMs", "status", "reason", OPENING]);
+    .select(["skill", "owner", "origin", "trigger", "lateMs", "status", "reason", "threadId", OPENING]);
 }
 
 export interface RunView {
@@ -81,12 +99,7 @@ export interface Pending {
 
 export async function getPending(db: Db, person: string, most: number): Promise<Pending> {
   return {
-    actions: await actionViews(db)
-      .where("person", "=", person)
-      .where("actions.status", "=", "waiting")
-      .orderBy(MOST_PRESSING)
-      .limit(most)
-      .execute(),
+    actions: await actionsWaitingFor(db, person).orderBy(MOST_PRESSING).limit(most).execute(),
     letters: await letterLines(db)
       .where("person", "=", person)
       .where("readAt", "is", null)
@@ -104,10 +117,10 @@ export interface Counts {
 
 export async function countBoxes(db: Db, person: string): Promise<Counts> {
   const actions = db
-    .selectFrom("actions")
+    .selectFrom("recipients")
     .select(TOTAL)
     .where("person", "=", person)
-    .where("status", "=", "waiting");
+    .where("waiting", "=", 1);
   const letters = db
     .selectFrom("letters")
     .select(TOTAL)

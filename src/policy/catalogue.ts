@@ -2,7 +2,7 @@ import type { CurrentConfig } from "../config/config.ts";
 import { clip } from "../lib/text.ts";
 import type { Shelf, SkillFile } from "../skills/shelf.ts";
 import type { Skill } from "../skills/skill.ts";
-import { phrase, withGuess } from "../words/phrase.ts";
+import { type Phrase, phrase, withGuess } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type Readiness, readiness, type Servers } from "./readiness.ts";
 
@@ -20,6 +20,17 @@ export class Catalogue {
     return this.shelf
       .list()
       .map((file) => ({ ...file, readiness: readiness(file, this.servers, this.config()) }));
+  }
+
+  /** Why it cannot be started now, if it cannot. */
+  faultOf(id: string): Phrase | undefined {
+    try {
+      this.require(id);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return error.phrase;
+    }
   }
 
   /** Throws Refusal unless it is ready. With `canWait`, a server that is restarting is no obstacle. */

@@ -15,6 +15,7 @@ export type EventType =
   | "action.refused"
   | "action.withdrawn"
   | "stranger.refused"
+  | "person.admitted"
   | "letter.written"
   | "letter.read"
   | "digest.asked"

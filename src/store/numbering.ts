@@ -3,7 +3,10 @@ import type { Tx } from "./store.ts";
 
 // Nothing that reads as something else (0 and o, 1 and l), and no vowels to spell words with.
 const ALPHABET = "23456789bcdfghjkmnpqrstvwxz";
-const PREFIXES = { runs: "r", actions: "a", letters: "l" };
+const PREFIXES = { runs: "r", actions: "a", letters: "l", drafts: "d", applicants: "p" };
+
+/** Tells an id from an ordinary word. */
+export const ID_SHAPE = new RegExp(`^[ral][${ALPHABET}]{5,}$`);
 
 /** Short enough to type. The first letter says what it names. */
 export async function newId(tx: Tx, table: keyof typeof PREFIXES): Promise<string> {

@@ -18,6 +18,7 @@ export async function enqueueMessage(
       state: "unsent",
       changes: 1,
       failures: 0,
+      plain: 0,
       notBefore: 0,
       createdAt: tx.now,
       ...message,

@@ -19,7 +19,19 @@ function claimable(db: Db) {
     .selectFrom("runs")
     .innerJoin("threads", "threads.id", "runs.threadId")
     .where("status", "=", "queued")
-    .where("leasedUntil", "is", null);
+    .where("leasedUntil", "is", null)
+    .where(({ not, exists, selectFrom }) =>
+      // A follow-up waits for the runs before it, also while they wait for a person.
+      not(
+        exists(
+          selectFrom("runs as earlier")
+            .select("earlier.id")
+            .whereRef("earlier.threadId", "=", "runs.threadId")
+            .whereRef("earlier.seq", "<", "runs.seq")
+            .where("earlier.endedAt", "is", null),
+        ),
+      ),
+    );
 }
 
 /** Takes the oldest run that is due and whose thread is free. */

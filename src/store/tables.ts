@@ -45,8 +45,9 @@ export interface ThreadRow {
   /** Rises with every claim, so that a worker which lost its lease cannot write. */
   fence: number;
   leasedUntil: number | null;
-  /** Until then a person is taken to be at this thread, and its cards are free. */
+  /** Until then `attendedBy` is taken to be at this thread, and its cards to them are free. */
   attendedUntil: number;
+  attendedBy: string | null;
 }
 
 export interface RunRow {
@@ -56,12 +57,14 @@ export interface RunRow {
   skill: string;
   skillHash: string;
   owner: string;
-  /** The owner is an admin standing in for this person, who is no longer listed. */
-  standsInFor: string | null;
   origin: Origin;
   trigger: string | null;
   /** Unique, so that a redelivered command or a repeated slot starts nothing. */
   requestKey: string | null;
+  /** The channel that its trigger delivers to. */
+  channel: string | null;
+  /** For a follow-up: the message under which it was asked for, and is answered. */
+  under: string | null;
   input: Json<unknown>;
   lateMs: number;
   /** What its watch had last handled when this run found a change. */
@@ -117,6 +120,7 @@ export interface ActionRow {
   runId: string;
   step: number;
   position: number;
+  /** Whose decision it is. `recipients` has everyone who may make it. */
   person: string;
   kind: "approval" | "unknown";
   tool: string;
@@ -133,9 +137,25 @@ export interface ActionRow {
   decision: DecisionType | null;
   decidedBy: string | null;
   message: string | null;
+  /** Its recipients are those that the configuration now calls for. */
+  addressed: Flag;
   createdAt: number;
+  /** When the first of its recipients was told. */
   toldAt: number | null;
   closedAt: number | null;
+}
+
+/** A person who may decide an Action, or a channel that shows it. */
+export interface RecipientRow {
+  actionId: string;
+  person: string;
+  role: "owner" | "approver" | "channel" | "stand-in";
+  /** It is in their pending list, but they are not told. */
+  quiet: Flag;
+  /** The Action's status, repeated here so that an index finds what waits for a person. */
+  waiting: Flag;
+  since: number;
+  toldAt: number | null;
 }
 
 export interface LetterRow {
@@ -143,6 +163,8 @@ export interface LetterRow {
   seq: number;
   runId: string;
   person: string;
+  /** It goes in this channel's digest, and not in the person's. */
+  channel: string | null;
   /** The URLs in the run's text that came verbatim from its input or a tool. */
   links: Json<string[]>;
   digestId: string | null;
@@ -153,7 +175,7 @@ export interface LetterRow {
 /** Something that waits for the digest. Repeats are counted on one row. */
 export interface NoticeRow {
   person: string;
-  kind: "skipped" | "missed" | "replaced" | "unavailable" | "service" | "change";
+  kind: "skipped" | "missed" | "replaced" | "unavailable" | "service" | "change" | "applicant";
   subject: string;
   cause: Json<Phrase>;
   times: number;
@@ -172,6 +194,10 @@ export type MessageKind =
   | "acknowledgement"
   /** The letter of a run that was started in chat. */
   | "answer"
+  /** For someone who has just been admitted. */
+  | "welcome"
+  /** A letter or an Action in full, which an adapter posted by itself. Kept so that replies under it are understood. */
+  | "opened"
   /** A standing pending list, such as Slack's Home tab. Updated, never posted. */
   | "home";
 
@@ -185,10 +211,15 @@ export interface MessageRow {
   state: "unsent" | "unsure" | "sent";
   platform: "slack" | "feishu" | "local" | null;
   address: string | null;
+  under: string | null;
   ref: string | null;
+  /** It went as plain text, and cannot be updated. */
+  plain: Flag;
   /** Counts changes that the person has not been shown. */
   changes: number;
   failures: number;
+  /** The cause of the last one. */
+  failure: string | null;
   notBefore: number;
   seq: number;
   createdAt: number;
@@ -213,20 +244,47 @@ export interface EventRow {
   data: Json<JsonObject>;
 }
 
+/** A person or a channel that is listed, or once was. */
+export interface PersonRow {
+  id: string;
+  digestHandledAt: number;
+  /** `gone` is no longer written to. In an `outage` of their platform, messages are still tried. */
+  absence: "gone" | "outage" | null;
+  absentSince: number | null;
+  absenceCause: string | null;
+}
+
+/** A stranger who has asked for access. */
+export interface ApplicantRow {
+  id: string;
+  platform: "slack" | "feishu";
+  address: string;
+  /** Their own word for who they are. */
+  note: string;
+  declined: Flag;
+  createdAt: number;
+}
+
 export interface Tables {
   counters: { name: string; value: number };
   events: EventRow;
-  people: { id: string; digestHandledAt: number };
+  people: PersonRow;
+  applicants: ApplicantRow;
   skillTexts: { hash: string; text: string };
   threads: ThreadRow;
   runs: RunRow;
   turns: TurnRow;
   calls: CallRow;
   actions: ActionRow;
+  recipients: RecipientRow;
   letters: LetterRow;
   notices: NoticeRow;
   messages: MessageRow;
   messageActions: MessageActionRow;
+  /** What a person typed, kept until they say what it is for. */
+  drafts: { id: string; person: string; text: string; createdAt: number };
+  /** The commands that were lately carried out, which a platform may deliver again. */
+  heard: { key: string; at: number };
   schedules: { trigger: string; timing: string; handledUntil: number };
   watches: { key: string; result: string };
   approvedServers: { name: string; fingerprint: string };

@@ -79,12 +79,13 @@ export class Scheduler {
       const overlap = await makeRoom(tx, trigger);
       if (overlap === "skipped") return await notify(overlap, phrase("lastRunOpen"));
       if (overlap === "replaced") await notify(overlap, phrase("lastRunWithdrawn"));
-      const { owner, input, name } = trigger;
+      const { owner, input, name, channel } = trigger;
       await startRun(tx, {
         skill,
         owner,
         input,
         lateMs,
+        channel,
         origin: "schedule",
         trigger: name,
         requestKey: `slot:${name}:${slot}`,

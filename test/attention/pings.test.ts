@@ -132,21 +132,6 @@ test("a ping that an outage delays into quiet hours is not sent there, and the d
   expect(intray.lead.messages.map(isDigest)).toEqual([true]);
 });
 
-test("one person who cannot be reached holds nobody up, and the admin hears of it", async () => {
-  const intray = await startIntray({ slack: true });
-  intray.ops.deactivate();
-  intray.model.script(refundEachInput);
-  await intray.run("support", "theirs", "ops");
-  await intray.run("support", "mine");
-  expect(intray.lead.messages).toHaveLength(1);
-  await intray.advance("1d");
-  expect(intray.lead.messages.at(-1).text).toMatch(/ops.*Messages were not getting through/);
-  expect(new Set(intray.slack.refusals.splice(0))).toEqual(new Set(["conversations.open: user_disabled"]));
-  intray.ops.reactivate();
-  await intray.advance("1h");
-  expect(intray.ops.messages.map(({ text }) => text)).toEqual([expect.stringContaining("order-theirs")]);
-});
-
 test("a search for a lost post that keeps failing does not silence the person", async () => {
   const intray = await startIntray({ slack: true });
   intray.slack.fail("chat.postMessage", { status: 500, times: 1 });

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createSlackAdapter } from "../../adapters/slack/index.ts";
 import { fullActionCard } from "../../src/cards/action.ts";
 import { actionsCard } from "../../src/cards/batch.ts";
 import { digestCard } from "../../src/cards/digest.ts";
@@ -13,8 +12,9 @@ import { argumentBlocks } from "../../src/cards/values.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
 import { en } from "../../src/words/en.ts";
 import { action, RUN } from "../support/action.ts";
+import { PLATFORMS } from "./platforms.ts";
 
-const slack = createSlackAdapter({ botToken: "xoxb-unused", appToken: "xapp-unused" });
+const [{ adapter: slack }] = PLATFORMS;
 const secrets = new Secrets();
 
 const text = fc.oneof(
@@ -29,12 +29,12 @@ const anyArgs = fc
   .dictionary(fc.string({ unit: "grapheme" }), fc.oneof(text, fc.jsonValue({ maxDepth: 2 })), { maxKeys: 50 })
   .map((args) => JSON.parse(JSON.stringify(args)));
 
-test("any Actions make one card that Slack can show", () => {
+test.each(PLATFORMS)("any Actions make one card that $name can show", ({ adapter }) => {
   const property = fc.property(fc.array(fc.tuple(anyArgs, text), { minLength: 1, maxLength: 10 }), (all) => {
     const first = all.map(([args, reason], index) => action(args, { reason, id: `a0000${index}` }));
     expect(
-      slack.fits(
-        fitCard((room) => actionsCard({ first, waiting: 60 }, room, en), slack, "message"),
+      adapter.fits(
+        fitCard((room) => actionsCard({ first, waiting: 60 }, room, en), adapter, "message"),
         "message",
       ),
     ).toBe(true);
@@ -42,15 +42,18 @@ test("any Actions make one card that Slack can show", () => {
   fc.assert(property, { seed: 3, numRuns: 60 });
 });
 
-test("ten ordinary rows fit one Slack message, each whole and each with the model's reason", () => {
-  const reason = "These ten orders arrived more than two weeks late, so each customer is owed a refund.";
-  const first = Array.from({ length: 10 }, (_, index) =>
-    action({ order: `A-104${index}`, amount: 120, cause: "late" }, { id: `a0000${index}`, reason }),
-  );
-  const card = fitCard((room) => actionsCard({ first, waiting: 10 }, room, en), slack, "message");
-  expect(card.blocks.find(({ kind }) => kind === "ticks").options).toHaveLength(10);
-  expect(JSON.stringify(card)).toContain("These ten orders arrived");
-});
+test.each(PLATFORMS)(
+  "ten ordinary rows fit one $name message, each whole and each with the model's reason",
+  ({ adapter }) => {
+    const reason = "These ten orders arrived more than two weeks late, so each customer is owed a refund.";
+    const first = Array.from({ length: 10 }, (_, index) =>
+      action({ order: `A-104${index}`, amount: 120, cause: "late" }, { id: `a0000${index}`, reason }),
+    );
+    const card = fitCard((room) => actionsCard({ first, waiting: 10 }, room, en), adapter, "message");
+    expect(card.blocks.find(({ kind }) => kind === "ticks").options).toHaveLength(10);
+    expect(JSON.stringify(card)).toContain("These ten orders arrived");
+  },
+);
 
 test("arguments are called whole only if every character is shown", () => {
   const property = fc.property(anyArgs, fc.integer({ min: 40, max: 4000 }), (args, length) => {
@@ -62,53 +65,66 @@ test("arguments are called whole only if every character is shown", () => {
   fc.assert(property, { seed: 4 });
 });
 
-test("an argument too long for one view is paged without loss, and can be approved only from the last page", () => {
-  const body = Array.from({ length: 30_000 }, (_, line) => `Line ${line} 你好`).join("\n");
-  const approve = { label: "Approve", intent: "approve:a2b3c4" };
-  const pages = [];
-  for (let isLast = false; !isLast; ) {
-    pages.push(
-      pageOf(
-        fullActionCard(action({ body }), en),
-        { verb: "show", subject: "a2b3c4", page: pages.length },
-        slack,
-        en,
-        [approve],
-      ),
-    );
-    isLast = pages.at(-1).blocks.at(-1).buttons.includes(approve);
-  }
-  expect(pages.length).toBeGreaterThan(1);
-  expect(pages.every((page) => slack.fits(page, "view"))).toBe(true);
-  expect(
-    pages
-      .flatMap(({ blocks }) => blocks.flatMap(({ values = [] }) => values.map((value) => value.text)))
-      .join(""),
-  ).toBe(body);
-});
+test.each(PLATFORMS)(
+  "in $name, an argument too long for one view is paged without loss, and can be approved only from the last page",
+  ({ adapter }) => {
+    const body = Array.from({ length: 30_000 }, (_, line) => `Line ${line} 你好`).join("\n");
+    const approve = { label: "Approve", intent: "approve:a2b3c4" };
+    const pages = [];
+    for (let isLast = false; !isLast; ) {
+      pages.push(
+        pageOf(
+          fullActionCard(action({ body }), en),
+          { verb: "show", subject: "a2b3c4", page: pages.length },
+          adapter,
+          en,
+          [approve],
+        ),
+      );
+      isLast = pages.at(-1).blocks.at(-1).buttons.includes(approve);
+    }
+    expect(pages.length).toBeGreaterThan(1);
+    expect(pages.every((page) => adapter.fits(page, "view"))).toBe(true);
+    expect(
+      pages
+        .flatMap(({ blocks }) => blocks.flatMap(({ values = [] }) => values.map((value) => value.text)))
+        .join(""),
+    ).toBe(body);
+  },
+);
 
-test("a digest of 1,000 letters and much trouble is one message, in which every skill has a line", () => {
-  const letters = Array.from({ length: 1000 }, (_, index) => {
-    const failed = index % 10 === 9;
-    const words = failed
-      ? { status: "failed", reason: JSON.stringify(`Fault ${index} `.repeat(30)) }
-      : { status: "done", opening: `Report ${index} `.repeat(20) };
-    return { ...RUN, ...words, id: `l${index}`, skill: index === 998 ? "rare" : "chatty", readAt: null };
-  });
-  const notices = letters.slice(0, 50).map((_, index) => ({
-    kind: index % 2 ? "change" : "unavailable",
-    subject: `job${index}`,
-    cause: `"Cause ${index}"`,
-    times: 3,
-  }));
-  const first = Array.from({ length: 10 }, (_, index) =>
-    action({ body: "x".repeat(500) }, { id: `a0000${index}` }),
-  );
-  const digest = { id: "d", sentAt: 0, timezone: "UTC", actions: { first, waiting: 200 }, letters, notices };
-  const card = fitCard((room) => digestCard(digest, room, en), slack, "message");
-  expect(slack.fits(card, "message")).toBe(true);
-  expect(JSON.stringify(card)).toMatch(/200 Actions waiting.*900 letters.*"rare".*And 89\d more letters/);
-});
+test.each(PLATFORMS)(
+  "in $name, a digest of 1,000 letters and much trouble is one message, in which every skill has a line",
+  ({ adapter, checkCard }) => {
+    const letters = Array.from({ length: 1000 }, (_, index) => {
+      const failed = index % 10 === 9;
+      const words = failed
+        ? { status: "failed", reason: JSON.stringify(`Fault ${index} `.repeat(30)) }
+        : { status: "done", opening: `Report ${index} `.repeat(20) };
+      return { ...RUN, ...words, id: `l${index}`, skill: index === 998 ? "rare" : "chatty", readAt: null };
+    });
+    const notices = letters.slice(0, 50).map((_, index) => ({
+      kind: index % 2 ? "change" : "unavailable",
+      subject: `job${index}`,
+      cause: `"Cause ${index}"`,
+      times: 3,
+    }));
+    const first = Array.from({ length: 10 }, (_, index) =>
+      action({ body: "x".repeat(500) }, { id: `a0000${index}` }),
+    );
+    const digest = {
+      id: "d",
+      sentAt: 0,
+      timezone: "UTC",
+      actions: { first, waiting: 200 },
+      letters,
+      notices,
+    };
+    const card = fitCard((room) => digestCard(digest, room, en), adapter, "message");
+    checkCard(card);
+    expect(JSON.stringify(card)).toMatch(/200 Actions waiting.*900 letters.*"rare".*And 89\d more letters/);
+  },
+);
 
 describe("a letter", () => {
   const letterOf = (markdown) => {

@@ -1,15 +1,10 @@
 // The schemas of real servers' tools, through the edit form and onto both platforms.
+
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { drawCard } from "../../adapters/feishu/card.ts";
-import { drawForm } from "../../adapters/feishu/form.ts";
-import { createFeishuAdapter } from "../../adapters/feishu/index.ts";
-import { formToModal } from "../../adapters/slack/form.ts";
-import { createSlackAdapter } from "../../adapters/slack/index.ts";
-import { cardToMessage } from "../../adapters/slack/surfaces.ts";
 import { actionCard } from "../../src/cards/action.ts";
 import { EditForm } from "../../src/cards/edit-form.ts";
 import { fitCard } from "../../src/cards/room.ts";
@@ -20,9 +15,8 @@ import { argumentFaults } from "../../src/tools/arguments.ts";
 import { McpServer } from "../../src/tools/mcp-server.ts";
 import { WORDS } from "../../src/words/phrase.ts";
 import { action } from "../support/action.ts";
-import { checkCard } from "../support/feishu/index.ts";
 import { LOOPBACK_GUARD } from "../support/home.ts";
-import { checkMessage, checkView } from "../support/slack/block-kit.ts";
+import { PLATFORMS } from "./platforms.ts";
 
 const SERVERS = {
   "@modelcontextprotocol/server-filesystem": ["dist/index.js", tmpdir()],
@@ -72,23 +66,6 @@ function valuesOf(schema) {
   );
 }
 
-const PLATFORMS = {
-  Slack: {
-    adapter: createSlackAdapter({ botToken: "xoxb-unused", appToken: "xapp-unused" }),
-    checkCard: (card) => checkMessage(cardToMessage(card, "key")),
-    checkForm: (form) => checkView(formToModal(form), "modal"),
-  },
-  Feishu: {
-    adapter: createFeishuAdapter({
-      appId: "cli_0123456789abcdef",
-      appSecret: "unused",
-      domain: "http://127.0.0.1:1",
-    }),
-    checkCard: (card) => checkCard(JSON.parse(JSON.stringify(drawCard(card, "card").json))),
-    checkForm: (form) => checkCard(JSON.parse(JSON.stringify(drawForm(form)))),
-  },
-};
-
 test("every tool's schema is understood", () => {
   expect(tools).toHaveLength(61);
   const unchecked = tools.filter(({ schema }) =>
@@ -97,10 +74,9 @@ test("every tool's schema is understood", () => {
   expect(unchecked).toEqual([]);
 });
 
-test.each(Object.keys(PLATFORMS))(
-  "any call to any of them is a card and a form that %s accepts, and that gives the call back",
-  (name) => {
-    const { adapter, checkCard, checkForm } = PLATFORMS[name];
+test.each(PLATFORMS)(
+  "any call to any of them is a card and a form that $name accepts, and that gives the call back",
+  ({ adapter, checkCard, checkForm }) => {
     for (const { ref, schema } of tools) {
       const property = fc.property(valuesOf(schema), fc.constantFrom(WORDS.en, WORDS.zh), (args, words) => {
         const subject = action(args, { tool: ref, schema: JSON.stringify(schema) });

@@ -10,7 +10,7 @@ test.each([
   ["批准 a2b3c4", { name: "approve", id: "a2b3c4" }],
   ["批准a2b3c4。", { name: "approve", id: "a2b3c4" }],
   ["／批准：ａ２ｂ３ｃ４", { name: "approve", id: "a2b3c4" }],
-  ["拒绝　a2b3c4，金额不对（请重算）", { name: "reject", id: "a2b3c4", reason: "金额不对（请重算）" }],
+  ["拒绝　a2b3c4，金额不对（请重算）", { name: "reject", id: "a2b3c4", text: "金额不对（请重算）" }],
   ["待办。", { name: "inbox" }],
   ["运行note：１２３，买牛奶", { name: "run", skill: "note", input: "１２３，买牛奶" }],
   ["批准a2b3c4但只退一半", { name: "mistake", fault: "onlyId" }],

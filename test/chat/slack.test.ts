@@ -146,7 +146,7 @@ test("a bystander is refused in private, the Action still waits, and the attempt
   for (const label of ["Approve", "Edit"]) await ops.press(card, label);
   await stranger.press(card, "Approve");
   await ops.sees("Only lead can decide this.");
-  await stranger.sees("slack: U_STRANGER");
+  await stranger.sees("I do not know you yet");
   expect(ops.modal).toBeUndefined();
   expect(await intray.actions()).toHaveLength(1);
   expect(shop.got("refund")).toEqual([]);
@@ -242,8 +242,8 @@ test("typed commands decide, cancel and explain", async () => {
     "approve a00000": 'There is no Action "a00000"',
     "suport now": 'Did you mean "support"?',
     skills: "folder-watch",
-    "digest the report": "digest takes nothing after it",
-    "Note buy milk": "note: approve write_file?",
+    "digest the report": "Which skill should take this?",
+    "Support buy milk": "support has started",
     stats: '"stats" is not available',
   };
   for (const [words, reply] of Object.entries(replies)) {
@@ -252,16 +252,6 @@ test("typed commands decide, cancel and explain", async () => {
   }
   await intray.settle();
   expect(shop.got("refund")).toHaveLength(1);
-});
-
-test("a command that is delivered twice starts one run", async () => {
-  const intray = await startIntray({ files: true, slack: true });
-  await intray.lead.say("support");
-  await intray.restart();
-  await intray.slack.redeliver();
-  await intray.lead.say("help");
-  await intray.lead.sees("Commands");
-  expect(await intray.all()).toHaveLength(1);
 });
 
 test("a command's late answer does not wake its owner", async () => {

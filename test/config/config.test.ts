@@ -124,7 +124,7 @@ describe(".env", () => {
     ['A="open\nB="closed"', /:1: This value's " is never closed/],
     ["A=pass#word", /Put quotes around it/],
     ["OPENAI_BASE_URL=localhost:8080", /must be a URL/],
-    ["SLACK_SIGNING_SECRET=abc", /not available in this version/],
+    ["SLACK_SIGNING_SECRET=abc", /also needs SLACK_BOT_TOKEN/],
     ["A=“curly”", /:1: This value has curly quotes/],
     ["\nSLACK_BOT_TOKEN=xoxb-1", /:2: Slack also needs SLACK_APP_TOKEN/],
     ["SLACK_BOT_TOKEN=xapp-1\nSLACK_APP_TOKEN=xoxb-1", /holds an app-level token/],

@@ -9,13 +9,12 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { locateHome } from "../../src/config/home.ts";
+import { SHOP_SERVER } from "./bundle-shop.ts";
 
 export const LOOPBACK_GUARD = `--import=${new URL("loopback-only.mjs", import.meta.url)}`;
-const SHOP_SERVER = fileURLToPath(new URL("shop-server.mjs", import.meta.url));
 
 /** A new home, removed when the test ends. */
 export function makeHome(files = {}) {

@@ -1,4 +1,5 @@
 // The whole service in this process, on a clock that the test moves.
+import Database from "better-sqlite3";
 import { expect, onTestFinished } from "vitest";
 import { parseDuration } from "../../src/lib/duration.ts";
 import { startService } from "../../src/service.ts";
@@ -30,8 +31,20 @@ export async function serve(world, clock = fakeClock(MONDAY)) {
     ...apiClient(() => service.url, settle),
     clock,
     logs,
+    /** For what a person does in chat: resolves once the service has done all that follows from it. */
+    async after(act) {
+      const result = await act;
+      await settle();
+      return result;
+    },
     settle,
     service: () => service,
+    stored(query) {
+      const database = new Database(world.home.database, { readonly: true });
+      const rows = database.prepare(query).all();
+      database.close();
+      return rows;
+    },
     async start() {
       const logTo = { write: (line) => logs.push(JSON.parse(line)) };
       service = await startService({ home: world.home.paths, env: world.env, clock, logTo });

@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { html } from "hono/html";
 import { formToHtml, type Posted, postToInteraction } from "../../../adapters/local/index.ts";
+import { applicantCard } from "../../cards/access.ts";
 import type { Reply } from "../../cards/adapter.ts";
 import { parseIntent } from "../../cards/intent.ts";
+import { waitingApplicants } from "../../inbox/applicants.ts";
 import { runIdBehind } from "../../inbox/runs.ts";
 import { packagePath } from "../../lib/package.ts";
 import type { HttpDeps } from "../deps.ts";
@@ -71,9 +73,11 @@ export function pageRoutes(deps: HttpDeps): Hono {
 
 async function actionPage(viewer: Viewer): Promise<Page> {
   const [steps, cards] = [await checklist(viewer), await actionCards(viewer)];
+  const applicants = viewer.person.admin ? await waitingApplicants(viewer.deps.store.db) : [];
+  const requests = applicants.map((applicant) => viewer.card(applicantCard(applicant, viewer.words)));
   return {
     title: "Action",
-    body: html`${steps}${cards ?? html`<p class="empty">Nothing is waiting for you.</p>`}`,
+    body: html`${steps}${cards ?? html`<p class="empty">Nothing is waiting for you.</p>`}${requests}`,
   };
 }
 

@@ -10,7 +10,10 @@ import { LARGEST_ROOM } from "../../cards/room.ts";
 import { allValues } from "../../cards/values.ts";
 import { startedBy } from "../../cards/wording.ts";
 import { mayOversee } from "../../commands/operations.ts";
+import { replyButton } from "../../commands/pressed.ts";
 import { historyOf, type Turn } from "../../inbox/ledger.ts";
+import { wasAsked } from "../../inbox/recipients.ts";
+import { runsOfThread } from "../../inbox/runs.ts";
 import { getActionView, getRunView } from "../../inbox/views.ts";
 import { asText } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
@@ -26,7 +29,17 @@ export async function runPage(viewer: Viewer): Promise<Page> {
   const { store, secrets } = viewer.deps;
   const view = await getRunView(store.db, viewer.c.req.param("id") ?? "");
   const { run, letter } = view;
-  if (!mayOversee(viewer.person, run)) throw new Refusal("forbidden", `This run is for ${run.owner}.`);
+  if (
+    !mayOversee(viewer.person, run) &&
+    !letter?.channel &&
+    !(await wasAsked(store.db, viewer.person.id, run.id))
+  ) {
+    throw new Refusal("forbidden", `This run is for ${run.owner}.`);
+  }
+  const thread = await runsOfThread(store.db, run.threadId);
+  const links = thread.map(({ id }) =>
+    id === run.id ? html` ${id}` : html` <a href="/runs/${id}">${id}</a>`,
+  );
 
   const actions = await Promise.all(view.waiting.map(({ id }) => getActionView(store.db, id)));
   const history = await historyOf(store.db, run.id);
@@ -37,7 +50,9 @@ export async function runPage(viewer: Viewer): Promise<Page> {
       : [];
   });
   const buttons = [
-    ...(run.endedAt === null ? [button("Cancel run", "cancel", run.id)] : []),
+    ...(run.endedAt === null
+      ? [button("Cancel run", "cancel", run.id)]
+      : await replyButton(viewer, run.threadId)),
     ...(letter?.readAt === null && letter.person === viewer.person.id
       ? [button("Mark read", "read", letter.id)]
       : []),
@@ -48,6 +63,7 @@ export async function runPage(viewer: Viewer): Promise<Page> {
         <h1>${run.skill} <span class="status ${run.status}">${run.status}</span></h1>
         ${blockToHtml({ kind: "buttons", buttons })}
       </form>
+      ${thread.length > 1 && html`<p class="note">The runs of this thread:${links}</p>`}
       ${actions.map((action) => viewer.card(actionCard(maskArgs(action, secrets), LARGEST_ROOM, viewer.words)))}
       ${letter && viewer.card(fullLetterCard(view, viewer.words, secrets))}
       <section class="card"><h2>Timeline</h2><ol class="timeline">${entries}</ol></section>`,

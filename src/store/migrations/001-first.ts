@@ -4,12 +4,19 @@ create table events (
 );
 create index events_by_run on events ("runId", seq);
 
-create table people (id text primary key, "digestHandledAt" bigint not null);
+create table people (
+  id text primary key, "digestHandledAt" bigint not null, absence text, "absentSince" bigint, "absenceCause" text
+);
+
+create table applicants (
+  id text primary key, platform text not null, address text not null, note text not null,
+  declined integer not null, "createdAt" bigint not null
+);
 
 create table "skillTexts" (hash text primary key, text text not null);
 
 create table threads (
-  id text primary key, fence integer not null, "leasedUntil" bigint, "attendedUntil" bigint not null
+  id text primary key, fence integer not null, "leasedUntil" bigint, "attendedUntil" bigint not null, "attendedBy" text
 );
 create index leased_threads on threads ("leasedUntil") where "leasedUntil" is not null;
 
@@ -17,7 +24,7 @@ create table runs (
   id text primary key, seq bigint not null unique,
   "threadId" text not null references threads (id),
   skill text not null, "skillHash" text not null references "skillTexts" (hash),
-  owner text not null, "standsInFor" text, origin text not null, "trigger" text, "requestKey" text unique,
+  owner text not null, origin text not null, "trigger" text, "requestKey" text unique, channel text, under text,
   input text not null, "lateMs" bigint not null, "watchedBefore" text,
   status text not null, reason text, text text, "cancelReason" text,
   woken integer not null, "notBefore" bigint not null, retries integer not null, "activeMs" bigint not null,
@@ -25,6 +32,7 @@ create table runs (
 );
 create index runs_by_status on runs (status, seq);
 create index runs_by_owner on runs (owner, seq);
+create index runs_by_trigger on runs ("trigger", seq);
 create index runs_by_thread on runs ("threadId");
 create index open_runs_by_trigger on runs ("trigger") where "endedAt" is null;
 
@@ -48,19 +56,27 @@ create table actions (
   person text not null, kind text not null, tool text not null, args text not null, schema text not null,
   risk text not null, "riskSource" text not null, reason text not null, cause text, allowed text not null,
   status text not null, decision text, "decidedBy" text, message text,
-  "createdAt" bigint not null, "toldAt" bigint, "closedAt" bigint,
+  addressed integer not null, "createdAt" bigint not null, "toldAt" bigint, "closedAt" bigint,
   foreign key ("runId", step, position) references calls ("runId", step, position)
 );
-create index actions_by_person on actions (person, status, seq);
-create index actions_by_time on actions (person, "createdAt");
+create index actions_by_status on actions (status, seq);
 create index actions_by_run on actions ("runId");
-create index untold_actions on actions (person) where "toldAt" is null and "closedAt" is null;
+create index unaddressed_actions on actions (seq) where addressed = 0;
+
+create table recipients (
+  "actionId" text not null references actions (id), person text not null, role text not null,
+  quiet integer not null, waiting integer not null, since bigint not null, "toldAt" bigint,
+  primary key ("actionId", person)
+);
+create index recipients_by_state on recipients (person, waiting, quiet, "toldAt");
+create index recipients_by_time on recipients (person, since);
 
 create table letters (
   id text primary key, seq bigint not null unique, "runId" text not null unique references runs (id),
-  person text not null, links text not null, "digestId" text, "createdAt" bigint not null, "readAt" bigint
+  person text not null, channel text, links text not null, "digestId" text, "createdAt" bigint not null, "readAt" bigint
 );
 create index unread_letters on letters (person, seq) where "readAt" is null;
+create index letters_of_channels on letters (channel) where "digestId" is null;
 create index letters_by_digest on letters ("digestId");
 
 create table notices (
@@ -71,11 +87,12 @@ create index notices_by_digest on notices ("digestId", person);
 
 create table messages (
   id text primary key, seq bigint not null, person text not null, kind text not null, "runId" text,
-  state text not null, platform text, address text, ref text,
-  changes integer not null, failures integer not null, "notBefore" bigint not null,
+  state text not null, platform text, address text, under text, ref text, plain integer not null,
+  changes integer not null, failures integer not null, failure text, "notBefore" bigint not null,
   "createdAt" bigint not null, "sentAt" bigint
 );
 create index messages_by_person on messages (person, kind, "sentAt");
+create index messages_by_ref on messages (ref);
 create index messages_by_run on messages ("runId");
 create index outstanding_messages on messages (seq) where changes > 0;
 
@@ -86,6 +103,11 @@ create table "messageActions" (
   primary key ("messageId", "actionId")
 );
 create index messages_by_action on "messageActions" ("actionId");
+
+create table drafts (id text primary key, person text not null, text text not null, "createdAt" bigint not null);
+
+create table heard (key text primary key, at bigint not null);
+create index heard_by_time on heard (at);
 
 create table schedules ("trigger" text primary key, timing text not null, "handledUntil" bigint not null);
 

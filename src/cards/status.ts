@@ -1,0 +1,74 @@
+// Tells a quiet Intray from a dead one.
+import type { RunStatus } from "../store/tables.ts";
+import type { Words } from "../words/phrase.ts";
+import type { Block, Card } from "./card.ts";
+import type { Room } from "./room.ts";
+import { brief, moment } from "./wording.ts";
+
+export interface Status {
+  healthy: boolean;
+  connections: { kind: "platform" | "server"; name: string; fault: string | null }[];
+  /** People and channels with messages that are not getting through. */
+  undelivered: {
+    person: string;
+    since: number;
+    cause: string | null;
+    stillTrying: boolean;
+    actions: number;
+  }[];
+  triggers: {
+    name: string;
+    lastRun: { id: string; at: number; status: RunStatus } | null;
+    nextAt: number | null;
+    fault: string | null;
+  }[];
+}
+
+export function statusCard(status: Status, timezone: string, room: Room, words: Words): Card {
+  const say = words.status;
+  const when = (time: number): string => moment(time, timezone, words);
+  const section = (heading: string, rows: [name: string, text: string][]): Block[] => {
+    const shown = rows.slice(0, room.lines * 2);
+    const items = shown.map(([name, text]) => ({
+      depth: 0,
+      spans: [{ text: name, bold: true }, { text: ` ${brief(text, 300)}` }],
+    }));
+    const more: Block[] =
+      rows.length > shown.length
+        ? [{ kind: "note", text: words.digest.more(rows.length - shown.length) }]
+        : [];
+    return rows.length > 0 ? [{ kind: "heading", text: heading }, { kind: "list", items }, ...more] : [];
+  };
+  const title = status.healthy ? say.healthy : say.unhealthy;
+  return {
+    title,
+    tone: status.healthy ? "good" : "bad",
+    summary: title,
+    blocks: [
+      ...section(
+        say.undelivered,
+        status.undelivered.map(({ person, since, cause, stillTrying, actions }) => [
+          person,
+          [say.since(when(since), actions), stillTrying ? say.stillTrying : say.givenUp, cause ?? ""].join(
+            " ",
+          ),
+        ]),
+      ),
+      ...section(
+        say.connections,
+        status.connections.map(({ name, fault }) => [name, fault ? say.down(fault) : say.up]),
+      ),
+      ...section(
+        say.triggers,
+        status.triggers.map(({ name, lastRun, nextAt, fault }) => [
+          name,
+          [
+            lastRun ? say.lastRun(when(lastRun.at), words.runStatus[lastRun.status]) : say.neverRan,
+            nextAt === null ? "" : say.nextRun(when(nextAt)),
+            fault ?? "",
+          ].join(" "),
+        ]),
+      ),
+    ],
+  };
+}

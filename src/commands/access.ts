@@ -1,0 +1,77 @@
+// A stranger can ask for access, and nothing else. An admin answers.
+import type { Platform } from "../attention/platforms.ts";
+import { ADMIT_FIELDS, admitForm, applicantCard } from "../cards/access.ts";
+import type { Interaction, Reply } from "../cards/adapter.ts";
+import type { FormValues } from "../cards/card.ts";
+import { findPerson } from "../config/config.ts";
+import { personId } from "../config/schema.ts";
+import { timeZone } from "../config/time-fields.ts";
+import { answerApplicant, apply, getApplicant } from "../inbox/applicants.ts";
+import { recordEvent } from "../store/events.ts";
+import { enqueueMessage } from "../store/outbox.ts";
+import type { ApplicantRow } from "../store/tables.ts";
+import { phrase, WORDS, type Words } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
+import type { CommandDeps } from "./operations.ts";
+import { parseAccessRequest } from "./parse.ts";
+import { done, notice, type Visit } from "./visit.ts";
+
+export async function turnAway(
+  { store, config }: CommandDeps,
+  platform: Platform,
+  address: string,
+  interaction: Interaction,
+): Promise<Reply> {
+  const { admin } = config();
+  const text = interaction.kind === "command" ? interaction.text : "";
+  const words: Words = WORDS[/\p{Script=Han}/u.test(text) ? "zh" : admin.locale];
+  if ("intent" in interaction) {
+    await store.write((tx) =>
+      recordEvent(tx, "stranger.refused", { platform, address, intent: interaction.intent }),
+    );
+  }
+  const note = parseAccessRequest(text);
+  if (note === undefined || platform === "local") return notice(words.access.howToAsk);
+  const isTaken = await store.write((tx) => apply(tx, { platform, address, note }, admin.id));
+  return notice(isTaken ? words.access.asked : words.access.tooMany);
+}
+
+export async function review(visit: Visit, verb: "review" | "admit" | "decline", id: string): Promise<Reply> {
+  const { deps, person, words } = visit;
+  const applicant = await applicantFor(visit, id);
+  if (verb === "review") return { kind: "card", card: applicantCard(applicant, words) };
+  if (verb === "admit") return { kind: "form", form: admitForm(applicant, person, words) };
+  await deps.store.write((tx) => answerApplicant(tx, id, "decline", person.id));
+  return notice(words.access.declined);
+}
+
+export async function admit(visit: Visit, applicantId: string, values: FormValues): Promise<Reply> {
+  const { deps, person, words } = visit;
+  const { platform, address } = await applicantFor(visit, applicantId);
+  const [id = "", timezone = ""] = [ADMIT_FIELDS.id, ADMIT_FIELDS.timezone].map((field) =>
+    String(values[field] ?? "").trim(),
+  );
+  const errors = {
+    ...(!personId.safeParse(id).success && { [ADMIT_FIELDS.id]: words.access.badName }),
+    ...(findPerson(deps.config(), id) && { [ADMIT_FIELDS.id]: words.access.nameTaken }),
+    ...(!timeZone.safeParse(timezone).success && { [ADMIT_FIELDS.timezone]: words.form.badTimezone }),
+  };
+  if (Object.keys(errors).length > 0) return { kind: "errors", errors };
+
+  await deps.addPerson(id, {
+    [platform]: address,
+    timezone,
+    locale: values[ADMIT_FIELDS.locale] === "zh" ? "zh" : "en",
+  });
+  await deps.store.write(async (tx) => {
+    await answerApplicant(tx, applicantId, "admit", person.id);
+    await recordEvent(tx, "person.admitted", { person: person.id, admitted: id, platform, address });
+    await enqueueMessage(tx, { person: id, kind: "welcome" });
+  });
+  return done(words.access.admitted(id));
+}
+
+function applicantFor({ deps, person }: Visit, id: string): Promise<ApplicantRow> {
+  if (!person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
+  return getApplicant(deps.store.db, id);
+}

@@ -1,0 +1,137 @@
+// What becomes of words that are no command: a reply under a message, or a plain message to the bot.
+import type { Reply } from "../cards/adapter.ts";
+import { maskArgs } from "../cards/mask.ts";
+import { type Offer, offerCard } from "../cards/offers.ts";
+import { fitCard } from "../cards/room.ts";
+import { skillPicker } from "../cards/skills.ts";
+import { requireDecider } from "../inbox/decisions.ts";
+import { type Draft, keepDraft } from "../inbox/drafts.ts";
+import { letterOfRun, markRead } from "../inbox/letters.ts";
+import { recipientsOfAction } from "../inbox/recipients.ts";
+import type { Topic } from "../inbox/replies.ts";
+import { getRun, runsOfThread, startRun } from "../inbox/runs.ts";
+import type { ActionView } from "../inbox/views.ts";
+import type { Skill } from "../skills/skill.ts";
+import { phrase, say } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
+import { done, notice, type Visit } from "./visit.ts";
+
+const MOST_RUNS_IN_A_THREAD = 100;
+
+export interface Typed {
+  text: string;
+  requestKey: string;
+  canOpenForm: boolean;
+}
+
+/** Never decides anything. It continues a thread only where nothing waits and just one thread can be meant. */
+export async function replied(visit: Visit, topic: Topic, message: Typed): Promise<Reply> {
+  const { deps, actor, words } = visit;
+  const waiting = await thoseToDecide(visit, topic.waiting);
+  if (waiting.length > 0) {
+    const masked = waiting.map((action) => maskArgs(action, deps.secrets));
+    return offer(visit, message.text, {
+      lead: words.offer.notDecided,
+      waiting: masked,
+      letters: topic.letters,
+    });
+  }
+  if (topic.waiting[0] && topic.letters.length === 0)
+    await requireDecider(deps.store, topic.waiting[0].id, actor);
+
+  const [threadId, ...others] = topic.threadIds;
+  if (!threadId || others.length > 0) {
+    if (topic.letters.length === 0) return plainMessage(visit, message);
+    return offer(visit, message.text, { lead: words.offer.whichLetter, waiting: [], letters: topic.letters });
+  }
+  try {
+    return done(words.offer.sent(await followUp(visit, threadId, { ...message, under: topic.under })));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return plainMessage(visit, message, say(error.phrase, words));
+  }
+}
+
+export async function plainMessage(
+  visit: Visit,
+  { text, canOpenForm }: Typed,
+  lead?: string,
+): Promise<Reply> {
+  const { deps, person, words } = visit;
+  if (!canOpenForm)
+    return offer(visit, text, { lead: lead ?? words.offer.whichSkill, waiting: [], letters: [] });
+  return openPicker(visit, await deps.store.write((tx) => keepDraft(tx, person.id, text)), lead);
+}
+
+export function openPicker({ deps, adapter, words }: Visit, draft?: Draft, lead?: string): Reply {
+  const ready = deps.catalogue.list().filter(({ readiness }) => "tools" in readiness);
+  if (ready.length === 0) return notice(words.commands.noSkillReady);
+  return {
+    kind: "form",
+    form: skillPicker({ ready, draft, lead, maxInputLength: adapter.maxInputLength }, words),
+  };
+}
+
+/** Starts the thread's next run, which waits for those before it. Returns its id. */
+export async function followUp(
+  visit: Visit,
+  threadId: string,
+  { text, requestKey, under }: Omit<Typed, "canOpenForm"> & { under?: string | undefined },
+): Promise<string> {
+  const { deps, actor } = visit;
+  const skill = await skillToContinue(visit, threadId);
+  return deps.store.write(async (tx) => {
+    const runs = await runsOfThread(tx.db, threadId);
+    if (runs.length >= MOST_RUNS_IN_A_THREAD)
+      throw new Refusal("too_large", phrase("longThread", MOST_RUNS_IN_A_THREAD));
+    // Whoever answers a letter has read it.
+    const letter = await letterOfRun(tx.db, runs.at(-1)?.id ?? threadId);
+    if (letter) await markRead(tx, actor.person, { id: letter.id });
+    return startRun(tx, {
+      skill,
+      input: text,
+      owner: actor.person,
+      origin: actor.via,
+      threadId,
+      requestKey,
+      under,
+    });
+  });
+}
+
+/** Throws Refusal unless this person may continue the thread, and it has a model to talk to. */
+export async function skillToContinue(
+  { deps, person }: Pick<Visit, "deps" | "person">,
+  threadId: string,
+): Promise<Skill> {
+  const first = await getRun(deps.store.db, threadId);
+  const approvers = deps.config().triggers.find(({ name }) => name === first.trigger)?.approvers ?? [];
+  if (first.owner !== person.id && !approvers.includes(person.id)) {
+    throw new Refusal("forbidden", phrase("onlyContinuer", first.owner));
+  }
+  const skill = deps.catalogue.require(first.skill);
+  if (skill.steps) throw new Refusal("invalid", phrase("noModelToAnswer", skill.id));
+  return skill;
+}
+
+async function offer(
+  { deps, person, adapter, words }: Visit,
+  text: string,
+  choices: Omit<Offer, "draft">,
+): Promise<Reply> {
+  const draft = await deps.store.write((tx) => keepDraft(tx, person.id, text));
+  const shown = { ...draft, text: deps.secrets.mask(text) };
+  return {
+    kind: "card",
+    card: fitCard((room) => offerCard({ ...choices, draft: shown }, room, words), adapter, "message"),
+  };
+}
+
+async function thoseToDecide({ deps, person }: Visit, actions: ActionView[]): Promise<ActionView[]> {
+  const theirs: ActionView[] = [];
+  for (const action of actions) {
+    const recipients = await recipientsOfAction(deps.store.db, action.id);
+    if (recipients.some((recipient) => recipient.person === person.id)) theirs.push(action);
+  }
+  return theirs;
+}

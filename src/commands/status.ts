@@ -1,0 +1,73 @@
+import type { Status } from "../cards/status.ts";
+import type { Person } from "../config/config.ts";
+import { absentPeople } from "../inbox/people.ts";
+import { countBoxes } from "../inbox/views.ts";
+import { outstandingMessages } from "../store/outbox.ts";
+import type { Db } from "../store/store.ts";
+import { nextSlot } from "../triggers/slots.ts";
+import { say, WORDS } from "../words/phrase.ts";
+import type { CommandDeps } from "./operations.ts";
+
+/** An admin is shown everyone's triggers and messages, and anyone else their own. */
+export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Status> {
+  const isShown = (person: string): boolean => viewer.admin || person === viewer.id;
+  const connections = connectionsOf(deps);
+  const undelivered = (await undeliveredIn(deps.store.db)).filter(({ person }) => isShown(person));
+  const triggers: Status["triggers"] = [];
+  for (const trigger of deps.config().triggers.filter(({ owner }) => isShown(owner))) {
+    const lastRun = await deps.store.db
+      .selectFrom("runs")
+      .select(["id", "createdAt as at", "status"])
+      .where("trigger", "=", trigger.name)
+      .orderBy("seq", "desc")
+      .limit(1)
+      .executeTakeFirst();
+    const fault = deps.catalogue.faultOf(trigger.skill);
+    triggers.push({
+      name: trigger.name,
+      lastRun: lastRun ?? null,
+      nextAt: nextSlot(trigger, deps.clock.now()) ?? null,
+      fault: fault ? deps.secrets.mask(say(fault, WORDS[viewer.locale])) : null,
+    });
+  }
+  const healthy =
+    undelivered.length === 0 && [...connections, ...triggers].every(({ fault }) => fault === null);
+  return { healthy, connections, undelivered, triggers };
+}
+
+function connectionsOf({
+  adapters: { local, ...chat },
+  toolbox,
+  secrets,
+}: CommandDeps): Status["connections"] {
+  const faultIn = (state: object): string | null =>
+    "reason" in state ? secrets.mask(String(state.reason)) : null;
+  return [
+    ...Object.entries(chat).map(
+      ([name, adapter]) => ({ kind: "platform", name, fault: faultIn(adapter.health()) }) as const,
+    ),
+    ...toolbox.entries
+      .filter(({ enabled }) => enabled)
+      .map(({ name }) => ({ kind: "server", name, fault: faultIn(toolbox.offer(name)) }) as const),
+  ];
+}
+
+async function undeliveredIn(db: Db): Promise<Status["undelivered"]> {
+  const absent = (await absentPeople(db)).map(({ id, absence, absentSince, absenceCause }) => ({
+    person: id,
+    since: absentSince ?? 0,
+    cause: absenceCause,
+    stillTrying: absence !== "gone",
+  }));
+  const failing = await outstandingMessages(db)
+    .select(["person", (eb) => eb.fn.min("createdAt").as("since"), (eb) => eb.fn.max("failure").as("cause")])
+    .where("state", "!=", "sent")
+    .where("failures", ">", 0)
+    .groupBy("person")
+    .execute();
+  const delayed = failing.filter(({ person }) => !absent.some((other) => other.person === person));
+  const all = [...absent, ...delayed.map((row) => ({ ...row, stillTrying: true }))];
+  return Promise.all(
+    all.map(async (row) => ({ ...row, actions: (await countBoxes(db, row.person)).action })),
+  );
+}

@@ -1,0 +1,36 @@
+// What a person typed, kept until they say what it is for: a button has no room to carry it.
+import { DAY } from "../lib/clock.ts";
+import { newId } from "../store/numbering.ts";
+import type { Db, Tx } from "../store/store.ts";
+import { phrase } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
+import { checkInput } from "./runs.ts";
+
+const KEPT_MS = 30 * DAY;
+
+export interface Draft {
+  id: string;
+  text: string;
+}
+
+export async function keepDraft(tx: Tx, person: string, text: string): Promise<Draft> {
+  checkInput(text);
+  await tx.db
+    .deleteFrom("drafts")
+    .where("createdAt", "<", tx.now - KEPT_MS)
+    .execute();
+  const id = await newId(tx, "drafts");
+  await tx.db.insertInto("drafts").values({ id, person, text, createdAt: tx.now }).execute();
+  return { id, text };
+}
+
+export async function getDraft(db: Db, person: string, id: string): Promise<Draft> {
+  const draft = await db
+    .selectFrom("drafts")
+    .select(["id", "text"])
+    .where("id", "=", id)
+    .where("person", "=", person)
+    .executeTakeFirst();
+  if (!draft) throw new Refusal("not_found", phrase("draftGone"));
+  return draft;
+}

@@ -1,0 +1,71 @@
+// What a message that someone has replied under is about.
+import { isChannel } from "../config/config.ts";
+import { enqueueMessage } from "../store/outbox.ts";
+import type { Db, Tx } from "../store/store.ts";
+import type { MessageRow } from "../store/tables.ts";
+import { runIdBehind } from "./runs.ts";
+import { type ActionView, actionViews, type LetterLine, letterLines, MOST_PRESSING } from "./views.ts";
+
+/** More than any card shows. */
+const MOST_READ = 50;
+
+export interface Topic {
+  /** Where an answer would go, if the conversation is the person's own. */
+  under: string | undefined;
+  threadIds: string[];
+  waiting: ActionView[];
+  /** Those of a digest. */
+  letters: LetterLine[];
+}
+
+type Place = Pick<MessageRow, "person"> & { platform: NonNullable<MessageRow["platform"]> };
+
+/** From the first of `refs` that is known: one of our messages, or a command that started a run. */
+export async function topicUnder(
+  db: Db,
+  { person, platform }: Place,
+  refs: string[],
+): Promise<Topic | undefined> {
+  for (const ref of refs) {
+    const message =
+      (await db
+        .selectFrom("messages")
+        .select(["id", "person", "runId"])
+        .where((eb) => eb.and({ ref, platform }))
+        .executeTakeFirst()) ??
+      (await db
+        .selectFrom("runs")
+        .select(["id", "owner as person", "id as runId"])
+        .where("requestKey", "=", `${platform}:${ref}`)
+        .executeTakeFirst());
+    if (!message || (message.person !== person && !isChannel(message.person))) continue;
+
+    const attached = db.selectFrom("messageActions").select("actionId").where("messageId", "=", message.id);
+    const shown = await actionViews(db)
+      .where("actions.id", "in", attached)
+      .orderBy(MOST_PRESSING)
+      .limit(MOST_READ)
+      .execute();
+    const letters = await letterLines(db)
+      .where("digestId", "=", message.id)
+      .orderBy("letters.seq", "desc")
+      .limit(MOST_READ)
+      .execute();
+    const own = await db.selectFrom("runs").select("threadId").where("id", "=", message.runId).execute();
+    const threadIds = [...new Set([...own, ...shown, ...letters].map(({ threadId }) => threadId))];
+    const waiting = await actionViews(db)
+      .where("threadId", "in", threadIds)
+      .where("actions.status", "=", "waiting")
+      .orderBy(MOST_PRESSING)
+      .limit(MOST_READ)
+      .execute();
+    return { under: message.person === person ? ref : undefined, threadIds, waiting, letters };
+  }
+  return undefined;
+}
+
+/** An adapter has posted the letter or Action `subject` in full. */
+export async function noteOpened(tx: Tx, place: Place, subject: string, ref: string): Promise<void> {
+  const runId = await runIdBehind(tx.db, subject);
+  await enqueueMessage(tx, { ...place, kind: "opened", runId, ref, state: "sent", changes: 0 });
+}

@@ -1,0 +1,23 @@
+// Platforms deliver a message again when they miss its acknowledgement, and sometimes when they do not.
+import { DAY } from "../lib/clock.ts";
+import type { Db, Tx } from "./store.ts";
+
+/** Slack's retries can go on for a day. */
+const REMEMBERED_MS = 2 * DAY;
+
+export async function wasHeard(db: Db, key: string): Promise<boolean> {
+  return !!(await db.selectFrom("heard").select("key").where("key", "=", key).executeTakeFirst());
+}
+
+/** After the command has been carried out, so that a crash in between loses nothing. */
+export async function noteHeard(tx: Tx, key: string): Promise<void> {
+  await tx.db
+    .deleteFrom("heard")
+    .where("at", "<", tx.now - REMEMBERED_MS)
+    .execute();
+  await tx.db
+    .insertInto("heard")
+    .values({ key, at: tx.now })
+    .onConflict((row) => row.doNothing())
+    .execute();
+}
