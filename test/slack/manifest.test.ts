@@ -8,12 +8,21 @@ test("the manifest asks for the scopes and events that the adapter uses, and no 
   const { slack, adapter, host, lead } = await connect();
   await adapter.update(await adapter.post(lead.id, approval, "ping-1"), approval);
   await adapter.find(lead.id, "ping-1", host.time);
+  for (const channel of ["C_PUBLIC", "G_PRIVATE"].map((id) => slack.channel(id))) {
+    await adapter.find(channel.id, "ping-1", host.time);
+  }
+  await lead.mention(slack.channel("C_PUBLIC"), "inbox");
+  await lead.sees("Done.");
   await lead.slash("inbox");
   await lead.say("inbox");
   await lead.openHome();
   await adapter.update(host.heard.at(-1).ref, approval);
-  expect(host.heard.map(({ kind }) => kind)).toEqual(["command", "command", "open-pending"]);
-  expect(MANIFEST.settings.event_subscriptions.bot_events).toEqual(["app_home_opened", "message.im"]);
+  expect(host.heard.map(({ kind }) => kind)).toEqual(["command", "command", "command", "open-pending"]);
+  expect(MANIFEST.settings.event_subscriptions.bot_events).toEqual([
+    "app_home_opened",
+    "app_mention",
+    "message.im",
+  ]);
 
   host.reply = { kind: "card", card: approval };
   await lead.press(lead.home, "Edit");
@@ -24,7 +33,9 @@ test("the manifest asks for the scopes and events that the adapter uses, and no 
   await lead.form();
 
   const used = new Set([
+    // These two are for hearing, and no call needs them.
     "commands",
+    "app_mentions:read",
     ...slack.calls.flatMap(({ method, args }) => scopeFor(method, args) ?? []),
   ]);
   expect(MANIFEST.oauth_config.scopes.bot).toEqual([...used].sort());

@@ -9,10 +9,14 @@ export function signedRequest({ type, payload }, time, secret = SIGNING_SECRET) 
   const form = type === "interactive" ? { payload: JSON.stringify(payload) } : payload;
   // Spaced, so that a check of re-serialised JSON would fail.
   const body = isEvent ? JSON.stringify(payload, null, 1) : String(new URLSearchParams(form));
+  return signedBody(body, isEvent ? "application/json" : "application/x-www-form-urlencoded", time, secret);
+}
+
+export function signedBody(body, contentType, time, secret = SIGNING_SECRET) {
   const seconds = String(Math.floor(time / 1_000));
   const signature = createHmac("sha256", secret).update(`v0:${seconds}:${body}`).digest("hex");
   const headers = {
-    "content-type": isEvent ? "application/json" : "application/x-www-form-urlencoded",
+    "content-type": contentType,
     "x-slack-request-timestamp": seconds,
     "x-slack-signature": `v0=${signature}`,
   };

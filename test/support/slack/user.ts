@@ -101,14 +101,16 @@ export class User {
   }
 
   /** Types in a channel, after the bot's name. */
-  async mention(channel, text, { thread } = {}) {
+  async mention(channel, text, { thread, event } = {}) {
+    if (!this.#manifest.oauth_config.scopes.bot.includes("app_mentions:read"))
+      throw new Error("The app lacks app_mentions:read");
     const fields = {
       user: this.id,
       text: `<@${BOT.user_id}> ${encodeTyped(text)}`,
       thread_ts: thread?.threadTs ?? thread?.ts,
     };
     const { edits: _, ...message } = this.#workspace.addMessage(this.#workspace.member(channel.id), fields);
-    await this.#sockets.notify({ ...message, type: "app_mention" }, this.#team);
+    await this.#sockets.notify({ ...message, type: "app_mention", ...event }, this.#team);
     return message;
   }
 
