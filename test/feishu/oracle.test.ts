@@ -12,10 +12,9 @@ import { APPROVAL, BATCH, cardOf, EVERY_BLOCK, FORM, table } from "./samples.ts"
 
 const RUNS = { seed: 20260302, numRuns: 100 };
 
-const path = fileURLToPath(
-  new URL("../../node_modules/@satorijs/adapter-lark/lib/content.d.ts", import.meta.url),
-);
-const schema = createGenerator({ path, skipTypeCheck: true }).createSchema("MessageContent.Card");
+// By default the generator would also read every package of types that is installed, which takes seconds.
+const tsconfig = fileURLToPath(new URL("oracle.tsconfig.json", import.meta.url));
+const schema = createGenerator({ tsconfig, skipTypeCheck: true }).createSchema("MessageContent.Card");
 const validate = new Ajv({ strict: false }).compile(schema);
 
 /** Of the card as it is sent, without its undefined properties. */
