@@ -1,4 +1,5 @@
 // The one place that wires everything, starts it in order and stops it in reverse.
+
 import { setMaxListeners } from "node:events";
 import type { DestinationStream } from "pino";
 import { createLocalAdapter } from "../adapters/local/index.ts";
@@ -17,6 +18,7 @@ import type { Problem } from "./config/problems.ts";
 import type { Env } from "./config/variables.ts";
 import { createApp } from "./http/app.ts";
 import type { HttpDeps } from "./http/deps.ts";
+import { heartbeat } from "./http/heartbeat.ts";
 import { exposureFault, listen } from "./http/listen.ts";
 import { signInPath } from "./http/sign-in.ts";
 import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
@@ -96,7 +98,7 @@ async function assemble(
   const token = apiToken(home, env);
   secrets.add(token);
 
-  const store = await Store.open(home.database, clock);
+  const store = await Store.open(home.database, clock, secrets);
   onStop(() => store.close());
   // The home's lock shows that whoever held a lease is dead.
   await store.write((tx) => reclaimLeases(tx, Number.MAX_SAFE_INTEGER));
@@ -112,15 +114,29 @@ async function assemble(
   const settings = new Settings(firstConfig, { home, env, store, toolbox, secrets, log, onChange: wakeAll });
   const config = (): Config => settings.config;
   const catalogue = new Catalogue(shelfOf(home), toolbox, config);
-  const addPerson = settings.addPerson.bind(settings);
-  const deps = { store, toolbox, adapters, catalogue, config, addPerson, clock, log, secrets };
+  const [addPerson, setPreferences] = [
+    settings.addPerson.bind(settings),
+    settings.setPreferences.bind(settings),
+  ];
+  const deps = {
+    store,
+    toolbox,
+    adapters,
+    catalogue,
+    config,
+    addPerson,
+    setPreferences,
+    clock,
+    log,
+    secrets,
+  };
 
   const worker = new Worker(deps, new Graph(checkpoints), () => working.wake());
   const scheduler = new Scheduler(deps);
   const courier = new Courier(deps);
   const working: Loop = new Loop("worker", () => worker.pass(), deps);
   const scheduling = new Loop("scheduler", () => scheduler.pass(), deps);
-  const planning = new Loop("planner", () => planAttention(store, config()), deps);
+  const planning = new Loop("planner", () => planAttention(deps), deps);
   const delivering = new Loop("courier", () => courier.pass(), deps);
   const loops = [working, scheduling, planning, delivering];
   store.on("queue", () => working.wake());
@@ -140,6 +156,7 @@ async function assemble(
     isReady: () => isReady && !stopping.signal.aborted,
     reload: () => settings.reload(),
   };
+  loops.push(new Loop("heartbeat", heartbeat(http), deps));
   const listener = await listen(createApp(http), address);
   onStop(() => listener.close());
   lock.announce(listener.url);

@@ -2,7 +2,8 @@
 
 import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import type { Config } from "./config/config.ts";
+import { route } from "./attention/routing.ts";
+import { type Config, withPreferences } from "./config/config.ts";
 import { setPerson } from "./config/edit.ts";
 import type { Home } from "./config/home.ts";
 import { loadConfig } from "./config/load.ts";
@@ -10,7 +11,10 @@ import { errorIn, formatProblem, isError, type Problem, problemsOf, warningIn } 
 import { readTextFile } from "./config/text-file.ts";
 import type { Env } from "./config/variables.ts";
 import { addNotice, withdrawNotices } from "./inbox/notices.ts";
-import { enrolPeople } from "./inbox/people.ts";
+import { runsAtCaps, unpark } from "./inbox/parking.ts";
+import { enrolPeople, storedPreferences, storePreferences } from "./inbox/people.ts";
+import { readdressAll } from "./inbox/recipients.ts";
+import type { JsonObject } from "./lib/json.ts";
 import type { Log } from "./lib/log.ts";
 import type { Secrets } from "./lib/secrets.ts";
 import { retryMessagesNow } from "./store/outbox.ts";
@@ -32,6 +36,8 @@ interface SettingsDeps {
 }
 
 export class Settings {
+  /** As written, without what people have set in chat. */
+  #file: Config;
   #servers: ServerEntry[] = [];
   #last: Promise<unknown> = Promise.resolve();
   readonly #onSave = (): void => {
@@ -41,7 +47,9 @@ export class Settings {
   constructor(
     public config: Config,
     private readonly deps: SettingsDeps,
-  ) {}
+  ) {
+    this.#file = config;
+  }
 
   /** A file with an error is set aside whole, and the last good one stays in force. */
   reload(): Promise<Problem[]> {
@@ -53,6 +61,15 @@ export class Settings {
   async addPerson(id: string, entry: Parameters<typeof setPerson>[3]): Promise<void> {
     setPerson(this.deps.home, this.deps.env, id, entry);
     await this.reload();
+  }
+
+  /** Replaces all that a person has set for themselves. */
+  async setPreferences(id: string, preferences: JsonObject): Promise<void> {
+    await this.deps.store.write(async (tx) => {
+      await storePreferences(tx, id, preferences);
+      await readdressAll(tx);
+      this.config = withPreferences(this.#file, await storedPreferences(tx.db));
+    });
   }
 
   /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */
@@ -103,11 +120,19 @@ export class Settings {
       const moved = (["listen", "feishu"] as const).filter(
         (key) => !isDeepStrictEqual(config[key], this.config[key]),
       );
-      await store.write(async (tx) => {
-        await enrolPeople(tx, config);
+      this.config = await store.write(async (tx) => {
+        const current = withPreferences(config, await storedPreferences(tx.db));
+        await enrolPeople(tx, current);
+        await route(tx, current);
         await retryMessagesNow(tx);
+        if (!isDeepStrictEqual(config.limits, this.#file.limits)) {
+          for (const { id } of await runsAtCaps(tx.db).execute())
+            await unpark(tx, id, phrase("limitsChanged"));
+        }
+        return current;
       });
-      this.config = config;
+      this.#file = config;
+      this.deps.secrets.add(config.heartbeatUrl);
       return moved.map((key) => warningIn(home.config, null, `A change to ${key} applies after a restart.`));
     } catch (error) {
       return problemsOf(error);

@@ -21,7 +21,7 @@ export type CardJson = ReturnType<typeof frame>;
 export interface Drawing {
   json: CardJson;
   locale: Locale | undefined;
-  /** What to send if the content audit refuses `json`. A form has none: its values would come back changed. */
+  /** What to send if the content audit refuses `json`. */
   disguised?: () => CardJson;
 }
 

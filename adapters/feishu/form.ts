@@ -39,7 +39,17 @@ export function drawForm(form: Form, entered: FormValues = {}, errors: Record<st
     // Inside the form, an empty required field would block it.
     button({ label: words.cancel }, { on: "cancel", intent: "", locale }),
   ]);
-  return { json, locale };
+  // Its values cannot be disguised, so a button stands in for it, whose answer is not a message.
+  const opener = button(
+    { label: title.trim() || label, style: "primary" },
+    { on: "view", intent: submit.intent, locale },
+  );
+  return {
+    json,
+    locale,
+    disguised: () =>
+      frame({ title, tone: "plain", summary: title, locale }, [paragraph(words.formWithheld), opener]),
+  };
 }
 
 function drawField(field: Field, value: string | boolean, { locale }: Form): Element[] {

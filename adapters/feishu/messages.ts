@@ -11,7 +11,7 @@ import type { Delivery } from "./delivery.ts";
 
 const SETTLE_MS = 1_000;
 /** How long an open form keeps updates away. */
-const HOLD_MS = 15 * 60_000;
+const HOLD_MS = 4 * 60 * 60_000;
 
 interface Hold {
   form: Form;

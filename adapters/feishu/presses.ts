@@ -132,8 +132,11 @@ class Exchange {
       case "card": {
         const drawing = drawCard(reply.card, "view");
         if (!isWithinLimits(drawing.json)) return this.#couldNotOpen();
-        if (this.press.callback.on === "view") return { drawing };
-        return this.#sendApart(drawing, reply.subject);
+        const { from, ref, callback } = this.press;
+        const { subject } = reply;
+        if (callback.on !== "view") return this.#sendApart(drawing, subject);
+        if (subject) this.deps.chores.track(this.deps.host.handle(from, { kind: "shown", subject, ref }));
+        return { drawing };
       }
     }
   }

@@ -1,70 +1,111 @@
 // One turn of a model: ask it, and read its answer as calls, a letter or silence.
 
-import type { AIMessage } from "@langchain/core/messages";
-import type { NewCall } from "../inbox/ledger.ts";
+import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import { addSpending, spendingDay, spendingOn } from "../inbox/spending.ts";
 import { isObject, isTooDeep } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
+import { clip, oneLine } from "../lib/text.ts";
+import { budgetOf, capReached, capsFor, type Spent } from "../policy/caps.ts";
+import { MOST_TRIES, stuckOn } from "../policy/loops.ts";
 import { chooseModel } from "../policy/readiness.ts";
 import { textBeforeMarker } from "../policy/silence.ts";
-import type { Skill } from "../skills/skill.ts";
+import type { CallRow } from "../store/tables.ts";
+import { ASK } from "../tools/ask.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";
-import { type Phrase, phrase } from "../words/phrase.ts";
-import { failure, type Job } from "./job.ts";
+import { type Phrase, phrase, WORDS } from "../words/phrase.ts";
+import { AtCap, type Job, setback } from "./job.ts";
+import type { Request } from "./judge.ts";
 import { callModel, wasCutShort } from "./models.ts";
-import { conclude, type Proposal, proposeCall, type Situation } from "./proposal.ts";
+import { conclude, type Proposal, type Situation } from "./proposal.ts";
 import { transcript } from "./transcript.ts";
 
 const MOST_CALLS_IN_A_TURN = 200;
 
 export async function askModel(job: Job, situation: Situation): Promise<Proposal> {
-  const config = job.deps.config();
-  const turns = situation.history.filter((turn) => turn.source === "model");
-  if (turns.length >= config.limits.steps) {
-    throw failure(phrase("tooManySteps", config.limits.steps));
-  }
-  const model = chooseModel(job.skill, config);
-  if ("reason" in model) throw failure(model.reason);
+  const { config, secrets, store } = job.deps;
+  const stuck = stuckOn(situation.history.flatMap((turn) => turn.calls));
+  if (stuck) return askForHelp(stuck, situation);
+  await requireAllowance(job, situation);
+  const model = chooseModel(job.skill, config());
+  if ("reason" in model) throw setback(model.reason);
 
-  const tools = job.tools();
-  const answer = await callModel(job, model, transcript(job.skill, situation), tools);
-  const text = job.deps.secrets.mask(answer.text.trim());
-  const calls = callsIn(answer, job.skill, tools);
-  const turn = { source: "model", text, tokens: answer.usage_metadata?.total_tokens ?? 0, calls } as const;
+  const tools = [...job.tools().filter((tool) => tool !== ASK), ASK];
+  const messages = transcript(job.skill, situation);
+  const answer = await callModel(job, model, messages, tools);
+  const spent = spentOn(messages, answer, config().prices[`${model.provider}:${model.name}`]);
+  // At once, since it is spent even if the run is cancelled before its turn is recorded.
+  await store.write((tx) => addSpending(tx, spendingDay(config(), tx.now).day, budgetOf(job.skill), spent));
 
+  const text = secrets.mask(answer.text.trim());
+  const calls = callsIn(answer, tools);
+  const turn = { ...spent, source: "model", text, calls } as const;
   const fault = faultIn(answer, text, calls);
-  if (fault) return { turn: { ...turn, calls: [] }, outcome: { status: "failed", reason: fault } };
+  if (fault)
+    return { turn: { ...turn, source: "fault", calls: [] }, outcome: { status: "parked", reason: fault } };
   if (calls.length > 0) return { turn };
 
   const beforeMarker = textBeforeMarker(text);
-  const hasChosen = turns.some((earlier) => earlier.calls.length === 0);
+  const hasChosen = situation.history.some(
+    (earlier) => earlier.source === "model" && earlier.calls.length === 0,
+  );
   if (beforeMarker && !hasChosen) return { turn };
   return { turn, outcome: conclude(beforeMarker ?? text, situation.history) };
 }
 
-function faultIn(answer: AIMessage, text: string, calls: NewCall[]): Phrase | undefined {
+async function requireAllowance({ deps, skill }: Job, { run, history }: Situation): Promise<void> {
+  const config = deps.config();
+  const budgets = await spendingOn(deps.store.db, spendingDay(config, deps.clock.now()).day);
+  const today = budgets.find(({ budget }) => budget === budgetOf(skill)) ?? { tokens: 0, cost: 0 };
+  const sum = (field: keyof Spent): number => history.reduce((total, turn) => total + turn[field], 0);
+  const inRun = {
+    steps: history.filter(({ source }) => source === "model").length,
+    tokens: sum("tokens"),
+    cost: sum("cost"),
+  };
+  const cap = capReached(capsFor(skill, config.limits), run, inRun, today);
+  if (cap) throw new AtCap(cap);
+}
+
+/** A server that reports no usage must not escape the caps, so it is taken at three characters a token. */
+function spentOn(messages: BaseMessage[], answer: AIMessage, price = { input: 0, output: 0 }): Spent {
+  const guess = (content: unknown): number => Math.ceil(JSON.stringify(content).length / 3);
+  const input = answer.usage_metadata?.input_tokens || guess(messages.map(({ content }) => content));
+  const output = answer.usage_metadata?.output_tokens || guess([answer.content, answer.tool_calls]);
+  return { tokens: input + output, cost: (input * price.input + output * price.output) / 1_000_000 };
+}
+
+function askForHelp({ tool, proposedArgs, result }: CallRow, { locale }: Situation): Proposal {
+  const { problem, tried, options } = WORDS[locale].breaker;
+  const args = {
+    problem: problem(tool, clip(oneLine(result ?? ""), 500)),
+    tried: tried(MOST_TRIES, clip(proposedArgs, 500)),
+    options,
+  };
+  return { turn: { source: "breaker", text: "", calls: [{ tool: ASK, args }] } };
+}
+
+function faultIn(answer: AIMessage, text: string, calls: Request[]): Phrase | undefined {
   const cause = wasCutShort(answer);
   if (cause) return cause;
   if (calls.length > MOST_CALLS_IN_A_TURN) return phrase("tooManyCalls", MOST_CALLS_IN_A_TURN);
   return calls.length === 0 && !text ? phrase("emptyAnswer") : undefined;
 }
 
-function callsIn(answer: AIMessage, skill: Skill, tools: Tool[]): NewCall[] {
+function callsIn(answer: AIMessage, tools: Tool[]): Request[] {
   const named = new Map(tools.map((tool) => [nameForModel(tool.ref), tool]));
-  const read = ({ name = "", args }: { name?: string; args?: unknown }): NewCall => {
+  const read = ({ name = "", args }: { name?: string; args?: unknown }): Request => {
     const tool = named.get(name);
-    if (!tool)
-      return invalid(
-        name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed",
-        `There is no such tool.${didYouMean(name, named.keys())}`,
-      );
-    if (isObject(args) && !isTooDeep(args)) return proposeCall(skill, tool, args);
-    return invalid(tool.ref, "The arguments were not a valid JSON object, or were nested too deeply.");
+    if (!tool) {
+      const fault = `There is no such tool.${didYouMean(name, named.keys())}`;
+      return { name: name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed", fault };
+    }
+    if (isObject(args) && !isTooDeep(args)) return { tool, args };
+    return {
+      name: tool.ref,
+      fault: "The arguments were not a valid JSON object, or were nested too deeply.",
+    };
   };
   // The clients set broken calls apart and lose their place. They go first, so that what leant on one is handed back.
   return [...(answer.invalid_tool_calls ?? []), ...(answer.tool_calls ?? [])].map(read);
-}
-
-function invalid(tool: string, fault: string): NewCall {
-  return { tool, args: {}, risk: "high", riskSource: "unannotated", effect: true, fault };
 }

@@ -1,12 +1,19 @@
 // The one place where a tool is called.
 
-import { askApproval, askOutcome } from "../inbox/actions.ts";
-import { argsOf, callsOf, endCall, findTurn, moveCall, startCall } from "../inbox/ledger.ts";
-import { allowedDecisions } from "../policy/risk.ts";
+import { route } from "../attention/routing.ts";
+import { askAbout, askOutcome } from "../inbox/actions.ts";
+import { argsOf, callsOf, endCall, findTurn, moveCall, refuseCall, startCall } from "../inbox/ledger.ts";
+import { gateFor } from "../policy/risk.ts";
 import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
-import type { CallRow } from "../store/tables.ts";
-import { say } from "../words/phrase.ts";
+import { DEFAULT_GATE } from "../skills/frontmatter.ts";
+import { refreshCardsOfCall } from "../store/outbox.ts";
+import type { Tx } from "../store/store.ts";
+import type { CallRow, RunRow } from "../store/tables.ts";
+import { ASK } from "../tools/ask.ts";
+import { type Phrase, phrase, say } from "../words/phrase.ts";
+import { readPreview, repeatKeys } from "./context.ts";
 import type { Job } from "./job.ts";
+import { judge } from "./judge.ts";
 
 /** Asks about, makes or hands back the calls of one turn, until all are settled or one needs a person. */
 export async function passGate(job: Job, step: number): Promise<"wait" | "finished"> {
@@ -15,7 +22,7 @@ export async function passGate(job: Job, step: number): Promise<"wait" | "finish
     if (move.kind === "wait" || move.kind === "finished") return move.kind;
     job.signal.throwIfAborted();
     if (move.kind === "recover") await recover(job, move.call);
-    else if (move.kind === "ask") await ask(job, step, move.calls);
+    else if (move.kind === "ask") await ask(job, move.calls);
     else if (move.kind === "make") await make(job, move.call);
     else await handBack(job, move.calls, move.because);
   }
@@ -23,27 +30,72 @@ export async function passGate(job: Job, step: number): Promise<"wait" | "finish
 
 function recover(job: Job, call: CallRow): Promise<void> {
   return job.record((tx, run) =>
-    isReplayable(call) ? moveCall(tx, call, "started", { state: "proposed" }) : askOutcome(tx, run, call),
+    isReplayable(call) ? moveCall(tx, call, "started", { state: "proposed" }) : cutOff(job, tx, run, call),
   );
 }
 
-function ask(job: Job, step: number, calls: CallRow[]): Promise<void> {
-  return job.proceed(async (tx, run) => {
-    const turn = await findTurn(tx.db, run.id, step);
-    for (const call of calls) {
-      await askApproval(tx, run, call, {
-        reason: turn?.source === "model" ? turn.text : "",
-        schema: job.tool(call.tool).schema,
-        allowed: allowedDecisions(job.skill, call.tool),
-      });
+async function cutOff(job: Job, tx: Tx, run: RunRow, call: CallRow, cause?: Phrase): Promise<void> {
+  await askOutcome(tx, run, call, cause);
+  await route(tx, job.deps.config());
+}
+
+async function ask(job: Job, calls: CallRow[]): Promise<void> {
+  const previews: (string | null)[] = [];
+  for (const call of calls) previews.push(await readPreview(job, call));
+  await job.proceed(async (tx, run) => {
+    for (const [index, call] of calls.entries()) {
+      const { denied } = await judge(job, { tx, run, step: call.step }, job.tool(call.tool), argsOf(call));
+      if (denied) await refuseCall(tx, run, call, denied);
+      else await raise(job, tx, run, call, previews[index] ?? null);
     }
+    await route(tx, job.deps.config());
   });
+}
+
+async function raise(
+  job: Job,
+  tx: Tx,
+  run: RunRow,
+  call: CallRow,
+  preview: string | null,
+  cause?: Phrase,
+): Promise<void> {
+  const turn = await findTurn(tx.db, run.id, call.step);
+  const { allowedDecisions, escalateAfter, expireAfter } = gateFor(job.skill, call.tool) ?? DEFAULT_GATE;
+  await askAbout(
+    tx,
+    run,
+    { ...call, ...repeatKeys(job, call) },
+    {
+      reason: turn?.source === "model" ? turn.text : "",
+      schema: job.tool(call.tool).schema,
+      allowed: call.tool === ASK.ref ? ["respond", "stop"] : allowedDecisions,
+      timeouts: { escalateAfter, expireAfter },
+      preview,
+      cause,
+    },
+  );
 }
 
 async function make(job: Job, call: CallRow): Promise<void> {
   // Throws while the server is down, before the claim: an approval is not spent on a call that cannot start.
-  job.tool(call.tool);
-  await job.proceed((tx) => startCall(tx, call));
+  const tool = job.tool(call.tool);
+  const preview = call.preview === null ? null : await readPreview(job, call);
+  const isClaimed = await job.proceed(async (tx, run) => {
+    // Things may have changed while it waited.
+    const { judgement, denied } = await judge(job, { tx, run, step: call.step }, tool, argsOf(call));
+    if (denied) await refuseCall(tx, run, call, denied);
+    else if (call.state === "proposed" && judgement.risk !== "low")
+      await moveCall(tx, call, "proposed", { ...judgement, state: "proposed" });
+    else if (preview !== call.preview) {
+      await raise(job, tx, run, call, preview, phrase("previewChanged"));
+      await refreshCardsOfCall(tx, call);
+      await route(tx, job.deps.config());
+    } else return startCall(tx, run, { ...call, ...repeatKeys(job, call) }).then(() => true);
+    return false;
+  });
+  if (!isClaimed) return;
+
   const outcome = await job.deps.toolbox.call(call.tool, argsOf(call));
   // A read that was cut off by a shutdown stays started, and so is made again afterwards.
   if (outcome.kind === "cut-off" && isReplayable(call)) job.signal.throwIfAborted();
@@ -51,7 +103,7 @@ async function make(job: Job, call: CallRow): Promise<void> {
     if (outcome.kind !== "cut-off") return endCall(tx, run, call, outcome.kind, outcome.text);
     return isReplayable(call)
       ? endCall(tx, run, call, "failed", say(outcome.cause))
-      : askOutcome(tx, run, call, outcome.cause);
+      : cutOff(job, tx, run, call, outcome.cause);
   });
 }
 

@@ -4,7 +4,8 @@ import { getRun } from "../inbox/runs.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import { grantedTools } from "../policy/readiness.ts";
+import type { CapReached } from "../policy/caps.ts";
+import { grantedTools, offerTo } from "../policy/readiness.ts";
 import type { Skill } from "../skills/skill.ts";
 import { type Lease, LeaseLost, renewLease } from "../store/queue.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -32,8 +33,22 @@ export class RunOver extends Error {
   }
 }
 
+/** Trying again from here would fail in the same way. */
 export function failure(reason: Phrase): RunOver {
   return new RunOver({ status: "failed", reason });
+}
+
+/** A person may be able to cure it, and then have the run go on from here. */
+export function setback(reason: Phrase): RunOver {
+  return new RunOver({ status: "parked", reason });
+}
+
+export class AtCap extends Error {
+  override readonly name = "AtCap";
+
+  constructor(readonly cap: CapReached) {
+    super(say(cap.reason));
+  }
 }
 
 /** Something that waiting may cure. The run gives up its worker and is tried again. */
@@ -71,24 +86,24 @@ export class Job {
   /** Records a step forward, unless the run has been cancelled in the meantime. */
   proceed<T>(work: (tx: Tx, run: RunRow) => Promise<T>): Promise<T> {
     return this.record((tx, run) => {
-      if (run.cancelReason) throw new RunOver({ status: "cancelled", reason: fromJson(run.cancelReason) });
+      if (run.stopping) throw new RunOver(fromJson(run.stopping));
       return work(tx, run);
     });
   }
 
   /** The skill's tools as the servers offer them now. */
   tools(): Tool[] {
-    const granted = grantedTools(this.skill, this.deps.toolbox);
+    const granted = grantedTools(this.skill, this.deps.toolbox, this.deps.config());
     if ("tools" in granted) return granted.tools;
-    throw granted.transient ? new TransientFault(granted.reason) : failure(granted.reason);
+    throw granted.transient ? new TransientFault(granted.reason) : setback(granted.reason);
   }
 
   /** Needs only the tool's own server, and waits for it whatever the cause: a person may have approved the call. */
   tool(ref: string): Tool {
-    const offer = this.deps.toolbox.offer(parseRef(ref).server);
+    const offer = offerTo(this.skill, parseRef(ref).server, this.deps.toolbox, this.deps.config());
     if ("reason" in offer) throw new TransientFault(offer.reason);
     const tool = offer.tools.find((candidate) => candidate.ref === ref);
-    if (!tool) throw failure(phrase("toolGone", ref));
+    if (!tool) throw setback(phrase("toolGone", ref));
     return tool;
   }
 }

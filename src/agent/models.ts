@@ -11,7 +11,7 @@ import { clip, oneLine } from "../lib/text.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
-import { failure, type Job, TransientFault } from "./job.ts";
+import { type Job, setback, TransientFault } from "./job.ts";
 
 const ANSWER_TIMEOUT_MS = 10 * MINUTE;
 
@@ -32,7 +32,7 @@ const CLIENTS: Record<Provider, (model: string, access: ProviderAccess) => Promi
   },
 };
 
-/** One attempt. Throws TransientFault where another might succeed, and ends the run where it could not. */
+/** One attempt. Throws TransientFault where another might succeed, and parks the run where it could not. */
 export async function callModel(
   job: Job,
   model: ModelRef,
@@ -73,8 +73,8 @@ function classify(model: string, error: unknown, secrets: Secrets): Error {
   if (status === undefined || status >= 500 || [408, 409, 429].includes(status)) {
     return new TransientFault(reason, (Number(headers?.get("retry-after")) || 0) * SECOND);
   }
-  if (status !== 404 && status !== 401) return failure(reason);
-  return failure(phrase("both", reason, phrase(status === 404 ? "checkModelName" : "checkModelKey")));
+  if (status !== 404 && status !== 401) return setback(reason);
+  return setback(phrase("both", reason, phrase(status === 404 ? "checkModelName" : "checkModelKey")));
 }
 
 const TOO_LONG = ["length", "max_tokens", "incomplete", "model_context_window_exceeded"];

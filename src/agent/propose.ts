@@ -1,6 +1,6 @@
 import { findPerson } from "../config/config.ts";
 import { endRun } from "../inbox/endings.ts";
-import { historyOf, recordTurn } from "../inbox/ledger.ts";
+import { historyOf, type NewCall, recordTurn } from "../inbox/ledger.ts";
 import { getRun, runsOfThread } from "../inbox/runs.ts";
 import { keepWatchedBefore, lastWatched, rememberWatched } from "../inbox/watches.ts";
 import type { Db } from "../store/store.ts";
@@ -8,6 +8,7 @@ import type { RunRow } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
 import { askModel } from "./converse.ts";
 import type { Job } from "./job.ts";
+import { toNewCall } from "./judge.ts";
 import type { Proposal, Situation } from "./proposal.ts";
 import { nextStep, nextWatchCall } from "./steps.ts";
 
@@ -34,11 +35,17 @@ export async function propose(job: Job, step: number): Promise<"proposed" | "end
   const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));
 
   await job.proceed(async (tx, run) => {
-    if (turn) await recordTurn(tx, run.id, history.length, turn);
+    if (turn) {
+      const calls: NewCall[] = [];
+      for (const request of turn.calls)
+        calls.push(await toNewCall(job, { tx, run, step: history.length }, request));
+      await recordTurn(tx, run, history.length, { ...turn, calls });
+    }
     if (watch && watch.current !== watch.previous) {
       if (history.length === job.skill.watch.length) await keepWatchedBefore(tx, run, watch.previous);
       // A change counts as handled only now: a run that fails leaves it for the next one.
-      if (outcome && outcome.status !== "failed") await rememberWatched(tx, run, watch.current);
+      if (outcome && (outcome.status === "done" || outcome.status === "silent"))
+        await rememberWatched(tx, run, watch.current);
     }
     if (outcome) await endRun(tx, run, outcome);
   });

@@ -1,11 +1,16 @@
 // One stint of work on one run: from a claimed lease to a released one, however it goes.
 
+import { route } from "../attention/routing.ts";
+import type { Config } from "../config/config.ts";
 import { endRun, type Outcome } from "../inbox/endings.ts";
 import { callsOf, latestStep } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
+import { parkAtCap } from "../inbox/parking.ts";
 import { getRun, noteRetry, skillTextOf } from "../inbox/runs.ts";
+import { spendingDay } from "../inbox/spending.ts";
 import { MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
+import { type CapReached, capsFor } from "../policy/caps.ts";
 import { parseSkill } from "../skills/skill.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import { type Lease, LeaseLost, type Pause, releaseLease } from "../store/queue.ts";
@@ -14,12 +19,12 @@ import type { CallRow, RunRow } from "../store/tables.ts";
 import { fromJson } from "../store/tables.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import type { Graph } from "./graph.ts";
-import { type AgentDeps, Draining, failure, Job, RunOver, TransientFault, underLease } from "./job.ts";
+import { type AgentDeps, AtCap, Draining, Job, RunOver, TransientFault, underLease } from "./job.ts";
 
 const RETRY_DELAYS_MS = [2 * SECOND, 10 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
 const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
 
-type Next = { outcome: Outcome } | { pause: Pause; retryReason?: Phrase };
+type Next = { outcome: Outcome } | { cap: CapReached } | { pause: Pause; retryReason?: Phrase };
 
 export async function workShift(
   deps: AgentDeps,
@@ -38,9 +43,7 @@ export async function workShift(
   const ended = await underLease(store, lease, async (tx, run) => {
     const approved = await approvedCalls(tx.db, run.id);
     const next = run.endedAt === null ? whatNext(run, error, approved.length > 0, tx.now) : undefined;
-    if (next && "outcome" in next) await endRun(tx, run, next.outcome);
-    else if (next?.retryReason) await retryLater(tx, run, next.retryReason, approved);
-    const pause = next && "pause" in next ? next.pause : undefined;
+    const pause = next && (await putDown(tx, run, next, approved, deps.config()));
     await releaseLease(tx, lease, Math.max(0, tx.now - startedAt), pause);
     return !pause;
   });
@@ -49,14 +52,33 @@ export async function workShift(
   if (ended) await graph.forget(lease.runId);
 }
 
+/** Undefined if the run has ended. */
+async function putDown(
+  tx: Tx,
+  run: RunRow,
+  next: Next,
+  approved: CallRow[],
+  config: Config,
+): Promise<Pause | undefined> {
+  let pause: Pause | undefined;
+  if ("outcome" in next) await endRun(tx, run, next.outcome);
+  else if ("cap" in next) pause = await parkAtCap(tx, run, next.cap, spendingDay(config, tx.now));
+  else {
+    if (next.retryReason) await retryLater(tx, run, next.retryReason, approved);
+    return next.pause;
+  }
+  await route(tx, config);
+  return pause;
+}
+
 async function advance(deps: AgentDeps, graph: Graph, lease: Lease, stop: AbortSignal): Promise<void> {
   const run = await getRun(deps.store.db, lease.runId);
-  if (run.cancelReason) return;
+  if (run.stopping) return;
   const written = parseSkill(run.skill, "SKILL.md", await skillTextOf(deps.store.db, run)).skill;
   // A follow-up answers a person, whether or not anything has changed.
   const skill = run.id === run.threadId ? written : { ...written, watch: [] };
-  const { runTime } = deps.config().limits;
-  const outOfTime = failure(phrase("outOfTime", runTime));
+  const runTime = capsFor(skill, deps.config().limits).runTime * run.allowance;
+  const outOfTime = new AtCap({ name: "runTime", reason: phrase("outOfTime", runTime) });
   if (run.activeMs >= runTime) throw outOfTime;
   await withDeadline(deps.clock, runTime - run.activeMs, outOfTime, (deadline) =>
     graph.advance(new Job(deps, lease, skill, AbortSignal.any([stop, deadline]))),
@@ -75,13 +97,16 @@ async function retryLater(tx: Tx, run: RunRow, reason: Phrase, approved: CallRow
 }
 
 function isForeseen(error: unknown): boolean {
-  return error instanceof RunOver || error instanceof TransientFault || error instanceof Draining;
+  return [RunOver, AtCap, TransientFault, Draining].some((kind) => error instanceof kind);
 }
 
+/** The fixed table: retry what is transient, ask where a person can help, and park the rest. */
 function whatNext(run: RunRow, error: unknown, holdsApproval: boolean, now: number): Next {
-  if (run.cancelReason) return { outcome: { status: "cancelled", reason: fromJson(run.cancelReason) } };
-  if (error === undefined) return { pause: { until: "decided" } };
+  if (run.stopping) return { outcome: fromJson(run.stopping) };
+  // It never sleeps on an approval, whatever became of its checkpoint.
+  if (error === undefined) return { pause: { until: holdsApproval ? now + SECOND : "decided" } };
   if (error instanceof RunOver) return { outcome: error.outcome };
+  if (error instanceof AtCap) return { cap: error.cap };
   if (error instanceof Draining) return { pause: { until: 0 } };
 
   // Going on is safe after any error, a full disk included, because the ledger knows what was made.
@@ -90,7 +115,7 @@ function whatNext(run: RunRow, error: unknown, holdsApproval: boolean, now: numb
   const isPatient = holdsApproval && error instanceof TransientFault;
   const delayMs = RETRY_DELAYS_MS[run.retries] ?? (isPatient ? RETRY_DELAYS_MS.at(-1) : undefined);
   if (delayMs === undefined)
-    return { outcome: { status: "failed", reason: phrase("gaveUp", reason, run.retries + 1) } };
+    return { outcome: { status: "parked", reason: phrase("gaveUp", reason, run.retries + 1) } };
   const askedMs = error instanceof TransientFault ? Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS) : 0;
   return { pause: { until: now + Math.max(delayMs, askedMs) }, retryReason: reason };
 }

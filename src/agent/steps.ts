@@ -1,6 +1,6 @@
 // Calls that the skill spells out, with no model: its watch and its steps.
 
-import { argsOf, type NewCall, type Turn } from "../inbox/ledger.ts";
+import { argsOf, type Turn } from "../inbox/ledger.ts";
 import { messageOf } from "../lib/errors.ts";
 import { tryParseJson } from "../lib/json.ts";
 import type { Step } from "../skills/frontmatter.ts";
@@ -8,7 +8,8 @@ import { holds, renderArgs, renderText, type Scope } from "../skills/templates.t
 import { fromJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
 import { failure, type Job } from "./job.ts";
-import { conclude, failedBy, type Proposal, proposeCall, type Situation } from "./proposal.ts";
+import type { Request } from "./judge.ts";
+import { conclude, failedBy, type Proposal, type Situation } from "./proposal.ts";
 
 /** Undefined once every watch call has been made. */
 export function nextWatchCall(job: Job, situation: Situation): Proposal | undefined {
@@ -48,18 +49,14 @@ function spelledOut(
   { tool, args }: Pick<Step, "tool" | "args">,
   name: string,
   scope: Scope,
-): NewCall {
-  return proposeCall(
-    job.skill,
-    job.tool(tool),
-    rendering(name, () => renderArgs(args, scope)),
-  );
+): Request {
+  return { tool: job.tool(tool), args: rendering(name, () => renderArgs(args, scope)) };
 }
 
 /** With no model to think again, a call that is rejected or fails ends the run. */
 function endingAfter(turn: Turn | undefined): Proposal | undefined {
   const call = turn?.calls[0];
-  if (call?.state === "failed" || call?.state === "invalid") return { outcome: failedBy(call) };
+  if (call && ["failed", "invalid", "refused"].includes(call.state)) return { outcome: failedBy(call) };
   if (call?.state !== "rejected") return undefined;
   return {
     outcome: { status: "done", reason: phrase("stepRejected", call.decidedBy ?? "", call.result ?? "") },

@@ -1,4 +1,5 @@
 // What a model is shown, rebuilt for each call from the transcript and the ledger.
+
 import {
   AIMessage,
   type BaseMessage,
@@ -11,6 +12,7 @@ import type { Turn } from "../inbox/ledger.ts";
 import { asText } from "../lib/json.ts";
 import type { Skill } from "../skills/skill.ts";
 import { type CallRow, fromJson, type RunRow, sayStored } from "../store/tables.ts";
+import { ASK } from "../tools/ask.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import { cutResult } from "../tools/toolbox.ts";
 import type { Situation } from "./proposal.ts";
@@ -35,7 +37,8 @@ export function transcript(skill: Skill, situation: Situation): BaseMessage[] {
       const isOver = each.run !== run;
       const watch = isOver ? watchOf(each.run, each.history) : situation.watch;
       const turns = each.history.filter(
-        ({ source, calls }) => source === "model" && !(isOver && calls.length === 0),
+        ({ source, calls }) =>
+          (source === "model" || source === "breaker") && !(isOver && calls.length === 0),
       );
       return [
         new HumanMessage(place === 0 ? opening({ ...situation, run: each.run, watch }) : followUp(each.run)),
@@ -117,7 +120,12 @@ function resultOf(call: CallRow): string {
       return `${edit}The call was cut off and its result is lost, but ${call.decidedBy} confirms that it took effect. Do not make it again. ${result}`;
     case "rejected":
       return `${call.decidedBy} rejected this call, and it was not made. ${result ? `Their reason: ${result}` : "They gave no reason."}`;
+    case "refused":
+      return `A rule forbids this call, and it was not made. The reason: ${result}\nDo not look for another way to the same end, by other arguments or another tool. Say in your letter what was refused.`;
+    case "shadowed":
+      return "This is a trial run: the call was recorded, and not made. Go on as if it had worked, and write your letter as what would have happened.";
     case "answered":
+      if (call.tool === ASK.ref) return `${call.decidedBy} answers: ${result}`;
       return `This call was not made. ${call.decidedBy} answered in its place: ${result}`;
     case "unmade":
       return `This call was not made. ${result} Propose it again if it is still right.`;

@@ -80,8 +80,8 @@ export class Worker {
 
   async #stopCancelled(): Promise<void> {
     for (const { lease, stop } of this.#shifts) {
-      const { cancelReason } = await getRun(this.deps.store.db, lease.runId);
-      if (cancelReason) stop.abort(new RunOver({ status: "cancelled", reason: fromJson(cancelReason) }));
+      const { stopping } = await getRun(this.deps.store.db, lease.runId);
+      if (stopping) stop.abort(new RunOver(fromJson(stopping)));
     }
   }
 

@@ -63,3 +63,19 @@ export function* digestTimes(person: Habits, time: number, direction: 1 | -1): G
     if (isWorkingDay(person, day)) yield atClock(day, person.attention.digestAt);
   }
 }
+
+/** When `ms` will have passed since `from`, not counting the person's days off, nor their quiet hours if `awake`. */
+export function afterTheirTime(
+  person: Habits,
+  from: number,
+  ms: number,
+  { awake }: { awake: boolean },
+): number {
+  const habits = awake ? person : { ...person, attention: { ...person.attention, quiet: false as const } };
+  for (let [time, left] = [from, ms]; ; ) {
+    const start = nextWaking(habits, time);
+    time = Math.min(bedtime(habits, start), startOfDay(habits, start, 1));
+    if (start + left <= time) return start + left;
+    left -= time - start;
+  }
+}

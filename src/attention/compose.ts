@@ -2,7 +2,7 @@
 
 import { withApplicants } from "../cards/access.ts";
 import { type Attached, actionsCard } from "../cards/batch.ts";
-import { digestCard } from "../cards/digest.ts";
+import { type Digest, digestCard } from "../cards/digest.ts";
 import { acknowledgementCard, letterCard } from "../cards/letter.ts";
 import { maskArgs, maskCard } from "../cards/mask.ts";
 import { pendingCard } from "../cards/pending.ts";
@@ -14,8 +14,8 @@ import { noticesInDigest } from "../inbox/notices.ts";
 import { actionViews, countBoxes, getPending, getRunView, letterLines, TOTAL } from "../inbox/views.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Db } from "../store/store.ts";
-import type { MessageRow } from "../store/tables.ts";
-import { WORDS } from "../words/phrase.ts";
+import { type MessageRow, toJson } from "../store/tables.ts";
+import { phrase, WORDS, type Words } from "../words/phrase.ts";
 
 export async function composeMessage(
   db: Db,
@@ -55,6 +55,7 @@ async function builderFor(
       return (room) =>
         withApplicants(pendingCard({ ...pending, actions }, room, words), applicants, room, words);
     }
+    case "urgent":
     case "digest":
     case "asked-digest": {
       const { sentAt } = await db
@@ -66,17 +67,19 @@ async function builderFor(
         id: message.id,
         sentAt: sentAt ?? 0,
         timezone: person.timezone,
-        actions: await attachedActions(db, message.id, secrets),
+        actions: await attachedActions(db, message, secrets),
         letters: await letterLines(db)
           .where("digestId", "=", message.id)
           .orderBy("letters.seq", "desc")
           .execute(),
         notices: await noticesInDigest(db, message.id),
       };
-      return (room) => digestCard(digest, room, words);
+      return message.kind === "urgent"
+        ? urgentBuilder(db, digest, words, secrets)
+        : (room) => digestCard(digest, room, words);
     }
     default: {
-      const attached = await attachedActions(db, message.id, secrets);
+      const attached = await attachedActions(db, message, secrets);
       const unread = message.kind === "pending" ? (await countBoxes(db, person.id)).unread : 0;
       const applicants = message.kind === "pending" && person.admin ? await waitingApplicants(db) : [];
       return (room) => withApplicants(actionsCard(attached, room, words, unread), applicants, room, words);
@@ -84,20 +87,50 @@ async function builderFor(
   }
 }
 
-async function attachedActions(db: Db, messageId: string, secrets: Secrets): Promise<Attached> {
+/** Actions alone, or one letter alone, are shown as themselves. */
+async function urgentBuilder(db: Db, digest: Digest, words: Words, secrets: Secrets): Promise<CardBuilder> {
+  const { actions, letters, notices } = digest;
+  if (letters.length + notices.length === 0 && actions.first.length > 0)
+    return (room) => actionsCard(actions, room, words);
+  const [letter] = letters;
+  if (!letter || letters.length + notices.length + actions.first.length > 1)
+    return (room) => digestCard({ ...digest, urgent: true }, room, words);
+  const view = await getRunView(db, letter.runId);
+  return (room) => {
+    const card = letterCard(view, room, words, secrets);
+    return {
+      ...card,
+      tone: "high",
+      title: `${words.action.urgent} · ${card.title}`,
+      summary: words.digest.urgent(card.summary),
+    };
+  };
+}
+
+async function attachedActions(db: Db, { id, person }: MessageRow, secrets: Secrets): Promise<Attached> {
+  const theirs = db
+    .selectFrom("recipients")
+    .select("actionId")
+    .where("person", "=", person)
+    .where("waiting", "=", 1);
   const first = await actionViews(db)
     .innerJoin("messageActions", "actionId", "actions.id")
-    .select("held")
-    .where("messageId", "=", messageId)
+    .select((eb) => ["held", eb("actions.id", "in", theirs).as("isTheirs")])
+    .where("messageId", "=", id)
     .orderBy("messageActions.position")
     .limit(MOST_ROWS)
     .execute();
   const { total } = await db
     .selectFrom("messageActions")
-    .innerJoin("actions", "actions.id", "actionId")
     .select(TOTAL)
-    .where("messageId", "=", messageId)
-    .where("status", "=", "waiting")
+    .where("messageId", "=", id)
+    .where("actionId", "in", theirs)
     .executeTakeFirstOrThrow();
-  return { first: first.map((action) => maskArgs(action, secrets)), waiting: total };
+  // One that has passed into other hands is closed as far as this reader goes.
+  const shown = first.map((action): Attached["first"][number] =>
+    action.status !== "waiting" || action.isTheirs
+      ? action
+      : { ...action, status: "withdrawn", cause: toJson(phrase("nowWith", action.person)) },
+  );
+  return { first: shown.map((action) => maskArgs(action, secrets)), waiting: total };
 }

@@ -1,10 +1,10 @@
 // What goes into a message is settled just before it is posted, so one that was delayed is never stale.
-import { isChannel, type Person } from "../config/config.ts";
+import type { Person } from "../config/config.ts";
 import { actionsWaitingFor, MOST_PRESSING } from "../inbox/views.ts";
 import { recordEvent } from "../store/events.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
-import { askedOf, planFor } from "./facts.ts";
+import { askedOf, hasAny, newLetters, newNotices, planFor, untoldActions } from "./facts.ts";
 
 /** Takes back whatever an earlier attempt had put in. */
 export async function emptyMessage(tx: Tx, { id }: MessageRow): Promise<void> {
@@ -21,8 +21,15 @@ export async function fillMessage(tx: Tx, message: MessageRow, person: Person): 
       return attach((await planFor(tx, person)).reply);
     case "ping":
       return (
-        (await planFor(tx, person)).ping && attach(await askedIds(tx.db, person.id, { untoldOnly: true }))
+        (await planFor(tx, person)).ping &&
+        attach((await untoldActions(tx.db, person.id)).map(({ id }) => id))
       );
+    case "urgent": {
+      if (!(await planFor(tx, person)).urgent) return false;
+      await attach((await untoldActions(tx.db, person.id)).flatMap(({ id, urgent }) => (urgent ? id : [])));
+      await takeNews(tx, message, true);
+      return true;
+    }
     case "pending": {
       const waiting = actionsWaitingFor(tx.db, person.id)
         .clearSelect()
@@ -44,57 +51,41 @@ export async function fillMessage(tx: Tx, message: MessageRow, person: Person): 
   }
 }
 
-async function fillDigest(tx: Tx, { id, person }: MessageRow): Promise<boolean> {
-  if (!(await hasNews(tx.db, person))) return false;
-  await attachActions(tx, id, await askedIds(tx.db, person));
-  await tx.db
-    .updateTable("letters")
-    .set({ digestId: id })
-    .where("id", "in", newLetters(tx.db, person))
-    .execute();
-  await tx.db
-    .updateTable("notices")
-    .set({ digestId: id })
-    .where("digestId", "is", null)
-    .where("person", "=", person)
-    .execute();
+async function fillDigest(tx: Tx, message: MessageRow): Promise<boolean> {
+  if (!(await hasNews(tx.db, message.person))) return false;
+  const asked = await askedOf(tx.db, message.person).select("actions.id").orderBy(MOST_PRESSING).execute();
+  await attachActions(
+    tx,
+    message.id,
+    asked.map(({ id }) => id),
+  );
+  await takeNews(tx, message, false);
   return true;
 }
 
-/** Whether a digest would have anything in it. */
-export async function hasNews(db: Db, person: string): Promise<boolean> {
-  const notices = db
-    .selectFrom("notices")
-    .select("subject as id")
-    .where("digestId", "is", null)
-    .where("person", "=", person);
-  const sources = [
-    askedOf(db, person).select("actions.id").limit(1),
-    newLetters(db, person).limit(1),
-    notices.limit(1),
-  ];
-  for (const source of sources) if (await source.executeTakeFirst()) return true;
-  return false;
-}
-
-function newLetters(db: Db, person: string) {
-  const letters = db
-    .selectFrom("letters")
-    .select("id")
-    .where("readAt", "is", null)
-    .where("digestId", "is", null);
-  return isChannel(person)
-    ? letters.where("channel", "=", person)
-    : letters.where("person", "=", person).where("channel", "is", null);
-}
-
-async function askedIds(db: Db, person: string, { untoldOnly = false } = {}): Promise<string[]> {
-  const rows = await askedOf(db, person)
-    .select("actions.id")
-    .$if(untoldOnly, (query) => query.where("recipients.toldAt", "is", null))
-    .orderBy(MOST_PRESSING)
+/** A letter or a notice goes in one message only. */
+async function takeNews(
+  { db }: Tx,
+  { id: digestId, person }: MessageRow,
+  urgentOnly: boolean,
+): Promise<void> {
+  await db
+    .updateTable("letters")
+    .set({ digestId })
+    .where("id", "in", newLetters(db, person, urgentOnly))
     .execute();
-  return rows.map(({ id }) => id);
+  await db
+    .updateTable("notices")
+    .set({ digestId })
+    .where("digestId", "is", null)
+    .where("person", "=", person)
+    .$if(urgentOnly, (query) => query.where("urgent", "=", 1))
+    .execute();
+}
+
+/** Whether a digest would have anything in it. */
+export function hasNews(db: Db, person: string): Promise<boolean> {
+  return hasAny([askedOf(db, person).select("actions.id"), newLetters(db, person), newNotices(db, person)]);
 }
 
 /** The message that this one goes under: that of a follow-up, if it is about nothing else. */
@@ -154,12 +145,19 @@ export async function noteTold(tx: Tx, message: MessageRow, sentAt: number): Pro
     .where("id", "in", inMessage)
     .where("toldAt", "is", null)
     .execute();
+  const newlyTold = tx.db
+    .selectFrom("recipients")
+    .select("actionId")
+    .where("actionId", "in", inMessage)
+    .where("person", "=", message.person)
+    .where("toldAt", "is", null);
+  // Their clocks start now.
+  await tx.db.updateTable("actions").set({ addressed: 0 }).where("id", "in", newlyTold).execute();
   await tx.db
     .updateTable("recipients")
     .set({ toldAt: sentAt })
-    .where("actionId", "in", inMessage)
+    .where("actionId", "in", newlyTold)
     .where("person", "=", message.person)
-    .where("toldAt", "is", null)
     .execute();
   if (message.kind === "digest") await noteDigestHandled(tx, message.person, sentAt);
   await recordEvent(tx, "message.sent", {

@@ -3,7 +3,7 @@
 import { DeliveryError } from "../cards/adapter.ts";
 import { audienceOf, type CurrentConfig, type Person } from "../config/config.ts";
 import { addNotice } from "../inbox/notices.ts";
-import { absentPeople, noteAbsent, notePresent } from "../inbox/people.ts";
+import { absentPeople, noteAbsent } from "../inbox/people.ts";
 import { ATTENDED_MS, attendedUntil } from "../inbox/runs.ts";
 import { type Clock, earliest } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
@@ -17,7 +17,8 @@ import { nextWaking } from "./calendar.ts";
 import { composeMessage } from "./compose.ts";
 import { emptyMessage, fillMessage, noteDigestHandled, noteTold, placeOf } from "./contents.ts";
 import { postSomehow, updateSomehow } from "./fallbacks.ts";
-import { type Adapters, type Platform, routeTo } from "./platforms.ts";
+import { Outages } from "./outages.ts";
+import { type Adapters, routeTo } from "./platforms.ts";
 import { givesUpLooking, judgeSetback, OUTAGE_MS } from "./setbacks.ts";
 
 interface CourierDeps {
@@ -32,11 +33,12 @@ interface CourierDeps {
 export class Courier {
   /** A rate limit or an outage holds back a whole lane: one platform's posts, or its updates. */
   readonly #pausedUntil = new Map<string, number>();
-  /** When each platform began to take no posts. */
-  readonly #downSince = new Map<Platform, number>();
+  readonly #outages: Outages;
   #stopped = false;
 
-  constructor(private readonly deps: CourierDeps) {}
+  constructor(private readonly deps: CourierDeps) {
+    this.#outages = new Outages(deps);
+  }
 
   /** Sends one message at a time, choosing afresh, so that a new card never queues behind old edits. */
   async pass(): Promise<number | undefined> {
@@ -51,8 +53,17 @@ export class Courier {
         return person ? [{ message, person, dueAt: this.#dueAt(message, person) }] : [];
       });
       const due = outstanding.filter(({ dueAt }) => dueAt <= clock.now());
-      const next = due.find(({ message }) => message.state !== "sent") ?? due[0];
-      if (!next) return earliest(outstanding.map(({ dueAt }) => dueAt));
+      const posts = due.filter(({ message }) => message.state !== "sent");
+      const next = posts.find(({ message }) => message.kind === "urgent") ?? posts[0] ?? due[0];
+      if (!next) {
+        const failing = outstanding.flatMap(
+          ({ message }) => (message.state !== "sent" && message.failures > 0 && message.platform) || [],
+        );
+        return earliest([
+          await this.#outages.review(failing, clock.now()),
+          ...outstanding.map(({ dueAt }) => dueAt),
+        ]);
+      }
       await this.#deliver(next.message, next.person).catch((error) =>
         this.#failed(next.message, next.person, error),
       );
@@ -108,7 +119,7 @@ export class Courier {
       await markShown(tx, message);
       await noteTold(tx, message, tx.now);
       if (posted.plain) await this.#tellAdmin(tx, message, phrase("sentAsText", refusal));
-      await this.#endOutage(tx, platform);
+      await this.#outages.end(tx, platform);
     });
   }
 
@@ -126,6 +137,7 @@ export class Courier {
     await store.write(async (tx) => {
       await change(tx, message, { state: "sent", ref, failures: 0 });
       await noteTold(tx, message, sentAt);
+      await this.#outages.end(tx, platform);
     });
     return true;
   }
@@ -167,7 +179,8 @@ export class Courier {
           await emptyMessage(tx, message);
         }
         if (fault === "unreachable") await noteAbsent(tx, [person.id], "gone", cause);
-        else if (fault !== "refused") await this.#noteOutage(tx, routeTo(person, adapters).platform, cause);
+        else if (fault !== "refused")
+          await this.#outages.noteFailure(tx, routeTo(person, adapters).platform, cause);
       }
       if (retryInMs === undefined) await giveUp(tx, message);
       if (tellAdmin)
@@ -177,28 +190,6 @@ export class Courier {
           phrase(fault === "unreachable" ? "recipientGone" : "undelivered", cause),
         );
     });
-  }
-
-  async #noteOutage(tx: Tx, platform: Platform, cause: string): Promise<void> {
-    const since = this.#downSince.get(platform) ?? tx.now;
-    this.#downSince.set(platform, since);
-    if (tx.now - since >= OUTAGE_MS) await noteAbsent(tx, this.#peopleOn(platform), "outage", cause);
-  }
-
-  async #endOutage(tx: Tx, platform: Platform): Promise<void> {
-    if (!this.#downSince.delete(platform)) return;
-    const cutOff = (await absentPeople(tx.db)).flatMap(({ id, absence }) => (absence === "outage" ? id : []));
-    await notePresent(
-      tx,
-      this.#peopleOn(platform).filter((id) => cutOff.includes(id)),
-    );
-  }
-
-  #peopleOn(platform: Platform): string[] {
-    const { config, adapters } = this.deps;
-    return audienceOf(config()).flatMap((person) =>
-      routeTo(person, adapters).platform === platform ? person.id : [],
-    );
   }
 
   #tellAdmin(tx: Tx, { person }: MessageRow, cause: Phrase): Promise<void> {
@@ -222,7 +213,7 @@ async function timeFor(
 ): Promise<number | "never"> {
   if ((await absentPeople(tx.db)).some(({ id, absence }) => id === person.id && absence === "gone"))
     return "never";
-  if (kind === "ping" || kind === "reply" || kind === "digest") return tx.now;
+  if (kind === "ping" || kind === "reply" || kind === "digest" || kind === "urgent") return tx.now;
   const presentUntil = runId ? await attendedUntil(tx.db, runId) : createdAt + ATTENDED_MS;
   if (presentUntil > tx.now) return tx.now;
   return tx.now - nextWaking(person, createdAt) > OUTAGE_MS ? "never" : nextWaking(person, tx.now);

@@ -1,22 +1,28 @@
 // What to send one person, and when. Pure: everything it knows is in its arguments.
-import { DAY, earliest, HOUR, MINUTE } from "../lib/clock.ts";
+
+import { earliest, HOUR, MINUTE } from "../lib/clock.ts";
 import { bedtime, digestTimes, type Habits, isQuiet, nextWaking, startOfDay, todayAt } from "./calendar.ts";
+import { canSpare, pacedAt } from "./pacing.ts";
 
 export interface Untold {
   id: string;
-  /** High risk, or of unknown outcome. Anything else only rides along. */
+  /** High risk, a question, an unknown outcome or an escalation. Anything else only rides along. */
   pressing: boolean;
   createdAt: number;
   attendedUntil: number;
 }
 
 export interface Facts {
-  /** Waiting Actions that the person has not been told of. */
+  isAway?: boolean;
+  /** An urgent trigger has something to say. */
+  hasUrgent?: boolean;
+  urgentSentAt?: number | undefined;
+  /** Waiting Actions that the person has not been told of, urgent ones apart. */
   untold: Untold[];
   /** When recent pings were sent, oldest first: today's, and at least the latest. */
   pings: number[];
-  /** How many pressing Actions a day brings this person lately. */
-  pressingPerDay: number;
+  /** When pressing Actions have come to this person lately. */
+  history: number[];
   /** The last daily digest that was sent. */
   digestSentAt: number | undefined;
   /** The last time that a daily digest was sent, or found to have nothing in it. */
@@ -24,6 +30,7 @@ export interface Facts {
 }
 
 export interface Plan {
+  urgent: boolean;
   /** Actions to send at once and for free, because the person is at their thread. */
   reply: string[];
   digest: boolean;
@@ -37,21 +44,26 @@ export interface Plan {
 export function plan(person: Habits, facts: Facts, now: number): Plan {
   const reply = facts.untold.filter((action) => action.attendedUntil > now);
   const rest = facts.untold.filter((action) => action.attendedUntil <= now);
-  const digestAt = nextDigestAt(person, facts, now);
+  const digestAt = facts.isAway ? Infinity : nextDigestAt(person, facts, now);
   const digest = digestAt <= now;
-  const pingAt = digest ? undefined : nextPingAt(person, { ...facts, untold: rest }, digestAt, now);
+  const pingAt =
+    digest || facts.isAway ? undefined : nextPingAt(person, { ...facts, untold: rest }, digestAt, now);
   const ping = pingAt !== undefined && pingAt <= now;
+  const urgentAt =
+    facts.hasUrgent && !facts.isAway ? (facts.urgentSentAt ?? -Infinity) + URGENT_GAP_MS : Infinity;
+  const coming = [digestAt, pingAt, urgentAt, ...reply.map((action) => action.attendedUntil)];
   return {
+    urgent: urgentAt <= now,
     reply: reply.map(({ id }) => id),
     digest,
     ping,
     held: digest || ping ? [] : rest.map(({ id }) => id),
-    reviewAt:
-      earliest(
-        [digestAt, pingAt, ...reply.map((action) => action.attendedUntil)].filter((at) => at && at > now),
-      ) ?? now + HOUR,
+    reviewAt: earliest(coming.filter((at) => at && at > now && at < Infinity)) ?? now + HOUR,
   };
 }
+
+const URGENT_GAP_MS = MINUTE;
+const RETHINK_MS = 30 * MINUTE;
 
 /** A digest time that was set inside quiet hours is kept, if the service is there to keep it. */
 const PUNCTUAL_MS = 30 * MINUTE;
@@ -83,31 +95,16 @@ function nextPingAt(person: Habits, facts: Facts, digestAt: number, now: number)
   // The digest will say the same for free.
   if (digestAt - now <= HOUR && Number.isFinite(left)) return undefined;
 
-  const pressing = facts.untold.some((action) => action.pressing);
+  const evening = { now, left, bedtime: bedtime(person, now), history: facts.history };
+  const oldest = earliest(facts.untold.filter((action) => action.pressing).map((action) => action.createdAt));
   const wantedAt = earliest([
-    pressing ? pacedAt(person, facts.pressingPerDay, today.at(-1), left, now) : undefined,
-    left > 1 ? batchAt(person, facts.untold, now) : undefined,
+    oldest === undefined ? undefined : today.length === 0 ? now : pacedAt(evening, oldest, person.attention),
+    canSpare(evening) ? batchAt(person, facts.untold, now) : undefined,
     tomorrow,
   ]);
+  // Less is likely to come as the day goes on, so a ping that is held back may be spared sooner.
+  if (wantedAt && wantedAt > now + RETHINK_MS) return now + RETHINK_MS;
   return Math.max(wantedAt ?? now, (facts.pings.at(-1) ?? -Infinity) + gap);
-}
-
-/**
- * The day's first ping goes at once. Spending the rest as they are asked for would leave a busy afternoon
- * with none, so they are spread over the waking hours left, as far as the load calls for it.
- */
-function pacedAt(
-  person: Habits,
-  perDay: number,
-  lastPing: number | undefined,
-  left: number,
-  now: number,
-): number {
-  if (lastPing === undefined) return now;
-  const awakeMs = bedtime(person, now) - lastPing;
-  const expected = perDay * Math.min(1, (1.5 * awakeMs) / DAY);
-  const pressure = Math.min(1, Math.max(0, expected / left - 0.5));
-  return Math.round(lastPing + (pressure * awakeMs) / (left + 1));
 }
 
 /** Today's first batch time that an untold medium Action was there for, or will be. */

@@ -1,24 +1,32 @@
 // Puts each person's plan into effect: messages into the outbox, held Actions onto their last card.
-import { audienceOf, type Config, type Person } from "../config/config.ts";
-import { absentPeople, passOn } from "../inbox/people.ts";
+
+import { audienceOf, type CurrentConfig, type Person } from "../config/config.ts";
+import { grantEarned } from "../inbox/trust.ts";
 import { DAY, earliest } from "../lib/clock.ts";
+import type { Catalogue } from "../policy/catalogue.ts";
 import { enqueueOnce, refreshMessage } from "../store/outbox.ts";
 import type { Store, Tx } from "../store/store.ts";
 import { attachActions } from "./contents.ts";
 import { planFor } from "./facts.ts";
+import { keepTime } from "./timeouts.ts";
 
-export async function planAttention(store: Store, config: Config): Promise<number | undefined> {
-  await store.write((tx) => passOn(tx, config));
-  const gone = (await absentPeople(store.db)).flatMap(({ id, absence }) => (absence === "gone" ? id : []));
-  const reviews: number[] = [];
-  for (const person of audienceOf(config).filter(({ id }) => !gone.includes(id))) {
-    reviews.push(await store.write((tx) => carryOut(tx, person)));
-  }
-  return earliest(reviews);
+interface PlanningDeps {
+  store: Store;
+  config: CurrentConfig;
+  catalogue: Catalogue;
+}
+
+export function planAttention({ store, config, catalogue }: PlanningDeps): Promise<number | undefined> {
+  return store.write(async (tx) => {
+    const reviews = [await keepTime(tx, config()), await grantEarned(tx, (id) => catalogue.hashOf(id))];
+    for (const person of audienceOf(config())) reviews.push(await carryOut(tx, person));
+    return earliest(reviews);
+  });
 }
 
 async function carryOut(tx: Tx, person: Person): Promise<number> {
   const plan = await planFor(tx, person);
+  if (plan.urgent) await enqueueOnce(tx, person.id, "urgent");
   if (plan.reply.length > 0) await enqueueOnce(tx, person.id, "reply");
   if (plan.digest) await enqueueOnce(tx, person.id, "digest");
   if (plan.ping) await enqueueOnce(tx, person.id, "ping");

@@ -40,14 +40,14 @@ export function applicantCard(applicant: ApplicantRow, words: Words): Card {
 }
 
 /** The admin's own zone and language are the likeliest. */
-export function admitForm(applicant: ApplicantRow, admin: Person, words: Words): Form {
+export function admitForm(applicant: ApplicantRow, admin: Person, taken: string[], words: Words): Form {
   const id = applicant.note.match(/[\p{L}\p{N}]{1,64}/u)?.[0].toLowerCase() ?? "";
   const text = { kind: "text", required: true, multiline: false } as const;
   return {
     title: words.buttons.admit,
     intro: whoItIs(applicant, words),
     fields: [
-      { ...text, ...words.access.name, id: ADMIT_FIELDS.id, value: id },
+      { ...text, ...words.access.name, id: ADMIT_FIELDS.id, value: taken.includes(id) ? "" : id },
       { ...text, ...words.form.timezone, id: ADMIT_FIELDS.timezone, value: admin.timezone },
       localeField(ADMIT_FIELDS.locale, admin.locale, words),
     ],

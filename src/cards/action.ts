@@ -1,5 +1,6 @@
 // One Action: as a card of its own, as a row among others, and in full.
 import { openDecisions } from "../inbox/decisions.ts";
+import { isDailyCap } from "../inbox/parking.ts";
 import type { ActionView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { type DecisionType, fromJson, sayStored } from "../store/tables.ts";
@@ -7,6 +8,7 @@ import { parseRef } from "../tools/tool.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Button, Card, Option, Tone } from "./card.ts";
 import { button } from "./intent.ts";
+import { questionBlocks, questionIn } from "./question.ts";
 import type { Room } from "./room.ts";
 import { allValues, argumentBlocks, visible } from "./values.ts";
 import { brief, closingWords, startedBy, toolName } from "./wording.ts";
@@ -17,43 +19,67 @@ const STYLES: Partial<Record<DecisionType, Button["style"]>> = {
   stop: "danger",
 };
 
-export function decisionButtons(action: ActionView, words: Words): Button[] {
+function decisionButtons(action: ActionView, words: Words): Button[] {
   if (action.status !== "waiting") return [];
+  const { buttons } = words;
+  const labels: Record<DecisionType, string> = {
+    ...buttons,
+    ...(action.kind === "question" && { respond: buttons.answer }),
+    ...(action.cap && {
+      approve: buttons.goOn,
+      reject: isDailyCap(action.cap) ? buttons.notToday : buttons.stop,
+    }),
+  };
   return openDecisions(action, action.runEndedAt !== null).map((type) =>
-    button(words.buttons[type], type, action.id, STYLES[type]),
+    button(labels[type], type, action.id, STYLES[type]),
   );
 }
 
+/** The decisions, and the ways to put one off. */
+export function actionButtons(action: ActionView, words: Words): Button[] {
+  if (action.status !== "waiting") return [];
+  return [
+    ...decisionButtons(action, words),
+    ...(action.urgent ? [] : [button(words.buttons.snooze, "snooze", action.id)]),
+    ...(action.handable ? [button(words.buttons.handTo, "hand", action.id)] : []),
+  ];
+}
+
 export function actionCard(action: ActionView, room: Room, words: Words): Card {
-  const { blocks, whole } = argumentBlocks(shownArgs(action), room.body, words);
+  const { blocks, whole } = contentOf(action, room.body, words);
   const fullReason = brief(reasonOf(action, words), Infinity);
   const reason = brief(fullReason, Math.min(600, room.body));
   const card = frame(action, reason, blocks, words);
   return {
     ...card,
-    blocks: [...card.blocks, ...buttonsBlock(action, !whole || reason !== fullReason, words)],
+    blocks: [
+      ...card.blocks,
+      ...buttonsBlock(action, actionButtons(action, words), !whole || reason !== fullReason, words),
+    ],
   };
 }
 
-/** Nothing is cut, and there are no buttons: it is for paging. */
+/** Nothing is cut, and there are no decisions: it is for paging. */
 export function fullActionCard(action: ActionView, words: Words): Card {
+  const values: Block[] = [
+    { kind: "values", values: [...allValues(shownArgs(action)), ...allValues(previewOf(action, words))] },
+  ];
   return frame(
     action,
     reasonOf(action, words),
-    [{ kind: "values", values: allValues(shownArgs(action)) }],
+    action.kind === "question" ? questionBlocks(action, Infinity, words).blocks : values,
     words,
   );
 }
 
 export interface Row {
   blocks: Block[];
-  /** Only an approval whose arguments are all there to read may be approved with others. */
   tick?: Option | undefined;
 }
 
 export function actionRow(action: ActionView, number: number, room: Room, words: Words): Row {
-  const name = { text: `${number}. ${action.skill}: ${toolName(action.tool)}`, bold: true };
-  const { blocks, whole } = argumentBlocks(shownArgs(action), room.row, words);
+  const name = { text: `${number}. ${nameOf(action, words)}`, bold: true };
+  const { blocks } = contentOf(action, room.row, words);
   if (action.status !== "waiting") {
     // As tall as it was, or the next row's Approve would slide under a finger that presses twice.
     const outcome: Block = {
@@ -61,17 +87,41 @@ export function actionRow(action: ActionView, number: number, room: Room, words:
       text: closingWords(action, words),
       button: button(words.buttons.show, "show", action.id),
     };
-    return { blocks: [{ kind: "text", spans: [{ ...name, strike: true }] }, ...blocks, outcome] };
+    return {
+      blocks: [
+        { kind: "text", spans: [{ ...name, strike: true }] },
+        ...blocks,
+        ...warningsOf(action, words),
+        outcome,
+      ],
+    };
   }
-  const risk = action.kind === "unknown" ? words.action.outcomeUnknown : words.risk[action.risk];
+  const kind = {
+    approval: words.risk[action.risk],
+    question: words.action.question,
+    unknown: words.action.outcomeUnknown,
+  }[action.kind];
   const origin = `${words.origin.short[action.origin]} ${action.trigger ?? ""}`.trim();
+  const facts = [...marksOf(action, words), kind, origin, action.owner, action.id];
   const reason = visible(brief(reasonOf(action, words), room.row / 2));
-  const details = { text: ` · ${risk} · ${origin} · ${action.id}${reason && `\n${reason}`}` };
-  const isTickable = whole && fromJson(action.allowed).includes("approve");
+  const details = { text: ` · ${facts.join(" · ")}${reason && `\n${reason}`}` };
   return {
-    blocks: [{ kind: "text", spans: [name, details] }, ...blocks, ...buttonsBlock(action, true, words)],
-    tick: isTickable ? { value: action.id, label: tickLabel(action, number) } : undefined,
+    blocks: [
+      { kind: "text", spans: [name, details] },
+      ...blocks,
+      ...warningsOf(action, words),
+      ...buttonsBlock(action, decisionButtons(action, words), true, words),
+    ],
+    tick: isTickable(action, room, words)
+      ? { value: action.id, label: tickLabel(action, number) }
+      : undefined,
   };
+}
+
+/** Only an approval that is all there to read, and comes with no warning, may be approved with others. */
+export function isTickable(action: ActionView, room: Room, words: Words): boolean {
+  const isPlain = action.kind === "approval" && !action.repeats && !action.cause;
+  return isPlain && fromJson(action.allowed).includes("approve") && contentOf(action, room.row, words).whole;
 }
 
 /** Rows have no room to say why they ask, so it is said once for each tool. */
@@ -83,6 +133,58 @@ export function whyTheyAsk(actions: ActionView[], words: Words): string {
   return [...new Set(reasons)].join(" ");
 }
 
+export function nameOf(
+  { skill, tool, kind, cap }: Pick<ActionView, "skill" | "tool" | "kind" | "cap">,
+  words: Words,
+): string {
+  if (kind !== "question") return `${skill}: ${toolName(tool)}`;
+  return cap ? words.action.atCap(skill) : words.action.needsHelp(skill);
+}
+
+export function reasonOf(action: ActionView, words?: Words): string {
+  if (action.kind === "unknown" || action.cap) return sayStored(action.cause, words);
+  return action.kind === "question" ? (questionIn(action)?.problem ?? "") : action.reason;
+}
+
+function contentOf(action: ActionView, length: number, words: Words): { blocks: Block[]; whole: boolean } {
+  if (action.kind === "question") return questionBlocks(action, length, words);
+  const args = argumentBlocks(shownArgs(action), length, words);
+  if (action.preview === null) return args;
+  const preview = argumentBlocks(previewOf(action, words), Math.min(length, 1500), words);
+  return { blocks: [...args.blocks, ...preview.blocks], whole: args.whole && preview.whole };
+}
+
+function previewOf({ preview }: ActionView, words: Words): JsonObject {
+  return preview === null ? {} : { [words.action.preview]: preview };
+}
+
+function warningsOf({ kind, status, cause, repeats }: ActionView, words: Words): Block[] {
+  const repeat = repeats && fromJson(repeats);
+  const warnings = [
+    kind === "approval" && status !== "withdrawn" && sayStored(cause, words),
+    repeat &&
+      (repeat.state === "asking" || repeat.state === "cleared"
+        ? words.action.repeatWaits(repeat.runId)
+        : words.action.repeatMade(
+            repeat.runId,
+            repeat.agoMs,
+            repeat.by,
+            repeat.state === "done" || repeat.state === "happened",
+          )),
+  ];
+  return warnings.flatMap((text): Block[] =>
+    text ? [{ kind: "text", spans: [{ text: `⚠️ ${text}`, bold: true }] }] : [],
+  );
+}
+
+function marksOf({ urgent, level, handedTo }: ActionView, words: Words): string[] {
+  return [
+    urgent ? words.action.urgent : "",
+    level > 0 ? words.action.overdue : "",
+    handedTo ? words.action.handedTo(handedTo) : "",
+  ].filter(Boolean);
+}
+
 function tickLabel(action: ActionView, number: number): string {
   const values = allValues(shownArgs(action)).map(({ text }) => text);
   return brief(`${number}. ${toolName(action.tool)} ${values.join(", ")}`, 32);
@@ -92,49 +194,46 @@ function shownArgs(action: ActionView): JsonObject {
   return fromJson(action.decision === "edit" ? (action.editedArgs ?? action.args) : action.args);
 }
 
-export function reasonOf(action: ActionView, words?: Words): string {
-  return action.kind === "unknown" ? sayStored(action.cause, words) : action.reason;
-}
-
-function frame(action: ActionView, reason: string, values: Block[], words: Words): Card {
-  const title = titleOf(action, words);
-  const quote: Block[] = reason ? [{ kind: "quote", spans: [{ text: visible(reason) }] }] : [];
+function frame(action: ActionView, reason: string, content: Block[], words: Words): Card {
+  const isWaiting = action.status === "waiting";
+  const title = [...(isWaiting ? marksOf(action, words) : []), titleOf(action, words)].join(" · ");
+  const lead = isWaiting ? leadOf(action, words) : closingWords(action, words);
   const context = words.action.context(parseRef(action.tool).server, action.owner, startedBy(action, words));
+  const above: Block[] = [
+    ...(lead ? [{ kind: "text", spans: [{ text: lead }] } satisfies Block] : []),
+    ...(isWaiting ? warningsOf(action, words) : []),
+    ...(reason ? [{ kind: "quote", spans: [{ text: visible(reason) }] } satisfies Block] : []),
+  ];
   return {
     title,
     tone: toneOf(action),
     summary: title,
-    blocks: [
-      { kind: "text", spans: [{ text: leadOf(action, words) }] },
-      ...quote,
-      ...values,
-      { kind: "note", text: `${context} · ${action.id}` },
-    ],
+    blocks: [...above, ...content, { kind: "note", text: `${context} · ${action.id}` }],
   };
 }
 
-function titleOf({ status, kind, skill, tool }: ActionView, words: Words): string {
-  if (status !== "waiting") return `${skill}: ${toolName(tool)}`;
+function titleOf(action: ActionView, words: Words): string {
+  const { status, kind, skill, tool } = action;
+  if (status !== "waiting" || kind === "question") return nameOf(action, words);
   return words.action[kind === "unknown" ? "didItHappen" : "approve"](skill, toolName(tool));
 }
 
-function leadOf(action: ActionView, words: Words): string {
-  if (action.status !== "waiting") return closingWords(action, words);
-  return action.kind === "unknown"
-    ? words.action.cutOff
-    : words.action.asks(words.risk[action.risk], words.why[action.riskSource]);
+function leadOf({ kind, cap, risk, riskSource }: ActionView, words: Words): string {
+  if (cap) return isDailyCap(cap) ? words.action.dayCap : words.action.runCap;
+  return {
+    approval: words.action.asks(words.risk[risk], words.why[riskSource]),
+    question: "",
+    unknown: words.action.cutOff,
+  }[kind];
 }
 
 function toneOf({ status, risk, callState }: ActionView): Tone {
   if (status === "waiting") return risk === "high" ? "high" : "medium";
   if (callState === "done" || callState === "happened") return "good";
-  return callState === "failed" ? "bad" : "plain";
+  return callState === "failed" || callState === "refused" ? "bad" : "plain";
 }
 
-function buttonsBlock(action: ActionView, offerFull: boolean, words: Words): Block[] {
-  const buttons = [
-    ...decisionButtons(action, words),
-    ...(offerFull ? [button(words.buttons.showInFull, "show", action.id)] : []),
-  ];
+function buttonsBlock({ id }: ActionView, own: Button[], offerFull: boolean, words: Words): Block[] {
+  const buttons = [...own, ...(offerFull ? [button(words.buttons.showInFull, "show", id)] : [])];
   return buttons.length > 0 ? [{ kind: "buttons", buttons }] : [];
 }

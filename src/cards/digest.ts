@@ -9,12 +9,15 @@ import type { Block, Card } from "./card.ts";
 import { button } from "./intent.ts";
 import { letterLine } from "./letter.ts";
 import type { Room } from "./room.ts";
+import { visible } from "./values.ts";
 import { brief, toolName } from "./wording.ts";
 
 export interface Digest {
   id: string;
   sentAt: number;
   timezone: string;
+  /** What urgent triggers have to say takes the same form. */
+  urgent?: boolean;
   actions: Attached;
   /** Newest first. */
   letters: LetterLine[];
@@ -24,24 +27,30 @@ export interface Digest {
 /** One message whatever the volume: each section shows what there is room for, and counts the rest. */
 export function digestCard(digest: Digest, room: Room, words: Words): Card {
   const { actions, letters, notices } = digest;
-  const failures = groupBy(
-    letters.filter(({ status }) => status === "failed"),
-    ({ reason }) => reason ?? "",
-  );
+  const noticesOf = (...kinds: NoticeRow["kind"][]): NoticeRow[] =>
+    notices.filter(({ kind }) => kinds.includes(kind));
+  const wentWrong = ({ status }: LetterLine): boolean =>
+    status === "failed" || status === "parked" || status === "expired";
+  const failures = groupBy(letters.filter(wentWrong), ({ reason }) => fingerprint(reason ?? ""));
   const troubles = groupBy(
-    notices.filter(({ kind }) => kind !== "change" && kind !== "applicant"),
+    noticesOf("skipped", "missed", "replaced", "unavailable", "parked", "event", "service"),
     ({ kind, cause }) => `${kind} ${cause}`,
   );
-  const finished = letters.filter(({ status }) => status !== "failed");
-  const changes = notices.filter(({ kind }) => kind === "change");
-
-  const applicants = notices.filter(({ kind }) => kind === "applicant");
+  const finished = letters.filter((letter) => !wentWrong(letter));
+  const [recoveries, changes, trust, applicants] = [
+    noticesOf("recovered"),
+    noticesOf("change"),
+    noticesOf("trust"),
+    noticesOf("applicant"),
+  ];
 
   const counts = [
     actions.waiting > 0 && words.list.waiting(actions.waiting),
     failures.length + troubles.length > 0 && words.digest.problems(failures.length + troubles.length),
+    recoveries.length > 0 && words.digest.recoveries(recoveries.length),
     finished.length > 0 && words.digest.letters(finished.length),
     changes.length > 0 && words.digest.changes(timesOf(changes)),
+    trust.length > 0 && words.digest.trust(trust.length),
     applicants.length > 0 && words.digest.applicants(applicants.length),
   ];
   const tally = counts.filter(Boolean).join(words.listSeparator) || words.list.allDecided;
@@ -54,15 +63,20 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
   };
   const { headings } = words.digest;
   return {
-    title: words.digest.title(day.toFormat(words.digest.dayFormat)),
-    tone: toneOfRows(actions.first),
-    summary: words.digest.summary(tally),
+    title: digest.urgent ? words.action.urgent : words.digest.title(day.toFormat(words.digest.dayFormat)),
+    tone: digest.urgent ? "high" : toneOfRows(actions.first),
+    summary: words.digest[digest.urgent ? "urgent" : "summary"](tally),
     blocks: [
       { kind: "note", text: tally },
       ...section(headings.waiting, rowBlocks(actions.first, actions.waiting, room, words)),
       ...section(headings.problems, [...capped(failures, failureLine), ...capped(troubles, troubleLine)]),
+      ...section(
+        headings.recoveries,
+        capped(recoveries, (notice) => troubleLine([notice], words)),
+      ),
       ...section(headings.letters, letterBlocks(finished, room, words)),
       ...section(headings.changes, capped(changes, changeLine)),
+      ...section(headings.trust, capped(trust, trustLine)),
       ...section(
         headings.access,
         capped(applicants, ({ subject, cause }) => applicantLine(subject, sayStored(cause), words)),
@@ -76,10 +90,19 @@ function section(heading: string, blocks: Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: "divider" }, { kind: "heading", text: heading }, ...blocks] : [];
 }
 
+/** Failures that differ only in a request's id or a time are the same failure. A status code is kept. */
+function fingerprint(reason: string): string {
+  return reason.replace(/[\w-]*\d[\w-]*/g, (word) => (/^[45]\d\d$/.test(word) ? word : "#"));
+}
+
+function trustLine({ subject, cause }: NoticeRow, words: Words): Block {
+  return { kind: "line", text: sayStored(cause, words), button: button(words.buttons.undo, "undo", subject) };
+}
+
 function failureLine(same: [LetterLine, ...LetterLine[]], words: Words): Block {
-  const [{ id, reason }] = same;
+  const [{ id, reason, status }] = same;
   const what = words.digest.repeatedly(
-    words.digest.trouble.failed,
+    words.digest.trouble[status === "expired" ? status : "failed"],
     same.length,
     brief(sayStored(reason, words), 200),
   );
@@ -96,10 +119,11 @@ function failureLine(same: [LetterLine, ...LetterLine[]], words: Words): Block {
 
 function troubleLine(same: [NoticeRow, ...NoticeRow[]], words: Words): Block {
   const [{ kind, cause }] = same;
+  const verbs: Partial<Record<NoticeRow["kind"], string>> = words.digest.trouble;
   const what = words.digest.repeatedly(
-    words.digest.trouble[kind],
+    verbs[kind] ?? "",
     timesOf(same),
-    brief(sayStored(cause, words), 300),
+    visible(brief(sayStored(cause, words), kind === "event" ? 600 : 300)),
   );
   return {
     kind: "text",

@@ -38,7 +38,7 @@ export class EditForm {
   readonly #slots: Slot[] = [];
 
   constructor(
-    private readonly action: Pick<ActionView, "id" | "skill" | "tool" | "args" | "schema">,
+    private readonly action: Pick<ActionView, "id" | "skill" | "tool" | "kind" | "cap" | "args" | "schema">,
     private readonly setting: Setting,
   ) {
     this.#args = fromJson(action.args);
@@ -57,7 +57,7 @@ export class EditForm {
     const fields = this.#slots.flatMap((slot) => slot.fields);
     if (fields.every(({ kind }) => kind === "fixed")) return undefined;
     const submit = button(words.buttons.approveEdited, "edit", this.action.id, "primary");
-    return { title: words.buttons.edit, intro: formIntro(this.action), fields, submit };
+    return { title: words.buttons.edit, intro: formIntro(this.action, words), fields, submit };
   }
 
   /** A field that was not touched keeps its argument exactly, whatever the platform did to its white space. */

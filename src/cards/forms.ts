@@ -1,27 +1,71 @@
 import type { ActionView } from "../inbox/views.ts";
 import { type Locale, WORDS, type Words } from "../words/phrase.ts";
+import { nameOf, reasonOf } from "./action.ts";
 import type { Block, Field, Form } from "./card.ts";
 import { button } from "./intent.ts";
-import { toolName } from "./wording.ts";
+import { visible } from "./values.ts";
 
 export const MESSAGE_FIELD = "f0";
 
 /** Asks for the reason of a rejection, or the text of a response. */
 export function messageForm(action: ActionView, decision: "reject" | "respond", words: Words): Form {
-  const title = words.buttons[decision];
+  const isAnswer = action.kind === "question";
+  const title = isAnswer ? words.buttons.send : words.buttons[decision];
   const required = decision === "respond";
   return {
     title,
-    intro: formIntro(action),
+    intro: isAnswer
+      ? [...formIntro(action, words), { kind: "quote", spans: [{ text: visible(reasonOf(action, words)) }] }]
+      : formIntro(action, words),
     fields: [
-      { ...words.form[decision], id: MESSAGE_FIELD, kind: "text", required, value: "", multiline: true },
+      {
+        ...words.form[isAnswer ? "answer" : decision],
+        id: MESSAGE_FIELD,
+        kind: "text",
+        required,
+        value: "",
+        multiline: true,
+      },
     ],
     submit: button(title, decision, action.id, decision === "reject" ? "danger" : "primary"),
   };
 }
 
-export function formIntro({ skill, tool }: Pick<ActionView, "skill" | "tool">): Block[] {
-  return [{ kind: "text", spans: [{ text: `${skill}: ${toolName(tool)}`, bold: true }] }];
+export function formIntro(action: Parameters<typeof nameOf>[0], words: Words): Block[] {
+  return [{ kind: "text", spans: [{ text: nameOf(action, words), bold: true }] }];
+}
+
+export function snoozeForm(action: ActionView, words: Words): Form {
+  const options = Object.entries(words.form.snoozes).map(([value, label]) => ({ value, label }));
+  return {
+    title: words.buttons.snooze,
+    intro: formIntro(action, words),
+    fields: [
+      { ...words.form.snooze, id: MESSAGE_FIELD, kind: "choice", required: true, value: "hour", options },
+    ],
+    submit: button(words.buttons.snooze, "snooze", action.id, "primary"),
+  };
+}
+
+export function handForm(action: ActionView, people: string[], words: Words): Form {
+  return {
+    title: words.buttons.handOver,
+    intro: formIntro(action, words),
+    fields: [personField({ ...words.form.handTo, id: MESSAGE_FIELD, required: true }, people)],
+    submit: button(words.buttons.handOver, "hand", action.id, "primary"),
+  };
+}
+
+export const MOST_CHOICES = 100;
+
+export function personField(
+  base: Pick<Field, "id" | "label" | "hint" | "required">,
+  people: string[],
+): Field {
+  const options = people.map((id) => ({ value: id, label: id }));
+  return people.length <= MOST_CHOICES
+    ? { ...base, kind: "choice", value: "", options }
+    : { ...base, kind: "text", value: "", multiline: false };
 }
 
 export function followUpForm(skill: string, threadId: string, words: Words): Form {

@@ -12,9 +12,15 @@ const verb = z.enum([
   "rerun",
   "stop",
   "show",
+  "snooze",
+  "hand",
+  // A question, then a full stop and the number of an option.
+  "choose",
   // A letter.
   "open",
   "read",
+  "useful",
+  "useless",
   // An Action or a thread, then a full stop and a draft.
   "reject-with",
   "respond-with",
@@ -33,12 +39,24 @@ const verb = z.enum([
   "read-up-to",
   // A run.
   "cancel",
+  "retry",
+  "run-again",
+  // A row of trust.
+  "undo",
+  // A fingerprint of a skill and one of its tools.
+  "lower",
+  // A fingerprint of a skill, or nothing.
+  "trust",
   // Where the list of unread letters goes on from.
   "unread",
   // No subject.
   "approve-ticked",
   "inbox",
   "digest",
+  "settings",
+  "reset",
+  "away",
+  "back",
 ]);
 
 export type Verb = z.infer<typeof verb>;

@@ -6,7 +6,7 @@ import { asText } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { type CallRow, fromJson, type RunStatus, sayStored } from "../store/tables.ts";
 import type { Words } from "../words/phrase.ts";
-import type { Block, Card, ListItem, Tone } from "./card.ts";
+import type { Block, Button, Card, ListItem, Tone } from "./card.ts";
 import { button } from "./intent.ts";
 import { markdownToBlocks } from "./markdown.ts";
 import { leadingBlocks } from "./pages.ts";
@@ -14,24 +14,36 @@ import type { Room } from "./room.ts";
 import { visible } from "./values.ts";
 import { brief, gist, startedBy, toolName } from "./wording.ts";
 
-const TONES: Partial<Record<RunStatus, Tone>> = { done: "good", failed: "bad" };
+const TONES: Partial<Record<RunStatus, Tone>> = { done: "good", failed: "bad", parked: "bad" };
 
 export function letterCard(view: RunView, room: Room, words: Words, secrets: Secrets): Card {
   const body = leadingBlocks(bodyOf(view, words), room.body);
   const evidence = evidenceOf(view.calls, words, secrets);
   const card = frame(view, body.blocks, evidence.slice(0, room.lines), words);
   if (!view.letter) return card;
-  const { id, readAt } = view.letter;
   if (!body.whole || evidence.length > room.lines) {
     card.blocks.push({
       kind: "line",
       text: words.letter.cut,
-      button: button(words.buttons.open, "open", id),
+      button: button(words.buttons.open, "open", view.letter.id),
     });
-  } else if (readAt === null) {
-    card.blocks.push({ kind: "buttons", buttons: [button(words.buttons.markRead, "read", id)] });
   }
+  const unread = view.letter.readAt === null ? [button(words.buttons.markRead, "read", view.letter.id)] : [];
+  const buttons = [...letterButtons(view, words), ...unread];
+  if (buttons.length > 0) card.blocks.push({ kind: "buttons", buttons });
   return card;
+}
+
+/** What its own person can do with it. */
+export function letterButtons({ run, letter }: RunView, words: Words): Button[] {
+  if (run.status === "parked") return [button(words.buttons.retry, "retry", run.id, "primary")];
+  if (run.status === "expired" || run.status === "failed")
+    return [button(words.buttons.runAgain, "run-again", run.id)];
+  if (!letter || letter.useful !== null) return [];
+  return [
+    button(words.buttons.useful, "useful", letter.id),
+    button(words.buttons.notUseful, "useless", letter.id),
+  ];
 }
 
 export function fullLetterCard(view: RunView, words: Words, secrets: Secrets): Card {
@@ -49,7 +61,8 @@ export function letterLine(letter: LetterLine, words: Words, prefix = ""): Block
 
 /** The skill's name, and how it ended unless it ended well. */
 export function letterTitle({ skill, status }: { skill: string; status: RunStatus }, words: Words): string {
-  return status === "failed" || status === "cancelled" ? `${skill} ${words.letter.ending[status]}` : skill;
+  const endings: Partial<Record<RunStatus, string>> = words.letter.ending;
+  return `${skill} ${endings[status] ?? ""}`.trim();
 }
 
 /** The reply to a command, which follows its run. For a silent run it is all that there is. */
@@ -64,11 +77,14 @@ export function acknowledgementCard({ run }: RunView, words: Words): Card {
 }
 
 function bodyOf({ run, letter }: RunView, words: Words): Block[] {
-  if (run.text) return markdownToBlocks(run.text, letter ? fromJson(letter.links) : []);
-  return [{ kind: "text", spans: [{ text: sayStored(run.reason, words) }] }];
+  const caveat: Block[] = run.shadow
+    ? [{ kind: "text", spans: [{ text: words.letter.shadowNote, bold: true }] }]
+    : [];
+  if (run.text) return [...caveat, ...markdownToBlocks(run.text, letter ? fromJson(letter.links) : [])];
+  return [...caveat, { kind: "text", spans: [{ text: sayStored(run.reason, words) }] }];
 }
 
-function frame({ run, waiting }: RunView, body: Block[], evidence: ListItem[], words: Words): Card {
+function frame({ run, waiting, letter }: RunView, body: Block[], evidence: ListItem[], words: Words): Card {
   const title = letterTitle(run, words);
   const left = waiting.map(
     ({ id, person, tool }): Block => ({
@@ -83,13 +99,16 @@ function frame({ run, waiting }: RunView, body: Block[], evidence: ListItem[], w
   ];
   const remarks = [
     evidence.length === 0 && words.letter.noCalls,
-    left.length === 0 && words.letter.nothingLeft,
+    run.status === "parked"
+      ? words.letter.leftToRetry(run.owner)
+      : left.length === 0 && words.letter.nothingLeft,
+    letter && letter.useful !== null && words.letter.rated(letter.useful === 1),
   ];
   const footer = [...remarks, words.letter.run(run.id, startedBy(run, words))].filter(Boolean).join(" ");
   return {
     title,
     tone: TONES[run.status] ?? "plain",
-    summary: `${title}: ${gist({ opening: run.text, reason: run.reason }, words)}`,
+    summary: `${title}: ${gist({ ...run, opening: run.text }, words)}`,
     blocks: [...body, ...(evidence.length > 0 ? ledger : []), ...left, { kind: "note", text: footer }],
   };
 }
@@ -116,7 +135,8 @@ function evidenceOf(calls: CallRow[], words: Words, secrets: Secrets): ListItem[
   return [...changes, ...reads];
 }
 
-function fateOf({ state, decidedBy, editedArgs }: CallRow, words: Words): string {
+function fateOf({ state, risk, decidedBy, editedArgs }: CallRow, words: Words): string {
+  if (state === "shadowed") return words.letter.wouldHave(risk !== "low");
   if (!decidedBy || state === "answered")
     return state === "done" ? words.letter.unasked : words.callState[state];
   if (state === "rejected" || state === "happened") return words.letter.onWordOf(state, decidedBy);

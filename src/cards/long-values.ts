@@ -14,9 +14,12 @@ export interface Part {
 
 /** Undefined if it would take too many. */
 export function toParts(value: string, maxInputLength: number): Part[] | undefined {
-  const cut = pieces(value, Math.floor(maxInputLength * FILL));
-  if (cut.length > MOST_PARTS) return undefined;
-  return cut.map((piece) => {
+  const length = Math.floor(maxInputLength * FILL);
+  // At the ends of lines if that takes few enough, and otherwise at any word, or anywhere.
+  const cut = [0.5, 0.9, 1]
+    .map((least) => pieces(value, length, least * length))
+    .find((parts) => parts.length <= MOST_PARTS);
+  return cut?.map((piece) => {
     const text = piece.trim();
     const start = piece.indexOf(text);
     return { before: piece.slice(0, start), text, after: piece.slice(start + text.length) };

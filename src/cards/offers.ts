@@ -1,14 +1,16 @@
 // What a person typed was no command, so they are asked what it is for. Nothing happens until they say.
+
 import { openDecisions } from "../inbox/decisions.ts";
 import type { Draft } from "../inbox/drafts.ts";
 import type { ActionView, LetterLine } from "../inbox/views.ts";
 import { fromJson } from "../store/tables.ts";
 import type { Words } from "../words/phrase.ts";
+import { nameOf, reasonOf } from "./action.ts";
 import type { Block, Button, Card } from "./card.ts";
 import { button } from "./intent.ts";
 import type { Room } from "./room.ts";
 import { argumentBlocks, visible } from "./values.ts";
-import { brief, gist, toolName } from "./wording.ts";
+import { brief, gist } from "./wording.ts";
 
 export interface Offer {
   draft: Draft;
@@ -22,9 +24,11 @@ export function offerCard({ draft, lead, waiting, letters }: Offer, room: Room, 
     { kind: "divider" },
     {
       kind: "text",
-      spans: [{ text: `${action.skill}: ${toolName(action.tool)}`, bold: true }, { text: ` · ${action.id}` }],
+      spans: [{ text: nameOf(action, words), bold: true }, { text: ` · ${action.id}` }],
     },
-    ...argumentBlocks(fromJson(action.args), Math.min(120, room.row), words).blocks,
+    ...(action.kind === "question"
+      ? [{ kind: "note", text: visible(brief(reasonOf(action, words), room.row)) } as const]
+      : argumentBlocks(fromJson(action.args), Math.min(120, room.row), words).blocks),
     { kind: "buttons", buttons: waysToAnswer(action, draft, words) },
   ]);
   const threads = letters.slice(0, room.lines).map(

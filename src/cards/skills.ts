@@ -5,11 +5,10 @@ import { clip } from "../lib/text.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Card, Form, ListItem } from "./card.ts";
+import { MOST_CHOICES } from "./forms.ts";
 import { button } from "./intent.ts";
 import type { Room } from "./room.ts";
 import { brief } from "./wording.ts";
-
-const MOST_CHOICES = 100;
 
 export function skillsCard(skills: Listing[], room: Room, words: Words): Card {
   const shown = skills.slice(0, room.lines * 3);

@@ -16,6 +16,15 @@ export interface Status {
     stillTrying: boolean;
     actions: number;
   }[];
+  /** A budget is a skill with daily caps of its own, or null for the one that the rest share. */
+  spending: {
+    budget: string | null;
+    tokens: number;
+    tokenCap: number | null;
+    cost: number;
+    costCap: number | null;
+  }[];
+  parkedAtCaps: number;
   triggers: {
     name: string;
     lastRun: { id: string; at: number; status: RunStatus } | null;
@@ -69,6 +78,14 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
           ].join(" "),
         ]),
       ),
+      ...section(
+        say.spending,
+        status.spending.map(({ budget, tokens, tokenCap, cost, costCap }) => [
+          budget ?? say.sharedBudget,
+          say.spent(tokens, tokenCap, cost, costCap),
+        ]),
+      ),
+      ...(status.parkedAtCaps > 0 ? [{ kind: "note", text: say.parked(status.parkedAtCaps) } as const] : []),
     ],
   };
 }

@@ -4,7 +4,7 @@ import type { ActionView, RunFacts } from "../inbox/views.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { type RunRow, sayStored } from "../store/tables.ts";
 import { parseRef } from "../tools/tool.ts";
-import type { Words } from "../words/phrase.ts";
+import { WORDS, type Words } from "../words/phrase.ts";
 import { headline } from "./markdown.ts";
 
 export function toolName(ref: string): string {
@@ -25,18 +25,24 @@ export function startedBy({ origin, trigger, lateMs }: RunFacts, words: Words): 
 
 /** One line for a run that has ended. */
 export function gist(
-  { opening, reason }: { opening: string | null; reason: RunRow["reason"] },
-  words?: Words,
+  { opening, reason, shadow }: { opening: string | null } & Pick<RunRow, "reason" | "shadow">,
+  words: Words = WORDS.en,
 ): string {
-  return opening ? headline(opening) : brief(sayStored(reason, words), 120);
+  const text = opening ? headline(opening) : brief(sayStored(reason, words), 120);
+  return shadow && text ? `(${words.letter.shadow}) ${text}` : text;
 }
 
 /** What became of a closed Action, and of its call. */
 export function closingWords(action: ActionView, words: Words): string {
   const { decision, callState } = action;
+  if (action.status === "expired") return words.action.expired;
   if (!decision) return words.action.withdrawn(brief(sayStored(action.cause, words), 200));
+  if (!callState) return words.action.capAnswered(decision === "approve", action.decidedBy ?? "");
   const verdict = words.action.decidedBy(decision, action.decidedBy ?? "", brief(action.message, 200));
   if (decision !== "approve" && decision !== "edit" && decision !== "rerun") return verdict;
+  if (action.wasAskedAgain) return `${verdict} ${words.action.askedAgain}`;
+  if (callState === "refused")
+    return `${verdict} ${words.action.callIs(callState)} ${brief(action.callResult, 200)}`;
   if (callState === "failed") return `${verdict} ${words.action.callFailed(brief(action.callResult, 200))}`;
   const heldUpBy = callState === "cleared" && brief(sayStored(action.runReason, words), 200);
   return `${verdict} ${heldUpBy ? words.action.callHeldUp(heldUpBy) : words.action.callIs(callState)}`;

@@ -12,10 +12,12 @@ import { count } from "../lib/text.ts";
 import { Catalogue, type Listing } from "../policy/catalogue.ts";
 import { grantedTools } from "../policy/readiness.ts";
 import { assess } from "../policy/risk.ts";
+import { rulesOn } from "../policy/rules.ts";
 import { shelfOf } from "../skills/shelf.ts";
 import { Toolbox } from "../tools/toolbox.ts";
 import { WORDS } from "../words/phrase.ts";
 import { columns, indent, type OutputOptions, print } from "./output.ts";
+import { ruleProblems } from "./rule-problems.ts";
 import { strayFiles } from "./strays.ts";
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
 
@@ -30,12 +32,16 @@ export async function check(home: Home, { json }: OutputOptions): Promise<void> 
   );
   await toolbox.settled();
   const listings = new Catalogue(shelfOf(home), toolbox, () => config).list();
-  const skills = listings.map((listing) => ({ ...skillToJson(listing), tools: toolsOf(listing, toolbox) }));
+  const skills = listings.map((listing) => ({
+    ...skillToJson(listing),
+    tools: toolsOf(listing, toolbox, config),
+  }));
   const problems = [
     ...found.problems,
     ...deadServers(home, toolbox),
     ...listings.flatMap(skillProblems),
     ...triggerProblems(home, config, listings),
+    ...ruleProblems(home, config, toolbox, listings),
     ...homeProblems(home, found),
     ...strayFiles(
       home,
@@ -65,17 +71,29 @@ export async function check(home: Home, { json }: OutputOptions): Promise<void> 
   print(secrets.mask(sections.filter(Boolean).join("\n\n")));
 }
 
-function toolsOf({ skill }: Listing, toolbox: Toolbox): { ref: string; risk: string; why: string }[] {
+function toolsOf(
+  { skill }: Listing,
+  toolbox: Toolbox,
+  config: Config,
+): { ref: string; risk: string; why: string }[] {
   if (!skill) return [];
-  const granted = grantedTools(skill, toolbox);
+  const granted = grantedTools(skill, toolbox, config);
   // A tool that cannot be looked at counts as one that says nothing about itself.
   const tools =
     "tools" in granted
       ? granted.tools
       : skill.tools.map((ref) => ({ ref, description: "", schema: {}, annotations: {} }));
   return tools.map((tool) => {
-    const { risk, riskSource } = assess(skill, tool);
-    return { ref: tool.ref, risk, why: WORDS.en.why[riskSource] };
+    const { risk, riskSource, rule } = assess(skill, tool, config.rules);
+    const dependsOnArgs = rulesOn(config.rules, skill.id, tool.ref).some(
+      ({ args }) => Object.keys(args).length > 0,
+    );
+    const why = rule?.deny ? `a rule denies it: ${rule.deny}` : WORDS.en.why[riskSource];
+    return {
+      ref: tool.ref,
+      risk,
+      why: dependsOnArgs ? `${why}, unless a rule about its arguments matches` : why,
+    };
   });
 }
 
@@ -126,7 +144,7 @@ function* homeProblems(home: Home, { config, env }: Survey): Generator<Problem> 
       yield warningIn(
         home.config,
         null,
-        `Nobody under people has a ${platform} ID. Write to the bot, and it tells you yours.`,
+        `Nobody under people has a ${platform} ID. Run: intray setup ${platform}`,
       );
     }
   }

@@ -13,7 +13,7 @@ export function itemsToText(box: string, items: (ActionJson | LetterJson)[]): st
         ? [
             item.id,
             item.skill,
-            item.kind === "unknown" ? "unknown" : item.risk,
+            item.kind === "approval" ? item.risk : item.kind,
             item.tool,
             clip(JSON.stringify(item.args), 60),
           ]
@@ -29,11 +29,14 @@ export function actionToText(action: ActionJson): string {
   const state =
     action.status === "waiting"
       ? `It waits for ${action.person}, and takes ${either(action.allowedDecisions)}.`
-      : `It is closed: ${action.decision ? `${action.decision}, by ${action.decidedBy}` : "withdrawn"}.`;
+      : `It is closed: ${action.decision ? `${action.decision}, by ${action.decidedBy}` : action.status}.`;
   return paragraphs([
     `${action.id}  ${action.skill}: ${action.tool}  (run ${action.runId})\nIt is ${action.risk} risk, and asks because ${action.why}.`,
     action.reason,
     indent(values.join("\n")),
+    action.preview && `Preview:\n${indent(action.preview)}`,
+    action.repeats &&
+      `Warning: run ${action.repeats.runId} has the same call (${action.repeats.state}${action.repeats.by ? `, allowed by ${action.repeats.by}` : ""}).`,
     state,
   ]);
 }
@@ -44,6 +47,7 @@ export function runToText(run: RunJson): string {
     `${run.id}  ${run.skill}: ${run.status}`,
     run.text ?? run.reason,
     indent(columns(calls)),
+    run.status === "parked" ? `To go on from here: intray retry ${run.id}` : null,
     run.actionIds.map((id) => `Waiting for a decision: intray show ${id}`).join("\n"),
   ]);
 }

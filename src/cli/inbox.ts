@@ -34,7 +34,7 @@ export async function run(
   if (!options.wait) return printData({ id }, options, () => `Started ${skill}, as run ${id}.`);
   const settled = await whenSettled(client, id);
   printData(settled, options, runToText);
-  if (settled.status === "failed") process.exitCode = 1;
+  if (settled.status === "failed" || settled.status === "parked") process.exitCode = 1;
 }
 
 async function whenSettled(client: Client, id: string): Promise<RunJson> {
@@ -125,6 +125,13 @@ export async function cancel(home: Home, id: string, options: Options): Promise<
   printData(cancelled, options, ({ id: runId, status }) =>
     status === "cancelled" ? `Cancelled run ${runId}.` : `Run ${runId} stops at its next safe point.`,
   );
+}
+
+export async function retry(home: Home, id: string, options: Options): Promise<void> {
+  const retried = await new Client(home).post<RunJson>(path("runs", id, "/retry"), {
+    person: options.person,
+  });
+  printData(retried, options, ({ id: runId }) => `Run ${runId} goes on.`);
 }
 
 export async function digest(home: Home, options: Options): Promise<void> {

@@ -1,5 +1,6 @@
 import { Argument, Command, Option } from "commander";
 import { locateHome } from "../config/home.ts";
+import { AUDIT_TYPES } from "../inbox/audit.ts";
 import { VERSION } from "../lib/package.ts";
 import { Refusal } from "../words/refusal.ts";
 import * as inbox from "./inbox.ts";
@@ -95,7 +96,39 @@ export async function runCli(argv: string[]): Promise<void> {
     .option("--args <json>", "all of the arguments, in place of the proposed ones")
     .action((id, changes, options) => inbox.edit(home(), id, changes, options));
   acting("cancel <id>", "stop a run").action((id, options) => inbox.cancel(home(), id, options));
+  acting("retry <id>", "let a parked run go on from where it stopped").action((id, options) =>
+    inbox.retry(home(), id, options),
+  );
   acting("digest", "send the digest now").action((options) => inbox.digest(home(), options));
+
+  acting("stats", "show how much supervision each skill has needed")
+    .option("--skill <id>", "only this skill")
+    .option("--days <number>", "today and the days before it (default: 14)")
+    .action(async (options) => (await import("./stats.ts")).stats(home(), options));
+  printing("audit", "list, export or verify the audit log")
+    .option("--since <time>", "from this date or time, or this long ago, such as 7d")
+    .option("--until <time>", "before this")
+    .option("--person <id>", "for or by this person")
+    .option("--agent <identity>", "by this agent")
+    .option("--skill <id>", "in this skill")
+    .option("--tool <ref>", "of this tool; a * matches anything")
+    .option("--run <id>", "in this run")
+    .addOption(new Option("--type <type>", "of this type").choices(AUDIT_TYPES))
+    .addOption(
+      new Option("--format <format>", "jsonl is the same as --json")
+        .choices(["text", "jsonl", "csv"])
+        .default("text"),
+    )
+    .option("--verify", "check that nothing in the whole log has been changed")
+    .action(async (options) => (await import("./audit.ts")).audit(home(), options));
+  acting("simulate", "replay a person's history under other settings")
+    .option("--pings <numbers>", "budgets to compare, such as 2,5,unlimited")
+    .option("--gap <duration>", "the least time between pings")
+    .option("--quiet <hours>", "such as 22:00-08:00, or false")
+    .option("--digest-at <time>", "such as 09:00")
+    .option("--batch-at <times>", "such as 12:00,16:00")
+    .option("--file <path>", "JSON Lines of { at, risk, person? }, in place of what was recorded")
+    .action(async (options) => (await import("./simulate.ts")).simulate(home(), options));
 
   try {
     await program.parseAsync(argv);

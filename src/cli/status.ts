@@ -1,6 +1,7 @@
 import type { Home } from "../config/home.ts";
 import type { StatusJson } from "../http/resources.ts";
 import { count } from "../lib/text.ts";
+import { WORDS } from "../words/phrase.ts";
 import { Client } from "./client.ts";
 import { columns, indent, type OutputOptions, printData } from "./output.ts";
 
@@ -11,7 +12,14 @@ export async function status(home: Home, options: OutputOptions): Promise<void> 
   if (!answer.healthy) process.exitCode = 1;
 }
 
-function statusToText({ healthy, connections, undelivered, triggers }: StatusJson): string {
+function statusToText({
+  healthy,
+  connections,
+  undelivered,
+  triggers,
+  spending,
+  parkedAtCaps,
+}: StatusJson): string {
   const sections = {
     "Not delivered": undelivered.map(({ person, since, actions, stillTrying, cause }) => [
       person,
@@ -27,6 +35,13 @@ function statusToText({ healthy, connections, undelivered, triggers }: StatusJso
       nextAt ? `next ${nextAt}` : "",
       fault ?? "",
     ]),
+    "Spent today": [
+      ...spending.map(({ budget, tokens, tokenCap, cost, costCap }) => [
+        budget ?? "All skills",
+        WORDS.en.status.spent(tokens, tokenCap, cost, costCap),
+      ]),
+      ...(parkedAtCaps > 0 ? [["", WORDS.en.status.parked(parkedAtCaps)]] : []),
+    ],
   };
   const shown = Object.entries(sections).filter(([, rows]) => rows.length > 0);
   const verdict = healthy ? "All is working." : "Something needs attention.";

@@ -1,12 +1,14 @@
 // A stranger can ask for access, and nothing else. An admin answers.
+
 import type { Platform } from "../attention/platforms.ts";
 import { ADMIT_FIELDS, admitForm, applicantCard } from "../cards/access.ts";
 import type { Interaction, Reply } from "../cards/adapter.ts";
 import type { FormValues } from "../cards/card.ts";
-import { findPerson } from "../config/config.ts";
 import { personId } from "../config/schema.ts";
 import { timeZone } from "../config/time-fields.ts";
 import { answerApplicant, apply, getApplicant } from "../inbox/applicants.ts";
+import { audit } from "../inbox/audit.ts";
+import { knownPeople } from "../inbox/people.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueMessage } from "../store/outbox.ts";
 import type { ApplicantRow } from "../store/tables.ts";
@@ -26,9 +28,13 @@ export async function turnAway(
   const text = interaction.kind === "command" ? interaction.text : "";
   const words: Words = WORDS[/\p{Script=Han}/u.test(text) ? "zh" : admin.locale];
   if ("intent" in interaction) {
-    await store.write((tx) =>
-      recordEvent(tx, "stranger.refused", { platform, address, intent: interaction.intent }),
-    );
+    await store.write(async (tx) => {
+      await recordEvent(tx, "stranger.refused", { platform, address, intent: interaction.intent });
+      await audit(tx, "refusal", {
+        via: platform,
+        detail: `${address}, who is not listed, pressed ${interaction.intent}.`,
+      });
+    });
   }
   const note = parseAccessRequest(text);
   if (note === undefined || platform === "local") return notice(words.access.howToAsk);
@@ -40,7 +46,8 @@ export async function review(visit: Visit, verb: "review" | "admit" | "decline",
   const { deps, person, words } = visit;
   const applicant = await applicantFor(visit, id);
   if (verb === "review") return { kind: "card", card: applicantCard(applicant, words) };
-  if (verb === "admit") return { kind: "form", form: admitForm(applicant, person, words) };
+  if (verb === "admit")
+    return { kind: "form", form: admitForm(applicant, person, await takenNames(visit), words) };
   await deps.store.write((tx) => answerApplicant(tx, id, "decline", person.id));
   return notice(words.access.declined);
 }
@@ -53,7 +60,9 @@ export async function admit(visit: Visit, applicantId: string, values: FormValue
   );
   const errors = {
     ...(!personId.safeParse(id).success && { [ADMIT_FIELDS.id]: words.access.badName }),
-    ...(findPerson(deps.config(), id) && { [ADMIT_FIELDS.id]: words.access.nameTaken }),
+    ...((await takenNames(visit)).includes(id.toLowerCase()) && {
+      [ADMIT_FIELDS.id]: words.access.nameTaken,
+    }),
     ...(!timeZone.safeParse(timezone).success && { [ADMIT_FIELDS.timezone]: words.form.badTimezone }),
   };
   if (Object.keys(errors).length > 0) return { kind: "errors", errors };
@@ -66,9 +75,19 @@ export async function admit(visit: Visit, applicantId: string, values: FormValue
   await deps.store.write(async (tx) => {
     await answerApplicant(tx, applicantId, "admit", person.id);
     await recordEvent(tx, "person.admitted", { person: person.id, admitted: id, platform, address });
+    await audit(tx, "access", {
+      by: person.id,
+      via: visit.actor.via,
+      detail: `Admitted ${address} as ${id}.`,
+    });
     await enqueueMessage(tx, { person: id, kind: "welcome" });
   });
   return done(words.access.admitted(id));
+}
+
+/** Those of people who have left too, or the newcomer would inherit what waits for them. */
+async function takenNames({ deps }: Visit): Promise<string[]> {
+  return (await knownPeople(deps.store.db)).map(({ id }) => id.toLowerCase());
 }
 
 function applicantFor({ deps, person }: Visit, id: string): Promise<ApplicantRow> {

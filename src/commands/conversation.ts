@@ -1,4 +1,5 @@
 // What becomes of words that are no command: a reply under a message, or a plain message to the bot.
+
 import type { Reply } from "../cards/adapter.ts";
 import { maskArgs } from "../cards/mask.ts";
 import { type Offer, offerCard } from "../cards/offers.ts";
@@ -14,6 +15,7 @@ import type { ActionView } from "../inbox/views.ts";
 import type { Skill } from "../skills/skill.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { requireSkill, skillsOf } from "./operations.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
 const MOST_RUNS_IN_A_THREAD = 100;
@@ -63,8 +65,8 @@ export async function plainMessage(
   return openPicker(visit, await deps.store.write((tx) => keepDraft(tx, person.id, text)), lead);
 }
 
-export function openPicker({ deps, adapter, words }: Visit, draft?: Draft, lead?: string): Reply {
-  const ready = deps.catalogue.list().filter(({ readiness }) => "tools" in readiness);
+export function openPicker({ deps, person, adapter, words }: Visit, draft?: Draft, lead?: string): Reply {
+  const ready = skillsOf(deps, person).filter(({ readiness }) => "tools" in readiness);
   if (ready.length === 0) return notice(words.commands.noSkillReady);
   return {
     kind: "form",
@@ -105,11 +107,11 @@ export async function skillToContinue(
   threadId: string,
 ): Promise<Skill> {
   const first = await getRun(deps.store.db, threadId);
-  const approvers = deps.config().triggers.find(({ name }) => name === first.trigger)?.approvers ?? [];
-  if (first.owner !== person.id && !approvers.includes(person.id)) {
-    throw new Refusal("forbidden", phrase("onlyContinuer", first.owner));
-  }
-  const skill = deps.catalogue.require(first.skill);
+  if (first.owner !== person.id) throw new Refusal("forbidden", phrase("onlyContinuer", first.owner));
+  // A trigger's skill is its owner's to talk to, whatever they may start by hand.
+  const skill = first.trigger
+    ? deps.catalogue.require(first.skill)
+    : requireSkill(deps, person.id, first.skill);
   if (skill.steps) throw new Refusal("invalid", phrase("noModelToAnswer", skill.id));
   return skill;
 }

@@ -2,19 +2,24 @@
 
 import { hasNews } from "../attention/contents.ts";
 import type { Adapters } from "../attention/platforms.ts";
-import type { CurrentConfig, Person } from "../config/config.ts";
+import { actingPerson, audienceOf, type CurrentConfig, mayStart, type Person } from "../config/config.ts";
+import { aboutRun, audit } from "../inbox/audit.ts";
 import type { Actor } from "../inbox/decisions.ts";
 import { cancelRun } from "../inbox/endings.ts";
-import { getLetter, markRead } from "../inbox/letters.ts";
+import { getLetter, markRead, rateLetter } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
-import { getRun, runIdBehind, startRun } from "../inbox/runs.ts";
+import { retryRun } from "../inbox/parking.ts";
+import { attend, getRun, runIdBehind, startRun } from "../inbox/runs.ts";
+import { gatherStats, type Stats } from "../inbox/stats.ts";
 import type { Clock } from "../lib/clock.ts";
+import type { JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import type { Catalogue } from "../policy/catalogue.ts";
+import type { Catalogue, Listing } from "../policy/catalogue.ts";
+import type { Skill } from "../skills/skill.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
-import type { Store } from "../store/store.ts";
-import type { LetterRow, RunRow } from "../store/tables.ts";
+import type { Db, Store } from "../store/store.ts";
+import { fromJson, type LetterRow, type RunRow, sayStored } from "../store/tables.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -32,15 +37,102 @@ export interface CommandDeps {
     id: string,
     entry: Partial<Pick<Person, "slack" | "feishu" | "locale" | "timezone">>,
   ): Promise<void>;
+  /** Replaces all that they have set for themselves. */
+  setPreferences(id: string, preferences: JsonObject): Promise<void>;
 }
 
 export async function runSkill(
-  { store, catalogue }: CommandDeps,
+  deps: CommandDeps,
   { person, via }: Actor,
   request: { skill: string; input: unknown; requestKey?: string | undefined },
 ): Promise<string> {
-  const skill = catalogue.require(request.skill);
-  return store.write((tx) => startRun(tx, { ...request, skill, owner: person, origin: via }));
+  const skill = requireSkill(deps, person, request.skill);
+  return deps.store.write((tx) => startRun(tx, { ...request, skill, owner: person, origin: via }));
+}
+
+/** Throws Refusal unless it is ready, and this person may start it. */
+export function requireSkill({ catalogue, config }: CommandDeps, person: string, id: string): Skill {
+  const skill = catalogue.require(id);
+  if (!mayStart(actingPerson(config(), person), skill.id))
+    throw new Refusal("forbidden", phrase("notYourSkill", skill.id));
+  return skill;
+}
+
+export function skillsOf({ catalogue }: CommandDeps, person: Person): Listing[] {
+  return catalogue.list().filter(({ id }) => mayStart(person, id));
+}
+
+/** Takes the id of a run, or of one of its Actions or its letter. Returns the run's. */
+export function retry({ store }: CommandDeps, person: Person, { via }: Actor, id: string): Promise<string> {
+  return store.write(async (tx) => {
+    const run = await overseenRun(tx.db, person, id);
+    await retryRun(tx, run, person.id);
+    await audit(tx, "decision", {
+      ...aboutRun(run),
+      by: person.id,
+      via,
+      detail: `retry: ${sayStored(run.reason)}`,
+    });
+    if (via !== "api") await attend(tx, run.threadId, person.id);
+    return run.id;
+  });
+}
+
+/** The same work afresh, for the same owner, and once only however often it is asked for. */
+export async function runAgain(
+  deps: CommandDeps,
+  person: Person,
+  { via }: Actor,
+  id: string,
+): Promise<RunRow> {
+  const run = await overseenRun(deps.store.db, person, id);
+  const skill = deps.catalogue.require(run.skill);
+  const { owner, trigger, channel, threadId } = run;
+  return deps.store.write(async (tx) => {
+    const place = {
+      ...(trigger && { trigger }),
+      ...(channel && { channel }),
+      ...(threadId !== run.id && { threadId }),
+    };
+    const again = await startRun(tx, {
+      ...place,
+      skill,
+      owner,
+      origin: owner === person.id ? via : "api",
+      input: fromJson(run.input),
+      requestKey: `again:${run.id}`,
+    });
+    return getRun(tx.db, again);
+  });
+}
+
+async function overseenRun(db: Db, person: Person, id: string): Promise<RunRow> {
+  const run = await getRun(db, await runIdBehind(db, id));
+  if (!mayOversee(person, run)) throw new Refusal("forbidden", phrase("onlyOverseer", run.owner));
+  return run;
+}
+
+export function rate({ store }: CommandDeps, person: string, id: string, useful: boolean): Promise<void> {
+  return store.write(async (tx) => {
+    const letter = await getLetter(tx.db, id);
+    if (letter.person !== person) throw new Refusal("forbidden", phrase("onlyReader", letter.person));
+    await rateLetter(tx, letter, useful);
+  });
+}
+
+export const STATS_DAYS = { usual: 14, most: 365 };
+
+/** An admin is shown everyone's, and anyone else their own. */
+export function statsFor(
+  { store, config, clock }: CommandDeps,
+  viewer: Person,
+  { skill, days }: { skill?: string | undefined; days?: number | undefined },
+): Promise<Stats> {
+  return gatherStats(store.db, {
+    ...{ skill, days: days ?? STATS_DAYS.usual, now: clock.now(), timezone: viewer.timezone },
+    person: viewer.admin ? undefined : viewer.id,
+    people: audienceOf(config()),
+  });
 }
 
 export function mayOversee(person: Person, run: RunRow): boolean {
@@ -50,8 +142,7 @@ export function mayOversee(person: Person, run: RunRow): boolean {
 /** Takes the id of a run, or of one of its Actions. Returns the run's. */
 export function cancel({ store }: CommandDeps, person: Person, id: string): Promise<string> {
   return store.write(async (tx) => {
-    const run = await getRun(tx.db, await runIdBehind(tx.db, id));
-    if (!mayOversee(person, run)) throw new Refusal("forbidden", phrase("onlyOverseer", run.owner));
+    const run = await overseenRun(tx.db, person, id);
     if (run.endedAt !== null) throw new Refusal("closed", phrase("alreadyEnded"));
     await cancelRun(tx, run, phrase("cancelledBy", person.id));
     if (person.id !== run.owner) {

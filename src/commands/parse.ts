@@ -1,17 +1,18 @@
 import { ID_SHAPE } from "../store/numbering.ts";
 
-type Bare = "pick" | "inbox" | "digest" | "skills" | "status" | "help";
-type WithId = "approve" | "cancel" | "happened" | "rerun" | "stop" | "show";
+type Bare = "pick" | "inbox" | "digest" | "skills" | "status" | "settings" | "help";
+type WithId = "approve" | "cancel" | "happened" | "rerun" | "stop" | "show" | "retry";
 type WithText = "reject" | "respond";
 
 export type Command =
   | { name: Bare }
   | { name: WithId; id: string }
   | { name: WithText; id: string; text: string }
+  | { name: "stats" | "trust"; skill: string | undefined; days: number | undefined }
   /** Not `explicit`: the first word is no command, and so may be a skill. */
   | { name: "run"; skill: string; input: string; explicit: boolean }
   /** It begins like a command, and goes on like a sentence. */
-  | { name: "sentence" }
+  | { name: "sentence"; lacksId?: string }
   | { name: "mistake"; fault: "reserved" | "needsId" | "onlyId"; word: string };
 
 const ALIASES = new Map(
@@ -20,6 +21,10 @@ const ALIASES = new Map(
     digest: ["日报", "摘要"],
     skills: ["技能"],
     status: ["状态"],
+    stats: ["统计"],
+    trust: ["信任"],
+    settings: ["设置"],
+    retry: ["重试"],
     help: ["帮助"],
     run: ["运行", "执行"],
     approve: ["批准", "同意"],
@@ -34,7 +39,7 @@ const ALIASES = new Map(
 );
 
 // Kept for later versions, so that a skill cannot take one of these names and then lose it.
-const RESERVED = ["schedule", "stats", "trust", "settings"];
+const RESERVED = ["schedule"];
 
 const SLASH = /^\s*[/／](intray(?=\s|$))?/i;
 
@@ -50,17 +55,32 @@ export function parseCommand(text: string): Command {
     case "digest":
     case "skills":
     case "status":
+    case "settings":
     case "help":
       return { name: rest ? "sentence" : name };
+    case "stats":
+    case "trust": {
+      const [whole, skill, days] =
+        rest
+          .normalize("NFKC")
+          .match(/^(?:(?!\d+\s*(?:d|days?|天)?$)(\S+))?\s*(?:(\d+)\s*(?:d|days?|天)?)?$/i) ?? [];
+      return whole === undefined
+        ? { name: "sentence" }
+        : { name, skill, days: days ? Number(days) : undefined };
+    }
     case "approve":
     case "reject":
     case "cancel":
-      return withId(name, word, rest);
+      // A mistyped id has a digit in it more often than a word has.
+      return !rest || ID_SHAPE.test(splitId(rest)[0]) || /^[ral]\D*\d/.test(splitId(rest)[0])
+        ? withId(name, word, rest)
+        : { name: "sentence", lacksId: word };
     // Ordinary words, which are commands only in front of an id.
     case "show":
     case "respond":
     case "happened":
     case "rerun":
+    case "retry":
     case "stop":
       return ID_SHAPE.test(splitId(rest)[0]) ? withId(name, word, rest) : asSkill;
     case "run": {
@@ -68,7 +88,8 @@ export function parseCommand(text: string): Command {
       return skill ? { name, skill, input, explicit: true } : { name: "pick" };
     }
     default:
-      return RESERVED.includes(name) ? { name: "mistake", fault: "reserved", word } : asSkill;
+      if (!RESERVED.includes(name)) return asSkill;
+      return rest ? { name: "sentence" } : { name: "mistake", fault: "reserved", word };
   }
 }
 
@@ -100,7 +121,7 @@ function splitId(text: string): [id: string, rest: string] {
   return [id.normalize("NFKC").toLowerCase(), rest];
 }
 
-const GLUED = /^(批准|同意|拒绝|取消|运行|执行|查看|回答|已发生|重新执行|停止)(?=[a-zａ-ｚ])/i;
+const GLUED = /^(批准|同意|拒绝|取消|运行|执行|查看|回答|已发生|重新执行|重试|停止)(?=[a-zａ-ｚ])/i;
 
 /** The first word, in half-width letters, and the rest as it was. */
 function splitWord(text: string): [word: string, rest: string] {

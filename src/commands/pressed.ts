@@ -1,30 +1,28 @@
 // What a button does.
 
-import { decisionButtons, fullActionCard } from "../cards/action.ts";
-import type { Reply, Surface } from "../cards/adapter.ts";
-import type { Button, Card } from "../cards/card.ts";
-import { EditForm } from "../cards/edit-form.ts";
-import { followUpForm, messageForm } from "../cards/forms.ts";
-import { button, type Intent } from "../cards/intent.ts";
-import { fullLetterCard } from "../cards/letter.ts";
+import { isTickable } from "../cards/action.ts";
+import type { Reply } from "../cards/adapter.ts";
+import { followUpForm, messageForm, snoozeForm } from "../cards/forms.ts";
+import type { Intent } from "../cards/intent.ts";
 import { maskArgs } from "../cards/mask.ts";
-import { pageOf } from "../cards/pages.ts";
 import { unreadCard } from "../cards/pending.ts";
+import { questionIn } from "../cards/question.ts";
 import { LARGEST_ROOM, MOST_ROWS } from "../cards/room.ts";
-import { argumentBlocks } from "../cards/values.ts";
-import { getAction } from "../inbox/actions.ts";
+import { settingsForm } from "../cards/settings.ts";
 import { unreadBox } from "../inbox/boxes.ts";
-import { decide, requireDecider, requireOpen } from "../inbox/decisions.ts";
+import { decide } from "../inbox/decisions.ts";
 import { type Draft, getDraft } from "../inbox/drafts.ts";
 import { type LetterChoice, markRead } from "../inbox/letters.ts";
-import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
-import { fromJson } from "../store/tables.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { review } from "./access.ts";
 import { followUp, openPicker, skillToContinue } from "./conversation.ts";
-import { askForDigest, cancel, readLetter } from "./operations.ts";
+import { openHandForm } from "./deferring.ts";
+import { askForDigest, cancel, rate, retry, runAgain } from "./operations.ts";
+import { openAwayForm, resetSettings, returned } from "./settings.ts";
+import { editFormFor, showInFull, showTrust, waitingAction } from "./showing.ts";
+import { lowerTrust, undoTrust } from "./trust.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
 export async function pressed(visit: Visit, intent: Intent, ticked: string[]): Promise<Reply> {
@@ -35,7 +33,7 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
     case "happened":
     case "rerun":
     case "stop":
-      await decide(deps.store, subject, { type: verb }, actor);
+      await decide(deps, subject, { type: verb }, actor);
       return done(words.commands.decided(verb));
     case "approve-ticked":
       return approveTicked(visit, ticked);
@@ -44,13 +42,53 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
       return form ? { kind: "form", form } : notice(words.form.nothingToEdit);
     }
     case "reject":
-    case "respond":
-      return { kind: "form", form: messageForm(await waitingAction(visit, subject), verb, words) };
+    case "respond": {
+      const action = await waitingAction(visit, subject);
+      if (!action.cap) return { kind: "form", form: messageForm(action, verb, words) };
+      // There is no model to give a reason to.
+      await decide(deps, subject, { type: verb }, actor);
+      return done(words.commands.decided(verb));
+    }
+    case "choose": {
+      const [id = "", option] = subject.split(".");
+      const message = questionIn(await waitingAction(visit, id))?.options[Number(option)];
+      await decide(deps, id, { type: "respond", message }, actor);
+      return done(words.commands.decided("respond"));
+    }
+    case "snooze":
+      return { kind: "form", form: snoozeForm(await waitingAction(visit, subject), words) };
+    case "hand":
+      return openHandForm(visit, await waitingAction(visit, subject));
+    case "useful":
+    case "useless":
+      await rate(deps, person.id, subject, verb === "useful");
+      return done(words.letter.rated(verb === "useful"));
+    case "retry":
+      return done(words.commands.retried(await retry(deps, person, actor, subject)));
+    case "run-again": {
+      const { skill, id } = await runAgain(deps, person, actor, subject);
+      return done(words.commands.started(skill, id));
+    }
+    case "trust":
+      return showTrust(visit, intent, "view");
+    case "undo":
+      await undoTrust(deps, person, subject);
+      return notice(words.trust.undone);
+    case "lower":
+      return notice(words.trust.lowered(words.risk[await lowerTrust(deps, person, subject)]));
+    case "settings":
+      return { kind: "form", form: settingsForm(person, words) };
+    case "reset":
+      return resetSettings(visit);
+    case "away":
+      return openAwayForm(visit);
+    case "back":
+      return returned(visit);
     case "reject-with":
     case "respond-with": {
       const [id, draft] = await withDraft(visit, subject);
       const type = verb === "reject-with" ? "reject" : "respond";
-      await decide(deps.store, id, { type, message: draft.text }, actor);
+      await decide(deps, id, { type, message: draft.text }, actor);
       return notice(words.commands.decided(type, id));
     }
     case "continue-with": {
@@ -93,34 +131,6 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
   }
 }
 
-/** A page of an Action (`show`) or of a letter (`open`). */
-export async function showInFull(visit: Visit, intent: Intent, surface: Surface): Promise<Reply> {
-  const { deps, person, adapter, words } = visit;
-  const { verb, subject } = intent;
-  const page = (card: Card, buttons: Button[]): Reply => ({
-    kind: "card",
-    card: pageOf(card, intent, adapter, words, buttons, surface),
-    subject,
-  });
-  if (verb === "show") {
-    const action = maskArgs(await ownAction(visit, subject), deps.secrets);
-    return page(fullActionCard(action, words), decisionButtons(action, words));
-  }
-  const view = await getRunView(deps.store.db, (await readLetter(deps, person.id, subject)).runId);
-  return page(fullLetterCard(view, words, deps.secrets), await replyButton(visit, view.run.threadId));
-}
-
-/** None where it would only be refused. */
-export function replyButton(
-  visit: Pick<Visit, "deps" | "person" | "words">,
-  threadId: string,
-): Promise<Button[]> {
-  return skillToContinue(visit, threadId).then(
-    () => [button(visit.words.buttons.reply, "continue", threadId)],
-    (error) => (error instanceof Refusal ? [] : Promise.reject(error)),
-  );
-}
-
 async function withDraft({ deps, person }: Visit, subject: string): Promise<[id: string, draft: Draft]> {
   const [id = "", draftId = ""] = subject.split(".");
   return [id, await getDraft(deps.store.db, person.id, draftId)];
@@ -136,32 +146,17 @@ export async function sendDigest({ deps, person, words }: Visit): Promise<Reply>
   return notice(words.commands.noDigest);
 }
 
-export function editFormFor({ deps, adapter, words }: Visit, action: ActionView): EditForm {
-  return new EditForm(action, { maxInputLength: adapter.maxInputLength, secrets: deps.secrets, words });
-}
-
-export async function waitingAction(visit: Visit, id: string): Promise<ActionView> {
-  const action = await ownAction(visit, id);
-  requireOpen(action);
-  return action;
-}
-
-async function ownAction({ deps, actor }: Visit, id: string): Promise<ActionView> {
-  await requireDecider(deps.store, id, actor);
-  return getActionView(deps.store.db, id);
-}
-
 /** Each is decided alone, by its id, so one that has closed in the meantime spoils nothing for the rest. */
-async function approveTicked({ deps, actor, words }: Visit, ticked: string[]): Promise<Reply> {
+async function approveTicked(visit: Visit, ticked: string[]): Promise<Reply> {
+  const { deps, actor, words } = visit;
   if (ticked.length === 0) return notice(words.commands.tickFirst);
   const refusals: string[] = [];
   for (const id of ticked.slice(0, MOST_ROWS)) {
     try {
-      const action = await getAction(deps.store.db, id);
-      if (!argumentBlocks(fromJson(deps.secrets.maskJson(action.args)), LARGEST_ROOM.row, words).whole) {
+      const action = await waitingAction(visit, id);
+      if (!isTickable(maskArgs(action, deps.secrets), LARGEST_ROOM, words))
         throw new Refusal("invalid", phrase("notInBulk"));
-      }
-      await decide(deps.store, id, { type: "approve" }, actor, { bulk: true });
+      await decide(deps, id, { type: "approve" }, actor, { bulk: true });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals.push(`${id}: ${say(error.phrase, words)}`);

@@ -1,7 +1,10 @@
 import type { Status } from "../cards/status.ts";
 import type { Person } from "../config/config.ts";
+import { runsAtCaps } from "../inbox/parking.ts";
 import { absentPeople } from "../inbox/people.ts";
+import { spendingDay, spendingOn } from "../inbox/spending.ts";
 import { countBoxes } from "../inbox/views.ts";
+import { capsFor } from "../policy/caps.ts";
 import { outstandingMessages } from "../store/outbox.ts";
 import type { Db } from "../store/store.ts";
 import { nextSlot } from "../triggers/slots.ts";
@@ -32,7 +35,31 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
   }
   const healthy =
     undelivered.length === 0 && [...connections, ...triggers].every(({ fault }) => fault === null);
-  return { healthy, connections, undelivered, triggers };
+  const parked = await runsAtCaps(deps.store.db).clearSelect().select("owner").execute();
+  const parkedAtCaps = parked.filter(({ owner }) => isShown(owner)).length;
+  return {
+    healthy: healthy && parkedAtCaps === 0,
+    connections,
+    undelivered,
+    triggers,
+    spending: await spendingOf(deps),
+    parkedAtCaps,
+  };
+}
+
+async function spendingOf({ store, config, catalogue, clock }: CommandDeps): Promise<Status["spending"]> {
+  const spent = await spendingOn(store.db, spendingDay(config(), clock.now()).day);
+  const skills = catalogue.list();
+  const budgets = spent.some(({ budget }) => budget === "")
+    ? spent
+    : [{ budget: "", tokens: 0, cost: 0 }, ...spent];
+  return budgets.map(({ budget, tokens, cost }) => {
+    const caps = capsFor(skills.find(({ id }) => id === budget)?.skill ?? { limits: {} }, config().limits);
+    const [tokenCap = null, costCap = null] = [caps.tokensPerDay, caps.costPerDay].map((cap) =>
+      cap < Infinity ? cap : null,
+    );
+    return { budget: budget || null, tokens, tokenCap, cost, costCap };
+  });
 }
 
 function connectionsOf({

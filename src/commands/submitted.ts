@@ -11,8 +11,10 @@ import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { admit } from "./access.ts";
 import { followUp } from "./conversation.ts";
+import { handed, snoozed } from "./deferring.ts";
 import { runSkill } from "./operations.ts";
-import { editFormFor, waitingAction } from "./pressed.ts";
+import { saveAway, saveSettings } from "./settings.ts";
+import { editFormFor, waitingAction } from "./showing.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
 export async function submitted(
@@ -28,14 +30,14 @@ export async function submitted(
       const form = editFormFor(visit, await waitingAction(visit, subject));
       const entered = form.read(values);
       if ("errors" in entered) return { kind: "errors", errors: entered.errors };
-      return decide(deps.store, subject, { type: "edit", args: entered.args }, actor).then(
+      return decide(deps, subject, { type: "edit", args: entered.args }, actor).then(
         (decided) => done(words.commands.decided(decided.decision ?? verb)),
         besideFields((refusal) => form.place(refusal.faults)),
       );
     }
     case "reject":
     case "respond":
-      return decide(deps.store, subject, { type: verb, message: text(MESSAGE_FIELD) }, actor).then(
+      return decide(deps, subject, { type: verb, message: text(MESSAGE_FIELD) }, actor).then(
         () => done(words.commands.decided(verb)),
         besideFields((refusal) =>
           refusal.code === "invalid" ? { [MESSAGE_FIELD]: say(refusal.phrase, words) } : undefined,
@@ -63,6 +65,14 @@ export async function submitted(
       if (!message) return { kind: "errors", errors: { [MESSAGE_FIELD]: words.phrases.required() } };
       return done(words.offer.sent(await followUp(visit, subject, { text: message, requestKey })));
     }
+    case "snooze":
+      return snoozed(visit, await waitingAction(visit, subject), text(MESSAGE_FIELD));
+    case "hand":
+      return handed(visit, await waitingAction(visit, subject), text(MESSAGE_FIELD).trim());
+    case "settings":
+      return saveSettings(visit, values);
+    case "away":
+      return saveAway(visit, values);
     case "admit":
       return admit(visit, subject, values);
     default:

@@ -3,6 +3,7 @@
 import type { Reply } from "../cards/adapter.ts";
 import { type CardBuilder, fitCard } from "../cards/room.ts";
 import { helpCard, skillsCard } from "../cards/skills.ts";
+import { statsCard } from "../cards/stats.ts";
 import { statusCard } from "../cards/status.ts";
 import { decide } from "../inbox/decisions.ts";
 import type { Topic } from "../inbox/replies.ts";
@@ -10,10 +11,13 @@ import { nearest } from "../lib/nearest.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { openPicker, plainMessage, replied, type Typed } from "./conversation.ts";
-import { cancel, runSkill } from "./operations.ts";
+import { cancel, retry, runSkill, STATS_DAYS, skillsOf, statsFor } from "./operations.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
-import { sendDigest, sendInbox, showInFull } from "./pressed.ts";
+import { sendDigest, sendInbox } from "./pressed.ts";
+import { currentSettings } from "./settings.ts";
+import { showInFull, showTrust } from "./showing.ts";
 import { statusFor } from "./status.ts";
+import { fingerprintOf } from "./trust.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
 /** `topic` is that of the message which it was typed under. */
@@ -28,19 +32,38 @@ export async function typed(visit: Visit, message: Typed, topic: Topic | undefin
     case "mistake":
       return notice(words.commands[command.fault](command.word));
     case "sentence":
-      return plainMessage(visit, message);
+      return plainMessage(visit, message, command.lacksId && words.commands.needsId(command.lacksId));
     case "help":
       return card(() => helpCard(words));
     case "pick":
       return message.canOpenForm ? openPicker(visit) : card(() => helpCard(words));
     case "skills": {
-      const skills = deps.catalogue.list();
+      const skills = skillsOf(deps, person);
       return card((room) => skillsCard(skills, room, words));
     }
     case "status": {
       const status = await statusFor(deps, person);
       return card((room) => statusCard(status, person.timezone, room, words));
     }
+    case "stats": {
+      const days = command.days && Math.min(command.days, STATS_DAYS.most);
+      const stats = await statsFor(deps, person, { skill: command.skill, days: days || undefined });
+      return card((room) => statsCard(stats, room, words));
+    }
+    case "trust":
+      return showTrust(
+        visit,
+        {
+          verb: "trust",
+          subject: command.skill ? fingerprintOf(deps.catalogue.require(command.skill).id) : "",
+          page: 0,
+        },
+        "message",
+      );
+    case "settings":
+      return { kind: "card", card: await currentSettings(visit) };
+    case "retry":
+      return notice(words.commands.retried(await retry(deps, person, actor, command.id)));
     case "inbox":
       return sendInbox(visit);
     case "digest":
@@ -57,7 +80,7 @@ export async function typed(visit: Visit, message: Typed, topic: Topic | undefin
       return run(visit, command, message);
     default:
       await decide(
-        deps.store,
+        deps,
         command.id,
         { type: command.name, message: "text" in command ? command.text : undefined },
         actor,

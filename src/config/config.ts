@@ -1,7 +1,9 @@
+import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import type { Locale } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import type { Attention, ConfigFile, ModelRef, Provider } from "./schema.ts";
+import type { Rule } from "./rules.ts";
+import { type Attention, type ConfigFile, type ModelRef, type Provider, preferences } from "./schema.ts";
 
 export interface Person {
   id: string;
@@ -11,6 +13,9 @@ export interface Person {
   timezone: string;
   admin: boolean;
   attention: Attention;
+  escalateTo?: string | undefined;
+  /** Patterns for the skills that they may start. Absent: all. */
+  skills?: string[] | undefined;
 }
 
 export type Trigger = ConfigFile["triggers"][string] & {
@@ -27,8 +32,8 @@ export interface ProviderAccess {
 }
 
 /** intray.yaml with every default filled in and every name checked. */
-export interface Config {
-  listen: ConfigFile["listen"];
+export interface Config extends Pick<ConfigFile, "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl"> {
+  rules: (Rule & { line: number | null })[];
   model: ModelRef | undefined;
   providers: Record<Provider, ProviderAccess>;
   people: Person[];
@@ -36,9 +41,9 @@ export interface Config {
   channels: Person[];
   /** The first admin: who acts, owns and is told when nobody else is named. */
   admin: Person;
+  /** Where a day of spending begins and ends: the first admin's zone in the file, which chat cannot move. */
+  spendingZone: string;
   triggers: Trigger[];
-  limits: ConfigFile["limits"];
-  feishu: ConfigFile["feishu"];
   /** What the `files` server may reach besides the workspace. */
   folders: string[];
 }
@@ -53,6 +58,23 @@ export function findPerson(config: Config, id: string): Person | undefined {
 /** Everyone who is sent messages. */
 export function audienceOf({ people, channels }: Config): Person[] {
   return [...people, ...channels];
+}
+
+export function mayStart({ skills }: Person, skill: string): boolean {
+  return skills?.some((pattern) => matchesGlob(pattern, skill)) ?? true;
+}
+
+/** The file's people, under what each has set in chat. Schedules keep the file's zones. */
+export function withPreferences(config: Config, stored: Map<string, unknown>): Config {
+  const people = config.people.map((person) => {
+    const {
+      timezone = person.timezone,
+      locale = person.locale,
+      ...attention
+    } = preferences.safeParse(stored.get(person.id)).data ?? {};
+    return { ...person, timezone, locale, attention: { ...person.attention, ...attention } };
+  });
+  return { ...config, people, admin: people.find(({ id }) => id === config.admin.id) ?? config.admin };
 }
 
 export function isChannel(id: string): boolean {

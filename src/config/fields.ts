@@ -31,6 +31,11 @@ export function readAs<T>(expected: string, read: (value: unknown) => T | undefi
   });
 }
 
+/** A list, or one item on its own. */
+export function oneOrMore<Item extends z.ZodType>(item: Item) {
+  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+}
+
 export function readDuration(value: unknown): number | undefined {
   if (value === 0) return 0;
   return typeof value === "string" ? parseDuration(value) : undefined;

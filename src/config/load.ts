@@ -43,6 +43,15 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
     const timezone = trigger.timezone ?? owner.timezone;
     return { ...trigger, name, line: yaml.lineOf(path), owner: owner.id, timezone, channel: channel?.id };
   });
+  for (const { id, escalateTo } of people) {
+    const path = ["people", id, "escalateTo"];
+    if (escalateTo !== undefined) find(escalateTo, path);
+    if (escalateTo === id) complain(path, "Name someone else.");
+  }
+  const rules = file.rules.map((rule, index) => {
+    for (const id of rule.approvers ?? []) find(id, ["rules", index, "approvers"]);
+    return { ...rule, line: yaml.lineOf(["rules", index]) };
+  });
   if (file.feishu.mode === "http" && !env.FEISHU_ENCRYPT_KEY)
     complain(
       ["feishu", "mode"],
@@ -53,18 +62,24 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
 
   const providers = { anthropic: access("anthropic", file, env), openai: access("openai", file, env) };
   const model = file.model ?? modelForKey(providers);
-  const { listen, limits, feishu } = file;
+  const { listen, limits, feishu, prices, heartbeatUrl } = file;
   return {
-    listen,
-    limits,
-    feishu,
-    model,
-    providers,
-    people,
+    ...{
+      listen,
+      limits,
+      feishu,
+      prices,
+      heartbeatUrl,
+      model,
+      providers,
+      people,
+      admin,
+      triggers,
+      rules,
+      folders,
+    },
     channels: [...channels.values()],
-    admin,
-    triggers,
-    folders,
+    spendingZone: admin.timezone,
   };
 }
 

@@ -1,8 +1,11 @@
 // The shape of intray.yaml.
+
 import { z } from "zod";
 import { MINUTE } from "../lib/clock.ts";
 import { didYouMean } from "../lib/nearest.ts";
-import { duration, notBuilt, readAs, readDuration, section } from "./fields.ts";
+import { duration, oneOrMore, readAs, readDuration, section } from "./fields.ts";
+import { CAPS, TIMEOUTS } from "./limits.ts";
+import { rule } from "./rules.ts";
 import { clockTime, cronPattern, quietHours, timeZone } from "./time-fields.ts";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
@@ -36,16 +39,14 @@ export const personId = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u, "Use up to 64 letters, digits, - _ or .");
 
-const names = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()));
-
-const attention = section({
+export const attention = section({
   pingsPerDay: readAs("a whole number, or unlimited", (value) => {
     if (value === "unlimited") return Infinity;
     return typeof value === "number" && Number.isInteger(value) && value >= 0 ? value : undefined;
   }),
   gap: duration,
   quiet: quietHours,
-  batchAt: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(clockTime)),
+  batchAt: oneOrMore(clockTime),
   digestAt: clockTime,
   days: z.array(z.enum(WEEKDAYS)).min(1, "List at least one day"),
 });
@@ -62,26 +63,31 @@ export const DEFAULT_ATTENTION: Attention = {
   days: [...WEEKDAYS],
 };
 
-const person = section(
-  {
-    slack: z
-      .string()
-      .regex(
-        /^[UW][A-Z0-9_]+$/,
-        "Expected a member ID such as U012AB3CD: open the profile, then ⋮, Copy member ID",
-      )
-      .optional(),
-    feishu: z
-      .string()
-      .regex(/^ou_\w+$/, "Expected an open_id, which starts with ou_: intray setup feishu finds yours")
-      .optional(),
-    locale: z.enum(["en", "zh"]).default("en"),
-    timezone: timeZone.optional(),
-    admin: z.boolean().default(false),
-    attention: attention.partial().default({}),
-  },
-  ["escalateTo", "skills"],
-);
+const person = section({
+  slack: z
+    .string()
+    .regex(
+      /^[UW][A-Z0-9_]+$/,
+      "Expected a member ID such as U012AB3CD: open the profile, then ⋮, Copy member ID",
+    )
+    .optional(),
+  feishu: z
+    .string()
+    .regex(/^ou_\w+$/, "Expected an open_id, which starts with ou_: intray setup feishu finds yours")
+    .optional(),
+  locale: z.enum(["en", "zh"]).default("en"),
+  timezone: timeZone.optional(),
+  admin: z.boolean().default(false),
+  attention: attention.partial().default({}),
+  escalateTo: z.string().optional(),
+  skills: oneOrMore(z.string()).optional(),
+});
+
+/** What a person may set for themselves in chat. */
+export const preferences = attention
+  .pick({ digestAt: true, quiet: true, pingsPerDay: true })
+  .extend({ timezone: timeZone, locale: z.enum(["en", "zh"]) })
+  .partial();
 
 const trigger = section(
   {
@@ -103,27 +109,32 @@ const trigger = section(
         "Expected the ID of a Slack channel (C012AB3CD) or of a Feishu group (oc_…), not its name",
       )
       .optional(),
-    approvers: names.default([]),
+    approvers: oneOrMore(z.string()).default([]),
+    urgent: z.boolean().default(false),
+    ...TIMEOUTS,
   },
-  // biome-ignore format: a plain list of words
-  ["webhook", "mail", "if", "dedupe", "each", "group", "resolves", "redact", "urgent",
-    "escalateAfter", "expireAfter"],
+  ["webhook", "mail", "if", "dedupe", "each", "group", "resolves", "redact"],
 );
 
-const provider = section({
-  baseUrl: z
-    .url({ protocol: /^https?$/, error: "Expected a URL that starts with http:// or https://" })
-    .optional(),
+const webAddress = z.url({
+  protocol: /^https?$/,
+  error: "Expected a URL that starts with http:// or https://",
 });
 
-const limits = section(
-  {
-    concurrency: z.int().min(1).max(256).default(8),
-    steps: z.int().min(1).max(10_000).default(40),
-    runTime: duration.refine((ms) => ms > 0, "Allow at least 1s").default(30 * MINUTE),
-  },
-  ["tokensPerRun", "tokensPerDay"],
-);
+const provider = section({ baseUrl: webAddress.optional() });
+
+const limits = section({
+  concurrency: z.int().min(1).max(256).default(8),
+  steps: CAPS.steps.default(40),
+  runTime: CAPS.runTime.default(30 * MINUTE),
+  tokensPerRun: CAPS.tokensPerRun.default(500_000),
+  tokensPerDay: CAPS.tokensPerDay.default(5_000_000),
+  costPerRun: CAPS.costPerRun.default(Infinity),
+  costPerDay: CAPS.costPerDay.default(Infinity),
+});
+
+/** For a million tokens. */
+const price = section({ input: z.number().min(0), output: z.number().min(0) });
 
 export const configFile = section(
   {
@@ -139,9 +150,16 @@ export const configFile = section(
     limits: limits.prefault({}),
     files: section({ folders: z.array(z.string()).default([]) }).prefault({}),
     feishu: section({ mode: z.enum(["socket", "http"]).default("socket") }).prefault({}),
-    rules: z.array(z.unknown()).max(0, notBuilt('"rules"')).optional(),
+    rules: z.array(rule).max(1000, "Use at most 1,000 rules").default([]),
+    prices: z
+      .record(
+        z.string().regex(/^\w+:./, "Name the model as it is named elsewhere, such as openai:gpt-5-mini"),
+        price,
+      )
+      .default({}),
+    heartbeatUrl: webAddress.optional(),
   },
-  ["apis", "heartbeatUrl"],
+  ["apis"],
 );
 
 export type ConfigFile = z.infer<typeof configFile>;

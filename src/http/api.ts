@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { askForDigest, cancel, readLetter, runSkill } from "../commands/operations.ts";
+import { askForDigest, cancel, rate, readLetter, retry, runSkill, statsFor } from "../commands/operations.ts";
 import { statusFor } from "../commands/status.ts";
 import { actingPerson } from "../config/config.ts";
 import { getAction } from "../inbox/actions.ts";
@@ -10,7 +10,17 @@ import { getActionView, getRunView, letterLines } from "../inbox/views.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { HttpDeps } from "./deps.ts";
 import { streamEvents } from "./event-stream.ts";
-import { decisionBody, inboxQuery, parse, parseBody, personBody, position, runBody } from "./requests.ts";
+import {
+  decisionBody,
+  inboxQuery,
+  parse,
+  parseBody,
+  personBody,
+  position,
+  ratingBody,
+  runBody,
+  statsQuery,
+} from "./requests.ts";
 import {
   actionToJson,
   eventToJson,
@@ -57,6 +67,12 @@ export function apiRoutes(deps: HttpDeps): Hono {
     return c.json(runToJson(await getRunView(db, id)));
   });
 
+  api.post("/runs/:id/retry", async (c) => {
+    const { person } = await parseBody(c, personBody);
+    const id = await retry(deps, actingPerson(config(), person), actorFor(person), c.req.param("id"));
+    return c.json(runToJson(await getRunView(db, id)));
+  });
+
   api.get("/inbox", async (c) => {
     const { box, person, ...rest } = parse(inboxQuery, c.req.query());
     const query = { ...rest, person: actorFor(person).person };
@@ -68,7 +84,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
   api.get("/actions/:id", async (c) => c.json(await showAction(c.req.param("id"))));
   api.post("/actions/:id/decision", async (c) => {
     const { decision, person } = await parseBody(c, decisionBody);
-    const { id } = await decide(store, c.req.param("id"), decision, actorFor(person));
+    const { id } = await decide(deps, c.req.param("id"), decision, actorFor(person));
     return c.json(await showAction(id));
   });
 
@@ -79,6 +95,16 @@ export function apiRoutes(deps: HttpDeps): Hono {
     return c.json(await showLetter(id));
   });
 
+  api.post("/letters/:id/rating", async (c) => {
+    const { useful, person } = await parseBody(c, ratingBody);
+    await rate(deps, actorFor(person).person, c.req.param("id"), useful);
+    return c.json(await showLetter(c.req.param("id")));
+  });
+
+  api.get("/stats", async (c) => {
+    const { person, ...choice } = parse(statsQuery, c.req.query());
+    return c.json(await statsFor(deps, actingPerson(config(), person), choice));
+  });
   api.post("/digest", async (c) => {
     const { person } = await parseBody(c, personBody);
     return c.json({ sent: await askForDigest(deps, actorFor(person).person) });

@@ -1,6 +1,8 @@
 // The shapes of what the API is sent.
+
 import type { Context } from "hono";
 import { z } from "zod";
+import { STATS_DAYS } from "../commands/operations.ts";
 import { explainIssues, section } from "../config/fields.ts";
 import type { Decision } from "../inbox/decisions.ts";
 import { DEEPEST_JSON, isTooDeep, tryParseJson } from "../lib/json.ts";
@@ -40,14 +42,20 @@ export const position = z
   .transform(Number)
   .optional();
 
+const wholeNumber = (most: number) =>
+  z.string().regex(/^\d+$/, "Expected a number").transform(Number).pipe(z.number().min(1).max(most));
+
+export const ratingBody = section({ useful: z.boolean(), person });
+
+export const statsQuery = section({
+  skill: z.string().optional(),
+  days: wholeNumber(STATS_DAYS.most).optional(),
+  person,
+});
+
 export const inboxQuery = section({
   box: z.enum(["action", "unread", "all"]).default("action"),
-  limit: z
-    .string()
-    .regex(/^\d+$/, "Expected a number")
-    .transform(Number)
-    .pipe(z.number().min(1).max(500))
-    .default(50),
+  limit: wholeNumber(500).default(50),
   cursor: position,
   q: z.string().max(200).optional(),
   person,

@@ -22,6 +22,9 @@ export function runToJson({ run, calls, waiting, letter }: RunView) {
     ...{ id, threadId, skill, owner, origin, trigger, status, text },
     reason: sayStored(run.reason) || null,
     input: fromJson(run.input),
+    identity: run.identity,
+    shadow: run.shadow === 1,
+    urgent: run.urgent === 1,
     late: run.lateMs > 0,
     createdAt: iso(run.createdAt),
     endedAt: iso(run.endedAt),
@@ -52,6 +55,10 @@ export function actionToJson(action: ActionView) {
     allowedDecisions: status === "waiting" ? openDecisions(action, action.runEndedAt !== null) : [],
     createdAt: iso(action.createdAt),
     toldAt: iso(action.toldAt),
+    overdue: action.level > 0,
+    expiresAt: iso(action.expireAt),
+    preview: action.preview,
+    repeats: action.repeats && fromJson(action.repeats),
   };
 }
 
@@ -63,6 +70,7 @@ export function letterToJson(letter: LetterLine) {
     skill,
     status,
     headline: gist(letter),
+    useful: letter.useful === null ? null : letter.useful === 1,
     createdAt: iso(letter.createdAt),
     readAt: iso(letter.readAt),
   };

@@ -2,24 +2,54 @@ import type { JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
-import { refreshCardsOfCall, refreshMessageOfRun } from "../store/outbox.ts";
+import { refreshCardsOfAction, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type ActionRow, type CallRow, type DecisionType, type RunRow, toJson } from "../store/tables.ts";
+import {
+  type ActionRow,
+  type CallRow,
+  type DecisionType,
+  type Repeat,
+  type RunRow,
+  type Timeouts,
+  toJson,
+} from "../store/tables.ts";
+import { ASK } from "../tools/ask.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { argsOf, endCall, moveCall } from "./ledger.ts";
-import { releaseRecipients, setRecipients } from "./recipients.ts";
+import { releaseRecipients } from "./recipients.ts";
+import { findRepeat } from "./repeats.ts";
 
-interface Question {
-  reason: string;
-  cause?: Phrase;
-  schema: JsonObject;
+type Content = Pick<ActionRow, "kind" | "step" | "position" | "tool" | "risk" | "riskSource"> & {
+  args: JsonObject;
   allowed: DecisionType[];
-}
+  reason?: string;
+  cause?: Phrase | undefined;
+  schema?: JsonObject;
+  preview?: string | null;
+  repeats?: Repeat | undefined;
+  cap?: string;
+  timeouts?: Timeouts;
+};
 
-export async function askApproval(tx: Tx, run: RunRow, call: CallRow, question: Question): Promise<void> {
-  await moveCall(tx, call, "proposed", { state: "asking" });
-  await raise(tx, run, call, "approval", question);
+export type Question = Pick<Content, "allowed" | "reason" | "cause" | "schema" | "preview" | "timeouts">;
+
+export async function askAbout(tx: Tx, run: RunRow, call: CallRow, question: Question): Promise<void> {
+  const { sameKey, onceKey } = call;
+  const repeats = sameKey ? await findRepeat(tx, call) : undefined;
+  await moveCall(tx, call, call.state, {
+    state: "asking",
+    decidedBy: null,
+    sameKey,
+    onceKey,
+    preview: question.preview ?? null,
+  });
+  await raise(tx, run, {
+    ...contentOf(call),
+    ...question,
+    repeats,
+    kind: call.tool === ASK.ref ? "question" : "approval",
+  });
 }
 
 /** A call was cut off after it started. Only a person can say what became of it. */
@@ -30,26 +60,43 @@ export async function askOutcome(
   cause = phrase("serviceStopped"),
 ): Promise<void> {
   await endCall(tx, run, call, "unknown", say(cause));
-  await raise(tx, run, call, "unknown", {
-    reason: "",
+  await raise(tx, run, {
+    ...contentOf(call),
+    kind: "unknown",
+    risk: "high",
     cause,
-    schema: {},
     allowed: ["happened", "rerun", "stop"],
   });
 }
 
+export function askAboutCap(tx: Tx, run: RunRow, cap: string, cause: Phrase): Promise<void> {
+  const noCall = { step: -1, position: -1, tool: ASK.ref, args: {} };
+  return raise(tx, run, {
+    ...noCall,
+    kind: "question",
+    risk: "high",
+    riskSource: "question",
+    cap,
+    cause,
+    allowed: ["approve", "reject"],
+  });
+}
+
+function contentOf(call: CallRow) {
+  const { step, position, tool, risk, riskSource } = call;
+  return { step, position, tool, risk, riskSource, args: argsOf(call) };
+}
+
+/** It has no recipients until it is addressed. */
 async function raise(
   tx: Tx,
   run: RunRow,
-  call: CallRow,
-  kind: ActionRow["kind"],
-  question: Question,
+  { args, allowed, cause, repeats, schema = {}, timeouts = {}, reason = "", ...rest }: Content,
 ): Promise<void> {
-  const { runId, step, position, tool, riskSource } = call;
+  const { kind, tool, risk } = rest;
   const id = await newId(tx, "actions");
-  const risk = kind === "unknown" ? "high" : call.risk;
   const seq = await recordEvent(tx, "action.raised", {
-    runId,
+    runId: run.id,
     person: run.owner,
     actionId: id,
     kind,
@@ -59,46 +106,43 @@ async function raise(
   await tx.db
     .insertInto("actions")
     .values({
-      ...{ id, seq, runId, step, position, kind, tool, risk, riskSource },
-      person: run.owner,
-      args: toJson(argsOf(call)),
-      schema: toJson(question.schema),
-      reason: question.reason,
-      cause: question.cause ? toJson(question.cause) : null,
-      allowed: toJson(question.allowed),
-      status: "waiting",
-      addressed: 0,
-      createdAt: tx.now,
+      ...{ ...rest, id, seq, runId: run.id, person: run.owner, reason, createdAt: tx.now },
+      ...{ args: toJson(args), schema: toJson(schema), allowed: toJson(allowed), timeouts: toJson(timeouts) },
+      ...{ cause: cause ? toJson(cause) : null, repeats: repeats ? toJson(repeats) : null },
+      ...{ status: "waiting", bulk: 0, addressed: 0, level: 0, handable: 0 },
     })
     .execute();
-  // Nobody is told until the planner has looked at who should be.
-  await setRecipients(tx, id, [{ person: run.owner, role: "owner", quiet: 1 }]);
+  if (run.urgent) await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
   tx.wake("attention");
 }
 
 export type Closing = Pick<ActionRow, "status"> &
-  Partial<Pick<ActionRow, "decision" | "decidedBy" | "message" | "cause">>;
+  Partial<Pick<ActionRow, "decision" | "decidedBy" | "message" | "cause" | "via" | "bulk">>;
 
 /** Closes a waiting Action and every card that shows it. False if it was already closed. */
 export async function closeAction(tx: Tx, action: ActionRow, closing: Closing): Promise<boolean> {
   const { numUpdatedRows } = await tx.db
     .updateTable("actions")
-    .set({ ...closing, closedAt: tx.now })
+    .set({ ...closing, closedAt: tx.now, escalateAt: null, expireAt: null })
     .where("id", "=", action.id)
     .where("status", "=", "waiting")
     .executeTakeFirstOrThrow();
   if (numUpdatedRows === 0n) return false;
-  await refreshCardsOfCall(tx, action);
+  await refreshCardsOfAction(tx, action.id);
   await releaseRecipients(tx, action.id);
   // The letter of a run that has ended names the unknown outcomes that are still open.
   if (action.kind === "unknown") await refreshMessageOfRun(tx, action.runId, "answer");
   return true;
 }
 
-/** Unknown outcomes stay: the end of a run does not answer them. */
-export async function withdrawApprovals(tx: Tx, runId: string, reason: Phrase): Promise<void> {
-  for (const action of await waitingActionsOf(tx.db, runId)) {
-    if (action.kind !== "approval") continue;
+/** By default unknown outcomes stay: the end of a run does not answer them. */
+export async function withdrawActions(
+  tx: Tx,
+  runId: string,
+  reason: Phrase,
+  isWithdrawn = ({ kind }: ActionRow): boolean => kind !== "unknown",
+): Promise<void> {
+  for (const action of (await waitingActionsOf(tx.db, runId)).filter(isWithdrawn)) {
     await closeAction(tx, action, { status: "withdrawn", cause: toJson(reason) });
     await recordEvent(tx, "action.withdrawn", {
       runId,

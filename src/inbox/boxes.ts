@@ -69,6 +69,8 @@ export async function allBox(db: Db, { person, limit, cursor, q }: BoxQuery): Pr
       "origin",
       "trigger",
       "lateMs",
+      "shadow",
+      "urgent",
       "status",
       "reason",
       "createdAt",

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import type { CurrentConfig } from "../config/config.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { either } from "../lib/text.ts";
+import { approversIn, consult } from "../policy/rules.ts";
 import { recordEvent } from "../store/events.ts";
 import { wakeRun } from "../store/queue.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -16,10 +18,13 @@ import { allFaults, editFaults } from "../tools/arguments.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { closeAction, getAction } from "./actions.ts";
+import { aboutRun, audit } from "./audit.ts";
 import { cancelRun } from "./endings.ts";
-import { moveCall } from "./ledger.ts";
+import { findCall, moveCall } from "./ledger.ts";
+import { isDailyCap, liftCap } from "./parking.ts";
 import { recipientsOfAction } from "./recipients.ts";
 import { attend, getRun } from "./runs.ts";
+import { countAgainst, countApproval } from "./trust.ts";
 
 export const LONGEST_MESSAGE = 10_000;
 
@@ -32,24 +37,40 @@ export interface Actor {
   via: Exclude<Origin, "schedule">;
 }
 
+export interface DecisionDeps {
+  store: Store;
+  config: CurrentConfig;
+}
+
 /** The only way in which an Action is decided. The first valid decision wins; others throw Refusal. */
 export async function decide(
-  store: Store,
+  deps: DecisionDeps,
   id: string,
   given: Decision,
   actor: Actor,
   { bulk = false } = {},
 ): Promise<ActionRow> {
-  await requireDecider(store, id, actor);
-  return store.write(async (tx) => {
+  const asked = await requireDecider(deps.store, id, actor);
+  if (given.type === "edit" && !isUnchangedEdit(asked, given))
+    await requireLeaveToEdit(deps, asked, given.args, actor);
+  return deps.store.write(async (tx) => {
     const action = await getAction(tx.db, id);
     const run = await getRun(tx.db, action.runId);
     requireOpen(action);
     checkDecision(action, run, given);
+    if (bulk && (action.kind !== "approval" || action.repeats))
+      throw new Refusal("invalid", phrase("notInBulk"));
     const decision: Decision = isUnchangedEdit(action, given) ? { type: "approve" } : given;
 
     const message = ("message" in decision && decision.message?.trim()) || null;
-    const closing = { status: "decided", decision: decision.type, decidedBy: actor.person, message } as const;
+    const closing = {
+      status: "decided",
+      decision: decision.type,
+      decidedBy: actor.person,
+      message,
+      via: actor.via,
+      bulk: bulk ? 1 : 0,
+    } as const;
     if (!(await closeAction(tx, action, closing))) requireOpen(await getAction(tx.db, id));
     await recordEvent(tx, "action.decided", {
       ...actor,
@@ -58,11 +79,22 @@ export async function decide(
       decision: decision.type,
       bulk,
     });
-    await applyToCall(tx, action, run, decision, actor.person, message);
+    await audit(tx, "decision", {
+      ...aboutAction(run, action, actor),
+      editedArgs: decision.type === "edit" ? toJson(decision.args) : null,
+      detail: [decision.type, bulk && "in bulk", message].filter(Boolean).join(": "),
+    });
+    if (action.cap) await applyToCap(tx, action.cap, run, decision, actor.person);
+    else await applyToCall(tx, action, run, decision, actor.person, message);
+    await applyToTrust(tx, action, run, decision, actor.person, bulk);
     if (actor.via !== "api") await attend(tx, run.threadId, actor.person);
     await wakeRun(tx, run.id);
     return { ...action, ...closing, closedAt: tx.now };
   });
+}
+
+export function aboutAction(run: RunRow, { id, tool, args }: ActionRow, actor?: Actor) {
+  return { ...aboutRun(run), actionId: id, tool, args, by: actor?.person, via: actor?.via };
 }
 
 /** Refuses anyone but the Action's recipients, and keeps a record of the attempt. */
@@ -72,15 +104,67 @@ export async function requireDecider(store: Store, id: string, actor: Actor): Pr
     role === "channel" ? [] : person,
   );
   if (deciders.includes(actor.person)) return action;
-  await store.write((tx) =>
-    recordEvent(tx, "action.refused", { ...actor, runId: action.runId, actionId: id }),
+  return refuse(
+    store,
+    action,
+    actor,
+    new Refusal("forbidden", phrase("onlyDecider", deciders.join(", ") || action.person)),
   );
-  throw new Refusal("forbidden", phrase("onlyDecider", deciders.join(", ")));
+}
+
+/** An edit is held to the rules as a proposal is, so it cannot turn one person's call into another's. */
+async function requireLeaveToEdit(
+  { store, config }: DecisionDeps,
+  action: ActionRow,
+  args: JsonObject,
+  actor: Actor,
+): Promise<void> {
+  const run = await getRun(store.db, action.runId);
+  requireOpen(action);
+  checkDecision(action, run, { type: "edit", args });
+  const call = { skill: run.skill, tool: action.tool, schema: fromJson(action.schema) };
+  const ruling = consult(config().rules, { ...call, args });
+  const approvers = approversIn(ruling);
+  const isAsBefore = isDeepStrictEqual(
+    approvers,
+    approversIn(consult(config().rules, { ...call, args: fromJson(action.args) })),
+  );
+  const needsOthers = approvers.length > 0 && !isAsBefore && !approvers.includes(actor.person);
+  const cause = ruling.denied
+    ? phrase("editDenied", ruling.denied.deny ?? "")
+    : needsOthers && phrase("editNeeds", approvers.join(", "));
+  if (!cause) return;
+  const attempt = { editedArgs: toJson(args), rule: ruling.denied?.text };
+  await refuse(store, action, actor, new Refusal("invalid", cause, { "": cause }), attempt);
+}
+
+async function refuse(
+  store: Store,
+  action: ActionRow,
+  actor: Actor,
+  refusal: Refusal,
+  attempt = {},
+): Promise<never> {
+  await store.write(async (tx) => {
+    await recordEvent(tx, "action.refused", {
+      ...actor,
+      runId: action.runId,
+      actionId: action.id,
+      reason: refusal.message,
+    });
+    await audit(tx, "refusal", {
+      ...aboutAction(await getRun(tx.db, action.runId), action, actor),
+      ...attempt,
+      detail: refusal.message,
+    });
+  });
+  throw refusal;
 }
 
 export function requireOpen(action: ActionRow): void {
   if (action.decision)
     throw new Refusal("closed", phrase("alreadyDecided", action.decision, action.decidedBy ?? ""));
+  if (action.status === "expired") throw new Refusal("closed", phrase("alreadyExpired"));
   if (action.status === "withdrawn")
     throw new Refusal("closed", phrase("alreadyWithdrawn", action.cause ? fromJson(action.cause) : ""));
 }
@@ -91,7 +175,7 @@ export function openDecisions(action: ActionRow, runIsOver: boolean): DecisionTy
 }
 
 function checkDecision(action: ActionRow, run: RunRow, decision: Decision): void {
-  const open = openDecisions(action, run.endedAt !== null || run.cancelReason !== null);
+  const open = openDecisions(action, run.endedAt !== null || run.stopping !== null);
   if (!open.includes(decision.type)) {
     throw new Refusal("invalid", phrase("takesOnly", either(open), decision.type));
   }
@@ -107,6 +191,26 @@ function checkDecision(action: ActionRow, run: RunRow, decision: Decision): void
 
 function isUnchangedEdit(action: ActionRow, decision: Decision): boolean {
   return decision.type === "edit" && isDeepStrictEqual(decision.args, fromJson(action.args));
+}
+
+async function applyToCap(tx: Tx, cap: string, run: RunRow, { type }: Decision, by: string): Promise<void> {
+  if (type === "approve") await liftCap(tx, run, cap, by);
+  // At a daily cap, no means "not today".
+  else if (!isDailyCap(cap)) await cancelRun(tx, run, phrase("cancelledBy", by));
+}
+
+async function applyToTrust(
+  tx: Tx,
+  action: ActionRow,
+  run: RunRow,
+  { type }: Decision,
+  by: string,
+  bulk: boolean,
+): Promise<void> {
+  const call = action.kind === "approval" && (await findCall(tx.db, action));
+  if (!call) return;
+  if (type !== "approve") await countAgainst(tx, run, call, by);
+  else if (!bulk && !call.editedArgs) await countApproval(tx, run, call);
 }
 
 function applyToCall(
@@ -135,6 +239,6 @@ function applyToCall(
     case "rerun":
       return moveCall(tx, action, "unknown", { state: "cleared", decidedBy, result: null, endedAt: null });
     case "stop":
-      return cancelRun(tx, run, phrase("stoppedBy", decidedBy));
+      return cancelRun(tx, run, phrase(action.kind === "unknown" ? "stoppedBy" : "cancelledBy", decidedBy));
   }
 }

@@ -8,9 +8,11 @@ import { enqueueMessage, refreshCardsOfCall, refreshMessageOfRun } from "../stor
 import type { Tx } from "../store/store.ts";
 import { type CallRow, type Ending, fromJson, type RunRow, toJson } from "../store/tables.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
-import { askOutcome, withdrawApprovals } from "./actions.ts";
+import { askOutcome, withdrawActions } from "./actions.ts";
 import { callsOf, moveCall } from "./ledger.ts";
 import { writeLetter } from "./letters.ts";
+import { ENDED_FIRST } from "./parking.ts";
+import { noteFailure, noteSuccess } from "./troubles.ts";
 
 export interface Outcome {
   status: Ending;
@@ -19,7 +21,7 @@ export interface Outcome {
 }
 
 export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outcome): Promise<void> {
-  await withdrawApprovals(tx, run.id, reason ?? phrase("runEnded"));
+  await withdrawActions(tx, run.id, reason ?? phrase("runEnded"));
   for (const call of await callsOf(tx.db, run.id)) await settleLooseEnd(tx, run, call);
   await tx.db
     .updateTable("runs")
@@ -35,6 +37,9 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
   await refreshMessageOfRun(tx, run.id, "acknowledgement");
   // A follow-up may be waiting its turn.
   tx.wake("queue");
+
+  if (status === "failed" || status === "parked") await noteFailure(tx, run);
+  if (status === "done" || status === "silent") await noteSuccess(tx, run);
 
   const calls = await callsOf(tx.db, run.id);
   if (status === "silent" || (status === "cancelled" && !calls.some(changedSomething))) return;
@@ -55,19 +60,24 @@ async function settleLooseEnd(tx: Tx, run: RunRow, call: CallRow): Promise<void>
       result: "It was cut off, and was not made again.",
     });
   } else if (["proposed", "asking", "cleared", "started"].includes(call.state)) {
-    await moveCall(tx, call, call.state, { state: "unmade", result: "The run ended first." });
+    await moveCall(tx, call, call.state, { state: "unmade", result: ENDED_FIRST });
   } else if (call.state !== "unknown") return;
   await refreshCardsOfCall(tx, call);
 }
 
 /** A running run stops at its next safe point, so that a call under way is seen through and recorded. */
-export async function cancelRun(tx: Tx, run: RunRow, reason: Phrase): Promise<void> {
+export async function cancelRun(
+  tx: Tx,
+  run: RunRow,
+  reason: Phrase,
+  status: "cancelled" | "expired" = "cancelled",
+): Promise<void> {
   if (run.endedAt !== null) return;
-  if (run.status !== "running") return endRun(tx, run, { status: "cancelled", reason });
-  await withdrawApprovals(tx, run.id, reason);
+  if (run.status !== "running") return endRun(tx, run, { status, reason });
+  await withdrawActions(tx, run.id, reason);
   await tx.db
     .updateTable("runs")
-    .set({ cancelReason: toJson(reason), woken: 1 })
+    .set({ stopping: toJson({ status, reason }), woken: 1 })
     .where("id", "=", run.id)
     .execute();
   tx.wake("queue");

@@ -1,31 +1,28 @@
 // Every call is written here before it starts, and moves on only from the state that its writer expects.
+import type { Rule } from "../config/rules.ts";
 import type { JsonObject } from "../lib/json.ts";
-import type { Assessment } from "../policy/risk.ts";
+import type { Spent } from "../policy/caps.ts";
 import { recordEvent } from "../store/events.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import {
-  type CallRow,
-  type CallState,
-  fromJson,
-  type RunRow,
-  type TurnRow,
-  toJson,
-} from "../store/tables.ts";
+import { type CallRow, type CallState, fromJson, type RunRow, type TurnRow } from "../store/tables.ts";
+import { WORDS } from "../words/phrase.ts";
+import { aboutCall, aboutRun, audit } from "./audit.ts";
 import { addNotice } from "./notices.ts";
+import { warnOfRepeat } from "./repeats.ts";
 import { noteProgress } from "./runs.ts";
 
 export type CallKey = Pick<CallRow, "runId" | "step" | "position">;
 export type Turn = TurnRow & { calls: CallRow[] };
 
-export interface NewCall extends Assessment {
-  tool: string;
-  args: JsonObject;
-  /** Why it cannot be made as it stands. */
-  fault?: string;
+/** What the gate makes of a call, as the ledger keeps it. */
+export type Judgement = Pick<CallRow, "risk" | "riskSource" | "effect" | "openWorld" | "rule" | "standing">;
+
+export interface NewCall extends Judgement, Pick<CallRow, "tool" | "proposedArgs" | "result"> {
+  state: "proposed" | "invalid" | "refused" | "shadowed";
 }
 
-export type NewTurn = Pick<TurnRow, "source" | "text"> & { tokens?: number; calls: NewCall[] };
+export type NewTurn = Pick<TurnRow, "source" | "text"> & Partial<Spent> & { calls: NewCall[] };
 
 /** The arguments that run, or ran. */
 export function argsOf(call: CallRow): JsonObject {
@@ -34,25 +31,22 @@ export function argsOf(call: CallRow): JsonObject {
 
 export async function recordTurn(
   tx: Tx,
-  runId: string,
+  run: RunRow,
   step: number,
   { calls, ...turn }: NewTurn,
 ): Promise<void> {
+  const runId = run.id;
   await tx.db
     .insertInto("turns")
-    .values({ tokens: 0, ...turn, runId, step, at: tx.now })
+    .values({ tokens: 0, cost: 0, ...turn, runId, step, at: tx.now })
     .execute();
-  const rows = calls.map(({ args, effect, fault, ...call }, position) => ({
-    ...call,
-    runId,
-    step,
-    position,
-    proposedArgs: toJson(args),
-    effect: effect ? (1 as const) : (0 as const),
-    state: fault ? ("invalid" as const) : ("proposed" as const),
-    result: fault ?? null,
-  }));
+  const rows = calls.map((call, position) => ({ ...call, runId, step, position }));
   if (rows.length > 0) await tx.db.insertInto("calls").values(rows).execute();
+  for (const call of calls) {
+    const entry = { ...aboutRun(run), ...aboutCall(call) };
+    if (call.state === "refused") await audit(tx, "refusal", { ...entry, detail: call.result });
+    if (call.state === "shadowed") await audit(tx, "call", { ...entry, detail: "Not made: shadow mode." });
+  }
   await recordEvent(tx, "turn.recorded", { runId, step });
   await noteProgress(tx, runId);
 }
@@ -72,6 +66,26 @@ export function callsOf(db: Db, runId: string, step?: number): Promise<CallRow[]
     .orderBy("step")
     .orderBy("position");
   return (step === undefined ? calls : calls.where("step", "=", step)).execute();
+}
+
+export function findCall(db: Db, { runId, step, position }: CallKey): Promise<CallRow | undefined> {
+  return db
+    .selectFrom("calls")
+    .selectAll()
+    .where((eb) => eb.and({ runId, step, position }))
+    .executeTakeFirst();
+}
+
+/** Whether the thread's model had read, before this step, something that anybody could have written. */
+export async function hasReadOpenWorld(db: Db, run: RunRow, step: number): Promise<boolean> {
+  const read = db
+    .selectFrom("runs")
+    .innerJoin("calls", "runId", "runs.id")
+    .select("runId")
+    .where((eb) => eb.and({ threadId: run.threadId, openWorld: 1 }))
+    .where("state", "in", ["done", "failed"])
+    .where((eb) => eb("runId", "!=", run.id).or("step", "<", step));
+  return !!(await read.limit(1).executeTakeFirst());
 }
 
 export function findTurn(db: Db, runId: string, step: number): Promise<TurnRow | undefined> {
@@ -114,11 +128,29 @@ export async function moveCall(
 }
 
 /** The claim on a call. It succeeds once for each time that the call was cleared. */
-export async function startCall(tx: Tx, call: CallRow): Promise<void> {
-  const mustBe = call.risk === "low" && call.state === "proposed" ? "proposed" : "cleared";
-  await moveCall(tx, call, mustBe, { state: "started", startedAt: tx.now });
+export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<void> {
+  const { sameKey, onceKey, risk, riskSource, decidedBy } = call;
+  const mustBe = risk === "low" && call.state === "proposed" ? "proposed" : "cleared";
+  await moveCall(tx, call, mustBe, { state: "started", startedAt: tx.now, sameKey, onceKey });
   await recordEvent(tx, "call.started", describe(call));
+  const detail = decidedBy
+    ? `Allowed by ${decidedBy}.`
+    : `Allowed without asking: ${WORDS.en.why[riskSource]}.`;
+  await audit(tx, "call", { ...aboutRun(run), ...aboutCall(call), detail });
+  if (sameKey) await warnOfRepeat(tx, call);
   await noteProgress(tx, call.runId);
+}
+
+/** A rule that came into force after the call was proposed, or approved, denies it. */
+export async function refuseCall(
+  tx: Tx,
+  run: RunRow,
+  call: CallRow,
+  { text: rule, deny = "" }: Rule,
+): Promise<void> {
+  await moveCall(tx, call, call.state, { state: "refused", result: deny, rule });
+  await audit(tx, "refusal", { ...aboutRun(run), ...aboutCall(call), by: null, rule, detail: deny });
+  await refreshCardsOfCall(tx, call);
 }
 
 export async function endCall(
@@ -130,6 +162,12 @@ export async function endCall(
 ): Promise<void> {
   await moveCall(tx, call, "started", { state, result, endedAt: tx.now });
   await recordEvent(tx, "call.ended", { ...describe(call), state });
+  if (call.effect)
+    await audit(tx, "outcome", {
+      ...aboutRun(run),
+      ...aboutCall(call),
+      detail: state === "done" ? state : `${state}: ${result}`,
+    });
   if (call.risk !== "low" || call.decidedBy) await refreshCardsOfCall(tx, call);
   if (state === "done" && call.risk === "low" && call.effect) {
     await addNotice(tx, { person: run.owner, kind: "change", subject: run.skill, cause: call.tool });

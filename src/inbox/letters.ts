@@ -18,6 +18,7 @@ export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise
       runId: run.id,
       person: run.owner,
       channel: run.channel,
+      urgent: run.urgent,
       links: toJson(links),
       createdAt: tx.now,
     })
@@ -57,4 +58,15 @@ export async function markRead(tx: Tx, person: string, choice: LetterChoice): Pr
   for (const { runId } of read) await refreshMessageOfRun(tx, runId, "answer");
   await refreshHome(tx, person);
   return read.length;
+}
+
+/** Whoever rates a letter has read it. */
+export async function rateLetter(tx: Tx, { id, person, runId }: LetterRow, useful: boolean): Promise<void> {
+  await tx.db
+    .updateTable("letters")
+    .set({ useful: useful ? 1 : 0 })
+    .where("id", "=", id)
+    .execute();
+  await markRead(tx, person, { id });
+  await refreshMessageOfRun(tx, runId, "answer");
 }

@@ -3,11 +3,12 @@ import type { NoticeRow } from "../store/tables.ts";
 import { toJson } from "../store/tables.ts";
 import type { Phrase } from "../words/phrase.ts";
 
-export type Notice = Pick<NoticeRow, "person" | "kind" | "subject"> & { cause: Phrase };
+export type Notice = Pick<NoticeRow, "person" | "kind" | "subject"> & { cause: Phrase; urgent?: boolean };
 
 /** Leaves a line for the person's next digest. The same line again only raises its count; a standing state has none. */
-export async function addNotice(tx: Tx, { cause, ...rest }: Notice, times = 1): Promise<void> {
-  const notice = { ...rest, cause: toJson(cause) };
+export async function addNotice(tx: Tx, { cause, urgent, ...rest }: Notice, times = 1): Promise<void> {
+  const notice = { ...rest, cause: toJson(cause), urgent: urgent ? (1 as const) : (0 as const) };
+  if (urgent) tx.wake("attention");
   const { numUpdatedRows } = await tx.db
     .updateTable("notices")
     .set((eb) => ({ times: eb("times", "+", times) }))

@@ -1,11 +1,10 @@
-// Who can be reached. What waits for someone who cannot goes to an admin, and goes back if they return,
-// so that neither an outage nor a slip in the file moves anything for good.
-import { audienceOf, type Config, isChannel } from "../config/config.ts";
-import { type Directory, isReachable, standIn } from "../policy/addressing.ts";
+// Who can be reached, who is away, and what each has set for themselves.
+import { audienceOf, type Config } from "../config/config.ts";
+import type { JsonObject } from "../lib/json.ts";
 import { refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { PersonRow } from "../store/tables.ts";
-import { addressActions, noteHandedOver, readdressAll } from "./recipients.ts";
+import { fromJson, type PersonRow, toJson } from "../store/tables.ts";
+import { readdressAll, tellAfresh } from "./recipients.ts";
 
 /** Brings the store in line with the file, whose saving may also have cured whatever kept someone out of reach. */
 export async function enrolPeople(tx: Tx, config: Config): Promise<void> {
@@ -13,21 +12,23 @@ export async function enrolPeople(tx: Tx, config: Config): Promise<void> {
   await tx.db
     .insertInto("people")
     .values(listed.map((id) => ({ id, digestHandledAt: tx.now })))
-    .onConflict((row) => row.column("id").doUpdateSet(PRESENT))
+    .onConflict((row) => row.doNothing())
     .execute();
   await tx.db
     .deleteFrom("messages")
     .where("person", "not in", listed)
     .where((eb) => eb("state", "!=", "sent").or("kind", "=", "home"))
     .execute();
-  await giveBack(tx, listed);
-  await passOn(tx, config);
+  await notePresent(tx, listed);
 }
 
-const PRESENT = { absence: null, absentSince: null, absenceCause: null };
+/** Everyone who is listed, or once was. */
+export function knownPeople(db: Db): Promise<PersonRow[]> {
+  return db.selectFrom("people").selectAll().orderBy("id").execute();
+}
 
-export function absentPeople(db: Db): Promise<PersonRow[]> {
-  return db.selectFrom("people").selectAll().where("absence", "is not", null).orderBy("id").execute();
+export async function absentPeople(db: Db): Promise<PersonRow[]> {
+  return (await knownPeople(db)).filter(({ absence }) => absence !== null);
 }
 
 export async function noteAbsent(
@@ -47,12 +48,38 @@ export async function noteAbsent(
 
 export async function notePresent(tx: Tx, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
-  await tx.db.updateTable("people").set(PRESENT).where("id", "in", ids).execute();
+  const gone = (await absentPeople(tx.db)).flatMap(({ id, absence }) =>
+    absence === "gone" && ids.includes(id) ? id : [],
+  );
+  if (gone.length > 0) await tellAfresh(tx, gone);
+  await tx.db
+    .updateTable("people")
+    .set({ absence: null, absentSince: null, absenceCause: null })
+    .where("id", "in", ids)
+    .execute();
   await giveBack(tx, ids);
 }
 
+export async function goAway(tx: Tx, id: string, awayUntil: number, deputy: string | null): Promise<void> {
+  await tx.db.updateTable("people").set({ awayUntil, deputy }).where("id", "=", id).execute();
+  await readdressAll(tx);
+}
+
+export async function comeBack(tx: Tx, id: string): Promise<void> {
+  const { numUpdatedRows } = await tx.db
+    .updateTable("people")
+    .set({ awayUntil: null, deputy: null })
+    .where("id", "=", id)
+    .where("awayUntil", "is not", null)
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows === 0n) return;
+  await tellAfresh(tx, [id]);
+  await giveBack(tx, [id]);
+}
+
+/** What was passed on and is still unread goes back, so that neither an outage nor a slip in the file moves anything for good. */
 async function giveBack(tx: Tx, ids: string[]): Promise<void> {
-  const away = await tx.db
+  const passedOn = await tx.db
     .selectFrom("letters")
     .innerJoin("runs", "runs.id", "runId")
     .select(["letters.id", "owner", "person"])
@@ -60,50 +87,28 @@ async function giveBack(tx: Tx, ids: string[]): Promise<void> {
     .where("owner", "in", ids)
     .whereRef("owner", "!=", "person")
     .execute();
-  for (const { id, owner, person } of away) {
-    await tx.db.updateTable("letters").set({ person: owner, digestId: null }).where("id", "=", id).execute();
+  for (const { id, owner, person } of passedOn) {
+    await tx.db
+      .updateTable("letters")
+      .set({ person: owner, digestId: null, urgent: 0 })
+      .where("id", "=", id)
+      .execute();
     for (const either of [owner, person]) await refreshHome(tx, either);
   }
   await readdressAll(tx);
 }
 
-/** Puts whatever is new in the right hands. Comes before any planning. */
-export async function passOn(tx: Tx, config: Config): Promise<void> {
-  const known = await tx.db.selectFrom("people").select(["id", "absence"]).execute();
-  const directory: Directory = {
-    config,
-    absent: new Set(known.flatMap(({ id, absence }) => (absence ? id : []))),
-  };
-  await addressActions(tx, directory);
-
-  const admin = standIn(directory);
-  for (const { id } of known.filter((person) => !isReachable(directory, person.id))) {
-    if (isChannel(id)) {
-      await tx.db
-        .updateTable("letters")
-        .set({ channel: null })
-        .where("channel", "=", id)
-        .where("digestId", "is", null)
-        .execute();
-    } else if (admin) await handOver(tx, id, admin);
-  }
+export async function storedPreferences(db: Db): Promise<Map<string, JsonObject>> {
+  return new Map(
+    (await knownPeople(db)).map(({ id, preferences }) => [id, preferences ? fromJson(preferences) : {}]),
+  );
 }
 
-async function handOver(tx: Tx, from: string, to: string): Promise<void> {
+export async function storePreferences(tx: Tx, id: string, preferences: JsonObject): Promise<void> {
   await tx.db
-    .updateTable("notices")
-    .set({ person: to })
-    .where("digestId", "is", null)
-    .where("person", "=", from)
+    .updateTable("people")
+    .set({ preferences: toJson(preferences) })
+    .where("id", "=", id)
     .execute();
-  const { numUpdatedRows } = await tx.db
-    .updateTable("letters")
-    .set({ person: to, digestId: null })
-    .where("person", "=", from)
-    .where("readAt", "is", null)
-    .where("channel", "is", null)
-    .executeTakeFirstOrThrow();
-  if (numUpdatedRows === 0n) return;
-  await refreshHome(tx, to);
-  await noteHandedOver(tx, from, to);
+  await refreshHome(tx, id);
 }

@@ -1,11 +1,9 @@
-// Keeps each waiting Action in the hands that the configuration, and who can be reached, call for.
-import { sql } from "kysely";
-import { type Directory, type Recipient, recipientsOf } from "../policy/addressing.ts";
-import { refreshHome } from "../store/outbox.ts";
+// Who may decide each Action, and who has been told of it.
+import { isDeepStrictEqual } from "node:util";
+import type { Recipient } from "../policy/addressing.ts";
+import { refreshCardsOfAction, refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { RecipientRow } from "../store/tables.ts";
-import { phrase } from "../words/phrase.ts";
-import { addNotice } from "./notices.ts";
+import type { ActionRow, RecipientRow } from "../store/tables.ts";
 
 export function recipientsOfAction(db: Db, actionId: string): Promise<RecipientRow[]> {
   return db.selectFrom("recipients").selectAll().where("actionId", "=", actionId).execute();
@@ -17,33 +15,45 @@ export async function wasAsked(db: Db, person: string, runId: string): Promise<b
   return !!(await rows.where("runId", "=", runId).where("recipients.person", "=", person).executeTakeFirst());
 }
 
-/** Someone who stays a recipient stays told. */
-export async function setRecipients(tx: Tx, actionId: string, wanted: Recipient[]): Promise<void> {
+/** Someone who stays a recipient stays told, or snoozed. Returns them as they now stand. */
+export async function setRecipients(tx: Tx, actionId: string, wanted: Recipient[]): Promise<RecipientRow[]> {
   const present = await recipientsOfAction(tx.db, actionId);
-  const isIn = (list: Recipient[], { person }: Recipient): boolean =>
-    list.some((other) => other.person === person);
-  for (const { person } of present.filter((recipient) => !isIn(wanted, recipient))) {
+  for (const { person } of present) {
+    if (wanted.some((recipient) => recipient.person === person)) continue;
     await tx.db
       .deleteFrom("recipients")
       .where("actionId", "=", actionId)
       .where("person", "=", person)
       .execute();
+    await refreshCardsOfAction(tx, actionId, person);
     await refreshHome(tx, person);
   }
+  const rows: RecipientRow[] = [];
   for (const recipient of wanted) {
+    const before = present.find(({ person }) => person === recipient.person);
+    const quiet = before?.snoozedUntil ? 1 : recipient.quiet;
+    // Someone who could only find it in their list is now asked, and so has to be told.
+    const afresh = !before || (before.quiet && !quiet) ? { since: tx.now, toldAt: null } : before;
+    const row: RecipientRow = { snoozedUntil: null, ...afresh, ...recipient, quiet, actionId, waiting: 1 };
+    rows.push(row);
+    if (isDeepStrictEqual(row, before)) continue;
     await tx.db
       .insertInto("recipients")
-      .values({ ...recipient, actionId, waiting: 1, since: tx.now })
-      .onConflict((row) => row.columns(["actionId", "person"]).doUpdateSet(recipient))
+      .values(row)
+      .onConflict((same) => same.columns(["actionId", "person"]).doUpdateSet(row))
       .execute();
-    if (!isIn(present, recipient)) await refreshHome(tx, recipient.person);
+    if (before) continue;
+    await refreshHome(tx, recipient.person);
+    // They may have a card from an earlier turn at it.
+    if (present.length > 0) await refreshCardsOfAction(tx, actionId, recipient.person);
   }
+  return rows;
 }
 
 export async function releaseRecipients(tx: Tx, actionId: string): Promise<void> {
   const released = await tx.db
     .updateTable("recipients")
-    .set({ waiting: 0 })
+    .set({ waiting: 0, snoozedUntil: null })
     .where("actionId", "=", actionId)
     .returning("person")
     .execute();
@@ -56,24 +66,21 @@ export async function readdressAll(tx: Tx): Promise<void> {
   tx.wake("attention");
 }
 
-export async function addressActions(tx: Tx, directory: Directory): Promise<void> {
-  const actions = await tx.db
-    .selectFrom("actions")
-    .innerJoin("runs", "runs.id", "runId")
-    .select(["actions.id", "actions.status", "owner", "channel", "trigger"])
-    // A literal, because a bound value would keep the query from using the partial index.
-    .where(sql<boolean>`addressed = 0`)
+export async function readdress(tx: Tx, actionId: string, change: Partial<ActionRow> = {}): Promise<void> {
+  await tx.db
+    .updateTable("actions")
+    .set({ ...change, addressed: 0 })
+    .where("id", "=", actionId)
     .execute();
-  for (const action of actions) {
-    await tx.db.updateTable("actions").set({ addressed: 1 }).where("id", "=", action.id).execute();
-    if (action.status !== "waiting") continue;
-    const recipients = recipientsOf(action, directory);
-    await setRecipients(tx, action.id, recipients);
-    const standIn = recipients.find(({ role }) => role === "stand-in");
-    if (standIn) await noteHandedOver(tx, action.owner, standIn.person);
-  }
+  tx.wake("attention");
 }
 
-export function noteHandedOver(tx: Tx, from: string, to: string): Promise<void> {
-  return addNotice(tx, { person: to, kind: "service", subject: from, cause: phrase("handedOver") }, 0);
+/** They have been away, so what they were told before counts for nothing. */
+export async function tellAfresh(tx: Tx, people: string[]): Promise<void> {
+  await tx.db
+    .updateTable("recipients")
+    .set({ toldAt: null, since: tx.now })
+    .where("person", "in", people)
+    .where("waiting", "=", 1)
+    .execute();
 }

@@ -67,5 +67,6 @@ export async function topicUnder(
 /** An adapter has posted the letter or Action `subject` in full. */
 export async function noteOpened(tx: Tx, place: Place, subject: string, ref: string): Promise<void> {
   const runId = await runIdBehind(tx.db, subject);
+  await tx.db.deleteFrom("messages").where("ref", "=", ref).where("kind", "=", "opened").execute();
   await enqueueMessage(tx, { ...place, kind: "opened", runId, ref, state: "sent", changes: 0 });
 }

@@ -23,13 +23,14 @@ export interface NewRun {
   requestKey?: string;
   lateMs?: number;
   channel?: string | undefined;
+  urgent?: boolean;
   /** For a follow-up. */
   threadId?: string;
   under?: string | undefined;
 }
 
 /** Queues a run and returns its id. A `requestKey` seen before gives the first run's id. */
-export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun): Promise<string> {
+export async function startRun(tx: Tx, { skill, input = "", urgent, ...request }: NewRun): Promise<string> {
   checkInput(input);
   if (request.requestKey) {
     const first = await tx.db
@@ -67,6 +68,12 @@ export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun
       skill: skill.id,
       skillHash,
       input: toJson(input),
+      identity: skill.identity,
+      shadow: skill.shadow ? 1 : 0,
+      urgent: urgent ? 1 : 0,
+      alerted: 0,
+      allowance: 1,
+      pastDailyCap: 0,
       status: "queued",
       woken: 0,
       notBefore: 0,
@@ -77,6 +84,7 @@ export async function startRun(tx: Tx, { skill, input = "", ...request }: NewRun
     .execute();
   if (origin === "chat" || origin === "page") await attend(tx, threadId, owner);
   if (origin === "chat") await enqueueMessage(tx, { person: owner, kind: "acknowledgement", runId: id });
+  if (urgent) tx.wake("attention");
   tx.wake("queue");
   return id;
 }

@@ -1,5 +1,5 @@
 // What cards, pages and the API read: each item together with the run around it.
-import { sql } from "kysely";
+import { type SqlBool, sql } from "kysely";
 import type { Db } from "../store/store.ts";
 import type { ActionRow, CallRow, LetterRow, RunRow } from "../store/tables.ts";
 import { waitingActionsOf } from "./actions.ts";
@@ -7,14 +7,19 @@ import { callsOf } from "./ledger.ts";
 import { letterOfRun } from "./letters.ts";
 import { getRun } from "./runs.ts";
 
-export type RunFacts = Pick<RunRow, "skill" | "owner" | "origin" | "trigger" | "lateMs">;
+export type RunFacts = Pick<
+  RunRow,
+  "skill" | "owner" | "origin" | "trigger" | "lateMs" | "shadow" | "urgent"
+>;
 
 export interface ActionView extends ActionRow, RunFacts {
   threadId: string;
   runEndedAt: number | null;
   runReason: RunRow["reason"];
-  callState: CallRow["state"];
+  callState: CallRow["state"] | null;
   callResult: string | null;
+  /** A later approval of the same call took its place. */
+  wasAskedAgain: SqlBool;
   editedArgs: CallRow["editedArgs"];
 }
 
@@ -22,7 +27,7 @@ export function actionViews(db: Db) {
   return db
     .selectFrom("actions")
     .innerJoin("runs", "runs.id", "actions.runId")
-    .innerJoin("calls", (join) =>
+    .leftJoin("calls", (join) =>
       join
         .onRef("calls.runId", "=", "actions.runId")
         .onRef("calls.step", "=", "actions.step")
@@ -35,11 +40,24 @@ export function actionViews(db: Db) {
       "origin",
       "trigger",
       "lateMs",
+      "shadow",
+      "urgent",
       "threadId",
       "runs.endedAt as runEndedAt",
       "editedArgs",
     ])
     .select(["calls.state as callState", "runs.reason as runReason"])
+    .select(({ exists, selectFrom }) =>
+      exists(
+        selectFrom("actions as later")
+          .select("later.id")
+          .whereRef("later.runId", "=", "actions.runId")
+          .whereRef("later.step", "=", "actions.step")
+          .whereRef("later.position", "=", "actions.position")
+          .whereRef("later.seq", ">", "actions.seq")
+          .where("later.kind", "=", "approval"),
+      ).as("wasAskedAgain"),
+    )
     .select(sql<string | null>`substr(calls.result, 1, 500)`.as("callResult"));
 }
 
@@ -55,8 +73,8 @@ export function getActionView(db: Db, id: string): Promise<ActionView> {
   return actionViews(db).where("actions.id", "=", id).executeTakeFirstOrThrow();
 }
 
-/** High before medium, then oldest first. */
-export const MOST_PRESSING = sql`case actions.risk when 'high' then 0 else 1 end, actions.seq`;
+/** Overdue first, then high before medium, then oldest first. */
+export const MOST_PRESSING = sql`case actions.level when 0 then 1 else 0 end, case actions.risk when 'high' then 0 else 1 end, actions.seq`;
 
 /** Enough of a letter for one line about it. */
 export interface LetterLine extends LetterRow, RunFacts, Pick<RunRow, "status" | "reason" | "threadId"> {
@@ -70,7 +88,18 @@ export function letterLines(db: Db) {
     .selectFrom("letters")
     .innerJoin("runs", "runs.id", "letters.runId")
     .selectAll("letters")
-    .select(["skill", "owner", "origin", "trigger", "lateMs", "status", "reason", "threadId", OPENING]);
+    .select([
+      "skill",
+      "owner",
+      "origin",
+      "trigger",
+      "lateMs",
+      "shadow",
+      "status",
+      "reason",
+      "threadId",
+      OPENING,
+    ]);
 }
 
 export interface RunView {

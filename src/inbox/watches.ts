@@ -2,9 +2,9 @@ import { sha256 } from "../lib/hash.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";
 
-/** Each trigger has its own memory. By hand, each person has one for each input. */
-function keyOf({ skill, trigger, owner, input }: RunRow): string {
-  return sha256(JSON.stringify(trigger ? [skill, trigger] : [skill, owner, input]));
+/** Each trigger has its own memory. By hand, each person has one for each input. A shadow run handles nothing for a real one. */
+function keyOf({ skill, shadow, trigger, owner, input }: RunRow): string {
+  return sha256(JSON.stringify(trigger ? [skill, shadow, trigger] : [skill, shadow, owner, input]));
 }
 
 export async function lastWatched(db: Db, run: RunRow): Promise<string | null> {

@@ -3,6 +3,9 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** A duration that never ends, and that JSON can hold. */
+export const NEVER = Number.MAX_SAFE_INTEGER;
+
 export interface Clock {
   now(): number;
   /** Runs `task` once the time has come, never synchronously. Returns a function that calls it off. */

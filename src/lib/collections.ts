@@ -9,3 +9,8 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, 
   }
   return [...groups.values()];
 }
+
+/** The value that `share` of them do not exceed, by nearest rank. */
+export function percentile(values: number[], share: number): number | null {
+  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? null;
+}

@@ -13,8 +13,8 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
-/** Pieces that join to exactly `text`, broken after a line, or else a sentence or word, in their second half. */
-export function pieces(text: string, length: number): string[] {
+/** Pieces that join to exactly `text`, broken after a line, or else a sentence or word, once they have `least` characters. */
+export function pieces(text: string, length: number, least = length / 2): string[] {
   const result: string[] = [];
   let rest = text;
   while (rest.length > length) {
@@ -22,7 +22,7 @@ export function pieces(text: string, length: number): string[] {
     const ends = ["\n", "。", " "].map((mark) => most.lastIndexOf(mark) + 1);
     const piece = most.slice(
       0,
-      ends.find((end) => end > length / 2),
+      ends.find((end) => end > least),
     );
     result.push(piece);
     rest = rest.slice(piece.length);
@@ -32,6 +32,18 @@ export function pieces(text: string, length: number): string[] {
 
 export function figure(amount: number): string {
   return amount.toLocaleString("en-US");
+}
+
+/** In whatever currency the prices are. */
+export function money(amount: number): string {
+  return amount.toLocaleString("en-US", {
+    minimumFractionDigits: 2,
+    maximumFractionDigits: amount < 0.1 ? 4 : 2,
+  });
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
 }
 
 export function count(amount: number, noun: string): string {

@@ -1,36 +1,94 @@
 // Who is asked about an Action, and who else may decide it.
-import { audienceOf, type Config } from "../config/config.ts";
-import type { RecipientRow, RunRow } from "../store/tables.ts";
+import { audienceOf, type Config, findPerson } from "../config/config.ts";
+import type { ActionRow, PersonRow, RecipientRow, RunRow } from "../store/tables.ts";
 
 export interface Directory {
   config: Config;
   /** People and channels that messages do not reach. */
-  absent: ReadonlySet<string>;
+  absent: ReadonlyMap<string, PersonRow["absence"]>;
+  /** Those who have said that they are away, each with their deputy. */
+  away: ReadonlyMap<string, string | null>;
 }
 
-export type Recipient = Pick<RecipientRow, "person" | "role" | "quiet">;
-
-export function isReachable({ config, absent }: Directory, id: string): boolean {
-  return !absent.has(id) && audienceOf(config).some((listed) => listed.id === id);
+export interface Asking
+  extends Pick<RunRow, "owner" | "channel" | "trigger" | "urgent">,
+    Pick<ActionRow, "level" | "handedTo"> {
+  /** Those whom a rule names in place of the owner. */
+  approvers: string[];
 }
 
-/** Who gets what cannot reach its own person. Nobody, if no admin can be reached either. */
-export function standIn(directory: Directory): string | undefined {
-  return directory.config.people.find(({ id, admin }) => admin && isReachable(directory, id))?.id;
+export type Recipient = Pick<RecipientRow, "person" | "role" | "quiet" | "level">;
+
+export function isReachable({ config, absent, away }: Directory, id: string): boolean {
+  return !absent.has(id) && !away.has(id) && audienceOf(config).some((listed) => listed.id === id);
 }
 
-export function recipientsOf(
-  { owner, channel, trigger }: Pick<RunRow, "owner" | "channel" | "trigger">,
-  directory: Directory,
-): Recipient[] {
-  const isInChannel = channel !== null && isReachable(directory, channel);
-  const substitute = isInChannel || isReachable(directory, owner) ? undefined : standIn(directory);
-  const approvers = directory.config.triggers.find(({ name }) => name === trigger)?.approvers ?? [];
-  const all: Recipient[] = [
-    { person: owner, role: "owner", quiet: isInChannel ? 1 : 0 },
-    ...(isInChannel ? [{ person: channel, role: "channel", quiet: 0 } as const] : []),
-    ...(substitute ? [{ person: substitute, role: "stand-in", quiet: 0 } as const] : []),
-    ...approvers.map((person) => ({ person, role: "approver", quiet: 1 }) as const),
-  ];
-  return all.filter(({ person }, index) => all.findIndex((other) => other.person === person) === index);
+/** Out of reach, but only for the time being. */
+export function willReturn({ config, absent }: Directory, id: string): boolean {
+  return absent.get(id) !== "gone" && audienceOf(config).some((listed) => listed.id === id);
+}
+
+/** Who gets what cannot reach this person: the first in their line who can be reached, and last an admin. */
+export function substituteFor(directory: Directory, id: string, barred?: string): string | undefined {
+  return [...lineAfter(directory, id), ...adminsIn(directory)].find(
+    (other) => other !== barred && isReachable(directory, other),
+  );
+}
+
+/** An owner whom a rule passes over gets no say by any way round. */
+export function barredFrom({ owner, approvers }: Pick<Asking, "owner" | "approvers">): string | undefined {
+  return approvers.length > 0 && !approvers.includes(owner) ? owner : undefined;
+}
+
+export function recipientsOf(asking: Asking, directory: Directory): Recipient[] {
+  const { owner, approvers, handedTo, channel } = asking;
+  const as = (role: Recipient["role"], quiet: 0 | 1, people: string[], level = 0): Recipient[] =>
+    people.map((person) => ({ person, role, quiet, level }));
+  const canReach = (id: string): boolean => isReachable(directory, id);
+  const barred = barredFrom(asking);
+  const isRuled = approvers.length > 0;
+
+  const rightful = (quiet: 0 | 1) =>
+    isRuled ? as("approver", quiet, approvers) : as("owner", quiet, [owner]);
+  const usesChannel =
+    channel !== null && (canReach(channel) || (willReturn(directory, channel) && !canReach(owner)));
+  const inChannel = !handedTo && !isRuled && usesChannel ? as("channel", 0, [channel]) : [];
+  const first = handedTo ? as("handed", 0, [handedTo]) : rightful(inChannel.length > 0 ? 1 : 0);
+  const all = [...first, ...inChannel];
+  if (!all.some(({ person }) => canReach(person))) {
+    for (const { person } of first) {
+      const substitute = substituteFor(directory, person, barred);
+      if (substitute) all.push(...as(directory.away.has(person) ? "deputy" : "stand-in", 0, [substitute]));
+    }
+  }
+
+  const isNew = (id: string): boolean =>
+    id !== barred && canReach(id) && !all.some(({ person, quiet }) => person === id && !quiet);
+  for (let level = 1; level <= asking.level; level++) {
+    const before = all.filter((recipient) => recipient.level === level - 1);
+    const next = before.flatMap(({ person }) => lineAfter(directory, person).find(isNew) ?? []);
+    const lastResort = asking.urgent ? adminsIn(directory).filter(isNew) : [];
+    all.push(...as("escalation", 0, next.length > 0 ? next : lastResort, level));
+  }
+
+  const beside = isRuled
+    ? []
+    : (directory.config.triggers.find(({ name }) => name === asking.trigger)?.approvers ?? []);
+  const ranked = [...all, ...rightful(1), ...as("approver", 1, beside)].sort((a, b) => a.quiet - b.quiet);
+  return ranked.filter(({ person }, index) => ranked.findIndex((other) => other.person === person) === index);
+}
+
+/** Each one's deputy if they are away, and otherwise their `escalateTo`, until it ends or comes round. */
+function lineAfter({ config, away }: Directory, id: string): string[] {
+  const line = [id];
+  for (let last = id; ; ) {
+    const next = away.get(last) ?? findPerson(config, last)?.escalateTo;
+    if (next === undefined || line.includes(next)) return line.slice(1);
+    line.push(next);
+    last = next;
+  }
+}
+
+function adminsIn({ config }: Directory): string[] {
+  return config.people.flatMap(({ id, admin }) => (admin ? id : []));
 }

@@ -1,4 +1,5 @@
 import type { CurrentConfig } from "../config/config.ts";
+import { sha256 } from "../lib/hash.ts";
 import { clip } from "../lib/text.ts";
 import type { Shelf, SkillFile } from "../skills/shelf.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -20,6 +21,11 @@ export class Catalogue {
     return this.shelf
       .list()
       .map((file) => ({ ...file, readiness: readiness(file, this.servers, this.config()) }));
+  }
+
+  hashOf(id: string): string | undefined {
+    const text = this.shelf.list().find((file) => file.id === id)?.skill?.text;
+    return text === undefined ? undefined : sha256(text);
   }
 
   /** Why it cannot be started now, if it cannot. */

@@ -1,11 +1,13 @@
 import type { Config } from "../config/config.ts";
 import type { Path } from "../config/fields.ts";
 import { formatProblem, isError } from "../config/problems.ts";
+import type { Rule } from "../config/rules.ts";
 import type { ModelRef } from "../config/schema.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import type { SkillFile } from "../skills/shelf.ts";
 import type { Skill } from "../skills/skill.ts";
 import { matchesRef, type Offer, parseRef, type Tool, type Unavailable } from "../tools/tool.ts";
+import { capsFor } from "./caps.ts";
 import { assess } from "./risk.ts";
 
 export interface Servers {
@@ -22,16 +24,40 @@ export type Readiness = { tools: Tool[] } | NotReady;
 /** A skill is ready only when its file, every declared tool and its model are. */
 export function readiness({ skill, problems }: SkillFile, servers: Servers, config: Config): Readiness {
   if (!skill) return notReady(problems.filter(isError).slice(0, 3).map(formatProblem).join(" "));
-  const granted = grantedTools(skill, servers);
+  const granted = grantedTools(skill, servers, config);
   if ("reason" in granted || skill.steps) return granted;
   const model = chooseModel(skill, config);
   return "reason" in model ? model : granted;
 }
 
-export function grantedTools(skill: Skill, servers: Servers): Readiness {
+/** What a server offers this skill. A rule that names none of its tools is taken for a typo, and shuts it. */
+export function offerTo(skill: Skill, server: string, servers: Servers, { rules }: Config): Offer {
+  const offer = servers.offer(server);
+  if ("reason" in offer) return offer;
+  if (offer.reservedFor !== undefined && offer.reservedFor !== skill.identity) {
+    return notReady(
+      `The server "${server}" is reserved for ${offer.reservedFor}, and this skill acts as ${skill.identity}.`,
+    );
+  }
+  const typo = rules.find((rule) => isTypo(rule, server, offer.tools));
+  if (!typo) return offer;
+  return notReady(
+    `intray.yaml:${typo.line}: the rule for ${typo.tool} matches no tool, so the server "${server}" is not used.${suggest(typo.tool, offer.tools)}`,
+  );
+}
+
+export function isTypo(rule: Rule, server: string, tools: Tool[]): boolean {
+  return (
+    server !== "" &&
+    parseRef(rule.tool).server === server &&
+    !tools.some(({ ref }) => matchesRef(rule.tool, ref))
+  );
+}
+
+export function grantedTools(skill: Skill, servers: Servers, config: Config): Readiness {
   const granted = new Map<string, Tool>();
   for (const pattern of skill.tools) {
-    const offer = servers.offer(parseRef(pattern).server);
+    const offer = offerTo(skill, parseRef(pattern).server, servers, config);
     if ("reason" in offer) return offer;
     const matching = offer.tools.filter(({ ref }) => matchesRef(pattern, ref));
     if (matching.length === 0)
@@ -47,25 +73,27 @@ export function grantedTools(skill: Skill, servers: Servers): Readiness {
       pattern,
     ]);
   }
-  for (const [key, calls] of Object.entries({ watch: skill.watch, steps: skill.steps ?? [] })) {
-    for (const [index, call] of calls.entries()) {
-      const fault = callFault(skill, call, tools, key === "watch");
-      if (fault) return notReady(`${key}: ${fault}`, [key, index]);
-    }
+  const spelledOut: [Path, Call][] = [
+    ...skill.watch.map((call, index): [Path, Call] => [["watch", index], call]),
+    ...(skill.steps ?? []).map((call, index): [Path, Call] => [["steps", index], call]),
+    ...Object.entries(skill.interruptOn).flatMap(([pattern, { preview }]): [Path, Call][] =>
+      preview ? [[["interruptOn", pattern, "preview"], preview]] : [],
+    ),
+  ];
+  for (const [path, call] of spelledOut) {
+    const tool = tools.find(({ ref }) => ref === call.tool);
+    const fault = tool
+      ? callFault(call, tool, path[0] !== "steps" && assess(skill, tool, config.rules).effect)
+      : `${call.tool} is not among the skill's tools.${suggest(call.tool, tools)}`;
+    if (fault) return notReady(`${String(path[0])}: ${fault}`, path);
   }
   return { tools };
 }
 
-function callFault(
-  skill: Skill,
-  call: Skill["watch"][number],
-  tools: Tool[],
-  mustOnlyRead: boolean,
-): string | undefined {
-  const tool = tools.find(({ ref }) => ref === call.tool);
-  if (!tool) return `${call.tool} is not a tool of that server.${suggest(call.tool, tools)}`;
-  if (mustOnlyRead && assess(skill, tool).effect)
-    return `${tool.ref} may have an effect. Watch with a tool that only reads.`;
+type Call = Skill["watch"][number];
+
+function callFault(call: Call, tool: Tool, hasUnwantedEffect: boolean): string | undefined {
+  if (hasUnwantedEffect) return `${tool.ref} may have an effect. Use a tool that only reads.`;
   const missing = [tool.schema.required ?? []].flat().find((name) => !Object.hasOwn(call.args, String(name)));
   return missing === undefined ? undefined : `${tool.ref} needs the argument "${missing}".`;
 }
@@ -74,9 +102,13 @@ export function chooseModel(skill: Skill, config: Config): ModelRef | NotReady {
   const model = skill.model ?? config.model;
   if (!model)
     return notReady("It needs a model. Put ANTHROPIC_API_KEY or OPENAI_API_KEY in .env, and restart.");
+  const { costPerRun, costPerDay } = capsFor(skill, config.limits);
+  const name = `${model.provider}:${model.name}`;
+  if (Math.min(costPerRun, costPerDay) < Infinity && !config.prices[name])
+    return notReady(`A cap on cost needs a price for ${name}. Add it under prices in intray.yaml.`);
   const { apiKey, baseUrl, keyVariable } = config.providers[model.provider];
   if (apiKey || baseUrl) return model;
-  return notReady(`${model.provider}:${model.name} needs a key. Put ${keyVariable} in .env, and restart.`);
+  return notReady(`${name} needs a key. Put ${keyVariable} in .env, and restart.`);
 }
 
 function notReady(reason: string, mistakeAt?: Path): NotReady {

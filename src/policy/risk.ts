@@ -1,32 +1,65 @@
-import { DEFAULT_GATE, type Gate } from "../skills/frontmatter.ts";
+import type { Rule } from "../config/rules.ts";
+import type { JsonObject } from "../lib/json.ts";
+import type { Gate } from "../skills/frontmatter.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Risk, RiskSource } from "../store/tables.ts";
+import { ASK } from "../tools/ask.ts";
 import { matchesRef, type Tool } from "../tools/tool.ts";
+import { approversIn, consult } from "./rules.ts";
+
+export const RISKS: Risk[] = ["low", "medium", "high"];
 
 export interface Assessment {
   risk: Risk;
   riskSource: RiskSource;
   effect: boolean;
+  /** The lowest that trust can take it. */
+  floor: Risk;
+  /** The rule that denies it, or else the one that bears on its risk. */
+  rule: Rule | undefined;
 }
 
-export function assess(skill: Pick<Skill, "interruptOn">, tool: Tool): Assessment {
-  const { readOnlyHint, destructiveHint, openWorldHint } = tool.annotations;
-  const effect = readOnlyHint !== true;
+type Gated = Pick<Skill, "id" | "interruptOn">;
+
+export function isStricter(a: Risk, b: Risk): boolean {
+  return RISKS.indexOf(a) > RISKS.indexOf(b);
+}
+
+/** Without `args`, as for a call that no rule about arguments matches. Trust is applied afterwards. */
+export function assess(skill: Gated, tool: Tool, rules: Rule[], args?: JsonObject): Assessment {
+  if (tool.ref === ASK.ref)
+    return { risk: "high", riskSource: "question", effect: false, floor: "high", rule: undefined };
+  const inForce = args ? rules : rules.filter((rule) => Object.keys(rule.args).length === 0);
+  const ruling = consult(inForce, { skill: skill.id, tool: tool.ref, schema: tool.schema, args: args ?? {} });
+  const effect = tool.annotations.readOnlyHint !== true && !ruling.hasNoEffect;
+  const byNature = natureOf(tool, effect);
   const gate = gateFor(skill, tool.ref);
-  if (gate) return { risk: gate.risk, riskSource: "skill", effect };
-  if (!effect) return { risk: "low", riskSource: "no-effect", effect };
-  if (destructiveHint === false && openWorldHint === false)
-    return { risk: "medium", riskSource: "contained", effect };
-  if (destructiveHint) return { risk: "high", riskSource: "destructive", effect };
-  return { risk: "high", riskSource: openWorldHint ? "outward" : "unannotated", effect };
+
+  let level: Level = gate ? { risk: gate.risk, riskSource: "skill" } : byNature;
+  let rule = ruling.sure;
+  if (rule?.risk && !(gate && isStricter(gate.risk, rule.risk)))
+    level = { risk: rule.risk, riskSource: "rule" };
+  for (const other of ruling.doubtful) {
+    if (other.risk && !isStricter(level.risk, other.risk))
+      [level, rule] = [{ risk: other.risk, riskSource: "rule" }, other];
+  }
+  const floor = gate?.floor ?? (byNature.risk === "medium" ? "low" : "medium");
+  const mustAsk = floor === "low" && approversIn(ruling).length > 0;
+  return { ...level, effect, floor: mustAsk ? "medium" : floor, rule: ruling.denied ?? rule };
 }
 
-export function allowedDecisions(skill: Pick<Skill, "interruptOn">, ref: string): Gate["allowedDecisions"] {
-  return (gateFor(skill, ref) ?? DEFAULT_GATE).allowedDecisions;
+type Level = Pick<Assessment, "risk" | "riskSource">;
+
+function natureOf({ annotations: { destructiveHint, openWorldHint } }: Tool, effect: boolean): Level {
+  if (!effect) return { risk: "low", riskSource: "no-effect" };
+  if (destructiveHint === false && openWorldHint === false)
+    return { risk: "medium", riskSource: "contained" };
+  if (destructiveHint) return { risk: "high", riskSource: "destructive" };
+  return { risk: "high", riskSource: openWorldHint ? "outward" : "unannotated" };
 }
 
 /** An exact key, or else the longest pattern that matches. */
-function gateFor({ interruptOn }: Pick<Skill, "interruptOn">, ref: string): Gate | undefined {
+export function gateFor({ interruptOn }: Pick<Skill, "interruptOn">, ref: string): Gate | undefined {
   const [longest] = Object.keys(interruptOn)
     .filter((pattern) => matchesRef(pattern, ref))
     .sort((a, b) => b.length - a.length);

@@ -31,15 +31,17 @@ export function judgeSilence<C extends Judged>(calls: C[]): SilenceVerdict<C> {
   const isMadeGood = (call: C, index: number): boolean =>
     calls.slice(index + 1).some((later) => later.state === "done" && makesGood(later, call));
   const failure = calls.find(
-    (call, index) => ["failed", "invalid"].includes(call.state) && !isMadeGood(call, index),
+    (call, index) => ["failed", "invalid", "refused"].includes(call.state) && !isMadeGood(call, index),
   );
   if (failure) return { kind: "failed", call: failure };
-  return { kind: calls.some(changedSomething) ? "changed" : "earned" };
+  return {
+    kind: calls.some((call) => changedSomething(call) || call.state === "shadowed") ? "changed" : "earned",
+  };
 }
 
 /** Reading one file says nothing about another that could not be read. A call that was only miswritten is different. */
 function makesGood(later: Judged, call: Judged): boolean {
-  if (call.state === "failed") return later.tool === call.tool && later.proposedArgs === call.proposedArgs;
+  if (call.state !== "invalid") return later.tool === call.tool && later.proposedArgs === call.proposedArgs;
   const namedNoTool = !call.tool.includes(":");
   return namedNoTool || later.tool === call.tool;
 }

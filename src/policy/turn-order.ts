@@ -45,7 +45,7 @@ function stagesOf<C extends Ordered>(calls: C[]): C[][] {
 }
 
 function wentOtherwise(call: Ordered): boolean {
-  if (call.editedArgs !== null || call.state === "rejected" || call.state === "answered") return true;
+  if (call.editedArgs !== null || ["rejected", "answered", "refused"].includes(call.state)) return true;
   return call.effect === 1 && (call.state === "failed" || call.state === "invalid");
 }
 

@@ -1,18 +1,21 @@
 // The shape of a SKILL.md's frontmatter.
+
 import { z } from "zod";
-import { section } from "../config/fields.ts";
-import { modelRef } from "../config/schema.ts";
+import { oneOrMore, section } from "../config/fields.ts";
+import { CAPS, TIMEOUTS } from "../config/limits.ts";
+import { modelRef, personId } from "../config/schema.ts";
 import { stringsIn } from "../lib/json.ts";
-import { asTemplate, isOneExpression, templateFault } from "./templates.ts";
+import { ASK } from "../tools/ask.ts";
+import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "./templates.ts";
 
 const APPROVAL_DECISIONS = ["approve", "edit", "reject", "respond"] as const;
 const DEFAULT_DECISIONS = APPROVAL_DECISIONS.slice(0, 3);
 
 const toolPattern = z.string().superRefine((pattern, context) => {
-  if (/^mcp:[^:*]+:([^*]+\*?|\*)$/.test(pattern)) return;
+  if (/^mcp:[^:*]+:([^*]+\*?|\*)$/.test(pattern) || pattern === ASK.ref) return;
   context.addIssue(
     /^(api|builtin):/.test(pattern)
-      ? `"${pattern}" is not available in this version of Intray, which has only MCP tools.`
+      ? `"${pattern}" is not available in this version of Intray, which has MCP tools and builtin:ask.`
       : `"${pattern}" is not a tool. Write mcp:<server>:<tool>, or mcp:<server>:* for all of a server's tools.`,
   );
 });
@@ -22,23 +25,6 @@ const oneTool = toolPattern.refine((ref) => !ref.endsWith("*"), "Name one tool, 
 function words(value: unknown): unknown {
   return typeof value === "string" ? value.split(/[\s,]+/).filter(Boolean) : value;
 }
-
-const gate = z.preprocess(
-  (value) => (typeof value === "boolean" ? { risk: value ? "high" : "low" } : value),
-  section(
-    {
-      risk: z.enum(["low", "medium", "high"]).default("high"),
-      allowedDecisions: z
-        .array(z.enum(APPROVAL_DECISIONS))
-        .min(1, "List at least one")
-        .default(DEFAULT_DECISIONS),
-    },
-    ["floor", "escalateAfter", "expireAfter", "once", "preview"],
-  ),
-);
-
-export type Gate = z.infer<typeof gate>;
-export const DEFAULT_GATE: Gate = { risk: "high", allowedDecisions: DEFAULT_DECISIONS };
 
 function checkTemplates(templates: string[], context: z.RefinementCtx): void {
   for (const fault of templates.map(templateFault)) if (fault) context.addIssue(`Bad template: ${fault}`);
@@ -55,6 +41,44 @@ const args = z
   .default({});
 
 const watchCall = section({ tool: oneTool, args });
+
+const risk = z.enum(["low", "medium", "high"]);
+
+const gate = z.preprocess(
+  (value) => (typeof value === "boolean" ? { risk: value ? "high" : "low" } : value),
+  section({
+    risk: risk.default("high"),
+    floor: risk.optional(),
+    allowedDecisions: z
+      .array(z.enum(APPROVAL_DECISIONS))
+      .min(1, "List at least one")
+      .default(DEFAULT_DECISIONS),
+    ...TIMEOUTS,
+    once: z
+      .string('Write a template in quotes, such as "{{ args.order }}"')
+      .superRefine((template, context) => checkOverArgs([template], context))
+      .refine(
+        (template) => template.includes("args"),
+        'Name the arguments that make a call the same, such as "{{ args.order }}"',
+      )
+      .optional(),
+    preview: section({
+      tool: oneTool,
+      args: args.superRefine((value, context) => checkOverArgs(stringsIn(value), context)),
+      pick: oneOrMore(z.string()).default([]),
+    }).optional(),
+  }),
+);
+
+export type Gate = z.infer<typeof gate>;
+export const DEFAULT_GATE: Gate = { risk: "high", allowedDecisions: DEFAULT_DECISIONS };
+
+function checkOverArgs(templates: string[], context: z.RefinementCtx): void {
+  checkTemplates(templates, context);
+  const names = templates.filter((template) => !templateFault(template)).flatMap(namesUsedIn);
+  const [stray] = names.find(([root]) => root !== "args") ?? [];
+  if (stray) context.addIssue(`There is nothing called "${stray}". Write args.${stray}.`);
+}
 
 const step = section({
   id: z.string().regex(/^[\p{L}_][\p{L}\p{N}_-]*$/u, "Use letters, digits, - and _, starting with a letter"),
@@ -87,10 +111,13 @@ export const frontmatter = z.object({
   "allowed-tools": z.union([z.string(), z.array(z.string())], "Expected a list of tools").nullish(),
   interruptOn: z.record(toolPattern, gate).default({}),
   steps: z.array(step).max(200, "Use at most 200 steps").optional(),
-  watch: z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(watchCall)).default([]),
+  watch: oneOrMore(watchCall).default([]),
+  shadow: z.boolean().default(false),
+  identity: personId.optional(),
+  limits: section(CAPS).partial().default({}),
 });
 
 export type Frontmatter = z.infer<typeof frontmatter>;
 
-export const RESERVED_KEYS = ["shadow", "identity", "limits", "localOnly", "worktree"];
+export const RESERVED_KEYS = ["localOnly", "worktree"];
 export const INERT_KEYS = ["license", "compatibility", "metadata"];

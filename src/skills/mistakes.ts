@@ -1,5 +1,7 @@
 // Slips that are valid YAML, and would open a gate or make a call that the author did not mean.
+
 import { notBuilt, type Path } from "../config/fields.ts";
+import { CAPS } from "../config/limits.ts";
 import { errorIn, type Problem, warningIn } from "../config/problems.ts";
 import type { YamlFile } from "../config/yaml-file.ts";
 import { isObject, stringsIn } from "../lib/json.ts";
@@ -15,10 +17,15 @@ export function keyProblems(yaml: YamlFile): Problem[] {
   return unknown.map(([key, setting]) => {
     if (RESERVED_KEYS.includes(key)) return yaml.error([key], notBuilt(`"${key}"`));
     const meant =
-      nearest(key, ["interruptOn"], 4) ?? nearest(key, ["tools", "steps", "watch", "model", "shadow"], 1);
+      nearest(key, ["interruptOn"], 4) ??
+      nearest(key, ["tools", "steps", "watch", "model", "shadow", "limits", "identity"], 1);
+    if (key in CAPS) return yaml.error([key], `"${key}" belongs under limits.`);
     if (meant) return yaml.error([key], `Unknown key "${key}". Did you mean "${meant}"?`);
     // Other programs' keys are harmless, unless they were meant to hold a tool back.
-    if (/approv|confirm|disallow|deny/i.test(key) && /mcp|true/.test(JSON.stringify(setting))) {
+    if (
+      /approv|confirm|disallow|deny|shadow|dry.?run/i.test(key) &&
+      /mcp|true/.test(JSON.stringify(setting))
+    ) {
       return yaml.error(
         [key],
         `Intray would not honour "${key}". Leave a tool out of tools, or gate it with interruptOn.`,

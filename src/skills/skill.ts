@@ -17,6 +17,10 @@ export interface Skill {
   /** Present for a skill that needs no model. */
   steps: Step[] | undefined;
   watch: Pick<Step, "tool" | "args">[];
+  shadow: boolean;
+  /** Whom its agent acts as. */
+  identity: string;
+  limits: Frontmatter["limits"];
   body: string;
   /** The whole file. A run stores it, and so keeps the skill that it started with. */
   text: string;
@@ -41,6 +45,9 @@ export function parseSkill(id: string, file: string, text: string): { skill: Ski
     interruptOn: fields.interruptOn,
     steps: fields.steps,
     watch: fields.watch,
+    shadow: fields.shadow,
+    identity: fields.identity ?? id,
+    limits: fields.limits,
     body,
     text,
     lineOf: (path) => yaml.lineOf(path),

@@ -3,7 +3,7 @@ import type { Tx } from "./store.ts";
 
 // Nothing that reads as something else (0 and o, 1 and l), and no vowels to spell words with.
 const ALPHABET = "23456789bcdfghjkmnpqrstvwxz";
-const PREFIXES = { runs: "r", actions: "a", letters: "l", drafts: "d", applicants: "p" };
+const PREFIXES = { runs: "r", actions: "a", letters: "l", drafts: "d", applicants: "p", trust: "t" };
 
 /** Tells an id from an ordinary word. */
 export const ID_SHAPE = new RegExp(`^[ral][${ALPHABET}]{5,}$`);
@@ -17,7 +17,7 @@ export async function newId(tx: Tx, table: keyof typeof PREFIXES): Promise<strin
 }
 
 /** The counter's row stays locked until commit, so numbers become visible in order and without gaps. */
-export async function nextNumber(tx: Tx, name: "events" | "messages"): Promise<number> {
+export async function nextNumber(tx: Tx, name: "events" | "messages" | "audit"): Promise<number> {
   const { value } = await tx.db
     .insertInto("counters")
     .values({ name, value: 1 })

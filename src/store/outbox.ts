@@ -86,6 +86,13 @@ export async function refreshMessageOfRun(
   await markChanged(tx).where("runId", "=", runId).where("kind", "=", kind).execute();
 }
 
+/** Everyone's, unless a person is named. */
+export async function refreshCardsOfAction(tx: Tx, actionId: string, person?: string): Promise<void> {
+  const showing = tx.db.selectFrom("messageActions").select("messageId").where("actionId", "=", actionId);
+  const cards = markChanged(tx).where("id", "in", showing);
+  await (person === undefined ? cards : cards.where("person", "=", person)).execute();
+}
+
 /** Every card that shows an Action for this call. */
 export async function refreshCardsOfCall(
   tx: Tx,

@@ -1,6 +1,8 @@
 // The runs table is the queue. A worker may write to a run only while it holds its thread's lease.
+
 import { SECOND } from "../lib/clock.ts";
 import type { Db, Tx } from "./store.ts";
+import type { RunRow } from "./tables.ts";
 
 export const LEASE_MS = 30 * SECOND;
 
@@ -34,11 +36,12 @@ function claimable(db: Db) {
     );
 }
 
-/** Takes the oldest run that is due and whose thread is free. */
+/** Takes the oldest run that is due and whose thread is free, urgent ones first. */
 export async function claimRun(tx: Tx): Promise<Lease | undefined> {
   const run = await claimable(tx.db)
     .select(["runs.id as runId", "threadId"])
     .where("notBefore", "<=", tx.now)
+    .orderBy("urgent", "desc")
     .orderBy("seq")
     .limit(1)
     .executeTakeFirst();
@@ -74,8 +77,8 @@ export async function renewLease(tx: Tx, lease: Lease): Promise<boolean> {
   return numUpdatedRows > 0n;
 }
 
-/** What becomes of a run that has not ended: it waits for a person, or goes back in the queue. */
-export type Pause = { until: "decided" } | { until: number };
+/** What becomes of a run that has not ended: it waits for a person, goes back in the queue, or parks at a cap. */
+export type Pause = { until: "decided" } | { until: number } | { parkedUntil: number | undefined };
 
 export async function releaseLease(tx: Tx, lease: Lease, activeMs: number, pause?: Pause): Promise<void> {
   await tx.db.updateTable("threads").set({ leasedUntil: null }).where("id", "=", lease.threadId).execute();
@@ -86,15 +89,17 @@ export async function releaseLease(tx: Tx, lease: Lease, activeMs: number, pause
     .returning(["woken", "endedAt"])
     .executeTakeFirstOrThrow();
   if (pause && run.endedAt === null) {
-    const sleeps = pause.until === "decided" && !run.woken;
-    const notBefore = pause.until === "decided" || run.woken ? 0 : pause.until;
-    await tx.db
-      .updateTable("runs")
-      .set({ status: sleeps ? "waiting" : "queued", notBefore })
-      .where("id", "=", lease.runId)
-      .execute();
+    const next = run.woken ? ({ status: "queued", notBefore: 0 } as const) : stateDuring(pause);
+    await tx.db.updateTable("runs").set(next).where("id", "=", lease.runId).execute();
   }
   tx.wake("queue");
+}
+
+function stateDuring(pause: Pause): Pick<RunRow, "status" | "notBefore"> {
+  if ("parkedUntil" in pause) return { status: "parked", notBefore: pause.parkedUntil ?? 0 };
+  return pause.until === "decided"
+    ? { status: "waiting", notBefore: 0 }
+    : { status: "queued", notBefore: pause.until };
 }
 
 /** Makes sure that a worker looks at the run again. Harmless to repeat. */

@@ -15,9 +15,20 @@ export const sayStored = (stored: Json<Phrase> | null, words?: Words): string =>
 type Flag = 0 | 1;
 
 export type Risk = "low" | "medium" | "high";
-export type RiskSource = "skill" | "no-effect" | "contained" | "destructive" | "outward" | "unannotated";
+export type RiskSource =
+  | "rule"
+  | "skill"
+  | "no-effect"
+  | "contained"
+  | "destructive"
+  | "outward"
+  | "unannotated"
+  | "trust"
+  | "tainted"
+  | "question";
 export type Origin = "schedule" | "chat" | "page" | "api";
-export type Ending = "done" | "silent" | "failed" | "cancelled";
+/** A run is also `parked`, without having ended, while it is at a cap. */
+export type Ending = "done" | "silent" | "failed" | "parked" | "expired" | "cancelled";
 export type RunStatus = "queued" | "running" | "waiting" | Ending;
 export type DecisionType = "approve" | "edit" | "reject" | "respond" | "happened" | "rerun" | "stop";
 
@@ -38,6 +49,10 @@ export type CallState =
   | "answered"
   /** Names no granted tool, or does not fit the tool's schema. */
   | "invalid"
+  /** A rule denies it. */
+  | "refused"
+  /** Its skill is in shadow mode. */
+  | "shadowed"
   | "unmade";
 
 export interface ThreadRow {
@@ -69,11 +84,20 @@ export interface RunRow {
   lateMs: number;
   /** What its watch had last handled when this run found a change. */
   watchedBefore: string | null;
+  /** Whom the agent acts as. */
+  identity: string;
+  shadow: Flag;
+  urgent: Flag;
+  /** It is urgent, and has been heard from, or its event has been sent in its place. */
+  alerted: Flag;
+  /** How many times over it may use its caps. */
+  allowance: number;
+  pastDailyCap: Flag;
   status: RunStatus;
   reason: Json<Phrase> | null;
   text: string | null;
   /** Set to stop a running run at its next safe point. */
-  cancelReason: Json<Phrase> | null;
+  stopping: Json<{ status: "cancelled" | "expired"; reason: Phrase }> | null;
   /** A decision arrived while it ran, so it must not go to sleep. */
   woken: Flag;
   notBefore: number;
@@ -88,10 +112,12 @@ export interface RunRow {
 export interface TurnRow {
   runId: string;
   step: number;
-  source: "watch" | "step" | "model";
+  /** A `fault` is an answer that could not be used. The `breaker` asks for help in the model's place. */
+  source: "watch" | "step" | "model" | "fault" | "breaker";
   /** What the model said, or the id of the step. */
   text: string;
   tokens: number;
+  cost: number;
   at: number;
 }
 
@@ -107,6 +133,17 @@ export interface CallRow {
   risk: Risk;
   riskSource: RiskSource;
   effect: Flag;
+  /** Its result may hold anybody's words. */
+  openWorld: Flag;
+  /** The text of the rule that set its risk or refused it. */
+  rule: string | null;
+  /** Present where a decision on it counts towards trust. */
+  standing: Json<Standing> | null;
+  /** Equal for calls that repeat each other: by their arguments, and by the skill's `once`. */
+  sameKey: string | null;
+  onceKey: string | null;
+  /** What its preview showed when it was asked about. */
+  preview: string | null;
   state: CallState;
   result: string | null;
   decidedBy: string | null;
@@ -114,15 +151,36 @@ export interface CallRow {
   endedAt: number | null;
 }
 
+export interface Standing {
+  /** Its risk before any trust. */
+  base: Risk;
+  floor: Risk;
+  toolHash: string;
+}
+
+/** An earlier call that this one would repeat. */
+export interface Repeat {
+  runId: string;
+  state: CallState;
+  by: string | null;
+  agoMs: number;
+}
+
+export interface Timeouts {
+  escalateAfter?: number | undefined;
+  expireAfter?: number | undefined;
+}
+
 export interface ActionRow {
   id: string;
   seq: number;
   runId: string;
+  /** With `position`, its call. A question about a cap has none. */
   step: number;
   position: number;
   /** Whose decision it is. `recipients` has everyone who may make it. */
   person: string;
-  kind: "approval" | "unknown";
+  kind: "approval" | "question" | "unknown";
   tool: string;
   args: Json<JsonObject>;
   schema: Json<JsonObject>;
@@ -130,15 +188,30 @@ export interface ActionRow {
   riskSource: RiskSource;
   /** The model's words. */
   reason: string;
-  /** What cut the call off, or why the approval was withdrawn. */
+  /** What cut the call off, why it is asked again, which cap was reached, or why it was withdrawn. */
   cause: Json<Phrase> | null;
   allowed: Json<DecisionType[]>;
-  status: "waiting" | "decided" | "withdrawn";
+  preview: string | null;
+  repeats: Json<Repeat> | null;
+  /** Names the cap that it asks about. */
+  cap: string | null;
+  /** The skill's. */
+  timeouts: Json<Timeouts>;
+  status: "waiting" | "decided" | "withdrawn" | "expired";
   decision: DecisionType | null;
   decidedBy: string | null;
   message: string | null;
-  /** Its recipients are those that the configuration now calls for. */
+  via: Origin | null;
+  bulk: Flag;
+  /** Its recipients and its clocks are those that things now call for. */
   addressed: Flag;
+  /** How many times it has escalated. Above zero it is overdue. */
+  level: number;
+  handedTo: string | null;
+  /** There is someone to hand it to. */
+  handable: Flag;
+  escalateAt: number | null;
+  expireAt: number | null;
   createdAt: number;
   /** When the first of its recipients was told. */
   toldAt: number | null;
@@ -149,13 +222,16 @@ export interface ActionRow {
 export interface RecipientRow {
   actionId: string;
   person: string;
-  role: "owner" | "approver" | "channel" | "stand-in";
+  role: "owner" | "approver" | "channel" | "handed" | "deputy" | "stand-in" | "escalation";
+  /** The escalation that brought them in. */
+  level: number;
   /** It is in their pending list, but they are not told. */
   quiet: Flag;
   /** The Action's status, repeated here so that an index finds what waits for a person. */
   waiting: Flag;
   since: number;
   toldAt: number | null;
+  snoozedUntil: number | null;
 }
 
 export interface LetterRow {
@@ -167,6 +243,8 @@ export interface LetterRow {
   channel: string | null;
   /** The URLs in the run's text that came verbatim from its input or a tool. */
   links: Json<string[]>;
+  urgent: Flag;
+  useful: Flag | null;
   digestId: string | null;
   createdAt: number;
   readAt: number | null;
@@ -175,7 +253,19 @@ export interface LetterRow {
 /** Something that waits for the digest. Repeats are counted on one row. */
 export interface NoticeRow {
   person: string;
-  kind: "skipped" | "missed" | "replaced" | "unavailable" | "service" | "change" | "applicant";
+  kind:
+    | "skipped"
+    | "missed"
+    | "replaced"
+    | "unavailable"
+    | "service"
+    | "change"
+    | "applicant"
+    | "recovered"
+    | "parked"
+    | "event"
+    | "trust";
+  urgent: Flag;
   subject: string;
   cause: Json<Phrase>;
   times: number;
@@ -189,6 +279,8 @@ export type MessageKind =
   | "reply"
   /** Actions, because the person asked for the list. */
   | "pending"
+  /** The Actions, letters and notices of urgent triggers. */
+  | "urgent"
   | "digest"
   | "asked-digest"
   | "acknowledgement"
@@ -252,6 +344,10 @@ export interface PersonRow {
   absence: "gone" | "outage" | null;
   absentSince: number | null;
   absenceCause: string | null;
+  awayUntil: number | null;
+  deputy: string | null;
+  /** What they set in chat, as it would be written in the file. */
+  preferences: Json<JsonObject> | null;
 }
 
 /** A stranger who has asked for access. */
@@ -265,7 +361,50 @@ export interface ApplicantRow {
   createdAt: number;
 }
 
+/** How far one skill is trusted with one tool, for one owner and under one rule. */
+export interface TrustRow extends Standing {
+  id: string;
+  skill: string;
+  tool: string;
+  /** Empty where an admin lowered it for everyone. */
+  owner: string;
+  rule: string;
+  skillHash: string;
+  level: Risk;
+  /** Single approvals towards the next level, and when the first of them came. */
+  approvals: number;
+  since: number;
+  loweredBy: string | null;
+}
+
+export interface AuditRow {
+  seq: number;
+  at: number;
+  type: string;
+  agent: string | null;
+  onBehalfOf: string | null;
+  skill: string | null;
+  runId: string | null;
+  actionId: string | null;
+  tool: string | null;
+  resource: string | null;
+  /** The person who allowed, refused or changed it, and their way in. */
+  by: string | null;
+  via: string | null;
+  rule: string | null;
+  detail: string | null;
+  args: Json<JsonObject> | null;
+  editedArgs: Json<JsonObject> | null;
+  hash: string;
+}
+
 export interface Tables {
+  audit: AuditRow;
+  trust: TrustRow;
+  /** A budget is a skill with daily caps of its own, or empty for the one that the rest share. */
+  spending: { day: string; budget: string; tokens: number; cost: number };
+  /** Runs of failures that no success has ended yet. */
+  troubles: { key: string; times: number };
   counters: { name: string; value: number };
   events: EventRow;
   people: PersonRow;

@@ -31,6 +31,8 @@ export interface ServerEntry {
   name: string;
   transport: "stdio" | "http" | "sse";
   enabled: boolean;
+  /** The one agent that may use it. */
+  identity?: string | undefined;
   bundled: boolean;
   /** As the operator wrote it, with no variable expanded. */
   written: unknown;
@@ -52,6 +54,7 @@ const stdioEntry = section({
     .min(1000, "It is in milliseconds: write 60000 for a minute")
     .max(24 * 60 * MINUTE)
     .default(MINUTE),
+  identity: z.string().min(1).optional(),
   disabled: z.boolean().optional(),
   enabled: z.boolean().optional(),
   description: z.string().optional(),
@@ -124,6 +127,7 @@ export function readMcpFile(home: Home, env: Env, secrets: Secrets): ServerEntry
         name,
         transport,
         enabled,
+        identity: typeof fields.identity === "string" ? fields.identity : undefined,
         bundled: false,
         written,
         fingerprint: fingerprintOf(fields, launch),

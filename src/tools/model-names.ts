@@ -9,6 +9,7 @@ const LONGEST_NAME = 64;
  */
 export function nameForModel(ref: string): string {
   const { server, name } = parseRef(ref);
+  if (!server) return name;
   const plain = `${server}__${name}`;
   const exact = /^[a-z][a-z\d-]*(_[a-z\d-]+)*$/i.test(server) && /^[\w-]+$/.test(name);
   if (exact && plain.length <= LONGEST_NAME) return plain;

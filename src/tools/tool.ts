@@ -2,7 +2,7 @@ import type { JsonObject } from "../lib/json.ts";
 import type { Phrase } from "../words/phrase.ts";
 
 export interface Tool {
-  /** `mcp:<server>:<tool>` */
+  /** `mcp:<server>:<tool>` or `builtin:<name>` */
   ref: string;
   description: string;
   schema: JsonObject;
@@ -16,7 +16,7 @@ export interface Unavailable {
 }
 
 /** What a server offers now, or why it offers nothing. */
-export type Offer = { tools: Tool[] } | Unavailable;
+export type Offer = { tools: Tool[]; reservedFor?: string | undefined } | Unavailable;
 
 export type CallOutcome =
   | { kind: "done" | "failed"; text: string }
@@ -27,8 +27,9 @@ export function toolRef(server: string, name: string): string {
   return `mcp:${server}:${name}`;
 }
 
+/** A built-in tool's server is empty. */
 export function parseRef(ref: string): { server: string; name: string } {
-  const [, server = "", name = ref] = ref.match(/^mcp:([^:]+):(.*)$/) ?? [];
+  const [, server = "", name = ref] = ref.match(/^(?:mcp:([^:]+)|builtin):(.*)$/) ?? [];
   return { server, name };
 }
 

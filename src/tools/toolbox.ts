@@ -3,6 +3,7 @@ import { formatProblem } from "../config/problems.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { figure, head } from "../lib/text.ts";
+import { ASK } from "./ask.ts";
 import { McpServer, type ServerDeps } from "./mcp-server.ts";
 import type { ApprovedEntry } from "./server-approvals.ts";
 import { type CallOutcome, type Offer, parseRef } from "./tool.ts";
@@ -48,7 +49,12 @@ export class Toolbox {
   }
 
   offer(server: string): Offer {
-    return this.#servers.get(server)?.offer ?? { reason: this.#whyNotRunning(server), transient: false };
+    if (!server) return { tools: [ASK] };
+    const offer = this.#servers.get(server)?.offer ?? {
+      reason: this.#whyNotRunning(server),
+      transient: false,
+    };
+    return { ...offer, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
   }
 
   async call(ref: string, args: JsonObject): Promise<CallOutcome> {

@@ -3,6 +3,7 @@ import { cancelRun } from "../inbox/endings.ts";
 import { callsOf } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { openRunsOfTrigger, startRun } from "../inbox/runs.ts";
+import { noteFailure } from "../inbox/troubles.ts";
 import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { isReplayable } from "../policy/turn-order.ts";
@@ -79,20 +80,23 @@ export class Scheduler {
       const overlap = await makeRoom(tx, trigger);
       if (overlap === "skipped") return await notify(overlap, phrase("lastRunOpen"));
       if (overlap === "replaced") await notify(overlap, phrase("lastRunWithdrawn"));
-      const { owner, input, name, channel } = trigger;
+      const { owner, input, name, channel, urgent } = trigger;
       await startRun(tx, {
         skill,
         owner,
         input,
         lateMs,
         channel,
+        urgent,
         origin: "schedule",
         trigger: name,
         requestKey: `slot:${name}:${slot}`,
       });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      await notify("unavailable", error.phrase);
+      const { owner, name, skill, urgent } = trigger;
+      await addNotice(tx, { person: owner, kind: "unavailable", subject: name, cause: error.phrase, urgent });
+      await noteFailure(tx, { skill, owner, trigger: name });
     }
   }
 }

@@ -1,6 +1,6 @@
 import { nearest } from "../lib/nearest.ts";
-import { en, type Words } from "./en.ts";
-import { zh } from "./zh.ts";
+import { en, type Words } from "./en/index.ts";
+import { zh } from "./zh/index.ts";
 
 export type { Words };
 export type Locale = Words["locale"];

@@ -115,7 +115,7 @@ test.each(["openai", "anthropic"])(
     for (const [turn, reason] of faults) {
       intray.model.script(turn);
       expect(await intray.run("support")).toMatchObject({
-        status: "failed",
+        status: "parked",
         reason: expect.stringMatching(reason),
       });
     }

@@ -98,7 +98,7 @@ describe("a watch", () => {
   test("leaves a change for the next run if this one fails, and fails when it cannot look", async () => {
     const intray = await startIntray({ skills: { watcher } });
     intray.model.script(say(""));
-    expect((await intray.run("watcher")).status).toBe("failed");
+    expect((await intray.run("watcher")).status).toBe("parked");
     intray.model.script(say("Seen."));
     expect((await intray.run("watcher")).status).toBe("done");
     intray.shop.setState("Error: no access");

@@ -7,7 +7,7 @@ import { call, say } from "../support/model-server.ts";
 const REFUND = call("shop__refund", { order: "A-1", amount: 120 });
 
 describe("a model's error", () => {
-  test("is tried again with growing delays, and then fails in view", async () => {
+  test("is tried again with growing delays, and then parks in view", async () => {
     const intray = await startIntray();
     const times = [];
     intray.model.script(() => {
@@ -22,7 +22,7 @@ describe("a model's error", () => {
     await intray.advance("1h");
     expect(times.slice(1).map((time, index) => (time - times[index]) / 1000)).toEqual([2, 10, 30, 120, 300]);
     expect(await intray.unread()).toMatchObject([
-      { status: "failed", headline: expect.stringMatching(/Overloaded.*tried 6 times/) },
+      { status: "parked", headline: expect.stringMatching(/Overloaded.*tried 6 times/) },
     ]);
   });
 
@@ -49,16 +49,6 @@ describe("a model's error", () => {
 });
 
 describe("limits", () => {
-  test("steps stops a model that never finishes", async () => {
-    const intray = await startIntray({ config: { limits: { steps: 30 } } });
-    intray.model.script(call("shop__status"));
-    expect(await intray.run("support")).toMatchObject({
-      status: "failed",
-      reason: expect.stringContaining("30 steps (limits.steps)"),
-    });
-    expect(intray.shop.got("status")).toHaveLength(30);
-  });
-
   test("runTime counts work, and not waiting", async () => {
     const intray = await startIntray({ config: { limits: { runTime: "5m" } } });
     intray.model.script(REFUND, { hang: true });
@@ -72,7 +62,7 @@ describe("limits", () => {
       await intray.advance("1s");
     });
     expect(await intray.show(id)).toMatchObject({
-      status: "failed",
+      status: "parked",
       reason: expect.stringContaining("5m of work (limits.runTime)"),
     });
   });

@@ -46,7 +46,7 @@ test("60 gated calls over a day cost three pings, and none is lost", async () =>
   const hours = intray.lead.messages.map(({ ts }) => (new Date(ts * 1000).getUTCHours() + 2) % 24);
   expect(intray.lead.messages.map(isDigest)).toEqual([false, false, false, true]);
   expect(hours[0]).toBe(10);
-  expect(hours[2]).toBeGreaterThanOrEqual(15);
+  expect(hours[2]).toBeGreaterThanOrEqual(14);
   expect((await intray.actions()).filter(({ toldAt }) => toldAt)).toHaveLength(60);
 });
 

@@ -12,10 +12,13 @@ const person = (attention) => ({
 });
 const high = (createdAt, attendedUntil = 0) => ({ id: "high", pressing: true, createdAt, attendedUntil });
 const medium = (createdAt) => ({ id: "medium", pressing: false, createdAt, attendedUntil: 0 });
+/** A week with so many pressing Actions a day, evenly spaced from 10:00. */
+const daily = (amount) =>
+  Array.from({ length: 7 * amount }, (_, index) => at("10:00") - (index * DAY) / amount);
 const facts = (rest) => ({
   untold: [],
   pings: [],
-  pressingPerDay: 1,
+  history: [],
   digestSentAt: at("09:00"),
   digestHandledAt: at("09:00"),
   ...rest,
@@ -38,10 +41,13 @@ describe("what is sent first", () => {
     ["one within the hour before the digest", {}, { untold: [high(at("08:10", 2))] }, at("08:10", 2), "digest Tue 09:00"],
     ["one at night", { digestAt: 12 * 60 }, { untold: [high(at("03:00", 2))], digestHandledAt: at("12:00") }, at("03:00", 2), "ping Tue 08:00"],
     ["a second on a calm day", {}, { untold: [high(at("10:05"))], pings: [at("10:00")] }, at("10:05"), "ping Mon 10:30"],
-    ["a second on a busy day", {}, { untold: [high(at("10:05"))], pings: [at("10:00")], pressingPerDay: 8 }, at("10:05"), "ping Mon 14:00"],
+    ["a second on a busy day", {}, { untold: [high(at("10:05"))], pings: [at("10:00")], history: daily(8) }, at("10:05"), "ping Mon 14:33"],
+    ["the last on a busy evening", {}, { untold: [high(at("20:00"))], pings: [at("10:00"), at("15:00")], history: daily(48) }, at("20:00"), "ping Mon 21:55"],
+    ["the last, after the hours in which they come", {}, { untold: [high(at("20:00"))], pings: [at("10:00"), at("15:00")], history: daily(1) }, at("20:00"), "ping Mon 20:00"],
+    ["a medium Action on a busy day", {}, { untold: [medium(at("10:00"))], history: daily(8) }, at("10:00"), "digest Tue 09:00"],
     ["one past the budget", { pingsPerDay: 1 }, { untold: [high(at("12:00"))], pings: [at("10:00")] }, at("12:00"), "digest Tue 09:00"],
     ["one with no budget at all", { pingsPerDay: 0 }, { untold: [high(at("12:00"))] }, at("12:00"), "digest Tue 09:00"],
-    ["one with no limit", { pingsPerDay: Infinity, gap: 0 }, { untold: [high(at("10:01"))], pings: [at("10:00")], pressingPerDay: 99 }, at("10:01"), "ping Mon 10:01"],
+    ["one with no limit", { pingsPerDay: Infinity, gap: 0 }, { untold: [high(at("10:01"))], pings: [at("10:00")], history: daily(48) }, at("10:01"), "ping Mon 10:01"],
     ["a medium Action", {}, { untold: [medium(at("10:00"))] }, at("10:00"), "ping Mon 15:00"],
     ["a medium one after the batch", {}, { untold: [medium(at("15:01"))] }, at("15:01"), "digest Tue 09:00"],
     ["a medium one, with one ping left", {}, { untold: [medium(at("13:00"))], pings: [at("10:00"), at("12:00")] }, at("13:00"), "digest Tue 09:00"],
@@ -95,7 +101,7 @@ test("on any settings and history, the budget, gap and quiet hours hold, and eve
     const known = {
       untold: [],
       pings: [],
-      pressingPerDay: arrivals.length / 10,
+      history: arrivals.map(({ after }) => start - after),
       digestSentAt: undefined,
       digestHandledAt: start,
     };

@@ -10,7 +10,7 @@ import { pageOf } from "../../src/cards/pages.ts";
 import { fitCard } from "../../src/cards/room.ts";
 import { argumentBlocks } from "../../src/cards/values.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
-import { en } from "../../src/words/en.ts";
+import { en } from "../../src/words/en/index.ts";
 import { action, RUN } from "../support/action.ts";
 import { PLATFORMS } from "./platforms.ts";
 

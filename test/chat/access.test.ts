@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { onBothPlatforms } from "./platforms.ts";
 
-onBothPlatforms(({ start, platform, addresses }) => {
+onBothPlatforms(({ start, platform, addresses, people }) => {
   test("a stranger learns only how to ask, and an admin admits them from a card", async () => {
     const { lead, ops, stranger, home, ...intray } = await start();
     home.write("intray.yaml", `# Our team.\n${home.read("intray.yaml")}`);
@@ -28,7 +28,7 @@ onBothPlatforms(({ start, platform, addresses }) => {
     await lead.press(digest, "Review");
     await lead.press(await lead.sees(addresses.stranger), "Admit");
     expect(await lead.submit({ Name: "ops", "Time zone": "CST" })).toEqual({
-      Name: "Someone has this name already.",
+      Name: "Someone has this name, or once had.",
       "Time zone": expect.stringContaining("a region and a city"),
     });
     expect(await lead.submit({ Name: "ada", "Time zone": "Asia/Shanghai", Language: "中文" })).toEqual({});
@@ -38,6 +38,17 @@ onBothPlatforms(({ start, platform, addresses }) => {
     );
     await stranger.say("技能");
     await stranger.sees("support A skill.");
+  });
+
+  test("a newcomer cannot be given the name of someone who has left, and with it their Actions", async () => {
+    const { lead, stranger, ...intray } = await start();
+    await intray.reconfigure({ people: { lead: people.lead } });
+    await stranger.say("request access Ops Newhire");
+    await lead.say("inbox");
+    await lead.press(await lead.sees("asks for access"), "Review");
+    await lead.press(await lead.sees("Who they say they are"), "Admit");
+    expect((await lead.form()).fields.Name).toBe("");
+    expect(await lead.submit({ Name: "Ops" })).toEqual({ Name: "Someone has this name, or once had." });
   });
 
   test("someone who was declined cannot fill the admin's list again, and nor can a crowd", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { say } from "../support/model-server.ts";
 import { onBothPlatforms, REFUND } from "./platforms.ts";
 
-onBothPlatforms(({ start, platform, addresses }) => {
+onBothPlatforms(({ start, platform, addresses, posting }) => {
   const trigger = { skill: "support", cron: "30 10 * * *", channel: addresses.channel, approvers: ["ops"] };
 
   async function fire(changes) {
@@ -27,7 +27,7 @@ onBothPlatforms(({ start, platform, addresses }) => {
 
     await ops.press(card, "Edit");
     await ops.form();
-    expect(channel.messages).toMatchObject([{ buttons: ["Approve", "Edit", "Reject"] }]);
+    expect(channel.messages).toMatchObject([{ buttons: card.buttons }]);
     await ops.submit({ amount: "60" });
     await channel.sees("Edited and approved by ops. The call was made.");
     expect(shop.got("refund")).toEqual([{ order: "A-1", amount: 60 }]);
@@ -56,6 +56,18 @@ onBothPlatforms(({ start, platform, addresses }) => {
     await ops.press(channel.messages[0], "Approve");
     await ops.sees("Only lead can decide this.");
     expect(await intray.actions("ops")).toEqual([]);
+  });
+
+  test("after an outage the channel has its card, and its owner has no second copy", async () => {
+    const { lead, channel, chat, model, ...intray } = await start({
+      config: { triggers: { daily: trigger } },
+    });
+    const lift = chat.fail(posting, { status: 503, times: Infinity });
+    model.script(REFUND);
+    await intray.advance("3h");
+    lift();
+    await intray.advance("10m");
+    expect([channel.messages.length, lead.messages.length]).toEqual([1, 0]);
   });
 
   test("when the bot is not in the channel, its cards and letters go to the owner", async () => {

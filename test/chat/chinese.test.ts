@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseCommand } from "../../src/commands/parse.ts";
-import { en } from "../../src/words/en.ts";
-import { zh } from "../../src/words/zh.ts";
+import { en } from "../../src/words/en/index.ts";
+import { zh } from "../../src/words/zh/index.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 import { PEOPLE } from "../support/world.ts";
@@ -37,8 +37,8 @@ test("each person reads their own language, stored reasons included, and may cha
   await intray.run("support", "", "ops");
   expect(model.requests.map(({ input }) => input.includes("in Chinese"))).toEqual([false, true]);
   expect([lead.messages[0].buttons, ops.messages[0].buttons]).toEqual([
-    ["Approve", "Edit", "Reject"],
-    ["批准", "修改", "拒绝"],
+    ["Approve", "Edit", "Reject", "Snooze", "Hand to…"],
+    ["批准", "修改", "拒绝", "稍后提醒", "转交…"],
   ]);
 
   await ops.press(lead.messages[0], "Approve");

@@ -55,6 +55,8 @@ onBothPlatforms(({ start, platform, posting }) => {
     await intray.after(ops.say("help"));
     await ops.sees("A report for ops.");
     expect([await intray.actions("lead"), await intray.unread("lead")]).toEqual([[], []]);
+    expect(await lead.sees("It now waits for ops.")).toBeDefined();
+    expect(lead.messages.flatMap(({ buttons }) => buttons)).not.toContain("Approve");
     expect(await intray.actions("ops")).toHaveLength(1);
     expect(shop.got("refund")).toEqual([]);
   });
@@ -140,7 +142,7 @@ onBothPlatforms(({ start, platform, posting }) => {
 
   test("a 5,000-character body is edited without loss", async () => {
     const { lead, model, shop, ...intray } = await start();
-    const body = `Dear Ada,\n\n${"We are  sorry. 很抱歉。\n".repeat(260)}Regards`;
+    const body = `Dear Ada,\n\n${`${"We are  sorry. 很抱歉。".repeat(22)}\n\n`.repeat(12)}Regards`;
     model.script(call("shop__reply", { body }), say("Sent it."));
     await intray.run("support");
     await lead.press(lead.messages[0], "Edit");
@@ -164,17 +166,44 @@ onBothPlatforms(({ start, platform, posting }) => {
   });
 });
 
-test("while one platform's token is revoked, its people's Actions go to an admin on the other", async () => {
+async function startOnBoth(options) {
   const people = {
     lead: { feishu: "ou_lead", timezone: "Europe/Berlin", admin: true },
     ops: { slack: "U_OPS", timezone: "Europe/Berlin" },
   };
-  const { slack, feishu, model, ...intray } = await startIntray({
-    slack: true,
-    feishu: true,
-    config: { people },
-  });
-  const [lead, ops] = [feishu.user("ou_lead"), slack.user("U_OPS")];
+  const intray = await startIntray({ slack: true, feishu: true, config: { people }, ...options });
+  return { ...intray, lead: intray.feishu.user("ou_lead"), ops: intray.slack.user("U_OPS") };
+}
+
+test("letters wait out an outage, and two blips hours apart are none", async () => {
+  const { slack, model, lead, ops, ...intray } = await startOnBoth({ at: "2026-06-01T08:30+02:00" });
+  await intray.run("support", "", "ops");
+  const lift = slack.fail("chat.postMessage", { status: 503, times: Infinity });
+  await intray.advance("2h");
+  lift();
+  await intray.advance("10m");
+  expect(ops.messages).toMatchObject([{ summary: "Digest: 1 letter" }]);
+
+  model.script(REFUND);
+  for (const fault of [{ loseReply: true }, { retryAfter: 30 }]) {
+    slack.fail("chat.postMessage", fault);
+    await intray.run("support", "", "ops");
+    await intray.advance("5h");
+  }
+  expect(ops.messages).toHaveLength(3);
+  expect(lead.messages.flatMap(({ buttons }) => buttons)).toEqual([]);
+});
+
+test("under Feishu's content audit, a form that holds an address opens from a button", async () => {
+  const { feishu, lead } = await startOnBoth();
+  feishu.shapes.audit = true;
+  await lead.say("please write to ada@example.com");
+  await lead.press(await lead.sees("The button opens it here."), "Run a skill");
+  expect((await lead.form()).fields.Input).toBe("please write to ada@example.com");
+});
+
+test("while one platform's token is revoked, its people's Actions go to an admin on the other", async () => {
+  const { slack, model, lead, ops, ...intray } = await startOnBoth();
   const restore = slack.revoke("bot");
   model.script(REFUND);
   await intray.run("support", "", "ops");

@@ -49,7 +49,7 @@ test("the main job: pick a skill, edit its card, get the answer, see a silent ru
   expect(card.text).toMatch(
     /High risk.*overwrite or delete.*You asked me.*Ship on Friday.*for lead.*a command in chat/s,
   );
-  expect(card.buttons).toEqual(["Approve", "Edit", "Reject"]);
+  expect(card.buttons).toEqual(["Approve", "Edit", "Reject", "Snooze", "Hand to…"]);
 
   await lead.press(card, "Edit");
   expect(await lead.submit({ content: "Ship on Monday" })).toEqual({});
@@ -244,7 +244,7 @@ test("typed commands decide, cancel and explain", async () => {
     skills: "folder-watch",
     "digest the report": "Which skill should take this?",
     "Support buy milk": "support has started",
-    stats: '"stats" is not available',
+    schedule: '"schedule" is not available',
   };
   for (const [words, reply] of Object.entries(replies)) {
     await lead.say(words);

@@ -89,7 +89,7 @@ onBothPlatforms(({ start, platform, isUnder }) => {
 
     await lead.press(digest, "Open", { nth: 1 });
     const opened = await intray.chat.until(() =>
-      [lead.modal, ...lead.messages].find((shown) => shown?.buttons.join() === "Reply"),
+      [lead.modal, ...lead.messages].find((shown) => shown?.buttons.join() === "Useful,Not useful,Reply"),
     );
     if (platform === "slack") {
       await lead.press(opened, "Reply");
@@ -105,7 +105,7 @@ onBothPlatforms(({ start, platform, isUnder }) => {
     const { lead, model, ...intray } = await start();
     model.script(say("On it."));
     const long = `digest this report: ${"很长 & <long> ".repeat(400)}end`;
-    for (const text of ["what is late today?", long]) {
+    for (const text of ["cancel my 3pm meeting", long]) {
       await lead.say(text);
       if (platform === "slack") await lead.press(await lead.sees(text.slice(0, 15)), "Choose a skill");
       const form = await lead.form();

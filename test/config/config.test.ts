@@ -86,21 +86,27 @@ describe("an error names the line and the cure", () => {
     [trigger('cron: "0 2 * * *"\n    owner: em'), /:5: .*not listed under people. Did you mean "me"/],
     ["files:\n  folders: [..]", /:2: .*holds Intray's own keys/],
     ["files:\n  folders: [nowhere]", /is not a folder/],
+    ["people:\n  a: { escalateTo: b }", /:2: .*"b" is not listed under people/],
+    ["people:\n  a: { escalateTo: a }", /Name someone else/],
+    ['rules:\n  - { tool: "mcp:db:*" }', /:2: .*This rule does nothing/],
+    ['rules:\n  - { tool: "db:drop", deny: No }', /Write mcp:<server>:<tool>/],
+    ['rules:\n  - { tool: "mcp:db:*", deny: true }', /deny: Expected text/],
+    ['rules:\n  - { tool: "mcp:db:*", deny: No, risk: low }', /Make it two rules/],
+    ['rules:\n  - { tool: "mcp:db:*", approvers: [nobody] }', /"nobody" is not listed/],
+    ['rules:\n  - { args: { size: { gte: 5 } }, deny: No }', /Did you mean "gt"/],
+    ["limits: { tokensPerDay: lots }", /a number above zero, or unlimited/],
+    ["feishu: { mode: http }", /needs FEISHU_ENCRYPT_KEY/],
+    [trigger('cron: "0 2 * * *"\n    channel: "#ops"'), /not its name/],
     ["- a list", /Expected keys with values/],
   ])("%j", (text, message) => expect(() => load(text)).toThrow(message));
 });
 
-test.each([
-  'rules:\n  - { tool: "mcp:db:*", deny: No }',
-  "limits: { tokensPerDay: 100 }",
-  "people:\n  a: { escalateTo: b }",
-  "people:\n  a: { skills: [note] }",
-  "model: ollama:llama3",
-  trigger("webhook: { secret: x }"),
-  trigger('cron: "0 2 * * *"\n    urgent: true'),
-])("a setting that is not built is refused: %j", (text) => {
-  expect(() => load(text)).toThrow(/not available in this version/);
-});
+test.each(["model: ollama:llama3", trigger("webhook: { secret: x }")])(
+  "a setting that is not built is refused: %j",
+  (text) => {
+    expect(() => load(text)).toThrow(/not available in this version/);
+  },
+);
 
 describe(".env", () => {
   const read = (text, inherited = {}) =>

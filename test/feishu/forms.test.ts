@@ -70,7 +70,7 @@ test.each([true, false])("a form outlives a restart (its button has a value: %s)
 
 test("a forgotten form whose call has been decided says so, and submits nothing", async () => {
   const { host, ops, ref, submissions } = await openForm();
-  host.advance(15 * 60_000);
+  host.advance(4 * 60 * 60_000);
   host.replies.press = notice("Lead has approved this.");
   await ops.submit();
   expect(submissions()).toEqual([]);

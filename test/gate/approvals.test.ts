@@ -47,7 +47,7 @@ describe("a risky call", () => {
     await intray.advance("2d");
     await intray.restart();
     await intray.advance("2d");
-    expect((await intray.show(runId)).status).toBe("waiting");
+    expect((await intray.show(runId)).status).toBe("expired");
     expect(shop.got("refund")).toEqual([]);
   });
 

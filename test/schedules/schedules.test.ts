@@ -130,8 +130,8 @@ test("a clock that was once a year ahead does not stop schedules, pings or diges
   const before = intray.lead.messages.length;
   await intray.restart(monday("11:00"));
   await intray.advance("1d");
-  expect(intray.lead.messages.slice(before).map(({ summary }) => summary.slice(0, 7))).toEqual([
-    "support",
-    "Digest:",
+  expect(intray.lead.messages.slice(before).map(({ summary }) => summary)).toEqual([
+    expect.stringContaining("approve refund?"),
+    expect.stringContaining("Digest:"),
   ]);
 });

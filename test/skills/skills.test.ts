@@ -59,8 +59,11 @@ describe("reading a skill", () => {
     ["interruptOn:\n  mcp:a:b: { allowedDecisions: [] }", /at least one/],
     ["interruptOn:\n  send: true", /"send" is not a tool/],
     ["interruptOn:\n  mcp:a:b: true\n  mcp:a:b: false", /:4: This key appears twice/],
-    ["interruptOn:\n  mcp:a:b: { once: x }", /"once" is not available in this version/],
-    ["shadow: true", /"shadow" is not available in this version/],
+    ["interruptOn:\n  mcp:a:b: { once: x }", /Name the arguments that make a call the same/],
+    ["interruptOn:\n  mcp:a:b: { preview: { tool: mcp:a:c, args: { id: '{{ id }}' } } }", /Write args.id/],
+    ["shadow: yes", /Expected true or false/],
+    ["shadowMode: true", /would not honour "shadowMode"/],
+    ["tokensPerRun: 10", /belongs under limits/],
     ["tools: [builtin:eval]", /not available in this version/],
     ["steps:\n  - { id: a, tool: mcp:a:b }", /:3: steps uses mcp:a:b, which is not granted/],
     ["tools: mcp:a:b\nsteps:\n  - { id: a, tool: mcp:a:b }\n  - { id: a, tool: mcp:a:b }", /:5: Two steps are called "a"/],
@@ -84,7 +87,7 @@ test("a user's skill replaces a bundled one even when it is broken, and an edit 
 });
 
 describe("risk", () => {
-  const riskOf = (header, subject) => assess(parse(header).skill, subject).risk;
+  const riskOf = (header, subject) => assess(parse(header).skill, subject, []).risk;
 
   test.each([
     [{ readOnlyHint: true, destructiveHint: true }, "low"],
@@ -116,7 +119,7 @@ test.each([
   ["tools: mcp:crm:*\nwatch: { tool: mcp:crm:update }", /may have an effect/],
 ])("%j is not ready", (header, reason) => {
   const servers = { offer: () => ({ tools: [tool("find", { readOnlyHint: true }), tool("update")] }) };
-  expect(grantedTools(parse(header).skill, servers)).toMatchObject({
+  expect(grantedTools(parse(header).skill, servers, { rules: [] })).toMatchObject({
     reason: expect.stringMatching(reason),
     transient: false,
   });

@@ -10,6 +10,9 @@ export function action(args, rest = {}) {
     riskSource: "destructive",
     status: "waiting",
     held: 0,
+    level: 0,
+    preview: null,
+    cause: null,
   };
   const allowed = '["approve","edit","reject"]';
   return {

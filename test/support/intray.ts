@@ -89,7 +89,7 @@ export async function serve(world, clock = fakeClock(MONDAY)) {
   };
   onTestFinished(async () => {
     await intray.stop();
-    expect(logs.filter((line) => line.err)).toEqual([]);
+    expect(logs.filter((line) => line.err).slice(0, 3)).toEqual([]);
   });
   await intray.start();
   return intray;

@@ -9,8 +9,13 @@ import { actionsCard } from "../../cards/batch.ts";
 import { maskArgs } from "../../cards/mask.ts";
 import { unreadCard } from "../../cards/pending.ts";
 import { LARGEST_ROOM, MOST_ROWS } from "../../cards/room.ts";
+import { clockText } from "../../cards/settings.ts";
 import { PICKER_FIELDS } from "../../cards/skills.ts";
+import { trustCard } from "../../cards/trust.ts";
 import { gist } from "../../cards/wording.ts";
+import { skillsOf } from "../../commands/operations.ts";
+import { currentSettings } from "../../commands/settings.ts";
+import { trustLines } from "../../commands/trust.ts";
 import { actionBox, allBox, type BoxQuery, unreadBox } from "../../inbox/boxes.ts";
 import { WORDS } from "../../words/phrase.ts";
 import { parse, position } from "../requests.ts";
@@ -87,13 +92,10 @@ export async function digestPage(viewer: Viewer): Promise<Page> {
   const builders = await Promise.all(
     digests.map((digest) => composeMessage(deps.store.db, digest, person, deps.secrets)),
   );
-  const at = [person.attention.digestAt / 60, person.attention.digestAt % 60].map((part) =>
-    String(Math.floor(part)).padStart(2, "0"),
-  );
   return {
     title: "Digest",
     body: html`<form class="inline" method="post" action="${viewer.postTo("/act")}">
-        <span>It comes at ${at.join(":")} (${person.timezone}), on days with something to report.</span>
+        <span>It comes at ${clockText(person.attention.digestAt)} (${person.timezone}), on days with something to report.</span>
         <button name="intent" value="digest">Send it now</button>
       </form>
       ${builders.length > 0 ? builders.map((build) => viewer.card(build(LARGEST_ROOM))) : html`<p class="empty">No digest yet.</p>`}`,
@@ -101,7 +103,7 @@ export async function digestPage(viewer: Viewer): Promise<Page> {
 }
 
 export function skillsPage(viewer: Viewer): Page {
-  const cards = viewer.deps.catalogue.list().map(
+  const cards = skillsOf(viewer.deps, viewer.person).map(
     ({ id, skill, readiness }) => html`<section class="card">
       <h2>${id}</h2>
       ${skill?.description && html`<p>${skill.description}</p>`}
@@ -111,6 +113,15 @@ export function skillsPage(viewer: Viewer): Page {
   return {
     title: "Skills",
     body: html`${cards}<p class="note">Your own go in ${viewer.deps.home.skills}/&lt;id&gt;/SKILL.md, and work as soon as they are saved.</p>`,
+  };
+}
+
+export async function settingsPage(viewer: Viewer): Promise<Page> {
+  const { deps, person, words } = viewer;
+  const trust = trustCard(await trustLines(deps, person), deps.clock.now(), words);
+  return {
+    title: "Settings",
+    body: html`${viewer.card(await currentSettings(viewer))}${viewer.card(trust)}`,
   };
 }
 

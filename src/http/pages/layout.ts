@@ -25,6 +25,8 @@ export async function renderPage(
     ["/all", "All"],
     ["/digest", "Digest"],
     ["/skills", "Skills"],
+    ["/stats", "Stats"],
+    ["/settings", "Settings"],
   ];
   const said = viewer.takeSaid();
   return document(
@@ -55,6 +57,7 @@ function document(title: string, body: Html): Html {
     <title>${title} · Intray</title>
     <link rel="icon" href="/assets/icon.svg">
     <link rel="stylesheet" href="/assets/page.css">
+    <link rel="stylesheet" href="/assets/stats.css">
     <script type="module" src="/assets/live.js"></script>
   </head>
   <body>${body}</body>

@@ -12,19 +12,27 @@ import type { HttpDeps } from "../deps.ts";
 import { describeError } from "../errors.ts";
 import { streamEvents } from "../event-stream.ts";
 import { parse, position, readBody } from "../requests.ts";
-import { actionCards, allPage, digestPage, skillsPage, unreadPage } from "./boxes.ts";
+import { actionCards, allPage, digestPage, settingsPage, skillsPage, unreadPage } from "./boxes.ts";
 import { checklist } from "./checklist.ts";
 import { errorPage, type Page, renderPage } from "./layout.ts";
+import { statsPage } from "./stats.ts";
 import { runPage } from "./timeline.ts";
 import { requireSameOrigin, signIn, Viewer } from "./viewer.ts";
 
-const ASSETS = { "page.css": "text/css", "live.js": "text/javascript", "icon.svg": "image/svg+xml" };
+const ASSETS = {
+  "page.css": "text/css",
+  "stats.css": "text/css",
+  "live.js": "text/javascript",
+  "icon.svg": "image/svg+xml",
+};
 const PAGES = {
   "/": actionPage,
   "/unread": unreadPage,
   "/all": allPage,
   "/digest": digestPage,
   "/skills": skillsPage,
+  "/stats": statsPage,
+  "/settings": settingsPage,
   "/runs/:id": runPage,
 };
 
@@ -92,6 +100,7 @@ async function act(viewer: Viewer, posted: Posted): Promise<Response> {
   const reply = await deps.adapters.local.receive(person.id, posted);
   if (reply.kind === "card" && verb === "open")
     return goTo(`/runs/${await runIdBehind(deps.store.db, subject)}`);
+  if (reply.kind === "card" && verb === "reset") return goTo("/settings");
   if (reply.kind === "done" && verb === "digest") return goTo("/digest");
   if (reply.kind === "errors" && posted.kind === "submit") {
     const again = await deps.adapters.local.receive(person.id, {

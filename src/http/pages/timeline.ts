@@ -4,13 +4,13 @@ import { html } from "hono/html";
 import { blockToHtml, type Html } from "../../../adapters/local/index.ts";
 import { actionCard } from "../../cards/action.ts";
 import { button } from "../../cards/intent.ts";
-import { fullLetterCard } from "../../cards/letter.ts";
+import { fullLetterCard, letterButtons } from "../../cards/letter.ts";
 import { maskArgs } from "../../cards/mask.ts";
 import { LARGEST_ROOM } from "../../cards/room.ts";
 import { allValues } from "../../cards/values.ts";
 import { startedBy } from "../../cards/wording.ts";
 import { mayOversee } from "../../commands/operations.ts";
-import { replyButton } from "../../commands/pressed.ts";
+import { replyButton } from "../../commands/showing.ts";
 import { historyOf, type Turn } from "../../inbox/ledger.ts";
 import { wasAsked } from "../../inbox/recipients.ts";
 import { runsOfThread } from "../../inbox/runs.ts";
@@ -20,7 +20,7 @@ import type { Secrets } from "../../lib/secrets.ts";
 import { count } from "../../lib/text.ts";
 import { type Event, eventsOfRun } from "../../store/events.ts";
 import { type CallRow, type DecisionType, fromJson, type RunRow } from "../../store/tables.ts";
-import { en } from "../../words/en.ts";
+import { en } from "../../words/en/index.ts";
 import { Refusal } from "../../words/refusal.ts";
 import type { Page } from "./layout.ts";
 import type { Viewer } from "./viewer.ts";
@@ -50,6 +50,7 @@ export async function runPage(viewer: Viewer): Promise<Page> {
       : [];
   });
   const buttons = [
+    ...(run.status === "parked" || letter?.person === viewer.person.id ? letterButtons(view, en) : []),
     ...(run.endedAt === null
       ? [button("Cancel run", "cancel", run.id)]
       : await replyButton(viewer, run.threadId)),
@@ -86,13 +87,24 @@ function describe(
     case "turn.recorded":
       return turn && describeTurn(turn, secrets);
     case "action.raised":
-      return data.kind === "unknown"
-        ? `Asked ${person} whether it happened.`
-        : `Asked ${person} to approve ${data.tool} (${data.actionId}).`;
+      if (data.kind === "approval") return `Asked for approval of ${data.tool} (${data.actionId}).`;
+      return data.kind === "unknown" ? "Asked whether it happened." : `Asked a question (${data.actionId}).`;
+    case "action.escalated":
+      return `${data.actionId} is overdue.${String(data.to) && ` It goes to ${data.to} too.`}`;
+    case "action.expired":
+      return `${data.actionId} expired.`;
+    case "action.snoozed":
+      return `Snoozed by ${person} (${data.actionId}).`;
+    case "action.handed":
+      return `${person} handed ${data.actionId} to ${data.to}.`;
+    case "run.parked":
+      return `Parked. ${data.reason}`;
+    case "run.retried":
+      return `${person} let it go on.`;
     case "action.decided":
       return `${en.decided(data.decision as DecisionType)} by ${person}${data.bulk ? ", with others" : ""} (${data.actionId}).`;
     case "action.refused":
-      return `Refused ${person}, who may not decide ${data.actionId}.`;
+      return `Refused ${person} (${data.actionId}). ${data.reason}`;
     case "action.withdrawn":
       return `Withdrew ${data.actionId}.`;
     case "call.started":
@@ -116,6 +128,8 @@ function describeTurn({ source, text, tokens, calls }: Turn, secrets: Secrets): 
   const who = {
     watch: "The watch looks.",
     step: `Step ${text}${calls.length === 0 ? " is skipped" : ""}.`,
+    fault: "The model's answer could not be used.",
+    breaker: "The same call has failed three times, so Intray asks for help.",
     model: `The model answers (${count(tokens, "token")}).`,
   };
   return html`${who[source]}

@@ -5,7 +5,8 @@ create table events (
 create index events_by_run on events ("runId", seq);
 
 create table people (
-  id text primary key, "digestHandledAt" bigint not null, absence text, "absentSince" bigint, "absenceCause" text
+  id text primary key, "digestHandledAt" bigint not null, absence text, "absentSince" bigint, "absenceCause" text,
+  "awayUntil" bigint, deputy text, preferences text
 );
 
 create table applicants (
@@ -26,11 +27,15 @@ create table runs (
   skill text not null, "skillHash" text not null references "skillTexts" (hash),
   owner text not null, origin text not null, "trigger" text, "requestKey" text unique, channel text, under text,
   input text not null, "lateMs" bigint not null, "watchedBefore" text,
-  status text not null, reason text, text text, "cancelReason" text,
+  identity text not null, shadow integer not null, urgent integer not null, alerted integer not null,
+  allowance integer not null, "pastDailyCap" integer not null,
+  status text not null, reason text, text text, stopping text,
   woken integer not null, "notBefore" bigint not null, retries integer not null, "activeMs" bigint not null,
   "createdAt" bigint not null, "endedAt" bigint
 );
-create index runs_by_status on runs (status, seq);
+create index runs_by_status on runs (status, urgent desc, seq);
+create index runs_by_time on runs ("createdAt");
+create index unheard_urgent_runs on runs ("createdAt") where urgent = 1 and alerted = 0 and "endedAt" is null;
 create index runs_by_owner on runs (owner, seq);
 create index runs_by_trigger on runs ("trigger", seq);
 create index runs_by_thread on runs ("threadId");
@@ -38,50 +43,63 @@ create index open_runs_by_trigger on runs ("trigger") where "endedAt" is null;
 
 create table turns (
   "runId" text not null references runs (id), step integer not null,
-  source text not null, text text not null, tokens integer not null, at bigint not null,
+  source text not null, text text not null, tokens integer not null, cost double precision not null,
+  at bigint not null,
   primary key ("runId", step)
 );
 
 create table calls (
   "runId" text not null references runs (id), step integer not null, position integer not null,
   tool text not null, "proposedArgs" text not null, "editedArgs" text,
-  risk text not null, "riskSource" text not null, effect integer not null,
+  risk text not null, "riskSource" text not null, effect integer not null, "openWorld" integer not null,
+  rule text, standing text, "sameKey" text, "onceKey" text, preview text,
   state text not null, result text, "decidedBy" text, "startedAt" bigint, "endedAt" bigint,
   primary key ("runId", step, position)
 );
+create index calls_by_sameness on calls ("sameKey") where "sameKey" is not null;
+create index calls_by_once on calls ("onceKey") where "onceKey" is not null;
 
 create table actions (
   id text primary key, seq bigint not null unique,
-  "runId" text not null, step integer not null, position integer not null,
+  "runId" text not null references runs (id), step integer not null, position integer not null,
   person text not null, kind text not null, tool text not null, args text not null, schema text not null,
   risk text not null, "riskSource" text not null, reason text not null, cause text, allowed text not null,
-  status text not null, decision text, "decidedBy" text, message text,
-  addressed integer not null, "createdAt" bigint not null, "toldAt" bigint, "closedAt" bigint,
-  foreign key ("runId", step, position) references calls ("runId", step, position)
+  preview text, repeats text, cap text, timeouts text not null,
+  status text not null, decision text, "decidedBy" text, message text, via text, bulk integer not null,
+  addressed integer not null, level integer not null, "handedTo" text, handable integer not null,
+  "escalateAt" bigint, "expireAt" bigint, "createdAt" bigint not null, "toldAt" bigint, "closedAt" bigint
 );
+create index actions_to_escalate on actions ("escalateAt") where "escalateAt" is not null;
+create index actions_to_expire on actions ("expireAt") where "expireAt" is not null;
+create index actions_by_cap on actions (cap) where cap is not null;
+create index actions_by_time on actions ("createdAt");
 create index actions_by_status on actions (status, seq);
 create index actions_by_run on actions ("runId");
 create index unaddressed_actions on actions (seq) where addressed = 0;
 
 create table recipients (
   "actionId" text not null references actions (id), person text not null, role text not null,
-  quiet integer not null, waiting integer not null, since bigint not null, "toldAt" bigint,
+  level integer not null, quiet integer not null, waiting integer not null,
+  since bigint not null, "toldAt" bigint, "snoozedUntil" bigint,
   primary key ("actionId", person)
 );
 create index recipients_by_state on recipients (person, waiting, quiet, "toldAt");
+create index snoozed_recipients on recipients ("snoozedUntil") where "snoozedUntil" is not null;
 create index recipients_by_time on recipients (person, since);
 
 create table letters (
   id text primary key, seq bigint not null unique, "runId" text not null unique references runs (id),
-  person text not null, channel text, links text not null, "digestId" text, "createdAt" bigint not null, "readAt" bigint
+  person text not null, channel text, urgent integer not null, links text not null, useful integer,
+  "digestId" text, "createdAt" bigint not null, "readAt" bigint
 );
 create index unread_letters on letters (person, seq) where "readAt" is null;
 create index letters_of_channels on letters (channel) where "digestId" is null;
+create index new_letters on letters (person, urgent) where "digestId" is null and "readAt" is null;
 create index letters_by_digest on letters ("digestId");
 
 create table notices (
   person text not null, kind text not null, subject text not null, cause text not null,
-  times integer not null, "digestId" text
+  urgent integer not null, times integer not null, "digestId" text
 );
 create index notices_by_digest on notices ("digestId", person);
 
@@ -108,6 +126,26 @@ create table drafts (id text primary key, person text not null, text text not nu
 
 create table heard (key text primary key, at bigint not null);
 create index heard_by_time on heard (at);
+
+create table trust (
+  id text primary key, skill text not null, tool text not null, owner text not null, rule text not null,
+  "skillHash" text not null, "toolHash" text not null, base text not null, floor text not null, level text not null,
+  approvals integer not null, since bigint not null, "loweredBy" text,
+  unique (skill, tool, owner, rule)
+);
+
+create table spending (
+  day text not null, budget text not null, tokens bigint not null, cost double precision not null,
+  primary key (day, budget)
+);
+
+create table troubles (key text primary key, times integer not null);
+
+create table audit (
+  seq bigint primary key, at bigint not null, type text not null, agent text, "onBehalfOf" text, skill text,
+  "runId" text, "actionId" text, tool text, resource text, "by" text, via text, rule text, detail text,
+  args text, "editedArgs" text, hash text not null
+);
 
 create table schedules ("trigger" text primary key, timing text not null, "handledUntil" bigint not null);
 

@@ -1,0 +1,77 @@
+// What the rules, the skill and trust make of a call, at the moment of asking.
+import type { Rule } from "../config/rules.ts";
+import { hasReadOpenWorld, type Judgement, type NewCall } from "../inbox/ledger.ts";
+import { trustIn, useOf } from "../inbox/trust.ts";
+import type { JsonObject } from "../lib/json.ts";
+import { assess } from "../policy/risk.ts";
+import { standingOf, withTrust } from "../policy/trust.ts";
+import type { Tx } from "../store/store.ts";
+import { type RunRow, toJson } from "../store/tables.ts";
+import { allFaults, argumentFaults } from "../tools/arguments.ts";
+import type { Tool } from "../tools/tool.ts";
+import { say } from "../words/phrase.ts";
+import type { Job } from "./job.ts";
+
+/** A call as a model or a step wrote it. One with a `fault` names no tool, or cannot be read. */
+export type Request = { tool: Tool; args: JsonObject } | { name: string; fault: string };
+
+export interface Moment {
+  tx: Tx;
+  run: RunRow;
+  step: number;
+}
+
+export async function judge(
+  job: Job,
+  { tx, run, step }: Moment,
+  tool: Tool,
+  args: JsonObject,
+): Promise<{ judgement: Judgement; denied: Rule | undefined }> {
+  const assessed = assess(job.skill, tool, job.deps.config().rules, args);
+  const denied = assessed.rule?.deny ? assessed.rule : undefined;
+  const rule = assessed.rule?.text ?? null;
+  const standing = denied ? undefined : standingOf(assessed, tool);
+  const rows = standing ? await trustIn(tx, useOf(run, { tool: tool.ref, rule }), standing) : [];
+  const isTainted = rows.length > 0 && !job.skill.steps && (await hasReadOpenWorld(tx.db, run, step));
+  const { risk, riskSource, effect } = withTrust(assessed, rows, isTainted);
+  // MCP takes a tool that does not say otherwise to be open to the world.
+  const openWorld = tool.annotations.openWorldHint === false ? 0 : 1;
+  return {
+    denied,
+    judgement: {
+      risk,
+      riskSource,
+      rule,
+      openWorld,
+      effect: effect ? 1 : 0,
+      standing: standing ? toJson(standing) : null,
+    },
+  };
+}
+
+const UNREADABLE: Judgement = {
+  risk: "high",
+  riskSource: "unannotated",
+  effect: 1,
+  openWorld: 0,
+  rule: null,
+  standing: null,
+};
+
+export async function toNewCall(job: Job, moment: Moment, request: Request): Promise<NewCall> {
+  if ("fault" in request)
+    return {
+      ...UNREADABLE,
+      tool: request.name,
+      proposedArgs: toJson({}),
+      state: "invalid",
+      result: request.fault,
+    };
+  const { tool, args } = request;
+  const { judgement, denied } = await judge(job, moment, tool, args);
+  const call = { ...judgement, tool: tool.ref, proposedArgs: toJson(args) };
+  const faults = say(allFaults(argumentFaults(tool.schema, args)));
+  if (faults) return { ...call, state: "invalid", result: `The arguments do not fit. ${faults}` };
+  if (denied) return { ...call, state: "refused", result: denied.deny ?? "" };
+  return { ...call, state: job.skill.shadow && call.effect ? "shadowed" : "proposed", result: null };
+}

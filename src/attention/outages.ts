@@ -1,0 +1,44 @@
+// Tells an outage of a platform from a blip. While one lasts, the platform's people count as out of reach.
+import { audienceOf, type CurrentConfig } from "../config/config.ts";
+import { absentPeople, noteAbsent, notePresent } from "../inbox/people.ts";
+import { MINUTE } from "../lib/clock.ts";
+import type { Store, Tx } from "../store/store.ts";
+import { type Adapters, type Platform, routeTo } from "./platforms.ts";
+import { OUTAGE_MS } from "./setbacks.ts";
+
+export class Outages {
+  /** When each platform's present run of failed posts began. */
+  readonly #downSince = new Map<Platform, number>();
+
+  constructor(private readonly deps: { store: Store; config: CurrentConfig; adapters: Adapters }) {}
+
+  async noteFailure(tx: Tx, platform: Platform, cause: string): Promise<void> {
+    const since = this.#downSince.get(platform) ?? tx.now;
+    this.#downSince.set(platform, since);
+    if (tx.now - since >= OUTAGE_MS) await noteAbsent(tx, this.#peopleOn(platform), "outage", cause);
+  }
+
+  async end(tx: Tx, platform: Platform): Promise<void> {
+    if (!this.#downSince.delete(platform)) return;
+    const cutOff = (await absentPeople(tx.db)).flatMap(({ id, absence }) => (absence === "outage" ? id : []));
+    await notePresent(
+      tx,
+      this.#peopleOn(platform).filter((id) => cutOff.includes(id)),
+    );
+  }
+
+  /** With no post left to try, only the connection can show that one is over. Returns when to look again. */
+  async review(stillFailing: Platform[], now: number): Promise<number | undefined> {
+    const untried = [...this.#downSince.keys()].filter((platform) => !stillFailing.includes(platform));
+    const over = untried.filter((platform) => this.deps.adapters[platform]?.health().connected);
+    for (const platform of over) await this.deps.store.write((tx) => this.end(tx, platform));
+    return over.length < untried.length ? now + MINUTE : undefined;
+  }
+
+  #peopleOn(platform: Platform): string[] {
+    const { config, adapters } = this.deps;
+    return audienceOf(config()).flatMap((person) =>
+      routeTo(person, adapters).platform === platform ? person.id : [],
+    );
+  }
+}

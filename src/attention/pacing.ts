@@ -1,0 +1,47 @@
+// When to spend one of the day's few pings. Pure. The constants come from replaying simulated years, and
+// test/attention/pacing.test.ts holds them to the waits that the manual gives.
+import type { Attention } from "../config/schema.ts";
+import { DAY, MINUTE } from "../lib/clock.ts";
+
+/** How much of a person's history their load is judged from. */
+export const HISTORY = { ms: 28 * DAY, most: 500 };
+
+/** The rest of one person's waking day. */
+export interface Evening {
+  now: number;
+  bedtime: number;
+  /** Pings, and at least one. */
+  left: number;
+  /** When pressing Actions have come lately. */
+  history: number[];
+}
+
+/**
+ * A ping that is spent at once may leave a later Action with none, to wait all night. So unless there are enough
+ * for all that is likely to come, the oldest Action waits for others to share its ping: for one ping's share of
+ * the day at most, and never past bedtime.
+ */
+export function pacedAt(evening: Evening, oldest: number, attention: Attention): number {
+  const { now, bedtime, left } = evening;
+  if (stillToCome(evening) <= Math.max(left - 1, 0.1)) return now;
+  const share = (0.96 * wakingMs(attention)) / attention.pingsPerDay;
+  return Math.round(Math.min(oldest + share, bedtime - (left - 1) * attention.gap - 5 * MINUTE));
+}
+
+/** Medium Actions get a ping of their own only if nothing more pressing is likely to miss it. */
+export function canSpare(evening: Evening): boolean {
+  return evening.left > 1 && stillToCome(evening) <= 0.15 * (evening.left - 1);
+}
+
+/** As many as usually come between this time of day and bedtime, or more if the last day was a rush. */
+function stillToCome({ now, bedtime, history }: Evening): number {
+  const days = Math.max(1, Math.ceil((now - Math.min(now, ...history)) / DAY));
+  const atTheseHours = history.filter((time) => DAY - ((now - time) % DAY) <= bedtime - now).length;
+  const lastDay = history.filter((time) => now - time < DAY).length;
+  const usual = (history.length - lastDay) / Math.max(1, days - 1);
+  return Math.max(atTheseHours / days, ((lastDay - 2 * usual - 2) * (bedtime - now)) / DAY);
+}
+
+function wakingMs({ quiet }: Attention): number {
+  return quiet ? ((quiet.from - quiet.until) * MINUTE + DAY) % DAY : DAY;
+}

@@ -1,0 +1,150 @@
+// Keeps whatever waits in the hands that the configuration, and who can be reached, call for.
+import { sql } from "kysely";
+import { type Config, isChannel } from "../config/config.ts";
+import { audit } from "../inbox/audit.ts";
+import { addNotice } from "../inbox/notices.ts";
+import { knownPeople } from "../inbox/people.ts";
+import { recipientsOfAction, setRecipients } from "../inbox/recipients.ts";
+import {
+  type Asking,
+  barredFrom,
+  type Directory,
+  isReachable,
+  recipientsOf,
+  substituteFor,
+  willReturn,
+} from "../policy/addressing.ts";
+import { approversIn, consult } from "../policy/rules.ts";
+import { refreshHome } from "../store/outbox.ts";
+import type { Db, Tx } from "../store/store.ts";
+import { type ActionRow, fromJson, type PersonRow, type RunRow } from "../store/tables.ts";
+import { phrase } from "../words/phrase.ts";
+import { clocksOf } from "./clocks.ts";
+
+/** Comes before any planning, and in the transaction that raises an Action. */
+export async function route(tx: Tx, config: Config): Promise<void> {
+  const known = await knownPeople(tx.db);
+  const directory = directoryOf(config, known);
+  for (const action of await unaddressed(tx.db)) await address(tx, action, directory);
+
+  for (const { id } of known.filter((person) => !isReachable(directory, person.id))) {
+    // What can wait, waits for someone who will be back.
+    const urgentOnly = willReturn(directory, id);
+    const substitute = substituteFor(directory, id);
+    if (isChannel(id)) await leaveToOwners(tx, id, urgentOnly);
+    else if (substitute) await passOn(tx, id, substitute, urgentOnly);
+  }
+}
+
+export function directoryOf(config: Config, known: PersonRow[]): Directory {
+  return {
+    config,
+    absent: new Map(known.flatMap(({ id, absence }) => (absence ? [[id, absence]] : []))),
+    away: new Map(known.flatMap(({ id, awayUntil, deputy }) => (awayUntil ? [[id, deputy]] : []))),
+  };
+}
+
+type Routed = ActionRow & Pick<RunRow, "skill" | "identity" | "owner" | "channel" | "trigger" | "urgent">;
+
+export function askingOf(action: Routed, { rules }: Config): Asking {
+  const call = {
+    skill: action.skill,
+    tool: action.tool,
+    schema: fromJson(action.schema),
+    args: fromJson(action.args),
+  };
+  return { ...action, approvers: approversIn(consult(rules, call)) };
+}
+
+/** To whom it could be handed. */
+export function othersFor(asking: Asking, { people }: Config): string[] {
+  return people.map(({ id }) => id).filter((id) => id !== barredFrom(asking));
+}
+
+function unaddressed(db: Db): Promise<Routed[]> {
+  return (
+    db
+      .selectFrom("actions")
+      .innerJoin("runs", "runs.id", "runId")
+      .selectAll("actions")
+      .select(["skill", "identity", "owner", "channel", "trigger", "urgent"])
+      // A literal, because a bound value would keep the query from using the partial index.
+      .where(sql<boolean>`addressed = 0`)
+      .execute()
+  );
+}
+
+async function address(tx: Tx, action: Routed, directory: Directory): Promise<void> {
+  const update = (values: Partial<ActionRow>) =>
+    tx.db
+      .updateTable("actions")
+      .set({ ...values, addressed: 1 })
+      .where("id", "=", action.id)
+      .execute();
+  if (action.status !== "waiting") return void (await update({}));
+
+  const asking = askingOf(action, directory.config);
+  const before = await recipientsOfAction(tx.db, action.id);
+  const recipients = await setRecipients(tx, action.id, recipientsOf(asking, directory));
+  await update({
+    ...clocksOf(action, recipients, directory),
+    person: action.handedTo ?? asking.approvers[0] ?? action.owner,
+    handable: othersFor(asking, directory.config).length > 1 ? 1 : 0,
+  });
+
+  for (const { person, role } of recipients) {
+    const isNew = !before.some((earlier) => earlier.person === person && earlier.role === role);
+    if (!isNew || !(role === "escalation" || role === "deputy" || role === "stand-in")) continue;
+    const { id: actionId, runId, identity: agent, owner: onBehalfOf, skill, tool, args } = action;
+    await audit(tx, "escalation", {
+      actionId,
+      runId,
+      agent,
+      onBehalfOf,
+      skill,
+      tool,
+      args,
+      detail: `To ${person}, as ${role}.`,
+    });
+    if (role === "stand-in") await noteHandedOver(tx, recipients[0]?.person ?? onBehalfOf, person);
+  }
+}
+
+async function leaveToOwners(tx: Tx, channel: string, urgentOnly: boolean): Promise<void> {
+  const letters = tx.db
+    .updateTable("letters")
+    .set({ channel: null })
+    .where("channel", "=", channel)
+    .where("digestId", "is", null);
+  await (urgentOnly ? letters.where("urgent", "=", 1) : letters).execute();
+}
+
+async function passOn(tx: Tx, from: string, to: string, urgentOnly: boolean): Promise<void> {
+  const urgency: (0 | 1)[] = urgentOnly ? [1] : [0, 1];
+  await tx.db
+    .updateTable("notices")
+    .set({ person: to })
+    .where("digestId", "is", null)
+    .where("person", "=", from)
+    .where("urgent", "in", urgency)
+    .execute();
+  const { numUpdatedRows } = await tx.db
+    .updateTable("letters")
+    .set({ person: to, digestId: null })
+    .where("person", "=", from)
+    .where("readAt", "is", null)
+    .where("channel", "is", null)
+    .where((eb) =>
+      urgentOnly
+        ? eb("urgent", "=", 1).and("digestId", "is", null)
+        : eb("urgent", "=", 0).or("digestId", "is", null),
+    )
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows === 0n) return;
+  await refreshHome(tx, to);
+  if (!urgentOnly) await noteHandedOver(tx, from, to);
+}
+
+function noteHandedOver(tx: Tx, from: string, to: string): Promise<void> {
+  return addNotice(tx, { person: to, kind: "service", subject: from, cause: phrase("handedOver") }, 0);
+}

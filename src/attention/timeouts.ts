@@ -1,0 +1,174 @@
+// Whatever the passing of time brings about. Each part does what is due, and says when it next has something to do.
+import { sql } from "kysely";
+import type { Config } from "../config/config.ts";
+import { closeAction, getAction, waitingActionsOf } from "../inbox/actions.ts";
+import { audit } from "../inbox/audit.ts";
+import { aboutAction } from "../inbox/decisions.ts";
+import { cancelRun } from "../inbox/endings.ts";
+import { addNotice } from "../inbox/notices.ts";
+import { runsAtCaps, unpark } from "../inbox/parking.ts";
+import { comeBack, knownPeople } from "../inbox/people.ts";
+import { readdress, recipientsOfAction } from "../inbox/recipients.ts";
+import { getRun } from "../inbox/runs.ts";
+import { earliest, MINUTE } from "../lib/clock.ts";
+import { asText } from "../lib/json.ts";
+import { clip } from "../lib/text.ts";
+import { recordEvent } from "../store/events.ts";
+import { refreshCardsOfAction } from "../store/outbox.ts";
+import type { Tx } from "../store/store.ts";
+import { fromJson } from "../store/tables.ts";
+import { phrase } from "../words/phrase.ts";
+import { route } from "./routing.ts";
+
+/** How long an urgent run may say nothing. */
+const PATIENCE_MS = MINUTE;
+
+export async function keepTime(tx: Tx, config: Config): Promise<number | undefined> {
+  const next = [
+    await endAbsences(tx),
+    await endSnoozes(tx),
+    await beginNewDay(tx),
+    await speakForUrgentRuns(tx),
+  ];
+  await route(tx, config);
+  await expire(tx);
+  if (await escalate(tx, config)) await route(tx, config);
+  return earliest([...next, await firstToCome(tx, "escalateAt"), await firstToCome(tx, "expireAt")]);
+}
+
+/** Acts on those whose time has come, and returns the time of the first of the rest. */
+async function whenDue<Item>(
+  { now }: Tx,
+  items: Item[],
+  timeOf: (item: Item) => number | null,
+  act: (item: Item) => Promise<void>,
+): Promise<number | undefined> {
+  for (const item of items) if ((timeOf(item) ?? Infinity) <= now) await act(item);
+  return earliest(items.map(timeOf).filter((time) => time && time > now));
+}
+
+async function endAbsences(tx: Tx): Promise<number | undefined> {
+  return whenDue(
+    tx,
+    await knownPeople(tx.db),
+    ({ awayUntil }) => awayUntil,
+    ({ id }) => comeBack(tx, id),
+  );
+}
+
+async function endSnoozes(tx: Tx): Promise<number | undefined> {
+  const snoozed = await tx.db
+    .selectFrom("recipients")
+    .selectAll()
+    .where("snoozedUntil", "is not", null)
+    .execute();
+  return whenDue(
+    tx,
+    snoozed,
+    ({ snoozedUntil }) => snoozedUntil,
+    async ({ actionId, person }) => {
+      await tx.db
+        .updateTable("recipients")
+        .set({ snoozedUntil: null })
+        .where((eb) => eb.and({ actionId, person }))
+        .execute();
+      await readdress(tx, actionId);
+    },
+  );
+}
+
+async function beginNewDay(tx: Tx): Promise<number | undefined> {
+  const held = await runsAtCaps(tx.db)
+    .clearSelect()
+    .select(["id", "notBefore"])
+    .where("notBefore", ">", 0)
+    .execute();
+  return whenDue(
+    tx,
+    held,
+    ({ notBefore }) => notBefore,
+    ({ id }) => unpark(tx, id, phrase("newDay")),
+  );
+}
+
+async function speakForUrgentRuns(tx: Tx): Promise<number | undefined> {
+  const unheard = await tx.db
+    .selectFrom("runs")
+    .selectAll()
+    .where(sql<boolean>`urgent = 1 and alerted = 0 and "endedAt" is null`)
+    .execute();
+  return whenDue(
+    tx,
+    unheard,
+    ({ createdAt }) => createdAt + PATIENCE_MS,
+    async (run) => {
+      await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
+      const cause = phrase("noWordYet", run.id, clip(tx.secrets.mask(asText(fromJson(run.input))), 1000));
+      await addNotice(tx, {
+        person: run.owner,
+        kind: "event",
+        subject: run.trigger ?? run.skill,
+        cause,
+        urgent: true,
+      });
+    },
+  );
+}
+
+async function dueIds({ db, now }: Tx, clock: "escalateAt" | "expireAt"): Promise<string[]> {
+  return (await db.selectFrom("actions").select("id").where(clock, "<=", now).orderBy(clock).execute()).map(
+    ({ id }) => id,
+  );
+}
+
+async function firstToCome({ db, now }: Tx, clock: "escalateAt" | "expireAt"): Promise<number | undefined> {
+  const first = await db
+    .selectFrom("actions")
+    .select(clock)
+    .where(clock, ">", now)
+    .orderBy(clock)
+    .limit(1)
+    .executeTakeFirst();
+  return first?.[clock] ?? undefined;
+}
+
+async function expire(tx: Tx): Promise<void> {
+  for (const id of await dueIds(tx, "expireAt")) {
+    const action = await getAction(tx.db, id);
+    const together = (await waitingActionsOf(tx.db, action.runId)).filter(({ kind }) => kind !== "unknown");
+    // The run's end would take with it one that nobody has seen.
+    if (action.status !== "waiting" || together.some(({ toldAt }) => toldAt === null)) continue;
+    const run = await getRun(tx.db, action.runId);
+    for (const each of together) {
+      await closeAction(tx, each, { status: "expired" });
+      await recordEvent(tx, "action.expired", { runId: run.id, person: each.person, actionId: each.id });
+      await audit(tx, "expiry", aboutAction(run, each));
+    }
+    await cancelRun(tx, run, phrase("nobodyDecided", action.tool), "expired");
+  }
+}
+
+/** Returns whether any did. */
+async function escalate(tx: Tx, config: Config): Promise<boolean> {
+  const due = await dueIds(tx, "escalateAt");
+  for (const id of due) {
+    const { runId, level } = await getAction(tx.db, id);
+    const askedBefore = await askedAbout(tx, id);
+    await readdress(tx, id, { level: Math.min(level + 1, config.people.length) });
+    await route(tx, config);
+    const to = (await askedAbout(tx, id)).filter((person) => !askedBefore.includes(person));
+    await recordEvent(tx, "action.escalated", { runId, actionId: id, to });
+    if (level === 0) await refreshCardsOfAction(tx, id);
+    if (to.length > 0) continue;
+    // There is nobody further. An urgent one begins again with them all; any other stays overdue.
+    const { urgent } = await getRun(tx.db, runId);
+    if (urgent)
+      await tx.db.updateTable("recipients").set({ toldAt: null }).where("actionId", "=", id).execute();
+    await readdress(tx, id);
+  }
+  return due.length > 0;
+}
+
+async function askedAbout(tx: Tx, actionId: string): Promise<string[]> {
+  return (await recipientsOfAction(tx.db, actionId)).flatMap(({ person, quiet }) => (quiet ? [] : person));
+}

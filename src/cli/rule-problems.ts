@@ -1,0 +1,51 @@
+// Rules that are valid, and would never match what their author meant.
+import type { Config } from "../config/config.ts";
+import type { Home } from "../config/home.ts";
+import { errorIn, type Problem, warningIn } from "../config/problems.ts";
+import { matchesGlob } from "../lib/glob.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import type { Listing } from "../policy/catalogue.ts";
+import { declares } from "../policy/conditions.ts";
+import { isTypo } from "../policy/readiness.ts";
+import { matchesRef, parseRef } from "../tools/tool.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
+
+export function* ruleProblems(
+  home: Home,
+  { rules }: Config,
+  toolbox: Toolbox,
+  listings: Listing[],
+): Generator<Problem> {
+  const [servers, skills] = [toolbox.entries.map(({ name }) => name), listings.map(({ id }) => id)];
+  for (const rule of rules) {
+    const warn = (message: string): Problem => warningIn(home.config, rule.line, message);
+    for (const pattern of rule.skill ?? []) {
+      if (!skills.some((id) => matchesGlob(pattern, id)))
+        yield warn(`This rule's skill "${pattern}" matches no skill.${didYouMean(pattern, skills)}`);
+    }
+    const { server } = parseRef(rule.tool);
+    if (!server) continue;
+    const offer = toolbox.offer(server);
+    if (!servers.includes(server))
+      yield warn(
+        `This rule names the server "${server}", which is not in .mcp.json.${didYouMean(server, servers)}`,
+      );
+    if (!("tools" in offer)) continue;
+    if (isTypo(rule, server, offer.tools)) {
+      yield errorIn(
+        home.config,
+        rule.line,
+        `${rule.tool} matches no tool, so the server "${server}" is not used.${didYouMean(
+          rule.tool,
+          offer.tools.map(({ ref }) => ref),
+        )}`,
+      );
+      continue;
+    }
+    const tools = offer.tools.filter(({ ref }) => matchesRef(rule.tool, ref));
+    for (const name of Object.keys(rule.args)) {
+      if (!tools.some(({ schema }) => declares(schema, name.split(".").at(-1) ?? "")))
+        yield warn(`No tool that this rule names has an argument "${name}".`);
+    }
+  }
+}

@@ -1,0 +1,162 @@
+// Tries other settings on a person's history, before they have to live with them.
+
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import type { Habits } from "../attention/calendar.ts";
+import { askingHistory } from "../attention/facts.ts";
+import {
+  type Arrival,
+  askEveryTime,
+  replay,
+  type Summary,
+  summarise,
+  type Waits,
+} from "../attention/replay.ts";
+import { actingPerson, type Person, withPreferences } from "../config/config.ts";
+import { readEnvironment } from "../config/environment.ts";
+import { explainIssues } from "../config/fields.ts";
+import type { Home } from "../config/home.ts";
+import { loadConfig } from "../config/load.ts";
+import { attention } from "../config/schema.ts";
+import { readTextFile } from "../config/text-file.ts";
+import { timeOf } from "../http/stats-table.ts";
+import { storedPreferences } from "../inbox/people.ts";
+import { DAY } from "../lib/clock.ts";
+import { tryParseJson } from "../lib/json.ts";
+import { count, percent } from "../lib/text.ts";
+import { Refusal } from "../words/refusal.ts";
+import { columns, type OutputOptions, printData } from "./output.ts";
+import { readStored } from "./stored.ts";
+
+interface Options
+  extends OutputOptions,
+    Partial<Record<"person" | "file" | "pings" | "gap" | "quiet" | "digestAt" | "batchAt", string>> {}
+
+const LONGEST_HISTORY_MS = 366 * DAY;
+
+const arrival = z.object({
+  at: z.iso
+    .datetime({ offset: true, error: "Expected a time with its zone, such as 2026-06-01T10:00:00+02:00" })
+    .transform(Date.parse),
+  risk: z.enum(["high", "medium"]),
+  person: z.string().optional(),
+});
+
+export async function simulate(home: Home, options: Options): Promise<void> {
+  const file = loadConfig(home, readEnvironment(home, process.env));
+  const config = existsSync(home.database)
+    ? withPreferences(file, await readStored(home, storedPreferences))
+    : file;
+  const person = actingPerson(config, options.person);
+  const variants = variantsOf(person, options);
+  const history = options.file ? fromFile(options.file, person.id) : await recorded(home, person.id);
+  if (history.length === 0)
+    throw new Refusal(
+      "invalid",
+      `There is no Action for ${person.id} to replay. Name another --person, or give a --file.`,
+    );
+
+  const results = [
+    ...variants.map(({ name, habits }) => ({ name, ...summarise(person, replay(habits, history)) })),
+    { name: "ask every time", ...summarise(person, askEveryTime(history)) },
+  ];
+  printData(
+    { person: person.id, actions: history.length, results },
+    options,
+    () => `${count(history.length, "Action")} for ${person.id}, in ${person.timezone}\n\n${toTable(results)}`,
+  );
+}
+
+function variantsOf(
+  person: Person,
+  { pings, gap, quiet, digestAt, batchAt }: Options,
+): { name: string; habits: Habits }[] {
+  const changes = {
+    gap: gap === "0" ? 0 : gap,
+    quiet: quiet === "false" ? false : quiet,
+    digestAt,
+    batchAt: batchAt?.split(","),
+  };
+  const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+  const usual =
+    Object.keys(given).length > 0
+      ? [undefined]
+      : [1, 3, 5, 8].filter((budget) => budget !== person.attention.pingsPerDay);
+  const budgets =
+    pings?.split(",").map((text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : text.trim())) ?? usual;
+  const others = budgets.map((pingsPerDay) => {
+    const parsed = attention
+      .partial()
+      .safeParse({ ...given, ...(pingsPerDay !== undefined && { pingsPerDay }) }, { reportInput: true });
+    if (!parsed.success)
+      throw new Refusal(
+        "invalid",
+        explainIssues(parsed.error)
+          .map(({ message }) => message)
+          .join(" "),
+      );
+    return {
+      name: pingsPerDay === undefined ? "changed" : `${pingsPerDay} a day`,
+      habits: { ...person, attention: { ...person.attention, ...parsed.data } },
+    };
+  });
+  return [{ name: "as now", habits: person }, ...others];
+}
+
+async function recorded(home: Home, person: string): Promise<Arrival[]> {
+  const rows = await readStored(home, (db) =>
+    askingHistory(db, person, Date.now() - LONGEST_HISTORY_MS)
+      .select(["since", "risk", "recipients.level"])
+      .execute(),
+  );
+  return rows.map(({ since, risk, level }) => ({
+    at: since,
+    risk: risk === "high" || level > 0 ? "high" : "medium",
+  }));
+}
+
+function fromFile(path: string, person: string): Arrival[] {
+  const text = readTextFile(path);
+  if (text === undefined) throw new Refusal("not_found", `There is no file ${path}.`);
+  const arrivals = text.split("\n").flatMap((line, index) => {
+    if (!line.trim()) return [];
+    const json = tryParseJson(line);
+    const parsed = arrival.safeParse(json, { reportInput: true });
+    if (parsed.success) return (parsed.data.person ?? person) === person ? [parsed.data] : [];
+    const cause =
+      json === undefined
+        ? 'Expected JSON such as {"at": "2026-06-01T10:00:00+02:00", "risk": "high"}.'
+        : explainIssues(parsed.error)[0]?.message;
+    throw new Refusal("invalid", `${path}:${index + 1}: ${cause}`);
+  });
+  const times = arrivals.map(({ at }) => at).sort((a, b) => a - b);
+  if ((times.at(-1) ?? 0) - (times[0] ?? 0) > LONGEST_HISTORY_MS)
+    throw new Refusal("too_large", `${path} spans more than a year.`);
+  return arrivals;
+}
+
+function toTable(results: (Summary & { name: string })[]): string {
+  const waits = (
+    label: string,
+    of: (summary: Summary) => Waits,
+  ): [string, (summary: Summary) => string][] => [
+    [`${label}: median wait`, (summary) => timeOf(of(summary).medianMs)],
+    [`${label}: 95th percentile`, (summary) => timeOf(of(summary).p95Ms)],
+  ];
+  const rows: [string, (summary: Summary) => string][] = [
+    ["Pings a day", ({ pingsPerDay }) => pingsPerDay.toFixed(1)],
+    ["Most in a day", ({ mostPingsInADay }) => String(mostPingsInADay)],
+    ["In today's quiet hours", ({ pingsInQuietHours }) => String(pingsInQuietHours)],
+    [
+      "Daytime high: within 5m",
+      ({ daytimeHigh: { withinFiveMinutes: share } }) => (share === null ? "–" : percent(share)),
+    ],
+    ...waits("Daytime high", ({ daytimeHigh }) => daytimeHigh),
+    ...waits("All high", ({ high }) => high),
+    ...waits("Medium", ({ medium }) => medium),
+  ];
+  return columns([
+    ["", ...results.map(({ name }) => name)],
+    ...rows.map(([label, cell]) => [label, ...results.map(cell)]),
+  ]);
+}

@@ -1,0 +1,120 @@
+// A person's own hours, budget and language, and their time away.
+import { DateTime } from "luxon";
+import { directoryOf } from "../attention/routing.ts";
+import type { Reply } from "../cards/adapter.ts";
+import type { Card, FormValues } from "../cards/card.ts";
+import { AWAY_FIELDS, awayForm, SETTINGS_FIELDS, settingsAsText, settingsCard } from "../cards/settings.ts";
+import { moment } from "../cards/wording.ts";
+import { actingPerson } from "../config/config.ts";
+import { preferences } from "../config/schema.ts";
+import { audit } from "../inbox/audit.ts";
+import { comeBack, goAway, knownPeople, storedPreferences } from "../inbox/people.ts";
+import { DAY } from "../lib/clock.ts";
+import { substituteFor } from "../policy/addressing.ts";
+import { WORDS } from "../words/phrase.ts";
+import { notice, type Visit } from "./visit.ts";
+
+/** As they stand now, which may be in another language than when the visit began. */
+export async function currentSettings({
+  deps,
+  person: { id },
+}: Pick<Visit, "deps" | "person">): Promise<Card> {
+  const person = actingPerson(deps.config(), id);
+  const words = WORDS[person.locale];
+  const known = await knownPeople(deps.store.db);
+  const until = known.find((row) => row.id === id)?.awayUntil;
+  const away = until
+    ? words.settings.away(
+        moment(until, person.timezone, words),
+        substituteFor(directoryOf(deps.config(), known), id),
+      )
+    : undefined;
+  const hasOwn = Object.keys((await storedPreferences(deps.store.db)).get(id) ?? {}).length > 0;
+  return settingsCard(person, { hasOwn, away }, words);
+}
+
+async function shown(visit: Visit): Promise<Reply> {
+  return { kind: "card", card: await currentSettings(visit) };
+}
+
+/** Only what they changed is theirs; the rest goes on following the file. */
+export async function saveSettings(visit: Visit, values: FormValues): Promise<Reply> {
+  const { deps, person, words } = visit;
+  const before = settingsAsText(person);
+  const own = { ...(await storedPreferences(deps.store.db)).get(person.id) };
+  const errors: Record<string, string> = {};
+  for (const [name, id] of Object.entries(SETTINGS_FIELDS) as [keyof typeof before, string][]) {
+    const text = tidy(values[id]);
+    if (text === before[name]) continue;
+    own[name] = asInFile(name, text);
+    if (preferences.safeParse({ [name]: own[name] }).success) continue;
+    errors[id] =
+      name === "timezone"
+        ? words.form.badTimezone
+        : name === "locale"
+          ? words.form.chooseOne
+          : `${words.adapter.invalid} ${words.settings[name].hint}`;
+  }
+  if (Object.keys(errors).length > 0) return { kind: "errors", errors };
+  await deps.setPreferences(person.id, own);
+  return notice(WORDS[actingPerson(deps.config(), person.id).locale].settings.saved);
+}
+
+export async function resetSettings(visit: Visit): Promise<Reply> {
+  await visit.deps.setPreferences(visit.person.id, {});
+  return shown(visit);
+}
+
+export function openAwayForm(visit: Visit): Reply {
+  const { deps, person, words } = visit;
+  const tomorrow = DateTime.fromMillis(deps.clock.now(), { zone: person.timezone }).plus({ days: 1 });
+  return { kind: "form", form: awayForm(tomorrow.toFormat("yyyy-MM-dd"), others(visit), words) };
+}
+
+export async function saveAway(visit: Visit, values: FormValues): Promise<Reply> {
+  const { deps, person, actor, words } = visit;
+  const written = tidy(values[AWAY_FIELDS.until]).replaceAll("/", "-");
+  const until = DateTime.fromFormat(written, written.includes(" ") ? "y-M-d H:mm" : "y-M-d", {
+    zone: person.timezone,
+  }).toMillis();
+  const ahead = until - deps.clock.now();
+  if (!(ahead > 0 && ahead <= 366 * DAY))
+    return { kind: "errors", errors: { [AWAY_FIELDS.until]: words.settings.badDate } };
+  const deputy = String(values[AWAY_FIELDS.deputy] ?? "").trim() || null;
+  if (deputy && !others(visit).includes(deputy))
+    return { kind: "errors", errors: { [AWAY_FIELDS.deputy]: words.form.chooseOne } };
+
+  await deps.store.write(async (tx) => {
+    await goAway(tx, person.id, until, deputy);
+    await audit(tx, "access", {
+      by: person.id,
+      via: actor.via,
+      detail: `Away until ${new Date(until).toISOString()}. Deputy: ${deputy ?? "none"}.`,
+    });
+  });
+  const substitute = substituteFor(directoryOf(deps.config(), await knownPeople(deps.store.db)), person.id);
+  return notice(words.settings.away(moment(until, person.timezone, words), substitute));
+}
+
+export async function returned({ deps, person, words }: Visit): Promise<Reply> {
+  await deps.store.write((tx) => comeBack(tx, person.id));
+  return notice(words.settings.returned);
+}
+
+function others({ deps, person }: Visit): string[] {
+  return deps.config().people.flatMap(({ id }) => (id === person.id ? [] : id));
+}
+
+/** A Chinese keyboard gives full-width digits and colons. */
+function tidy(value: FormValues[string] | undefined): string {
+  return String(value ?? "")
+    .normalize("NFKC")
+    .replaceAll("~", "-")
+    .trim();
+}
+
+function asInFile(name: string, text: string): unknown {
+  if (name === "quiet") return text || false;
+  if (name === "pingsPerDay") return /^\d{1,4}$/.test(text) ? Number(text) : text || "unlimited";
+  return text;
+}

@@ -1,0 +1,58 @@
+// The shape of one entry under `rules`.
+import { z } from "zod";
+import { canonicalJson, isObject } from "../lib/json.ts";
+import { oneOrMore, section } from "./fields.ts";
+
+const globs = oneOrMore(
+  z.union([z.string(), z.number(), z.boolean()], 'Expected a pattern such as "prod*"').transform(String),
+).refine((list) => list.length > 0, "List at least one");
+
+const condition = z.preprocess(
+  (value) => (isObject(value) ? value : { is: value }),
+  section({
+    is: globs.optional(),
+    not: globs.optional(),
+    gt: z.number().optional(),
+    lt: z.number().optional(),
+  }).refine((tests) => Object.keys(tests).length > 0, "Give a pattern, or gt, lt or not"),
+);
+
+export type Condition = z.infer<typeof condition>;
+
+export const rule = section({
+  tool: z
+    .string()
+    .regex(
+      /^(\*|mcp:\*|mcp:[^:*]+:([^*]+\*?|\*))$/,
+      "Write mcp:<server>:<tool>, which may end in *, or * for every tool",
+    )
+    .default("*"),
+  skill: globs.optional(),
+  args: z.record(z.string(), condition).default({}),
+  deny: z
+    .string("Write the reason that the model is given")
+    .trim()
+    .min(1, "Write the reason that the model is given")
+    .optional(),
+  risk: z.enum(["low", "medium", "high"]).optional(),
+  approvers: oneOrMore(z.string())
+    .refine((list) => list.length > 0, "List at least one")
+    .optional(),
+  effect: z.literal("none").optional(),
+})
+  .superRefine(({ deny, risk, approvers, effect }, context) => {
+    if (!(deny || risk || approvers || effect))
+      context.addIssue("This rule does nothing. Give it deny, risk, approvers or effect.");
+    if (deny && (risk || approvers || effect))
+      context.addIssue("A call that is denied has no risk or approvers. Make it two rules.");
+    if (approvers && risk === "low")
+      context.addIssue("A low risk asks nobody, so its approvers would never be asked.");
+  })
+  .transform((written) => ({
+    ...written,
+    risk: written.risk ?? (written.approvers && ("high" as const)),
+    /** Names it in the audit log and in trust, wherever it stands in the list. */
+    text: canonicalJson(written),
+  }));
+
+export type Rule = z.infer<typeof rule>;

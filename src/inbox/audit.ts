@@ -1,0 +1,115 @@
+// Who did what, for whom, and by whose leave. Each entry's hash covers the one before, so a change to the past shows.
+import { sha256 } from "../lib/hash.ts";
+import type { JsonObject } from "../lib/json.ts";
+import { clip } from "../lib/text.ts";
+import { nextNumber } from "../store/numbering.ts";
+import type { Db, Tx } from "../store/store.ts";
+import { type AuditRow, type CallRow, fromJson, type RunRow } from "../store/tables.ts";
+
+// biome-ignore format: plain lists of words
+export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access"] as const;
+
+/** In the order in which they are hashed, which can never change. */
+// biome-ignore format: plain lists of words
+export const AUDIT_FIELDS = ["seq", "at", "type", "agent", "onBehalfOf", "skill", "runId", "actionId", "tool", "resource",
+  "by", "via", "rule", "detail", "args", "editedArgs"] as const;
+
+type Details = Partial<Omit<AuditRow, "seq" | "at" | "type" | "hash" | "resource">>;
+
+export async function audit(tx: Tx, type: (typeof AUDIT_TYPES)[number], details: Details): Promise<void> {
+  const seq = await nextNumber(tx, "audit");
+  const before = await tx.db
+    .selectFrom("audit")
+    .select("hash")
+    .orderBy("seq", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  const [args, editedArgs] = [details.args, details.editedArgs].map(
+    (json) => json && tx.secrets.maskJson(json),
+  );
+  const asRun = editedArgs ?? args;
+  const entry = {
+    ...{ ...details, seq, at: tx.now, type, args, editedArgs },
+    resource: asRun ? storable(resourceIn(fromJson(asRun))) : null,
+    detail: details.detail ? storable(clip(tx.secrets.mask(details.detail), 2000)) : null,
+  };
+  await tx.db
+    .insertInto("audit")
+    .values({ ...entry, hash: hashOf(before?.hash ?? "", entry) })
+    .execute();
+}
+
+export function aboutRun(run: Pick<RunRow, "id" | "identity" | "owner" | "skill">): Details {
+  return { runId: run.id, agent: run.identity, onBehalfOf: run.owner, skill: run.skill };
+}
+
+export function aboutCall(call: Pick<CallRow, "tool" | "proposedArgs" | "rule"> & Partial<CallRow>): Details {
+  return {
+    tool: call.tool,
+    args: call.proposedArgs,
+    editedArgs: call.editedArgs,
+    by: call.decidedBy,
+    rule: call.rule,
+  };
+}
+
+const NAMES_A_THING =
+  /(?:^|[_-])(?:id|path|file|url|uri|name|number|key|to|repo|owner|branch|order|host|database|table|namespace|channel|resource|source|destination)s?$/;
+
+/** The arguments that look like names of things, or else the first that is short. */
+function resourceIn(args: JsonObject): string {
+  const short = Object.entries(args).filter(
+    ([, value]) => [value].flat().every((item) => typeof item !== "object") && String(value).length <= 200,
+  );
+  const naming = short.filter(([name]) => NAMES_A_THING.test(name.replace(/\p{Lu}+/gu, "_$&").toLowerCase()));
+  return (naming.length > 0 ? naming : short.slice(0, 1))
+    .slice(0, 5)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(" ");
+}
+
+/** What a database would hand back changed would no longer match its hash. */
+function storable(text: string): string {
+  return text.replace(/[\p{Cs}\0]/gu, "\ufffd");
+}
+
+function hashOf(previous: string, entry: Partial<AuditRow>): string {
+  return sha256(previous + JSON.stringify(AUDIT_FIELDS.map((field) => entry[field] ?? null)));
+}
+
+/** The whole log, oldest first, a page at a time. */
+export async function* auditEntries(db: Db): AsyncGenerator<AuditRow> {
+  for (let after = 0; ; ) {
+    const page = await db
+      .selectFrom("audit")
+      .selectAll()
+      .where("seq", ">", after)
+      .orderBy("seq")
+      .limit(500)
+      .execute();
+    yield* page;
+    const last = page.at(-1);
+    if (!last) return;
+    after = last.seq;
+  }
+}
+
+export type Verdict = { intact: true; entries: number; head: string } | { intact: false; brokenAt: number };
+
+export async function verifyAudit(db: Db): Promise<Verdict> {
+  // Read first, so that entries added meanwhile are no cause for alarm.
+  const counter = await db
+    .selectFrom("counters")
+    .select("value")
+    .where("name", "=", "audit")
+    .executeTakeFirst();
+  let [entries, head] = [0, ""];
+  for await (const entry of auditEntries(db)) {
+    if (entry.seq !== entries + 1 || entry.hash !== hashOf(head, entry))
+      return { intact: false, brokenAt: entries + 1 };
+    [entries, head] = [entry.seq, entry.hash];
+  }
+  return entries < (counter?.value ?? 0)
+    ? { intact: false, brokenAt: entries + 1 }
+    : { intact: true, entries, head };
+}

@@ -1,0 +1,52 @@
+// Warns of a call that has been made before, or is about to be.
+import { DAY } from "../lib/clock.ts";
+import { refreshCardsOfAction } from "../store/outbox.ts";
+import type { Db, Tx } from "../store/store.ts";
+import { type CallRow, type Repeat, toJson } from "../store/tables.ts";
+
+const REMEMBERED_MS = 30 * DAY;
+
+export type RepeatKeys = Pick<CallRow, "sameKey" | "onceKey">;
+
+function alike(db: Db, { sameKey, onceKey }: RepeatKeys) {
+  return db.selectFrom("calls").where((eb) => eb("sameKey", "=", sameKey).or("onceKey", "=", onceKey));
+}
+
+/** The latest that was made, or else one that waits too. */
+export async function findRepeat({ db, now }: Tx, keys: RepeatKeys): Promise<Repeat | undefined> {
+  const columns = ["runId", "state", "decidedBy as by", "startedAt"] as const;
+  const found =
+    (await alike(db, keys)
+      .select(columns)
+      .where("startedAt", ">", now - REMEMBERED_MS)
+      .orderBy("startedAt", "desc")
+      .limit(1)
+      .executeTakeFirst()) ??
+    (await alike(db, keys)
+      .select(columns)
+      .where("state", "in", ["asking", "cleared"])
+      .limit(1)
+      .executeTakeFirst());
+  return (
+    found && { runId: found.runId, state: found.state, by: found.by, agoMs: now - (found.startedAt ?? now) }
+  );
+}
+
+/** A call is being made, so the cards of those like it have to say so. */
+export async function warnOfRepeat(tx: Tx, call: CallRow): Promise<void> {
+  const waiting = await alike(tx.db, call)
+    .innerJoin("actions", (join) =>
+      join
+        .onRef("actions.runId", "=", "calls.runId")
+        .onRef("actions.step", "=", "calls.step")
+        .onRef("actions.position", "=", "calls.position"),
+    )
+    .select("actions.id")
+    .where("actions.status", "=", "waiting")
+    .execute();
+  const repeats = toJson<Repeat>({ runId: call.runId, state: "done", by: call.decidedBy, agoMs: 0 });
+  for (const { id } of waiting) {
+    await tx.db.updateTable("actions").set({ repeats }).where("id", "=", id).execute();
+    await refreshCardsOfAction(tx, id);
+  }
+}

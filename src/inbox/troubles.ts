@@ -1,0 +1,37 @@
+// Counts failures in a row, so that their end can be reported once.
+import type { Tx } from "../store/store.ts";
+import type { RunRow } from "../store/tables.ts";
+import { phrase } from "../words/phrase.ts";
+import { addNotice } from "./notices.ts";
+
+type Work = Pick<RunRow, "skill" | "trigger" | "owner">;
+
+const keyOf = ({ skill, trigger, owner }: Work): string => JSON.stringify([skill, trigger, owner]);
+
+export async function noteFailure(tx: Tx, work: Work): Promise<void> {
+  await tx.db
+    .insertInto("troubles")
+    .values({ key: keyOf(work), times: 1 })
+    .onConflict((row) => row.column("key").doUpdateSet((eb) => ({ times: eb("troubles.times", "+", 1) })))
+    .execute();
+}
+
+export async function noteSuccess(tx: Tx, work: Work): Promise<void> {
+  const trouble = await tx.db
+    .deleteFrom("troubles")
+    .where("key", "=", keyOf(work))
+    .returning("times")
+    .executeTakeFirst();
+  // Someone who tried again by hand has seen for themselves.
+  if (!trouble || (work.trigger === null && trouble.times < 2)) return;
+  await addNotice(
+    tx,
+    {
+      person: work.owner,
+      kind: "recovered",
+      subject: work.trigger ?? work.skill,
+      cause: phrase("worksAgain"),
+    },
+    trouble.times,
+  );
+}

@@ -1,0 +1,47 @@
+// Whether a run may take another step.
+import type { Caps } from "../config/limits.ts";
+import type { Skill } from "../skills/skill.ts";
+import type { RunRow } from "../store/tables.ts";
+import { type Phrase, phrase } from "../words/phrase.ts";
+
+export interface Spent {
+  tokens: number;
+  cost: number;
+}
+
+export interface CapReached {
+  name: keyof Caps;
+  reason: Phrase;
+}
+
+export function capsFor(skill: Pick<Skill, "limits">, limits: Caps): Caps {
+  return { ...limits, ...skill.limits };
+}
+
+/** A skill with a daily cap of its own spends from a budget of its own. The rest share the one with no name. */
+export function budgetOf({ id, limits }: Pick<Skill, "id" | "limits">): string {
+  return limits.tokensPerDay === undefined && limits.costPerDay === undefined ? "" : id;
+}
+
+export function isDaily(name: keyof Caps): boolean {
+  return name === "tokensPerDay" || name === "costPerDay";
+}
+
+export function capReached(
+  caps: Caps,
+  run: Pick<RunRow, "allowance" | "urgent" | "pastDailyCap">,
+  inRun: Spent & { steps: number },
+  today: Spent,
+): CapReached | undefined {
+  const used = {
+    steps: inRun.steps,
+    tokensPerRun: inRun.tokens,
+    costPerRun: inRun.cost,
+    ...(!run.urgent && !run.pastDailyCap && { tokensPerDay: today.tokens, costPerDay: today.cost }),
+  };
+  for (const [name, amount] of Object.entries(used) as [keyof typeof used, number][]) {
+    const most = caps[name] * (isDaily(name) ? 1 : run.allowance);
+    if (amount >= most) return { name, reason: phrase("capReached", name, most) };
+  }
+  return undefined;
+}

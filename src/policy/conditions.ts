@@ -1,0 +1,109 @@
+// Whether a call's arguments meet a rule's conditions. A value can be read in several ways, and a tool may take
+// it in any of them, so where the readings disagree the answer is "maybe": enough to forbid, never enough to allow.
+import type { Condition } from "../config/rules.ts";
+import { matchesGlob } from "../lib/glob.ts";
+import { isObject, isTooDeep, type JsonObject, tryParseJson } from "../lib/json.ts";
+
+export type Match = "yes" | "maybe" | "no";
+
+export function matchArguments(
+  conditions: Record<string, Condition>,
+  args: JsonObject,
+  schema: JsonObject,
+): Match {
+  const entries = Object.entries(conditions);
+  const leaves = entries.length > 0 ? leavesOf(args, []) : [];
+  const each = entries.map(([name, condition]) => matchArgument(name.split("."), condition, leaves, schema));
+  return each.includes("no") ? "no" : each.includes("maybe") ? "maybe" : "yes";
+}
+
+/** Whether the schema has an argument of that name, at any depth. */
+export function declares(schema: unknown, name: string): boolean {
+  if (typeof schema !== "object" || schema === null) return false;
+  const own = "properties" in schema && isObject(schema.properties) ? Object.keys(schema.properties) : [];
+  return (
+    own.some((key) => foldName(key) === foldName(name)) ||
+    Object.values(schema).some((part) => declares(part, name))
+  );
+}
+
+interface Leaf {
+  path: string[];
+  text: string;
+}
+
+function matchArgument(path: string[], condition: Condition, leaves: Leaf[], schema: JsonObject): Match {
+  const named = `.${path.map(foldName).join(".")}.`;
+  const found = leaves.filter((leaf) => `.${leaf.path.map(foldName).join(".")}.`.includes(named));
+  const verdicts = found.flatMap(({ text }) =>
+    readingsOf(text).flatMap((reading) => test(condition, reading)),
+  );
+  const isInPlace = found.some((leaf) => leaf.path.join(".") === path.join("."));
+  // The tool will use a default, which could be anything.
+  const isOmitted =
+    found.length === 0 ? declares(schema, path.at(-1) ?? "") : !isInPlace && declaresAt(schema, path);
+  if (isOmitted || (verdicts.includes(true) && (verdicts.includes(false) || !isInPlace))) return "maybe";
+  return verdicts.includes(true) ? "yes" : "no";
+}
+
+function declaresAt(schema: unknown, [name, ...rest]: string[]): boolean {
+  if (name === undefined) return schema !== undefined;
+  return isObject(schema) && isObject(schema.properties) && declaresAt(schema.properties[name], rest);
+}
+
+/** Lists add nothing to a path, and JSON inside a string is looked into. */
+function leavesOf(value: unknown, path: string[]): Leaf[] {
+  if (Array.isArray(value)) return value.flatMap((item) => leavesOf(item, path));
+  if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]));
+  const text = String(value ?? "");
+  const inside = /^\s*["[{]/.test(text) ? tryParseJson(text) : undefined;
+  return [
+    ...(text.trim() ? [{ path, text }] : []),
+    ...(inside && !isTooDeep(inside) ? leavesOf(inside, path) : []),
+  ];
+}
+
+const fold = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .toLowerCase();
+const foldName = (name: string): string => fold(name).replace(/[_-]/g, "");
+
+/** The text itself, each item if it is a list, and where each of those leads as a path. */
+function readingsOf(text: string): string[] {
+  // Spaces part addresses, but not the words of a sentence.
+  const items = [
+    text,
+    ...text.split(/[,;\n]|(?<=@[^\s@]{1,253})\s/).map((item) => item.trim().replace(/^["'`]|["'`]$/g, "")),
+  ].filter(Boolean);
+  return [...new Set(items.flatMap((item) => [item, resolved(item)]))];
+}
+
+function resolved(text: string): string {
+  const decoded = text.replace(/%(2e|2f|5c)/gi, decodeURIComponent).replaceAll("\\", "/");
+  if (/^https?:\/\//i.test(decoded) && URL.canParse(decoded)) return new URL(decoded).href;
+  const isAbsolute = decoded.startsWith("/");
+  const parts: string[] = [];
+  for (const part of decoded.split("/").filter((name) => name !== "" && name !== ".")) {
+    if (part === ".." && (isAbsolute || (parts.length > 0 && parts.at(-1) !== ".."))) parts.pop();
+    else parts.push(part);
+  }
+  return (isAbsolute ? "/" : "") + parts.join("/");
+}
+
+const EITHER = [true, false];
+
+/** Once as written and once without regard to case. */
+function test({ is, not, gt, lt }: Condition, text: string): boolean[] {
+  // Nobody knows where a path ends up that climbs out of its folder.
+  if (/^\.\.(\/|$)/.test(text)) return EITHER;
+  const number = Number(text);
+  if ((gt !== undefined || lt !== undefined) && Number.isNaN(number)) return EITHER;
+  const isInRange = (gt === undefined || number > gt) && (lt === undefined || number < lt);
+  return [(same: string) => same, fold].map((read) => {
+    const isAmong = (patterns: string[]): boolean =>
+      patterns.some((pattern) => matchesGlob(read(pattern), read(text)));
+    return isInRange && (!is || isAmong(is)) && !(not && isAmong(not));
+  });
+}

@@ -1,0 +1,19 @@
+import { groupBy } from "../lib/collections.ts";
+import { canonicalJson } from "../lib/json.ts";
+import { type CallRow, fromJson } from "../store/tables.ts";
+import { ASK } from "../tools/ask.ts";
+
+export const MOST_TRIES = 3;
+
+/** The last of three identical calls that have failed since anyone was asked for help, or since one of them worked. */
+export function stuckOn(calls: CallRow[]): CallRow | undefined {
+  const recent = calls.slice(
+    calls.findLastIndex(({ tool, state }) => tool === ASK.ref && state === "answered") + 1,
+  );
+  const hasFailed = ({ state }: CallRow): boolean =>
+    state === "failed" || state === "invalid" || state === "refused";
+  if (recent.filter(hasFailed).length < MOST_TRIES) return undefined;
+  return groupBy(recent, ({ tool, proposedArgs }) => tool + canonicalJson(fromJson(proposedArgs)))
+    .find((same) => same.length >= MOST_TRIES && same.slice(-MOST_TRIES).every(hasFailed))
+    ?.at(-1);
+}

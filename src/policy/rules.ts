@@ -1,0 +1,49 @@
+// What the operator's rules say about one call.
+import type { Rule } from "../config/rules.ts";
+import { matchesGlob } from "../lib/glob.ts";
+import type { JsonObject } from "../lib/json.ts";
+import { matchesRef } from "../tools/tool.ts";
+import { matchArguments } from "./conditions.ts";
+
+export interface Subject {
+  skill: string;
+  tool: string;
+  schema: JsonObject;
+  args: JsonObject;
+}
+
+export interface Ruling {
+  denied: Rule | undefined;
+  /** The first risk rule that surely matches. */
+  sure: Rule | undefined;
+  /** Risk rules before it that may match. One of them counts only where it is the stricter. */
+  doubtful: Rule[];
+  hasNoEffect: boolean;
+}
+
+export function rulesOn(rules: Rule[], skill: string, tool: string): Rule[] {
+  if (!tool.startsWith("mcp:")) return [];
+  return rules.filter(
+    (rule) =>
+      matchesRef(rule.tool, tool) && (rule.skill?.some((pattern) => matchesGlob(pattern, skill)) ?? true),
+  );
+}
+
+export function consult(rules: Rule[], { skill, tool, schema, args }: Subject): Ruling {
+  const matching = rulesOn(rules, skill, tool)
+    .map((rule) => ({ rule, match: matchArguments(rule.args, args, schema) }))
+    .filter(({ match }) => match !== "no");
+  const onRisk = matching.filter(({ rule }) => rule.risk);
+  const sure = onRisk.find(({ match }) => match === "yes");
+  return {
+    denied: matching.find(({ rule }) => rule.deny)?.rule,
+    sure: sure?.rule,
+    doubtful: onRisk.slice(0, sure && onRisk.indexOf(sure)).map(({ rule }) => rule),
+    hasNoEffect: matching.some(({ rule, match }) => rule.effect && match === "yes"),
+  };
+}
+
+/** Those who decide in place of the owner. Empty if no rule names any. */
+export function approversIn({ doubtful, sure }: Ruling): string[] {
+  return [...doubtful, sure].find((rule) => rule?.approvers)?.approvers ?? [];
+}

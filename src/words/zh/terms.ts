@@ -1,0 +1,51 @@
+import { formatDuration } from "../../lib/duration.ts";
+import { figure, money } from "../../lib/text.ts";
+
+export const decided = {
+  approve: "批准",
+  edit: "修改并批准",
+  reject: "拒绝",
+  respond: "代为回答",
+  happened: "确认已生效",
+  rerun: "重新执行",
+  stop: "停止",
+};
+export const callState = {
+  proposed: "尚未执行",
+  asking: "等待决定",
+  cleared: "即将执行",
+  started: "正在执行",
+  done: "已执行",
+  failed: "执行失败",
+  unknown: "已中断，结果未知",
+  happened: "已中断，确认已生效",
+  rejected: "已拒绝",
+  answered: "已由人回答，未执行",
+  invalid: "无效，未执行",
+  refused: "被规则禁止",
+  shadowed: "未执行：影子模式",
+  unmade: "未执行",
+};
+export const types = {
+  string: "文本",
+  number: "数字",
+  integer: "整数",
+  boolean: " true 或 false",
+  array: "列表",
+  object: "键值对象",
+  null: " null",
+};
+export const risks = { low: "低风险", medium: "中风险", high: "高风险" };
+export const caps = {
+  steps: (most: number) => `模型在 ${most} 步之后仍未完成`,
+  tokensPerRun: (most: number) => `这次运行已用完 ${figure(most)} 个 token`,
+  costPerRun: (most: number) => `这次运行的费用已达 ${money(most)}`,
+  tokensPerDay: (most: number) => `今天的 ${figure(most)} 个 token 已用完`,
+  costPerDay: (most: number) => `今天 ${money(most)} 的预算已用完`,
+};
+export const bounds = { "<=": "不大于", ">=": "不小于", "<": "小于", ">": "大于" };
+const units: Record<string, string> = { d: " 天", h: " 小时", m: " 分钟", s: " 秒" };
+
+export const duration = (ms: number): string =>
+  formatDuration(ms).replace(/[dhms]/g, (unit) => units[unit] ?? unit);
+export const times = (amount: number): string => (amount > 1 ? ` ${figure(amount)} 次` : "");
