@@ -1,7 +1,9 @@
 // What goes into a message is settled just before it is posted, so one that was delayed is never stale.
+
 import type { Person } from "../config/config.ts";
 import { actionsWaitingFor, MOST_PRESSING } from "../inbox/views.ts";
 import { recordEvent } from "../store/events.ts";
+import { replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
 import { askedOf, hasAny, newLetters, newNotices, planFor, untoldActions } from "./facts.ts";
@@ -165,7 +167,7 @@ export async function noteTold(tx: Tx, message: MessageRow, sentAt: number): Pro
     messageId: message.id,
     kind: message.kind,
   });
-  tx.wake("attention");
+  await replan(tx, message.person);
 }
 
 export async function noteDigestHandled(tx: Tx, person: string, digestHandledAt: number): Promise<void> {

@@ -9,7 +9,7 @@ import { type Clock, earliest } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import { outstandingMessages } from "../store/outbox.ts";
+import { outstandingMessages, replan } from "../store/outbox.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
@@ -229,9 +229,9 @@ async function change(tx: Tx, { id }: MessageRow, values: Partial<MessageRow>): 
   await tx.db.updateTable("messages").set(values).where("id", "=", id).execute();
 }
 
-async function discard(tx: Tx, { id }: MessageRow): Promise<void> {
+async function discard(tx: Tx, { id, person }: MessageRow): Promise<void> {
   await tx.db.deleteFrom("messages").where("id", "=", id).execute();
-  tx.wake("attention");
+  await replan(tx, person);
 }
 
 /** Changes made while the message was on its way stay counted, and bring another update. */

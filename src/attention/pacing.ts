@@ -36,7 +36,9 @@ export function canSpare(evening: Evening): boolean {
 /** As many as usually come between this time of day and bedtime, or more if the last day was a rush. */
 function stillToCome({ now, bedtime, history }: Evening): number {
   const days = Math.max(1, Math.ceil((now - Math.min(now, ...history)) / DAY));
-  const atTheseHours = history.filter((time) => DAY - ((now - time) % DAY) <= bedtime - now).length;
+  const atTheseHours = history.filter(
+    (time) => time <= now && DAY - ((now - time) % DAY) <= bedtime - now,
+  ).length;
   const lastDay = history.filter((time) => now - time < DAY).length;
   const usual = (history.length - lastDay) / Math.max(1, days - 1);
   return Math.max(atTheseHours / days, ((lastDay - 2 * usual - 2) * (bedtime - now)) / DAY);

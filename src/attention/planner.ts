@@ -2,7 +2,7 @@
 
 import { earliest, HOUR, MINUTE } from "../lib/clock.ts";
 import { bedtime, digestTimes, type Habits, isQuiet, nextWaking, startOfDay, todayAt } from "./calendar.ts";
-import { canSpare, pacedAt } from "./pacing.ts";
+import { canSpare, type Evening, pacedAt } from "./pacing.ts";
 
 export interface Untold {
   id: string;
@@ -99,20 +99,22 @@ function nextPingAt(person: Habits, facts: Facts, digestAt: number, now: number)
   const oldest = earliest(facts.untold.filter((action) => action.pressing).map((action) => action.createdAt));
   const wantedAt = earliest([
     oldest === undefined ? undefined : today.length === 0 ? now : pacedAt(evening, oldest, person.attention),
-    canSpare(evening) ? batchAt(person, facts.untold, now) : undefined,
+    batchAt(person, facts.untold, evening),
     tomorrow,
   ]);
   // Less is likely to come as the day goes on, so a ping that is held back may be spared sooner.
-  if (wantedAt && wantedAt > now + RETHINK_MS) return now + RETHINK_MS;
+  if (oldest !== undefined && wantedAt && wantedAt > now + RETHINK_MS) return now + RETHINK_MS;
   return Math.max(wantedAt ?? now, (facts.pings.at(-1) ?? -Infinity) + gap);
 }
 
-/** Today's first batch time that an untold medium Action was there for, or will be. */
-function batchAt(person: Habits, untold: Untold[], now: number): number | undefined {
+/** Today's first batch time that an untold medium Action was there for, or will be, and that has a ping to spare. */
+function batchAt(person: Habits, untold: Untold[], evening: Evening): number | undefined {
   const oldest = earliest(untold.filter((action) => !action.pressing).map((action) => action.createdAt));
   if (oldest === undefined) return undefined;
   return earliest(
-    person.attention.batchAt.map((minutes) => todayAt(person, now, minutes)).filter((at) => at >= oldest),
+    person.attention.batchAt
+      .map((minutes) => todayAt(person, evening.now, minutes))
+      .filter((at) => at >= oldest && canSpare({ ...evening, now: at })),
   );
 }
 

@@ -1,6 +1,7 @@
 // Puts each person's plan into effect: messages into the outbox, held Actions onto their last card.
 
 import { audienceOf, type CurrentConfig, type Person } from "../config/config.ts";
+import { knownPeople } from "../inbox/people.ts";
 import { grantEarned } from "../inbox/trust.ts";
 import { DAY, earliest } from "../lib/clock.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
@@ -19,7 +20,12 @@ interface PlanningDeps {
 export function planAttention({ store, config, catalogue }: PlanningDeps): Promise<number | undefined> {
   return store.write(async (tx) => {
     const reviews = [await keepTime(tx, config()), await grantEarned(tx, (id) => catalogue.hashOf(id))];
-    for (const person of audienceOf(config())) reviews.push(await carryOut(tx, person));
+    for (const { id, planAt } of await knownPeople(tx.db)) {
+      const person = audienceOf(config()).find((listed) => listed.id === id);
+      // A time further off than any digest was set by a clock that was wrong.
+      if (person)
+        reviews.push(planAt > tx.now && planAt < tx.now + 8 * DAY ? planAt : await carryOut(tx, person));
+    }
     return earliest(reviews);
   });
 }
@@ -31,6 +37,7 @@ async function carryOut(tx: Tx, person: Person): Promise<number> {
   if (plan.digest) await enqueueOnce(tx, person.id, "digest");
   if (plan.ping) await enqueueOnce(tx, person.id, "ping");
   if (plan.held.length > 0) await hold(tx, person.id, plan.held);
+  await tx.db.updateTable("people").set({ planAt: plan.reviewAt }).where("id", "=", person.id).execute();
   return plan.reviewAt;
 }
 

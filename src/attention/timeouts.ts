@@ -1,4 +1,5 @@
 // Whatever the passing of time brings about. Each part does what is due, and says when it next has something to do.
+
 import { sql } from "kysely";
 import type { Config } from "../config/config.ts";
 import { closeAction, getAction, waitingActionsOf } from "../inbox/actions.ts";
@@ -14,7 +15,7 @@ import { earliest, MINUTE } from "../lib/clock.ts";
 import { asText } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
-import { refreshCardsOfAction } from "../store/outbox.ts";
+import { refreshCardsOfAction, replan } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import { fromJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
@@ -78,14 +79,12 @@ async function endSnoozes(tx: Tx): Promise<number | undefined> {
 }
 
 async function beginNewDay(tx: Tx): Promise<number | undefined> {
-  const held = await runsAtCaps(tx.db)
-    .clearSelect()
-    .select(["id", "notBefore"])
-    .where("notBefore", ">", 0)
-    .execute();
+  const held = runsAtCaps(tx.db).clearSelect().select(["id", "notBefore"]).where("notBefore", ">", 0);
+  const first = await held.orderBy("notBefore").limit(1).executeTakeFirst();
+  if (!first || first.notBefore > tx.now) return first?.notBefore;
   return whenDue(
     tx,
-    held,
+    await held.execute(),
     ({ notBefore }) => notBefore,
     ({ id }) => unpark(tx, id, phrase("newDay")),
   );
@@ -165,6 +164,7 @@ async function escalate(tx: Tx, config: Config): Promise<boolean> {
     if (urgent)
       await tx.db.updateTable("recipients").set({ toldAt: null }).where("actionId", "=", id).execute();
     await readdress(tx, id);
+    await replan(tx);
   }
   return due.length > 0;
 }

@@ -1,7 +1,7 @@
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
-import { refreshHome, refreshMessage, refreshMessageOfRun } from "../store/outbox.ts";
+import { refreshHome, refreshMessage, refreshMessageOfRun, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type LetterRow, type RunRow, toJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
@@ -23,7 +23,7 @@ export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise
       createdAt: tx.now,
     })
     .execute();
-  tx.wake("attention");
+  if (run.urgent) await replan(tx);
   await refreshHome(tx, run.owner);
 }
 

@@ -1,3 +1,4 @@
+import { replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { NoticeRow } from "../store/tables.ts";
 import { toJson } from "../store/tables.ts";
@@ -8,7 +9,7 @@ export type Notice = Pick<NoticeRow, "person" | "kind" | "subject"> & { cause: P
 /** Leaves a line for the person's next digest. The same line again only raises its count; a standing state has none. */
 export async function addNotice(tx: Tx, { cause, urgent, ...rest }: Notice, times = 1): Promise<void> {
   const notice = { ...rest, cause: toJson(cause), urgent: urgent ? (1 as const) : (0 as const) };
-  if (urgent) tx.wake("attention");
+  if (urgent) await replan(tx);
   const { numUpdatedRows } = await tx.db
     .updateTable("notices")
     .set((eb) => ({ times: eb("times", "+", times) }))

@@ -11,7 +11,7 @@ export async function enrolPeople(tx: Tx, config: Config): Promise<void> {
   const listed = audienceOf(config).map(({ id }) => id);
   await tx.db
     .insertInto("people")
-    .values(listed.map((id) => ({ id, digestHandledAt: tx.now })))
+    .values(listed.map((id) => ({ id, digestHandledAt: tx.now, planAt: 0 })))
     .onConflict((row) => row.doNothing())
     .execute();
   await tx.db

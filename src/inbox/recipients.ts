@@ -1,7 +1,8 @@
 // Who may decide each Action, and who has been told of it.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Recipient } from "../policy/addressing.ts";
-import { refreshCardsOfAction, refreshHome } from "../store/outbox.ts";
+import { refreshCardsOfAction, refreshHome, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { ActionRow, RecipientRow } from "../store/tables.ts";
 
@@ -42,6 +43,7 @@ export async function setRecipients(tx: Tx, actionId: string, wanted: Recipient[
       .values(row)
       .onConflict((same) => same.columns(["actionId", "person"]).doUpdateSet(row))
       .execute();
+    await replan(tx, recipient.person);
     if (before) continue;
     await refreshHome(tx, recipient.person);
     // They may have a card from an earlier turn at it.
@@ -63,7 +65,7 @@ export async function releaseRecipients(tx: Tx, actionId: string): Promise<void>
 /** After a change to the configuration, or to who can be reached. */
 export async function readdressAll(tx: Tx): Promise<void> {
   await tx.db.updateTable("actions").set({ addressed: 0 }).where("status", "=", "waiting").execute();
-  tx.wake("attention");
+  await replan(tx);
 }
 
 export async function readdress(tx: Tx, actionId: string, change: Partial<ActionRow> = {}): Promise<void> {

@@ -5,7 +5,7 @@ import { clip } from "../lib/text.ts";
 import type { Skill } from "../skills/skill.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
-import { enqueueMessage, retryMessagesNow } from "../store/outbox.ts";
+import { enqueueMessage, replan, retryMessagesNow } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type Origin, type RunRow, toJson } from "../store/tables.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
@@ -105,7 +105,8 @@ export async function attend(tx: Tx, threadId: string, person: string): Promise<
     .set({ attendedUntil: tx.now + ATTENDED_MS, attendedBy: person })
     .where("id", "=", threadId)
     .execute();
-  tx.wake("attention");
+  // Everyone, since the thread may be a channel's.
+  await replan(tx);
 }
 
 export async function getRun(db: Db, id: string): Promise<RunRow> {

@@ -127,3 +127,10 @@ export async function retryMessagesNow(tx: Tx, person?: string): Promise<void> {
   await tx.db.updateTable("messages").set({ notBefore: 0 }).where("id", "in", heldBack).execute();
   tx.wake("outbox");
 }
+
+/** Something has changed that bears on what this person, or anyone, should be sent. */
+export async function replan(tx: Tx, person?: string): Promise<void> {
+  const people = tx.db.updateTable("people").set({ planAt: 0 });
+  await (person === undefined ? people : people.where("id", "=", person)).execute();
+  tx.wake("attention");
+}

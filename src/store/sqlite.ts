@@ -17,10 +17,23 @@ export function openSqlite(path: string): Database.Database {
   }
 }
 
+const MOST_STATEMENTS = 1000;
+
 export function durableSqlite(path: string): Dialect {
-  const database = openSqlite(path);
-  database.pragma("synchronous = FULL");
-  database.pragma("foreign_keys = ON");
+  const file = openSqlite(path);
+  file.pragma("synchronous = FULL");
+  file.pragma("foreign_keys = ON");
+  // Kysely would prepare each statement afresh, which takes longer than running most of them.
+  const statements = new Map<string, Database.Statement>();
+  const database = {
+    close: () => file.close(),
+    prepare(sql: string): Database.Statement {
+      if (statements.size >= MOST_STATEMENTS) statements.clear();
+      const statement = statements.get(sql) ?? file.prepare(sql);
+      statements.set(sql, statement);
+      return statement;
+    },
+  };
   const dialect = new SqliteDialect({ database });
   dialect.createDriver = () => new WriteLockingDriver({ database });
   return dialect;

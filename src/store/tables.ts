@@ -340,6 +340,8 @@ export interface EventRow {
 export interface PersonRow {
   id: string;
   digestHandledAt: number;
+  /** When the planner has to look at them again. */
+  planAt: number;
   /** `gone` is no longer written to. In an `outage` of their platform, messages are still tried. */
   absence: "gone" | "outage" | null;
   absentSince: number | null;

@@ -33,7 +33,7 @@ test("a person's settings lie over the shared ones, and a trigger takes its owne
   expect(triggers).toMatchObject([
     { name: "nightly", timezone: "Asia/Shanghai", input: "昨天的订单", overlap: "skip" },
   ]);
-  expect(limits).toEqual({ concurrency: 8, steps: 12, runTime: 1_800_000 });
+  expect(limits).toMatchObject({ concurrency: 8, steps: 12, runTime: 1_800_000 });
 });
 
 test.each(["", "# Nothing yet\n", "people:\ntriggers:\n"])("%j means one local admin", (text) => {

@@ -51,7 +51,7 @@ test("killed during an approved call: no second call, and a person is asked what
 
   await lead.sees("did refund happen?");
   const question = lead.messages.find(({ summary }) => summary.includes("happen?"));
-  expect(question.buttons).toEqual(["It happened", "Run it again", "Stop"]);
+  expect(question.buttons).toEqual(["It happened", "Run it again", "Stop", "Snooze", "Hand to…"]);
   await lead.press(card, "Approve");
   await lead.sees("already approved by lead");
   await lead.press(question, "It happened");

@@ -136,12 +136,9 @@ describe("answers", () => {
     expect(ops.messages).toMatchObject([{ buttons: [] }]);
   });
 
-  test.each([
-    ["is too large", longForm(40, "x")],
-    ["fails the audit", FORM],
-  ])("a form that %s is not met with silence", async (_, form) => {
-    const { host, ops } = await connect({ shapes: { audit: true } });
-    host.replies.command = { kind: "form", form: { ...form, locale: "zh" } };
+  test("a form that is too large is not met with silence", async () => {
+    const { host, ops } = await connect();
+    host.replies.command = { kind: "form", form: { ...longForm(40, "x"), locale: "zh" } };
     await ops.say("run");
     expect(await ops.sees(adapterWords("zh").couldNotOpen)).toMatchObject({ buttons: [] });
   });

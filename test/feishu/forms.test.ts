@@ -88,15 +88,14 @@ test("Cancel asks for the card back, and leaves a word in its place meanwhile", 
 });
 
 test("an open form holds updates back, but not for ever", async () => {
-  const { host, adapter, ops, ref, callsTo } = await openForm();
+  const { host, adapter, ops, ref } = await openForm();
   await adapter.update(ref, saying("Older"));
   await adapter.update(ref, saying("Newer"));
-  host.advance(14 * 60_000);
+  host.advance(239 * 60_000);
   expect(ops.messages[0].buttons).toEqual(["Save", "Cancel"]);
 
   host.advance(60_000);
-  await ops.sees("Newer");
-  expect(callsTo("patch")).toHaveLength(1);
+  expect(await ops.sees("Newer")).toMatchObject({ edits: 1 });
 });
 
 test("a press on the card's own buttons shows that no form covers it, and ends the hold", async () => {

@@ -155,3 +155,45 @@ test("a model's markup stays text on every page", async () => {
     await shoot(`phone-${name}`);
   }
 });
+
+test("the stats page draws its charts, on a phone too, and settings can be changed", async () => {
+  const intray = await startIntray({
+    skills: { billing: {} },
+    config: { prices: { "openai:scripted": { input: 300, output: 900 } } },
+  });
+  for (let day = 0; day < 6; day++) {
+    for (let run = 0; run <= day % 3; run++) {
+      intray.model.script(
+        ...(run === 1
+          ? [say("[SILENT]")]
+          : [call("shop__refund", { order: `A-${day}${run}`, amount: 10 }), say("Refunded.")]),
+      );
+      await intray.run(run === 2 ? "billing" : "support");
+      await intray.advance(`${31 + 9 * day}m`);
+      for (const action of await intray.actions())
+        await intray.decide(action, day === 2 && run === 0 ? "reject" : "approve");
+    }
+    await intray.advance(`2026-06-0${day + 2}T10:00+02:00`);
+  }
+  const { page, press, sees, shoot } = await open(intray);
+  await page.getByRole("link", { name: "Stats" }).click();
+  await sees("Proposals accepted unchanged");
+  expect(
+    await page.getByRole("img", { name: "Runs where a person stepped in" }).locator("rect").count(),
+  ).toBe(6);
+  await shoot("stats");
+  await page.getByRole("link", { name: "billing" }).click();
+  await page.getByRole("heading", { name: "billing" }).waitFor();
+
+  await page.getByRole("link", { name: "Settings" }).click();
+  await press("Change");
+  await page.getByLabel("Digest time").fill("07:30");
+  await press("Save");
+  await sees("07:30");
+  await shoot("settings");
+
+  const phone = await open(intray, PHONE);
+  await phone.page.getByRole("link", { name: "Stats" }).click();
+  await phone.sees("Median time to decide");
+  await phone.shoot("phone-stats");
+});

@@ -13,6 +13,7 @@ test("a call that was made before says so, and by whose leave, for 30 days", asy
   await lead.sees(`⚠️ The same call was already made, with leave from lead, in run ${id}.`);
 
   await intray.decide((await intray.actions())[0], "reject");
+  model.script(refund(), say("Finished."));
   await intray.restart(intray.clock.now() + 29 * 86_400_000);
   await intray.run("support", "", "ops");
   await intray.ops.sees("already made, 29d before this one, with leave from lead");

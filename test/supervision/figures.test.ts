@@ -110,7 +110,7 @@ test("status tells quiet from dead, and the heartbeat goes only while all is wel
   home.write("skills/support/SKILL.md", "---\ntools: [\n---");
   await intray.advance("3m");
   expect(beats - before).toBe(3);
-  expect(await cli(intray, "status")).toMatchObject({
+  expect(await cli({ ...intray, home }, "status")).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/needs attention.*poll .* is unavailable/s),
   });

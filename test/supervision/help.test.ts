@@ -99,7 +99,7 @@ test("a model that repeats one call for ever is parked at its cap, and its owner
   expect(await intray.all()).toMatchObject([{ status: "cancelled" }]);
 });
 
-test("500 silent runs: their cost is counted, the cap stops them with one question, and midnight starts them again", async () => {
+test("500 silent runs: their cost is counted, and the cap stops them with one question", async () => {
   const { lead, model, ...intray } = await startTeam({
     skills: { own: { limits: { costPerDay: 50 } } },
     config: {
@@ -128,8 +128,18 @@ test("500 silent runs: their cost is counted, the cap stops them with one questi
   await intray.press(lead, lead.messages[0], "Not today");
   await intray.advance("2026-06-01T23:59+02:00");
   expect([model.requests.length, lead.messages.length]).toEqual([21, 1]);
+});
+
+test("midnight lets go what a daily cap has parked, and withdraws its question", async () => {
+  const { lead, model, ...intray } = await startTeam({ config: { limits: { tokensPerDay: 100 } } });
+  model.script(say("Finished."));
+  await intray.run("support");
+  const { id } = await intray.run("support");
+  await intray.restart("2026-06-01T23:59+02:00");
+  expect((await intray.show(id)).status).toBe("parked");
   await intray.advance("1m");
-  expect(model.requests).toHaveLength(41);
+  expect((await intray.show(id)).status).toBe("done");
+  expect(lead.messages[0].text).toContain("A new day has begun");
 });
 
 test("going on past a daily cap lets through only what is parked; a cap on cost needs a price", async () => {

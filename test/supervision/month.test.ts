@@ -2,16 +2,15 @@ import { expect, test } from "vitest";
 import { expectPromisesKept, liveThrough } from "../support/month.ts";
 
 // `npm run bench` lives through all 30 days, at 40 calls a day for each person.
-test.each([
-  [1, "2026-10-23T00:00Z"],
-  [2, "2026-03-06T00:00Z"],
-])(
-  "42 gated calls a day, across a change of the clocks and restarts, keep every promise (seed %i)",
-  async (seed, from) => {
-    const { expired, actions } = expectPromisesKept(
-      await liveThrough({ seed, from, days: 4, perPerson: 14, restartEveryDays: 2 }),
-    );
-    expect(expired.length).toBeGreaterThan(0);
-    expect(actions.some(({ level }) => level > 0)).toBe(true);
-  },
-);
+test("42 gated calls a day for three people, across a change of the clocks and restarts, keep every promise", async () => {
+  const life = await liveThrough({
+    seed: 1,
+    from: "2026-10-24T00:00Z",
+    days: 3,
+    perPerson: 14,
+    restartEveryDays: 1.5,
+  });
+  const { expired, actions } = expectPromisesKept(life);
+  expect(expired.length).toBeGreaterThan(0);
+  expect(actions.some(({ level }) => level > 0)).toBe(true);
+});

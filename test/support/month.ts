@@ -26,7 +26,7 @@ const SKILLS = {
 const URGENT = {
   skill: "alert",
   owner: "ops",
-  cron: "0 3 * * 3",
+  cron: "0 3 * * 1",
   urgent: true,
   input: "alert",
   expireAfter: "3h",

@@ -5,7 +5,8 @@ create table events (
 create index events_by_run on events ("runId", seq);
 
 create table people (
-  id text primary key, "digestHandledAt" bigint not null, absence text, "absentSince" bigint, "absenceCause" text,
+  id text primary key, "digestHandledAt" bigint not null, "planAt" bigint not null,
+  absence text, "absentSince" bigint, "absenceCause" text,
   "awayUntil" bigint, deputy text, preferences text
 );
 
