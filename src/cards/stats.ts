@@ -33,14 +33,11 @@ export function hasteWarnings(people: PersonFigures[], words: Words): string[] {
   );
 }
 
-export function pingsSentence({ pings, budget, urgentMessages }: PersonFigures, words: Words): string {
-  const counts = pings.map(({ count }) => count);
-  return words.stats.pings(
-    counts.reduce((sum, count) => sum + count, 0) / counts.length,
-    Math.max(...counts),
-    budget,
-    urgentMessages,
-  );
+export function pingsSentence(
+  { pings, pingsPerDay, budget, urgentMessages }: PersonFigures,
+  words: Words,
+): string {
+  return words.stats.pings(pingsPerDay, Math.max(...pings.map(({ count }) => count)), budget, urgentMessages);
 }
 
 function sentencesOf(figures: Figures, words: Words): string[] {

@@ -54,6 +54,9 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
     tone: status.healthy ? "good" : "bad",
     summary: title,
     blocks: [
+      ...(status.parkedAtCaps > 0
+        ? [{ kind: "text", spans: [{ text: say.parked(status.parkedAtCaps) }] } satisfies Block]
+        : []),
       ...section(
         say.undelivered,
         status.undelivered.map(({ person, since, cause, stillTrying, actions }) => [
@@ -82,10 +85,9 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
         say.spending,
         status.spending.map(({ budget, tokens, tokenCap, cost, costCap }) => [
           budget ?? say.sharedBudget,
-          say.spent(tokens, tokenCap, cost, costCap),
+          `· ${say.spent(tokens, tokenCap, cost, costCap)}`,
         ]),
       ),
-      ...(status.parkedAtCaps > 0 ? [{ kind: "note", text: say.parked(status.parkedAtCaps) } as const] : []),
     ],
   };
 }

@@ -1,3 +1,4 @@
+import type { Rule } from "../config/rules.ts";
 import { DAY } from "../lib/clock.ts";
 import { TRUST } from "../policy/trust.ts";
 import type { Risk, RiskSource, TrustRow } from "../store/tables.ts";
@@ -38,13 +39,9 @@ export function trustCard(lines: TrustLine[], now: number, words: Words): Card {
       ...(first ? [{ kind: "buttons", buttons: [first, ...others] } satisfies Block] : []),
     ];
   });
-  const { title, none } = words.trust;
-  return {
-    title,
-    tone: "plain",
-    summary: title,
-    blocks: lines.length > 0 ? blocks : [{ kind: "text", spans: [{ text: none }] }],
-  };
+  const { title, none, ladder } = words.trust;
+  const lead = lines.length > 0 ? ladder(TRUST.approvals, TRUST.afterMs / DAY) : none;
+  return { title, tone: "plain", summary: title, blocks: [{ kind: "note", text: lead }, ...blocks] };
 }
 
 function describe(
@@ -53,15 +50,38 @@ function describe(
   words: Words,
 ): string {
   const { trust } = words;
+  const conditions = record?.rule && conditionsIn(record.rule);
   const scope = [
     toolName(tool),
     record?.owner && trust.whose(record.owner),
-    record?.rule && trust.underRule(brief(record.rule, 160)),
+    conditions && trust.underRule(conditions),
   ];
   const [level, from] = [words.risk[risk], words.risk[base]];
   const lowered = record?.loweredBy ? trust.byHand(level, from, record.loweredBy) : trust.earned(level, from);
-  const days = record?.approvals ? Math.min(Math.floor((now - record.since) / DAY), TRUST.afterMs / DAY) : 0;
-  const progress = trust.progress(record?.approvals ?? 0, TRUST.approvals, days, TRUST.afterMs / DAY);
-  const why = risk === base ? trust.level(level, words.why[riskSource]) : lowered;
-  return `${words.phrases.named(scope.filter(Boolean).join(words.listSeparator), why)} ${risk === "low" ? "" : isAtFloor ? trust.atFloor : progress}`.trim();
+  // A person's line follows the tool's own, which has said why.
+  const why =
+    risk !== base ? lowered : trust.level(level, record?.owner && !conditions ? "" : words.why[riskSource]);
+  const days = Math.min(Math.floor((now - (record?.since ?? now)) / DAY), TRUST.afterMs / DAY);
+  const progress = record?.approvals
+    ? trust.progress(record.approvals, TRUST.approvals, days, TRUST.afterMs / DAY)
+    : "";
+  const next = isAtFloor && risk !== "low" ? trust.atFloor : progress;
+  return `${words.phrases.named(scope.filter(Boolean).join(words.listSeparator), why)} ${next}`.trim();
+}
+
+/** "name = staging*, amount > 100" */
+function conditionsIn(rule: string): string {
+  const { args }: Pick<Rule, "args"> = JSON.parse(rule);
+  const conditions = Object.entries(args).map(([name, { is, not, gt, lt }]) =>
+    [
+      name,
+      is && `= ${is.join(" | ")}`,
+      not && `≠ ${not.join(" | ")}`,
+      gt !== undefined && `> ${gt}`,
+      lt !== undefined && `< ${lt}`,
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
+  return brief(conditions.join(", "), 160);
 }

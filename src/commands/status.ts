@@ -35,7 +35,11 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
   }
   const healthy =
     undelivered.length === 0 && [...connections, ...triggers].every(({ fault }) => fault === null);
-  const parked = await runsAtCaps(deps.store.db).clearSelect().select("owner").execute();
+  const parked = await runsAtCaps(deps.store.db)
+    .clearSelect()
+    .select("owner")
+    .where("notBefore", ">", 0)
+    .execute();
   const parkedAtCaps = parked.filter(({ owner }) => isShown(owner)).length;
   return {
     healthy: healthy && parkedAtCaps === 0,

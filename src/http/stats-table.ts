@@ -11,7 +11,7 @@ export const STATS_HEADINGS = [
   "Stepped in",
   "Unchanged",
   "Decision",
-  "Slow (p95)",
+  "p95",
   "Useful",
   "Tokens",
   "Cost",

@@ -41,6 +41,8 @@ export interface PersonFigures {
   budget: number | null;
   /** By their own days, oldest first. */
   pings: { day: string; count: number }[];
+  /** Over the days since the first run, so that a new Intray does not look quieter than it is. */
+  pingsPerDay: number;
   urgentMessages: number;
   approvals: number;
   hastyApprovals: number;
@@ -181,6 +183,12 @@ async function pingsOf(db: Db, { id, timezone, attention }: Person, query: Stats
     .where("kind", "in", ["ping", "urgent"])
     .where("sentAt", ">=", days[0]?.from ?? query.now)
     .execute();
+  const first = await db
+    .selectFrom("runs")
+    .select("createdAt")
+    .orderBy("createdAt")
+    .limit(1)
+    .executeTakeFirst();
   const pings = sent.flatMap(({ kind, sentAt }) => (kind === "ping" ? Number(sentAt) : []));
   return {
     person: id,
@@ -189,6 +197,8 @@ async function pingsOf(db: Db, { id, timezone, attention }: Person, query: Stats
       day,
       count: pings.filter((at) => at >= from && at < until).length,
     })),
+    pingsPerDay:
+      pings.length / Math.max(1, days.filter(({ until }) => until > (first?.createdAt ?? 0)).length),
     urgentMessages: sent.length - pings.length,
   };
 }

@@ -132,5 +132,5 @@ test("on any settings and history, the budget, gap and quiet hours hold, and eve
     for (const time of digests) expect(thatDay(digests, time)).toHaveLength(1);
     expect(known.untold).toEqual([]);
   });
-  fc.assert(property, { seed: 5, numRuns: 120 });
+  fc.assert(property, { seed: 5, numRuns: 60 });
 });

@@ -52,7 +52,7 @@ test("it takes 14 days and five single approvals, with nothing against it; Undo 
   await expect.poll(() => intray.actions()).toEqual([]);
   await earn(label("a"), 4);
   expect((await lead.slash("trust support")).text).toContain(
-    "label, for lead: medium risk, because the tool changes something, but destroys nothing and reaches nobody outside. Towards the next level: 4 of 5 approvals, 14 of 14 days.",
+    "label, for lead: medium risk. Towards the next level: 4 of 5 approvals, 14 of 14 days.",
   );
 
   await attempt(label("a"));

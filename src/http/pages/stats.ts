@@ -72,9 +72,9 @@ function chartsOf({ total, byDay, people }: Stats): Chart[] {
     total.cost > 0
       ? chart("Cost", money, ({ cost }) => cost)
       : chart("Tokens", figure, ({ tokens }) => tokens),
-    ...people.map(({ person, pings, budget }) => ({
+    ...people.map(({ person, pings, pingsPerDay, budget }) => ({
       title: `Pings a day for ${person}`,
-      headline: (pings.reduce((sum, { count }) => sum + count, 0) / pings.length).toFixed(1),
+      headline: pingsPerDay.toFixed(1),
       days: pings.map(({ day, count }) => ({ day, value: count })),
       format: figure,
       limit: budget,

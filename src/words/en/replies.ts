@@ -66,7 +66,7 @@ export const replies = {
     sharedBudget: "All skills",
     spent: (tokens: number, tokenCap: number | null, cost: number, costCap: number | null) =>
       `${figure(tokens)}${tokenCap ? ` of ${figure(tokenCap)}` : ""} tokens${cost || costCap ? `, costing ${money(cost)}${costCap ? ` of ${money(costCap)}` : ""}` : ""}.`,
-    parked: (amount: number) => `${count(amount, "run")} parked at a cap.`,
+    parked: (amount: number) => `${count(amount, "run")} parked at a daily cap.`,
     neverRan: "has not run yet.",
     nextRun: (time: string) => `Next: ${time}.`,
   },
@@ -83,11 +83,13 @@ export const replies = {
   trust: {
     title: "Trust",
     none: "No tool asks.",
-    level: (risk: string, why: string) => `${risk}, because ${why}.`,
+    ladder: (approvals: number, days: number) =>
+      `A tool drops one level for you after ${days} days with at least ${approvals} approvals, and no rejection or edit.`,
+    level: (risk: string, why: string) => `${risk}${why && `, because ${why}`}.`,
     earned: (risk: string, from: string) => `${risk}, earned down from ${from}.`,
     byHand: (risk: string, from: string, admin: string) => `${risk}, lowered from ${from} by ${admin}.`,
     whose: (person: string) => `for ${person}`,
-    underRule: (args: string) => `under the rule ${args}`,
+    underRule: (args: string) => `where ${args}`,
     progress: (approvals: number, needed: number, days: number, neededDays: number) =>
       `Towards the next level: ${approvals} of ${needed} approvals, ${days} of ${neededDays} days.`,
     atFloor: "It can go no lower, unless the skill gives it a lower floor.",

@@ -65,7 +65,7 @@ export const replies: typeof english = {
     sharedBudget: "所有技能",
     spent: (tokens, tokenCap, cost, costCap) =>
       `${figure(tokens)}${tokenCap ? ` / ${figure(tokenCap)}` : ""} 个 token${cost || costCap ? `，费用 ${money(cost)}${costCap ? ` / ${money(costCap)}` : ""}` : ""}。`,
-    parked: (amount) => `${amount} 次运行因达到上限而搁置。`,
+    parked: (amount) => `${amount} 次运行因达到每日上限而搁置。`,
     neverRan: "尚未运行。",
     nextRun: (time) => `下次：${time}。`,
   },
@@ -77,11 +77,13 @@ export const replies: typeof english = {
   trust: {
     title: "信任",
     none: "没有需要确认的工具。",
-    level: (risk, why) => `${risk}，因为${why}。`,
+    ladder: (approvals, days) =>
+      `${days} 天内至少批准 ${approvals} 次，且没有拒绝或修改，该工具对你就会降低一级。`,
+    level: (risk, why) => `${risk}${why && `，因为${why}`}。`,
     earned: (risk, from) => `${risk}，凭批准记录从${from}降下。`,
     byHand: (risk, from, admin) => `${risk}，由 ${admin} 从${from}降下。`,
     whose: (person) => `负责人 ${person}`,
-    underRule: (args) => `适用规则 ${args}`,
+    underRule: (args) => `条件 ${args}`,
     progress: (approvals, needed, days, neededDays) =>
       `距下一级：批准 ${approvals} / ${needed} 次，${days} / ${neededDays} 天。`,
     atFloor: "已到最低等级，除非技能为它设定更低的 floor。",
