@@ -132,7 +132,8 @@ export class Settings {
         return current;
       });
       this.#file = config;
-      this.deps.secrets.add(config.heartbeatUrl);
+      for (const secret of [config.heartbeatUrl, ...config.triggers.map(({ webhook }) => webhook?.secret)])
+        this.deps.secrets.add(secret);
       return moved.map((key) => warningIn(home.config, null, `A change to ${key} applies after a restart.`));
     } catch (error) {
       return problemsOf(error);

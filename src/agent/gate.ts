@@ -81,7 +81,7 @@ async function make(job: Job, call: CallRow): Promise<void> {
   // Throws while the server is down, before the claim: an approval is not spent on a call that cannot start.
   const tool = job.tool(call.tool);
   const preview = call.preview === null ? null : await readPreview(job, call);
-  const isClaimed = await job.proceed(async (tx, run) => {
+  const started = await job.proceed(async (tx, run) => {
     // Things may have changed while it waited.
     const { judgement, denied } = await judge(job, { tx, run, step: call.step }, tool, argsOf(call));
     if (denied) await refuseCall(tx, run, call, denied);
@@ -91,19 +91,22 @@ async function make(job: Job, call: CallRow): Promise<void> {
       await raise(job, tx, run, call, preview, phrase("previewChanged"));
       await refreshCardsOfCall(tx, call);
       await route(tx, job.deps.config());
-    } else return startCall(tx, run, { ...call, ...repeatKeys(job, call) }).then(() => true);
-    return false;
+    } else {
+      const claimed = { ...call, ...repeatKeys(job, call), rule: judgement.rule };
+      return startCall(tx, run, claimed).then(() => claimed);
+    }
+    return undefined;
   });
-  if (!isClaimed) return;
+  if (!started) return;
 
   const outcome = await job.deps.toolbox.call(call.tool, argsOf(call));
   // A read that was cut off by a shutdown stays started, and so is made again afterwards.
   if (outcome.kind === "cut-off" && isReplayable(call)) job.signal.throwIfAborted();
   await job.record((tx, run) => {
-    if (outcome.kind !== "cut-off") return endCall(tx, run, call, outcome.kind, outcome.text);
+    if (outcome.kind !== "cut-off") return endCall(tx, run, started, outcome.kind, outcome.text);
     return isReplayable(call)
       ? endCall(tx, run, call, "failed", say(outcome.cause))
-      : cutOff(job, tx, run, call, outcome.cause);
+      : cutOff(job, tx, run, started, outcome.cause);
   });
 }
 

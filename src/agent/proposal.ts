@@ -13,6 +13,8 @@ const LONGEST_LETTER = 100_000;
 export interface Situation {
   run: RunRow;
   history: Turn[];
+  /** Those of the thread's first run. */
+  events: unknown[];
   /** The runs before it in its thread, oldest first. */
   earlier: { run: RunRow; history: Turn[] }[];
   /** The owner's. */

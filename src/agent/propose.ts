@@ -1,4 +1,5 @@
 import { findPerson } from "../config/config.ts";
+import { eventsOf } from "../inbox/arrivals.ts";
 import { endRun } from "../inbox/endings.ts";
 import { historyOf, type NewCall, recordTurn } from "../inbox/ledger.ts";
 import { getRun, runsOfThread } from "../inbox/runs.ts";
@@ -23,13 +24,9 @@ export async function propose(job: Job, step: number): Promise<"proposed" | "end
 
   const run = await getRun(store.db, job.lease.runId);
   const { timezone, locale } = findPerson(config(), run.owner) ?? config().admin;
-  const situation: Situation = {
-    run,
-    history,
-    earlier: await earlierInThread(store.db, run),
-    timezone,
-    locale,
-  };
+  const earlier = await earlierInThread(store.db, run);
+  const events = await eventsOf(store.db, earlier[0]?.run ?? run);
+  const situation: Situation = { run, history, earlier, events, timezone, locale };
   const watchCall = nextWatchCall(job, situation);
   const watch = watchCall ? undefined : await watched(job, situation);
   const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));

@@ -3,8 +3,8 @@
 import { argsOf, type Turn } from "../inbox/ledger.ts";
 import { messageOf } from "../lib/errors.ts";
 import { tryParseJson } from "../lib/json.ts";
+import { holds, renderArgs, renderText, type Scope } from "../lib/templates.ts";
 import type { Step } from "../skills/frontmatter.ts";
-import { holds, renderArgs, renderText, type Scope } from "../skills/templates.ts";
 import { fromJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
 import { failure, type Job } from "./job.ts";
@@ -63,7 +63,7 @@ function endingAfter(turn: Turn | undefined): Proposal | undefined {
   };
 }
 
-function scopeOf({ run, history, timezone, watch }: Situation): Scope {
+function scopeOf({ run, history, events, timezone, watch }: Situation): Scope {
   const made = history.flatMap(({ source, text: id, calls: [call] }) => {
     if (source !== "step" || !call) return [];
     const text = call.result ?? "";
@@ -71,6 +71,8 @@ function scopeOf({ run, history, timezone, watch }: Situation): Scope {
   });
   const values = {
     input: fromJson(run.input),
+    headers: run.headers ? fromJson(run.headers) : {},
+    events,
     steps: Object.fromEntries(made),
     run: { id: run.id, owner: run.owner, startedAt: new Date(run.createdAt).toISOString() },
     watch,

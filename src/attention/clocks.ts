@@ -23,7 +23,10 @@ export function clocksOf(
   const expireAfter =
     action.kind === "unknown" ? NEVER : (earliest(set.map((timeouts) => timeouts?.expireAfter)) ?? 72 * HOUR);
 
-  const asked = recipients.filter(({ person, quiet }) => !quiet && isReachable(directory, person));
+  const asked = recipients.filter(
+    ({ person, quiet }) =>
+      !quiet && (isReachable(directory, person) || (action.urgent && directory.away.has(person))),
+  );
   const dueFor = (level: number, ms: number, awake: boolean): number | null => {
     const times = asked.map(({ person, toldAt, level: theirs }) => {
       const habits = audienceOf(config).find(({ id }) => id === person);

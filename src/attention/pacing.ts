@@ -6,6 +6,8 @@ import { DAY, MINUTE } from "../lib/clock.ts";
 /** How much of a person's history their load is judged from. */
 export const HISTORY = { ms: 28 * DAY, most: 500 };
 
+const EVEN_DAYS = 7;
+
 /** The rest of one person's waking day. */
 export interface Evening {
   now: number;
@@ -23,7 +25,7 @@ export interface Evening {
  */
 export function pacedAt(evening: Evening, oldest: number, attention: Attention): number {
   const { now, bedtime, left } = evening;
-  if (stillToCome(evening) <= Math.max(left - 1, 0.1)) return now;
+  if (stillToCome(evening) <= Math.max(left - 1, 0.06)) return now;
   const share = (0.96 * wakingMs(attention)) / attention.pingsPerDay;
   return Math.round(Math.min(oldest + share, bedtime - (left - 1) * attention.gap - 5 * MINUTE));
 }
@@ -36,12 +38,15 @@ export function canSpare(evening: Evening): boolean {
 /** As many as usually come between this time of day and bedtime, or more if the last day was a rush. */
 function stillToCome({ now, bedtime, history }: Evening): number {
   const days = Math.max(1, Math.ceil((now - Math.min(now, ...history)) / DAY));
+  const shareOfDay = (bedtime - now) / DAY;
   const atTheseHours = history.filter(
     (time) => time <= now && DAY - ((now - time) % DAY) <= bedtime - now,
   ).length;
+  // A few days say little about the hours, so at first they are taken to be all alike.
+  const usual = (atTheseHours + (EVEN_DAYS * shareOfDay * history.length) / days) / (days + EVEN_DAYS);
   const lastDay = history.filter((time) => now - time < DAY).length;
-  const usual = (history.length - lastDay) / Math.max(1, days - 1);
-  return Math.max(atTheseHours / days, ((lastDay - 2 * usual - 2) * (bedtime - now)) / DAY);
+  const dayBefore = (history.length - lastDay) / Math.max(1, days - 1);
+  return Math.max(usual, (lastDay - 2 * dayBefore - 2) * shareOfDay);
 }
 
 function wakingMs({ quiet }: Attention): number {

@@ -49,8 +49,7 @@ export function plan(person: Habits, facts: Facts, now: number): Plan {
   const pingAt =
     digest || facts.isAway ? undefined : nextPingAt(person, { ...facts, untold: rest }, digestAt, now);
   const ping = pingAt !== undefined && pingAt <= now;
-  const urgentAt =
-    facts.hasUrgent && !facts.isAway ? (facts.urgentSentAt ?? -Infinity) + URGENT_GAP_MS : Infinity;
+  const urgentAt = facts.hasUrgent ? (facts.urgentSentAt ?? -Infinity) + URGENT_GAP_MS : Infinity;
   const coming = [digestAt, pingAt, urgentAt, ...reply.map((action) => action.attendedUntil)];
   return {
     urgent: urgentAt <= now,

@@ -53,7 +53,9 @@ export function askingOf(action: Routed, { rules }: Config): Asking {
     schema: fromJson(action.schema),
     args: fromJson(action.args),
   };
-  return { ...action, approvers: approversIn(consult(rules, call)) };
+  const approvers = approversIn(consult(rules, call), action.owner);
+  // A hand-over lapses when a rule takes the Action from whoever made it.
+  return { ...action, approvers, handedTo: action.handedUnder === approvers.join() ? action.handedTo : null };
 }
 
 /** To whom it could be handed. */
@@ -88,7 +90,8 @@ async function address(tx: Tx, action: Routed, directory: Directory): Promise<vo
   const recipients = await setRecipients(tx, action.id, recipientsOf(asking, directory));
   await update({
     ...clocksOf(action, recipients, directory),
-    person: action.handedTo ?? asking.approvers[0] ?? action.owner,
+    handedTo: asking.handedTo,
+    person: asking.handedTo ?? asking.approvers[0] ?? action.owner,
     handable: othersFor(asking, directory.config).length > 1 ? 1 : 0,
   });
 

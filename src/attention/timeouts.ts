@@ -99,7 +99,7 @@ async function speakForUrgentRuns(tx: Tx): Promise<number | undefined> {
   return whenDue(
     tx,
     unheard,
-    ({ createdAt }) => createdAt + PATIENCE_MS,
+    ({ createdAt, gatherUntil }) => (gatherUntil ?? createdAt) + PATIENCE_MS,
     async (run) => {
       await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
       const cause = phrase("noWordYet", run.id, clip(tx.secrets.mask(asText(fromJson(run.input))), 1000));
@@ -135,8 +135,9 @@ async function expire(tx: Tx): Promise<void> {
   for (const id of await dueIds(tx, "expireAt")) {
     const action = await getAction(tx.db, id);
     const together = (await waitingActionsOf(tx.db, action.runId)).filter(({ kind }) => kind !== "unknown");
-    // The run's end would take with it one that nobody has seen.
-    if (action.status !== "waiting" || together.some(({ toldAt }) => toldAt === null)) continue;
+    // The run's end takes them all, so each has to have had its time.
+    if (action.status !== "waiting" || together.some(({ expireAt }) => (expireAt ?? Infinity) > tx.now))
+      continue;
     const run = await getRun(tx.db, action.runId);
     for (const each of together) {
       await closeAction(tx, each, { status: "expired" });

@@ -1,6 +1,7 @@
 // One Action: as a card of its own, as a row among others, and in full.
+
+import { isDailyCap } from "../inbox/actions.ts";
 import { openDecisions } from "../inbox/decisions.ts";
-import { isDailyCap } from "../inbox/parking.ts";
 import type { ActionView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { type DecisionType, fromJson, sayStored } from "../store/tables.ts";
@@ -102,7 +103,8 @@ export function actionRow(action: ActionView, number: number, room: Room, words:
     unknown: words.action.outcomeUnknown,
   }[action.kind];
   const origin = `${words.origin.short[action.origin]} ${action.trigger ?? ""}`.trim();
-  const facts = [...marksOf(action, words), kind, origin, action.owner, action.id];
+  const seen = action.sightings > 1 ? [words.origin.seen(action.sightings)] : [];
+  const facts = [...marksOf(action, words), kind, origin, ...seen, action.owner, action.id];
   const reason = visible(brief(reasonOf(action, words), room.row / 2));
   const details = { text: ` · ${facts.join(" · ")}${reason && `\n${reason}`}` };
   return {

@@ -1,6 +1,7 @@
 import { DateTime } from "luxon";
 import type { LetterLine } from "../inbox/views.ts";
 import { groupBy } from "../lib/collections.ts";
+import { withoutParticulars } from "../lib/text.ts";
 import { type NoticeRow, sayStored } from "../store/tables.ts";
 import type { Words } from "../words/phrase.ts";
 import { applicantLine } from "./access.ts";
@@ -31,14 +32,14 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
     notices.filter(({ kind }) => kinds.includes(kind));
   const wentWrong = ({ status }: LetterLine): boolean =>
     status === "failed" || status === "parked" || status === "expired";
-  const failures = groupBy(letters.filter(wentWrong), ({ reason }) => fingerprint(reason ?? ""));
+  const failures = groupBy(letters.filter(wentWrong), ({ reason }) => withoutParticulars(sayStored(reason)));
   const troubles = groupBy(
     noticesOf("skipped", "missed", "replaced", "unavailable", "parked", "event", "service"),
     ({ kind, cause }) => `${kind} ${cause}`,
   );
   const finished = letters.filter((letter) => !wentWrong(letter));
   const [recoveries, changes, trust, applicants] = [
-    noticesOf("recovered"),
+    noticesOf("recovered", "resolved"),
     noticesOf("change"),
     noticesOf("trust"),
     noticesOf("applicant"),
@@ -88,11 +89,6 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
 
 function section(heading: string, blocks: Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: "divider" }, { kind: "heading", text: heading }, ...blocks] : [];
-}
-
-/** Failures that differ only in a request's id or a time are the same failure. A status code is kept. */
-function fingerprint(reason: string): string {
-  return reason.replace(/[\w-]*\d[\w-]*/g, (word) => (/^[45]\d\d$/.test(word) ? word : "#"));
 }
 
 function trustLine({ subject, cause }: NoticeRow, words: Words): Block {

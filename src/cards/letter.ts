@@ -54,7 +54,11 @@ export function letterLine(letter: LetterLine, words: Words, prefix = ""): Block
   const late = letter.lateMs > 0 ? ` (${words.origin.late(letter.lateMs)})` : "";
   return {
     kind: "line",
-    text: prefix + gist(letter, words) + late,
+    text:
+      prefix +
+      gist(letter, words) +
+      late +
+      (letter.sightings > 1 ? ` (${words.origin.seen(letter.sightings)})` : ""),
     button: button(words.buttons.open, "open", letter.id),
   };
 }

@@ -16,7 +16,12 @@ export function brief(text: string | null, length: number): string {
 }
 
 /** "the schedule nightly, 11h late" */
-export function startedBy({ origin, trigger, lateMs }: RunFacts, words: Words): string {
+export function startedBy({ origin, trigger, lateMs, sightings }: RunFacts, words: Words): string {
+  if (origin === "webhook")
+    return (
+      words.origin.webhook(trigger ?? "") +
+      (sightings > 1 ? words.listSeparator + words.origin.seen(sightings) : "")
+    );
   if (origin !== "schedule") return words.origin[origin];
   return (
     words.origin.schedule(trigger ?? "") + (lateMs > 0 ? words.listSeparator + words.origin.late(lateMs) : "")

@@ -1,7 +1,9 @@
 // Rules that are valid, and would never match what their author meant.
+
 import type { Config } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, type Problem, warningIn } from "../config/problems.ts";
+import type { Rule } from "../config/rules.ts";
 import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import type { Listing } from "../policy/catalogue.ts";
@@ -22,6 +24,14 @@ export function* ruleProblems(
     for (const pattern of rule.skill ?? []) {
       if (!skills.some((id) => matchesGlob(pattern, id)))
         yield warn(`This rule's skill "${pattern}" matches no skill.${didYouMean(pattern, skills)}`);
+    }
+    const isUngating = (earlier: Rule): boolean =>
+      earlier.risk === "low" &&
+      !earlier.skill &&
+      Object.keys(earlier.args).length === 0 &&
+      matchesRef(earlier.tool, rule.tool);
+    if (rule.risk && rule.risk !== "low" && rules.slice(0, rules.indexOf(rule)).some(isUngating)) {
+      yield warn("An earlier rule makes all of these calls low risk, so this one never counts. Move it up.");
     }
     const { server } = parseRef(rule.tool);
     if (!server) continue;

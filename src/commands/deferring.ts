@@ -1,4 +1,5 @@
 // Snooze, and Hand to.
+
 import { digestTimes } from "../attention/calendar.ts";
 import { askingOf, othersFor } from "../attention/routing.ts";
 import type { Reply } from "../cards/adapter.ts";
@@ -8,6 +9,7 @@ import { handTo, snooze } from "../inbox/deferrals.ts";
 import { getRun } from "../inbox/runs.ts";
 import type { ActionView } from "../inbox/views.ts";
 import { DAY, HOUR } from "../lib/clock.ts";
+import type { Asking } from "../policy/addressing.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
 export async function snoozed(
@@ -41,13 +43,18 @@ export async function handed(visit: Visit, action: ActionView, to: string): Prom
   const { deps, actor, words } = visit;
   if (!(await candidatesFor(visit, action)).includes(to))
     return { kind: "errors", errors: { [MESSAGE_FIELD]: words.form.chooseOne } };
-  await deps.store.write((tx) => handTo(tx, action.id, to, actor));
+  const { approvers } = await askingFor(visit, action);
+  await deps.store.write((tx) => handTo(tx, action.id, to, approvers, actor));
   return done(words.commands.handed(to));
 }
 
-async function candidatesFor({ deps, person }: Visit, action: ActionView): Promise<string[]> {
-  const { identity, channel } = await getRun(deps.store.db, action.runId);
-  return othersFor(askingOf({ ...action, identity, channel }, deps.config()), deps.config()).filter(
-    (id) => id !== person.id,
+async function candidatesFor(visit: Visit, action: ActionView): Promise<string[]> {
+  return othersFor(await askingFor(visit, action), visit.deps.config()).filter(
+    (id) => id !== visit.person.id,
   );
+}
+
+async function askingFor({ deps }: Visit, action: ActionView): Promise<Asking> {
+  const { identity, channel } = await getRun(deps.store.db, action.runId);
+  return askingOf({ ...action, identity, channel }, deps.config());
 }

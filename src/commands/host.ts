@@ -15,7 +15,7 @@ import type { Tx } from "../store/store.ts";
 import { say, WORDS, type Words } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { turnAway } from "./access.ts";
-import type { CommandDeps } from "./operations.ts";
+import { auditRefusal, type CommandDeps } from "./operations.ts";
 import { pressed } from "./pressed.ts";
 import { submitted } from "./submitted.ts";
 import { typed } from "./typed.ts";
@@ -45,7 +45,8 @@ export function createHost(deps: CommandDeps & { log: Log }, platform: Platform,
     if (platform !== "local" && (await absentPeople(store.db)).some(({ id }) => id === person.id)) {
       await store.write((tx) => notePresent(tx, [person.id]));
     }
-    return dispatch({ deps, person, actor, platform, adapter, words }, interaction).catch((error) => {
+    return dispatch({ deps, person, actor, platform, adapter, words }, interaction).catch(async (error) => {
+      await auditRefusal(deps, actor, error);
       if (error instanceof Refusal) return notice(say(error.phrase, words));
       throw error;
     });

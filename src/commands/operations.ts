@@ -3,6 +3,7 @@
 import { hasNews } from "../attention/contents.ts";
 import type { Adapters } from "../attention/platforms.ts";
 import { actingPerson, audienceOf, type CurrentConfig, mayStart, type Person } from "../config/config.ts";
+import { passEventsOn } from "../inbox/arrivals.ts";
 import { aboutRun, audit } from "../inbox/audit.ts";
 import type { Actor } from "../inbox/decisions.ts";
 import { cancelRun } from "../inbox/endings.ts";
@@ -66,6 +67,9 @@ export function skillsOf({ catalogue }: CommandDeps, person: Person): Listing[] 
 export function retry({ store }: CommandDeps, person: Person, { via }: Actor, id: string): Promise<string> {
   return store.write(async (tx) => {
     const run = await overseenRun(tx.db, person, id);
+    // Its owner has had their say, in the one question of the day.
+    if (run.endedAt === null && run.status === "parked" && run.notBefore > 0 && !person.admin)
+      throw new Refusal("forbidden", phrase("onlyAdmin"));
     await retryRun(tx, run, person.id);
     await audit(tx, "decision", {
       ...aboutRun(run),
@@ -86,7 +90,7 @@ export async function runAgain(
   id: string,
 ): Promise<RunRow> {
   const run = await overseenRun(deps.store.db, person, id);
-  const skill = deps.catalogue.require(run.skill);
+  const skill = run.trigger ? deps.catalogue.require(run.skill) : requireSkill(deps, run.owner, run.skill);
   const { owner, trigger, channel, threadId } = run;
   return deps.store.write(async (tx) => {
     const place = {
@@ -101,7 +105,12 @@ export async function runAgain(
       origin: owner === person.id ? via : "api",
       input: fromJson(run.input),
       requestKey: `again:${run.id}`,
+      outside: run.outside === 1,
+      headers: run.headers ? fromJson(run.headers) : undefined,
+      groupKey: run.groupKey,
     });
+    await passEventsOn(tx, run.id, again);
+    await audit(tx, "decision", { ...aboutRun(run), by: person.id, via, detail: `run again: as ${again}` });
     return getRun(tx.db, again);
   });
 }
@@ -135,16 +144,28 @@ export function statsFor(
   });
 }
 
+/** For each way in to call with whatever it caught. A refused decision has been recorded already, with its Action. */
+export async function auditRefusal(
+  { store }: CommandDeps,
+  { person, via }: Actor,
+  error: unknown,
+): Promise<void> {
+  if (!(error instanceof Refusal) || error.code !== "forbidden") return;
+  if (typeof error.phrase === "object" && error.phrase.key === "onlyDecider") return;
+  await store.write((tx) => audit(tx, "refusal", { by: person, via, detail: error.message }));
+}
+
 export function mayOversee(person: Person, run: RunRow): boolean {
   return person.admin || run.owner === person.id;
 }
 
 /** Takes the id of a run, or of one of its Actions. Returns the run's. */
-export function cancel({ store }: CommandDeps, person: Person, id: string): Promise<string> {
+export function cancel({ store }: CommandDeps, person: Person, { via }: Actor, id: string): Promise<string> {
   return store.write(async (tx) => {
     const run = await overseenRun(tx.db, person, id);
     if (run.endedAt !== null) throw new Refusal("closed", phrase("alreadyEnded"));
     await cancelRun(tx, run, phrase("cancelledBy", person.id));
+    await audit(tx, "decision", { ...aboutRun(run), by: person.id, via, detail: "cancel" });
     if (person.id !== run.owner) {
       await addNotice(tx, {
         person: run.owner,

@@ -121,7 +121,7 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
       return { kind: "card", card: unreadCard(page, subject === "", words) };
     }
     case "cancel":
-      return done(words.commands.cancelled(await cancel(deps, person, subject)));
+      return done(words.commands.cancelled(await cancel(deps, person, actor, subject)));
     case "pick":
       return openPicker(visit, subject ? await getDraft(deps.store.db, person.id, subject) : undefined);
     case "inbox":

@@ -96,8 +96,11 @@ export async function saveAway(visit: Visit, values: FormValues): Promise<Reply>
   return notice(words.settings.away(moment(until, person.timezone, words), substitute));
 }
 
-export async function returned({ deps, person, words }: Visit): Promise<Reply> {
-  await deps.store.write((tx) => comeBack(tx, person.id));
+export async function returned({ deps, person, actor, words }: Visit): Promise<Reply> {
+  await deps.store.write(async (tx) => {
+    await comeBack(tx, person.id);
+    await audit(tx, "access", { by: person.id, via: actor.via, detail: "No longer away." });
+  });
   return notice(words.settings.returned);
 }
 

@@ -1,5 +1,5 @@
 import type { Status } from "../cards/status.ts";
-import type { Person } from "../config/config.ts";
+import { isSchedule, type Person } from "../config/config.ts";
 import { runsAtCaps } from "../inbox/parking.ts";
 import { absentPeople } from "../inbox/people.ts";
 import { spendingDay, spendingOn } from "../inbox/spending.ts";
@@ -29,7 +29,7 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
     triggers.push({
       name: trigger.name,
       lastRun: lastRun ?? null,
-      nextAt: nextSlot(trigger, deps.clock.now()) ?? null,
+      nextAt: (isSchedule(trigger) && nextSlot(trigger, deps.clock.now())) || null,
       fault: fault ? deps.secrets.mask(say(fault, WORDS[viewer.locale])) : null,
     });
   }

@@ -75,7 +75,7 @@ export async function typed(visit: Visit, message: Typed, topic: Topic | undefin
         "message",
       );
     case "cancel":
-      return notice(words.commands.cancelled(await cancel(deps, person, command.id)));
+      return notice(words.commands.cancelled(await cancel(deps, person, actor, command.id)));
     case "run":
       return run(visit, command, message);
     default:

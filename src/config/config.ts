@@ -25,6 +25,12 @@ export type Trigger = ConfigFile["triggers"][string] & {
   line: number | null;
 };
 
+export type Schedule = Trigger & { cron: string };
+
+export function isSchedule(trigger: Trigger): trigger is Schedule {
+  return trigger.cron !== undefined;
+}
+
 export interface ProviderAccess {
   keyVariable: string;
   apiKey: string | undefined;

@@ -3,10 +3,11 @@
 import { z } from "zod";
 import { MINUTE } from "../lib/clock.ts";
 import { didYouMean } from "../lib/nearest.ts";
-import { duration, oneOrMore, readAs, readDuration, section } from "./fields.ts";
-import { CAPS, TIMEOUTS } from "./limits.ts";
+import { duration, oneOrMore, readAs, section } from "./fields.ts";
+import { CAPS } from "./limits.ts";
 import { rule } from "./rules.ts";
-import { clockTime, cronPattern, quietHours, timeZone } from "./time-fields.ts";
+import { clockTime, quietHours, timeZone } from "./time-fields.ts";
+import { trigger } from "./triggers.ts";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 export const PROVIDERS = ["anthropic", "openai"] as const;
@@ -88,33 +89,6 @@ export const preferences = attention
   .pick({ digestAt: true, quiet: true, pingsPerDay: true })
   .extend({ timezone: timeZone, locale: z.enum(["en", "zh"]) })
   .partial();
-
-const trigger = section(
-  {
-    skill: z.string(),
-    owner: z.string().optional(),
-    cron: cronPattern,
-    timezone: timeZone.optional(),
-    input: z.unknown().optional(),
-    /** The longest lateness, in milliseconds, at which a missed slot still runs. */
-    catchUp: readAs("true, false or a duration such as 2h", (value) => {
-      if (typeof value === "boolean") return value ? Infinity : 0;
-      return readDuration(value);
-    }).default(Infinity),
-    overlap: z.enum(["skip", "replace", "allow"]).default("skip"),
-    channel: z
-      .string()
-      .regex(
-        /^([CG][A-Z0-9_]+|oc_\w+)$/,
-        "Expected the ID of a Slack channel (C012AB3CD) or of a Feishu group (oc_…), not its name",
-      )
-      .optional(),
-    approvers: oneOrMore(z.string()).default([]),
-    urgent: z.boolean().default(false),
-    ...TIMEOUTS,
-  },
-  ["webhook", "mail", "if", "dedupe", "each", "group", "resolves", "redact"],
-);
 
 const webAddress = z.url({
   protocol: /^https?$/,

@@ -1,7 +1,16 @@
 import { Hono } from "hono";
-import { askForDigest, cancel, rate, readLetter, retry, runSkill, statsFor } from "../commands/operations.ts";
+import {
+  askForDigest,
+  auditRefusal,
+  cancel,
+  rate,
+  readLetter,
+  retry,
+  runSkill,
+  statsFor,
+} from "../commands/operations.ts";
 import { statusFor } from "../commands/status.ts";
-import { actingPerson } from "../config/config.ts";
+import { actingPerson, type Person } from "../config/config.ts";
 import { getAction } from "../inbox/actions.ts";
 import { actionBox, allBox, type Page, unreadBox } from "../inbox/boxes.ts";
 import { type Actor, decide } from "../inbox/decisions.ts";
@@ -45,6 +54,15 @@ export function apiRoutes(deps: HttpDeps): Hono {
         .executeTakeFirstOrThrow(),
     );
 
+  const acting = <Result>(
+    id: string | undefined,
+    act: (person: Person, actor: Actor) => Promise<Result>,
+  ): Promise<Result> =>
+    act(actingPerson(config(), id), actorFor(id)).catch(async (error) => {
+      await auditRefusal(deps, actorFor(id), error);
+      throw error;
+    });
+
   const api = new Hono();
   api.use((c, next) => {
     const token = c.req.header("Authorization")?.match(/^Bearer +(.+)$/i)?.[1];
@@ -58,18 +76,18 @@ export function apiRoutes(deps: HttpDeps): Hono {
 
   api.post("/runs", async (c) => {
     const { skill, input, person } = await parseBody(c, runBody);
-    return c.json({ id: await runSkill(deps, actorFor(person), { skill, input }) }, 202);
+    return c.json({ id: await acting(person, (_, actor) => runSkill(deps, actor, { skill, input })) }, 202);
   });
   api.get("/runs/:id", async (c) => c.json(runToJson(await getRunView(db, c.req.param("id")))));
   api.post("/runs/:id/cancel", async (c) => {
     const { person } = await parseBody(c, personBody);
-    const id = await cancel(deps, actingPerson(config(), person), c.req.param("id"));
+    const id = await acting(person, (...who) => cancel(deps, ...who, c.req.param("id")));
     return c.json(runToJson(await getRunView(db, id)));
   });
 
   api.post("/runs/:id/retry", async (c) => {
     const { person } = await parseBody(c, personBody);
-    const id = await retry(deps, actingPerson(config(), person), actorFor(person), c.req.param("id"));
+    const id = await acting(person, (...who) => retry(deps, ...who, c.req.param("id")));
     return c.json(runToJson(await getRunView(db, id)));
   });
 

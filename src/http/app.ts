@@ -6,6 +6,7 @@ import { Refusal } from "../words/refusal.ts";
 import { apiRoutes } from "./api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { errorToJson } from "./errors.ts";
+import { hookRoutes } from "./hooks.ts";
 import { createMetrics } from "./metrics.ts";
 import { errorPage } from "./pages/layout.ts";
 import { pageRoutes } from "./pages/routes.ts";
@@ -51,6 +52,7 @@ export function createApp(deps: HttpDeps): Hono {
     await deps.warm;
     await next();
   });
+  app.route("/hooks", hookRoutes(deps));
   app.route("/api", apiRoutes(deps));
   app.route("/", pageRoutes(deps));
   app.notFound((c) => {

@@ -10,6 +10,8 @@ const STATUSES: Record<RefusalCode, ContentfulStatusCode> = {
   not_found: 404,
   closed: 409,
   too_large: 413,
+  too_many: 429,
+  not_ready: 503,
   invalid: 422,
   unavailable: 422,
 };

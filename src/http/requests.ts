@@ -89,8 +89,12 @@ function hasRoundedNumber(value: unknown): boolean {
 
 const LARGEST_BODY_BYTES = 1024 * 1024;
 
-/** Stops reading at the limit, whether or not a length was declared. */
 export async function readBody(c: Context): Promise<string> {
+  return new TextDecoder().decode(await readBytes(c));
+}
+
+/** Stops reading at the limit, whether or not a length was declared. */
+export async function readBytes(c: Context): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of c.req.raw.body?.values({ preventCancel: true }) ?? []) {
@@ -98,5 +102,5 @@ export async function readBody(c: Context): Promise<string> {
     if (size > LARGEST_BODY_BYTES) throw new Refusal("too_large", "A request's body is limited to 1 MiB.");
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }

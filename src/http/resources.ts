@@ -22,6 +22,7 @@ export function runToJson({ run, calls, waiting, letter }: RunView) {
     ...{ id, threadId, skill, owner, origin, trigger, status, text },
     reason: sayStored(run.reason) || null,
     input: fromJson(run.input),
+    sightings: run.sightings,
     identity: run.identity,
     shadow: run.shadow === 1,
     urgent: run.urgent === 1,

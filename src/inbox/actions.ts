@@ -8,6 +8,7 @@ import {
   type ActionRow,
   type CallRow,
   type DecisionType,
+  fromJson,
   type Repeat,
   type RunRow,
   type Timeouts,
@@ -25,7 +26,7 @@ type Content = Pick<ActionRow, "kind" | "step" | "position" | "tool" | "risk" | 
   allowed: DecisionType[];
   reason?: string;
   cause?: Phrase | undefined;
-  schema?: JsonObject;
+  schema?: JsonObject | undefined;
   preview?: string | null;
   repeats?: Repeat | undefined;
   cap?: string;
@@ -60,8 +61,16 @@ export async function askOutcome(
   cause = phrase("serviceStopped"),
 ): Promise<void> {
   await endCall(tx, run, call, "unknown", say(cause));
+  const { runId, step, position } = call;
+  // With its schema the rules read it as they read the approval, and so give it to the same people.
+  const approval = await tx.db
+    .selectFrom("actions")
+    .select("schema")
+    .where((eb) => eb.and({ runId, step, position }))
+    .executeTakeFirst();
   await raise(tx, run, {
     ...contentOf(call),
+    schema: approval && fromJson(approval.schema),
     kind: "unknown",
     risk: "high",
     cause,
@@ -130,6 +139,8 @@ export async function closeAction(tx: Tx, action: ActionRow, closing: Closing): 
   if (numUpdatedRows === 0n) return false;
   await refreshCardsOfAction(tx, action.id);
   await releaseRecipients(tx, action.id);
+  // Another of its run may have been kept from expiring only by this one.
+  tx.wake("attention");
   // The letter of a run that has ended names the unknown outcomes that are still open.
   if (action.kind === "unknown") await refreshMessageOfRun(tx, action.runId, "answer");
   return true;
@@ -144,6 +155,7 @@ export async function withdrawActions(
 ): Promise<void> {
   for (const action of (await waitingActionsOf(tx.db, runId)).filter(isWithdrawn)) {
     await closeAction(tx, action, { status: "withdrawn", cause: toJson(reason) });
+    if (action.cap && isDailyCap(action.cap)) await askThroughAnother(tx, runId);
     await recordEvent(tx, "action.withdrawn", {
       runId,
       person: action.person,
@@ -151,6 +163,30 @@ export async function withdrawActions(
       reason: say(reason),
     });
   }
+}
+
+export function isDailyCap(cap: string): boolean {
+  return cap.startsWith("day ");
+}
+
+/** The question about a daily cap stood for all of its owner's parked runs, so the next of them meets the cap again. */
+async function askThroughAnother({ db, wake }: Tx, runId: string): Promise<void> {
+  const next = db
+    .selectFrom("runs")
+    .select("id")
+    .where("status", "=", "parked")
+    .where("endedAt", "is", null)
+    .where("notBefore", ">", 0)
+    .where("id", "!=", runId)
+    .where("owner", "=", db.selectFrom("runs").select("owner").where("id", "=", runId))
+    .orderBy("seq")
+    .limit(1);
+  await db
+    .updateTable("runs")
+    .set({ status: "queued", notBefore: 0, reason: null })
+    .where("id", "in", next)
+    .execute();
+  wake("queue");
 }
 
 export async function getAction(db: Db, id: string): Promise<ActionRow> {

@@ -69,6 +69,7 @@ export async function allBox(db: Db, { person, limit, cursor, q }: BoxQuery): Pr
       "origin",
       "trigger",
       "lateMs",
+      "sightings",
       "shadow",
       "urgent",
       "status",

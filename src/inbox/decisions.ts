@@ -17,11 +17,11 @@ import {
 import { allFaults, editFaults } from "../tools/arguments.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { closeAction, getAction } from "./actions.ts";
+import { closeAction, getAction, isDailyCap } from "./actions.ts";
 import { aboutRun, audit } from "./audit.ts";
 import { cancelRun } from "./endings.ts";
 import { findCall, moveCall } from "./ledger.ts";
-import { isDailyCap, liftCap } from "./parking.ts";
+import { liftCap } from "./parking.ts";
 import { recipientsOfAction } from "./recipients.ts";
 import { attend, getRun } from "./runs.ts";
 import { countAgainst, countApproval } from "./trust.ts";
@@ -34,7 +34,7 @@ export type Decision =
 /** Who acts, and by which way in. */
 export interface Actor {
   person: string;
-  via: Exclude<Origin, "schedule">;
+  via: Exclude<Origin, "schedule" | "webhook">;
 }
 
 export interface DecisionDeps {
@@ -124,10 +124,10 @@ async function requireLeaveToEdit(
   checkDecision(action, run, { type: "edit", args });
   const call = { skill: run.skill, tool: action.tool, schema: fromJson(action.schema) };
   const ruling = consult(config().rules, { ...call, args });
-  const approvers = approversIn(ruling);
+  const approvers = approversIn(ruling, run.owner);
   const isAsBefore = isDeepStrictEqual(
     approvers,
-    approversIn(consult(config().rules, { ...call, args: fromJson(action.args) })),
+    approversIn(consult(config().rules, { ...call, args: fromJson(action.args) }), run.owner),
   );
   const needsOthers = approvers.length > 0 && !isAsBefore && !approvers.includes(actor.person);
   const cause = ruling.denied

@@ -25,14 +25,24 @@ export async function snooze(tx: Tx, id: string, until: number, actor: Actor): P
     actionId: id,
     until: new Date(until).toISOString(),
   });
+  await audit(tx, "decision", {
+    ...aboutAction(await getRun(tx.db, action.runId), action, actor),
+    detail: `snooze: until ${new Date(until).toISOString()}`,
+  });
 }
 
 /** Whoever it was first for may still decide it, but is no longer reminded. */
-export async function handTo(tx: Tx, id: string, handedTo: string, actor: Actor): Promise<void> {
+export async function handTo(
+  tx: Tx,
+  id: string,
+  handedTo: string,
+  approvers: string[],
+  actor: Actor,
+): Promise<void> {
   const action = await getAction(tx.db, id);
   requireOpen(action);
   await tx.db.deleteFrom("recipients").where("actionId", "=", id).where("person", "=", handedTo).execute();
-  await readdress(tx, id, { handedTo, level: 0 });
+  await readdress(tx, id, { handedTo, handedUnder: approvers.join(), level: 0 });
   await refreshCardsOfAction(tx, id);
   await recordEvent(tx, "action.handed", { ...actor, runId: action.runId, actionId: id, to: handedTo });
   await audit(tx, "escalation", {

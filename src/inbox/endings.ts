@@ -9,6 +9,7 @@ import type { Tx } from "../store/store.ts";
 import { type CallRow, type Ending, fromJson, type RunRow, toJson } from "../store/tables.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { askOutcome, withdrawActions } from "./actions.ts";
+import { eventsOf } from "./arrivals.ts";
 import { callsOf, moveCall } from "./ledger.ts";
 import { writeLetter } from "./letters.ts";
 import { ENDED_FIRST } from "./parking.ts";
@@ -47,7 +48,7 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
     args: fromJson(call.proposedArgs),
     result: call.state === "invalid" ? null : call.result,
   }));
-  await writeLetter(tx, run, vouchedLinks(text ?? "", fromJson(run.input), exchanges));
+  await writeLetter(tx, run, vouchedLinks(text ?? "", await eventsOf(tx.db, run), exchanges));
   if (run.origin === "chat") await enqueueMessage(tx, { person: run.owner, kind: "answer", runId: run.id });
 }
 

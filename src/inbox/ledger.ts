@@ -10,7 +10,7 @@ import { WORDS } from "../words/phrase.ts";
 import { aboutCall, aboutRun, audit } from "./audit.ts";
 import { addNotice } from "./notices.ts";
 import { warnOfRepeat } from "./repeats.ts";
-import { noteProgress } from "./runs.ts";
+import { noteProgress, runsOfThread } from "./runs.ts";
 
 export type CallKey = Pick<CallRow, "runId" | "step" | "position">;
 export type Turn = TurnRow & { calls: CallRow[] };
@@ -78,6 +78,7 @@ export function findCall(db: Db, { runId, step, position }: CallKey): Promise<Ca
 
 /** Whether the thread's model had read, before this step, something that anybody could have written. */
 export async function hasReadOpenWorld(db: Db, run: RunRow, step: number): Promise<boolean> {
+  if ((await runsOfThread(db, run.threadId)).some(({ outside }) => outside)) return true;
   const read = db
     .selectFrom("runs")
     .innerJoin("calls", "runId", "runs.id")
@@ -129,9 +130,9 @@ export async function moveCall(
 
 /** The claim on a call. It succeeds once for each time that the call was cleared. */
 export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<void> {
-  const { sameKey, onceKey, risk, riskSource, decidedBy } = call;
+  const { sameKey, onceKey, rule, risk, riskSource, decidedBy } = call;
   const mustBe = risk === "low" && call.state === "proposed" ? "proposed" : "cleared";
-  await moveCall(tx, call, mustBe, { state: "started", startedAt: tx.now, sameKey, onceKey });
+  await moveCall(tx, call, mustBe, { state: "started", startedAt: tx.now, sameKey, onceKey, rule });
   await recordEvent(tx, "call.started", describe(call));
   const detail = decidedBy
     ? `Allowed by ${decidedBy}.`

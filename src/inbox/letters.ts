@@ -24,6 +24,8 @@ export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise
     })
     .execute();
   if (run.urgent) await replan(tx);
+  // Its owner may be away or gone, and then it is handed on.
+  else tx.wake("attention");
   await refreshHome(tx, run.owner);
 }
 

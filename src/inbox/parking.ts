@@ -7,7 +7,7 @@ import type { Db, Tx } from "../store/store.ts";
 import { type RunRow, toJson } from "../store/tables.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { askAboutCap, withdrawActions } from "./actions.ts";
+import { askAboutCap, isDailyCap, withdrawActions } from "./actions.ts";
 import { addNotice } from "./notices.ts";
 import { runsOfThread } from "./runs.ts";
 import type { SpendingDay } from "./spending.ts";
@@ -40,10 +40,6 @@ export async function parkAtCap(
   await refreshMessageOfRun(tx, run.id, "acknowledgement");
   tx.wake("attention");
   return { parkedUntil: isDaily(name) ? today.endsAt : undefined };
-}
-
-export function isDailyCap(cap: string): boolean {
-  return cap.startsWith("day ");
 }
 
 export function runsAtCaps(db: Db) {

@@ -1,6 +1,6 @@
 import { MINUTE } from "../lib/clock.ts";
 import { sha256 } from "../lib/hash.ts";
-import { DEEPEST_JSON, isTooDeep } from "../lib/json.ts";
+import { DEEPEST_JSON, isTooDeep, type JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import type { Skill } from "../skills/skill.ts";
 import { recordEvent } from "../store/events.ts";
@@ -24,14 +24,22 @@ export interface NewRun {
   lateMs?: number;
   channel?: string | undefined;
   urgent?: boolean;
+  /** For an event from outside, whose size its way in has already limited. */
+  outside?: boolean;
+  headers?: JsonObject | undefined;
+  groupKey?: string | null;
+  gatherUntil?: number;
   /** For a follow-up. */
   threadId?: string;
   under?: string | undefined;
 }
 
 /** Queues a run and returns its id. A `requestKey` seen before gives the first run's id. */
-export async function startRun(tx: Tx, { skill, input = "", urgent, ...request }: NewRun): Promise<string> {
-  checkInput(input);
+export async function startRun(
+  tx: Tx,
+  { skill, input = "", urgent, outside, headers, ...request }: NewRun,
+): Promise<string> {
+  if (!outside) checkInput(input);
   if (request.requestKey) {
     const first = await tx.db
       .selectFrom("runs")
@@ -71,12 +79,15 @@ export async function startRun(tx: Tx, { skill, input = "", urgent, ...request }
       identity: skill.identity,
       shadow: skill.shadow ? 1 : 0,
       urgent: urgent ? 1 : 0,
+      outside: outside ? 1 : 0,
+      headers: headers ? toJson(headers) : null,
+      sightings: 1,
       alerted: 0,
       allowance: 1,
       pastDailyCap: 0,
       status: "queued",
       woken: 0,
-      notBefore: 0,
+      notBefore: request.gatherUntil ?? 0,
       retries: 0,
       activeMs: 0,
       createdAt: tx.now,

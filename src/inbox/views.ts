@@ -9,7 +9,7 @@ import { getRun } from "./runs.ts";
 
 export type RunFacts = Pick<
   RunRow,
-  "skill" | "owner" | "origin" | "trigger" | "lateMs" | "shadow" | "urgent"
+  "skill" | "owner" | "origin" | "trigger" | "lateMs" | "sightings" | "shadow" | "urgent"
 >;
 
 export interface ActionView extends ActionRow, RunFacts {
@@ -40,6 +40,7 @@ export function actionViews(db: Db) {
       "origin",
       "trigger",
       "lateMs",
+      "sightings",
       "shadow",
       "urgent",
       "threadId",
@@ -94,6 +95,7 @@ export function letterLines(db: Db) {
       "origin",
       "trigger",
       "lateMs",
+      "sightings",
       "shadow",
       "status",
       "reason",

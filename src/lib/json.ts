@@ -45,3 +45,15 @@ export function canonicalJson(value: unknown): string {
     isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );
 }
+
+/** A whole number that JavaScript would round, such as a 64-bit id, is kept as a string. */
+export function tryParseExactly(text: string): unknown {
+  const parsed = tryParseJson(text);
+  if (parsed === undefined || !/\d{16}/.test(text)) return parsed;
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+  return JSON.parse(
+    text.replace(tokens, (token) =>
+      /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
+    ),
+  );
+}

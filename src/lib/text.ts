@@ -30,6 +30,20 @@ export function pieces(text: string, length: number, least = length / 2): string
   return [...result, rest];
 }
 
+/** Without ids, times, addresses and line numbers, which differ between two reports of one thing. A status code is kept. */
+export function withoutParticulars(text: string): string {
+  return text.replace(/[\w.@+-]+/g, (word, at: number) => {
+    const isStatus =
+      /^[45]\d\d\.?$/.test(word) &&
+      /(status|code|http|failed|error)\W{1,3}$/i.test(text.slice(Math.max(0, at - 10), at));
+    return isStatus
+      ? word
+      : word.includes("@")
+        ? "#"
+        : word.replace(/[\w-]+/g, (part) => (/\d/.test(part) ? "#" : part));
+  });
+}
+
 export function figure(amount: number): string {
   return amount.toLocaleString("en-US");
 }

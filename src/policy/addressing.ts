@@ -56,9 +56,10 @@ export function recipientsOf(asking: Asking, directory: Directory): Recipient[] 
   const first = handedTo ? as("handed", 0, [handedTo]) : rightful(inChannel.length > 0 ? 1 : 0);
   const all = [...first, ...inChannel];
   if (!all.some(({ person }) => canReach(person))) {
-    for (const { person } of first) {
-      const substitute = substituteFor(directory, person, barred);
-      if (substitute) all.push(...as(directory.away.has(person) ? "deputy" : "stand-in", 0, [substitute]));
+    for (const recipient of first) {
+      const substitute = substituteFor(directory, recipient.person, barred);
+      if (substitute)
+        all.push(...as(directory.away.has(recipient.person) ? "deputy" : "stand-in", 0, [substitute]));
     }
   }
 
@@ -74,7 +75,13 @@ export function recipientsOf(asking: Asking, directory: Directory): Recipient[] 
   const beside = isRuled
     ? []
     : (directory.config.triggers.find(({ name }) => name === asking.trigger)?.approvers ?? []);
-  const ranked = [...all, ...rightful(1), ...as("approver", 1, beside)].sort((a, b) => a.quiet - b.quiet);
+  // What is urgent disturbs someone who is away only if there is nobody else.
+  const isSpared = (id: string): boolean =>
+    asking.urgent === 1 && directory.away.has(id) && all.some(({ person }) => canReach(person));
+  const told = all.map(
+    (recipient): Recipient => (isSpared(recipient.person) ? { ...recipient, quiet: 1 } : recipient),
+  );
+  const ranked = [...told, ...rightful(1), ...as("approver", 1, beside)].sort((a, b) => a.quiet - b.quiet);
   return ranked.filter(({ person }, index) => ranked.findIndex((other) => other.person === person) === index);
 }
 

@@ -23,8 +23,13 @@ export class Catalogue {
       .map((file) => ({ ...file, readiness: readiness(file, this.servers, this.config()) }));
   }
 
+  /** Whether or not it is ready. Undefined if its file is missing or has an error. */
+  asWritten(id: string): Skill | undefined {
+    return this.shelf.list().find((file) => file.id === id)?.skill;
+  }
+
   hashOf(id: string): string | undefined {
-    const text = this.shelf.list().find((file) => file.id === id)?.skill?.text;
+    const text = this.asWritten(id)?.text;
     return text === undefined ? undefined : sha256(text);
   }
 

@@ -13,7 +13,10 @@ export function matchArguments(
 ): Match {
   const entries = Object.entries(conditions);
   const leaves = entries.length > 0 ? leavesOf(args, []) : [];
-  const each = entries.map(([name, condition]) => matchArgument(name.split("."), condition, leaves, schema));
+  const each = entries.map(([name, condition]) => {
+    const match = matchArgument(name.split("."), condition, leaves, schema);
+    return hasGap(args, name.split(".").at(-1) ?? "") ? "maybe" : match;
+  });
   return each.includes("no") ? "no" : each.includes("maybe") ? "maybe" : "yes";
 }
 
@@ -44,6 +47,15 @@ function matchArgument(path: string[], condition: Condition, leaves: Leaf[], sch
     found.length === 0 ? declares(schema, path.at(-1) ?? "") : !isInPlace && declaresAt(schema, path);
   if (isOmitted || (verdicts.includes(true) && (verdicts.includes(false) || !isInPlace))) return "maybe";
   return verdicts.includes(true) ? "yes" : "no";
+}
+
+/** Whether some items of a list have the argument and others leave it out. */
+function hasGap(value: unknown, name: string): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  const has = (item: unknown): boolean =>
+    leavesOf(item, []).some(({ path }) => path.some((key) => foldName(key) === foldName(name)));
+  if (Array.isArray(value) && value.some(has) && !value.every(has)) return true;
+  return Object.values(value).some((item) => hasGap(item, name));
 }
 
 function declaresAt(schema: unknown, [name, ...rest]: string[]): boolean {
@@ -98,6 +110,8 @@ const EITHER = [true, false];
 function test({ is, not, gt, lt }: Condition, text: string): boolean[] {
   // Nobody knows where a path ends up that climbs out of its folder.
   if (/^\.\.(\/|$)/.test(text)) return EITHER;
+  // A folder is neither inside itself nor outside.
+  if (is?.some((pattern) => fold(pattern) === `${fold(text)}/*`)) return EITHER;
   const number = Number(text);
   if ((gt !== undefined || lt !== undefined) && Number.isNaN(number)) return EITHER;
   const isInRange = (gt === undefined || number > gt) && (lt === undefined || number < lt);

@@ -5,7 +5,7 @@ import type { Skill } from "../skills/skill.ts";
 import type { Risk, RiskSource } from "../store/tables.ts";
 import { ASK } from "../tools/ask.ts";
 import { matchesRef, type Tool } from "../tools/tool.ts";
-import { approversIn, consult } from "./rules.ts";
+import { consult } from "./rules.ts";
 
 export const RISKS: Risk[] = ["low", "medium", "high"];
 
@@ -43,9 +43,10 @@ export function assess(skill: Gated, tool: Tool, rules: Rule[], args?: JsonObjec
     if (other.risk && !isStricter(level.risk, other.risk))
       [level, rule] = [{ risk: other.risk, riskSource: "rule" }, other];
   }
-  const floor = gate?.floor ?? (byNature.risk === "medium" ? "low" : "medium");
-  const mustAsk = floor === "low" && approversIn(ruling).length > 0;
-  return { ...level, effect, floor: mustAsk ? "medium" : floor, rule: ruling.denied ?? rule };
+  const lowest = gate?.floor ?? (byNature.risk === "medium" ? "low" : "medium");
+  const floor = lowest === "low" && ruling.naming.length > 0 ? "medium" : lowest;
+  // What was earned under a rule is not for a call that only may be under it.
+  return { ...level, effect, floor: rule === ruling.sure ? floor : level.risk, rule: ruling.denied ?? rule };
 }
 
 type Level = Pick<Assessment, "risk" | "riskSource">;

@@ -19,6 +19,8 @@ export interface Ruling {
   /** Risk rules before it that may match. One of them counts only where it is the stricter. */
   doubtful: Rule[];
   hasNoEffect: boolean;
+  /** The first rule with approvers that surely matches, whichever set the risk, and then those before it that may. */
+  naming: { approvers: string[]; isSure: boolean }[];
 }
 
 export function rulesOn(rules: Rule[], skill: string, tool: string): Rule[] {
@@ -35,7 +37,12 @@ export function consult(rules: Rule[], { skill, tool, schema, args }: Subject): 
     .filter(({ match }) => match !== "no");
   const onRisk = matching.filter(({ rule }) => rule.risk);
   const sure = onRisk.find(({ match }) => match === "yes");
+  const naming = matching.flatMap(({ rule: { approvers }, match }) =>
+    approvers ? { approvers, isSure: match === "yes" } : [],
+  );
+  const first = naming.findIndex(({ isSure }) => isSure);
   return {
+    naming: first < 0 ? naming : naming.slice(0, first + 1).reverse(),
     denied: matching.find(({ rule }) => rule.deny)?.rule,
     sure: sure?.rule,
     doubtful: onRisk.slice(0, sure && onRisk.indexOf(sure)).map(({ rule }) => rule),
@@ -43,7 +50,17 @@ export function consult(rules: Rule[], { skill, tool, schema, args }: Subject): 
   };
 }
 
-/** Those who decide in place of the owner. Empty if no rule names any. */
-export function approversIn({ doubtful, sure }: Ruling): string[] {
-  return [...doubtful, sure].find((rule) => rule?.approvers)?.approvers ?? [];
+/**
+ * Those who decide in place of the owner, or none if no rule names any. Where several rules may apply, doubt never
+ * widens the choice: those whom all name come first, and an owner whom any passes over is left out.
+ */
+export function approversIn({ naming }: Ruling, owner: string): string[] {
+  const named = [...new Set(naming.flatMap(({ approvers }) => approvers))];
+  const byAll = named.filter((id) => naming.every(({ approvers }) => approvers.includes(id)));
+  const bySure = naming.find(({ isSure }) => isSure)?.approvers ?? [];
+  return (
+    [byAll, ...[bySure, named].map((ids) => ids.filter((id) => id !== owner))].find(
+      (ids) => ids.length > 0,
+    ) ?? []
+  );
 }

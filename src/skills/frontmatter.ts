@@ -5,8 +5,8 @@ import { oneOrMore, section } from "../config/fields.ts";
 import { CAPS, TIMEOUTS } from "../config/limits.ts";
 import { modelRef, personId } from "../config/schema.ts";
 import { stringsIn } from "../lib/json.ts";
+import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "../lib/templates.ts";
 import { ASK } from "../tools/ask.ts";
-import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "./templates.ts";
 
 const APPROVAL_DECISIONS = ["approve", "edit", "reject", "respond"] as const;
 const DEFAULT_DECISIONS = APPROVAL_DECISIONS.slice(0, 3);

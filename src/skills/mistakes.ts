@@ -6,9 +6,9 @@ import { errorIn, type Problem, warningIn } from "../config/problems.ts";
 import type { YamlFile } from "../config/yaml-file.ts";
 import { isObject, stringsIn } from "../lib/json.ts";
 import { didYouMean, nearest } from "../lib/nearest.ts";
+import { asTemplate, namesUsedIn, templateFault } from "../lib/templates.ts";
 import { matchesRef } from "../tools/tool.ts";
 import { type Frontmatter, frontmatter, INERT_KEYS, RESERVED_KEYS } from "./frontmatter.ts";
-import { asTemplate, namesUsedIn, templateFault } from "./templates.ts";
 
 export function keyProblems(yaml: YamlFile): Problem[] {
   const value = yaml.value();
@@ -91,7 +91,7 @@ export function bodyProblems(file: string, line: number, body: string, { steps }
   return faults.map((message) => errorIn(file, line, `The body: ${message}`));
 }
 
-const SCOPE = ["input", "steps", "watch", "run"];
+const SCOPE = ["input", "headers", "events", "steps", "watch", "run"];
 
 /** A condition reads an unknown name as nil, so there a misspelt one has to be caught now. */
 function nameFaults(template: string, earlierSteps: string[], isCondition: boolean): string[] {

@@ -1,9 +1,9 @@
-// Platforms deliver a message again when they miss its acknowledgement, and sometimes when they do not.
+// Platforms and webhooks deliver a message again when they miss its acknowledgement, and sometimes when they do not.
 import { DAY } from "../lib/clock.ts";
 import type { Db, Tx } from "./store.ts";
 
-/** Slack's retries can go on for a day. */
-const REMEMBERED_MS = 2 * DAY;
+/** Slack retries for a day, and GitHub lets a person redeliver for three. */
+const REMEMBERED_MS = 7 * DAY;
 
 export async function wasHeard(db: Db, key: string): Promise<boolean> {
   return !!(await db.selectFrom("heard").select("key").where("key", "=", key).executeTakeFirst());

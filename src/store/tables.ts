@@ -26,7 +26,7 @@ export type RiskSource =
   | "trust"
   | "tainted"
   | "question";
-export type Origin = "schedule" | "chat" | "page" | "api";
+export type Origin = "schedule" | "webhook" | "chat" | "page" | "api";
 /** A run is also `parked`, without having ended, while it is at a cap. */
 export type Ending = "done" | "silent" | "failed" | "parked" | "expired" | "cancelled";
 export type RunStatus = "queued" | "running" | "waiting" | Ending;
@@ -90,6 +90,14 @@ export interface RunRow {
   urgent: Flag;
   /** It is urgent, and has been heard from, or its event has been sent in its place. */
   alerted: Flag;
+  /** Its input came from outside, and may hold anybody's words. */
+  outside: Flag;
+  headers: Json<JsonObject> | null;
+  /** Until `gatherUntil`, events with this key join it. */
+  groupKey: string | null;
+  gatherUntil: number | null;
+  /** How many events it stands for, repeats included. */
+  sightings: number;
   /** How many times over it may use its caps. */
   allowance: number;
   pastDailyCap: Flag;
@@ -208,6 +216,8 @@ export interface ActionRow {
   /** How many times it has escalated. Above zero it is overdue. */
   level: number;
   handedTo: string | null;
+  /** The approvers whom the rules named when it was handed over. */
+  handedUnder: string | null;
   /** There is someone to hand it to. */
   handable: Flag;
   escalateAt: number | null;
@@ -262,6 +272,7 @@ export interface NoticeRow {
     | "change"
     | "applicant"
     | "recovered"
+    | "resolved"
     | "parked"
     | "event"
     | "trust";
@@ -402,6 +413,10 @@ export interface AuditRow {
 
 export interface Tables {
   audit: AuditRow;
+  /** The events of a grouped burst. */
+  arrivals: { runId: string; position: number; key: string | null; input: Json<unknown> };
+  /** The run that a dedupe key last started. */
+  incidents: { trigger: string; key: string; runId: string; coolsAt: number };
   trust: TrustRow;
   /** A budget is a skill with daily caps of its own, or empty for the one that the rest share. */
   spending: { day: string; budget: string; tokens: number; cost: number };

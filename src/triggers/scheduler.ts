@@ -1,4 +1,4 @@
-import type { CurrentConfig, Trigger } from "../config/config.ts";
+import { type CurrentConfig, isSchedule, type Schedule } from "../config/config.ts";
 import { cancelRun } from "../inbox/endings.ts";
 import { callsOf } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
@@ -27,7 +27,7 @@ export class Scheduler {
 
   /** A slot and its run are recorded in one transaction, so a crash neither loses nor repeats it. */
   pass(): Promise<number | undefined> {
-    const { triggers } = this.deps.config();
+    const triggers = this.deps.config().triggers.filter(isSchedule);
     return this.deps.store.write(async (tx) => {
       await tx.db
         .deleteFrom("schedules")
@@ -43,7 +43,7 @@ export class Scheduler {
     });
   }
 
-  async #attend(tx: Tx, trigger: Trigger): Promise<number | undefined> {
+  async #attend(tx: Tx, trigger: Schedule): Promise<number | undefined> {
     const timing = `${trigger.cron} ${trigger.timezone}`;
     const stored = await tx.db
       .selectFrom("schedules")
@@ -65,7 +65,7 @@ export class Scheduler {
     return nextSlot(trigger, tx.now);
   }
 
-  async #fire(tx: Tx, trigger: Trigger, slot: number, earlier: number): Promise<void> {
+  async #fire(tx: Tx, trigger: Schedule, slot: number, earlier: number): Promise<void> {
     const notify = (kind: NoticeRow["kind"], cause: Phrase, times = 1): Promise<void> =>
       addNotice(tx, { person: trigger.owner, kind, subject: trigger.name, cause }, times);
 
@@ -101,7 +101,7 @@ export class Scheduler {
   }
 }
 
-async function makeRoom(tx: Tx, trigger: Trigger): Promise<"free" | "skipped" | "replaced"> {
+async function makeRoom(tx: Tx, trigger: Schedule): Promise<"free" | "skipped" | "replaced"> {
   const open = trigger.overlap === "allow" ? [] : await openRunsOfTrigger(tx.db, trigger.name);
   if (open.length === 0) return "free";
   if (trigger.overlap === "skip") return "skipped";

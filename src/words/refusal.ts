@@ -8,6 +8,8 @@ export type RefusalCode =
   | "closed"
   | "invalid"
   | "too_large"
+  | "too_many"
+  | "not_ready"
   | "unavailable";
 
 /** A request that Intray will not carry out. It is worded for the person who made it; `message` is the English. */

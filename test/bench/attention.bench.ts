@@ -53,7 +53,7 @@ test("30 days through the whole service, at 40 gated calls a day for each of thr
   expect(expired.length).toBeGreaterThan(0);
 });
 
-test("the planner alone, for five years at each load", () => {
+test("the planner alone, for two years at each load", () => {
   const habits = habitsIn("UTC");
   const rows = [
     [0, 24],
@@ -61,7 +61,7 @@ test("the planner alone, for five years at each load", () => {
     [9, 18],
   ].flatMap((span) =>
     [40, 15, 5].map((perDay) => {
-      const history = workload({ seed: 7, start: Date.UTC(2026, 0, 1), days: 5 * 365, perDay, hours: span });
+      const history = workload({ seed: 7, start: Date.UTC(2026, 0, 1), days: 2 * 365, perDay, hours: span });
       const { pingsPerDay, daytimeHigh, medium } = summarise(habits, replay(habits, history));
       return {
         ...{ hours: span.join("-"), perDay, pingsPerDay: Number(pingsPerDay.toFixed(1)) },

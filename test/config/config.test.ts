@@ -97,11 +97,17 @@ describe("an error names the line and the cure", () => {
     ["limits: { tokensPerDay: lots }", /a number above zero, or unlimited/],
     ["feishu: { mode: http }", /needs FEISHU_ENCRYPT_KEY/],
     [trigger('cron: "0 2 * * *"\n    channel: "#ops"'), /not its name/],
+    [trigger("owner: me"), /Say what starts it/],
+    [trigger("webhook: {}"), /secret: This is required/],
+    [trigger("webhook: { secret: x }\n    overlap: allow"), /:5: .*This is for a schedule/],
+    [trigger('cron: "0 2 * * *"\n    redact: true'), /This is for a webhook/],
+    [trigger("webhook: { secret: x }\n    if: action == 'opened'"), /Write input.action/],
+    [trigger("webhook: { secret: x }\n    resolves: input.ok"), /Give dedupe a key/],
     ["- a list", /Expected keys with values/],
   ])("%j", (text, message) => expect(() => load(text)).toThrow(message));
 });
 
-test.each(["model: ollama:llama3", trigger("webhook: { secret: x }")])(
+test.each(["model: ollama:llama3", trigger("mail: { host: x }")])(
   "a setting that is not built is refused: %j",
   (text) => {
     expect(() => load(text)).toThrow(/not available in this version/);

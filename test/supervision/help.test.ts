@@ -162,3 +162,16 @@ test("going on past a daily cap lets through only what is parked; a cap on cost 
   await intray.reconfigure({ limits: { costPerRun: 1 } });
   await expect(intray.run("support")).rejects.toThrow("needs a price for openai:scripted");
 });
+
+test("a daily cap's question outlives the run that carried it, and only an admin retries past the cap", async () => {
+  const { model, ...intray } = await startTeam({ config: { limits: { tokensPerDay: 100 } } });
+  model.script(say("Finished."));
+  const runs = [];
+  for (let count = 0; count < 3; count++) runs.push((await intray.run("support", "", "ops")).id);
+  await intray.post(`/runs/${runs[1]}/cancel`);
+  expect(await intray.actions("ops")).toMatchObject([{ runId: runs[2] }]);
+  expect(intray.audit("decision")).toMatchObject([{ by: "lead", onBehalfOf: "ops", detail: "cancel" }]);
+  expect((await intray.post(`/runs/${runs[2]}/retry`, { person: "ops" })).status).toBe(403);
+  await intray.post(`/runs/${runs[2]}/retry`);
+  expect((await intray.show(runs[2])).status).toBe("done");
+});

@@ -4,6 +4,7 @@ import { rule } from "../../src/config/rules.ts";
 import { matchesGlob } from "../../src/lib/glob.ts";
 import { matchArguments } from "../../src/policy/conditions.ts";
 import { assess } from "../../src/policy/risk.ts";
+import { approversIn, consult } from "../../src/policy/rules.ts";
 import { calls, say } from "../support/model-server.ts";
 import { refund, startTeam, TEAM } from "./team.ts";
 
@@ -29,6 +30,8 @@ describe("an argument pattern", () => {
     [PROD, {}, "maybe"],
     [PROD, { namespace: "" }, "maybe"],
     [PROD, { namespace: null, other: { namespace: "staging" } }, "maybe"],
+    [PROD, { namespace: "staging", items: [{ namespace: "staging" }, { name: "b" }] }, "maybe"],
+    [{ path: "/etc/*" }, { path: "/tmp/../etc/" }, "maybe"],
     [{ cluster: "prod*" }, {}, "no"],
     [{ "options.region": "eu-*" }, { options: { region: "eu-1" } }, "yes"],
     [{ region: "eu-*" }, { options: {} }, "maybe"],
@@ -188,6 +191,7 @@ test("a typo in a rule shuts its server; a reserved server, and a person's skill
     '"shop" is reserved for billing-bot, and this skill acts as support',
   );
   expect(await intray.post("/runs", { skill: "refunds", person: "ops" })).toMatchObject({ status: 403 });
+  expect(intray.audit("refusal")).toMatchObject([{ by: "ops", via: "api" }]);
   expect((await ops.slash("skills")).text).not.toContain("refunds");
   expect(await intray.run("billing", "", "ops")).toMatchObject({
     identity: "billing-bot",
@@ -198,4 +202,66 @@ test("a typo in a rule shuts its server; a reserved server, and a person's skill
   await expect(intray.run("billing")).rejects.toThrow(
     /intray.yaml:\d+: the rule for mcp:shop:refnd matches no tool.*Did you mean "mcp:shop:refund"/,
   );
+});
+
+const BIG = { tool: "mcp:shop:refund", args: { amount: { gt: 100 } }, approvers: ["boss"] };
+
+test.each([
+  [
+    "a rule that only may match",
+    [{ tool: "mcp:shop:refund", args: { cause: "late" }, approvers: ["ops"] }, BIG],
+  ],
+  ["an earlier rule about risk", [{ tool: "mcp:shop:*", risk: "high" }, BIG]],
+])("%s does not take a call from its approvers", (_, written) => {
+  const call = {
+    skill: "support",
+    tool: "mcp:shop:refund",
+    schema: { properties: { cause: {} } },
+    args: { amount: 900 },
+  };
+  expect(
+    approversIn(
+      consult(
+        written.map((each) => rule.parse(each)),
+        call,
+      ),
+      "ops",
+    ),
+  ).toEqual(["boss"]);
+});
+
+test("a new rule takes an Action from whoever it was handed to, and its unknown outcome stays with the approvers", async () => {
+  const { lead, ops, shop, ...intray } = await startTeam();
+  await intray.run("support", "", "ops");
+  await intray.press(ops, ops.messages[0], "Hand to…", { To: "lead" });
+  await intray.reconfigure({
+    rules: [{ tool: "mcp:shop:refund", args: { cause: "other" }, approvers: ["boss"] }],
+  });
+  expect([await intray.actions("lead"), await intray.actions("ops")]).toEqual([[], []]);
+
+  shop.hold();
+  await intray.whileBusy(async () => {
+    await intray.decide((await intray.actions("boss"))[0], "approve", { person: "boss" });
+    await expect.poll(() => shop.got("refund")).toHaveLength(1);
+    shop.kill();
+  });
+  const [unknown] = await intray.actions("boss");
+  expect([unknown.kind, (await intray.decide(unknown, "rerun", { person: "ops" })).status]).toEqual([
+    "unknown",
+    403,
+  ]);
+});
+
+test("calls that one run asks of different people expire only when each has had its time", async () => {
+  const people = { ...TEAM, boss: { ...TEAM.boss, attention: { days: ["fri"] } } };
+  const { model, ...intray } = await startTeam({ config: { people, rules: [BIG] } });
+  model.script(
+    calls(...[5, 500].map((amount) => ["shop__refund", { order: "A-1", amount }])),
+    say("Finished."),
+  );
+  await intray.run("support", "", "ops");
+  await intray.restart("2026-06-05T10:00+02:00");
+  expect(await intray.actions("boss")).toMatchObject([{ toldAt: expect.any(String), args: { amount: 500 } }]);
+  await intray.decide((await intray.actions("boss"))[0], "reject", { person: "boss" });
+  expect(await intray.all("ops")).toMatchObject([{ status: "expired" }]);
 });

@@ -237,3 +237,20 @@ test("urgent runs go first, and pass the daily cap", async () => {
   ]);
   expect(model.requests.map(({ input }) => input.includes("Plain"))).toEqual([false, false]);
 });
+
+test("what is urgent goes to the deputy of someone who is away, and to them if there is nobody", async () => {
+  const { lead, ops, ...intray } = await startTeam({
+    at: NIGHT,
+    config: {
+      people: { lead: { ...TEAM.lead, escalateTo: undefined }, ops: TEAM.ops },
+      triggers: { alert: alert({ escalateAfter: "never" }) },
+    },
+  });
+  const leave = async (user) =>
+    intray.press(user, await user.slash("settings"), "Away…", { "Back on": "2026-06-09" });
+  await leave(ops);
+  await intray.advance("1m");
+  expect([ops.messages.length, lead.messages.length]).toEqual([0, 1]);
+  await leave(lead);
+  expect(summaries(ops)).toEqual(["Urgent · support: approve refund?"]);
+});

@@ -28,7 +28,8 @@ test("restarts in staging earn trust under their own rule; production asks, and 
   await earn(label("staging-web"));
   expect(lead.messages.at(-1).text).toContain("so it is now low risk, and runs without asking");
   expect(await attempt(label("staging-db"))).toBe("unasked");
-  expect(await attempt(label("production"))).toBe("medium");
+  for (const name of ["production", "production, staging", "staging/../production", undefined])
+    expect(await attempt(label(name))).toBe("medium");
   expect(await attempt(label("staging-db"), "approve", "ops")).toBe("medium");
 
   home.writeSkill("support", { tools: ["mcp:shop:*"] }, "Look after the shop, boldly.");

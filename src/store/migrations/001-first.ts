@@ -29,6 +29,7 @@ create table runs (
   owner text not null, origin text not null, "trigger" text, "requestKey" text unique, channel text, under text,
   input text not null, "lateMs" bigint not null, "watchedBefore" text,
   identity text not null, shadow integer not null, urgent integer not null, alerted integer not null,
+  outside integer not null, headers text, "groupKey" text, "gatherUntil" bigint, sightings integer not null,
   allowance integer not null, "pastDailyCap" integer not null,
   status text not null, reason text, text text, stopping text,
   woken integer not null, "notBefore" bigint not null, retries integer not null, "activeMs" bigint not null,
@@ -67,7 +68,7 @@ create table actions (
   risk text not null, "riskSource" text not null, reason text not null, cause text, allowed text not null,
   preview text, repeats text, cap text, timeouts text not null,
   status text not null, decision text, "decidedBy" text, message text, via text, bulk integer not null,
-  addressed integer not null, level integer not null, "handedTo" text, handable integer not null,
+  addressed integer not null, level integer not null, "handedTo" text, "handedUnder" text, handable integer not null,
   "escalateAt" bigint, "expireAt" bigint, "createdAt" bigint not null, "toldAt" bigint, "closedAt" bigint
 );
 create index actions_to_escalate on actions ("escalateAt") where "escalateAt" is not null;
@@ -134,6 +135,17 @@ create table trust (
   approvals integer not null, since bigint not null, "loweredBy" text,
   unique (skill, tool, owner, rule)
 );
+
+create table arrivals (
+  "runId" text not null references runs (id), position integer not null, key text, input text not null,
+  primary key ("runId", position)
+);
+
+create table incidents (
+  "trigger" text not null, key text not null, "runId" text not null references runs (id), "coolsAt" bigint not null,
+  primary key ("trigger", key)
+);
+create index incidents_by_run on incidents ("runId");
 
 create table spending (
   day text not null, budget text not null, tokens bigint not null, cost double precision not null,

@@ -97,7 +97,9 @@ export const en = {
     page: "a command on the local page",
     api: "the API or CLI",
     schedule: (name: string) => `the schedule ${name}`,
-    short: { chat: "via chat", page: "via page", api: "via API", schedule: "schedule" },
+    webhook: (name: string) => `the webhook ${name}`,
+    seen: (amount: number) => count(amount, "event"),
+    short: { webhook: "webhook", chat: "via chat", page: "via page", api: "via API", schedule: "schedule" },
     late: (ms: number) => `${formatDuration(ms)} late`,
   },
   action: {
@@ -206,6 +208,7 @@ export const en = {
     trust: (amount: number) => `${count(amount, "change")} of trust`,
     urgent: (tally: string) => `Urgent: ${tally}`,
     trouble: {
+      resolved: " cleared",
       failed: " failed",
       skipped: " was skipped",
       missed: " was missed",

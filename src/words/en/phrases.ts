@@ -82,6 +82,7 @@ export const phrases = {
   stoppedBy: (person: string) => `Stopped by ${person} after a call was cut off.`,
   replacedByNewer: () => "A newer run of the schedule replaced it.",
   nowWith: (person: string) => `It now waits for ${person}.`,
+  resolvedItself: () => "Its sender says that it has been resolved.",
   runEnded: () => "The run has ended.",
 
   // What cut a call off.

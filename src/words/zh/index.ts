@@ -96,7 +96,9 @@ export const zh: Words = {
     page: "本地页面",
     api: "API 或命令行",
     schedule: (name) => `定时任务 ${name}`,
-    short: { chat: "来自聊天", page: "来自页面", api: "来自 API", schedule: "定时任务" },
+    webhook: (name) => `Webhook ${name}`,
+    seen: (amount) => `共 ${figure(amount)} 个事件`,
+    short: { webhook: "Webhook", chat: "来自聊天", page: "来自页面", api: "来自 API", schedule: "定时任务" },
     late: (ms) => `延迟 ${duration(ms)}`,
   },
   action: {
@@ -192,6 +194,7 @@ export const zh: Words = {
     trust: (amount) => `${amount} 项信任变更`,
     urgent: (tally) => `紧急：${tally}`,
     trouble: {
+      resolved: " 已解除",
       failed: " 失败",
       skipped: " 被跳过",
       missed: " 错过",

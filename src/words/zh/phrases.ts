@@ -79,6 +79,7 @@ export const phrases: Words["phrases"] = {
   stoppedBy: (person) => `调用中断后，${person} 停止了运行。`,
   replacedByNewer: () => "已被该定时任务的新一次运行取代。",
   nowWith: (person) => `现在由 ${person} 处理。`,
+  resolvedItself: () => "发送方报告问题已解决。",
   runEnded: () => "运行已结束。",
 
   serviceStopped: () => "调用进行中，Intray 停止了。",

@@ -1,6 +1,6 @@
 import { Context, Liquid, toValue } from "liquidjs";
-import { messageOf } from "../lib/errors.ts";
-import { asText, type JsonObject, mapStrings } from "../lib/json.ts";
+import { messageOf } from "./errors.ts";
+import { asText, type JsonObject, mapStrings } from "./json.ts";
 
 const liquid = new Liquid({
   // A misspelt name must not become an empty argument. `if` and `default` may still test for one.
@@ -65,6 +65,13 @@ export function renderArgs(args: JsonObject, scope: Scope): JsonObject {
   });
   // As it will be stored and sent: a date becomes text.
   return JSON.parse(JSON.stringify(rendered));
+}
+
+/** The value of one expression, which is undefined if a name in it does not exist. */
+export function valueOfExpression(template: string, scope: Scope): unknown {
+  return toValue(
+    liquid.evalValueSync(template.match(WHOLE_EXPRESSION)?.[1] ?? "nil", contextFor(scope, false)),
+  );
 }
 
 /** A condition may be written with or without its braces. */

@@ -1,0 +1,121 @@
+// The shape of one entry under `triggers`.
+import { z } from "zod";
+import { HOUR } from "../lib/clock.ts";
+import { isObject } from "../lib/json.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "../lib/templates.ts";
+import { duration, oneOrMore, readAs, readDuration, section } from "./fields.ts";
+import { TIMEOUTS } from "./limits.ts";
+import { cronPattern, timeZone } from "./time-fields.ts";
+
+const EVENT_NAMES = ["input", "headers", "payload"];
+
+function checkTemplate(template: string, context: z.RefinementCtx): void {
+  const fault = templateFault(template);
+  if (fault) {
+    context.addIssue(`Bad template: ${fault}`);
+    return;
+  }
+  // An unknown name reads as nil, and would filter out every event without a word.
+  const [stray] = namesUsedIn(template).find(([root = ""]) => !EVENT_NAMES.includes(root)) ?? [];
+  if (stray)
+    context.addIssue(
+      `There is nothing called "${stray}".${didYouMean(stray, EVENT_NAMES) || ` Write input.${stray}.`}`,
+    );
+}
+
+const IN_QUOTES = 'Write a template in quotes, such as "{{ input.id }}"';
+
+/** With or without its braces. */
+const template = z.string(IN_QUOTES).transform(asTemplate).superRefine(checkTemplate);
+const expression = template.refine(
+  isOneExpression,
+  "Write it as one expression, such as input.status == 'firing'",
+);
+
+const headerName = z
+  .string()
+  .regex(/^[\w-]+$/, "Expected the name of a header")
+  .toLowerCase();
+
+const webhook = section({
+  secret: z.preprocess(
+    (value) => (typeof value === "number" ? String(value) : value),
+    z.string().min(1, "Give it a long random value"),
+  ),
+  header: headerName.optional(),
+  idHeader: headerName.optional(),
+  perMinute: z.int().min(1).default(2000),
+});
+
+/** `true` takes the defaults, and `false` turns it off. */
+function switchable<Shape extends z.ZodType>(shape: Shape) {
+  return z
+    .preprocess((value) => (value === true ? {} : value === false ? undefined : value), shape.optional())
+    .optional();
+}
+
+const INTAKE = {
+  if: expression.optional(),
+  each: expression.optional(),
+  resolves: expression.optional(),
+  dedupe: switchable(section({ key: template.optional(), cooldown: duration.default(HOUR) })),
+  group: z
+    .preprocess(
+      (value) => (isObject(value) ? value : { wait: value }),
+      section({
+        wait: duration.refine((ms) => ms > 0 && ms <= 24 * HOUR, "Wait from 1s to 24h"),
+        by: template.optional(),
+      }),
+    )
+    .optional(),
+  redact: switchable(
+    section({ keep: oneOrMore(z.string()).default([]), drop: oneOrMore(z.string()).default([]) }),
+  ),
+};
+
+const SCHEDULE = {
+  cron: cronPattern.optional(),
+  timezone: timeZone.optional(),
+  input: z.unknown().optional(),
+  /** The longest lateness, in milliseconds, at which a missed slot still runs. */
+  catchUp: readAs("true, false or a duration such as 2h", (value) => {
+    if (typeof value === "boolean") return value ? Infinity : 0;
+    return readDuration(value);
+  }).optional(),
+  overlap: z.enum(["skip", "replace", "allow"]).optional(),
+};
+
+export const trigger = section(
+  {
+    skill: z.string(),
+    owner: z.string().optional(),
+    ...SCHEDULE,
+    webhook: webhook.optional(),
+    ...INTAKE,
+    channel: z
+      .string()
+      .regex(
+        /^([CG][A-Z0-9_]+|oc_\w+)$/,
+        "Expected the ID of a Slack channel (C012AB3CD) or of a Feishu group (oc_…), not its name",
+      )
+      .optional(),
+    approvers: oneOrMore(z.string()).default([]),
+    urgent: z.boolean().default(false),
+    ...TIMEOUTS,
+  },
+  ["mail"],
+)
+  .superRefine((written, context) => {
+    const complain = (key: string, message: string): void =>
+      context.addIssue({ code: "custom", path: [key], message });
+    if (!written.cron && !written.webhook) return context.addIssue("Say what starts it: cron or webhook.");
+    const [kind, others] = written.webhook ? ["schedule", SCHEDULE] : ["webhook", INTAKE];
+    for (const [key, value] of Object.entries(written)) {
+      if (key in others && value !== undefined)
+        complain(key, `This is for a ${kind}. Remove it, or make that a trigger of its own.`);
+    }
+    if (written.resolves && !written.dedupe?.key)
+      complain("resolves", "Give dedupe a key, which says what has been resolved.");
+  })
+  .transform(({ catchUp = Infinity, overlap = "skip" as const, ...rest }) => ({ ...rest, catchUp, overlap }));

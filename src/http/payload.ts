@@ -1,0 +1,41 @@
+// A webhook's body, as its sender meant it.
+import { groupBy } from "../lib/collections.ts";
+import { DEEPEST_JSON, isTooDeep, tryParseExactly } from "../lib/json.ts";
+import { clip } from "../lib/text.ts";
+import { Refusal } from "../words/refusal.ts";
+
+export function readPayload(body: Buffer, contentType = "", encoding = "identity"): unknown {
+  if (encoding !== "identity") throw new Refusal("invalid", "Send the body uncompressed.");
+  if (/^multipart\//i.test(contentType))
+    throw new Refusal("invalid", "Send JSON, a URL-encoded form or text, not multipart.");
+  const payload = interpret(decode(body, contentType.match(/charset="?([\w-]+)/i)?.[1]), contentType);
+  if (isTooDeep(payload))
+    throw new Refusal("invalid", `The body nests more than ${DEEPEST_JSON} levels deep.`);
+  return payload;
+}
+
+function decode(body: Buffer, charset = "utf-8"): string {
+  try {
+    return new TextDecoder(charset).decode(body);
+  } catch {
+    throw new Refusal("invalid", `The charset ${clip(charset, 40)} is not known. Send UTF-8.`);
+  }
+}
+
+function interpret(text: string, contentType: string): unknown {
+  const isJson = /[/+]json\b/i.test(contentType);
+  // curl calls whatever it sends a form, and some senders call their JSON text.
+  const json = isJson || /^\s*[[{]/.test(text) ? tryParseExactly(text) : undefined;
+  if (json !== undefined) return json;
+  if (isJson && text.trim()) throw new Refusal("malformed", "The body is not valid JSON.");
+  const isForm = /x-www-form-urlencoded/i.test(contentType) && /^[^\s=&]+=/.test(text);
+  if (!isForm) return text;
+
+  const fields = groupBy(new URLSearchParams(text), ([name]) => name).map((same) => [
+    same[0][0],
+    same.length > 1 ? same.map(([, value]) => value) : same[0][1],
+  ]);
+  const form = Object.fromEntries(fields);
+  // As GitHub and Slack wrap their JSON.
+  return (fields.length === 1 && typeof form.payload === "string" && tryParseExactly(form.payload)) || form;
+}

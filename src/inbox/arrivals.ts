@@ -1,0 +1,26 @@
+import type { Db, Tx } from "../store/store.ts";
+import { fromJson, type RunRow } from "../store/tables.ts";
+
+/** All the events of a grouped burst, oldest first. For any other run, its input alone. */
+export async function eventsOf(db: Db, run: Pick<RunRow, "id" | "input" | "groupKey">): Promise<unknown[]> {
+  if (run.groupKey === null) return [fromJson(run.input)];
+  const rows = await db
+    .selectFrom("arrivals")
+    .select("input")
+    .where("runId", "=", run.id)
+    .orderBy("position")
+    .execute();
+  return rows.map(({ input }) => fromJson(input));
+}
+
+/** For a run that is started again: the same events, and their repeats and resolutions from now on. */
+export async function passEventsOn(tx: Tx, from: string, runId: string): Promise<void> {
+  for (const arrival of await tx.db.selectFrom("arrivals").selectAll().where("runId", "=", from).execute()) {
+    await tx.db
+      .insertInto("arrivals")
+      .values({ ...arrival, runId })
+      .onConflict((row) => row.doNothing())
+      .execute();
+  }
+  await tx.db.updateTable("incidents").set({ runId }).where("runId", "=", from).execute();
+}

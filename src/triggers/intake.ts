@@ -1,0 +1,110 @@
+// What becomes of events from outside. One transaction takes a whole delivery, so it is taken once or not at all.
+import type { Trigger } from "../config/config.ts";
+import { gather, noteIncident, noteSighting, resolveIncident } from "../inbox/incidents.ts";
+import { addNotice } from "../inbox/notices.ts";
+import { startRun } from "../inbox/runs.ts";
+import { noteFailure } from "../inbox/troubles.ts";
+import type { JsonObject } from "../lib/json.ts";
+import type { Catalogue } from "../policy/catalogue.ts";
+import { redact } from "../policy/redaction.ts";
+import type { Skill } from "../skills/skill.ts";
+import { noteHeard, wasHeard } from "../store/heard.ts";
+import type { Store, Tx } from "../store/store.ts";
+import { Refusal } from "../words/refusal.ts";
+import { type Event, sift } from "./sifting.ts";
+
+export interface Delivery {
+  /** The same on every attempt of its sender's, if it gives one. */
+  id: string | undefined;
+  payload: unknown;
+  headers: JsonObject;
+}
+
+/** The ids of the runs that it started or joined, and how many of its events went each other way. */
+export interface Receipt {
+  runs: string[];
+  repeats: number;
+  filtered: number;
+  resolved: number;
+  redelivered: boolean;
+}
+
+/** Throws Refusal, having kept nothing, if the delivery cannot be taken. */
+export async function takeIn(
+  { store, catalogue }: { store: Store; catalogue: Catalogue },
+  trigger: Trigger,
+  delivery: Delivery,
+): Promise<Receipt> {
+  const events = sift(trigger, delivery.payload, delivery.headers);
+  const skill = events.some(({ fate }) => fate === "run")
+    ? await skillFor(store, catalogue, trigger)
+    : undefined;
+  return store.write(async (tx) => {
+    const receipt: Receipt = { runs: [], repeats: 0, filtered: 0, resolved: 0, redelivered: false };
+    const deliveryKey = delivery.id && JSON.stringify([trigger.name, delivery.id]);
+    if (deliveryKey && (await wasHeard(tx.db, deliveryKey))) return { ...receipt, redelivered: true };
+    if (deliveryKey) await noteHeard(tx, deliveryKey);
+
+    for (const event of events) {
+      if (event.fate === "resolve" && event.key)
+        receipt.resolved += Number(await resolveIncident(tx, trigger, event.key));
+      else if (event.fate !== "run" || !skill) receipt.filtered++;
+      else if (event.key && (await noteSighting(tx, trigger.name, event.key))) receipt.repeats++;
+      else receipt.runs.push(await start(tx, trigger, skill, event, delivery.headers));
+    }
+    return { ...receipt, runs: [...new Set(receipt.runs)] };
+  });
+}
+
+/** A skill that only lacks a server or a model still gets its run, which parks and can be retried. */
+async function skillFor(
+  store: Store,
+  catalogue: Catalogue,
+  { skill, name, owner, urgent }: Trigger,
+): Promise<Skill> {
+  const written = catalogue.asWritten(skill);
+  if (written) return written;
+  const cause = catalogue.faultOf(skill) ?? "";
+  await store.write(async (tx) => {
+    await addNotice(tx, { person: owner, kind: "unavailable", subject: name, cause, urgent });
+    await noteFailure(tx, { skill, owner, trigger: name });
+  });
+  throw new Refusal(
+    "not_ready",
+    "This trigger's skill cannot be read, so nothing was kept. Send it again later.",
+  );
+}
+
+async function start(
+  tx: Tx,
+  trigger: Trigger,
+  skill: Skill,
+  event: Event,
+  rawHeaders: JsonObject,
+): Promise<string> {
+  const { name, owner, channel, urgent, group, dedupe } = trigger;
+  const [input, headers] = [event.input, rawHeaders].map((value) =>
+    JSON.parse(tx.secrets.maskJson(JSON.stringify(trigger.redact ? redact(value, trigger.redact) : value))),
+  );
+  const begin = (more = {}): Promise<string> =>
+    startRun(tx, {
+      skill,
+      owner,
+      channel,
+      urgent,
+      input,
+      headers,
+      origin: "webhook",
+      trigger: name,
+      outside: true,
+      ...more,
+    });
+  const runId = group
+    ? await gather(tx, name, { ...event, input }, () =>
+        begin({ groupKey: event.groupKey, gatherUntil: tx.now + group.wait }),
+      )
+    : await begin();
+  if (event.key && dedupe)
+    await noteIncident(tx, { trigger: name, key: event.key, runId, coolsAt: tx.now + dedupe.cooldown });
+  return runId;
+}

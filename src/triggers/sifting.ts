@@ -1,0 +1,59 @@
+// Splits a delivery into events, and says what each is for. Pure. Keys are taken before redaction, and kept as hashes.
+import type { Trigger } from "../config/config.ts";
+import { messageOf } from "../lib/errors.ts";
+import { sha256 } from "../lib/hash.ts";
+import type { JsonObject } from "../lib/json.ts";
+import { holds, renderText, type Scope, valueOfExpression } from "../lib/templates.ts";
+import { figure } from "../lib/text.ts";
+import { fingerprintOf } from "../policy/fingerprint.ts";
+import { Refusal } from "../words/refusal.ts";
+
+const MOST_EVENTS = 1000;
+
+export interface Event {
+  input: unknown;
+  fate: "run" | "resolve" | "filter";
+  /** Absent where the trigger does not dedupe. */
+  key: string | undefined;
+  groupKey: string;
+}
+
+export function sift(trigger: Trigger, payload: unknown, headers: JsonObject): Event[] {
+  const scopeFor = (input: unknown): Scope => ({
+    values: { input, payload, headers },
+    timezone: trigger.timezone,
+  });
+  try {
+    const list = trigger.each && valueOfExpression(trigger.each, scopeFor(payload));
+    // A delivery with no such list, as a sender's test often is, is one event.
+    const inputs: unknown[] = Array.isArray(list) ? list : [payload];
+    if (inputs.length > MOST_EVENTS) throw new Error(`it has more than ${figure(MOST_EVENTS)} events`);
+    return inputs.map((input) => {
+      const scope = scopeFor(input);
+      const fate = fateOf(trigger, scope);
+      const key =
+        trigger.dedupe && fate !== "filter"
+          ? sha256(keyOf(trigger.dedupe.key, scope) ?? fingerprintOf(input))
+          : undefined;
+      return { input, fate, key, groupKey: sha256(keyOf(trigger.group?.by, scope) ?? "") };
+    });
+  } catch (error) {
+    throw new Refusal("invalid", `The trigger ${trigger.name} cannot take this: ${messageOf(error)}.`);
+  }
+}
+
+/** `resolves` comes first, so that a filter for what is firing does not hide what has stopped. */
+function fateOf(trigger: Trigger, scope: Scope): Event["fate"] {
+  if (trigger.resolves && holds(trigger.resolves, scope)) return "resolve";
+  return trigger.if === undefined || holds(trigger.if, scope) ? "run" : "filter";
+}
+
+/** Undefined if the event lacks what the template names: one key for all such events would hide all but the first. */
+function keyOf(template: string | undefined, scope: Scope): string | undefined {
+  try {
+    const key = template && renderText(template, scope).trim();
+    return key && !key.includes("[object Object]") ? key : undefined;
+  } catch {
+    return undefined;
+  }
+}
