@@ -105,7 +105,7 @@ async function assemble(
   const checkpoints = await openCheckpoints(home.checkpoints, store.db, log);
   onStop(() => checkpoints.db.close());
 
-  const toolbox = new Toolbox({ clock, log, secrets });
+  const toolbox = new Toolbox({ clock, log, secrets, store });
   onStop(() => toolbox.stop());
   const adapters = { ...(await chatAdapters(env, firstConfig)), local: createLocalAdapter() };
   const wakeAll = (): void => {
@@ -119,6 +119,8 @@ async function assemble(
     settings.setPreferences.bind(settings),
   ];
   const deps = {
+    home,
+    reload: () => settings.reload(),
     store,
     toolbox,
     adapters,
@@ -149,12 +151,10 @@ async function assemble(
   let isReady = false;
   const http: HttpDeps = {
     ...deps,
-    home,
     token,
     warm: waitAtMost(clock, WARM_UP_MS, toolbox.settled()),
     stopping: stopping.signal,
     isReady: () => isReady && !stopping.signal.aborted,
-    reload: () => settings.reload(),
   };
   loops.push(new Loop("heartbeat", heartbeat(http), deps));
   const listener = await listen(createApp(http), address);

@@ -3,7 +3,7 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { route } from "./attention/routing.ts";
-import { type Config, withPreferences } from "./config/config.ts";
+import { type Config, secretsIn, withPreferences } from "./config/config.ts";
 import { setPerson } from "./config/edit.ts";
 import type { Home } from "./config/home.ts";
 import { loadConfig } from "./config/load.ts";
@@ -132,8 +132,7 @@ export class Settings {
         return current;
       });
       this.#file = config;
-      for (const secret of [config.heartbeatUrl, ...config.triggers.map(({ webhook }) => webhook?.secret)])
-        this.deps.secrets.add(secret);
+      for (const secret of secretsIn(config)) this.deps.secrets.add(secret);
       return moved.map((key) => warningIn(home.config, null, `A change to ${key} applies after a restart.`));
     } catch (error) {
       return problemsOf(error);

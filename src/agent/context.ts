@@ -1,4 +1,5 @@
 // What a person is shown beside a call, so that they do not approve it blind.
+
 import { aboutRun, audit } from "../inbox/audit.ts";
 import { argsOf } from "../inbox/ledger.ts";
 import type { RepeatKeys } from "../inbox/repeats.ts";
@@ -9,6 +10,7 @@ import { renderArgs, renderText } from "../lib/templates.ts";
 import { assess, gateFor } from "../policy/risk.ts";
 import { type CallRow, toJson } from "../store/tables.ts";
 import { phrase, say } from "../words/phrase.ts";
+import { send } from "./calling.ts";
 import { type Job, TransientFault } from "./job.ts";
 
 export function repeatKeys({ skill }: Job, call: CallRow): RepeatKeys {
@@ -40,7 +42,7 @@ export async function readPreview(job: Job, call: CallRow): Promise<string | nul
       detail: `The preview of ${call.tool}.`,
     }),
   );
-  const outcome = await job.deps.toolbox.call(preview.tool, args);
+  const outcome = await send(job, call, preview.tool, args);
   if (outcome.kind === "cut-off") throw new TransientFault(outcome.cause);
   return outcome.kind === "failed" ? failed(outcome.text) : picked(outcome.text, preview.pick);
 }

@@ -10,7 +10,7 @@ import { MOST_TRIES, stuckOn } from "../policy/loops.ts";
 import { chooseModel } from "../policy/readiness.ts";
 import { textBeforeMarker } from "../policy/silence.ts";
 import type { CallRow } from "../store/tables.ts";
-import { ASK } from "../tools/ask.ts";
+import { ASK } from "../tools/builtins/ask.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type Phrase, phrase, WORDS } from "../words/phrase.ts";

@@ -9,8 +9,9 @@ import { DEFAULT_GATE } from "../skills/frontmatter.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables.ts";
-import { ASK } from "../tools/ask.ts";
+import { ASK } from "../tools/builtins/ask.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
+import { send } from "./calling.ts";
 import { readPreview, repeatKeys } from "./context.ts";
 import type { Job } from "./job.ts";
 import { judge } from "./judge.ts";
@@ -99,7 +100,7 @@ async function make(job: Job, call: CallRow): Promise<void> {
   });
   if (!started) return;
 
-  const outcome = await job.deps.toolbox.call(call.tool, argsOf(call));
+  const outcome = await send(job, call);
   // A read that was cut off by a shutdown stays started, and so is made again afterwards.
   if (outcome.kind === "cut-off" && isReplayable(call)) job.signal.throwIfAborted();
   await job.record((tx, run) => {

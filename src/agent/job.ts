@@ -1,10 +1,12 @@
 import type { CurrentConfig } from "../config/config.ts";
+import type { Home } from "../config/home.ts";
 import type { Outcome } from "../inbox/endings.ts";
 import { getRun } from "../inbox/runs.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { CapReached } from "../policy/caps.ts";
+import type { Catalogue } from "../policy/catalogue.ts";
 import { grantedTools, offerTo } from "../policy/readiness.ts";
 import type { Skill } from "../skills/skill.ts";
 import { type Lease, LeaseLost, renewLease } from "../store/queue.ts";
@@ -18,6 +20,8 @@ import { type Phrase, phrase, say } from "../words/phrase.ts";
 export interface AgentDeps {
   store: Store;
   toolbox: Toolbox;
+  catalogue: Catalogue;
+  home: Home;
   config: CurrentConfig;
   clock: Clock;
   log: Log;

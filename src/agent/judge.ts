@@ -1,4 +1,5 @@
 // What the rules, the skill and trust make of a call, at the moment of asking.
+
 import type { Rule } from "../config/rules.ts";
 import { hasReadOpenWorld, type Judgement, type NewCall } from "../inbox/ledger.ts";
 import { trustIn, useOf } from "../inbox/trust.ts";
@@ -8,6 +9,8 @@ import { standingOf, withTrust } from "../policy/trust.ts";
 import type { Tx } from "../store/store.ts";
 import { type RunRow, toJson } from "../store/tables.ts";
 import { allFaults, argumentFaults } from "../tools/arguments.ts";
+import type { Vetted } from "../tools/builtins/builtin.ts";
+import { findBuiltin } from "../tools/builtins/index.ts";
 import type { Tool } from "../tools/tool.ts";
 import { say } from "../words/phrase.ts";
 import type { Job } from "./job.ts";
@@ -67,11 +70,19 @@ export async function toNewCall(job: Job, moment: Moment, request: Request): Pro
       state: "invalid",
       result: request.fault,
     };
-  const { tool, args } = request;
+  const { tool } = request;
+  const vetted = await vet(job, moment, tool, request.args);
+  const args = "args" in vetted ? vetted.args : request.args;
   const { judgement, denied } = await judge(job, moment, tool, args);
   const call = { ...judgement, tool: tool.ref, proposedArgs: toJson(args) };
-  const faults = say(allFaults(argumentFaults(tool.schema, args)));
-  if (faults) return { ...call, state: "invalid", result: `The arguments do not fit. ${faults}` };
+  if ("fault" in vetted) return { ...call, state: "invalid", result: vetted.fault };
   if (denied) return { ...call, state: "refused", result: denied.deny ?? "" };
   return { ...call, state: job.skill.shadow && call.effect ? "shadowed" : "proposed", result: null };
+}
+
+async function vet(job: Job, { tx, run }: Moment, tool: Tool, args: JsonObject): Promise<Vetted<JsonObject>> {
+  const faults = say(allFaults(argumentFaults(tool.schema, args)));
+  if (faults) return { fault: `The arguments do not fit. ${faults}` };
+  const circumstances = { db: tx.db, run, reach: job.skill.reach, config: job.deps.config() };
+  return findBuiltin(tool.ref)?.vet(args, circumstances) ?? { args };
 }

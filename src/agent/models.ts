@@ -1,13 +1,13 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
 import { z } from "zod";
-import type { ProviderAccess } from "../config/config.ts";
-import type { ModelRef, Provider } from "../config/schema.ts";
+import type { Client, ProviderAccess } from "../config/providers.ts";
 import { MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { messageOf } from "../lib/errors.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { clip, oneLine } from "../lib/text.ts";
+import type { Model } from "../policy/readiness.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
@@ -17,7 +17,7 @@ const ANSWER_TIMEOUT_MS = 10 * MINUTE;
 
 // The clients load on first use. They neither retry, since a run that waits should give up its worker,
 // nor stream, since the OpenAI client would then fetch a tokenizer from a third party.
-const CLIENTS: Record<Provider, (model: string, access: ProviderAccess) => Promise<BaseChatModel>> = {
+const CLIENTS: Partial<Record<Client, (model: string, access: ProviderAccess) => Promise<BaseChatModel>>> = {
   async anthropic(model, { apiKey = "none", baseUrl }) {
     const { ChatAnthropic } = await import("@langchain/anthropic");
     // Without streaming, the SDK refuses a limit much above this.
@@ -35,12 +35,13 @@ const CLIENTS: Record<Provider, (model: string, access: ProviderAccess) => Promi
 /** One attempt. Throws TransientFault where another might succeed, and parks the run where it could not. */
 export async function callModel(
   job: Job,
-  model: ModelRef,
+  model: Model,
   messages: BaseMessage[],
   tools: Tool[],
 ): Promise<AIMessage> {
-  const { config, clock, secrets } = job.deps;
-  const client = await CLIENTS[model.provider](model.name, config().providers[model.provider]);
+  const { clock, secrets } = job.deps;
+  const client = await CLIENTS[model.access.client]?.(model.name, model.access);
+  if (!client) throw setback("This provider is not available in this version of Intray.");
   const equipped = (tools.length > 0 && client.bindTools?.(tools.map(toolToFunction))) || client;
   const tooSlow = new Error(`no answer within ${formatDuration(ANSWER_TIMEOUT_MS)}`);
   return withDeadline(clock, ANSWER_TIMEOUT_MS, tooSlow, async (deadline) => {

@@ -13,7 +13,7 @@ import { asText } from "../lib/json.ts";
 import { count } from "../lib/text.ts";
 import type { Skill } from "../skills/skill.ts";
 import { type CallRow, fromJson, type RunRow, sayStored } from "../store/tables.ts";
-import { ASK } from "../tools/ask.ts";
+import { ASK } from "../tools/builtins/ask.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import { cutResult } from "../tools/toolbox.ts";
 import type { Situation } from "./proposal.ts";

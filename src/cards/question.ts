@@ -2,7 +2,7 @@
 import type { z } from "zod";
 import type { ActionView } from "../inbox/views.ts";
 import { fromJson } from "../store/tables.ts";
-import { question } from "../tools/ask.ts";
+import { question } from "../tools/builtins/ask.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block } from "./card.ts";
 import { button } from "./intent.ts";

@@ -17,9 +17,9 @@ export function brief(text: string | null, length: number): string {
 
 /** "the schedule nightly, 11h late" */
 export function startedBy({ origin, trigger, lateMs, sightings }: RunFacts, words: Words): string {
-  if (origin === "webhook")
+  if (origin === "webhook" || origin === "mail")
     return (
-      words.origin.webhook(trigger ?? "") +
+      words.origin[origin](trigger ?? "") +
       (sightings > 1 ? words.listSeparator + words.origin.seen(sightings) : "")
     );
   if (origin !== "schedule") return words.origin[origin];

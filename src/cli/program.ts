@@ -4,6 +4,7 @@ import { AUDIT_TYPES } from "../inbox/audit.ts";
 import { VERSION } from "../lib/package.ts";
 import { Refusal } from "../words/refusal.ts";
 import * as inbox from "./inbox.ts";
+import { addMcpCommands } from "./mcp-commands.ts";
 import { printError } from "./output.ts";
 import { status } from "./status.ts";
 
@@ -40,23 +41,7 @@ export async function runCli(argv: string[]): Promise<void> {
     inbox.link(home(), person, options),
   );
 
-  const mcp = program.command("mcp").description("list and approve the servers in .mcp.json");
-  mcp
-    .command("list", { isDefault: true })
-    .showHelpAfterError("The others are: intray mcp approve, intray mcp revoke")
-    .description("list each entry")
-    .option("--json", "print JSON")
-    .action(async (options) => (await import("./mcp.ts")).list(home(), options));
-  mcp
-    .command("approve [names...]")
-    .description("show what a server will run, and allow it")
-    .option("--all", "every entry that waits for approval")
-    .option("-y, --yes", "do not ask, even at a terminal")
-    .action(async (names, options) => (await import("./mcp.ts")).approve(home(), names, options));
-  mcp
-    .command("revoke <name>")
-    .description("stop a server, and take its approval back")
-    .action(async (name) => (await import("./mcp.ts")).revoke(home(), name));
+  addMcpCommands(program, home);
 
   acting("run <skill> [input...]", "start a skill in the background")
     .option("--input-json <json>", "the input, for a skill that takes fields")

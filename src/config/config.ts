@@ -2,8 +2,10 @@ import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import type { Locale } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { mailSecrets } from "./mail.ts";
+import type { ModelRef, Providers } from "./providers.ts";
 import type { Rule } from "./rules.ts";
-import { type Attention, type ConfigFile, type ModelRef, type Provider, preferences } from "./schema.ts";
+import { type Attention, type ConfigFile, preferences } from "./schema.ts";
 
 export interface Person {
   id: string;
@@ -31,17 +33,12 @@ export function isSchedule(trigger: Trigger): trigger is Schedule {
   return trigger.cron !== undefined;
 }
 
-export interface ProviderAccess {
-  keyVariable: string;
-  apiKey: string | undefined;
-  baseUrl: string | undefined;
-}
-
 /** intray.yaml with every default filled in and every name checked. */
-export interface Config extends Pick<ConfigFile, "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl"> {
+export interface Config
+  extends Pick<ConfigFile, "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl" | "smtp"> {
   rules: (Rule & { line: number | null })[];
   model: ModelRef | undefined;
-  providers: Record<Provider, ProviderAccess>;
+  providers: Providers;
   people: Person[];
   /** Each is told as a person is, by the habits of its first trigger's owner, but cannot act. Its id starts with #. */
   channels: Person[];
@@ -96,4 +93,14 @@ export function actingPerson(config: Config, id: string | undefined): Person {
     config.people.map((known) => known.id),
   );
   throw new Refusal("invalid", `There is no person "${id}" in intray.yaml.${guess}`);
+}
+
+/** What intray.yaml holds that must never be shown. */
+export function secretsIn({ heartbeatUrl, triggers, providers, smtp }: Config): (string | undefined)[] {
+  return [
+    heartbeatUrl,
+    ...triggers.map(({ webhook }) => webhook?.secret),
+    ...[...providers.values()].map(({ apiKey }) => apiKey),
+    ...mailSecrets(smtp, triggers),
+  ];
 }

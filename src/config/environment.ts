@@ -3,12 +3,13 @@ import type { Secrets } from "../lib/secrets.ts";
 import { notBuilt } from "./fields.ts";
 import type { Home } from "./home.ts";
 import { errorIn, FileError, type Problem } from "./problems.ts";
+import { BASE_URL_VARIABLES } from "./providers.ts";
 import { readTextFile } from "./text-file.ts";
 import type { Env } from "./variables.ts";
 
 const RESERVED = ["INTRAY_DATABASE_URL"];
-const ADDRESSES = ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "SLACK_API_URL"];
-const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/;
+const ADDRESSES = [...BASE_URL_VARIABLES, "SLACK_API_URL"];
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|TOKEN_BEDROCK)$/;
 const SHORTEST_API_TOKEN = 16;
 const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]+)\s*=\s*(.*)$/;
 

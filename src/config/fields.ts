@@ -43,6 +43,11 @@ export function readDuration(value: unknown): number | undefined {
 
 export const duration = readAs("a duration such as 90s, 30m, 2h or 1d", readDuration);
 
+export const webAddress = z.url({
+  protocol: /^https?$/,
+  error: "Expected a URL that starts with http:// or https://",
+});
+
 /** One sentence for each fault, led by the name of its field. */
 export function explainIssues(error: z.ZodError): { path: Path; message: string }[] {
   return error.issues.flatMap((issue) => {

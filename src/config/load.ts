@@ -3,11 +3,12 @@ import { sep } from "node:path";
 import { parse as parseYaml, visit } from "yaml";
 import { isObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
-import type { Config, Person, ProviderAccess, Trigger } from "./config.ts";
+import type { Config, Person, Trigger } from "./config.ts";
 import type { Path } from "./fields.ts";
 import { type Home, resolvePath } from "./home.ts";
 import { errorIn, FileError, type Problem } from "./problems.ts";
-import { type ConfigFile, configFile, DEFAULT_ATTENTION, type ModelRef, type Provider } from "./schema.ts";
+import { modelForKey, noSuchProvider, resolveProviders } from "./providers.ts";
+import { type ConfigFile, configFile, DEFAULT_ATTENTION } from "./schema.ts";
 import { readTextFile } from "./text-file.ts";
 import { type Env, expand, explainUnset } from "./variables.ts";
 import { YamlFile } from "./yaml-file.ts";
@@ -58,11 +59,13 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
       "HTTP mode needs FEISHU_ENCRYPT_KEY, without which anyone could forge a click.",
     );
   const folders = resolveFolders(file, home, complain);
+  const providers = resolveProviders(file.providers, env);
+  if (file.model && !providers.has(file.model.provider))
+    complain(["model"], noSuchProvider(file.model.provider, providers));
   if (problems.length > 0) throw new FileError(problems);
 
-  const providers = { anthropic: access("anthropic", file, env), openai: access("openai", file, env) };
   const model = file.model ?? modelForKey(providers);
-  const { listen, limits, feishu, prices, heartbeatUrl } = file;
+  const { listen, limits, feishu, prices, heartbeatUrl, smtp } = file;
   return {
     ...{
       listen,
@@ -70,6 +73,7 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
       feishu,
       prices,
       heartbeatUrl,
+      smtp,
       model,
       providers,
       people,
@@ -153,19 +157,4 @@ function resolveFolders(file: ConfigFile, home: Home, complain: Complain): strin
     }
     return folder;
   });
-}
-
-function access(provider: Provider, file: ConfigFile, env: Env): ProviderAccess {
-  const prefix = provider.toUpperCase();
-  return {
-    keyVariable: `${prefix}_API_KEY`,
-    apiKey: env[`${prefix}_API_KEY`] || undefined,
-    baseUrl: file.providers[provider]?.baseUrl ?? (env[`${prefix}_BASE_URL`] || undefined),
-  };
-}
-
-/** A key alone is enough to get started. */
-function modelForKey(providers: Config["providers"]): ModelRef | undefined {
-  if (providers.anthropic.apiKey) return { provider: "anthropic", name: "claude-sonnet-4-5" };
-  return providers.openai.apiKey ? { provider: "openai", name: "gpt-5-mini" } : undefined;
 }

@@ -2,34 +2,15 @@
 
 import { z } from "zod";
 import { MINUTE } from "../lib/clock.ts";
-import { didYouMean } from "../lib/nearest.ts";
-import { duration, oneOrMore, readAs, section } from "./fields.ts";
+import { duration, oneOrMore, readAs, section, webAddress } from "./fields.ts";
 import { CAPS } from "./limits.ts";
+import { smtp } from "./mail.ts";
+import { modelRef, providers } from "./providers.ts";
 import { rule } from "./rules.ts";
 import { clockTime, quietHours, timeZone } from "./time-fields.ts";
 import { trigger } from "./triggers.ts";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
-export const PROVIDERS = ["anthropic", "openai"] as const;
-const RESERVED_PROVIDERS = ["bedrock", "google", "ollama", "openrouter"];
-
-export type Provider = (typeof PROVIDERS)[number];
-export interface ModelRef {
-  provider: Provider;
-  name: string;
-}
-
-export const modelRef = z.string().transform((text, context): ModelRef => {
-  const [, prefix = "", name = ""] = text.match(/^([^:]+):(.+)$/) ?? [];
-  const provider = PROVIDERS.find((known) => known === prefix);
-  if (provider) return { provider, name };
-  context.addIssue(
-    RESERVED_PROVIDERS.includes(prefix)
-      ? `The provider ${prefix} is not available in this version. For a compatible server, write openai:${name} and set providers.openai.baseUrl.`
-      : `Write the provider and then the model, such as openai:gpt-5-mini or anthropic:claude-sonnet-4-5.${didYouMean(prefix, PROVIDERS)}`,
-  );
-  return z.NEVER;
-});
 
 export const listenAddress = readAs("a host and port such as 127.0.0.1:7463", (value) => {
   const [, host = "127.0.0.1", port] = String(value).match(/^(?:(\[[\da-f:]+\]|[\w.-]+):)?(\d{1,5})$/i) ?? [];
@@ -90,13 +71,6 @@ export const preferences = attention
   .extend({ timezone: timeZone, locale: z.enum(["en", "zh"]) })
   .partial();
 
-const webAddress = z.url({
-  protocol: /^https?$/,
-  error: "Expected a URL that starts with http:// or https://",
-});
-
-const provider = section({ baseUrl: webAddress.optional() });
-
 const limits = section({
   concurrency: z.int().min(1).max(256).default(8),
   steps: CAPS.steps.default(40),
@@ -114,10 +88,8 @@ export const configFile = section(
   {
     listen: listenAddress.prefault("127.0.0.1:7463"),
     model: modelRef.optional(),
-    providers: section(
-      { anthropic: provider.optional(), openai: provider.optional() },
-      RESERVED_PROVIDERS,
-    ).default({}),
+    providers: providers.default({}),
+    smtp: smtp.optional(),
     people: z.record(personId, person).default({}),
     attention: attention.partial().default({}),
     triggers: z.record(personId, trigger).default({}),

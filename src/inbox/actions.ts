@@ -14,7 +14,7 @@ import {
   type Timeouts,
   toJson,
 } from "../store/tables.ts";
-import { ASK } from "../tools/ask.ts";
+import { ASK } from "../tools/builtins/ask.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { argsOf, endCall, moveCall } from "./ledger.ts";

@@ -34,7 +34,7 @@ export type Decision =
 /** Who acts, and by which way in. */
 export interface Actor {
   person: string;
-  via: Exclude<Origin, "schedule" | "webhook">;
+  via: Extract<Origin, "chat" | "page" | "api">;
 }
 
 export interface DecisionDeps {

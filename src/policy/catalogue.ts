@@ -28,6 +28,10 @@ export class Catalogue {
     return this.shelf.list().find((file) => file.id === id)?.skill;
   }
 
+  folderOf(id: string): string | undefined {
+    return this.shelf.list().find((file) => file.id === id)?.folder;
+  }
+
   hashOf(id: string): string | undefined {
     const text = this.asWritten(id)?.text;
     return text === undefined ? undefined : sha256(text);

@@ -1,7 +1,7 @@
 import { groupBy } from "../lib/collections.ts";
 import { canonicalJson } from "../lib/json.ts";
 import { type CallRow, fromJson } from "../store/tables.ts";
-import { ASK } from "../tools/ask.ts";
+import { ASK } from "../tools/builtins/ask.ts";
 
 export const MOST_TRIES = 3;
 

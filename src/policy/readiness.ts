@@ -1,11 +1,13 @@
 import type { Config } from "../config/config.ts";
 import type { Path } from "../config/fields.ts";
 import { formatProblem, isError } from "../config/problems.ts";
+import { type ModelRef, nameOfModel, noSuchProvider, type ProviderAccess } from "../config/providers.ts";
 import type { Rule } from "../config/rules.ts";
-import type { ModelRef } from "../config/schema.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import type { SkillFile } from "../skills/shelf.ts";
 import type { Skill } from "../skills/skill.ts";
+import { ASK } from "../tools/builtins/ask.ts";
+import { BUILTINS, findBuiltin } from "../tools/builtins/index.ts";
 import { matchesRef, type Offer, parseRef, type Tool, type Unavailable } from "../tools/tool.ts";
 import { capsFor } from "./caps.ts";
 import { assess } from "./risk.ts";
@@ -32,6 +34,7 @@ export function readiness({ skill, problems }: SkillFile, servers: Servers, conf
 
 /** What a server offers this skill. A rule that names none of its tools is taken for a typo, and shuts it. */
 export function offerTo(skill: Skill, server: string, servers: Servers, { rules }: Config): Offer {
+  if (!server) return { tools: [ASK, ...BUILTINS.map((builtin) => builtin.toolFor(skill.reach))] };
   const offer = servers.offer(server);
   if ("reason" in offer) return offer;
   if (offer.reservedFor !== undefined && offer.reservedFor !== skill.identity) {
@@ -65,6 +68,10 @@ export function grantedTools(skill: Skill, servers: Servers, config: Config): Re
     for (const tool of matching) granted.set(tool.ref, tool);
   }
   const tools = [...granted.values()];
+  for (const { ref } of tools) {
+    const lack = findBuiltin(ref)?.lack(skill.reach, config);
+    if (lack) return notReady(`${ref}: ${lack}`);
+  }
 
   for (const pattern of Object.keys(skill.interruptOn)) {
     if (tools.some(({ ref }) => matchesRef(pattern, ref))) continue;
@@ -98,17 +105,24 @@ function callFault(call: Call, tool: Tool, hasUnwantedEffect: boolean): string |
   return missing === undefined ? undefined : `${tool.ref} needs the argument "${missing}".`;
 }
 
-export function chooseModel(skill: Skill, config: Config): ModelRef | NotReady {
+export type Model = ModelRef & { access: ProviderAccess };
+
+export function chooseModel(skill: Skill, config: Config): Model | NotReady {
   const model = skill.model ?? config.model;
   if (!model)
     return notReady("It needs a model. Put ANTHROPIC_API_KEY or OPENAI_API_KEY in .env, and restart.");
+  const [name, access] = [nameOfModel(model), config.providers.get(model.provider)];
+  if (!access) return notReady(`model: ${noSuchProvider(model.provider, config.providers)}`, ["model"]);
+  // Ollama passes a model that is tagged as cloud on to its own servers.
+  if (skill.localOnly && (!access.isLocal || /[:-]cloud$/.test(model.name))) {
+    return notReady(
+      `It is localOnly, and ${name} is hosted. Name a model of Ollama's on this machine, or of a provider that has local: true.`,
+    );
+  }
   const { costPerRun, costPerDay } = capsFor(skill, config.limits);
-  const name = `${model.provider}:${model.name}`;
   if (Math.min(costPerRun, costPerDay) < Infinity && !config.prices[name])
     return notReady(`A cap on cost needs a price for ${name}. Add it under prices in intray.yaml.`);
-  const { apiKey, baseUrl, keyVariable } = config.providers[model.provider];
-  if (apiKey || baseUrl) return model;
-  return notReady(`${name} needs a key. Put ${keyVariable} in .env, and restart.`);
+  return access.lacks ? notReady(`${name} needs ${access.lacks}.`) : { ...model, access };
 }
 
 function notReady(reason: string, mistakeAt?: Path): NotReady {

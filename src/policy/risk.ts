@@ -3,7 +3,7 @@ import type { JsonObject } from "../lib/json.ts";
 import type { Gate } from "../skills/frontmatter.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Risk, RiskSource } from "../store/tables.ts";
-import { ASK } from "../tools/ask.ts";
+import { ASK } from "../tools/builtins/ask.ts";
 import { matchesRef, type Tool } from "../tools/tool.ts";
 import { consult } from "./rules.ts";
 

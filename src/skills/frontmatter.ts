@@ -1,23 +1,33 @@
 // The shape of a SKILL.md's frontmatter.
 
 import { z } from "zod";
-import { oneOrMore, section } from "../config/fields.ts";
+import { notBuilt, oneOrMore, section } from "../config/fields.ts";
 import { CAPS, TIMEOUTS } from "../config/limits.ts";
-import { modelRef, personId } from "../config/schema.ts";
+import { modelRef } from "../config/providers.ts";
+import { REACH } from "../config/reach.ts";
+import { personId } from "../config/schema.ts";
 import { stringsIn } from "../lib/json.ts";
 import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "../lib/templates.ts";
-import { ASK } from "../tools/ask.ts";
+import { ASK } from "../tools/builtins/ask.ts";
+import { BUILTINS } from "../tools/builtins/index.ts";
+import { matchesRef } from "../tools/tool.ts";
 
 const APPROVAL_DECISIONS = ["approve", "edit", "reject", "respond"] as const;
 const DEFAULT_DECISIONS = APPROVAL_DECISIONS.slice(0, 3);
 
+const BUILTIN_REFS = [ASK, ...BUILTINS].map(({ ref }) => ref);
+
 const toolPattern = z.string().superRefine((pattern, context) => {
-  if (/^mcp:[^:*]+:([^*]+\*?|\*)$/.test(pattern) || pattern === ASK.ref) return;
-  context.addIssue(
-    /^(api|builtin):/.test(pattern)
-      ? `"${pattern}" is not available in this version of Intray, which has MCP tools and builtin:ask.`
-      : `"${pattern}" is not a tool. Write mcp:<server>:<tool>, or mcp:<server>:* for all of a server's tools.`,
-  );
+  if (/^mcp:[^:*]+:([^*]+\*?|\*)$/.test(pattern)) return;
+  if (pattern.startsWith("builtin:")) {
+    if (!BUILTIN_REFS.some((ref) => matchesRef(pattern, ref)))
+      context.addIssue(`Intray has no "${pattern}". It has ${BUILTIN_REFS.join(", ")}.`);
+  } else if (pattern.startsWith("api:")) context.addIssue(notBuilt(`"${pattern}"`));
+  else {
+    context.addIssue(
+      `"${pattern}" is not a tool. Write mcp:<server>:<tool>, or mcp:<server>:* for all of a server's tools.`,
+    );
+  }
 });
 
 const oneTool = toolPattern.refine((ref) => !ref.endsWith("*"), "Name one tool, without a *");
@@ -113,11 +123,13 @@ export const frontmatter = z.object({
   steps: z.array(step).max(200, "Use at most 200 steps").optional(),
   watch: oneOrMore(watchCall).default([]),
   shadow: z.boolean().default(false),
+  localOnly: z.boolean().default(false),
+  ...REACH,
   identity: personId.optional(),
   limits: section(CAPS).partial().default({}),
 });
 
 export type Frontmatter = z.infer<typeof frontmatter>;
 
-export const RESERVED_KEYS = ["localOnly", "worktree"];
+export const RESERVED_KEYS = ["worktree"];
 export const INERT_KEYS = ["license", "compatibility", "metadata"];

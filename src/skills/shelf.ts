@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Home } from "../config/home.ts";
 import { errorIn, FileError, type Problem, problemsOf } from "../config/problems.ts";
 import { readTextFile } from "../config/text-file.ts";
@@ -10,6 +10,8 @@ import { parseSkill, type Skill } from "./skill.ts";
 export interface SkillFile {
   id: string;
   file: string;
+  /** Where the files are that it may read on demand. */
+  folder?: string;
   /** Absent when there is an error among the problems. */
   skill?: Skill;
   problems: Problem[];
@@ -70,7 +72,7 @@ function readSkillFile(id: string, file: string): SkillFile {
     if (!/\.md$/.test(file))
       throw new FileError([errorIn(file, null, "This has to be a folder that Intray can read.")]);
     const { skill, warnings } = parseSkill(id, file, readTextFile(file) ?? "");
-    return { id, file, skill, problems: warnings };
+    return { id, file, folder: dirname(file), skill, problems: warnings };
   } catch (error) {
     return { id, file, problems: problemsOf(error) };
   }

@@ -1,7 +1,8 @@
 import type { Path } from "../config/fields.ts";
 import { errorIn, FileError, isError, type Problem, warningIn } from "../config/problems.ts";
-import type { ModelRef } from "../config/schema.ts";
+import type { ModelRef } from "../config/providers.ts";
 import { YamlFile } from "../config/yaml-file.ts";
+import type { Reach } from "../tools/builtins/builtin.ts";
 import { toolRef } from "../tools/tool.ts";
 import { type Frontmatter, frontmatter, type Gate, type Step } from "./frontmatter.ts";
 import { bodyProblems, callProblems, keyProblems, misplacedGates } from "./mistakes.ts";
@@ -18,6 +19,9 @@ export interface Skill {
   steps: Step[] | undefined;
   watch: Pick<Step, "tool" | "args">[];
   shadow: boolean;
+  /** It refuses a hosted model. */
+  localOnly: boolean;
+  reach: Reach;
   /** Whom its agent acts as. */
   identity: string;
   limits: Frontmatter["limits"];
@@ -35,6 +39,7 @@ export function parseSkill(id: string, file: string, text: string): { skill: Ski
   if (atFirstSight.some(isError)) throw new FileError(atFirstSight);
 
   const fields = yaml.parse(frontmatter);
+  const { hosts, programs, delegates, recipients } = fields;
   const allowed = readAllowedTools(fields, yaml);
   const skill: Skill = {
     id,
@@ -46,6 +51,8 @@ export function parseSkill(id: string, file: string, text: string): { skill: Ski
     steps: fields.steps,
     watch: fields.watch,
     shadow: fields.shadow,
+    localOnly: fields.localOnly,
+    reach: { hosts, programs, delegates, recipients },
     identity: fields.identity ?? id,
     limits: fields.limits,
     body,

@@ -3,6 +3,9 @@
 
 import type { JsonObject } from "../lib/json.ts";
 import { type Phrase, say, type Words } from "../words/phrase.ts";
+import type { ChatTables } from "./chat-tables.ts";
+import type { LoginTables } from "./logins-tables.ts";
+import type { MailTables } from "./mail-tables.ts";
 
 declare const content: unique symbol;
 export type Json<T> = string & { readonly [content]: T };
@@ -26,7 +29,7 @@ export type RiskSource =
   | "trust"
   | "tainted"
   | "question";
-export type Origin = "schedule" | "webhook" | "chat" | "page" | "api";
+export type Origin = "schedule" | "webhook" | "mail" | "delegate" | "chat" | "page" | "api";
 /** A run is also `parked`, without having ended, while it is at a cap. */
 export type Ending = "done" | "silent" | "failed" | "parked" | "expired" | "cancelled";
 export type RunStatus = "queued" | "running" | "waiting" | Ending;
@@ -411,7 +414,7 @@ export interface AuditRow {
   hash: string;
 }
 
-export interface Tables {
+export interface Tables extends MailTables, LoginTables, ChatTables {
   audit: AuditRow;
   /** The events of a grouped burst. */
   arrivals: { runId: string; position: number; key: string | null; input: Json<unknown> };

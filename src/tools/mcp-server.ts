@@ -12,6 +12,7 @@ import type { Log } from "../lib/log.ts";
 import { VERSION } from "../lib/package.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { oneLine } from "../lib/text.ts";
+import type { Store } from "../store/store.ts";
 import { phrase, say } from "../words/phrase.ts";
 import type { Launch } from "./mcp-file.ts";
 import { errorToOutcome, resultToOutcome } from "./mcp-results.ts";
@@ -25,6 +26,8 @@ const MOST_TOOL_PAGES = 50;
 const NEVER_MS = 2 ** 31 - 1;
 
 export interface ServerDeps {
+  /** Absent where a home is only being looked at. */
+  store?: Store | undefined;
   clock: Clock;
   log: Log;
   secrets: Secrets;

@@ -18,8 +18,13 @@ export interface Unavailable {
 /** What a server offers now, or why it offers nothing. */
 export type Offer = { tools: Tool[]; reservedFor?: string | undefined } | Unavailable;
 
+export interface Image {
+  mimeType: string;
+  base64: string;
+}
+
 export type CallOutcome =
-  | { kind: "done" | "failed"; text: string }
+  | { kind: "done" | "failed"; text: string; images?: Image[] }
   /** The request may have been carried out, but no answer came. */
   | { kind: "cut-off"; cause: Phrase };
 

@@ -3,7 +3,7 @@ import { formatProblem } from "../config/problems.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { figure, head } from "../lib/text.ts";
-import { ASK } from "./ask.ts";
+import type { Builtin, CallContext } from "./builtins/builtin.ts";
 import { McpServer, type ServerDeps } from "./mcp-server.ts";
 import type { ApprovedEntry } from "./server-approvals.ts";
 import { type CallOutcome, type Offer, parseRef } from "./tool.ts";
@@ -17,6 +17,7 @@ export class Toolbox {
   #fileFault: string | undefined;
   readonly #servers = new Map<string, McpServer>();
   readonly #retiring = new Set<McpServer>();
+  readonly #stopping = new AbortController();
 
   constructor(private readonly deps: ServerDeps) {}
 
@@ -49,7 +50,6 @@ export class Toolbox {
   }
 
   offer(server: string): Offer {
-    if (!server) return { tools: [ASK] };
     const offer = this.#servers.get(server)?.offer ?? {
       reason: this.#whyNotRunning(server),
       transient: false,
@@ -61,13 +61,26 @@ export class Toolbox {
     const { server, name } = parseRef(ref);
     const outcome = await this.#servers.get(server)?.call(name, args);
     if (!outcome) return { kind: "failed", text: `Nothing was sent. ${this.#whyNotRunning(server)}` };
-    if (outcome.kind === "cut-off") return outcome;
-    // Masked before it is cut, so that the cut cannot leave half a secret behind.
-    return { kind: outcome.kind, text: cutResult(this.deps.secrets.mask(outcome.text), LONGEST_RESULT) };
+    return this.#fitToKeep(outcome);
+  }
+
+  async callBuiltin(
+    builtin: Builtin,
+    args: JsonObject,
+    context: Omit<CallContext, "signal">,
+  ): Promise<CallOutcome> {
+    return this.#fitToKeep(await builtin.call(args, { ...context, signal: this.#stopping.signal }));
   }
 
   async stop(): Promise<void> {
+    this.#stopping.abort(new Error("Intray was stopped"));
     await Promise.all([...this.#servers.values(), ...this.#retiring].map((server) => server.stop()));
+  }
+
+  #fitToKeep(outcome: CallOutcome): CallOutcome {
+    if (outcome.kind === "cut-off") return outcome;
+    // Masked before it is cut, so that the cut cannot leave half a secret behind.
+    return { ...outcome, text: cutResult(this.deps.secrets.mask(outcome.text), LONGEST_RESULT) };
   }
 
   async #retire(server: McpServer): Promise<void> {

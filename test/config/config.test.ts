@@ -107,12 +107,9 @@ describe("an error names the line and the cure", () => {
   ])("%j", (text, message) => expect(() => load(text)).toThrow(message));
 });
 
-test.each(["model: ollama:llama3", trigger("mail: { host: x }")])(
-  "a setting that is not built is refused: %j",
-  (text) => {
-    expect(() => load(text)).toThrow(/not available in this version/);
-  },
-);
+test.each([trigger("mail: { host: x }")])("a setting that is not built is refused: %j", (text) => {
+  expect(() => load(text)).toThrow(/not available in this version/);
+});
 
 describe(".env", () => {
   const read = (text, inherited = {}) =>

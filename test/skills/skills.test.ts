@@ -64,7 +64,7 @@ describe("reading a skill", () => {
     ["shadow: yes", /Expected true or false/],
     ["shadowMode: true", /would not honour "shadowMode"/],
     ["tokensPerRun: 10", /belongs under limits/],
-    ["tools: [builtin:eval]", /not available in this version/],
+    ["tools: [builtin:eval]", /Intray has no "builtin:eval"/],
     ["steps:\n  - { id: a, tool: mcp:a:b }", /:3: steps uses mcp:a:b, which is not granted/],
     ["tools: mcp:a:b\nsteps:\n  - { id: a, tool: mcp:a:b }\n  - { id: a, tool: mcp:a:b }", /:5: Two steps are called "a"/],
     ["tools: mcp:a:b\nsteps:\n  - id: a\n    tool: mcp:a:b\n    args:\n      x: {{ input }}", /Put quotes around a template/],

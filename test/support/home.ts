@@ -16,9 +16,12 @@ import { SHOP_SERVER } from "./bundle-shop.ts";
 
 export const LOOPBACK_GUARD = `--import=${new URL("loopback-only.mjs", import.meta.url)}`;
 
+/** In memory where the system has such a folder: every commit waits for the disk. */
+const SCRATCH = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
+
 /** A new home, removed when the test ends. */
 export function makeHome(files = {}) {
-  const parent = realpathSync(mkdtempSync(join(tmpdir(), "intray-")));
+  const parent = realpathSync(mkdtempSync(join(SCRATCH, "intray-")));
   onTestFinished(() => rmSync(parent, { recursive: true, force: true, maxRetries: 3 }));
   const paths = locateHome(join(parent, "home"), {});
   const home = {

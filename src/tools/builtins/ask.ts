@@ -1,6 +1,6 @@
 // The tool with which a model asks a person for help. It is never called: the person's answer is its result.
 import { z } from "zod";
-import type { Tool } from "./tool.ts";
+import type { Tool } from "../tool.ts";
 
 export const question = z.object({
   problem: z.string().min(1).max(2000).describe("Where you are stuck, and what you need to know"),

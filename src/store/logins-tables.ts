@@ -1,0 +1,1 @@
+export type LoginTables = Record<never, never>;

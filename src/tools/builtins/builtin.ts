@@ -1,0 +1,78 @@
+// What a tool of Intray's own is made of. It goes through the same gate and ledger as any other.
+import { z } from "zod";
+import type { Config } from "../../config/config.ts";
+import type { Home } from "../../config/home.ts";
+import type { Clock } from "../../lib/clock.ts";
+import type { JsonObject } from "../../lib/json.ts";
+import type { Db, Store } from "../../store/store.ts";
+import type { CallRow, RunRow } from "../../store/tables.ts";
+import type { CallOutcome, Tool } from "../tool.ts";
+
+/** How far a skill's frontmatter lets the built-in tools reach. */
+export interface Reach {
+  hosts: string[];
+  programs: string[];
+  delegates: string[];
+  /** Absent: anyone. */
+  recipients: string[] | undefined;
+}
+
+export interface Circumstances {
+  db: Db;
+  run: RunRow;
+  reach: Reach;
+  config: Config;
+}
+
+export interface CallContext extends Circumstances {
+  store: Store;
+  call: CallRow;
+  clock: Clock;
+  home: Home;
+  /** Where the skill's own files are. */
+  skillFolder: string | undefined;
+  /** Aborts when the service can wait no longer for the call. */
+  signal: AbortSignal;
+}
+
+export type Vetted<Args> = { args: Args } | { fault: string };
+
+interface Definition<Args> extends Pick<Tool, "annotations"> {
+  name: string;
+  describe(reach: Reach): string;
+  input: z.ZodType<Args>;
+  /** Why a skill cannot have it, if it cannot. */
+  lack?(reach: Reach, config: Config): string | undefined;
+  /** Refuses or completes the arguments: before anyone is asked, and again before the call, since they may be edited. */
+  vet?(args: Args, circumstances: Circumstances): Vetted<Args> | Promise<Vetted<Args>>;
+  call(args: Args, context: CallContext): Promise<CallOutcome>;
+}
+
+export interface Builtin {
+  ref: string;
+  toolFor(reach: Reach): Tool;
+  lack(reach: Reach, config: Config): string | undefined;
+  vet(args: JsonObject, circumstances: Circumstances): Promise<Vetted<JsonObject>>;
+  call(args: JsonObject, context: CallContext): Promise<CallOutcome>;
+}
+
+export function builtin<Args extends JsonObject>(definition: Definition<Args>): Builtin {
+  const { name, annotations, input } = definition;
+  const [ref, schema] = [`builtin:${name}`, z.toJSONSchema(input, { io: "input" })];
+  const vet = async (written: JsonObject, circumstances: Circumstances): Promise<Vetted<Args>> => {
+    const { data: args, error } = input.safeParse(written);
+    if (error) return { fault: z.prettifyError(error) };
+    return definition.vet?.(args, circumstances) ?? { args };
+  };
+  return {
+    ref,
+    toolFor: (reach) => ({ ref, schema, annotations, description: definition.describe(reach) }),
+    lack: (reach, config) => definition.lack?.(reach, config),
+    vet,
+    async call(written, context) {
+      const vetted = await vet(written, context);
+      if ("fault" in vetted) return { kind: "failed", text: `Nothing was done. ${vetted.fault}` };
+      return definition.call(vetted.args, context);
+    },
+  };
+}
