@@ -1,8 +1,11 @@
 // Hands a claimed call to whoever makes it: a server, or a tool of Intray's own.
+
 import { argsOf } from "../inbox/ledger.ts";
 import { getRun } from "../inbox/runs.ts";
 import type { JsonObject } from "../lib/json.ts";
-import type { CallRow } from "../store/tables.ts";
+import type { Db } from "../store/store.ts";
+import type { CallRow, RunRow } from "../store/tables.ts";
+import type { Circumstances } from "../tools/builtins/builtin.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
 import type { CallOutcome } from "../tools/tool.ts";
 import type { Job } from "./job.ts";
@@ -14,18 +17,19 @@ export async function send(
   ref = call.tool,
   args: JsonObject = argsOf(call),
 ): Promise<CallOutcome> {
-  const { toolbox, store, clock, config, home, catalogue } = job.deps;
+  const { toolbox, store, clock, home } = job.deps;
   const builtin = findBuiltin(ref);
   if (!builtin) return toolbox.call(ref, args);
-  return toolbox.callBuiltin(builtin, args, {
-    store,
-    clock,
-    home,
-    call,
-    db: store.db,
-    run: await getRun(store.db, call.runId),
-    reach: job.skill.reach,
-    config: config(),
-    skillFolder: catalogue.folderOf(job.skill.id),
-  });
+  const circumstances = circumstancesOf(job, store.db, await getRun(store.db, call.runId));
+  return toolbox.callBuiltin(builtin, args, { ...circumstances, store, clock, home, call });
+}
+
+export function circumstancesOf({ skill, deps }: Job, db: Db, run: RunRow): Circumstances {
+  return {
+    db,
+    run,
+    reach: skill.reach,
+    config: deps.config(),
+    skillFolder: deps.catalogue.folderOf(skill.id),
+  };
 }

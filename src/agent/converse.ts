@@ -1,6 +1,6 @@
 // One turn of a model: ask it, and read its answer as calls, a letter or silence.
 
-import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import type { AIMessage } from "@langchain/core/messages";
 import { addSpending, spendingDay, spendingOn } from "../inbox/spending.ts";
 import { isObject, isTooDeep } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
@@ -16,9 +16,9 @@ import type { Tool } from "../tools/tool.ts";
 import { type Phrase, phrase, WORDS } from "../words/phrase.ts";
 import { AtCap, type Job, setback } from "./job.ts";
 import type { Request } from "./judge.ts";
-import { callModel, wasCutShort } from "./models.ts";
+import { consult } from "./model/consult.ts";
+import { wasCutShort } from "./model/request.ts";
 import { conclude, type Proposal, type Situation } from "./proposal.ts";
-import { transcript } from "./transcript.ts";
 
 const MOST_CALLS_IN_A_TURN = 200;
 
@@ -30,10 +30,7 @@ export async function askModel(job: Job, situation: Situation): Promise<Proposal
   const model = chooseModel(job.skill, config());
   if ("reason" in model) throw setback(model.reason);
 
-  const tools = [...job.tools().filter((tool) => tool !== ASK), ASK];
-  const messages = transcript(job.skill, situation);
-  const answer = await callModel(job, model, messages, tools);
-  const spent = spentOn(messages, answer, config().prices[`${model.provider}:${model.name}`]);
+  const { answer, tools, spent } = await consult(job, model, situation);
   // At once, since it is spent even if the run is cancelled before its turn is recorded.
   await store.write((tx) => addSpending(tx, spendingDay(config(), tx.now).day, budgetOf(job.skill), spent));
 
@@ -65,14 +62,6 @@ async function requireAllowance({ deps, skill }: Job, { run, history }: Situatio
   };
   const cap = capReached(capsFor(skill, config.limits), run, inRun, today);
   if (cap) throw new AtCap(cap);
-}
-
-/** A server that reports no usage must not escape the caps, so it is taken at three characters a token. */
-function spentOn(messages: BaseMessage[], answer: AIMessage, price = { input: 0, output: 0 }): Spent {
-  const guess = (content: unknown): number => Math.ceil(JSON.stringify(content).length / 3);
-  const input = answer.usage_metadata?.input_tokens || guess(messages.map(({ content }) => content));
-  const output = answer.usage_metadata?.output_tokens || guess([answer.content, answer.tool_calls]);
-  return { tokens: input + output, cost: (input * price.input + output * price.output) / 1_000_000 };
 }
 
 function askForHelp({ tool, proposedArgs, result }: CallRow, { locale }: Situation): Proposal {

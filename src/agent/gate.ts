@@ -2,6 +2,7 @@
 
 import { route } from "../attention/routing.ts";
 import { askAbout, askOutcome } from "../inbox/actions.ts";
+import { keepImages } from "../inbox/images.ts";
 import { argsOf, callsOf, endCall, findTurn, moveCall, refuseCall, startCall } from "../inbox/ledger.ts";
 import { gateFor } from "../policy/risk.ts";
 import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
@@ -10,9 +11,11 @@ import { refreshCardsOfCall } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables.ts";
 import { ASK } from "../tools/builtins/ask.ts";
+import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { send } from "./calling.ts";
 import { readPreview, repeatKeys } from "./context.ts";
+import { startDelegate } from "./delegating.ts";
 import type { Job } from "./job.ts";
 import { judge } from "./judge.ts";
 
@@ -94,7 +97,9 @@ async function make(job: Job, call: CallRow): Promise<void> {
       await route(tx, job.deps.config());
     } else {
       const claimed = { ...call, ...repeatKeys(job, call), rule: judgement.rule };
-      return startCall(tx, run, claimed).then(() => claimed);
+      await startCall(tx, run, claimed);
+      if (call.tool !== DELEGATE.ref) return claimed;
+      await startDelegate(job, tx, run, claimed);
     }
     return undefined;
   });
@@ -103,8 +108,11 @@ async function make(job: Job, call: CallRow): Promise<void> {
   const outcome = await send(job, call);
   // A read that was cut off by a shutdown stays started, and so is made again afterwards.
   if (outcome.kind === "cut-off" && isReplayable(call)) job.signal.throwIfAborted();
-  await job.record((tx, run) => {
-    if (outcome.kind !== "cut-off") return endCall(tx, run, started, outcome.kind, outcome.text);
+  await job.record(async (tx, run) => {
+    if (outcome.kind !== "cut-off") {
+      await keepImages(tx, call, outcome.images ?? []);
+      return endCall(tx, run, started, outcome.kind, outcome.text);
+    }
     return isReplayable(call)
       ? endCall(tx, run, call, "failed", say(outcome.cause))
       : cutOff(job, tx, run, started, outcome.cause);

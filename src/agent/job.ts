@@ -30,7 +30,7 @@ export interface AgentDeps {
 
 /** Ends the run from wherever it is thrown. */
 export class RunOver extends Error {
-  override readonly name = "RunOver";
+  override readonly name: string = "RunOver";
 
   constructor(readonly outcome: Outcome) {
     super(say(outcome.reason ?? outcome.status));

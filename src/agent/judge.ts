@@ -1,6 +1,7 @@
 // What the rules, the skill and trust make of a call, at the moment of asking.
 
 import type { Rule } from "../config/rules.ts";
+import { hasTaintedTask } from "../inbox/delegation.ts";
 import { hasReadOpenWorld, type Judgement, type NewCall } from "../inbox/ledger.ts";
 import { trustIn, useOf } from "../inbox/trust.ts";
 import type { JsonObject } from "../lib/json.ts";
@@ -13,6 +14,7 @@ import type { Vetted } from "../tools/builtins/builtin.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
 import type { Tool } from "../tools/tool.ts";
 import { say } from "../words/phrase.ts";
+import { circumstancesOf } from "./calling.ts";
 import type { Job } from "./job.ts";
 
 /** A call as a model or a step wrote it. One with a `fault` names no tool, or cannot be read. */
@@ -35,7 +37,9 @@ export async function judge(
   const rule = assessed.rule?.text ?? null;
   const standing = denied ? undefined : standingOf(assessed, tool);
   const rows = standing ? await trustIn(tx, useOf(run, { tool: tool.ref, rule }), standing) : [];
-  const isTainted = rows.length > 0 && !job.skill.steps && (await hasReadOpenWorld(tx.db, run, step));
+  const isTainted =
+    rows.length > 0 &&
+    ((!job.skill.steps && (await hasReadOpenWorld(tx.db, run, step))) || (await hasTaintedTask(tx.db, run)));
   const { risk, riskSource, effect } = withTrust(assessed, rows, isTainted);
   // MCP takes a tool that does not say otherwise to be open to the world.
   const openWorld = tool.annotations.openWorldHint === false ? 0 : 1;
@@ -83,6 +87,5 @@ export async function toNewCall(job: Job, moment: Moment, request: Request): Pro
 async function vet(job: Job, { tx, run }: Moment, tool: Tool, args: JsonObject): Promise<Vetted<JsonObject>> {
   const faults = say(allFaults(argumentFaults(tool.schema, args)));
   if (faults) return { fault: `The arguments do not fit. ${faults}` };
-  const circumstances = { db: tx.db, run, reach: job.skill.reach, config: job.deps.config() };
-  return findBuiltin(tool.ref)?.vet(args, circumstances) ?? { args };
+  return findBuiltin(tool.ref)?.vet(args, circumstancesOf(job, tx.db, run)) ?? { args };
 }

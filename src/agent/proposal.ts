@@ -1,5 +1,6 @@
 import type { Outcome } from "../inbox/endings.ts";
 import type { NewTurn, Turn } from "../inbox/ledger.ts";
+import type { JsonObject } from "../lib/json.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { isSilentMarker, judgeSilence } from "../policy/silence.ts";
 import type { CallRow, RunRow } from "../store/tables.ts";
@@ -15,12 +16,15 @@ export interface Situation {
   history: Turn[];
   /** Those of the thread's first run. */
   events: unknown[];
+  /** Its trigger's. */
+  vars: JsonObject;
+  fingerprint: string;
   /** The runs before it in its thread, oldest first. */
   earlier: { run: RunRow; history: Turn[] }[];
   /** The owner's. */
   timezone: string;
   locale: Locale;
-  watch?: { current: string; previous: string | null };
+  watch?: { current: string; previous: string | null; call: CallRow | undefined };
 }
 
 /** A turn to record, the end of the run, or a last turn and the end. */

@@ -1,6 +1,7 @@
 import { findPerson } from "../config/config.ts";
 import { eventsOf } from "../inbox/arrivals.ts";
 import { endRun } from "../inbox/endings.ts";
+import { fingerprintOfRun } from "../inbox/incidents.ts";
 import { historyOf, type NewCall, recordTurn } from "../inbox/ledger.ts";
 import { getRun, runsOfThread } from "../inbox/runs.ts";
 import { keepWatchedBefore, lastWatched, rememberWatched } from "../inbox/watches.ts";
@@ -26,7 +27,10 @@ export async function propose(job: Job, step: number): Promise<"proposed" | "end
   const { timezone, locale } = findPerson(config(), run.owner) ?? config().admin;
   const earlier = await earlierInThread(store.db, run);
   const events = await eventsOf(store.db, earlier[0]?.run ?? run);
-  const situation: Situation = { run, history, earlier, events, timezone, locale };
+  const { trigger } = earlier[0]?.run ?? run;
+  const vars = config().triggers.find(({ name }) => name === trigger)?.vars ?? {};
+  const fingerprint = await fingerprintOfRun(store.db, run);
+  const situation: Situation = { run, history, earlier, events, vars, fingerprint, timezone, locale };
   const watchCall = nextWatchCall(job, situation);
   const watch = watchCall ? undefined : await watched(job, situation);
   const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));
@@ -58,8 +62,10 @@ async function earlierInThread(db: Db, { id, threadId, seq }: RunRow): Promise<S
 async function watched(job: Job, { run, history }: Situation): Promise<Situation["watch"]> {
   const watchCalls = job.skill.watch.length;
   if (watchCalls === 0) return undefined;
+  const call = history[watchCalls - 1]?.calls[0];
   return {
-    current: history[watchCalls - 1]?.calls[0]?.result ?? "",
+    call,
+    current: call?.result ?? "",
     previous: history.length === watchCalls ? await lastWatched(job.deps.store.db, run) : run.watchedBefore,
   };
 }

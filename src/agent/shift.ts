@@ -76,7 +76,8 @@ async function advance(deps: AgentDeps, graph: Graph, lease: Lease, stop: AbortS
   if (run.stopping) return;
   const written = parseSkill(run.skill, "SKILL.md", await skillTextOf(deps.store.db, run)).skill;
   // A follow-up answers a person, whether or not anything has changed.
-  const skill = run.id === run.threadId ? written : { ...written, watch: [] };
+  const watch = run.id === run.threadId ? written.watch : [];
+  const skill = { ...written, watch, shadow: run.shadow === 1 };
   const runTime = capsFor(skill, deps.config().limits).runTime * run.allowance;
   const outOfTime = new AtCap({ name: "runTime", reason: phrase("outOfTime", runTime) });
   if (run.activeMs >= runTime) throw outOfTime;

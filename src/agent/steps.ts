@@ -63,7 +63,7 @@ function endingAfter(turn: Turn | undefined): Proposal | undefined {
   };
 }
 
-function scopeOf({ run, history, events, timezone, watch }: Situation): Scope {
+function scopeOf({ run, history, events, vars, fingerprint, timezone, watch }: Situation): Scope {
   const made = history.flatMap(({ source, text: id, calls: [call] }) => {
     if (source !== "step" || !call) return [];
     const text = call.result ?? "";
@@ -73,9 +73,10 @@ function scopeOf({ run, history, events, timezone, watch }: Situation): Scope {
     input: fromJson(run.input),
     headers: run.headers ? fromJson(run.headers) : {},
     events,
+    vars,
     steps: Object.fromEntries(made),
-    run: { id: run.id, owner: run.owner, startedAt: new Date(run.createdAt).toISOString() },
-    watch,
+    run: { id: run.id, owner: run.owner, fingerprint, startedAt: new Date(run.createdAt).toISOString() },
+    watch: watch && { current: watch.current, previous: watch.previous },
   };
   return { values, timezone };
 }
@@ -85,9 +86,13 @@ function rendering<T>(name: string, render: () => T): T {
     return render();
   } catch (error) {
     const cause = messageOf(error);
-    const cure = cause.includes("variable: input.")
-      ? "The input has to be JSON with that field."
-      : "Correct the skill's template.";
-    throw failure(`${name} could not be rendered: ${cause}. ${cure}`);
+    throw failure(`${name} could not be rendered: ${cause}. ${cureFor(cause)}`);
   }
+}
+
+function cureFor(cause: string): string {
+  if (cause.includes("variable: input.")) return "The input has to be JSON with that field.";
+  return cause.includes("variable: vars.")
+    ? "Set it under the trigger's vars."
+    : "Correct the skill's template.";
 }

@@ -2,6 +2,16 @@
 import { z } from "zod";
 import { oneOrMore } from "./fields.ts";
 
+export const BUILTIN_NAMES = [
+  "attach",
+  "delegate",
+  "exec",
+  "fetch",
+  "read_result",
+  "read_skill_file",
+  "send_mail",
+] as const;
+
 const host = z
   .string()
   .toLowerCase()

@@ -1,7 +1,10 @@
 // The shape of one entry under `rules`.
+
 import { z } from "zod";
 import { canonicalJson, isObject } from "../lib/json.ts";
+import { either } from "../lib/text.ts";
 import { oneOrMore, section } from "./fields.ts";
+import { BUILTIN_NAMES } from "./reach.ts";
 
 const globs = oneOrMore(
   z.union([z.string(), z.number(), z.boolean()], 'Expected a pattern such as "prod*"').transform(String),
@@ -19,14 +22,19 @@ const condition = z.preprocess(
 
 export type Condition = z.infer<typeof condition>;
 
+const toolPattern = z.string().superRefine((pattern, context) => {
+  if (/^(\*|mcp:\*|mcp:[^:*]+:([^*]+\*?|\*))$/.test(pattern)) return;
+  const builtins = BUILTIN_NAMES.map((name) => `builtin:${name}`);
+  if (pattern === "builtin:*" || builtins.includes(pattern)) return;
+  context.addIssue(
+    pattern.startsWith("builtin:")
+      ? `A rule can name ${either(builtins)}`
+      : "Write mcp:<server>:<tool>, which may end in *, builtin:<name>, or * for every tool",
+  );
+});
+
 export const rule = section({
-  tool: z
-    .string()
-    .regex(
-      /^(\*|mcp:\*|mcp:[^:*]+:([^*]+\*?|\*))$/,
-      "Write mcp:<server>:<tool>, which may end in *, or * for every tool",
-    )
-    .default("*"),
+  tool: toolPattern.default("*"),
   skill: globs.optional(),
   args: z.record(z.string(), condition).default({}),
   deny: z

@@ -82,7 +82,11 @@ const limits = section({
 });
 
 /** For a million tokens. */
-const price = section({ input: z.number().min(0), output: z.number().min(0) });
+const price = section({
+  input: z.number().min(0),
+  output: z.number().min(0),
+  cachedInput: z.number().min(0).optional(),
+});
 
 export const configFile = section(
   {

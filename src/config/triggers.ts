@@ -102,6 +102,7 @@ export const trigger = section(
       .optional(),
     approvers: oneOrMore(z.string()).default([]),
     urgent: z.boolean().default(false),
+    vars: z.record(z.string(), z.unknown()).optional(),
     ...TIMEOUTS,
   },
   ["mail"],

@@ -7,12 +7,15 @@ import { recordEvent } from "../store/events.ts";
 import { enqueueMessage, refreshCardsOfCall, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import { type CallRow, type Ending, fromJson, type RunRow, toJson } from "../store/tables.ts";
+import { READ_RESULT } from "../tools/builtins/read-result.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { askOutcome, withdrawActions } from "./actions.ts";
 import { eventsOf } from "./arrivals.ts";
-import { callsOf, moveCall } from "./ledger.ts";
+import { answerDelegator } from "./delegation.ts";
+import { callsOf, endCall, moveCall } from "./ledger.ts";
 import { writeLetter } from "./letters.ts";
 import { ENDED_FIRST } from "./parking.ts";
+import { getRun } from "./runs.ts";
 import { noteFailure, noteSuccess } from "./troubles.ts";
 
 export interface Outcome {
@@ -43,16 +46,24 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
   if (status === "done" || status === "silent") await noteSuccess(tx, run);
 
   const calls = await callsOf(tx.db, run.id);
-  if (status === "silent" || (status === "cancelled" && !calls.some(changedSomething))) return;
+  const hasAnswered = run.origin === "delegate" && (await answerDelegator(tx, run.id)) && status === "done";
+  if (status === "silent" || ((status === "cancelled" || hasAnswered) && !calls.some(changedSomething)))
+    return;
   const exchanges = calls.map((call) => ({
     args: fromJson(call.proposedArgs),
-    result: call.state === "invalid" ? null : call.result,
+    // A delegate's words are a model's, and vouch for no link. Nor does the task that a model wrote for it.
+    result: call.state === "invalid" || call.delegate || call.tool === READ_RESULT.ref ? null : call.result,
   }));
-  await writeLetter(tx, run, vouchedLinks(text ?? "", await eventsOf(tx.db, run), exchanges));
+  const given = run.origin === "delegate" ? [] : await eventsOf(tx.db, run);
+  await writeLetter(tx, run, vouchedLinks(text ?? "", given, exchanges));
   if (run.origin === "chat") await enqueueMessage(tx, { person: run.owner, kind: "answer", runId: run.id });
 }
 
 async function settleLooseEnd(tx: Tx, run: RunRow, call: CallRow): Promise<void> {
+  if (call.state === "started" && call.delegate) {
+    await endCall(tx, run, call, "failed", ENDED_FIRST);
+    return cancelRun(tx, await getRun(tx.db, call.delegate), phrase("delegatorEnded"));
+  }
   if (call.state === "started" && !isReplayable(call)) return askOutcome(tx, run, call);
   if (call.state === "cleared" && call.startedAt !== null) {
     // It was to be made again after being cut off, and what the first try did is still not known.

@@ -1,6 +1,9 @@
 // Ties repeated, grouped and resolving events to the run that the first of them started.
+
 import { sql } from "kysely";
 import type { Trigger } from "../config/config.ts";
+import { sha256 } from "../lib/hash.ts";
+import { fingerprintOf } from "../policy/fingerprint.ts";
 import { refreshCardsOfAction } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type RunRow, type Tables, toJson } from "../store/tables.ts";
@@ -124,4 +127,12 @@ async function leaveGroup(tx: Tx, run: RunRow, key: string): Promise<void> {
     .set({ input: toJson(first) })
     .where("id", "=", run.id)
     .execute();
+}
+
+/** A short name that two reports of one thing share: from its dedupe key, or else from the error in its input. */
+export async function fingerprintOfRun(db: Db, { id, input, outside }: RunRow): Promise<string> {
+  const incident = outside
+    ? await db.selectFrom("incidents").select("key").where("runId", "=", id).orderBy("key").executeTakeFirst()
+    : undefined;
+  return (incident?.key ?? sha256(fingerprintOf(fromJson(input)))).slice(0, 12);
 }

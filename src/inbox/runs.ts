@@ -19,7 +19,7 @@ export interface NewRun {
   owner: string;
   origin: Origin;
   input?: unknown;
-  trigger?: string;
+  trigger?: string | undefined;
   requestKey?: string;
   lateMs?: number;
   channel?: string | undefined;
@@ -82,7 +82,8 @@ export async function startRun(
       outside: outside ? 1 : 0,
       headers: headers ? toJson(headers) : null,
       sightings: 1,
-      alerted: 0,
+      // The run that it works for is the one to be heard from.
+      alerted: origin === "delegate" ? 1 : 0,
       allowance: 1,
       pastDailyCap: 0,
       status: "queued",
@@ -120,6 +121,21 @@ export async function attend(tx: Tx, threadId: string, person: string): Promise<
   await replan(tx);
 }
 
+/** Whoever is at one thread is at the other, to which its work has passed. */
+export async function shareAttendance(tx: Tx, from: string, to: string): Promise<void> {
+  const attendance = await tx.db
+    .selectFrom("threads")
+    .select(["attendedUntil", "attendedBy"])
+    .where("id", "=", from)
+    .executeTakeFirstOrThrow();
+  await tx.db
+    .updateTable("threads")
+    .set(attendance)
+    .where("id", "=", to)
+    .where("attendedUntil", "<", attendance.attendedUntil)
+    .execute();
+}
+
 export async function getRun(db: Db, id: string): Promise<RunRow> {
   const run = await db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
   if (!run) throw new Refusal("not_found", phrase("noSuchRun", clip(id, 40)));
@@ -152,6 +168,7 @@ export function openRunsOfTrigger(db: Db, trigger: string): Promise<RunRow[]> {
     .selectFrom("runs")
     .selectAll()
     .where("trigger", "=", trigger)
+    .where("origin", "!=", "delegate")
     .where("endedAt", "is", null)
     .execute();
 }

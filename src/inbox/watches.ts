@@ -3,7 +3,8 @@ import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";
 
 /** Each trigger has its own memory. By hand, each person has one for each input. A shadow run handles nothing for a real one. */
-function keyOf({ skill, shadow, trigger, owner, input }: RunRow): string {
+function keyOf({ skill, shadow, trigger, origin, owner, input }: RunRow): string {
+  if (origin === "delegate") return sha256(JSON.stringify([skill, shadow, origin, trigger, owner, input]));
   return sha256(JSON.stringify(trigger ? [skill, shadow, trigger] : [skill, shadow, owner, input]));
 }
 

@@ -4,6 +4,15 @@ export function head(text: string, length: number): string {
   return text.slice(0, last >= 0xd800 && last <= 0xdbff ? length - 1 : length);
 }
 
+/** As much of the start as fits in so many bytes of UTF-8. */
+export function headInBytes(text: string, bytes: number): string {
+  if (text.length * 3 <= bytes) return text;
+  return text.slice(
+    0,
+    new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, Math.floor(bytes)))).read,
+  );
+}
+
 /** At most `length` UTF-16 units, ending in an ellipsis if anything was cut. */
 export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${head(text, length - 1)}…`;

@@ -12,8 +12,8 @@ export function matchArguments(
   schema: JsonObject,
 ): Match {
   const entries = Object.entries(conditions);
-  const leaves = entries.length > 0 ? leavesOf(args, []) : [];
   const each = entries.map(([name, condition]) => {
+    const leaves = leavesOf(args, [], /\.\d+(\.|$)/.test(name));
     const match = matchArgument(name.split("."), condition, leaves, schema);
     return hasGap(args, name.split(".").at(-1) ?? "") ? "maybe" : match;
   });
@@ -63,15 +63,16 @@ function declaresAt(schema: unknown, [name, ...rest]: string[]): boolean {
   return isObject(schema) && isObject(schema.properties) && declaresAt(schema.properties[name], rest);
 }
 
-/** Lists add nothing to a path, and JSON inside a string is looked into. */
-function leavesOf(value: unknown, path: string[]): Leaf[] {
-  if (Array.isArray(value)) return value.flatMap((item) => leavesOf(item, path));
-  if (isObject(value)) return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]));
+/** Lists add nothing to a path, unless a rule names a place in one. JSON inside a string is looked into. */
+function leavesOf(value: unknown, path: string[], hasPlaces = false): Leaf[] {
+  if (Array.isArray(value) && !hasPlaces) return value.flatMap((item) => leavesOf(item, path));
+  if (typeof value === "object" && value !== null)
+    return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key], hasPlaces));
   const text = String(value ?? "");
   const inside = /^\s*["[{]/.test(text) ? tryParseJson(text) : undefined;
   return [
     ...(text.trim() ? [{ path, text }] : []),
-    ...(inside && !isTooDeep(inside) ? leavesOf(inside, path) : []),
+    ...(inside && !isTooDeep(inside) ? leavesOf(inside, path, hasPlaces) : []),
   ];
 }
 

@@ -7,6 +7,7 @@ import { didYouMean } from "../lib/nearest.ts";
 import type { SkillFile } from "../skills/shelf.ts";
 import type { Skill } from "../skills/skill.ts";
 import { ASK } from "../tools/builtins/ask.ts";
+import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { BUILTINS, findBuiltin } from "../tools/builtins/index.ts";
 import { matchesRef, type Offer, parseRef, type Tool, type Unavailable } from "../tools/tool.ts";
 import { capsFor } from "./caps.ts";
@@ -90,7 +91,11 @@ export function grantedTools(skill: Skill, servers: Servers, config: Config): Re
   for (const [path, call] of spelledOut) {
     const tool = tools.find(({ ref }) => ref === call.tool);
     const fault = tool
-      ? callFault(call, tool, path[0] !== "steps" && assess(skill, tool, config.rules).effect)
+      ? callFault(
+          call,
+          tool,
+          path[0] !== "steps" && (tool.ref === DELEGATE.ref || assess(skill, tool, config.rules).effect),
+        )
       : `${call.tool} is not among the skill's tools.${suggest(call.tool, tools)}`;
     if (fault) return notReady(`${String(path[0])}: ${fault}`, path);
   }

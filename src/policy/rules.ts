@@ -1,7 +1,9 @@
 // What the operator's rules say about one call.
+
 import type { Rule } from "../config/rules.ts";
 import { matchesGlob } from "../lib/glob.ts";
 import type { JsonObject } from "../lib/json.ts";
+import { ASK } from "../tools/builtins/ask.ts";
 import { matchesRef } from "../tools/tool.ts";
 import { matchArguments } from "./conditions.ts";
 
@@ -24,7 +26,7 @@ export interface Ruling {
 }
 
 export function rulesOn(rules: Rule[], skill: string, tool: string): Rule[] {
-  if (!tool.startsWith("mcp:")) return [];
+  if (tool === ASK.ref) return [];
   return rules.filter(
     (rule) =>
       matchesRef(rule.tool, tool) && (rule.skill?.some((pattern) => matchesGlob(pattern, skill)) ?? true),

@@ -1,8 +1,13 @@
 // The order in which the calls of one turn are asked and made.
+
 import { groupBy } from "../lib/collections.ts";
 import type { CallRow } from "../store/tables.ts";
+import { DELEGATE } from "../tools/builtins/delegate.ts";
 
-type Ordered = Pick<CallRow, "position" | "tool" | "risk" | "effect" | "state"> & { editedArgs: unknown };
+type Ordered = Pick<CallRow, "position" | "tool" | "risk" | "effect" | "state"> & {
+  editedArgs: unknown;
+  delegate?: string | null;
+};
 
 export type GateMove<C> =
   /** It was started by a worker that is no more. */
@@ -16,7 +21,7 @@ export type GateMove<C> =
 
 /** What the gate does next, given the ledger's rows for one turn. */
 export function nextGateMove<C extends Ordered>(calls: C[]): GateMove<C> {
-  const orphan = calls.find((call) => call.state === "started");
+  const orphan = calls.find((call) => call.state === "started" && !call.delegate);
   if (orphan) return { kind: "recover", call: orphan };
 
   const stages = stagesOf(calls);
@@ -25,7 +30,7 @@ export function nextGateMove<C extends Ordered>(calls: C[]): GateMove<C> {
     if (toAsk.length > 0) return { kind: "ask", calls: toAsk };
     const toMake = stage.find((call) => call.state === "proposed" || call.state === "cleared");
     if (toMake) return { kind: "make", call: toMake };
-    if (stage.some((call) => call.state === "asking" || call.state === "unknown")) return { kind: "wait" };
+    if (stage.some((call) => ["asking", "unknown", "started"].includes(call.state))) return { kind: "wait" };
 
     const because = stage.find(wentOtherwise);
     const later = because
@@ -46,7 +51,9 @@ function stagesOf<C extends Ordered>(calls: C[]): C[][] {
 
 function wentOtherwise(call: Ordered): boolean {
   if (call.editedArgs !== null || ["rejected", "answered", "refused"].includes(call.state)) return true;
-  return call.effect === 1 && (call.state === "failed" || call.state === "invalid");
+  return (
+    (call.effect === 1 || call.tool === DELEGATE.ref) && (call.state === "failed" || call.state === "invalid")
+  );
 }
 
 /** Only a call that nobody had to approve, and that changes nothing, may be made twice without asking. */

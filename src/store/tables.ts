@@ -155,6 +155,8 @@ export interface CallRow {
   onceKey: string | null;
   /** What its preview showed when it was asked about. */
   preview: string | null;
+  /** The run to which it handed its task. */
+  delegate: string | null;
   state: CallState;
   result: string | null;
   decidedBy: string | null;
@@ -434,6 +436,7 @@ export interface Tables extends MailTables, LoginTables, ChatTables {
   runs: RunRow;
   turns: TurnRow;
   calls: CallRow;
+  images: { runId: string; step: number; position: number; place: number; mimeType: string; base64: string };
   actions: ActionRow;
   recipients: RecipientRow;
   letters: LetterRow;

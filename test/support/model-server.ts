@@ -67,7 +67,7 @@ const openai = {
       .filter(({ role }) => role === "tool")
       .map((message) => ({ id: message.tool_call_id, text: textOf(message.content) })),
   }),
-  write: ({ text = "", calls, cutOff }) => ({
+  write: ({ text = "", calls, cutOff, cached = 0 }) => ({
     id: "completion",
     choices: [
       {
@@ -84,7 +84,12 @@ const openai = {
         },
       },
     ],
-    usage: { prompt_tokens: 90, completion_tokens: 10, total_tokens: 100 },
+    usage: {
+      prompt_tokens: 90,
+      completion_tokens: 10,
+      total_tokens: 100,
+      prompt_tokens_details: { cached_tokens: cached },
+    },
   }),
 };
 

@@ -54,12 +54,19 @@ create table calls (
   "runId" text not null references runs (id), step integer not null, position integer not null,
   tool text not null, "proposedArgs" text not null, "editedArgs" text,
   risk text not null, "riskSource" text not null, effect integer not null, "openWorld" integer not null,
-  rule text, standing text, "sameKey" text, "onceKey" text, preview text,
+  rule text, standing text, "sameKey" text, "onceKey" text, preview text, delegate text,
   state text not null, result text, "decidedBy" text, "startedAt" bigint, "endedAt" bigint,
   primary key ("runId", step, position)
 );
 create index calls_by_sameness on calls ("sameKey") where "sameKey" is not null;
 create index calls_by_once on calls ("onceKey") where "onceKey" is not null;
+create index calls_by_delegate on calls (delegate) where delegate is not null;
+
+create table images (
+  "runId" text not null references runs (id), step integer not null, position integer not null,
+  place integer not null, "mimeType" text not null, base64 text not null,
+  primary key ("runId", step, position, place)
+);
 
 create table actions (
   id text primary key, seq bigint not null unique,

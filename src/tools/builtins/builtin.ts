@@ -1,7 +1,9 @@
 // What a tool of Intray's own is made of. It goes through the same gate and ledger as any other.
+
 import { z } from "zod";
 import type { Config } from "../../config/config.ts";
 import type { Home } from "../../config/home.ts";
+import type { BUILTIN_NAMES } from "../../config/reach.ts";
 import type { Clock } from "../../lib/clock.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import type { Db, Store } from "../../store/store.ts";
@@ -22,6 +24,8 @@ export interface Circumstances {
   run: RunRow;
   reach: Reach;
   config: Config;
+  /** Where the skill's own files are. */
+  skillFolder: string | undefined;
 }
 
 export interface CallContext extends Circumstances {
@@ -29,8 +33,6 @@ export interface CallContext extends Circumstances {
   call: CallRow;
   clock: Clock;
   home: Home;
-  /** Where the skill's own files are. */
-  skillFolder: string | undefined;
   /** Aborts when the service can wait no longer for the call. */
   signal: AbortSignal;
 }
@@ -38,7 +40,7 @@ export interface CallContext extends Circumstances {
 export type Vetted<Args> = { args: Args } | { fault: string };
 
 interface Definition<Args> extends Pick<Tool, "annotations"> {
-  name: string;
+  name: (typeof BUILTIN_NAMES)[number];
   describe(reach: Reach): string;
   input: z.ZodType<Args>;
   /** Why a skill cannot have it, if it cannot. */

@@ -1,9 +1,14 @@
 import { ATTACH } from "./attach.ts";
 import type { Builtin } from "./builtin.ts";
+import { DELEGATE } from "./delegate.ts";
+import { EXEC } from "./exec.ts";
+import { FETCH } from "./fetch.ts";
+import { READ_RESULT } from "./read-result.ts";
+import { READ_SKILL_FILE } from "./read-skill-file.ts";
 import { SEND_MAIL } from "./send-mail.ts";
 
-/** Those that a skill has to list under `tools`. */
-export const BUILTINS: Builtin[] = [ATTACH, SEND_MAIL];
+/** A skill lists them under `tools`, but its model is given the two that read its own files and results as needed. */
+export const BUILTINS: Builtin[] = [ATTACH, DELEGATE, EXEC, FETCH, READ_RESULT, READ_SKILL_FILE, SEND_MAIL];
 
 export function findBuiltin(ref: string): Builtin | undefined {
   return BUILTINS.find((candidate) => candidate.ref === ref);

@@ -83,12 +83,16 @@ export const phrases = {
   replacedByNewer: () => "A newer run of the schedule replaced it.",
   nowWith: (person: string) => `It now waits for ${person}.`,
   resolvedItself: () => "Its sender says that it has been resolved.",
+  delegatorEnded: () => "The run that it was working for has ended.",
   runEnded: () => "The run has ended.",
 
   // What cut a call off.
   serviceStopped: () => "Intray stopped while the call was under way.",
   serverStopped: () => "The server stopped before it answered.",
   noAnswerWithin: (ms: number) => `No answer came within ${formatDuration(ms)}.`,
+  programKilled: (program: string, signal: string) => `${program} was ended by ${signal}.`,
+  programStopped: (program: string, cause: string) =>
+    `${program} was stopped before it had finished. ${cause}`,
   answerTooLarge: () => "The server sent an answer of over 10 MiB.",
   answerLost: (cause: string) => `Its answer was lost: ${cause}`,
 

@@ -80,11 +80,14 @@ export const phrases: Words["phrases"] = {
   replacedByNewer: () => "已被该定时任务的新一次运行取代。",
   nowWith: (person) => `现在由 ${person} 处理。`,
   resolvedItself: () => "发送方报告问题已解决。",
+  delegatorEnded: () => "委派它的那次运行已结束。",
   runEnded: () => "运行已结束。",
 
   serviceStopped: () => "调用进行中，Intray 停止了。",
   serverStopped: () => "服务在应答之前停止了。",
   noAnswerWithin: (ms) => `${duration(ms)}内没有收到应答。`,
+  programKilled: (program, signal) => `${program} 被信号 ${signal} 终止。`,
+  programStopped: (program, cause) => `${program} 尚未完成就被停止。${cause}`,
   answerTooLarge: () => "服务的应答超过了 10 MiB。",
   answerLost: (cause) => `应答丢失：${cause}`,
 

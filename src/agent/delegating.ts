@@ -1,0 +1,65 @@
+// Starts the run that a call to `builtin:delegate` asks for. The call stays started until that run ends.
+import { findPerson, mayStart } from "../config/config.ts";
+import { delegatorsOf } from "../inbox/delegation.ts";
+import { argsOf, callsOf, endCall, moveCall } from "../inbox/ledger.ts";
+import { checkInput, shareAttendance, startRun } from "../inbox/runs.ts";
+import type { Skill } from "../skills/skill.ts";
+import type { Tx } from "../store/store.ts";
+import type { CallRow, RunRow } from "../store/tables.ts";
+import { DELEGATE, task } from "../tools/builtins/delegate.ts";
+import { phrase, say } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
+import { circumstancesOf } from "./calling.ts";
+import type { Job } from "./job.ts";
+
+const DEEPEST = 3;
+const MOST_IN_A_RUN = 20;
+
+export async function startDelegate(job: Job, tx: Tx, run: RunRow, call: CallRow): Promise<void> {
+  try {
+    const { skill, input } = await checkedTask(job, tx, run, call);
+    const delegate = await startRun(tx, {
+      // What its delegator may not do, it may not have done.
+      skill: { ...skill, shadow: skill.shadow || job.skill.shadow },
+      input,
+      origin: "delegate",
+      owner: run.owner,
+      urgent: run.urgent === 1,
+      channel: run.channel ?? undefined,
+      trigger: run.trigger ?? undefined,
+    });
+    await moveCall(tx, call, "started", { state: "started", delegate });
+    await shareAttendance(tx, run.threadId, delegate);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    await endCall(tx, run, call, "failed", say(error.phrase));
+  }
+}
+
+/** Throws Refusal. */
+async function checkedTask(
+  job: Job,
+  tx: Tx,
+  run: RunRow,
+  call: CallRow,
+): Promise<{ skill: Skill; input: unknown }> {
+  const { catalogue, config } = job.deps;
+  const vetted = await DELEGATE.vet(argsOf(call), circumstancesOf(job, tx.db, run));
+  if ("fault" in vetted) throw new Refusal("invalid", vetted.fault);
+  const { skill: id, input = "" } = task.parse(vetted.args);
+  checkInput(input);
+
+  const owner = findPerson(config(), run.owner);
+  if (!run.trigger && owner && !mayStart(owner, id))
+    throw new Refusal("forbidden", phrase("notYourSkill", id));
+  if ((await delegatorsOf(tx.db, run)).length >= DEEPEST)
+    throw new Refusal("invalid", `A task can be handed on only ${DEEPEST} times.`);
+  if ((await callsOf(tx.db, run.id)).filter(({ delegate }) => delegate).length >= MOST_IN_A_RUN)
+    throw new Refusal("invalid", `A run can delegate only ${MOST_IN_A_RUN} tasks.`);
+
+  const skill = catalogue.require(id, { canWait: true });
+  const hasModelOrHandsOn = !skill.steps || skill.reach.delegates.length > 0;
+  if (job.skill.localOnly && hasModelOrHandsOn && !skill.localOnly)
+    throw new Refusal("forbidden", `This skill is localOnly, so ${id} has to be localOnly too.`);
+  return { skill, input };
+}

@@ -1,0 +1,77 @@
+// Puts a thread before its model in a form that the model takes.
+import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import { nameOfModel } from "../../config/providers.ts";
+import type { ConfigFile } from "../../config/schema.ts";
+import { imagesOfTurn } from "../../inbox/images.ts";
+import type { Spent } from "../../policy/caps.ts";
+import { BYTES_PER_TOKEN } from "../../policy/compaction.ts";
+import type { Model } from "../../policy/readiness.ts";
+import { ASK } from "../../tools/builtins/ask.ts";
+import { READ_RESULT } from "../../tools/builtins/read-result.ts";
+import { READ_SKILL_FILE, skillFilesIn } from "../../tools/builtins/read-skill-file.ts";
+import type { Tool } from "../../tools/tool.ts";
+import type { Job } from "../job.ts";
+import type { Situation } from "../proposal.ts";
+import { callModel, Indigestible } from "./request.ts";
+import { transcript } from "./transcript.ts";
+import { instructions } from "./wording.ts";
+
+/** The rest of the window is for the answer. */
+const SHARE_OF_WINDOW = 0.8;
+const LEAST_ROOM = 8000;
+
+export interface Consultation {
+  answer: AIMessage;
+  /** Those that it was offered. */
+  tools: Tool[];
+  spent: Spent;
+}
+
+/** A model's window may be smaller than its provider's setting says, and it may have no eyes: then it is sent less. */
+export async function consult(job: Job, model: Model, situation: Situation): Promise<Consultation> {
+  const { skill, deps } = job;
+  const skillFiles = skillFilesIn(deps.catalogue.folderOf(skill.id));
+  const system = instructions(skill.body, skillFiles);
+  const granted = [...job.tools(), ...(skillFiles.length > 0 ? [job.tool(READ_SKILL_FILE.ref)] : []), ASK];
+  const fixed = Buffer.byteLength(system + JSON.stringify(granted));
+  let room = Math.max(LEAST_ROOM, model.access.contextWindow * SHARE_OF_WINDOW * BYTES_PER_TOKEN - fixed);
+  let images = await imagesOfTurn(deps.store.db, situation.history.at(-1));
+
+  for (;;) {
+    const { messages, isAbridged } = transcript(system, situation, room, images);
+    const offered = isAbridged ? [...granted, job.tool(READ_RESULT.ref)] : granted;
+    const tools = [...new Map(offered.map((tool) => [tool.ref, tool])).values()];
+    try {
+      const answer = await callModel(job, model, messages, tools);
+      return { answer, tools, spent: spentOn(messages, answer, deps.config().prices[nameOfModel(model)]) };
+    } catch (error) {
+      if (!(error instanceof Indigestible)) throw error;
+      if (images.length > 0) images = [];
+      else if (error.isTooLong && room > LEAST_ROOM) room = Math.max(LEAST_ROOM, room / 2);
+      else throw error;
+    }
+  }
+}
+
+/** What Anthropic and Bedrock charge for writing to the cache, against plain input. */
+const CACHE_WRITE_FACTOR = 1.25;
+
+/** A server that reports no usage must not escape the caps, so it is guessed from the size. */
+function spentOn(
+  messages: BaseMessage[],
+  { usage_metadata: usage, content, tool_calls }: AIMessage,
+  price: ConfigFile["prices"][string] = { input: 0, output: 0 },
+): Spent {
+  const guess = (sent: unknown): number =>
+    Math.ceil(Buffer.byteLength(JSON.stringify(sent)) / BYTES_PER_TOKEN);
+  const input = usage?.input_tokens || guess(messages.map(({ text }) => text));
+  // Gemini counts its thinking only in the total.
+  const output =
+    Math.max(usage?.output_tokens ?? 0, (usage?.total_tokens ?? 0) - input) || guess([content, tool_calls]);
+  const { cache_read: read = 0, cache_creation: written = 0 } = usage?.input_token_details ?? {};
+  const cost =
+    (input - read - written + written * CACHE_WRITE_FACTOR) * price.input +
+    read * (price.cachedInput ?? price.input) +
+    output * price.output;
+  return { tokens: input + output, cost: cost / 1_000_000 };
+}

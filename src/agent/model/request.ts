@@ -1,0 +1,84 @@
+// One request to a model, and what its failure means.
+import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import { z } from "zod";
+import { nameOfModel } from "../../config/providers.ts";
+import { MINUTE, SECOND, withDeadline } from "../../lib/clock.ts";
+import { formatDuration } from "../../lib/duration.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { clip, oneLine } from "../../lib/text.ts";
+import type { Model } from "../../policy/readiness.ts";
+import type { Tool } from "../../tools/tool.ts";
+import { type Phrase, phrase } from "../../words/phrase.ts";
+import { type Job, RunOver, setback, TransientFault } from "../job.ts";
+import { CLIENTS } from "./clients.ts";
+
+const ANSWER_TIMEOUT_MS = 10 * MINUTE;
+
+/** The provider would not take the request as it was. It parks the run, unless a smaller one is taken. */
+export class Indigestible extends RunOver {
+  constructor(
+    reason: Phrase,
+    readonly isTooLong: boolean,
+  ) {
+    super({ status: "parked", reason });
+  }
+}
+
+/** One attempt. Throws TransientFault where another might succeed, and parks the run where it could not. */
+export function callModel(
+  job: Job,
+  model: Model,
+  messages: BaseMessage[],
+  tools: Tool[],
+): Promise<AIMessage> {
+  const { clock, secrets } = job.deps;
+  const tooSlow = new Error(`no answer within ${formatDuration(ANSWER_TIMEOUT_MS)}`);
+  return withDeadline(clock, ANSWER_TIMEOUT_MS, tooSlow, async (deadline) => {
+    try {
+      const signal = AbortSignal.any([job.signal, deadline]);
+      return await CLIENTS[model.access.client]({ model, messages, tools, signal });
+    } catch (thrown) {
+      job.signal.throwIfAborted();
+      const error = deadline.aborted ? tooSlow : thrown;
+      throw classify(model, error, secrets.mask(messageOf(error)));
+    }
+  });
+}
+
+/** Each SDK keeps the status in a place of its own. */
+const sdkError = z.object({
+  name: z.string().optional(),
+  status: z.number().optional(),
+  status_code: z.number().optional(),
+  $metadata: z.object({ httpStatusCode: z.number().optional() }).optional(),
+  headers: z.instanceof(Headers).optional().catch(undefined),
+});
+
+const OVERFLOW =
+  /context[ _](length|window|size)|(prompt|input) is too long|too many (input )?tokens|token count.*exceeds/i;
+
+function classify(model: Model, error: unknown, message: string): Error {
+  // LangChain appends a link to its own troubleshooting page, and Google's SDK starts with the request's address.
+  const said = message.replace(/Troubleshooting URL:.*/s, "").replace(/^.*Error fetching from \S+: /, "");
+  const reason = phrase("modelFailed", nameOfModel(model), clip(oneLine(said), 400).replace(/\.?$/, "."));
+  const facts = sdkError.safeParse(error).data ?? {};
+  const status = facts.status ?? facts.status_code ?? facts.$metadata?.httpStatusCode;
+
+  if (facts.name === "ContextOverflowError") return new Indigestible(reason, true);
+  if (facts.name === "EmptyContentError" || facts.name === "CredentialsProviderError") return setback(reason);
+  if (status === undefined || status >= 500 || [408, 409, 429].includes(status))
+    return new TransientFault(reason, (Number(facts.headers?.get("retry-after")) || 0) * SECOND);
+  if (status === 401 || status === 403) return setback(phrase("both", reason, phrase("checkModelKey")));
+  const explained = status === 404 ? phrase("both", reason, phrase("checkModelName")) : reason;
+  return new Indigestible(explained, status === 413 || OVERFLOW.test(said));
+}
+
+const TOO_LONG = ["length", "max_tokens", "incomplete", "model_context_window_exceeded"];
+const FILTERED = ["content_filter", "content_filtered", "guardrail_intervened", "refusal"];
+
+export function wasCutShort({ response_metadata: metadata }: AIMessage): Phrase | undefined {
+  const { finish_reason, stop_reason, stopReason, done_reason, status } = metadata;
+  const stop = String(finish_reason ?? stop_reason ?? stopReason ?? done_reason ?? status);
+  if (TOO_LONG.includes(stop)) return phrase("answerTooLong");
+  return FILTERED.includes(stop) ? phrase("answerFiltered") : undefined;
+}

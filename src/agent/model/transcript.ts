@@ -1,0 +1,179 @@
+// What a model is shown, rebuilt for each request from the transcript and the ledger.
+import {
+  AIMessage,
+  type BaseMessage,
+  HumanMessage,
+  SystemMessage,
+  ToolMessage,
+} from "@langchain/core/messages";
+import type { Turn } from "../../inbox/ledger.ts";
+import { mapStrings } from "../../lib/json.ts";
+import { clip, oneLine } from "../../lib/text.ts";
+import { compact } from "../../policy/compaction.ts";
+import { type CallRow, fromJson, type RunRow } from "../../store/tables.ts";
+import { nameForModel } from "../../tools/model-names.ts";
+import type { Image } from "../../tools/tool.ts";
+import type { Situation } from "../proposal.ts";
+import {
+  ABOUT_IMAGES,
+  CHOOSE,
+  followUp,
+  lastWords,
+  lineFor,
+  listOfEarlier,
+  opening,
+  resultOf,
+} from "./wording.ts";
+
+/** The most bytes of one result or input that are shown at once, however large the model's window. */
+const LARGEST_SHOWN = 64_000;
+
+type Part =
+  | { from: "person" | "model"; text: string; calls?: { id: string; name: string; args: object }[] }
+  | { from: "tool"; text: string; id: string; name: string };
+
+interface Passage {
+  whole: Part[];
+  folded: Part[];
+  lines: { text: string; isVital: boolean }[];
+}
+
+export interface Transcript {
+  messages: BaseMessage[];
+  /** Something in it is cut or folded, and can be read by its id. */
+  isAbridged: boolean;
+}
+
+/** `room` is in bytes, for all but the instructions. */
+export function transcript(
+  instructions: string,
+  situation: Situation,
+  room: number,
+  images: Image[],
+): Transcript {
+  const { earlier, run, history } = situation;
+  const largest = Math.min(LARGEST_SHOWN, room / 4);
+  const [first] = earlier;
+  const start = opening(first ? { ...situation, run: first.run, watch: watchOf(first) } : situation, largest);
+  const passages = [...earlier, { run, history }].flatMap((each, place) => {
+    const isOver = each.run !== run;
+    const turns = each.history.filter(
+      ({ source, calls }) => (source === "model" || source === "breaker") && !(isOver && calls.length === 0),
+    );
+    return [
+      ...(place > 0 ? [spoken("person", followUp(each.run, largest), !isOver)] : []),
+      ...turns.map((turn) => passageOf(turn, place, largest)),
+      ...(isOver ? [spoken("model", lastWords(each.run, largest), false)] : []),
+    ];
+  });
+
+  const sizes = passages.map(({ whole, folded }) => ({ whole: sizeOf(whole), folded: sizeOf(folded) }));
+  const listRoom = room / 8;
+  const { listed, folded } = compact(sizes, room - listRoom - Buffer.byteLength(start));
+  const list = fitLines(
+    passages.slice(0, listed).flatMap(({ lines }) => lines),
+    listRoom,
+  );
+  const parts: Part[] = [
+    { from: "person", text: listed > 0 ? `${start}\n\n${listOfEarlier(list)}` : start },
+    ...passages
+      .slice(listed)
+      .flatMap((passage, index) => (listed + index < folded ? passage.folded : passage.whole)),
+  ];
+  return {
+    messages: [new SystemMessage(instructions), ...parts.map(toMessage), ...shownImages(images)],
+    isAbridged: parts.some(({ text }) => text.includes("read_result")),
+  };
+}
+
+function watchOf({ run, history }: { run: RunRow; history: Turn[] }): Situation["watch"] {
+  const call = history.findLast(({ source }) => source === "watch")?.calls[0];
+  return call?.result == null ? undefined : { current: call.result, previous: run.watchedBefore, call };
+}
+
+/** What the model is answering now is kept whole, even in the list. */
+function spoken(from: "person" | "model", text: string, isCurrent: boolean): Passage {
+  const line = `- ${from === "model" ? "You wrote: " : ""}${isCurrent ? text : clip(oneLine(text), 400)}`;
+  return {
+    whole: [{ from, text }],
+    folded: [{ from, text: isCurrent ? text : clip(text, 2000) }],
+    lines: [{ text: line, isVital: from === "person" }],
+  };
+}
+
+function passageOf({ text, calls }: Turn, place: number, largest: number): Passage {
+  // A turn with no call ends the run, unless the model has to choose between a letter and silence.
+  if (calls.length === 0) {
+    const parts: Part[] = [
+      { from: "model", text },
+      { from: "person", text: CHOOSE },
+    ];
+    return { whole: parts, folded: parts, lines: [] };
+  }
+  const named = (call: CallRow) => ({ id: idOf(call, place), name: nameOf(call) });
+  const partsWith = (room: number, shorten: (value: string) => string): Part[] => [
+    {
+      from: "model",
+      text: shorten(text),
+      calls: calls.map((call) => ({
+        ...named(call),
+        args: Object(mapStrings(fromJson(call.proposedArgs), shorten)),
+      })),
+    },
+    ...calls.map((call): Part => ({ from: "tool", ...named(call), text: resultOf(call, room) })),
+  ];
+  return {
+    whole: partsWith(largest / Math.max(1, calls.length / 2), (value) => value),
+    folded: partsWith(0, (value) => clip(value, 500)),
+    lines: calls.map((call) => ({
+      text: lineFor(call),
+      isVital: call.effect === 1 || call.decidedBy !== null,
+    })),
+  };
+}
+
+/** The newest that fit, and the vital ones before the rest. */
+function fitLines(lines: Passage["lines"], room: number): string[] {
+  const kept = new Set<(typeof lines)[number]>();
+  let left = room;
+  for (const line of lines.toReversed().sort((a, b) => Number(b.isVital) - Number(a.isVital))) {
+    if (left <= 0) break;
+    left -= Buffer.byteLength(line.text);
+    kept.add(line);
+  }
+  const texts = lines.filter((line) => kept.has(line)).map(({ text }) => text);
+  return kept.size < lines.length
+    ? [`(${lines.length - kept.size} older steps are left out.)`, ...texts]
+    : texts;
+}
+
+function sizeOf(parts: Part[]): number {
+  return Buffer.byteLength(JSON.stringify(parts));
+}
+
+function toMessage(part: Part): BaseMessage {
+  if (part.from === "tool") return new ToolMessage({ tool_call_id: part.id, content: part.text });
+  if (part.from === "person") return new HumanMessage(part.text);
+  return new AIMessage({ content: part.text, tool_calls: part.calls });
+}
+
+/** In a message of their own, since most providers take none in a tool's result. */
+function shownImages(images: Image[]): BaseMessage[] {
+  const pictures = images.map(({ mimeType, base64 }) => ({
+    type: "image_url",
+    image_url: { url: `data:${mimeType};base64,${base64}` },
+  }));
+  return images.length > 0
+    ? [new HumanMessage({ content: [{ type: "text", text: ABOUT_IMAGES }, ...pictures] })]
+    : [];
+}
+
+/** Models repeat and omit their own ids. Nine letters and digits is the strictest form that a provider asks for. */
+function idOf({ step, position }: CallRow, place: number): string {
+  const digits = (value: number, length: number): string => value.toString(36).padStart(length, "0");
+  return `c${digits(place, 3)}${digits(step, 3)}${digits(position, 2)}`;
+}
+
+function nameOf({ tool }: CallRow): string {
+  return tool.includes(":") ? nameForModel(tool) : tool;
+}

@@ -1,0 +1,54 @@
+// The tie between a delegate's run and the call that waits for it.
+
+import { wakeRun } from "../store/queue.ts";
+import type { Db, Tx } from "../store/store.ts";
+import type { CallRow, RunRow } from "../store/tables.ts";
+import { sayStored } from "../store/tables.ts";
+import { endCall, hasReadOpenWorld } from "./ledger.ts";
+import { getRun, shareAttendance } from "./runs.ts";
+
+export interface Delegator {
+  run: RunRow;
+  call: CallRow;
+}
+
+async function delegatorOf(db: Db, { id, origin }: RunRow): Promise<Delegator | undefined> {
+  if (origin !== "delegate") return undefined;
+  const call = await db.selectFrom("calls").selectAll().where("delegate", "=", id).executeTakeFirst();
+  return call && { call, run: await getRun(db, call.runId) };
+}
+
+/** Nearest first. */
+export async function delegatorsOf(db: Db, run: RunRow): Promise<Delegator[]> {
+  const delegator = await delegatorOf(db, run);
+  return delegator ? [delegator, ...(await delegatorsOf(db, delegator.run))] : [];
+}
+
+/** Whether the task came from a run that had read what anybody could have written. */
+export async function hasTaintedTask(db: Db, run: RunRow): Promise<boolean> {
+  const first = run.id === run.threadId ? run : await getRun(db, run.threadId);
+  for (const { run: above, call } of await delegatorsOf(db, first))
+    if (await hasReadOpenWorld(db, above, call.step)) return true;
+  return false;
+}
+
+/** Makes the way that a run has ended the result of the call that waits for it. False if none does. */
+export async function answerDelegator(tx: Tx, runId: string): Promise<boolean> {
+  const ended = await getRun(tx.db, runId);
+  const { run, call } = (await delegatorOf(tx.db, ended)) ?? {};
+  if (!run || call?.state !== "started") return false;
+  const { status, text, reason, skill } = ended;
+  if (status === "silent") await endCall(tx, run, call, "done", `${skill} had nothing to report.`);
+  else if (status === "done") await endCall(tx, run, call, "done", text ?? sayStored(reason));
+  else
+    await endCall(
+      tx,
+      run,
+      call,
+      "failed",
+      `Run ${runId} of ${skill} ended as ${status}. ${sayStored(reason)}`,
+    );
+  await shareAttendance(tx, ended.threadId, run.threadId);
+  await wakeRun(tx, run.id);
+  return true;
+}

@@ -1,0 +1,68 @@
+// Pages through what a model was shown only the start of. It reaches nothing outside the run's own thread.
+import { z } from "zod";
+import { asText } from "../../lib/json.ts";
+import { figure, head } from "../../lib/text.ts";
+import type { Db } from "../../store/store.ts";
+import { type CallRow, fromJson } from "../../store/tables.ts";
+import { builtin } from "./builtin.ts";
+
+const PAGE = 16_000;
+const AROUND_A_FIND = 300;
+
+export function idOfResult({ runId, step, position }: Pick<CallRow, "runId" | "step" | "position">): string {
+  return `${runId}.${step}.${position}`;
+}
+
+export function idOfInput(runId: string): string {
+  return `${runId}.input`;
+}
+
+export const READ_RESULT = builtin({
+  name: "read_result",
+  describe: () => "Reads on in a result or input that was cut or folded away.",
+  input: z.object({
+    id: z.string().describe("As the mark at the cut gives it"),
+    offset: z.int().min(0).default(0).describe("How many characters to skip"),
+    find: z.string().min(1).optional().describe("Skip on to where this text next occurs"),
+  }),
+  annotations: { readOnlyHint: true, openWorldHint: false },
+  async call({ id, offset, find }, { db, run }) {
+    const text = await stored(db, run.threadId, id);
+    if (text === undefined) return { kind: "failed", text: `This thread has no result "${id}".` };
+    const found = find === undefined ? offset : text.indexOf(find, offset);
+    if (found < 0) return { kind: "done", text: `That text does not occur from offset ${offset} on.` };
+    const from = Math.min(text.length, Math.max(offset, found - AROUND_A_FIND));
+    const page = head(text.slice(from), PAGE);
+    const to = from + page.length;
+    const onward = to < text.length ? `The next offset is ${to}.` : "That is the end.";
+    return {
+      kind: "done",
+      text: `${page}\n[Characters ${figure(from)} to ${figure(to)} of ${figure(text.length)}. ${onward}]`,
+    };
+  },
+});
+
+async function stored(db: Db, threadId: string, id: string): Promise<string | undefined> {
+  const [, runId = "", step, position] = id.match(/^(\w+)\.(?:input|(\d{1,9})\.(\d{1,9}))$/) ?? [];
+  const run = await db
+    .selectFrom("runs")
+    .select("input")
+    .where((eb) => eb.and({ id: runId, threadId }))
+    .executeTakeFirst();
+  if (!run) return undefined;
+  if (step === undefined) {
+    const burst = await db
+      .selectFrom("arrivals")
+      .select("input")
+      .where("runId", "=", runId)
+      .orderBy("position")
+      .execute();
+    return burst.length > 0 ? burst.map(({ input }) => input).join("\n") : asText(fromJson(run.input), 2);
+  }
+  const call = await db
+    .selectFrom("calls")
+    .select("result")
+    .where((eb) => eb.and({ runId, step: Number(step), position: Number(position) }))
+    .executeTakeFirst();
+  return call?.result ?? undefined;
+}

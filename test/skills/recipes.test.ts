@@ -1,0 +1,208 @@
+// Each bundled skill, set up as docs/recipes.md says.
+import { chmodSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { parse } from "yaml";
+import { CHROMIUM_FLAGS, findChromium } from "../support/browser.ts";
+import { LOOPBACK_GUARD } from "../support/home.ts";
+import { serve } from "../support/intray.ts";
+import { call, say } from "../support/model-server.ts";
+import { startSite } from "../support/site.ts";
+import { approveServers, makeWorld } from "../support/world.ts";
+
+const SECRET = "a-secret-for-hooks";
+
+function recipe(skill, site) {
+  const section = readFileSync("docs/recipes.md", "utf8").split(`\n## ${skill}\n`)[1];
+  return parse(
+    section
+      .match(/```yaml\n(.*?)```/s)[1]
+      .replace(/\$\{\w+_SECRET\}/g, SECRET)
+      .replace("https://wiki.acme.com", site),
+  );
+}
+
+async function start(skill, prepare, site = "") {
+  const world = await makeWorld({ config: recipe(skill, site) });
+  const servers = (await prepare(world.home)) ?? {};
+  world.home.write(".mcp.json", { mcpServers: { files: { command: "none", disabled: true }, ...servers } });
+  await approveServers(world.home, world.env);
+  const intray = await serve(world);
+  const deliver = (trigger, event, headers) =>
+    intray.after(
+      fetch(`${intray.service().url}/hooks/${trigger}`, {
+        method: "POST",
+        headers: { Authorization: `Bearer ${SECRET}`, ...headers },
+        body: typeof event === "string" ? event : JSON.stringify(event),
+      }),
+    );
+  return { ...intray, deliver, github: () => JSON.parse(intray.home.read("github.json")) };
+}
+
+const PULL = {
+  number: 7,
+  title: "Faster checkout",
+  html_url: "https://github.com/acme/shop/pull/7",
+  head: { sha: "aaa" },
+};
+
+function withGitHub(home) {
+  home.write("github.json", { made: [], pull: PULL });
+  const program = fileURLToPath(new URL("../support/github-server.mjs", import.meta.url));
+  return {
+    github: { command: process.execPath, args: [LOOPBACK_GUARD, program, join(home.root, "github.json")] },
+  };
+}
+
+test("error-to-issue proposes one editable issue for each error, and none for one that is filed", async () => {
+  const intray = await start("error-to-issue", withGitHub);
+  const crash = (order) => ({
+    error: { message: `Order ${order} has no total`, stack: `TypeError\n    at total (cart.js:${order}:1)` },
+    user: "ann@example.com ``` @everyone",
+  });
+  const python = 'Traceback (most recent call last):\n  File "pay.py", line 3, in pay\nKeyError: card';
+  for (const event of [crash(1), crash(2), python, { code: 7 }, crash(3)])
+    await intray.deliver("errors", event);
+  const actions = await intray.actions();
+  expect(actions.map(({ args }) => args.title.replace(/ \[[\da-f]{12}\]$/, "")).sort()).toEqual([
+    "An error was reported",
+    "KeyError: card",
+    "Order 1 has no total",
+  ]);
+
+  const action = actions.find(({ args }) => args.title.startsWith("Order"));
+  expect(action.args.body.match(/```|ann@/g)).toEqual(["```", "```"]);
+  await intray.decide(action, "edit", { args: { ...action.args, labels: ["bug", "urgent"] } });
+  expect(intray.github().made).toMatchObject([
+    { method: "create", owner: "acme", repo: "shop", labels: ["bug", "urgent"] },
+  ]);
+  expect((await intray.show(action.runId)).text).toContain("https://github.com/acme/shop/issues/1");
+
+  await intray.restart("2026-06-20T10:00:00+02:00");
+  const statusAfter = async (event) =>
+    (await intray.show((await (await intray.deliver("errors", event)).json()).runs[0])).status;
+  expect([await statusAfter(crash(4)), await statusAfter("Disk full")]).toEqual(["silent", "waiting"]);
+  expect((await intray.run("error-to-issue", "By hand")).reason).toContain("Set it under the trigger's vars");
+});
+
+test("site-watch reports the lines that changed, and a site that is down", async () => {
+  const site = await startSite({ "/": "<main><p>API: up<p>Web: up</main><p>09:00" });
+  const intray = await start("site-watch", (home) => {
+    const copy = readFileSync("skills/site-watch/SKILL.md", "utf8").replace(
+      /^hosts: .*/m,
+      `hosts: ["${site.host}"]`,
+    );
+    home.write("skills/my-sites/SKILL.md", copy);
+  });
+  const look = () => intray.run("my-sites", { url: `${site.url}/`, select: "main" });
+  expect((await look()).text).toBe(`Now watching ${site.url}/`);
+  expect((await intray.run("my-sites", site.url)).status).toBe("done");
+  site.pages["/"] = "<main><p>API: up<p>Web: up</main><p>09:30";
+  expect((await look()).status).toBe("silent");
+  site.pages["/"] = "<main><p>API: down<p>Web: up</main>";
+  expect((await look()).text).toContain("has changed: 1 new, 1 gone.\n\n```\n+ API: down\n- API: up\n```");
+  site.pages["/"] = { status: 503, body: "" };
+  expect(await look()).toMatchObject({ status: "failed", reason: expect.stringContaining("answered 503") });
+  expect(intray.model.requests).toEqual([]);
+});
+
+test("pr-brief makes one item of a push, is not started by comments, and asks again if the branch moves", async () => {
+  const intray = await start("pr-brief", withGitHub);
+  const merge = call("github__merge_pull_request", { owner: "acme", repo: "shop", pullNumber: 7 });
+  intray.model.script(merge, say(`Merged ${PULL.html_url}`));
+  for (let push = 0; push < 12; push++)
+    await intray.deliver(
+      "github",
+      { action: "synchronize", pull_request: PULL },
+      { "X-GitHub-Event": "pull_request" },
+    );
+  await intray.deliver("github", { action: "created", issue: PULL }, { "X-GitHub-Event": "issue_comment" });
+  await intray.advance("5m");
+  expect(await intray.all()).toHaveLength(1);
+
+  intray.home.write("github.json", { made: [], pull: { ...PULL, head: { sha: "bbb" } } });
+  await intray.decide((await intray.actions())[0], "approve");
+  expect(intray.github().made).toEqual([]);
+  await intray.decide((await intray.actions())[0], "approve");
+  expect(intray.github().made).toMatchObject([{ name: "merge_pull_request" }]);
+});
+
+test("alert-triage looks freely, is kept from secrets, and asks before it scales", async () => {
+  const intray = await start("alert-triage", (home) => {
+    home.write("bin/kubectl", '#!/bin/sh\necho "$@" | tee -a commands\n');
+    chmodSync(join(home.root, "bin/kubectl"), 0o755);
+    vi.stubEnv("PATH", `${join(home.root, "bin")}:${process.env.PATH}`);
+    onTestFinished(() => vi.unstubAllEnvs());
+  });
+  const kubectl = (words) => call("exec", { program: "kubectl", args: words.split(" ") });
+  const refused = ["get pods,Secrets", "get --raw /api", "get pods --server=other"];
+  intray.model.script(
+    ...["get pods -n shop", ...refused, "scale deploy/get --replicas=10"].map(kubectl),
+    say("Scaled."),
+  );
+  const alerts = Array.from({ length: 80 }, (_, pod) => ({ status: "firing", fingerprint: `pod-${pod}` }));
+  await intray.deliver("alerts", { alerts });
+  await intray.advance("30s");
+
+  const [action, ...others] = await intray.actions("ops");
+  expect(others).toEqual([]);
+  await intray.decide(action, "edit", {
+    person: "ops",
+    args: { program: "kubectl", args: ["scale", "deploy/get", "--replicas=6"] },
+  });
+  expect(intray.home.read("workspace/commands")).toBe("get pods -n shop\nscale deploy/get --replicas=6\n");
+});
+
+test.skipIf(!findChromium())(
+  "browser reads a page in Chromium, and presses nothing until it is approved",
+  async () => {
+    const site = await startSite({
+      "/": '<form action="/book"><button>Book</button></form>',
+      "/book": "Booked",
+    });
+    const intray = await start(
+      "browser",
+      (home) => {
+        const launchOptions = {
+          executablePath: findChromium(),
+          headless: true,
+          chromiumSandbox: false,
+          args: CHROMIUM_FLAGS,
+        };
+        home.write("playwright.json", {
+          browser: { browserName: "chromium", isolated: true, launchOptions },
+        });
+        const program = join(
+          dirname(createRequire(import.meta.url).resolve("@playwright/mcp/package.json")),
+          "cli.js",
+        );
+        return {
+          browser: {
+            command: process.execPath,
+            args: [LOOPBACK_GUARD, program, "--config", "playwright.json"],
+          },
+        };
+      },
+      site.url,
+    );
+    intray.model.script(
+      call("browser__browser_navigate", { url: `${site.url}/` }),
+      call("browser__browser_snapshot"),
+      ({ results }) =>
+        call("browser__browser_click", {
+          element: "Book",
+          target: results[1].text.match(/button "Book" \[ref=(\w+)/)[1],
+        }),
+      call("browser__browser_take_screenshot", { type: "png", scale: "css" }),
+      say("Booked."),
+    );
+    const { id } = await intray.run("browser", "Book it");
+    const bookings = () => site.visits.filter((path) => path.startsWith("/book"));
+    expect([await intray.actions(), bookings()]).toMatchObject([[{ tool: "mcp:browser:browser_click" }], []]);
+    await intray.decide((await intray.actions())[0], "approve");
+    expect(await intray.show(id)).toMatchObject({ status: "done" });
+    expect(bookings()).toHaveLength(1);
+  },
+);
