@@ -33,6 +33,7 @@ import { lockHome } from "./store/home-lock.ts";
 import { reclaimLeases } from "./store/queue.ts";
 import { Store } from "./store/store.ts";
 import { Toolbox } from "./tools/toolbox.ts";
+import { Mailroom } from "./triggers/mail/mailroom.ts";
 import { Scheduler } from "./triggers/scheduler.ts";
 import { Refusal } from "./words/refusal.ts";
 
@@ -135,12 +136,13 @@ async function assemble(
 
   const worker = new Worker(deps, new Graph(checkpoints), () => working.wake());
   const scheduler = new Scheduler(deps);
+  const mailroom = new Mailroom(deps);
   const courier = new Courier(deps);
   const working: Loop = new Loop("worker", () => worker.pass(), deps);
   const scheduling = new Loop("scheduler", () => scheduler.pass(), deps);
   const planning = new Loop("planner", () => planAttention(deps), deps);
   const delivering = new Loop("courier", () => courier.pass(), deps);
-  const loops = [working, scheduling, planning, delivering];
+  const loops = [working, scheduling, planning, delivering, mailroom];
   store.on("queue", () => working.wake());
   store.on("attention", () => planning.wake());
   store.on("outbox", () => delivering.wake());
@@ -169,7 +171,7 @@ async function assemble(
   settings.watch();
   onStop(async () => {
     stopping.abort();
-    await Promise.all([settings.stop(), scheduling.stop()]);
+    await Promise.all([settings.stop(), scheduling.stop(), mailroom.stop()]);
     const drained = worker.drain();
     await waitAtMost(clock, DRAIN_MS, drained);
     // A call that is still under way is cut off here, and recorded as an unknown outcome.
@@ -183,7 +185,7 @@ async function assemble(
   for (const loop of loops) loop.start();
   return {
     url: listener.url,
-    ready: Promise.all([toolbox.settled(), ...connected]).then(() => {
+    ready: Promise.all([toolbox.settled(), mailroom.opened, ...connected]).then(() => {
       isReady = true;
     }),
     signInLinks: () =>

@@ -7,7 +7,7 @@ import { brief, moment } from "./wording.ts";
 
 export interface Status {
   healthy: boolean;
-  connections: { kind: "platform" | "server"; name: string; fault: string | null }[];
+  connections: { kind: "platform" | "server" | "mailbox"; name: string; fault: string | null }[];
   /** People and channels with messages that are not getting through. */
   undelivered: {
     person: string;

@@ -7,17 +7,24 @@ import { countBoxes } from "../inbox/views.ts";
 import { capsFor } from "../policy/caps.ts";
 import { outstandingMessages } from "../store/outbox.ts";
 import type { Db } from "../store/store.ts";
+import { mailboxFault } from "../triggers/mail/faults.ts";
 import { nextSlot } from "../triggers/slots.ts";
-import { say, WORDS } from "../words/phrase.ts";
+import { type Phrase, say, WORDS } from "../words/phrase.ts";
 import type { CommandDeps } from "./operations.ts";
 
 /** An admin is shown everyone's triggers and messages, and anyone else their own. */
 export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Status> {
   const isShown = (person: string): boolean => viewer.admin || person === viewer.id;
+  const worded = (fault: Phrase | undefined): string | null =>
+    fault ? deps.secrets.mask(say(fault, WORDS[viewer.locale])) : null;
   const connections = connectionsOf(deps);
   const undelivered = (await undeliveredIn(deps.store.db)).filter(({ person }) => isShown(person));
   const triggers: Status["triggers"] = [];
   for (const trigger of deps.config().triggers.filter(({ owner }) => isShown(owner))) {
+    if (trigger.mail) {
+      const down = await mailboxFault(deps.store.db, trigger.name, trigger.mail);
+      connections.push({ kind: "mailbox", name: trigger.name, fault: worded(down) });
+    }
     const lastRun = await deps.store.db
       .selectFrom("runs")
       .select(["id", "createdAt as at", "status"])
@@ -25,12 +32,11 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
       .orderBy("seq", "desc")
       .limit(1)
       .executeTakeFirst();
-    const fault = deps.catalogue.faultOf(trigger.skill);
     triggers.push({
       name: trigger.name,
       lastRun: lastRun ?? null,
       nextAt: (isSchedule(trigger) && nextSlot(trigger, deps.clock.now())) || null,
-      fault: fault ? deps.secrets.mask(say(fault, WORDS[viewer.locale])) : null,
+      fault: worded(deps.catalogue.faultOf(trigger.skill)),
     });
   }
   const healthy =

@@ -1,7 +1,91 @@
-import { section } from "./fields.ts";
+// The shapes of a trigger's `mail`, and of `smtp`.
+import { z } from "zod";
+import { isAddress } from "../lib/address.ts";
+import { oneOrMore, readAs, section } from "./fields.ts";
 
-export const smtp = section({});
+const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1)$/;
 
-export function mailSecrets(_smtp: unknown, _triggers: unknown[]): string[] {
-  return [];
+const tls = z.enum(["implicit", "starttls", "none"]);
+type Tls = z.infer<typeof tls>;
+
+/** YAML reads a name or a password of digits as a number. */
+const credential = z.preprocess(
+  (value) => (typeof value === "number" ? String(value) : value),
+  z.string().min(1, "It is empty"),
+);
+
+const SERVER = {
+  host: z
+    .string()
+    .toLowerCase()
+    .regex(
+      /^([\w.-]+|[\da-f]*:[\da-f]*:[\da-f:]*)$/,
+      "Write the server's name alone, with no scheme or port",
+    ),
+  port: z.int().min(1).max(65_535).optional(),
+  tls: tls.optional(),
+};
+
+/** Either of the port and the kind of TLS gives the other. Only loopback goes without TLS unasked. */
+function completeServer(
+  written: { host: string; port?: number | undefined; tls?: Tls | undefined },
+  ports: { implicit: number; plain: number },
+): { port: number; tls: Tls } {
+  const port = written.port ?? ((written.tls ?? "implicit") === "implicit" ? ports.implicit : ports.plain);
+  const usual = port === ports.implicit ? "implicit" : LOOPBACK.test(written.host) ? "none" : "starttls";
+  return { port, tls: written.tls ?? usual };
+}
+
+const patterns = oneOrMore(
+  z
+    .string()
+    .toLowerCase()
+    .regex(/^(\*|[^\s@<>,]+@[^\s@<>,]+)$/),
+).refine((list) => list.length > 0);
+
+const senders = readAs(
+  'those who may start it, such as [ann@acme.com, "*@acme.com"], or "*" for anyone',
+  (value) => patterns.safeParse(value).data,
+);
+
+export const mailbox = section({
+  ...SERVER,
+  user: credential,
+  password: credential,
+  folder: z.string().min(1).default("INBOX"),
+  from: senders,
+  requireDmarc: z.boolean().default(false),
+  automated: z.boolean().default(false),
+}).transform((written) => ({ ...written, ...completeServer(written, { implicit: 993, plain: 143 }) }));
+
+export type Mailbox = z.infer<typeof mailbox>;
+
+const author = readAs("an address such as help@acme.com or Acme <help@acme.com>", (value) => {
+  const [, name = "", address = String(value)] = String(value).match(/^"?([^<>"\r\n]*?)"? *<(.*)>$/) ?? [];
+  return isAddress(address) ? { name, address } : undefined;
+});
+
+export const smtp = section({
+  ...SERVER,
+  user: credential.optional(),
+  password: credential.optional(),
+  from: author.optional(),
+}).transform(({ from, ...written }, context) => {
+  const { user = "", password } = written;
+  if (!user !== !password) context.addIssue("Give both user and password, or neither.");
+  if (!from && !isAddress(user)) context.addIssue("Give from: the address that mail is sent from.");
+  return {
+    ...written,
+    ...completeServer(written, { implicit: 465, plain: 587 }),
+    from: from ?? { name: "", address: user },
+  };
+});
+
+export type Smtp = z.infer<typeof smtp>;
+
+export function mailSecrets(
+  outgoing: Smtp | undefined,
+  triggers: { mail?: Mailbox | undefined }[],
+): (string | undefined)[] {
+  return [outgoing?.password, ...triggers.map(({ mail }) => mail?.password)];
 }

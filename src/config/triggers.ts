@@ -6,6 +6,7 @@ import { didYouMean } from "../lib/nearest.ts";
 import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "../lib/templates.ts";
 import { duration, oneOrMore, readAs, readDuration, section } from "./fields.ts";
 import { TIMEOUTS } from "./limits.ts";
+import { mailbox } from "./mail.ts";
 import { cronPattern, timeZone } from "./time-fields.ts";
 
 const EVENT_NAMES = ["input", "headers", "payload"];
@@ -86,32 +87,33 @@ const SCHEDULE = {
   overlap: z.enum(["skip", "replace", "allow"]).optional(),
 };
 
-export const trigger = section(
-  {
-    skill: z.string(),
-    owner: z.string().optional(),
-    ...SCHEDULE,
-    webhook: webhook.optional(),
-    ...INTAKE,
-    channel: z
-      .string()
-      .regex(
-        /^([CG][A-Z0-9_]+|oc_\w+)$/,
-        "Expected the ID of a Slack channel (C012AB3CD) or of a Feishu group (oc_…), not its name",
-      )
-      .optional(),
-    approvers: oneOrMore(z.string()).default([]),
-    urgent: z.boolean().default(false),
-    vars: z.record(z.string(), z.unknown()).optional(),
-    ...TIMEOUTS,
-  },
-  ["mail"],
-)
+export const trigger = section({
+  skill: z.string(),
+  owner: z.string().optional(),
+  ...SCHEDULE,
+  webhook: webhook.optional(),
+  mail: mailbox.optional(),
+  ...INTAKE,
+  channel: z
+    .string()
+    .regex(
+      /^([CG][A-Z0-9_]+|oc_\w+)$/,
+      "Expected the ID of a Slack channel (C012AB3CD) or of a Feishu group (oc_…), not its name",
+    )
+    .optional(),
+  approvers: oneOrMore(z.string()).default([]),
+  urgent: z.boolean().default(false),
+  vars: z.record(z.string(), z.unknown()).optional(),
+  ...TIMEOUTS,
+})
   .superRefine((written, context) => {
     const complain = (key: string, message: string): void =>
       context.addIssue({ code: "custom", path: [key], message });
-    if (!written.cron && !written.webhook) return context.addIssue("Say what starts it: cron or webhook.");
-    const [kind, others] = written.webhook ? ["schedule", SCHEDULE] : ["webhook", INTAKE];
+    const takesEvents = written.webhook || written.mail;
+    if (!written.cron && !takesEvents) return context.addIssue("Say what starts it: cron, webhook or mail.");
+    if (written.webhook && written.mail)
+      complain("mail", "This is a webhook. Make the mailbox a trigger of its own.");
+    const [kind, others] = takesEvents ? ["schedule", SCHEDULE] : ["webhook or a mailbox", INTAKE];
     for (const [key, value] of Object.entries(written)) {
       if (key in others && value !== undefined)
         complain(key, `This is for a ${kind}. Remove it, or make that a trigger of its own.`);

@@ -1,3 +1,4 @@
+import { passMailOn } from "../store/mails.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type RunRow } from "../store/tables.ts";
 
@@ -22,5 +23,6 @@ export async function passEventsOn(tx: Tx, from: string, runId: string): Promise
       .onConflict((row) => row.doNothing())
       .execute();
   }
+  await passMailOn(tx, from, runId);
   await tx.db.updateTable("incidents").set({ runId }).where("runId", "=", from).execute();
 }

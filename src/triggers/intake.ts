@@ -29,11 +29,12 @@ export interface Receipt {
   redelivered: boolean;
 }
 
-/** Throws Refusal, having kept nothing, if the delivery cannot be taken. */
+/** Throws Refusal, having kept nothing, if the delivery cannot be taken. What `alongside` writes commits with it. */
 export async function takeIn(
   { store, catalogue }: { store: Store; catalogue: Catalogue },
   trigger: Trigger,
   delivery: Delivery,
+  alongside?: (tx: Tx, runIds: string[]) => Promise<void>,
 ): Promise<Receipt> {
   const events = sift(trigger, delivery.payload, delivery.headers);
   const skill = events.some(({ fate }) => fate === "run")
@@ -52,7 +53,9 @@ export async function takeIn(
       else if (event.key && (await noteSighting(tx, trigger.name, event.key))) receipt.repeats++;
       else receipt.runs.push(await start(tx, trigger, skill, event, delivery.headers));
     }
-    return { ...receipt, runs: [...new Set(receipt.runs)] };
+    const runs = [...new Set(receipt.runs)];
+    await alongside?.(tx, runs);
+    return { ...receipt, runs };
   });
 }
 
@@ -94,7 +97,7 @@ async function start(
       urgent,
       input,
       headers,
-      origin: "webhook",
+      origin: trigger.mail ? "mail" : "webhook",
       trigger: name,
       outside: true,
       ...more,

@@ -1,8 +1,10 @@
 import { formatDuration } from "../../lib/duration.ts";
+import { mailPhrases } from "./mail.ts";
 import { type Bound, bounds, caps, type Decided, decided, type JsonType, risks, types } from "./terms.ts";
 
 /** Sentences that are made before their reader is known. Some are stored: never remove one, or change its parameters. */
 export const phrases = {
+  ...mailPhrases,
   both: (first: string, second: string) => `${first} ${second}`,
   named: (name: string, text: string) => `${name}: ${text}`,
   didYouMean: (word: string) => `Did you mean "${word}"?`,

@@ -1,4 +1,5 @@
 import type { Words } from "../en/index.ts";
+import { mailPhrases } from "./mail.ts";
 import { bounds, caps, decided, duration, risks, types } from "./terms.ts";
 
 const decisionsIn = (list: string): string =>
@@ -7,6 +8,7 @@ const decisionsIn = (list: string): string =>
     .join("、");
 
 export const phrases: Words["phrases"] = {
+  ...mailPhrases,
   both: (first, second) => `${first} ${second}`,
   named: (name, text) => `${name}：${text}`,
   didYouMean: (word) => `是不是“${word}”？`,

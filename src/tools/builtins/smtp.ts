@@ -1,0 +1,110 @@
+// Hands one message to a mail server, once, and says whether it can have gone.
+import { Readable } from "node:stream";
+import type { SMTPConnectionSendInfo } from "nodemailer/lib/smtp-connection";
+import type { Smtp } from "../../config/mail.ts";
+import { domainOf } from "../../lib/address.ts";
+import { MINUTE, SECOND } from "../../lib/clock.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { clip } from "../../lib/text.ts";
+import type { Original } from "../../store/mails.ts";
+import { phrase } from "../../words/phrase.ts";
+import type { CallOutcome } from "../tool.ts";
+
+/** No trigger takes a message that has it. */
+export const OWN_MAIL_HEADER = "X-Intray";
+
+export interface Outgoing {
+  /** The part of its Message-ID before the @. */
+  id: string;
+  to: string[];
+  cc: string[];
+  subject: string;
+  body: string;
+  answers: Original | undefined;
+}
+
+export async function submit(smtp: Smtp, mail: Outgoing, signal: AbortSignal): Promise<CallOutcome> {
+  const bytes = await compose(smtp, mail);
+  let wasHandedOver = false;
+  // It is read only once the server has asked for the content.
+  const content = new Readable({
+    read() {
+      wasHandedOver = true;
+      this.push(bytes);
+      this.push(null);
+    },
+  });
+  try {
+    const { accepted, rejectedErrors = [] } = await converse(smtp, [...mail.to, ...mail.cc], content, signal);
+    const refusals = rejectedErrors.map(
+      ({ recipient, response = "" }) => `It was not sent to ${recipient}: ${clip(response, 200)}`,
+    );
+    return { kind: "done", text: [`The server took it for ${accepted.join(", ")}.`, ...refusals].join("\n") };
+  } catch (error) {
+    const cause = clip(messageOf(error), 300);
+    const { responseCode = 0 } = error as { responseCode?: number };
+    if (wasHandedOver && responseCode < 400)
+      return { kind: "cut-off", cause: phrase("mailUnconfirmed", cause) };
+    return { kind: "failed", text: `Nothing was sent. ${cause}` };
+  }
+}
+
+async function compose({ from }: Smtp, { id, to, cc, subject, body, answers }: Outgoing): Promise<Buffer> {
+  const { default: MailComposer } = await import("nodemailer/lib/mail-composer");
+  const threading = answers?.messageId && {
+    inReplyTo: answers.messageId,
+    references: `${answers.ancestors} ${answers.messageId}`.trim(),
+  };
+  return new MailComposer({
+    ...{ from, to, cc, subject, ...threading },
+    messageId: `<${id}@${domainOf(from.address)}>`,
+    // With no text at all there would be no body part.
+    text: body || "\n",
+    headers: {
+      [OWN_MAIL_HEADER]: "1",
+      "Auto-Submitted": answers ? "auto-replied" : "auto-generated",
+      "X-Auto-Response-Suppress": "OOF, AutoReply",
+    },
+  })
+    .compile()
+    .build();
+}
+
+async function converse(
+  { host, port, tls, user, password, from }: Smtp,
+  to: string[],
+  content: Readable,
+  signal: AbortSignal,
+): Promise<SMTPConnectionSendInfo> {
+  const { default: SMTPConnection } = await import("nodemailer/lib/smtp-connection");
+  signal.throwIfAborted();
+  const connection = new SMTPConnection({
+    host,
+    port,
+    secure: tls === "implicit",
+    requireTLS: tls === "starttls",
+    ignoreTLS: tls === "none",
+    connectionTimeout: 30 * SECOND,
+    socketTimeout: 2 * MINUTE,
+  });
+  let abort = (): void => {};
+  try {
+    return await new Promise((resolve, reject) => {
+      abort = () => reject(signal.reason);
+      signal.addEventListener("abort", abort);
+      connection.on("error", reject).on("end", () => reject(new Error("The connection was closed.")));
+      const send = (): void =>
+        connection.send({ from: from.address, to: [...new Set(to)] }, content, (error, sent) =>
+          error ? reject(error) : resolve(sent),
+        );
+      connection.connect((error) => {
+        if (error) reject(error);
+        else if (!user) send();
+        else connection.login({ user, pass: password }, (refusal) => (refusal ? reject(refusal) : send()));
+      });
+    });
+  } finally {
+    signal.removeEventListener("abort", abort);
+    connection.close();
+  }
+}

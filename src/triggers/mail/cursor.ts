@@ -1,0 +1,51 @@
+// How far each trigger has read. UIDs say what to look at, and keys what has been seen, since a server may renumber.
+import type { Mailbox } from "../../config/mail.ts";
+import type { MailCursorRow as Cursor } from "../../store/mail-tables.ts";
+import type { Db, Tx } from "../../store/store.ts";
+
+export type { Cursor };
+
+export function sourceOf({ host, user, folder }: Mailbox): string {
+  return JSON.stringify([host, user, folder]);
+}
+
+/** Undefined until the trigger has opened this folder. */
+export function findCursor(db: Db, trigger: string, mailbox: Mailbox): Promise<Cursor | undefined> {
+  return db
+    .selectFrom("mailCursors")
+    .selectAll()
+    .where((eb) => eb.and({ trigger, source: sourceOf(mailbox) }))
+    .executeTakeFirst();
+}
+
+/** `keys` are those of the messages that it has just passed. */
+export async function saveCursor(tx: Tx, cursor: Cursor, keys: string[] = []): Promise<void> {
+  await tx.db
+    .insertInto("mailCursors")
+    .values(cursor)
+    .onConflict((row) => row.column("trigger").doUpdateSet(cursor))
+    .execute();
+  if (keys.length === 0) return;
+  await tx.db
+    .insertInto("knownMail")
+    .values(keys.map((key) => ({ trigger: cursor.trigger, key })))
+    .onConflict((row) => row.doNothing())
+    .execute();
+}
+
+export async function isKnown(db: Db, trigger: string, key: string): Promise<boolean> {
+  return !!(await db
+    .selectFrom("knownMail")
+    .select("key")
+    .where((eb) => eb.and({ trigger, key }))
+    .executeTakeFirst());
+}
+
+/** A trigger that comes back is a new one, and owes nothing for the time between. */
+export async function forgetAllBut(tx: Tx, triggers: string[]): Promise<void> {
+  for (const { trigger } of await tx.db.selectFrom("mailCursors").select("trigger").execute()) {
+    if (triggers.includes(trigger)) continue;
+    await tx.db.deleteFrom("mailCursors").where("trigger", "=", trigger).execute();
+    await tx.db.deleteFrom("knownMail").where("trigger", "=", trigger).execute();
+  }
+}

@@ -1,0 +1,52 @@
+// A mailbox that cannot be read: shown at once, and told to its owner once.
+import type { Trigger } from "../../config/config.ts";
+import type { Mailbox } from "../../config/mail.ts";
+import { addNotice, withdrawNotices } from "../../inbox/notices.ts";
+import { MINUTE } from "../../lib/clock.ts";
+import type { Db, Tx } from "../../store/store.ts";
+import { type Phrase, phrase } from "../../words/phrase.ts";
+import { findCursor } from "./cursor.ts";
+
+/** A fault that is over by then is nobody's concern. */
+const BLIP_MS = MINUTE;
+
+/** Not the trigger's bare name, under which there may be other notices. */
+const subjectFor = (trigger: string): string => `${trigger} (IMAP)`;
+
+export async function noteFault(tx: Tx, { name, owner, urgent }: Trigger, fault: Phrase): Promise<void> {
+  const cause = tx.secrets.maskJson(JSON.stringify(fault));
+  const { since, noticed } = await tx.db
+    .insertInto("mailFaults")
+    .values({ trigger: name, cause, since: tx.now, noticed: 0 })
+    .onConflict((row) => row.column("trigger").doUpdateSet({ cause }))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  if (noticed || tx.now - since < BLIP_MS) return;
+  await tx.db.updateTable("mailFaults").set({ noticed: 1 }).where("trigger", "=", name).execute();
+  const notice = {
+    person: owner,
+    subject: subjectFor(name),
+    cause: phrase("mailboxDown", JSON.parse(cause)),
+  };
+  await addNotice(tx, { ...notice, kind: "service", urgent }, 0);
+}
+
+/** Nothing was lost, so a notice that has not gone yet need not go. */
+export async function clearFault(tx: Tx, trigger: string): Promise<void> {
+  await tx.db.deleteFrom("mailFaults").where("trigger", "=", trigger).execute();
+  await withdrawNotices(tx, "service", subjectFor(trigger));
+}
+
+export async function triggersAtFault(db: Db): Promise<string[]> {
+  return (await db.selectFrom("mailFaults").select("trigger").execute()).map(({ trigger }) => trigger);
+}
+
+export async function mailboxFault(db: Db, trigger: string, mailbox: Mailbox): Promise<Phrase | undefined> {
+  const fault = await db
+    .selectFrom("mailFaults")
+    .select("cause")
+    .where("trigger", "=", trigger)
+    .executeTakeFirst();
+  if (fault) return JSON.parse(fault.cause);
+  return (await findCursor(db, trigger, mailbox)) ? undefined : phrase("mailboxNotOpened");
+}

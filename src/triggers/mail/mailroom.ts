@@ -1,0 +1,67 @@
+// Keeps one watcher for each mail trigger in the configuration. Wake it when that may have changed.
+import { isDeepStrictEqual } from "node:util";
+import type { Trigger } from "../../config/config.ts";
+import { Loop } from "../../lib/loop.ts";
+import { forgetAllBut } from "./cursor.ts";
+import { clearFault, triggersAtFault } from "./faults.ts";
+import type { MailTrigger } from "./reader.ts";
+import type { Watcher, WatcherDeps } from "./watcher.ts";
+
+const isMailTrigger = (trigger: Trigger): trigger is MailTrigger => trigger.mail !== undefined;
+
+export class Mailroom {
+  /** Resolves when the first attempt to open each mailbox has settled. */
+  readonly opened: Promise<unknown>;
+  readonly #watchers = new Map<string, Watcher>();
+  readonly #loop: Loop;
+  #onOpened = (_: Promise<unknown>): void => {};
+
+  constructor(private readonly deps: WatcherDeps) {
+    this.opened = new Promise((resolve) => {
+      this.#onOpened = resolve;
+    });
+    this.#loop = new Loop("mailroom", () => this.#followConfig(), deps);
+  }
+
+  get busy(): boolean {
+    return this.#loop.busy || this.#all.some((watcher) => watcher.busy);
+  }
+
+  start(): void {
+    this.#loop.start();
+  }
+
+  wake(): void {
+    this.#loop.wake();
+  }
+
+  async stop(): Promise<void> {
+    await this.#loop.stop();
+    await Promise.all(this.#all.map((watcher) => watcher.stop()));
+  }
+
+  get #all(): Watcher[] {
+    return [...this.#watchers.values()];
+  }
+
+  async #followConfig(): Promise<undefined> {
+    const triggers = this.deps.config().triggers.filter(isMailTrigger);
+    for (const [name, watcher] of this.#watchers) {
+      const wanted = triggers.find((trigger) => trigger.name === name);
+      if (isDeepStrictEqual(wanted?.mail, watcher.first.mail)) continue;
+      await watcher.stop();
+      this.#watchers.delete(name);
+    }
+    const names = triggers.map(({ name }) => name);
+    await this.deps.store.write(async (tx) => {
+      await forgetAllBut(tx, names);
+      for (const name of await triggersAtFault(tx.db)) if (!names.includes(name)) await clearFault(tx, name);
+    });
+    for (const trigger of triggers.filter(({ name }) => !this.#watchers.has(name))) {
+      // The libraries for mail are loaded only where it is used.
+      const { Watcher } = await import("./watcher.ts");
+      this.#watchers.set(trigger.name, new Watcher(trigger, this.deps));
+    }
+    this.#onOpened(Promise.all(this.#all.map((watcher) => watcher.opened)));
+  }
+}

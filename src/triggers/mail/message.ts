@@ -1,0 +1,133 @@
+// From the bytes of a message to what a skill is given, and what a reply will need.
+import { isUtf8 } from "node:buffer";
+import { compile } from "html-to-text";
+import PostalMime, { type Address, addressParser, decodeWords, type Email } from "postal-mime";
+import { isAddress } from "../../lib/address.ts";
+import type { JsonObject } from "../../lib/json.ts";
+import { clip, head, oneLine } from "../../lib/text.ts";
+import type { Original } from "../../store/mails.ts";
+import { cutResult } from "../../tools/toolbox.ts";
+import { type Heading, isAutomated } from "./screening.ts";
+
+const LONGEST = { text: 100_000, html: 500_000, line: 400, list: 100, ancestry: 20 };
+
+/** What the input has already, and what servers write for each other. */
+const WITHHELD_HEADERS =
+  /^(from|to|cc|bcc|subject|reply-to|received.*|return-path|delivered-to|mime-version|content-.*|arc-.*|authentication-results.*|.*signature|x-(received|gm|google|ms|microsoft|forefront)\b.*)$/;
+
+const htmlToText = compile({
+  wordwrap: false,
+  limits: { maxDepth: 200 },
+  selectors: [
+    { selector: "img", format: "skip" },
+    { selector: "title", format: "skip" },
+    { selector: "a", options: { hideLinkHrefIfSameAsText: true } },
+    // Mail is laid out with tables, whose cells would otherwise run together.
+    ...["td", "th"].map((selector) => ({
+      selector,
+      format: "block",
+      options: { leadingLineBreaks: 1, trailingLineBreaks: 1 },
+    })),
+  ],
+});
+
+export interface Message {
+  input: JsonObject;
+  headers: JsonObject;
+  original: Original;
+}
+
+/** The header block is enough. */
+export async function readHeading(source: Buffer): Promise<Heading> {
+  return headingOf(await parse(source));
+}
+
+/** Throws if it is beyond the parser's limits of depth and number. */
+export async function readMessage(source: Buffer): Promise<Message> {
+  const email = await parse(source);
+  const heading = headingOf(email);
+  const { sender = "", subject } = heading;
+  const headers = [...heading.headers].filter(([name]) => !WITHHELD_HEADERS.test(name));
+  return {
+    input: {
+      from: sender.toLowerCase(),
+      fromName: line(email.from?.name ?? ""),
+      to: addressesIn(email.to),
+      cc: addressesIn(email.cc),
+      replyTo: addressesIn(email.replyTo),
+      subject,
+      attachments: email.attachments.slice(0, LONGEST.list).map(({ filename, mimeType, content }) => ({
+        name: line(filename ?? ""),
+        type: line(mimeType),
+        size: Buffer.byteLength(content),
+      })),
+      text: cutResult(textOf(email), LONGEST.text),
+    },
+    headers: Object.fromEntries(
+      headers.slice(0, LONGEST.list).map(([name, value]) => [line(name), line(decodeWords(value))]),
+    ),
+    original: {
+      sender,
+      subject,
+      messageId: idsIn(email.messageId)[0] ?? null,
+      ancestors: idsIn(email.references ?? email.inReplyTo)
+        .slice(-LONGEST.ancestry)
+        .join(" "),
+      automated: isAutomated(heading) ? 1 : 0,
+    },
+  };
+}
+
+function parse(source: Buffer): Promise<Email> {
+  return PostalMime.parse(withUtf8Headers(source), { maxNestingDepth: 32, maxPartCount: 1000 });
+}
+
+/** Older programs write headers in the charset of the body, GBK for one, without saying so. */
+function withUtf8Headers(source: Buffer): Buffer {
+  const start = source.toString("latin1", 0, 64 * 1024);
+  const headers = source.subarray(0, Math.max(0, start.search(/\r?\n\r?\n/)));
+  const [, charset] = start.match(/charset="?([\w-]+)/i) ?? [];
+  if (isUtf8(headers) || !charset) return source;
+  try {
+    return Buffer.concat([
+      Buffer.from(new TextDecoder(charset).decode(headers)),
+      source.subarray(headers.length),
+    ]);
+  } catch {
+    return source;
+  }
+}
+
+function headingOf({ headers, subject = "" }: Email): Heading {
+  const authors = headers.flatMap(({ key, value }) => (key === "from" ? addressParser(value) : []));
+  // "Lee, Ann <ann@acme.com>" reads as a name with no address, and then the author.
+  const [author, ...others] = authors.filter(({ address }) => address !== "");
+  return {
+    sender: others.length === 0 && author?.address && isAddress(author.address) ? author.address : undefined,
+    subject: line(subject),
+    headers: new Map(headers.toReversed().map(({ key, value }) => [key, value])),
+  };
+}
+
+function textOf({ text, html = "" }: Email): string {
+  if (text?.trim()) return text.replaceAll("\r\n", "\n").trim();
+  const markup = html.replace(/;base64,[\w+/=]+/g, "");
+  const cut = markup.length > LONGEST.html ? "\n[Cut: the rest of this message was not read.]" : "";
+  return htmlToText(head(markup, LONGEST.html)).trim() + cut;
+}
+
+function addressesIn(list: Address[] = []): string[] {
+  return list
+    .flatMap((entry) => entry.group ?? entry)
+    .slice(0, LONGEST.list)
+    .flatMap(({ address }) => (address ? line(address).toLowerCase() : []));
+}
+
+/** Printable ASCII only, since these go into the headers of a reply. */
+function idsIn(header = ""): string[] {
+  return header.match(/<[!-;=?-~]{1,250}>/g) ?? [];
+}
+
+function line(text: string): string {
+  return clip(oneLine(text.replace(/\p{Cc}/gu, " ")), LONGEST.line);
+}

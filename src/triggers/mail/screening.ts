@@ -1,0 +1,83 @@
+// Whether a message may start a run, by its headers alone. Pure.
+import type { Mailbox } from "../../config/mail.ts";
+import { domainOf } from "../../lib/address.ts";
+import { matchesGlob } from "../../lib/glob.ts";
+import { OWN_MAIL_HEADER } from "../../tools/builtins/smtp.ts";
+
+export interface Heading {
+  /** Undefined unless From holds exactly one plain address. */
+  sender: string | undefined;
+  subject: string;
+  /** The topmost of each name, which is in lower case. */
+  headers: Map<string, string>;
+}
+
+export type Verdict = "take" | "stranger" | "own" | "bounce" | "auto-reply" | "automated" | "unverified";
+
+const AUTO_REPLY_HEADERS = ["x-autoreply", "x-autorespond", "x-qq-auto-reply"];
+const AUTO_REPLY_SUBJECT =
+  /^(auto(matic)?[ -]?reply|out of (the )?office( autoreply)?|自[动動](回复|答复|回覆)) ?[:：]/i;
+
+export function screen(
+  heading: Heading,
+  mailbox: Pick<Mailbox, "from" | "automated" | "requireDmarc">,
+): Verdict {
+  const { headers } = heading;
+  const sender = heading.sender?.toLowerCase();
+  if (!sender || !mailbox.from.some((pattern) => matchesGlob(pattern, sender))) return "stranger";
+  if (headers.has(OWN_MAIL_HEADER.toLowerCase())) return "own";
+  if (isBounce(sender, headers)) return "bounce";
+  if (isAutoReply(heading)) return "auto-reply";
+  if (isAutomated(heading) && !mailbox.automated) return "automated";
+  const results = headers.get("authentication-results") ?? "";
+  return mailbox.requireDmarc && !passesDmarc(results, domainOf(sender)) ? "unverified" : "take";
+}
+
+function isBounce(sender: string, headers: Heading["headers"]): boolean {
+  return (
+    sender.startsWith("mailer-daemon@") ||
+    /^<\s*>$/.test(headers.get("return-path") ?? "") ||
+    /^multipart\/report/i.test(headers.get("content-type") ?? "")
+  );
+}
+
+function isAutoReply({ headers, subject }: Heading): boolean {
+  return (
+    /^auto-replied/i.test(headers.get("auto-submitted") ?? "") ||
+    /^auto.reply/i.test(headers.get("precedence") ?? "") ||
+    AUTO_REPLY_HEADERS.some((name) => headers.has(name)) ||
+    AUTO_REPLY_SUBJECT.test(subject)
+  );
+}
+
+/** From a list or a program. */
+export function isAutomated({ headers }: Heading): boolean {
+  return (
+    !/^no\b/i.test(headers.get("auto-submitted") ?? "no") ||
+    /^(bulk|list|junk)/i.test(headers.get("precedence") ?? "") ||
+    headers.has("list-id") ||
+    headers.has("list-unsubscribe")
+  );
+}
+
+/** Reads one Authentication-Results header (RFC 8601). A second verdict in it can only have been smuggled in. */
+export function passesDmarc(results: string, domain: string): boolean {
+  const [verdict, ...others] = withoutAsides(results.toLowerCase())
+    .split(";")
+    .map((clause) => clause.trim().split(/\s+/))
+    .filter(([method]) => method?.startsWith("dmarc="));
+  return others.length === 0 && verdict?.[0] === "dmarc=pass" && verdict.includes(`header.from=${domain}`);
+}
+
+/** Comments and quoted strings repeat what the sender wrote. Empty if one is left open. */
+function withoutAsides(text: string): string {
+  let [kept, depth, isQuoted] = ["", 0, false];
+  for (const character of text.replace(/\\./g, "_")) {
+    if (character === '"' && depth === 0) isQuoted = !isQuoted;
+    else if (isQuoted) continue;
+    else if (character === "(") depth++;
+    else if (character === ")" && depth > 0) depth--;
+    else if (depth === 0) kept += character;
+  }
+  return depth > 0 || isQuoted ? "" : kept;
+}

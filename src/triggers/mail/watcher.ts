@@ -1,0 +1,110 @@
+// Keeps one trigger's connection up, and says when its folder is read.
+import type { CurrentConfig } from "../../config/config.ts";
+import { backoff, MINUTE, SECOND } from "../../lib/clock.ts";
+import { Loop } from "../../lib/loop.ts";
+import { say } from "../../words/phrase.ts";
+import { Refusal } from "../../words/refusal.ts";
+import { clearFault, noteFault } from "./faults.ts";
+import { Imap, isSignInRefused } from "./imap.ts";
+import { type MailTrigger, Reader, type ReaderDeps } from "./reader.ts";
+
+const POLL_MS = 10 * SECOND;
+/** Under IDLE too: it finds mail that the server did not announce, and a connection that has died. */
+const SWEEP_MS = MINUTE;
+const LONGEST_BACKOFF_MS = 5 * MINUTE;
+/** Servers lock an account that is tried too often. */
+const SIGN_IN_AGAIN_MS = 5 * MINUTE;
+
+export type WatcherDeps = ReaderDeps & { config: CurrentConfig };
+
+export class Watcher {
+  /** Resolves once mail that arrives is sure to count as new, or the first attempt has failed. */
+  readonly opened: Promise<void>;
+  readonly #loop: Loop;
+  readonly #reader: Reader;
+  #onOpened = (): void => {};
+  #imap: Imap | undefined;
+  /** Undefined before the first attempt, when a fault may be left from an earlier one. */
+  #failures: number | undefined;
+  #waitsForSkill = false;
+  #isStopped = false;
+
+  /** It lives as long as the trigger's `mail` stays the same. The rest of the trigger may change under it. */
+  constructor(
+    readonly first: MailTrigger,
+    private readonly deps: WatcherDeps,
+  ) {
+    this.opened = new Promise((resolve) => {
+      this.#onOpened = resolve;
+    });
+    this.#reader = new Reader(deps, () => this.#trigger);
+    this.#loop = new Loop(`mailbox ${first.name}`, () => this.#pass().finally(this.#onOpened), deps);
+    this.#loop.start();
+  }
+
+  get busy(): boolean {
+    return this.#loop.busy;
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    this.#disconnect();
+    await this.#loop.stop();
+  }
+
+  get #trigger(): MailTrigger {
+    const { name, mail } = this.first;
+    const current = this.deps.config().triggers.find((trigger) => trigger.name === name);
+    return { ...(current ?? this.first), mail };
+  }
+
+  async #pass(): Promise<number | undefined> {
+    const { clock, store } = this.deps;
+    if (this.#isStopped) return undefined;
+    // Servers drop connections as a matter of course, so that alone is no fault.
+    if (!this.#imap?.isOpen) this.#disconnect();
+    this.#imap ??= new Imap(this.first.mail, () => this.#loop.wake());
+    const imap = this.#imap;
+    try {
+      if (!imap.isOpen) await imap.connect();
+      await this.#read(imap);
+    } catch (error) {
+      return this.#isStopped ? undefined : this.#fail(imap, error);
+    }
+    if (this.#failures !== 0) await store.write((tx) => clearFault(tx, this.first.name));
+    this.#failures = 0;
+    return clock.now() + (imap.listen() ? SWEEP_MS : POLL_MS);
+  }
+
+  async #read(imap: Imap): Promise<void> {
+    const cursor = await this.#reader.open(imap);
+    this.#onOpened();
+    if (this.#waitsForSkill && !this.deps.catalogue.asWritten(this.#trigger.skill)) return;
+    try {
+      await this.#reader.catchUp(imap, cursor);
+      this.#waitsForSkill = false;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // Intake has told the owner, and would again at each try.
+      this.#waitsForSkill = true;
+    }
+  }
+
+  /** Returns when to try again. */
+  async #fail(imap: Imap, error: unknown): Promise<number> {
+    const { clock, store, log } = this.deps;
+    const fault = imap.explain(error);
+    this.#disconnect();
+    if (!this.#failures)
+      log.warn({ trigger: this.first.name, cause: say(fault) }, "A mailbox cannot be read");
+    const failures = (this.#failures ?? 0) + 1;
+    this.#failures = failures;
+    await store.write((tx) => noteFault(tx, this.#trigger, fault));
+    return clock.now() + (isSignInRefused(error) ? SIGN_IN_AGAIN_MS : backoff(failures, LONGEST_BACKOFF_MS));
+  }
+
+  #disconnect(): void {
+    this.#imap?.close();
+    this.#imap = undefined;
+  }
+}
