@@ -107,7 +107,7 @@ describe("an error names the line and the cure", () => {
   ])("%j", (text, message) => expect(() => load(text)).toThrow(message));
 });
 
-test.each([trigger("mail: { host: x }")])("a setting that is not built is refused: %j", (text) => {
+test.each(["apis: {}\n"])("a setting that is not built is refused: %j", (text) => {
   expect(() => load(text)).toThrow(/not available in this version/);
 });
 
