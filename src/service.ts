@@ -21,6 +21,7 @@ import type { HttpDeps } from "./http/deps.ts";
 import { heartbeat } from "./http/heartbeat.ts";
 import { exposureFault, listen } from "./http/listen.ts";
 import { signInPath } from "./http/sign-in.ts";
+import { outageNotices } from "./inbox/outage-notices.ts";
 import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
 import { createLog } from "./lib/log.ts";
 import { Loop } from "./lib/loop.ts";
@@ -106,7 +107,13 @@ async function assemble(
   const checkpoints = await openCheckpoints(home.checkpoints, store.db, log);
   onStop(() => checkpoints.db.close());
 
-  const toolbox = new Toolbox({ clock, log, secrets, store });
+  const toolbox = new Toolbox({
+    clock,
+    log,
+    secrets,
+    store,
+    onOutage: outageNotices(store, log, () => config()),
+  });
   onStop(() => toolbox.stop());
   const adapters = { ...(await chatAdapters(env, firstConfig)), local: createLocalAdapter() };
   const wakeAll = (): void => {

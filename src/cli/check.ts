@@ -19,16 +19,22 @@ import { WORDS } from "../words/phrase.ts";
 import { columns, indent, type OutputOptions, print } from "./output.ts";
 import { ruleProblems } from "./rule-problems.ts";
 import { strayFiles } from "./strays.ts";
-import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
+import { openExisting, type Survey, serverState, serverToJson, survey } from "./survey.ts";
 
 /** Starts the approved servers, and no others, to learn their tools. */
 export async function check(home: Home, { json }: OutputOptions): Promise<void> {
   const found = await survey(home);
   const { config, secrets, servers } = found;
-  const toolbox = new Toolbox({ clock: systemClock, secrets, log: createLog(secrets, { write() {} }) });
+  const store = await openExisting(home);
+  const toolbox = new Toolbox({
+    store,
+    clock: systemClock,
+    secrets,
+    log: createLog(secrets, { write() {} }),
+  });
   toolbox.use(
     [found.bundled, ...servers],
-    found.problems.filter(({ file }) => file === home.mcp).map(formatProblem)[0],
+    found.problems.filter(({ file }) => file === home.mcp && servers.length === 0).map(formatProblem)[0],
   );
   await toolbox.settled();
   const listings = new Catalogue(shelfOf(home), toolbox, () => config).list();
@@ -48,7 +54,7 @@ export async function check(home: Home, { json }: OutputOptions): Promise<void> 
       listings.map(({ id }) => id),
     ),
   ];
-  await toolbox.stop();
+  await toolbox.stop().finally(() => store?.close());
 
   if (problems.some(isError)) process.exitCode = 1;
   if (json)

@@ -6,6 +6,7 @@ import { isObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { liveHolder } from "../store/home-lock.ts";
 import { Store, type Tx } from "../store/store.ts";
+import { type Launch, shellWord } from "../tools/launch.ts";
 import { type ApprovedEntry, approveServer, revokeServer } from "../tools/server-approvals.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
@@ -13,7 +14,8 @@ import { columns, indent, type OutputOptions, print, printData } from "./output.
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
 
 export async function list(home: Home, options: OutputOptions): Promise<void> {
-  const { servers, problems } = await readServers(home);
+  const { servers, problems: found, secrets } = await readServers(home);
+  const problems = found.map((problem) => ({ ...problem, message: secrets.mask(problem.message) }));
   const table = columns(servers.map((server) => [server.name, server.transport, serverState(server)]));
   printData({ servers: servers.map(serverToJson), problems }, options, () =>
     [table || `There are no servers in ${home.mcp}.`, ...problems.map(formatProblem)].join("\n"),
@@ -38,18 +40,7 @@ export async function approve(
       process.exitCode = 1;
       continue;
     }
-    const { command, args, cwd } = server.launch;
-    const variables = Object.entries(
-      isObject(server.written) && isObject(server.written.env) ? server.written.env : {},
-    );
-    const facts = [
-      ["runs", [command, ...args].map(quoted).join(" ")],
-      ["in", cwd],
-      ...variables.map(([name, value]) => ["with", `${name}=${value}`]),
-    ];
-    print(
-      secrets.mask(`${server.name}, with all of your rights on this machine:\n${indent(columns(facts))}`),
-    );
+    print(secrets.mask([describe(server, server.launch), ...server.problems.map(formatProblem)].join("\n")));
     if (!yes && process.stdin.isTTY && !(await confirm(`Approve ${server.name}?`))) continue;
     await change(home, (tx) => approveServer(tx, server));
     print(`Approved ${server.name}.`);
@@ -62,14 +53,14 @@ export async function revoke(home: Home, name: string): Promise<void> {
   print(`${name} is no longer approved.`);
 }
 
-async function readServers(home: Home): Promise<Survey> {
+export async function readServers(home: Home): Promise<Survey> {
   const found = await survey(home);
   const problems = found.problems.filter(({ file }) => file !== home.config);
   if (found.servers.length === 0 && problems.length > 0) throw new FileError(problems);
   return { ...found, problems };
 }
 
-function named(servers: ApprovedEntry[], name: string): ApprovedEntry {
+export function named(servers: ApprovedEntry[], name: string): ApprovedEntry {
   const server = servers.find((candidate) => candidate.name === name);
   if (server) return server;
   throw new Refusal(
@@ -81,7 +72,7 @@ function named(servers: ApprovedEntry[], name: string): ApprovedEntry {
   );
 }
 
-async function change(home: Home, work: (tx: Tx) => Promise<void>): Promise<void> {
+export async function change(home: Home, work: (tx: Tx) => Promise<void>): Promise<void> {
   createHome(home);
   const store = await Store.open(home.database, systemClock);
   await store.write(work).finally(() => store.close());
@@ -94,6 +85,23 @@ async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim());
 }
 
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word);
+function describe({ name, written, plugin }: ApprovedEntry, launch: Launch): string {
+  const pairs = (label: string, values: unknown, joint: string): string[][] =>
+    Object.entries(isObject(values) ? values : {}).map(([key, value]) => [label, `${key}${joint}${value}`]);
+  const facts =
+    "url" in launch
+      ? [["at", launch.url], ...pairs("with", written.headers, ": "), ...pairs("oauth", written.oauth, ": ")]
+      : [
+          ["runs", [launch.command, ...launch.args].map(shellWord).join(" ")],
+          ["in", launch.cwd],
+          ...pairs("with", written.env, "="),
+        ];
+  if (written.tools) facts.push(["only", launch.tools.join(", ") || "no tools"]);
+  if (launch.disabledTools.length > 0) facts.push(["without", launch.disabledTools.join(", ")]);
+  if (plugin) facts.push(["from", plugin]);
+  const stake =
+    "url" in launch
+      ? "which is sent whatever its tools are given"
+      : "with all of your rights on this machine";
+  return `${name}, ${stake}:\n${indent(columns(facts))}`;
 }

@@ -5,7 +5,7 @@ import type { Config } from "../config/config.ts";
 import { loadEnvironment } from "../config/environment.ts";
 import type { Home } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
-import { type Problem, problemsOf } from "../config/problems.ts";
+import { isError, type Problem, problemsOf } from "../config/problems.ts";
 import type { Env } from "../config/variables.ts";
 import { systemClock } from "../lib/clock.ts";
 import { Secrets } from "../lib/secrets.ts";
@@ -18,7 +18,7 @@ export interface Survey {
   secrets: Secrets;
   /** The defaults, if intray.yaml has an error. */
   config: Config;
-  /** The entries of .mcp.json. */
+  /** The entries of .mcp.json, and those of plugins. */
   servers: ApprovedEntry[];
   bundled: ApprovedEntry;
   problems: Problem[];
@@ -41,11 +41,15 @@ export async function survey(home: Home): Promise<Survey> {
   problems.push(...entries.flatMap((entry) => entry.problems));
 
   // Looking creates nothing: not the database, and not the workspace that the files server needs to start.
-  const store = existsSync(home.database) ? await Store.open(home.database, systemClock) : undefined;
+  const store = await openExisting(home);
   const servers = await withApprovals(store?.db, entries).finally(() => store?.close());
   const workspace = existsSync(home.workspace) ? home.workspace : tmpdir();
   const bundled = { ...filesServer({ ...home, workspace }, config.folders), approved: true };
   return { env, secrets, config, servers, bundled, problems };
+}
+
+export async function openExisting(home: Home): Promise<Store | undefined> {
+  return existsSync(home.database) ? Store.open(home.database, systemClock) : undefined;
 }
 
 export function serverToJson({ name, transport, enabled, approved }: ApprovedEntry) {
@@ -54,6 +58,6 @@ export function serverToJson({ name, transport, enabled, approved }: ApprovedEnt
 
 export function serverState({ enabled, approved, problems }: ApprovedEntry): string {
   if (!enabled) return "disabled";
-  if (problems.length > 0) return "has a problem";
+  if (problems.some(isError)) return "has a problem";
   return approved ? "approved" : "waits for approval";
 }

@@ -27,5 +27,7 @@ export function expand(template: string, env: Env): Expansion {
 export function explainUnset(name: string): string {
   if (name.startsWith("input:"))
     return `Intray cannot prompt for \${${name}}. Use a variable from .env in its place.`;
+  if (name === "CLAUDE_PLUGIN_ROOT")
+    return `\${${name}} has a value only in a plugin. Put the plugin's folder in plugins/, or write the path out.`;
   return `The variable ${name} is not set. Set it in .env, or give a default: \${${name}:-value}.`;
 }

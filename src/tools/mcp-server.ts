@@ -1,176 +1,223 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import {
-  CallToolResultSchema,
-  ListToolsResultSchema,
-  ToolListChangedNotificationSchema,
-} from "@modelcontextprotocol/sdk/types.js";
 import { backoff, type Clock, MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
 import { formatDuration } from "../lib/duration.ts";
-import { codeOf, messageOf } from "../lib/errors.ts";
+import { messageOf } from "../lib/errors.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Log } from "../lib/log.ts";
-import { VERSION } from "../lib/package.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import { oneLine } from "../lib/text.ts";
+import { clip, oneLine } from "../lib/text.ts";
 import type { Store } from "../store/store.ts";
-import { phrase, say } from "../words/phrase.ts";
-import type { Launch } from "./mcp-file.ts";
-import { errorToOutcome, resultToOutcome } from "./mcp-results.ts";
+import { Connection, type ServerTransport } from "./connection.ts";
+import { LoginNeeded, SessionExpired } from "./faults.ts";
+import { type Launch, shellWord } from "./launch.ts";
+import { Login } from "./logins.ts";
 import { ProcessTransport } from "./process-transport.ts";
-import { type CallOutcome, type Offer, type Tool, toolRef } from "./tool.ts";
+import type { CallOutcome, Offer } from "./tool.ts";
 
-const START_TIMEOUT_MS = 60 * SECOND;
+const PATIENCE_MS = 60 * SECOND;
 const LONGEST_BACKOFF_MS = MINUTE;
-const MOST_TOOL_PAGES = 50;
-// Deadlines run on the service's clock, so the SDK's own timer must never fire first.
-const NEVER_MS = 2 ** 31 - 1;
+/** A server that starts and then soon dies has not recovered. */
+const STEADY_MS = MINUTE;
+/** Nothing else tells us that a remote server, or its login, has gone before a call needs it. */
+const CHECK_EVERY_MS = 5 * MINUTE;
 
 export interface ServerDeps {
-  /** Absent where a home is only being looked at. */
+  /** Absent where a home has no database yet. */
   store?: Store | undefined;
   clock: Clock;
   log: Log;
   secrets: Secrets;
+  /** Told once why a server is down, and then, with no reason, that it no longer is. */
+  onOutage?(server: string, reason?: string): void;
 }
 
-/** One child process, started again with backoff whenever it stops. */
+/** The server did nothing, so the call can be made later under the same approval. */
+export interface Unsent {
+  kind: "failed";
+  text: string;
+  isUnsent: true;
+}
+
+export function unsent(reason: string): Unsent {
+  return { kind: "failed", text: `Nothing was sent. ${reason}`, isUnsent: true };
+}
+
+/** Keeps one server connected, trying again with backoff whenever it is lost. */
 export class McpServer {
   offer: Offer;
-  /** The latest attempt to start. It never rejects. */
+  /** The latest attempt to connect. It never rejects. */
   attempt: Promise<void>;
-  isStarting = false;
-  #client: Client | undefined;
-  #calls = new Set<Promise<unknown>>();
+  #connection: Connection | undefined;
+  /** With those that are starting, or finishing their calls. */
+  readonly #open = new Set<Connection>();
+  readonly #login: Login | undefined;
+  #pending = 0;
   #failures = 0;
+  #outage: "down" | "login" | undefined;
   #stopped = false;
-  #callOffRetry = (): void => {};
+  #callOffTimer = (): void => {};
 
   constructor(
     readonly name: string,
     readonly launch: Launch,
     private readonly deps: ServerDeps,
   ) {
+    this.#login = "url" in launch ? new Login(name, launch, deps) : undefined;
     this.offer = { reason: `The server "${name}" is starting.`, transient: true };
     this.attempt = this.#connect();
   }
 
-  /** Sends one request, and never repeats it. */
-  async call(name: string, args: JsonObject): Promise<CallOutcome> {
-    const client = this.#client;
-    if (!client || "reason" in this.offer) {
-      return { kind: "failed", text: `Nothing was sent: the server "${this.name}" had just stopped.` };
+  /** Whether it is connecting, or being asked for its tools. */
+  get isStarting(): boolean {
+    return this.#pending > 0;
+  }
+
+  /** Sends the call again only if the server turned it away for an expired session. */
+  async call(name: string, args: JsonObject, isRepeat = false): Promise<CallOutcome | Unsent> {
+    if ("tools" in this.offer) await this.attempt;
+    const connection = this.#connection;
+    if (!connection)
+      return unsent("reason" in this.offer ? this.offer.reason : "The server had just stopped.");
+    try {
+      return await connection.call(name, args);
+    } catch (error) {
+      this.#lose(connection, error, !isRepeat);
+      return error instanceof SessionExpired && !isRepeat
+        ? this.call(name, args, true)
+        : unsent(this.#reasonFor(error, `was lost: ${messageOf(error)}`));
     }
-    const tooSlow = phrase("noAnswerWithin", this.launch.callTimeoutMs);
-    const transport = client.transport as ProcessTransport;
-    const call = withDeadline(
-      this.deps.clock,
-      this.launch.callTimeoutMs,
-      new Error(say(tooSlow)),
-      async (signal): Promise<CallOutcome> => {
-        try {
-          // Not `callTool`: it checks the output schema, and would report a call that was made as one that failed.
-          const request = { method: "tools/call", params: { name, arguments: args } } as const;
-          return resultToOutcome(
-            await client.request(request, CallToolResultSchema, { signal, timeout: NEVER_MS }),
-          );
-        } catch (error) {
-          if (transport.hasOverflowed) return { kind: "cut-off", cause: phrase("answerTooLarge") };
-          return signal.aborted
-            ? { kind: "cut-off", cause: tooSlow }
-            : errorToOutcome(error, this.deps.secrets);
-        }
-      },
-    );
-    this.#calls.add(call);
-    return call.finally(() => this.#calls.delete(call));
+  }
+
+  /** Takes up a login that has been added or removed, without waiting for the next try. */
+  recheck(): void {
+    if (!this.#login || this.isStarting) return;
+    if (this.#connection) void this.#relist(this.#connection);
+    else this.attempt = this.#connect();
   }
 
   /** Resolves when the calls now under way have ended. */
   async drain(): Promise<void> {
-    await Promise.all(this.#calls);
+    await Promise.all([...this.#open].map((connection) => connection.drain()));
   }
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    this.#callOffRetry();
-    await this.#client?.close();
-    await this.attempt;
+    this.#connection = undefined;
+    this.#callOffTimer();
+    await Promise.all([...this.#open].map((connection) => connection.close()));
+    await Promise.all([this.attempt, this.#login?.settled()]);
   }
 
   async #connect(): Promise<void> {
-    const { command, cwd } = this.launch;
-    let lastWords = "";
-    const transport = new ProcessTransport(this.launch, (text) => {
-      lastWords = this.deps.secrets.mask(lastWords + text).slice(-2000);
-    });
-    const client = new Client({ name: "intray", version: VERSION });
-    this.#client = client;
-    this.isStarting = true;
+    this.#callOffTimer();
+    this.#pending++;
+    const connection = new Connection(this.name, this.launch, await this.#transport(), this.deps);
+    this.#open.add(connection);
     try {
-      const tooSlow = new Error(`no answer within ${formatDuration(START_TIMEOUT_MS)}`);
-      const tools = await withDeadline(this.deps.clock, START_TIMEOUT_MS, tooSlow, async (signal) => {
-        await client.connect(transport, { signal, timeout: NEVER_MS });
-        return this.#listTools(client, signal);
-      });
-      this.#watch(client);
+      if (this.#stopped) return;
+      const tools = await this.#patiently((signal) =>
+        connection.open(signal).then(() => connection.listTools(signal)),
+      );
+      if (this.#stopped) return await this.#retire(connection);
+      this.#connection = connection;
       this.offer = { tools };
+      this.#watch(connection);
     } catch (error) {
-      await client.close();
-      const cause =
-        codeOf(error) === "ENOENT"
-          ? `"${command}" or the folder ${cwd} does not exist`
-          : causeIn(lastWords) || messageOf(error);
-      this.#retry(`could not start: ${cause.replace(/\.$/, "")}`);
+      await this.#retire(connection);
+      const failed = "url" in this.launch ? "cannot be reached" : "could not start";
+      this.#retry(error, `${failed}: ${connection.transport.explain(error)}`);
     } finally {
-      this.isStarting = false;
+      this.#pending--;
     }
   }
 
-  #watch(client: Client): void {
-    const startedAt = this.deps.clock.now();
-    client.onclose = () => {
-      // A server that starts and then soon dies must back off too.
-      if (this.deps.clock.now() - startedAt > LONGEST_BACKOFF_MS) this.#failures = 0;
-      this.#retry("stopped, and is being restarted");
-    };
-    client.setNotificationHandler(ToolListChangedNotificationSchema, async () => {
-      this.offer = { tools: await this.#listTools(client) };
+  async #transport(): Promise<ServerTransport> {
+    const { launch, deps } = this;
+    if (!("url" in launch)) return new ProcessTransport(launch, deps.secrets);
+    const { RemoteTransport } = await import("./remote-transport.ts");
+    return new RemoteTransport(launch, launch.headers.authorization ? undefined : this.#login);
+  }
+
+  #watch(connection: Connection): void {
+    connection.watch({
+      onClose: () => this.#lose(connection),
+      onToolsChanged: () => void this.#relist(connection),
+    });
+    const checkLater = (): void =>
+      this.#after(CHECK_EVERY_MS, () => {
+        checkLater();
+        void this.#relist(connection);
+      });
+    this.#after(STEADY_MS, () => {
+      this.#failures = 0;
+      this.#outage = undefined;
+      this.deps.onOutage?.(this.name);
+      if ("url" in this.launch) checkLater();
     });
   }
 
-  #retry(what: string): void {
-    const reason = `The server "${this.name}" ${what}.`;
+  async #relist(connection: Connection): Promise<void> {
+    this.#pending++;
+    try {
+      const tools = await this.#patiently((signal) => connection.listTools(signal));
+      if (connection === this.#connection) this.offer = { tools };
+    } catch (error) {
+      this.#lose(connection, error);
+    } finally {
+      this.#pending--;
+    }
+  }
+
+  #lose(connection: Connection, error?: unknown, mayRenew = true): void {
+    if (connection !== this.#connection) return;
+    this.#connection = undefined;
+    void this.#retire(connection);
+    if (error instanceof SessionExpired && mayRenew) this.attempt = this.#connect();
+    else if (error) this.#retry(error, `was lost: ${messageOf(error)}`);
+    else
+      this.#retry(error, "url" in this.launch ? "closed the connection" : "stopped, and is being restarted");
+  }
+
+  /** Closing at once would cut off the calls that may yet be answered, or be turned away unmade. */
+  async #retire(connection: Connection): Promise<void> {
+    await connection.drain();
+    await connection.close();
+    this.#open.delete(connection);
+  }
+
+  #retry(error: unknown, what: string): void {
+    const reason = this.#reasonFor(error, what);
     this.offer = { reason, transient: true };
     if (this.#stopped) return;
-    const { clock, log } = this.deps;
     const delayMs = backoff(++this.#failures, LONGEST_BACKOFF_MS);
-    log.warn({ retryIn: formatDuration(delayMs) }, reason);
-    this.#callOffRetry = clock.at(clock.now() + delayMs, () => {
+    this.deps.log.warn({ retryIn: formatDuration(delayMs) }, reason);
+    this.#after(delayMs, () => {
       this.attempt = this.#connect();
     });
+
+    // One stumble is nobody's business.
+    const outage =
+      error instanceof LoginNeeded ? "login" : (this.#outage ?? (this.#failures > 1 ? "down" : undefined));
+    if (outage !== this.#outage) this.deps.onOutage?.(this.name, reason);
+    this.#outage = outage;
   }
 
-  async #listTools(client: Client, signal?: AbortSignal): Promise<Tool[]> {
-    const tools = new Map<string, Tool>();
-    let cursor: string | undefined;
-    for (let page = 0; page < MOST_TOOL_PAGES; page++) {
-      const listed = await client.request(
-        { method: "tools/list", params: { cursor } },
-        ListToolsResultSchema,
-        { signal },
-      );
-      for (const { name, description = "", inputSchema, annotations = {} } of listed.tools) {
-        tools.set(name, { ref: toolRef(this.name, name), description, schema: inputSchema, annotations });
-      }
-      cursor = listed.nextCursor;
-      if (!cursor) return [...tools.values()];
-    }
-    throw new Error(`its list of tools has more than ${MOST_TOOL_PAGES} pages`);
+  #reasonFor(error: unknown, what: string): string {
+    if (error instanceof LoginNeeded)
+      return `The server "${this.name}" needs you to sign in: intray mcp login ${shellWord(this.name)}`;
+    const told = clip(oneLine(this.deps.secrets.mask(what)), 400);
+    return `The server "${this.name}" ${told}${/[.?]$/.test(told) ? "" : "."}`;
   }
-}
 
-/** The line of a dead program's output that most likely says why. */
-function causeIn(output: string): string {
-  const lines = output.split("\n").map(oneLine).filter(Boolean);
-  return (lines.findLast((line) => /^\S*error\b.*:/i.test(line)) ?? lines.at(-1) ?? "").slice(0, 300);
+  /** A server waits for one thing at a time. */
+  #after(ms: number, task: () => void): void {
+    this.#callOffTimer();
+    this.#callOffTimer = this.deps.clock.at(this.deps.clock.now() + ms, task);
+  }
+
+  #patiently<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const tooSlow = new Error(`no answer within ${formatDuration(PATIENCE_MS)}`);
+    return withDeadline(this.deps.clock, PATIENCE_MS, tooSlow, (signal) =>
+      work(signal).catch((error) => Promise.reject(signal.aborted ? tooSlow : error)),
+    );
+  }
 }

@@ -4,29 +4,33 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { SECOND } from "../lib/clock.ts";
-import type { Launch } from "./mcp-file.ts";
+import { codeOf, messageOf } from "../lib/errors.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import { oneLine } from "../lib/text.ts";
+import type { ServerTransport } from "./connection.ts";
+import { Misconfigured, NotSent } from "./faults.ts";
+import type { Program } from "./launch.ts";
 
 const PATIENCE_MS = 2 * SECOND;
 
-export class ProcessTransport implements Transport {
+export class ProcessTransport implements ServerTransport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
-  /** It sent more in one message than the SDK reads, and was stopped for it. */
   hasOverflowed = false;
   #child: ChildProcessWithoutNullStreams | undefined;
   #closed: Promise<void> | undefined;
+  #lastWords = "";
   readonly #buffer = new ReadBuffer();
 
   constructor(
-    private readonly launch: Launch,
-    private readonly onStderr: (text: string) => void,
+    private readonly program: Program,
+    private readonly secrets: Secrets,
   ) {}
 
   async start(): Promise<void> {
-    const { command, args, env, cwd } = this.launch;
+    const { command, args, env, cwd } = this.program;
     const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true });
     await once(child, "spawn");
     this.#child = child;
@@ -38,13 +42,24 @@ export class ProcessTransport implements Transport {
     child.once("exit", () => void this.close());
     // A broken pipe is followed by the close, which says all there is to say.
     child.stdin.on("error", () => {});
-    child.stderr.setEncoding("utf8").on("data", this.onStderr);
+    child.stderr.setEncoding("utf8").on("data", (text) => {
+      this.#lastWords = this.secrets.mask(this.#lastWords + text).slice(-2000);
+    });
     child.stdout.on("data", (chunk) => this.#read(chunk));
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    if (!this.#child) throw new Error("the server has stopped");
+    if (!this.#child) throw new NotSent("it has stopped");
     this.#child.stdin.write(serializeMessage(message));
+  }
+
+  /** The line of its last output that most likely says why. */
+  explain(error: unknown): string {
+    const { command, cwd } = this.program;
+    if (codeOf(error) === "ENOENT") return `"${command}" or the folder ${cwd} does not exist`;
+    if (error instanceof Misconfigured) return error.message;
+    const lines = this.#lastWords.split("\n").map(oneLine).filter(Boolean);
+    return lines.findLast((line) => /^\S*error\b.*:/i.test(line)) ?? lines.at(-1) ?? messageOf(error);
   }
 
   /** Asks politely, then firmly, then kills. On the real clock, since that is what a process lives by. */

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { formatProblem } from "../config/problems.ts";
+import { formatProblem, isError } from "../config/problems.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { figure, head } from "../lib/text.ts";
 import type { Builtin, CallContext } from "./builtins/builtin.ts";
-import { McpServer, type ServerDeps } from "./mcp-server.ts";
+import { shellWord } from "./launch.ts";
+import { McpServer, type ServerDeps, type Unsent, unsent } from "./mcp-server.ts";
 import type { ApprovedEntry } from "./server-approvals.ts";
 import { type CallOutcome, type Offer, parseRef } from "./tool.ts";
 
@@ -38,6 +39,7 @@ export class Toolbox {
     );
     for (const [name, server] of this.#servers) {
       if (!isDeepStrictEqual(wanted.get(name), server.launch)) void this.#retire(server);
+      else server.recheck();
     }
     for (const [name, launch] of wanted) {
       if (launch && !this.#servers.has(name)) this.#servers.set(name, new McpServer(name, launch, this.deps));
@@ -57,10 +59,10 @@ export class Toolbox {
     return { ...offer, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
   }
 
-  async call(ref: string, args: JsonObject): Promise<CallOutcome> {
+  async call(ref: string, args: JsonObject): Promise<CallOutcome | Unsent> {
     const { server, name } = parseRef(ref);
     const outcome = await this.#servers.get(server)?.call(name, args);
-    if (!outcome) return { kind: "failed", text: `Nothing was sent. ${this.#whyNotRunning(server)}` };
+    if (!outcome) return unsent(this.#whyNotRunning(server));
     return this.#fitToKeep(outcome);
   }
 
@@ -86,6 +88,7 @@ export class Toolbox {
   async #retire(server: McpServer): Promise<void> {
     this.#servers.delete(server.name);
     this.#retiring.add(server);
+    this.deps.onOutage?.(server.name);
     await server.drain();
     await server.stop();
     this.#retiring.delete(server);
@@ -101,8 +104,9 @@ export class Toolbox {
       )}`;
     }
     if (!entry.enabled) return `The server "${name}" is disabled in .mcp.json.`;
-    if (entry.problems[0]) return formatProblem(entry.problems[0]);
-    return `The server "${name}" is new or changed, and waits for approval: intray mcp approve ${name}`;
+    const error = entry.problems.find(isError);
+    if (error) return formatProblem(error);
+    return `The server "${name}" is new or changed, and waits for approval: intray mcp approve ${shellWord(name)}`;
   }
 }
 

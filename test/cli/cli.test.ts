@@ -98,12 +98,6 @@ test("check needs no service, lists every entry and skill with its problem, and 
     {
       level: "error",
       file: world.home.mcp,
-      line: 11,
-      message: expect.stringContaining("Remote servers are not available"),
-    },
-    {
-      level: "error",
-      file: world.home.mcp,
       line: 15,
       message: expect.stringContaining("NOT_SET is not set"),
     },

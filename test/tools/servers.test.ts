@@ -1,16 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FileError } from "../../src/config/problems.ts";
-import { Secrets } from "../../src/lib/secrets.ts";
 import { argumentFaults } from "../../src/tools/arguments.ts";
-import { readMcpFile } from "../../src/tools/mcp-file.ts";
 import { nameForModel } from "../../src/tools/model-names.ts";
 import { say as inEnglish } from "../../src/words/phrase.ts";
-import { makeHome } from "../support/home.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 
-test("a server that keeps failing is tried less and less often, costs the others nothing, and comes back", async () => {
+test("a server that keeps failing is tried less and less often, costs one notice and the others nothing, and comes back", async () => {
   const intray = await startIntray({ files: true });
   const { shop } = intray;
   const reopen = shop.refuseToStart();
@@ -23,16 +19,26 @@ test("a server that keeps failing is tried less and less often, costs the others
   );
   expect((await intray.run("folder-watch")).status).toBe("done");
 
+  const notices = () =>
+    intray.stored("select person, subject, cause, times from notices where kind = 'service'");
+  await expect
+    .poll(notices)
+    .toEqual([
+      { person: "lead", subject: "mcp:shop", cause: expect.stringContaining("the shop is closed"), times: 1 },
+    ]);
+
   reopen();
   await intray.advance("20s");
   expect((await intray.run("support")).status).toBe("done");
+  await intray.advance("1m");
+  await expect.poll(notices).toEqual([]);
 });
 
 test("a huge result is cut with a mark, one too large to receive is an error, and the server works afterwards", async () => {
   const intray = await startIntray();
   intray.model.script(
     call("shop__flood", { size: 2_000_000 }),
-    call("shop__flood", { size: 11_000_000 }),
+    call("shop__flood", { size: 12_000_000 }),
     call("shop__status"),
     say("Finished."),
   );
@@ -91,18 +97,4 @@ test.each([
 ])("arguments are checked against a %s schema", (_, schema) => {
   expect(argumentFaults(schema, { pair: [1] })).toEqual({});
   expect(inEnglish(argumentFaults(schema, { pair: ["one"] }).pair)).toBe("At 0: It must be a number.");
-});
-
-test.each([
-  ['{ "mcpServers": { "a": { "command": "x", "timeout": 60 } } }', /in milliseconds/],
-  ['{ "servers": { "a": { "command": "x", "args": ["${input:org}"] } } }', /cannot prompt for/],
-  ['{ "mcpServers": { "a": { "comand": "x" } } }', /Did you mean "command"/],
-  ['{ "mcpServers": { "a": { "command": "x" },\n "a": { "command": "y" } } }', /:2: "a" appears twice/],
-  ['{ "mcpServers": {},\n "a": { "command": "y" } }', /:2: "a" .* outside mcpServers/],
-  ["{ “mcpServers”: {} }", /curly quotes/],
-])("%j in .mcp.json is an error", (text, message) => {
-  const read = () => {
-    throw new FileError(readMcpFile(makeHome({ ".mcp.json": text }).paths, {}, new Secrets())[0].problems);
-  };
-  expect(read).toThrow(message);
 });

@@ -1,0 +1,29 @@
+// The failures that say for certain what became of a request. After any other, it may have been carried out.
+
+/** It never left, or was turned away at the door. Sending it again cannot repeat anything. */
+export class NotSent extends Error {}
+
+export class SessionExpired extends NotSent {
+  constructor() {
+    super("its session has expired");
+  }
+}
+
+export class LoginNeeded extends NotSent {
+  constructor() {
+    super("it needs a login");
+  }
+}
+
+/** The server answered that it would not do it. */
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The server works, but its entry does not fit it. */
+export class Misconfigured extends Error {}

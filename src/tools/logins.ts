@@ -1,0 +1,125 @@
+// OAuth tokens. They are read from the store for each request, so that every process sees the latest.
+import type { OAuthTokens } from "@modelcontextprotocol/sdk/shared/auth.js";
+import { type Clock, SECOND } from "../lib/clock.ts";
+import { messageOf } from "../lib/errors.ts";
+import { sha256 } from "../lib/hash.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import type { LoginRow } from "../store/logins-tables.ts";
+import type { Store, Tx } from "../store/store.ts";
+import { LoginNeeded, NotSent } from "./faults.ts";
+import type { Remote } from "./launch.ts";
+import type { Grant, Issuer } from "./oauth.ts";
+
+const RENEW_AT_SHARE_OF_LIFE = 0.8;
+
+export async function saveLogin(
+  tx: Tx,
+  server: string,
+  { url }: Remote,
+  grant: Grant,
+  now: number,
+): Promise<void> {
+  const row = {
+    server,
+    urlHash: sha256(url),
+    issuer: JSON.stringify(grant.issuer),
+    ...columnsOf(grant.tokens, now),
+  };
+  await tx.db
+    .insertInto("logins")
+    .values(row)
+    .onConflict((conflict) => conflict.column("server").doUpdateSet(row))
+    .execute();
+}
+
+export async function forgetLogin(tx: Tx, server: string): Promise<boolean> {
+  const { numDeletedRows } = await tx.db
+    .deleteFrom("logins")
+    .where("server", "=", server)
+    .executeTakeFirstOrThrow();
+  return numDeletedRows > 0n;
+}
+
+function columnsOf({ access_token, refresh_token, expires_in }: OAuthTokens, now: number) {
+  return {
+    lapsed: 0 as const,
+    accessToken: access_token,
+    refreshToken: refresh_token ?? null,
+    renewAt:
+      refresh_token && expires_in ? now + Math.round(expires_in * SECOND * RENEW_AT_SHARE_OF_LIFE) : null,
+  };
+}
+
+/** One server's login, kept fresh. */
+export class Login {
+  /** A refresh token may work only once, so requests that find it due share one renewal. */
+  #renewal: Promise<void> | undefined;
+
+  constructor(
+    private readonly server: string,
+    private readonly remote: Remote,
+    private readonly deps: { store?: Store | undefined; clock: Clock; secrets: Secrets },
+  ) {}
+
+  /** Undefined if nobody has signed in: the server may not need it. */
+  async token(): Promise<string | undefined> {
+    const row = await this.#read();
+    if (!row || row.renewAt === null || row.renewAt > this.deps.clock.now()) return row?.accessToken;
+    // If the issuer is down, the old token may still do.
+    await this.#renew(row.accessToken).catch(() => {});
+    return (await this.#read())?.accessToken;
+  }
+
+  /** A token in place of one that the server has refused. Throws NotSent. */
+  async replace(refused: string | undefined): Promise<string> {
+    await this.#renew(refused).catch((error) => {
+      throw new NotSent(`its login could not be renewed: ${messageOf(error)}`);
+    });
+    const token = (await this.#read())?.accessToken;
+    if (!token) throw new LoginNeeded();
+    return token;
+  }
+
+  /** Resolves when no new token is on its way to the store. */
+  async settled(): Promise<void> {
+    await this.#renewal?.catch(() => {});
+  }
+
+  #renew(stale: string | undefined): Promise<void> {
+    this.#renewal ??= this.#exchange(stale).finally(() => {
+      this.#renewal = undefined;
+    });
+    return this.#renewal;
+  }
+
+  async #exchange(stale: string | undefined): Promise<void> {
+    const row = await this.#read();
+    if (!row || row.accessToken !== stale) return;
+    const { store, clock } = this.deps;
+    const { refresh } = await import("./oauth.ts");
+    const issuer: Issuer = JSON.parse(row.issuer);
+    const tokens = row.refreshToken ? await refresh(this.remote, issuer, row.refreshToken, clock) : undefined;
+    // Only if it is still this login. A lapsed one is kept, in case another process has just won the renewal.
+    await store?.write(({ db, now }) =>
+      db
+        .updateTable("logins")
+        .set(tokens ? columnsOf(tokens, now) : { lapsed: 1 })
+        .where((eb) => eb.and({ server: row.server, accessToken: row.accessToken }))
+        .execute(),
+    );
+  }
+
+  async #read(): Promise<LoginRow | undefined> {
+    const { store, secrets } = this.deps;
+    const row = await store?.db
+      .selectFrom("logins")
+      .selectAll()
+      .where((eb) => eb.and({ server: this.server, urlHash: sha256(this.remote.url), lapsed: 0 }))
+      .executeTakeFirst();
+    if (!row) return undefined;
+    const { client }: Issuer = JSON.parse(row.issuer);
+    for (const secret of [row.accessToken, row.refreshToken, client.client_secret])
+      secrets.add(secret ?? undefined);
+    return row;
+  }
+}

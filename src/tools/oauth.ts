@@ -1,0 +1,185 @@
+// OAuth as MCP uses it: discovery, a registered or configured client, PKCE and refresh.
+import { randomBytes } from "node:crypto";
+import {
+  discoverOAuthServerInfo,
+  exchangeAuthorization,
+  extractWWWAuthenticateParams,
+  refreshAuthorization,
+  registerClient,
+  startAuthorization,
+} from "@modelcontextprotocol/sdk/client/auth.js";
+import { OAuthError } from "@modelcontextprotocol/sdk/server/auth/errors.js";
+import type {
+  AuthorizationServerMetadata,
+  OAuthClientInformationMixed,
+  OAuthTokens,
+} from "@modelcontextprotocol/sdk/shared/auth.js";
+import { checkResourceAllowed } from "@modelcontextprotocol/sdk/shared/auth-utils.js";
+import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { type Clock, SECOND, withDeadline } from "../lib/clock.ts";
+import { request } from "./http.ts";
+import { isPrivate, type Remote } from "./launch.ts";
+
+const PATIENCE_MS = 20 * SECOND;
+const PASSING_FAULTS = ["server_error", "temporarily_unavailable", "too_many_requests"];
+
+/** Kept with the tokens, so that a refresh token only ever goes back to where it came from. */
+export interface Issuer {
+  url: string;
+  metadata: AuthorizationServerMetadata | undefined;
+  resource: string | undefined;
+  client: OAuthClientInformationMixed;
+}
+
+export interface Grant {
+  issuer: Issuer;
+  tokens: OAuthTokens;
+}
+
+export interface SignIn {
+  /** For the person's browser. */
+  url: string;
+  /** What the redirect that ends this sign-in will carry. */
+  state: string;
+  finish(redirect: URLSearchParams): Promise<Grant>;
+}
+
+export function beginSignIn(remote: Remote, redirectUrl: string, clock: Clock): Promise<SignIn> {
+  return patiently(clock, async (fetchFn) => {
+    const { scope, ...found } = await discover(remote, fetchFn);
+    const client = configuredClient(remote) ?? (await register(found, redirectUrl, scope, fetchFn));
+    const issuer = { ...found, client };
+    const state = randomBytes(24).toString("base64url");
+    const started = await startAuthorization(issuer.url, { ...optionsOf(issuer), redirectUrl, scope, state });
+    requirePrivate(started.authorizationUrl);
+    return {
+      url: started.authorizationUrl.href,
+      state,
+      finish: (redirect) =>
+        patiently(clock, async (fetchFn) => {
+          const exchange = {
+            authorizationCode: codeIn(redirect, issuer),
+            codeVerifier: started.codeVerifier,
+            redirectUri: redirectUrl,
+          };
+          return {
+            issuer,
+            tokens: await exchangeAuthorization(issuer.url, { ...optionsOf(issuer), ...exchange, fetchFn }),
+          };
+        }),
+    };
+  });
+}
+
+/** Undefined if the issuer will not renew this login. Throws if it could not be asked. */
+export async function refresh(
+  remote: Remote,
+  issuer: Issuer,
+  refreshToken: string,
+  clock: Clock,
+): Promise<OAuthTokens | undefined> {
+  // Its secret may have been rotated since.
+  const client = configuredClient(remote);
+  const options = optionsOf(client?.client_id === issuer.client.client_id ? { ...issuer, client } : issuer);
+  try {
+    return await patiently(clock, (fetchFn) =>
+      refreshAuthorization(issuer.url, { ...options, refreshToken, fetchFn }),
+    );
+  } catch (error) {
+    if (error instanceof OAuthError && !PASSING_FAULTS.includes(error.errorCode)) return undefined;
+    throw error;
+  }
+}
+
+async function discover(
+  remote: Remote,
+  fetchFn: FetchLike,
+): Promise<Omit<Issuer, "client"> & { scope?: string }> {
+  const challenge = extractWWWAuthenticateParams(await knock(remote, fetchFn));
+  const found = await discoverOAuthServerInfo(remote.url, {
+    resourceMetadataUrl: challenge.resourceMetadataUrl,
+    fetchFn,
+  });
+  const { resource, scopes_supported: scopes } = found.resourceMetadata ?? {};
+  // Or one server could have us fetch it a token that is good for another.
+  if (resource && !checkResourceAllowed({ requestedResource: remote.url, configuredResource: resource }))
+    throw new Error(`it asks for a login to another address, ${resource}`);
+  return {
+    url: found.authorizationServerUrl,
+    metadata: found.authorizationServerMetadata,
+    resource,
+    scope: remote.oauth.scope ?? challenge.scope ?? scopes?.join(" "),
+  };
+}
+
+/** A server says where to sign in when it turns a request away. */
+async function knock({ transport, url, headers }: Remote, fetchFn: FetchLike): Promise<Response> {
+  const response = await fetchFn(url, {
+    headers: {
+      ...headers,
+      accept: "application/json, text/event-stream",
+      "content-type": "application/json",
+    },
+    ...(transport === "http" && {
+      method: "POST",
+      body: JSON.stringify({ jsonrpc: "2.0", id: 0, method: "ping" }),
+    }),
+  });
+  await response.body?.cancel();
+  return response;
+}
+
+function configuredClient({ oauth }: Remote): OAuthClientInformationMixed | undefined {
+  return oauth.clientId ? { client_id: oauth.clientId, client_secret: oauth.clientSecret } : undefined;
+}
+
+async function register(
+  { url, metadata }: Omit<Issuer, "client">,
+  redirectUrl: string,
+  scope: string | undefined,
+  fetchFn: FetchLike,
+): Promise<OAuthClientInformationMixed> {
+  if (metadata && !metadata.registration_endpoint)
+    throw new Error(
+      "it does not register clients by itself. Register one with its maker, and give the entry oauth.clientId and oauth.callbackPort",
+    );
+  const clientMetadata = {
+    client_name: "Intray",
+    redirect_uris: [redirectUrl],
+    grant_types: ["authorization_code", "refresh_token"],
+    response_types: ["code"],
+    token_endpoint_auth_method: "none",
+  };
+  return registerClient(url, { metadata, clientMetadata, scope, fetchFn }).catch((error) => {
+    throw metadata
+      ? error
+      : new Error("it does not seem to offer OAuth. If it takes a key, put that in the entry's headers");
+  });
+}
+
+function codeIn(redirect: URLSearchParams, { metadata }: Issuer): string {
+  const [code, from] = [redirect.get("code"), redirect.get("iss")];
+  if (from && metadata && from !== metadata.issuer)
+    throw new Error(`the answer came from ${from}, not ${metadata.issuer}`);
+  if (!code)
+    throw new Error(redirect.get("error_description") ?? redirect.get("error") ?? "the answer has no code");
+  return code;
+}
+
+function optionsOf({ metadata, client, resource }: Issuer) {
+  return { metadata, clientInformation: client, resource };
+}
+
+function requirePrivate(url: string | URL): void {
+  if (!isPrivate(String(url)))
+    throw new Error(`a login needs https://, and ${new URL(url).host} is not reached by it`);
+}
+
+function patiently<T>(clock: Clock, work: (fetchFn: FetchLike) => Promise<T>): Promise<T> {
+  return withDeadline(clock, PATIENCE_MS, new Error("no answer came within 20 seconds"), (signal) =>
+    work(async (url, init) => {
+      requirePrivate(url);
+      return request(url, { ...init, signal });
+    }),
+  );
+}

@@ -1,0 +1,29 @@
+// A toolbox by itself, for what needs no service.
+import { onTestFinished } from "vitest";
+import { createLog } from "../../src/lib/log.ts";
+import { Secrets } from "../../src/lib/secrets.ts";
+import { readMcpFile } from "../../src/tools/mcp-file.ts";
+import { Toolbox } from "../../src/tools/toolbox.ts";
+import { fakeClock } from "./clock.ts";
+import { makeHome } from "./home.ts";
+
+/** With one server, `far`. */
+export async function openToolbox(entry, { env = {}, approved = true, store, clock = fakeClock(0) } = {}) {
+  const secrets = new Secrets();
+  const outages = [];
+  const log = createLog(secrets, { write() {} });
+  const toolbox = new Toolbox({ clock, secrets, log, store, onOutage: (_, reason) => outages.push(reason) });
+  onTestFinished(() => toolbox.stop());
+  const entries = readMcpFile(makeHome({ ".mcp.json": { far: entry } }).paths, env, secrets);
+  toolbox.use(entries.map((each) => ({ ...each, approved })));
+  await toolbox.settled();
+  return {
+    outages,
+    call: (name, args = {}) => toolbox.call(`mcp:far:${name}`, args),
+    offer: () => toolbox.offer("far"),
+    async pass(seconds) {
+      clock.set(clock.now() + seconds * 1000);
+      while (toolbox.isStarting) await new Promise(setTimeout);
+    },
+  };
+}

@@ -1,0 +1,122 @@
+import { describe, expect, test } from "vitest";
+import { startRemote } from "../support/remote-server.ts";
+import { openToolbox } from "../support/toolbox.ts";
+
+const SENT = { kind: "done", text: "Sent" };
+
+describe.each([
+  ["streamable HTTP", "http", "/mcp", false],
+  ["HTTP with plain answers", "http", "/mcp", true],
+  ["SSE", "sse", "/sse", false],
+  ["SSE that a file calls http", "http", "/sse", false],
+])("over %s", (_, type, path, json) => {
+  async function connect() {
+    const remote = await startRemote({ json });
+    const entry = { type, url: remote.origin + path, headers: { Authorization: "Bearer ${PASS}" } };
+    return { remote, ...(await openToolbox(entry, { env: { PASS: "open-sesame" } })) };
+  }
+
+  test("headers are sent and masked, and calls that meet an expired session are each made once", async () => {
+    const { remote, call } = await connect();
+    expect(await call("whoami")).toEqual({ kind: "done", text: "Bearer [secret]" });
+    remote.forgetSessions();
+    expect(await Promise.all([call("send"), call("send"), call("send")])).toEqual([SENT, SENT, SENT]);
+    expect(remote.made).toEqual(["whoami", "send", "send", "send"]);
+    expect(new Set(remote.requests.map(({ authorization }) => authorization))).toEqual(
+      new Set(["Bearer open-sesame"]),
+    );
+  });
+
+  test("a lost answer and one of 12 MB are cut off at once, never repeated, and the server works afterwards", async () => {
+    const { remote, call, pass } = await connect();
+    expect((await call("vanish")).kind).toBe("cut-off");
+    await pass(1);
+    expect(await call("flood", { size: 12_000_000 })).toMatchObject({
+      kind: "cut-off",
+      cause: { key: "answerTooLarge" },
+    });
+    await pass(2);
+    expect(await call("send")).toEqual(SENT);
+    expect(remote.made).toEqual(["vanish", "flood", "send"]);
+  });
+
+  test("a call whose connection is refused is known not to have been made", async () => {
+    const { remote, call, offer, pass } = await connect();
+    remote.stopListening();
+    expect(await call("send")).toMatchObject({
+      isUnsent: true,
+      text: expect.stringContaining("ECONNREFUSED"),
+    });
+    expect(offer().transient).toBe(true);
+    await remote.listen();
+    await pass(1);
+    expect(await call("send")).toEqual(SENT);
+    expect(remote.made).toEqual(["send"]);
+  });
+});
+
+test("the limit on a stream is for each answer, not for all of them", async () => {
+  const remote = await startRemote();
+  const { call } = await openToolbox({ type: "sse", url: `${remote.origin}/sse` });
+  for (let turn = 0; turn < 3; turn++) expect((await call("flood", { size: 4_000_000 })).kind).toBe("done");
+});
+
+test.each([
+  [[403, "Not for you"], { kind: "failed", text: "The server refused the call: HTTP 403 Not for you" }, 1],
+  [[429], { kind: "failed", text: "The server refused the call: HTTP 429" }, 1],
+  [[500], { kind: "cut-off" }, 1],
+  [[504, "<html>"], { kind: "cut-off" }, 1],
+  [[200, "Welcome"], { kind: "cut-off" }, 1],
+  [[401], { isUnsent: true, text: expect.stringContaining("intray mcp login far") }, 1],
+  [[400, "No valid session ID provided"], { isUnsent: true, text: expect.stringContaining("session") }, 2],
+])("the answer %j to a call", async (refusal, outcome, times) => {
+  const remote = await startRemote();
+  const { call } = await openToolbox({ url: remote.url });
+  remote.refusal = refusal;
+  expect(await call("send")).toMatchObject(outcome);
+  expect(remote.refused).toBe(times);
+});
+
+test("a server is not contacted until it is approved", async () => {
+  const remote = await startRemote();
+  const { offer, call } = await openToolbox({ url: remote.url }, { approved: false });
+  expect(offer().reason).toContain("intray mcp approve far");
+  expect((await call("send")).isUnsent).toBe(true);
+  expect(remote.requests).toEqual([]);
+});
+
+test("a server that goes away between calls is noticed, reported once, and reported back", async () => {
+  const remote = await startRemote();
+  const { outages, pass } = await openToolbox({ url: remote.url });
+  await pass(60);
+  outages.length = 0;
+  remote.stopListening();
+  for (let turn = 0; turn < 6; turn++) await pass(300);
+  expect(outages).toEqual([expect.stringMatching(/"far" cannot be reached: .*ECONNREFUSED/)]);
+  await remote.listen();
+  await pass(60);
+  await pass(60);
+  expect(outages.slice(1)).toEqual([undefined]);
+});
+
+test("a server's question is declined, and the result says why", async () => {
+  const { call } = await openToolbox({ url: (await startRemote()).url });
+  expect((await call("confirm")).text).toMatch(
+    /asked a person: "Really\?" Intray declined, because .*\nThey chose to decline$/,
+  );
+  expect(await call("send")).toEqual(SENT);
+});
+
+test("an entry's lists of tools are kept to, and a typo in them shuts the server", async () => {
+  const { url } = await startRemote();
+  const { offer } = await openToolbox({
+    url,
+    includeTools: ["send", "f*", "vanish"],
+    excludeTools: ["vanish"],
+  });
+  expect(offer().tools.map(({ ref }) => ref)).toEqual(["mcp:far:send", "mcp:far:flood"]);
+  expect((await openToolbox({ url, tools: [] })).offer().tools).toEqual([]);
+  expect((await openToolbox({ url, disabledTools: ["sned"] })).offer().reason).toContain(
+    'Did you mean "send"?',
+  );
+});
