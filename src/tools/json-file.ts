@@ -18,6 +18,7 @@ export interface JsonFile {
 }
 
 const HINTS: [RegExp, string][] = [
+  [/^\s*```/, "Remove the lines of backticks around it."],
   [/[“”‘’„]/, "Replace the curly quotes with straight ones."],
   [/[，：｛｝［］]/, "Replace the full-width punctuation with plain , : { } [ ]."],
   [/[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/, "Replace the no-break or invisible spaces with plain ones."],

@@ -49,6 +49,7 @@ test.each([
   ['{ "mcpServers": {}, "mcp": { "excluded": ["a"] } }', /"mcp.excluded" looks like a restriction/],
   ['{ "mcpServers": {}, "disabledServers": ["a"] }', /looks like a restriction/],
   ["{ “mcpServers”: {} }", /curly quotes/],
+  ["```json\n{}\n```", /backticks/],
   ['{ "mcpServers"：{} }', /full-width/],
   ['{\n\u00a0"mcpServers": {} }', /:2: .*no-break/],
   ['{ "a": { "command": "C:\\Users\\x" } }', /backslash/],
