@@ -6,6 +6,7 @@ import { Refusal } from "../words/refusal.ts";
 import * as inbox from "./inbox.ts";
 import { addMcpCommands } from "./mcp-commands.ts";
 import { printError } from "./output.ts";
+import { addSkillsCommands } from "./skills-commands.ts";
 import { status } from "./status.ts";
 
 /** The heavier commands load on demand, so that a short one does not pay for the agent's libraries. */
@@ -41,6 +42,7 @@ export async function runCli(argv: string[]): Promise<void> {
     inbox.link(home(), person, options),
   );
 
+  addSkillsCommands(program, home);
   addMcpCommands(program, home);
 
   acting("run <skill> [input...]", "start a skill in the background")

@@ -11,6 +11,8 @@ const PARTS = {
   env: ".env",
   mcp: ".mcp.json",
   skills: "skills",
+  agents: "agents",
+  plugins: "plugins",
   workspace: "workspace",
   database: "intray.db",
   checkpoints: "checkpoints.db",

@@ -6,6 +6,7 @@ import {
   isSeq,
   LineCounter,
   parseDocument,
+  visit,
   type YAMLError,
 } from "yaml";
 import type { z } from "zod";
@@ -16,6 +17,8 @@ import { errorIn, FileError, type Problem } from "./problems.ts";
 /** YAML that remembers the line of every key, so that any later complaint can point at it. */
 export class YamlFile {
   readonly document: Document;
+  /** Top-level keys whose values were written somewhere else in the file. */
+  readonly writtenAt = new Map<PropertyKey, Path>();
   readonly #lines = new LineCounter();
 
   /** Throws FileError on a syntax error. */
@@ -31,7 +34,11 @@ export class YamlFile {
     });
     // One slip sets off a train of errors, and only the first says anything.
     const [error] = [...this.document.errors, ...this.document.warnings];
-    if (error) throw new FileError([errorIn(file, this.lineAt(error.pos[0]), explainSyntax(error))]);
+    const [offset, fault] = firstLookalike(this.document, error?.pos[0]) ?? [
+      error?.pos[0] ?? 0,
+      error && explainSyntax(error),
+    ];
+    if (fault) throw new FileError([errorIn(file, this.lineAt(offset), fault)]);
   }
 
   value(): unknown {
@@ -63,7 +70,7 @@ export class YamlFile {
   lineOf(path: Path): number | null {
     let node: unknown = this.document.contents;
     let offset: number | undefined;
-    for (const part of path) {
+    for (const part of this.writtenAt.get(path[0] ?? "") ?? path) {
       const pair = isMap(node)
         ? node.items.find(({ key }) => isScalar(key) && String(key.value) === part)
         : null;
@@ -74,6 +81,29 @@ export class YamlFile {
     }
     return offset === undefined ? null : this.lineAt(offset);
   }
+}
+
+/** What word processors and input methods put in place of YAML's own marks, and YAML takes for text. */
+const LOOKALIKES: [RegExp, string][] = [
+  [
+    /^[“”„](.*[“”]|[^“”]*)$|^[‘’](.*[‘’]|[^‘’]*)$/s,
+    'This has curly quotes. Replace them with "straight quotes", or put straight ones around them.',
+  ],
+  [
+    /^[\u00a0\u2000-\u200b\u3000\ufeff]|^(-|\S+:)\u00a0|\u00a0$/,
+    "This has a no-break, full-width or invisible space. Type an ordinary space in its place.",
+  ],
+];
+
+function firstLookalike(document: Document, upTo = Infinity): [offset: number, fault: string] | undefined {
+  let found: [number, string] | undefined;
+  visit(document, {
+    Scalar(_, { type, source = "", range }) {
+      const fault = type === "PLAIN" && LOOKALIKES.find(([pattern]) => pattern.test(source))?.[1];
+      if (fault && range && range[0] <= upTo) found ??= [range[0], fault];
+    },
+  });
+  return found;
 }
 
 function explainSyntax({ code, message }: YAMLError): string {

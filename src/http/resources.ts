@@ -91,15 +91,9 @@ export function runLineToJson(run: RunLine) {
   };
 }
 
-export function skillToJson({ id, skill, readiness }: Listing) {
+export function skillToJson({ id, name, description, readiness }: Listing) {
   const reason = "reason" in readiness ? readiness.reason : null;
-  return {
-    id,
-    name: skill?.name ?? id,
-    description: skill?.description ?? "",
-    ready: reason === null,
-    reason,
-  };
+  return { id, name, description, ready: reason === null, reason };
 }
 
 export function statusToJson({ undelivered, triggers, ...rest }: Status) {

@@ -25,11 +25,11 @@ export class Catalogue {
 
   /** Whether or not it is ready. Undefined if its file is missing or has an error. */
   asWritten(id: string): Skill | undefined {
-    return this.shelf.list().find((file) => file.id === id)?.skill;
+    return this.shelf.find(id)?.skill;
   }
 
   folderOf(id: string): string | undefined {
-    return this.shelf.list().find((file) => file.id === id)?.folder;
+    return this.shelf.find(id)?.folder;
   }
 
   hashOf(id: string): string | undefined {
@@ -50,20 +50,11 @@ export class Catalogue {
 
   /** Throws Refusal unless it is ready. With `canWait`, a server that is restarting is no obstacle. */
   require(id: string, { canWait = false } = {}): Skill {
-    const files = this.shelf.list();
     // A phone gives the first word a capital.
-    const file =
-      files.find((candidate) => candidate.id === id) ??
-      files.find((candidate) => candidate.id === id.toLowerCase());
+    const file = this.shelf.find(id) ?? this.shelf.find(id.toLowerCase());
     if (!file) {
-      throw new Refusal(
-        "not_found",
-        withGuess(
-          phrase("noSuchSkill", clip(id, 64)),
-          id,
-          files.map((known) => known.id),
-        ),
-      );
+      const ids = this.shelf.list().map((known) => known.id);
+      throw new Refusal("not_found", withGuess(phrase("noSuchSkill", clip(id, 64)), id, ids));
     }
     const state = readiness(file, this.servers, this.config());
     const reason = "reason" in state && !(canWait && state.transient) ? state.reason : undefined;

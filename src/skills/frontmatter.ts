@@ -23,7 +23,9 @@ const toolPattern = z.string().superRefine((pattern, context) => {
     if (!BUILTIN_REFS.some((ref) => matchesRef(pattern, ref)))
       context.addIssue(`Intray has no "${pattern}". It has ${BUILTIN_REFS.join(", ")}.`);
   } else if (pattern.startsWith("api:")) context.addIssue(notBuilt(`"${pattern}"`));
-  else {
+  else if (/^[A-Z][A-Za-z]+(\(|$)/.test(pattern)) {
+    context.addIssue(`"${pattern}" is another program's tool. Name one of Intray's, or mcp:<server>:<tool>.`);
+  } else {
     context.addIssue(
       `"${pattern}" is not a tool. Write mcp:<server>:<tool>, or mcp:<server>:* for all of a server's tools.`,
     );
@@ -31,10 +33,6 @@ const toolPattern = z.string().superRefine((pattern, context) => {
 });
 
 const oneTool = toolPattern.refine((ref) => !ref.endsWith("*"), "Name one tool, without a *");
-
-function words(value: unknown): unknown {
-  return typeof value === "string" ? value.split(/[\s,]+/).filter(Boolean) : value;
-}
 
 function checkTemplates(templates: string[], context: z.RefinementCtx): void {
   for (const fault of templates.map(templateFault)) if (fault) context.addIssue(`Bad template: ${fault}`);
@@ -107,18 +105,10 @@ const step = section({
 
 export type Step = z.infer<typeof step>;
 
-const label = z.preprocess(
-  (value) => (typeof value === "number" ? String(value) : value),
-  z.string().trim().nullish(),
-);
-
 /** Other tools add keys of their own, so unknown ones pass here and are judged by name. */
 export const frontmatter = z.object({
-  name: label,
-  description: label,
   model: modelRef.optional(),
-  tools: z.preprocess(words, z.array(toolPattern)).default([]),
-  "allowed-tools": z.union([z.string(), z.array(z.string())], "Expected a list of tools").nullish(),
+  tools: z.array(toolPattern).default([]),
   interruptOn: z.record(toolPattern, gate).default({}),
   steps: z.array(step).max(200, "Use at most 200 steps").optional(),
   watch: oneOrMore(watchCall).default([]),
@@ -131,5 +121,7 @@ export const frontmatter = z.object({
 
 export type Frontmatter = z.infer<typeof frontmatter>;
 
+/** The keys that decide what a skill does, as opposed to what it says about itself. */
+export const SETTINGS = Object.keys(frontmatter.shape);
 export const RESERVED_KEYS = ["worktree"];
-export const INERT_KEYS = ["license", "compatibility", "metadata"];
+export const INERT_KEYS = ["name", "description", "license", "compatibility", "metadata"];

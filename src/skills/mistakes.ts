@@ -1,31 +1,42 @@
 // Slips that are valid YAML, and would open a gate or make a call that the author did not mean.
 
 import { notBuilt, type Path } from "../config/fields.ts";
-import { CAPS } from "../config/limits.ts";
+import { CAPS, TIMEOUTS } from "../config/limits.ts";
 import { errorIn, type Problem, warningIn } from "../config/problems.ts";
 import type { YamlFile } from "../config/yaml-file.ts";
-import { isObject, stringsIn } from "../lib/json.ts";
+import { type JsonObject, stringsIn } from "../lib/json.ts";
 import { didYouMean, nearest } from "../lib/nearest.ts";
 import { asTemplate, namesUsedIn, templateFault } from "../lib/templates.ts";
 import { matchesRef } from "../tools/tool.ts";
-import { type Frontmatter, frontmatter, INERT_KEYS, RESERVED_KEYS } from "./frontmatter.ts";
+import { type Frontmatter, INERT_KEYS, RESERVED_KEYS, SETTINGS } from "./frontmatter.ts";
 
-export function keyProblems(yaml: YamlFile): Problem[] {
-  const value = yaml.value();
-  const known = [...Object.keys(frontmatter.shape), ...INERT_KEYS];
-  const unknown = Object.entries(isObject(value) ? value : {}).filter(([key]) => !known.includes(key));
+const HOLDS_BACK = /approv|confirm|disallow|deny|shadow|dry.?run/i;
+const TOOL_REF = /^(mcp|builtin|api):/;
+const GATE_KEYS = ["risk", "floor", "allowedDecisions", "once", "preview", ...Object.keys(TIMEOUTS)];
+
+/** Whether a key is one of Intray's settings, or an attempt at one. */
+export function mayBeSetting(key: string): boolean {
+  const isKnown = [...SETTINGS, ...RESERVED_KEYS, "mcp", "skills", "<<"].includes(key);
+  return isKnown || HOLDS_BACK.test(key) || TOOL_REF.test(key) || meantBy(key) !== undefined;
+}
+
+function meantBy(key: string): string | undefined {
+  // Words in their own right, which other programs use.
+  if (/^(mode|match|batch|patch|posts)$/i.test(key)) return undefined;
+  return nearest(key, ["interruptOn"], 4) ?? nearest(key, SETTINGS, 1);
+}
+
+export function keyProblems(yaml: YamlFile, settings: JsonObject): Problem[] {
+  const unknown = Object.entries(settings).filter(([key]) => ![...SETTINGS, ...INERT_KEYS].includes(key));
   return unknown.map(([key, setting]) => {
     if (RESERVED_KEYS.includes(key)) return yaml.error([key], notBuilt(`"${key}"`));
-    const meant =
-      nearest(key, ["interruptOn"], 4) ??
-      nearest(key, ["tools", "steps", "watch", "model", "shadow", "limits", "identity"], 1);
     if (key in CAPS) return yaml.error([key], `"${key}" belongs under limits.`);
+    if (TOOL_REF.test(key) || (GATE_KEYS.includes(key) && "interruptOn" in settings))
+      return yaml.error([key], `"${key}" belongs under interruptOn. Indent it.`);
+    const meant = meantBy(key);
     if (meant) return yaml.error([key], `Unknown key "${key}". Did you mean "${meant}"?`);
     // Other programs' keys are harmless, unless they were meant to hold a tool back.
-    if (
-      /approv|confirm|disallow|deny|shadow|dry.?run/i.test(key) &&
-      /mcp|true/.test(JSON.stringify(setting))
-    ) {
+    if (HOLDS_BACK.test(key) && /mcp|builtin:|true/.test(JSON.stringify(setting))) {
       return yaml.error(
         [key],
         `Intray would not honour "${key}". Leave a tool out of tools, or gate it with interruptOn.`,
@@ -37,19 +48,28 @@ export function keyProblems(yaml: YamlFile): Problem[] {
 
 /** An `interruptOn` that is indented under another key, or has slipped into the body, gates nothing. */
 export function misplacedGates(yaml: YamlFile, text: string, bodyLine: number): Problem[] {
-  const withoutCode = text.replace(/^```.*?^```/gms, (code) => code.replace(/./g, ""));
-  return withoutCode.split("\n").flatMap((line, index) => {
-    const inHeader = index + 1 < bodyLine;
-    if (!/(^\s*|[{,]\s*)["']?[\w-]*interrupt.?on["']?:/i.test(line) || /^\s*#/.test(line)) return [];
-    if (inHeader && (yaml.lineOf(["interruptOn"]) === index + 1 || /^["']?interrupt/i.test(line))) return [];
-    return [
-      errorIn(
-        yaml.file,
-        index + 1,
-        "interruptOn belongs at the top level of the frontmatter, with no indent.",
-      ),
-    ];
+  const lines = text.split("\n");
+  const body = withoutCode(lines.splice(bodyLine - 1).join("\n")).split("\n");
+  return [...lines, ...body].flatMap((line, index) => {
+    if (!/(^|[{,])\s*["']?[\w-]{0,40}interrupt.?on["']?:/i.test(line) || /^\s*#/.test(line)) return [];
+    const isAtTop = /^["']?interrupt/i.test(line);
+    if (index + 1 < bodyLine && (isAtTop || yaml.lineOf(["interruptOn"]) === index + 1)) return [];
+    const message = "interruptOn belongs at the top level of the frontmatter, with no indent.";
+    return [errorIn(yaml.file, index + 1, message)];
   });
+}
+
+/** The same lines, with those of fenced code left empty. */
+export function withoutCode(text: string): string {
+  let fence: string | undefined;
+  const lines = text.split("\n").map((line) => {
+    const mark = line.match(/^\s*(`{3,}(?!.*`)|~{3,})/)?.[1];
+    const isCode = fence ?? mark;
+    if (!fence) fence = mark;
+    else if (mark?.startsWith(fence)) fence = undefined;
+    return isCode ? "" : line;
+  });
+  return lines.join("\n");
 }
 
 export function* callProblems(

@@ -1,79 +1,123 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, sep } from "node:path";
 import type { Home } from "../config/home.ts";
-import { errorIn, FileError, type Problem, problemsOf } from "../config/problems.ts";
-import { readTextFile } from "../config/text-file.ts";
+import { errorIn, FileError, type Problem, warningIn } from "../config/problems.ts";
 import { packagePath } from "../lib/package.ts";
-import { parseSkill, type Skill } from "./skill.ts";
+import { Disk } from "./disk.ts";
+import { idOf, type Place, placesIn, skillFileIn } from "./places.ts";
+import { type Found, mount, readSkillFile, type SkillFile } from "./skill-file.ts";
 
-/** A skill's folder, whether or not what is in it could be read. */
-export interface SkillFile {
-  id: string;
-  file: string;
-  /** Where the files are that it may read on demand. */
-  folder?: string;
-  /** Absent when there is an error among the problems. */
-  skill?: Skill;
-  problems: Problem[];
-}
+export type { SkillFile };
 
 /** The skills on disk. Each look checks the files afresh, so an edit applies to the very next run. */
 export class Shelf {
-  readonly #parsed = new Map<string, { version: string; entry: SkillFile }>();
+  readonly #disk = new Disk();
+  readonly #bundled: Place = { source: "bundled", layout: "skills", folder: packagePath("skills") };
+  /** For each file, what was last made of it, and from what. */
+  readonly #parsed: Memory = new Map();
+  readonly #mounted: Memory = new Map();
 
-  /** A skill in a later folder replaces one with the same id in an earlier folder, even if it is broken. */
-  constructor(private readonly folders: string[]) {}
+  /** A skill in an earlier home replaces one with the same id in a later home, even if it is broken. */
+  constructor(private readonly homes: Home[]) {}
 
   list(): SkillFile[] {
-    const files = new Map(this.folders.flatMap(skillFilesIn));
-    for (const file of this.#parsed.keys()) if (!existsSync(file)) this.#parsed.delete(file);
-    return [...files].sort().map(([id, file]) => this.#read(id, file));
+    const places = this.#places();
+    const found = places.flatMap((place) => this.#allIn(place));
+    const files = new Set(found.map(({ file }) => file));
+    for (const memory of [this.#parsed, this.#mounted])
+      for (const file of memory.keys()) if (!files.has(file)) memory.delete(file);
+    this.#disk.sweep();
+    return [...firstOfEachId(found).values()]
+      .sort((a, b) => (a.id < b.id ? -1 : 1))
+      .map((one) => this.#read(one, places));
   }
 
-  #read(id: string, file: string): SkillFile {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    const version = `${stats?.ino} ${stats?.ctimeMs} ${stats?.size}`;
-    const known = this.#parsed.get(file);
-    if (known?.version === version) return known.entry;
-    const entry = readSkillFile(id, file);
-    this.#parsed.set(file, { version, entry });
-    return entry;
+  find(id: string): SkillFile | undefined {
+    const places = this.#places();
+    const found = this.#first(id, places);
+    return found && this.#read(found, places);
   }
-}
 
-/** The bundled skills, under the home's own. */
-export function shelfOf(home: Home): Shelf {
-  return new Shelf([packagePath("skills"), home.skills]);
-}
-
-function skillFilesIn(folder: string): [id: string, file: string][] {
-  let ids: string[];
-  try {
-    ids = existsSync(folder) ? readdirSync(folder) : [];
-  } catch {
-    // Listed as a skill that cannot be read, so that the cause is shown where the skills would be.
-    return [[basename(folder), folder]];
+  /** What belongs to no listed skill: folders and manifests that cannot be read, and skills that others hide. */
+  problems(): Problem[] {
+    const problems: Problem[] = [];
+    const places = this.#places((problem) => problems.push(problem));
+    for (const folder of this.homes.flatMap(({ skills, agents, plugins }) => [skills, agents, plugins])) {
+      const content = this.#disk.read(folder);
+      if (content instanceof FileError) problems.push(...content.problems);
+      if (typeof content === "string") problems.push(errorIn(folder, null, "This has to be a folder."));
+    }
+    const found = places.flatMap((place) => this.#allIn(place));
+    const winners = firstOfEachId(found);
+    for (const [file, { id, source }] of new Map(found.map((one) => [one.file, one]))) {
+      const winner = winners.get(id);
+      if (!winner || winner.file === file || source === "bundled") continue;
+      if (!this.#read(winner, places).skill?.mounts.includes(id))
+        problems.push(warningIn(file, null, `This is not used, because ${winner.file} has the same id.`));
+    }
+    return problems;
   }
-  return ids
-    .filter((id) => !id.startsWith("."))
-    .flatMap((id): [string, string][] => {
-      const file = ["SKILL.md", "skill.md"].map((name) => join(folder, id, name)).find(existsSync);
-      return file ? [[id, file]] : [];
+
+  #places(report?: (problem: Problem) => void): Place[] {
+    return [...this.homes.flatMap((home) => placesIn(home, this.#disk, report)), this.#bundled];
+  }
+
+  #allIn(place: Place): Found[] {
+    return [...this.#disk.namesIn(place.folder)].flatMap((name) => this.#at(place, name) ?? []);
+  }
+
+  /** By the folder's own list, so that an id is never a path, and its case counts on every file system. */
+  #first(id: string, places: Place[]): Found | undefined {
+    for (const place of places) {
+      const name = place.layout === "skills" ? id : `${id}.md`;
+      const found = this.#disk.namesIn(place.folder).has(name) && this.#at(place, name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  #at({ folder, only, ...origin }: Place, name: string): Found | undefined {
+    const id = idOf(name, { layout: origin.layout, only });
+    if (id === undefined) return undefined;
+    const path = folder + sep + name;
+    let file = origin.layout === "skills" ? `${path}${sep}SKILL.md` : path;
+    let text = this.#disk.read(file);
+    if (text === undefined && origin.layout === "skills") {
+      file = path + sep + (skillFileIn(this.#disk.namesIn(path)) ?? basename(file));
+      text = this.#disk.read(file);
+    }
+    return text === undefined || text instanceof Set ? undefined : { ...origin, id, file, text };
+  }
+
+  #read(found: Found, places: Place[]): SkillFile {
+    const entry = remembered(this.#parsed, found.file, [found.text], () => readSkillFile(found));
+    const { skill } = entry;
+    if (found.layout !== "agents" || !skill?.mounts.length || skill.steps) return entry;
+    // A plugin's agent means the plugin's own skill, whatever else has that id.
+    const folders = places.filter(({ layout }) => layout === "skills");
+    const nearFirst = [...folders.filter(({ plugin }) => plugin === found.plugin), ...folders];
+    const mounted = skill.mounts.map((id) => {
+      const part = this.#first(id.replace(/^.*:/, ""), nearFirst);
+      return part && this.#read(part, places);
     });
+    return remembered(this.#mounted, found.file, [entry, ...mounted], () => mount(entry, skill, mounted));
+  }
 }
 
-function readSkillFile(id: string, file: string): SkillFile {
-  if (!/^[\p{L}\p{N}_.-]{1,64}$/u.test(id)) {
-    const message =
-      "The folder's name is the skill's id. Use up to 64 letters, digits, - _ or . and no spaces.";
-    return { id, file, problems: [errorIn(file, null, message)] };
-  }
-  try {
-    if (!/\.md$/.test(file))
-      throw new FileError([errorIn(file, null, "This has to be a folder that Intray can read.")]);
-    const { skill, warnings } = parseSkill(id, file, readTextFile(file) ?? "");
-    return { id, file, folder: dirname(file), skill, problems: warnings };
-  } catch (error) {
-    return { id, file, problems: problemsOf(error) };
-  }
+/** The home's skills, over its plugins', over the bundled ones. */
+export function shelfOf(home: Home): Shelf {
+  return new Shelf([home]);
+}
+
+function firstOfEachId(found: Found[]): Map<string, Found> {
+  return new Map(found.toReversed().map((one) => [one.id, one]));
+}
+
+type Memory = Map<string, { inputs: unknown[]; entry: SkillFile }>;
+
+function remembered(memory: Memory, file: string, inputs: unknown[], make: () => SkillFile): SkillFile {
+  const known = memory.get(file);
+  if (known && inputs.every((input, index) => input === known.inputs[index])) return known.entry;
+  const entry = make();
+  memory.set(file, { inputs, entry });
+  return entry;
 }

@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { stringify } from "yaml";
+import type { Home } from "../config/home.ts";
+import { FileError, isError } from "../config/problems.ts";
+import { didYouMean } from "../lib/nearest.ts";
+import { clip, oneLine } from "../lib/text.ts";
+import { Catalogue } from "../policy/catalogue.ts";
+import { withEntry } from "../skills/header.ts";
+import { install } from "../skills/install.ts";
+import { filesUnder, type PackedFile } from "../skills/parcel.ts";
+import { ID_RULE, isId } from "../skills/places.ts";
+import { type Shelf, shelfOf } from "../skills/shelf.ts";
+import { Refusal } from "../words/refusal.ts";
+import { type OutputOptions, print, printData } from "./output.ts";
+import { printMasked, reportOn, skillSections, withToolbox } from "./skill-report.ts";
+import { survey } from "./survey.ts";
+
+const TEMPLATE = `---
+description: Say in one sentence what this skill does.
+# All that it may call. A tool that changes something asks first.
+tools: [mcp:files:list_directory, mcp:files:read_text_file, mcp:files:write_file]
+interruptOn:
+  mcp:files:write_file: { allowedDecisions: [approve, edit, reject] }
+---
+
+Write the instructions for the model here: what to look at, what to do about it, and what to report.
+
+If there is nothing to report, answer [SILENT].
+`;
+
+export async function list(home: Home, { json }: OutputOptions): Promise<void> {
+  const found = await survey(home);
+  const { config, secrets } = found;
+  // With the defaults in place of these files, every reason would be a guess.
+  const faults = found.problems.filter((one) => isError(one) && [home.config, home.env].includes(one.file));
+  if (faults.length > 0) throw new FileError(faults);
+  const skills = await withToolbox(home, found, (toolbox) =>
+    new Catalogue(shelfOf(home), toolbox, () => config).list().map((one) => reportOn(one, toolbox, config)),
+  );
+  if (json) printMasked({ skills }, secrets);
+  else print(secrets.mask(skillSections(skills, ({ description }) => clip(oneLine(description), 100))));
+}
+
+export function create(home: Home, id: string, { from, json }: OutputOptions & { from?: string }): void {
+  if (!isId(id)) throw new Refusal("invalid", `"${clip(id, 80)}" cannot be a skill's id. ${ID_RULE}`);
+  const shelf = shelfOf(home);
+  const taken = shelf.find(id);
+  if (taken && (taken.source === "home" || from !== id)) {
+    const hint =
+      taken.source === "home" ? "" : `, or pass --from ${id} to replace it with a copy of your own`;
+    throw new Refusal(
+      "invalid",
+      `There is already a skill "${id}", in ${taken.file}. Choose another id${hint}.`,
+    );
+  }
+  const files = from === undefined ? [skillFile(TEMPLATE)] : copyOf(shelf, from, id);
+  install(home, [{ part: "skills", name: id, files }]);
+  const file = join(home.skills, id, "SKILL.md");
+  printData({ id, file }, { json }, () => `Made ${file}. Edit it, then run: intray check`);
+}
+
+function copyOf(shelf: Shelf, from: string, id: string): PackedFile[] {
+  const original = shelf.find(from);
+  if (!original) {
+    const ids = shelf.list().map((known) => known.id);
+    throw new Refusal("not_found", `There is no skill "${from}".${didYouMean(from, ids)}`);
+  }
+  const { skill, folder, problems } = original;
+  if (!skill) throw new FileError(problems.filter(isError));
+  // What an agent mounts is in its text already.
+  const text = withEntry(withEntry(skill.text, "skills"), "name", stringify(id).trim());
+  const siblings = folder ? filesUnder(folder).filter(({ path }) => !/^skill\.md$/i.test(path)) : [];
+  return [skillFile(text), ...siblings];
+}
+
+function skillFile(text: string): PackedFile {
+  return { path: "SKILL.md", bytes: Buffer.from(text), isProgram: false };
+}
