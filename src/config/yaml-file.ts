@@ -11,6 +11,7 @@ import {
 } from "yaml";
 import type { z } from "zod";
 import { messageOf } from "../lib/errors.ts";
+import { DEEPEST_JSON, isTooDeep } from "../lib/json.ts";
 import { explainIssues, type Path } from "./fields.ts";
 import { errorIn, FileError, type Problem } from "./problems.ts";
 
@@ -34,7 +35,7 @@ export class YamlFile {
     });
     // One slip sets off a train of errors, and only the first says anything.
     const [error] = [...this.document.errors, ...this.document.warnings];
-    const [offset, fault] = firstLookalike(this.document, error?.pos[0]) ?? [
+    const [offset, fault] = firstSlip(this.document, text, error?.pos[0]) ?? [
       error?.pos[0] ?? 0,
       error && explainSyntax(error),
     ];
@@ -42,13 +43,17 @@ export class YamlFile {
   }
 
   value(): unknown {
+    let value: unknown;
     try {
-      return this.document.toJS() ?? {};
+      value = this.document.toJS() ?? {};
     } catch (error) {
       throw new FileError([
         errorIn(this.file, null, `${messageOf(error)}. Quote a value that starts with *.`),
       ]);
     }
+    if (!isTooDeep(value)) return value;
+    const message = `This is nested more than ${DEEPEST_JSON} deep, or an alias leads back to itself.`;
+    throw new FileError([errorIn(this.file, null, message)]);
   }
 
   /** Throws FileError with every fault. */
@@ -95,19 +100,40 @@ const LOOKALIKES: [RegExp, string][] = [
   ],
 ];
 
-function firstLookalike(document: Document, upTo = Infinity): [offset: number, fault: string] | undefined {
+/** What the parser lets through, and reads as its author did not mean. */
+function firstSlip(
+  document: Document,
+  text: string,
+  upTo = Infinity,
+): [offset: number, fault: string] | undefined {
   let found: [number, string] | undefined;
   visit(document, {
     Scalar(_, { type, source = "", range }) {
-      const fault = type === "PLAIN" && LOOKALIKES.find(([pattern]) => pattern.test(source))?.[1];
-      if (fault && range && range[0] <= upTo) found ??= [range[0], fault];
+      const [start = 0, end] = range ?? [];
+      if (start > upTo) return visit.BREAK;
+      const fault =
+        type === "PLAIN"
+          ? LOOKALIKES.find(([pattern]) => pattern.test(source))?.[1]
+          : type === "QUOTE_SINGLE" && swallowsKeys(text, start, end) && "This value's ' is never closed.";
+      if (fault) found ??= [start, fault];
+      return undefined;
     },
   });
   return found;
 }
 
+/** The parser can carry a ' that was left open on to a later '', over the keys between. */
+function swallowsKeys(text: string, start: number, end?: number): boolean {
+  const lead = text.slice(text.lastIndexOf("\n", start) + 1, start);
+  const keyIndent = Math.max(0, lead.search(/\S/));
+  const [, ...later] = text.slice(start, end).split("\n");
+  return later.some((line) => line.trim() && line.search(/\S/) <= keyIndent);
+}
+
 function explainSyntax({ code, message }: YAMLError): string {
   if (code === "TAB_AS_INDENT") return "YAML cannot be indented with tabs. Use spaces.";
+  if (message.endsWith("character `"))
+    return "YAML has no use for a ` here. Remove a code fence, or put quotes around the value.";
   if (code === "DUPLICATE_KEY") return "This key appears twice. Keep one.";
   return `This is not valid YAML: ${message}. Check the indentation, and put "straight quotes" around a value that has : # * or { in it.`;
 }

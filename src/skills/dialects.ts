@@ -89,6 +89,7 @@ function* fromClaudeCode(yaml: YamlFile, settings: JsonObject): Generator<Proble
 
 /** Claude Code puts a plugin's name before that of its server. */
 function fromClaudeName(entry: string): string | undefined {
+  if (entry.length > 256) return undefined;
   const [, server, name] = entry.match(/^mcp__(?:plugin_[^_]+_)?([^:*]+?)__([^*(]+\*?|\*)$/) ?? [];
   return server && name ? toolRef(server, name) : undefined;
 }

@@ -1,5 +1,6 @@
 // Finds the frontmatter in a file, and its entries, by their lines alone: it may not be valid YAML.
 import { errorIn, type Problem } from "../config/problems.ts";
+import { figure } from "../lib/text.ts";
 import { mayBeSetting, withoutCode } from "./mistakes.ts";
 
 export interface Parts {
@@ -9,6 +10,9 @@ export interface Parts {
   bodyLine: number;
   fault?: Problem;
 }
+
+const MOST_LINES = 2000;
+const MOST_CHARACTERS = 64_000;
 
 const isFence = (line = ""): boolean => /^-{3,}\s*$/.test(line);
 
@@ -27,18 +31,22 @@ export function split(file: string, text: string): Parts {
     };
   }
   const close = lines.findIndex((line, index) => index >= start && isFence(line));
-  const header = "\n".repeat(start) + lines.slice(start, close < 0 ? undefined : close).join("\n");
-  if (close >= 0)
-    return {
-      header,
-      body: lines
-        .slice(close + 1)
-        .join("\n")
-        .trim(),
-      bodyLine: close + 2,
-    };
-  const fault = errorIn(file, start, "The frontmatter never ends. Close it with ---.");
-  return { header, body: "", bodyLine: lines.length, fault };
+  const end = Math.min(close < 0 ? lines.length : close, MOST_LINES);
+  const whole = lines.slice(0, end).fill("", 0, start).join("\n");
+  const header = whole.slice(0, MOST_CHARACTERS);
+  const refused = (message: string): Parts => ({
+    header,
+    body: "",
+    bodyLine: end,
+    fault: errorIn(file, start || 1, message),
+  });
+  if (close < 0) return refused("The frontmatter never ends. Close it with ---.");
+  if (close > end || whole !== header)
+    return refused(
+      `The frontmatter is over ${figure(MOST_LINES)} lines or ${figure(MOST_CHARACTERS)} characters.`,
+    );
+  const body = lines.slice(close + 1).join("\n");
+  return { header, body: body.trim(), bodyLine: close + 2 };
 }
 
 /** Generators put a comment, a title or a code fence above the first ---, and people forget it. */

@@ -30,7 +30,7 @@ export function keyProblems(yaml: YamlFile, settings: JsonObject): Problem[] {
   const unknown = Object.entries(settings).filter(([key]) => ![...SETTINGS, ...INERT_KEYS].includes(key));
   return unknown.map(([key, setting]) => {
     if (RESERVED_KEYS.includes(key)) return yaml.error([key], notBuilt(`"${key}"`));
-    if (key in CAPS) return yaml.error([key], `"${key}" belongs under limits.`);
+    if (Object.hasOwn(CAPS, key)) return yaml.error([key], `"${key}" belongs under limits.`);
     if (TOOL_REF.test(key) || (GATE_KEYS.includes(key) && "interruptOn" in settings))
       return yaml.error([key], `"${key}" belongs under interruptOn. Indent it.`);
     const meant = meantBy(key);
@@ -63,7 +63,7 @@ export function misplacedGates(yaml: YamlFile, text: string, bodyLine: number): 
 export function withoutCode(text: string): string {
   let fence: string | undefined;
   const lines = text.split("\n").map((line) => {
-    const mark = line.match(/^\s*(`{3,}(?!.*`)|~{3,})/)?.[1];
+    const mark = line.match(/^\s*(`{3,}(?=[^`]*$)|~{3,})/)?.[1];
     const isCode = fence ?? mark;
     if (!fence) fence = mark;
     else if (mark?.startsWith(fence)) fence = undefined;

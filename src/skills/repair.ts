@@ -2,7 +2,7 @@
 import { FileError } from "../config/problems.ts";
 import { YamlFile } from "../config/yaml-file.ts";
 import { isObject, type JsonObject } from "../lib/json.ts";
-import { SETTINGS } from "./frontmatter.ts";
+import { INERT_KEYS, SETTINGS } from "./frontmatter.ts";
 import { type Entry, entriesOf, LABEL, split } from "./header.ts";
 import { mayBeSetting } from "./mistakes.ts";
 
@@ -26,7 +26,8 @@ export function repair(header: string): { text: string; passedOver: number[] } {
     const asLabel = isLabel(entry) && !isRepeated;
     const line = asLabel ? mendLabel(entry) : isSound ? undefined : setAside(entry, isRepeated);
     if (line === undefined || isDoubtful(entry)) return entry.lines;
-    if (!asLabel && !line) passedOver.push(entry.line);
+    // An unknown key has a warning of its own.
+    if (!asLabel && (!line || INERT_KEYS.includes(entry.key ?? ""))) passedOver.push(entry.line);
     return [line, ...entry.lines.slice(1).fill("")];
   });
   return { text: lines.join("\n"), passedOver };

@@ -55,6 +55,11 @@ test.each([
   ["big-endian UTF-16", Buffer.from(`\uFEFF${SAMPLE}`, "utf16le").swap16()],
 ])("a file saved with %s reads the same", (_, bytes) => expect(load(bytes)).toEqual(load(SAMPLE)));
 
+test("curly quotes within prose, or within straight quotes, are text", () => {
+  const inputOf = (text) => load(trigger(`cron: "0 2 * * *"\n    input: ${text}`)).triggers[0].input;
+  expect([inputOf("“Late” orders"), inputOf('"“Late”"')]).toEqual(["“Late” orders", "“Late”"]);
+});
+
 test("a variable's value cannot add keys", () => {
   expect(
     load(trigger('cron: "0 2 * * *"\n    input: ${TEXT}'), { TEXT: "x\n    overlap: allow" }).triggers[0]
@@ -68,6 +73,9 @@ describe("an error names the line and the cure", () => {
     ["limts:\n  steps: 3", /:1: Unknown key "limts". Did you mean "limits"\?/],
     ["attention:\n  gap: 30", /:2: attention.gap: Expected a duration such as 90s.*found 30/],
     ["attention:\n  digestAt: “09:00”", /:2: .*curly quotes/],
+    ['rules:\n  - { tool: "mcp:db:*", args: { database: “prod*” }, deny: No }', /:2: This has curly quotes/],
+    [trigger("webhook: { secret: ‘abc’ }"), /:4: This has curly quotes/],
+    ["attention:\n\u00a0\u00a0gap: 30m", /:2: This has a no-break/],
     ["attention:\n\tgap: 30m", /:2: YAML cannot be indented with tabs/],
     ["attention: { quiet: 22:00 }", /:1: attention.quiet: Expected two different times/],
     ["attention: { days: [] }", /at least one day/],

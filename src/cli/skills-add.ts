@@ -1,0 +1,76 @@
+import { resolve, sep } from "node:path";
+import { createInterface } from "node:readline/promises";
+import { visible } from "../cards/values.ts";
+import type { Home } from "../config/home.ts";
+import { formatProblem, isError } from "../config/problems.ts";
+import { count } from "../lib/text.ts";
+import { install, isInstalled, targetOf } from "../skills/install.ts";
+import { type Item, pack } from "../skills/parcel.ts";
+import { shelfOf } from "../skills/shelf.ts";
+import { Refusal } from "../words/refusal.ts";
+import { type OutputOptions, print } from "./output.ts";
+import { printMasked } from "./skill-report.ts";
+import { describeReview, type Review, review } from "./skills-review.ts";
+import { survey } from "./survey.ts";
+
+interface AddOptions extends OutputOptions {
+  yes?: boolean;
+  force?: boolean;
+  dryRun?: boolean;
+}
+
+export async function add(home: Home, path: string, { yes, force, dryRun, json }: AddOptions): Promise<void> {
+  const items = pack(path);
+  const found = await survey(home);
+  const asked = await review(home, found, items);
+  const clashes = clashesWith(home, items, asked);
+  const summary = found.secrets.mask(
+    [describeReview(asked), clashes.join("\n")].filter(Boolean).join("\n\n"),
+  );
+  if (!json) print(`${summary}\n`);
+
+  refuseIfUnfit(asked, resolve(path));
+  if (clashes.length > 0 && !force && !dryRun)
+    throw new Refusal("invalid", `Nothing was installed. ${clashes[0]} Pass --force to go ahead.`);
+  const question = `${json ? `${summary}\n\n` : ""}Install ${count(asked.skills.length, "skill")}?`;
+  const goesAhead = !dryRun && (yes || !process.stdin.isTTY || (await confirm(question)));
+  if (goesAhead) install(home, items, { replace: force });
+
+  const installed = goesAhead ? items.map((item) => targetOf(home, item)) : [];
+  if (json) printMasked({ ...asked, clashes, installed }, found.secrets);
+  else print(installed.map((target) => `Installed ${target}.`).join("\n") || "Nothing was installed.");
+}
+
+function refuseIfUnfit({ skills, servers, problems }: Review, path: string): void {
+  const errors = problems.filter(isError).map(formatProblem);
+  if (errors.length > 0)
+    throw new Refusal(
+      "invalid",
+      `Nothing was installed. Correct this in ${path} first:\n${errors.join("\n")}`,
+    );
+  if (skills.length + servers.length === 0)
+    throw new Refusal("invalid", `${path} has no skill and no server.`);
+}
+
+/** Files that would be replaced, and ids that another skill has, which a trigger or a rule may name. */
+function clashesWith(home: Home, items: Item[], { skills }: Review): string[] {
+  const replaced = items.filter((item) => isInstalled(home, item)).map((item) => targetOf(home, item));
+  const shelf = shelfOf(home);
+  const namesakes = skills
+    .flatMap(({ id }) => shelf.find(id) ?? [])
+    .filter(({ file }) => !replaced.some((target) => (file + sep).startsWith(target + sep)));
+  return [
+    ...replaced.map((target) => `${target} is there already, and would be replaced.`),
+    ...namesakes.map(({ id, file }) => `${file} has the id "${id}" too, and only one of them can be used.`),
+  ];
+}
+
+/** On standard error, so that standard output can be JSON. */
+async function confirm(question: string): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal
+    .question(`${visible(question)} [y/N] `)
+    .catch(() => "")
+    .finally(() => terminal.close());
+  return /^y(es)?$/i.test(answer.trim());
+}
