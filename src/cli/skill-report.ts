@@ -16,7 +16,7 @@ import { matchesRef, parseRef, type Tool } from "../tools/tool.ts";
 import { Toolbox } from "../tools/toolbox.ts";
 import { WORDS } from "../words/phrase.ts";
 import { columns, indent } from "./output.ts";
-import type { Survey } from "./survey.ts";
+import { openExisting, type Survey } from "./survey.ts";
 
 /** Starts the approved servers, or the wanted ones among them, for as long as it takes to look at their tools. */
 export async function withToolbox<T>(
@@ -25,16 +25,22 @@ export async function withToolbox<T>(
   look: (toolbox: Toolbox) => T,
   isWanted: (server: string) => boolean = () => true,
 ): Promise<T> {
-  const toolbox = new Toolbox({ clock: systemClock, secrets, log: createLog(secrets, { write() {} }) });
+  const store = await openExisting(home);
+  const toolbox = new Toolbox({
+    store,
+    clock: systemClock,
+    secrets,
+    log: createLog(secrets, { write() {} }),
+  });
   toolbox.use(
     [bundled, ...servers].map((entry) => ({ ...entry, approved: entry.approved && isWanted(entry.name) })),
-    problems.filter(({ file }) => file === home.mcp).map(formatProblem)[0],
+    problems.filter(({ file }) => file === home.mcp && servers.length === 0).map(formatProblem)[0],
   );
   try {
     await toolbox.settled();
     return look(toolbox);
   } finally {
-    await toolbox.stop();
+    await toolbox.stop().finally(() => store?.close());
   }
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { visible } from "../cards/values.ts";
@@ -7,11 +8,13 @@ import { count } from "../lib/text.ts";
 import { install, isInstalled, targetOf } from "../skills/install.ts";
 import { type Item, pack } from "../skills/parcel.ts";
 import { shelfOf } from "../skills/shelf.ts";
+import { revokeServer } from "../tools/server-approvals.ts";
 import { Refusal } from "../words/refusal.ts";
+import { change } from "./mcp.ts";
 import { type OutputOptions, print } from "./output.ts";
 import { printMasked } from "./skill-report.ts";
 import { describeReview, type Review, review } from "./skills-review.ts";
-import { survey } from "./survey.ts";
+import { type Survey, survey } from "./survey.ts";
 
 interface AddOptions extends OutputOptions {
   yes?: boolean;
@@ -23,7 +26,7 @@ export async function add(home: Home, path: string, { yes, force, dryRun, json }
   const items = pack(path);
   const found = await survey(home);
   const asked = await review(home, found, items);
-  const clashes = clashesWith(home, items, asked);
+  const clashes = clashesWith(home, found, items, asked);
   const summary = found.secrets.mask(
     [describeReview(asked), clashes.join("\n")].filter(Boolean).join("\n\n"),
   );
@@ -34,11 +37,16 @@ export async function add(home: Home, path: string, { yes, force, dryRun, json }
     throw new Refusal("invalid", `Nothing was installed. ${clashes[0]} Pass --force to go ahead.`);
   const question = `${json ? `${summary}\n\n` : ""}Install ${count(asked.skills.length, "skill")}?`;
   const goesAhead = !dryRun && (yes || !process.stdin.isTTY || (await confirm(question)));
-  if (goesAhead) install(home, items, { replace: force });
+  if (goesAhead) {
+    await forgetApprovals(home, found, asked);
+    install(home, items, { replace: force });
+  }
 
   const installed = goesAhead ? items.map((item) => targetOf(home, item)) : [];
   if (json) printMasked({ ...asked, clashes, installed }, found.secrets);
   else print(installed.map((target) => `Installed ${target}.`).join("\n") || "Nothing was installed.");
+  if (!json && goesAhead && asked.servers.length > 0)
+    print("Its servers start once you approve them: intray mcp approve <name>");
 }
 
 function refuseIfUnfit({ skills, servers, problems }: Review, path: string): void {
@@ -52,17 +60,35 @@ function refuseIfUnfit({ skills, servers, problems }: Review, path: string): voi
     throw new Refusal("invalid", `${path} has no skill and no server.`);
 }
 
-/** Files that would be replaced, and ids that another skill has, which a trigger or a rule may name. */
-function clashesWith(home: Home, items: Item[], { skills }: Review): string[] {
+/** Files that would be replaced, and names that another skill or server has, which a trigger or a rule may name. */
+function clashesWith(home: Home, found: Survey, items: Item[], { skills, servers }: Review): string[] {
   const replaced = items.filter((item) => isInstalled(home, item)).map((item) => targetOf(home, item));
   const shelf = shelfOf(home);
   const namesakes = skills
     .flatMap(({ id }) => shelf.find(id) ?? [])
     .filter(({ file }) => !replaced.some((target) => (file + sep).startsWith(target + sep)));
+  const rivals = found.servers.filter(
+    ({ name, plugin }) =>
+      plugin && !replaced.includes(plugin) && servers.some((server) => server.name === name),
+  );
   return [
     ...replaced.map((target) => `${target} is there already, and would be replaced.`),
     ...namesakes.map(({ id, file }) => `${file} has the id "${id}" too, and only one of them can be used.`),
+    ...rivals.map(
+      ({ name, plugin }) => `${plugin} has a server "${name}" too, and only one of them can be used.`,
+    ),
   ];
+}
+
+/** An approval is for a command line, and a new copy of a plugin puts other code behind the same one. */
+async function forgetApprovals(home: Home, found: Survey, { servers }: Review): Promise<void> {
+  const brought = servers.filter(
+    ({ name }) => !found.servers.some((own) => own.name === name && !own.plugin),
+  );
+  if (brought.length === 0 || !existsSync(home.database)) return;
+  await change(home, async (tx) => {
+    for (const { name } of brought) await revokeServer(tx, name);
+  });
 }
 
 /** On standard error, so that standard output can be JSON. */

@@ -5,7 +5,6 @@ import { sep } from "node:path";
 import { type Home, locateHome } from "../config/home.ts";
 import { formatProblem, type Problem } from "../config/problems.ts";
 import { nameOfModel } from "../config/providers.ts";
-import { isObject } from "../lib/json.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { readiness } from "../policy/readiness.ts";
 import { targetOf, unpack } from "../skills/install.ts";
@@ -23,7 +22,10 @@ export type Review = Awaited<ReturnType<typeof review>>;
 export async function review(home: Home, found: Survey, items: Item[]) {
   const { files, servers, problems } = readApart(home, found, items);
   const named = files.flatMap(({ skill }) => skill?.tools ?? []).map((ref) => parseRef(ref).server);
-  const brought = (name: string): boolean => servers.some((server) => server.name === name);
+  // An entry in the home's own .mcp.json comes before a plugin's.
+  const own = found.servers.filter(({ plugin }) => !plugin).map(({ name }) => name);
+  const brought = (name: string): boolean =>
+    !own.includes(name) && servers.some((server) => server.name === name);
   const skills = await withToolbox(
     home,
     found,
@@ -90,7 +92,7 @@ function demandsOf(skill: Skill | undefined) {
 }
 
 function serverAsWritten({ name, transport, written }: ServerEntry) {
-  const { command, args, url } = isObject(written) ? written : {};
+  const { command, args, url } = written;
   return {
     name,
     transport,

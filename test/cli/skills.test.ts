@@ -2,9 +2,11 @@ import { chmodSync, existsSync, readdirSync, statSync, symlinkSync, truncateSync
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { afterEach, expect, test, vi } from "vitest";
+import { approve } from "../../src/cli/mcp.ts";
 import { skillProblems } from "../../src/cli/skill-report.ts";
 import { create } from "../../src/cli/skills.ts";
 import { add } from "../../src/cli/skills-add.ts";
+import { survey } from "../../src/cli/survey.ts";
 import { install } from "../../src/skills/install.ts";
 import { pack } from "../../src/skills/parcel.ts";
 import { shelfOf } from "../../src/skills/shelf.ts";
@@ -84,6 +86,7 @@ test("add shows all that a plugin asks for, launches nothing of it, and replaces
     /low risk +mcp:shop:refund/,
     /never asks for +mcp:shop:refund/,
     /hosts +example.com\n +programs +git\n +delegates +note\n +recipients +boss@example.com/,
+    /shop +stdio .*shop-server\.mjs/,
     /warning: .*plugins\/kit\/agents\/coder.md:3: .*another program's tool/,
   ])
     expect(shown).toMatch(line);
@@ -91,18 +94,21 @@ test("add shows all that a plugin asks for, launches nothing of it, and replaces
 
   const result = JSON.parse(await printed(() => add(home.paths, plugin, { json: true })));
   const target = join(home.plugins, "kit");
-  expect(result).toMatchObject({ installed: [target] });
+  expect(result).toMatchObject({ installed: [target], servers: [{ name: "shop" }] });
   expect([existsSync(join(target, ".git")), statSync(join(target, "run.sh")).mode & 0o777]).toEqual([
     false,
     0o700,
   ]);
 
+  await printed(() => approve(home.paths, ["shop"], { yes: true }));
+  const isApproved = async () => (await survey(home.paths)).servers[0].approved;
+  expect(await isApproved()).toBe(true);
   home.write("plugins/kit/mine.txt", "Mine");
   await expect(printed(() => add(home.paths, plugin, {}))).rejects.toThrow("Pass --force");
   expect(home.read("plugins/kit/mine.txt")).toBe("Mine");
   await printed(() => add(home.paths, plugin, { force: true }));
   expect([readdirSync(home.plugins), existsSync(join(target, "mine.txt"))]).toEqual([["kit"], false]);
-  expect(shop.starts()).toBe(0);
+  expect([shop.starts(), await isApproved()]).toEqual([0, false]);
 });
 
 test("at a terminal, add asks", async () => {
