@@ -46,7 +46,7 @@ test("a huge result is cut with a mark, one too large to receive is an error, an
   await intray.advance("1m");
   expect((await intray.show(id)).status).toBe("done");
   expect(intray.model.results.map((text) => text.slice(-80))).toEqual([
-    expect.stringContaining("[Cut: these are the first 60,000 of"),
+    expect.stringContaining("For more, call read_result"),
     expect.stringContaining("over 10 MiB"),
     "All well",
   ]);
