@@ -44,6 +44,13 @@ test("a long text is cut with a mark, and deep HTML is read as far as it can be"
   expect((await readMessage(deep)).input.text).toMatch(/^Top\s+\.\.\.$/);
 });
 
+test("what would take long to parse is cut or refused", async () => {
+  const tags = mail("", { "Content-Type": "text/html" }, `${"<br>".repeat(20_001)}End`);
+  expect((await readMessage(tags)).input.text).toMatch(/^\s*\[Cut: /);
+  await expect(readMessage(mail("", {}, "\n".repeat(500_000)))).rejects.toThrow("500,000 lines");
+  await expect(readHeading(mail("", { Cc: "a, ".repeat(100_000) }))).rejects.toThrow(/header/i);
+});
+
 test("whatever the headers hold, nothing kept for a reply can break a line", async () => {
   const text = fc.string({ unit: fc.constantFrom(...'a<>@ \r\n\t\0\u0085\u2028=?:,"你') });
   const value = fc.oneof(

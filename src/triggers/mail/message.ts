@@ -4,12 +4,15 @@ import { compile } from "html-to-text";
 import PostalMime, { type Address, addressParser, decodeWords, type Email } from "postal-mime";
 import { isAddress } from "../../lib/address.ts";
 import type { JsonObject } from "../../lib/json.ts";
-import { clip, head, oneLine } from "../../lib/text.ts";
+import { clip, figure, head, oneLine } from "../../lib/text.ts";
 import type { Original } from "../../store/mails.ts";
 import { cutResult } from "../../tools/toolbox.ts";
 import { type Heading, isAutomated } from "./screening.ts";
 
 const LONGEST = { text: 100_000, html: 500_000, line: 400, list: 100, ancestry: 20 };
+/** Parsing holds up the whole service, and its cost goes by these more than by size. */
+const MOST = { lines: 500_000, tagsAndLinesOfHtml: 20_000 };
+const PARSER_LIMITS = { maxNestingDepth: 32, maxPartCount: 1000, maxHeadersSize: 256 * 1024 };
 
 /** What the input has already, and what servers write for each other. */
 const WITHHELD_HEADERS =
@@ -17,7 +20,7 @@ const WITHHELD_HEADERS =
 
 const htmlToText = compile({
   wordwrap: false,
-  limits: { maxDepth: 200 },
+  limits: { maxDepth: 100 },
   selectors: [
     { selector: "img", format: "skip" },
     { selector: "title", format: "skip" },
@@ -42,7 +45,7 @@ export async function readHeading(source: Buffer): Promise<Heading> {
   return headingOf(await parse(source));
 }
 
-/** Throws if it is beyond the parser's limits of depth and number. */
+/** Throws if it is past the limits above. */
 export async function readMessage(source: Buffer): Promise<Message> {
   const email = await parse(source);
   const heading = headingOf(email);
@@ -79,7 +82,16 @@ export async function readMessage(source: Buffer): Promise<Message> {
 }
 
 function parse(source: Buffer): Promise<Email> {
-  return PostalMime.parse(withUtf8Headers(source), { maxNestingDepth: 32, maxPartCount: 1000 });
+  if (endOfFirst(MOST.lines, /\n/g, source.toString("latin1")) < source.length)
+    throw new Error(`It has more than ${figure(MOST.lines)} lines.`);
+  return PostalMime.parse(withUtf8Headers(source), PARSER_LIMITS);
+}
+
+/** Where the text would have to be cut to hold no more than `most` matches. */
+function endOfFirst(most: number, pattern: RegExp, text: string): number {
+  let seen = 0;
+  for (const { index } of text.matchAll(pattern)) if (++seen > most) return index;
+  return text.length;
 }
 
 /** Older programs write headers in the charset of the body, GBK for one, without saying so. */
@@ -112,8 +124,9 @@ function headingOf({ headers, subject = "" }: Email): Heading {
 function textOf({ text, html = "" }: Email): string {
   if (text?.trim()) return text.replaceAll("\r\n", "\n").trim();
   const markup = html.replace(/;base64,[\w+/=]+/g, "");
-  const cut = markup.length > LONGEST.html ? "\n[Cut: the rest of this message was not read.]" : "";
-  return htmlToText(head(markup, LONGEST.html)).trim() + cut;
+  const end = Math.min(LONGEST.html, endOfFirst(MOST.tagsAndLinesOfHtml, /[<\n]/g, markup));
+  const cut = markup.length > end ? "\n[Cut: the rest of this message was not read.]" : "";
+  return htmlToText(head(markup, end)).trim() + cut;
 }
 
 function addressesIn(list: Address[] = []): string[] {
