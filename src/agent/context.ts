@@ -44,6 +44,7 @@ export async function readPreview(job: Job, call: CallRow): Promise<string | nul
   );
   const outcome = await send(job, call, preview.tool, args);
   if (outcome.kind === "cut-off") throw new TransientFault(outcome.cause);
+  if ("isUnsent" in outcome) throw new TransientFault(outcome.text);
   return outcome.kind === "failed" ? failed(outcome.text) : picked(outcome.text, preview.pick);
 }
 

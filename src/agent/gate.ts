@@ -3,7 +3,16 @@
 import { route } from "../attention/routing.ts";
 import { askAbout, askOutcome } from "../inbox/actions.ts";
 import { keepImages } from "../inbox/images.ts";
-import { argsOf, callsOf, endCall, findTurn, moveCall, refuseCall, startCall } from "../inbox/ledger.ts";
+import {
+  argsOf,
+  callsOf,
+  endCall,
+  findTurn,
+  moveCall,
+  refuseCall,
+  startCall,
+  takeBackCall,
+} from "../inbox/ledger.ts";
 import { gateFor } from "../policy/risk.ts";
 import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
 import { DEFAULT_GATE } from "../skills/frontmatter.ts";
@@ -16,7 +25,7 @@ import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { send } from "./calling.ts";
 import { readPreview, repeatKeys } from "./context.ts";
 import { startDelegate } from "./delegating.ts";
-import type { Job } from "./job.ts";
+import { type Job, TransientFault } from "./job.ts";
 import { judge } from "./judge.ts";
 
 /** Asks about, makes or hands back the calls of one turn, until all are settled or one needs a person. */
@@ -106,6 +115,10 @@ async function make(job: Job, call: CallRow): Promise<void> {
   if (!started) return;
 
   const outcome = await send(job, call);
+  if ("isUnsent" in outcome && call.state === "cleared") {
+    await job.record((tx, run) => takeBackCall(tx, run, call, outcome.text));
+    throw new TransientFault(outcome.text);
+  }
   // A read that was cut off by a shutdown stays started, and so is made again afterwards.
   if (outcome.kind === "cut-off" && isReplayable(call)) job.signal.throwIfAborted();
   await job.record(async (tx, run) => {

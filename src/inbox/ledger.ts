@@ -142,6 +142,12 @@ export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<voi
   await noteProgress(tx, call.runId);
 }
 
+/** The server certainly did nothing, so the call is as it was before its claim, and keeps its approval. */
+export async function takeBackCall(tx: Tx, run: RunRow, call: CallRow, detail: string): Promise<void> {
+  await moveCall(tx, call, "started", { state: call.state, startedAt: call.startedAt });
+  await audit(tx, "outcome", { ...aboutRun(run), ...aboutCall(call), detail });
+}
+
 /** A rule that came into force after the call was proposed, or approved, denies it. */
 export async function refuseCall(
   tx: Tx,

@@ -30,14 +30,7 @@ export interface ServerDeps {
   onOutage?(server: string, reason?: string): void;
 }
 
-/** The server did nothing, so the call can be made later under the same approval. */
-export interface Unsent {
-  kind: "failed";
-  text: string;
-  isUnsent: true;
-}
-
-export function unsent(reason: string): Unsent {
+export function unsent(reason: string): CallOutcome {
   return { kind: "failed", text: `Nothing was sent. ${reason}`, isUnsent: true };
 }
 
@@ -72,7 +65,7 @@ export class McpServer {
   }
 
   /** Sends the call again only if the server turned it away for an expired session. */
-  async call(name: string, args: JsonObject, isRepeat = false): Promise<CallOutcome | Unsent> {
+  async call(name: string, args: JsonObject, isRepeat = false): Promise<CallOutcome> {
     if ("tools" in this.offer) await this.attempt;
     const connection = this.#connection;
     if (!connection)

@@ -25,6 +25,8 @@ export interface Image {
 
 export type CallOutcome =
   | { kind: "done" | "failed"; text: string; images?: Image[] }
+  /** The server did nothing, so the call can be made later under the same approval. */
+  | { kind: "failed"; text: string; images?: never; isUnsent: true }
   /** The request may have been carried out, but no answer came. */
   | { kind: "cut-off"; cause: Phrase };
 

@@ -5,7 +5,7 @@ import { didYouMean } from "../lib/nearest.ts";
 import { figure, head } from "../lib/text.ts";
 import type { Builtin, CallContext } from "./builtins/builtin.ts";
 import { shellWord } from "./launch.ts";
-import { McpServer, type ServerDeps, type Unsent, unsent } from "./mcp-server.ts";
+import { McpServer, type ServerDeps, unsent } from "./mcp-server.ts";
 import type { ApprovedEntry } from "./server-approvals.ts";
 import { type CallOutcome, type Offer, parseRef } from "./tool.ts";
 
@@ -59,7 +59,7 @@ export class Toolbox {
     return { ...offer, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
   }
 
-  async call(ref: string, args: JsonObject): Promise<CallOutcome | Unsent> {
+  async call(ref: string, args: JsonObject): Promise<CallOutcome> {
     const { server, name } = parseRef(ref);
     const outcome = await this.#servers.get(server)?.call(name, args);
     if (!outcome) return unsent(this.#whyNotRunning(server));

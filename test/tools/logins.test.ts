@@ -85,6 +85,29 @@ test("a token expires while an approval waits: it is renewed, or one notice asks
   expect(await intray.show(id)).toMatchObject({ status: "done" });
   expect([remote.made.length, await intray.actions(), notices()]).toEqual([2, [], []]);
 
+  // Neither of these can be seen coming: the call finds out.
+  const mishaps = [
+    () => {
+      remote.issuer.forbidRenewal();
+      remote.issuer.expireTokens();
+      return signInAgain;
+    },
+    () => {
+      remote.stopListening();
+      return remote.listen;
+    },
+  ];
+  for (const mishap of mishaps) {
+    remote.made.length = 0;
+    const run = await intray.run("support");
+    const mend = mishap();
+    await intray.decide((await intray.actions())[0], "approve");
+    expect([remote.made, await intray.actions()]).toEqual([[], []]);
+    await mend();
+    await intray.advance("15s");
+    expect([remote.made, (await intray.show(run.id)).status]).toEqual([["send"], "done"]);
+  }
+
   const quiet = vi.spyOn(process.stdout, "write").mockReturnValue(true);
   await intray.after(logout(intray.home.paths, "shop").finally(() => quiet.mockRestore()));
   await expect(intray.run("support")).rejects.toThrow("intray mcp login shop");
