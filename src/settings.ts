@@ -1,9 +1,9 @@
-// Keeps the running service in step with intray.yaml and .mcp.json.
+// Keeps the running service in step with intray.yaml, .mcp.json and what people set in chat.
 
 import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { route } from "./attention/routing.ts";
-import { type Config, secretsIn, withPreferences } from "./config/config.ts";
+import { type Config, secretsIn, withPreferences, withSchedules } from "./config/config.ts";
 import { setPerson } from "./config/edit.ts";
 import type { Home } from "./config/home.ts";
 import { loadConfig } from "./config/load.ts";
@@ -14,11 +14,12 @@ import { addNotice, withdrawNotices } from "./inbox/notices.ts";
 import { runsAtCaps, unpark } from "./inbox/parking.ts";
 import { enrolPeople, storedPreferences, storePreferences } from "./inbox/people.ts";
 import { readdressAll } from "./inbox/recipients.ts";
+import { storedScheduleChanges } from "./inbox/schedules.ts";
 import type { JsonObject } from "./lib/json.ts";
 import type { Log } from "./lib/log.ts";
 import type { Secrets } from "./lib/secrets.ts";
 import { retryMessagesNow } from "./store/outbox.ts";
-import type { Store } from "./store/store.ts";
+import type { Db, Store } from "./store/store.ts";
 import { filesServer, readMcpFile, type ServerEntry } from "./tools/mcp-file.ts";
 import { withApprovals } from "./tools/server-approvals.ts";
 import type { Toolbox } from "./tools/toolbox.ts";
@@ -68,7 +69,7 @@ export class Settings {
     await this.deps.store.write(async (tx) => {
       await storePreferences(tx, id, preferences);
       await readdressAll(tx);
-      this.config = withPreferences(this.#file, await storedPreferences(tx.db));
+      this.config = await withWhatPeopleSet(tx.db, this.#file);
     });
   }
 
@@ -91,6 +92,8 @@ export class Settings {
     for (const problem of problems) log[isError(problem) ? "error" : "warn"](formatProblem(problem));
 
     await store.write(async (tx) => {
+      // What is set in chat applies even while the file is set aside.
+      if (byFile["intray.yaml"].some(isError)) this.config = await withWhatPeopleSet(tx.db, this.#file);
       for (const [subject, found] of Object.entries(byFile)) {
         // Only what is still wrong when the digest goes is worth a line in it.
         await withdrawNotices(tx, "service", subject);
@@ -121,7 +124,7 @@ export class Settings {
         (key) => !isDeepStrictEqual(config[key], this.config[key]),
       );
       this.config = await store.write(async (tx) => {
-        const current = withPreferences(config, await storedPreferences(tx.db));
+        const current = await withWhatPeopleSet(tx.db, config);
         await enrolPeople(tx, current);
         await route(tx, current);
         await retryMessagesNow(tx);
@@ -151,4 +154,8 @@ export class Settings {
     toolbox.use(entries, problems.map(formatProblem)[0]);
     return problems;
   }
+}
+
+async function withWhatPeopleSet(db: Db, file: Config): Promise<Config> {
+  return withSchedules(withPreferences(file, await storedPreferences(db)), await storedScheduleChanges(db));
 }

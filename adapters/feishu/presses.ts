@@ -159,7 +159,8 @@ class Exchange {
   /** The outcome stands in the form's place, and stays there if the card was not one that the host posted. */
   #closeForm(reply: Reply): Outcome {
     this.#message.dropHold();
-    const text = ("text" in reply && reply.text) || this.#words.appName;
+    const text =
+      (reply.kind === "card" ? reply.card.summary : "text" in reply && reply.text) || this.#words.appName;
     return {
       ...this.#outcomeOf(reply),
       drawing: drawWords(text, this.press.callback.locale),

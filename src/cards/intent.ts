@@ -49,7 +49,13 @@ const verb = z.enum([
   "trust",
   // Where the list of unread letters goes on from.
   "unread",
+  // A fingerprint of a schedule.
+  "pause-schedule",
+  "resume-schedule",
+  "remove-schedule",
   // No subject.
+  "schedules",
+  "add-schedule",
   "approve-ticked",
   "inbox",
   "digest",

@@ -4,7 +4,7 @@ import type { Draft } from "../inbox/drafts.ts";
 import { clip } from "../lib/text.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Words } from "../words/phrase.ts";
-import type { Block, Card, Form, ListItem } from "./card.ts";
+import type { Block, Card, Field, Form, ListItem } from "./card.ts";
 import { MOST_CHOICES } from "./forms.ts";
 import { button } from "./intent.ts";
 import type { Room } from "./room.ts";
@@ -40,24 +40,28 @@ interface Picking {
 export function skillPicker({ ready, draft, lead, maxInputLength }: Picking, words: Words): Form {
   const value = draft?.text ?? "";
   const input = { id: PICKER_FIELDS.input, label: words.form.input, required: false };
-  const options = ready.map(({ id, skill }) => ({
-    value: id,
-    label: skill?.description ? `${id}: ${brief(skill.description, 100)}` : id,
-  }));
-  const skill = { id: PICKER_FIELDS.skill, label: words.form.skill, required: true, value: "" };
   return {
     title: words.buttons.runSkill,
     intro: lead ? [{ kind: "text", spans: [{ text: lead }] }] : [],
     fields: [
-      options.length <= MOST_CHOICES
-        ? { ...skill, kind: "choice", options }
-        : { ...skill, kind: "text", multiline: false },
+      skillField(PICKER_FIELDS.skill, ready, words),
       value.length <= maxInputLength
         ? { ...input, kind: "text", value, multiline: true }
         : { ...input, kind: "fixed", value: clip(value, maxInputLength), hint: words.form.sentWhole },
     ],
     submit: button(words.buttons.run, "pick", draft?.id),
   };
+}
+
+export function skillField(fieldId: string, ready: Listing[], words: Words): Field {
+  const options = ready.map(({ id, skill }) => ({
+    value: id,
+    label: skill?.description ? `${id}: ${brief(skill.description, 100)}` : id,
+  }));
+  const field = { id: fieldId, label: words.form.skill, required: true, value: "" };
+  return options.length <= MOST_CHOICES
+    ? { ...field, kind: "choice", options }
+    : { ...field, kind: "text", multiline: false };
 }
 
 export function helpCard(words: Words, lead = words.commands.lead): Card {

@@ -15,7 +15,7 @@ import type { ActionView } from "../inbox/views.ts";
 import type { Skill } from "../skills/skill.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { requireSkill, skillsOf } from "./operations.ts";
+import { readySkillsOf, requireSkillOfRun } from "./operations.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
 const MOST_RUNS_IN_A_THREAD = 100;
@@ -66,7 +66,7 @@ export async function plainMessage(
 }
 
 export function openPicker({ deps, person, adapter, words }: Visit, draft?: Draft, lead?: string): Reply {
-  const ready = skillsOf(deps, person).filter(({ readiness }) => "tools" in readiness);
+  const ready = readySkillsOf(deps, person);
   if (ready.length === 0) return notice(words.commands.noSkillReady);
   return {
     kind: "form",
@@ -108,10 +108,7 @@ export async function skillToContinue(
 ): Promise<Skill> {
   const first = await getRun(deps.store.db, threadId);
   if (first.owner !== person.id) throw new Refusal("forbidden", phrase("onlyContinuer", first.owner));
-  // A trigger's skill is its owner's to talk to, whatever they may start by hand.
-  const skill = first.trigger
-    ? deps.catalogue.require(first.skill)
-    : requireSkill(deps, person.id, first.skill);
+  const skill = requireSkillOfRun(deps, first);
   if (skill.steps) throw new Refusal("invalid", phrase("noModelToAnswer", skill.id));
   return skill;
 }

@@ -2,7 +2,16 @@
 
 import { hasNews } from "../attention/contents.ts";
 import type { Adapters } from "../attention/platforms.ts";
-import { actingPerson, audienceOf, type CurrentConfig, mayStart, type Person } from "../config/config.ts";
+import {
+  actingPerson,
+  audienceOf,
+  type CurrentConfig,
+  isSetInChat,
+  mayStart,
+  type Person,
+} from "../config/config.ts";
+import type { Home } from "../config/home.ts";
+import type { Problem } from "../config/problems.ts";
 import { passEventsOn } from "../inbox/arrivals.ts";
 import { aboutRun, audit } from "../inbox/audit.ts";
 import type { Actor } from "../inbox/decisions.ts";
@@ -26,6 +35,7 @@ import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 
 export interface CommandDeps {
+  home: Home;
   store: Store;
   catalogue: Catalogue;
   config: CurrentConfig;
@@ -33,6 +43,8 @@ export interface CommandDeps {
   adapters: Adapters;
   toolbox: Toolbox;
   clock: Clock;
+  /** Puts in force what the files and the store now say. */
+  reload(): Promise<Problem[]>;
   /** Writes them into intray.yaml, and resolves once that is in force. */
   addPerson(
     id: string,
@@ -59,8 +71,17 @@ export function requireSkill({ catalogue, config }: CommandDeps, person: string,
   return skill;
 }
 
+/** A trigger in the file grants its skill to its owner, whatever they may start by hand. */
+export function requireSkillOfRun(deps: CommandDeps, { trigger, owner, skill }: RunRow): Skill {
+  return trigger && !isSetInChat(trigger) ? deps.catalogue.require(skill) : requireSkill(deps, owner, skill);
+}
+
 export function skillsOf({ catalogue }: CommandDeps, person: Person): Listing[] {
   return catalogue.list().filter(({ id }) => mayStart(person, id));
+}
+
+export function readySkillsOf(deps: CommandDeps, person: Person): Listing[] {
+  return skillsOf(deps, person).filter(({ readiness }) => "tools" in readiness);
 }
 
 /** Takes the id of a run, or of one of its Actions or its letter. Returns the run's. */
@@ -90,7 +111,7 @@ export async function runAgain(
   id: string,
 ): Promise<RunRow> {
   const run = await overseenRun(deps.store.db, person, id);
-  const skill = run.trigger ? deps.catalogue.require(run.skill) : requireSkill(deps, run.owner, run.skill);
+  const skill = requireSkillOfRun(deps, run);
   const { owner, trigger, channel, threadId } = run;
   return deps.store.write(async (tx) => {
     const place = {

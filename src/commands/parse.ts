@@ -1,6 +1,6 @@
 import { ID_SHAPE } from "../store/numbering.ts";
 
-type Bare = "pick" | "inbox" | "digest" | "skills" | "status" | "settings" | "help";
+type Bare = "pick" | "inbox" | "digest" | "skills" | "schedule" | "status" | "settings" | "help";
 type WithId = "approve" | "cancel" | "happened" | "rerun" | "stop" | "show" | "retry";
 type WithText = "reject" | "respond";
 
@@ -13,13 +13,14 @@ export type Command =
   | { name: "run"; skill: string; input: string; explicit: boolean }
   /** It begins like a command, and goes on like a sentence. */
   | { name: "sentence"; lacksId?: string }
-  | { name: "mistake"; fault: "reserved" | "needsId" | "onlyId"; word: string };
+  | { name: "mistake"; fault: "needsId" | "onlyId"; word: string };
 
 const ALIASES = new Map(
   Object.entries({
     inbox: ["待办", "收件箱"],
     digest: ["日报", "摘要"],
     skills: ["技能"],
+    schedule: ["schedules", "定时", "定时任务"],
     status: ["状态"],
     stats: ["统计"],
     trust: ["信任"],
@@ -38,15 +39,12 @@ const ALIASES = new Map(
   }).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name])),
 );
 
-// Kept for later versions, so that a skill cannot take one of these names and then lose it.
-const RESERVED = ["schedule"];
-
 const SLASH = /^\s*[/／](intray(?=\s|$))?/i;
 
 /** Reads what a person typed. A command outranks a skill of the same name; an input is left as it was typed. */
 export function parseCommand(text: string): Command {
   const [word, rest] = splitWord(text.replace(SLASH, ""));
-  const name = ALIASES.get(word) ?? word.toLowerCase();
+  const name = ALIASES.get(word.toLowerCase()) ?? word.toLowerCase();
   const asSkill = { name: "run", skill: word, input: rest, explicit: false } as const;
   switch (name) {
     case "":
@@ -54,6 +52,7 @@ export function parseCommand(text: string): Command {
     case "inbox":
     case "digest":
     case "skills":
+    case "schedule":
     case "status":
     case "settings":
     case "help":
@@ -88,8 +87,7 @@ export function parseCommand(text: string): Command {
       return skill ? { name, skill, input, explicit: true } : { name: "pick" };
     }
     default:
-      if (!RESERVED.includes(name)) return asSkill;
-      return rest ? { name: "sentence" } : { name: "mistake", fault: "reserved", word };
+      return asSkill;
   }
 }
 

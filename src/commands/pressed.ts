@@ -20,6 +20,7 @@ import { review } from "./access.ts";
 import { followUp, openPicker, skillToContinue } from "./conversation.ts";
 import { openHandForm } from "./deferring.ts";
 import { askForDigest, cancel, rate, retry, runAgain } from "./operations.ts";
+import { changeSchedule, currentSchedules, openScheduleForm } from "./schedules.ts";
 import { openAwayForm, resetSettings, returned } from "./settings.ts";
 import { editFormFor, showInFull, showTrust, waitingAction } from "./showing.ts";
 import { lowerTrust, undoTrust } from "./trust.ts";
@@ -76,6 +77,16 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
       return notice(words.trust.undone);
     case "lower":
       return notice(words.trust.lowered(words.risk[await lowerTrust(deps, person, subject)]));
+    case "schedules":
+      return { kind: "card", card: currentSchedules(visit, intent.page) };
+    case "add-schedule":
+      return openScheduleForm(visit);
+    case "pause-schedule":
+      return changeSchedule(visit, "pause", subject);
+    case "resume-schedule":
+      return changeSchedule(visit, "resume", subject);
+    case "remove-schedule":
+      return changeSchedule(visit, "remove", subject);
     case "settings":
       return { kind: "form", form: settingsForm(person, words) };
     case "reset":

@@ -13,6 +13,7 @@ import { admit } from "./access.ts";
 import { followUp } from "./conversation.ts";
 import { handed, snoozed } from "./deferring.ts";
 import { runSkill } from "./operations.ts";
+import { addSchedule } from "./schedules.ts";
 import { saveAway, saveSettings } from "./settings.ts";
 import { editFormFor, waitingAction } from "./showing.ts";
 import { done, notice, type Visit } from "./visit.ts";
@@ -69,6 +70,8 @@ export async function submitted(
       return snoozed(visit, await waitingAction(visit, subject), text(MESSAGE_FIELD));
     case "hand":
       return handed(visit, await waitingAction(visit, subject), text(MESSAGE_FIELD).trim());
+    case "add-schedule":
+      return addSchedule(visit, values);
     case "settings":
       return saveSettings(visit, values);
     case "away":

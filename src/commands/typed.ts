@@ -14,6 +14,7 @@ import { openPicker, plainMessage, replied, type Typed } from "./conversation.ts
 import { cancel, retry, runSkill, STATS_DAYS, skillsOf, statsFor } from "./operations.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
 import { sendDigest, sendInbox } from "./pressed.ts";
+import { currentSchedules } from "./schedules.ts";
 import { currentSettings } from "./settings.ts";
 import { showInFull, showTrust } from "./showing.ts";
 import { statusFor } from "./status.ts";
@@ -60,6 +61,8 @@ export async function typed(visit: Visit, message: Typed, topic: Topic | undefin
         },
         "message",
       );
+    case "schedule":
+      return { kind: "card", card: currentSchedules(visit) };
     case "settings":
       return { kind: "card", card: await currentSettings(visit) };
     case "retry":

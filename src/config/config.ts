@@ -6,6 +6,7 @@ import { mailSecrets } from "./mail.ts";
 import type { ModelRef, Providers } from "./providers.ts";
 import type { Rule } from "./rules.ts";
 import { type Attention, type ConfigFile, preferences } from "./schema.ts";
+import { trigger } from "./triggers.ts";
 
 export interface Person {
   id: string;
@@ -25,6 +26,7 @@ export type Trigger = ConfigFile["triggers"][string] & {
   owner: string;
   timezone: string;
   line: number | null;
+  paused?: boolean;
 };
 
 export type Schedule = Trigger & { cron: string };
@@ -78,6 +80,29 @@ export function withPreferences(config: Config, stored: Map<string, unknown>): C
     return { ...person, timezone, locale, attention: { ...person.attention, ...attention } };
   });
   return { ...config, people, admin: people.find(({ id }) => id === config.admin.id) ?? config.admin };
+}
+
+export interface ScheduleChanges {
+  added: Record<"name" | "owner" | "skill" | "input" | "cron" | "timezone", string>[];
+  paused: string[];
+}
+
+/** The file's triggers, and the schedules that those who are still listed have added in chat. */
+export function withSchedules(config: Config, { added, paused }: ScheduleChanges): Config {
+  const fromChat = added
+    .filter(({ owner }) => findPerson(config, owner))
+    .map(({ name, owner, skill, input, cron, timezone }): Trigger => {
+      return { ...trigger.parse({ skill, input, cron }), name, owner, timezone, line: null };
+    });
+  const triggers = [...config.triggers, ...fromChat].map((each) =>
+    isSchedule(each) && paused.includes(each.name) ? { ...each, paused: true } : each,
+  );
+  return { ...config, triggers };
+}
+
+/** No name in the file can hold a #. */
+export function isSetInChat(triggerName: string): boolean {
+  return triggerName.includes("#");
 }
 
 export function isChannel(id: string): boolean {

@@ -1,12 +1,9 @@
 import type { LocalAdapter } from "../../adapters/local/index.ts";
 import type { Adapters } from "../attention/platforms.ts";
 import type { CommandDeps } from "../commands/operations.ts";
-import type { Home } from "../config/home.ts";
-import type { Problem } from "../config/problems.ts";
 import type { Log } from "../lib/log.ts";
 
 export interface HttpDeps extends CommandDeps {
-  home: Home;
   /** The operator's token. It also signs the local page's links and cookies. */
   token: string;
   adapters: Adapters & { local: LocalAdapter };
@@ -16,5 +13,4 @@ export interface HttpDeps extends CommandDeps {
   /** Aborts when the service begins to stop. */
   stopping: AbortSignal;
   isReady(): boolean;
-  reload(): Promise<Problem[]>;
 }

@@ -7,7 +7,8 @@ import type { Db, Tx } from "../store/store.ts";
 import { type AuditRow, type CallRow, fromJson, type RunRow } from "../store/tables.ts";
 
 // biome-ignore format: plain lists of words
-export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access"] as const;
+export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access",
+  "schedule"] as const;
 
 /** In the order in which they are hashed, which can never change. */
 // biome-ignore format: plain lists of words

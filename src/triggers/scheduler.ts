@@ -1,4 +1,12 @@
-import { type CurrentConfig, isSchedule, type Schedule } from "../config/config.ts";
+import {
+  type Config,
+  type CurrentConfig,
+  findPerson,
+  isSchedule,
+  isSetInChat,
+  mayStart,
+  type Schedule,
+} from "../config/config.ts";
 import { cancelRun } from "../inbox/endings.ts";
 import { callsOf } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
@@ -27,8 +35,12 @@ export class Scheduler {
 
   /** A slot and its run are recorded in one transaction, so a crash neither loses nor repeats it. */
   pass(): Promise<number | undefined> {
-    const triggers = this.deps.config().triggers.filter(isSchedule);
     return this.deps.store.write(async (tx) => {
+      // One that is paused is forgotten here, and so is new when it is resumed.
+      const triggers = this.deps
+        .config()
+        .triggers.filter(isSchedule)
+        .filter(({ paused }) => !paused);
       await tx.db
         .deleteFrom("schedules")
         .where(
@@ -76,6 +88,8 @@ export class Scheduler {
     if (lateMs > trigger.catchUp) return;
 
     try {
+      const forbidden = forbiddenToOwner(trigger, this.deps.config());
+      if (forbidden) throw new Refusal("forbidden", forbidden);
       const skill = this.deps.catalogue.require(trigger.skill, { canWait: true });
       const overlap = await makeRoom(tx, trigger);
       if (overlap === "skipped") return await notify(overlap, phrase("lastRunOpen"));
@@ -99,6 +113,14 @@ export class Scheduler {
       await noteFailure(tx, { skill, owner, trigger: name });
     }
   }
+}
+
+/** A schedule from chat can start only what its owner still may by hand. */
+export function forbiddenToOwner({ name, owner, skill }: Schedule, config: Config): Phrase | undefined {
+  const person = findPerson(config, owner);
+  return isSetInChat(name) && !(person && mayStart(person, skill))
+    ? phrase("notYourSkill", skill)
+    : undefined;
 }
 
 async function makeRoom(tx: Tx, trigger: Schedule): Promise<"free" | "skipped" | "replaced"> {

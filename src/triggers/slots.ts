@@ -3,13 +3,18 @@ import { Cron } from "croner";
 export interface Timing {
   cron: string;
   timezone: string;
+  paused?: boolean;
 }
 
 // Counting every slot of a long outage would block the service for seconds.
 const MOST_COUNTED = 1000;
 
-export function nextSlot({ cron, timezone }: Timing, after: number): number | undefined {
-  return new Cron(cron, { timezone }).nextRun(new Date(after))?.getTime();
+export function nextSlots({ cron, timezone, paused }: Timing, after: number, most: number): number[] {
+  return paused ? [] : new Cron(cron, { timezone }).nextRuns(most, new Date(after)).map(Number);
+}
+
+export function nextSlot(timing: Timing, after: number): number | undefined {
+  return nextSlots(timing, after, 1)[0];
 }
 
 /** The latest slot in (after, until], and how many came before it, counted up to a limit. */

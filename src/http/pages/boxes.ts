@@ -14,6 +14,7 @@ import { PICKER_FIELDS } from "../../cards/skills.ts";
 import { trustCard } from "../../cards/trust.ts";
 import { gist } from "../../cards/wording.ts";
 import { skillsOf } from "../../commands/operations.ts";
+import { currentSchedules } from "../../commands/schedules.ts";
 import { currentSettings } from "../../commands/settings.ts";
 import { trustLines } from "../../commands/trust.ts";
 import { actionBox, allBox, type BoxQuery, unreadBox } from "../../inbox/boxes.ts";
@@ -114,6 +115,11 @@ export function skillsPage(viewer: Viewer): Page {
     title: "Skills",
     body: html`${cards}<p class="note">Your own go in ${viewer.deps.home.skills}/&lt;id&gt;/SKILL.md, and work as soon as they are saved.</p>`,
   };
+}
+
+export function schedulesPage(viewer: Viewer): Page {
+  const page = parse(position, viewer.c.req.query("page"));
+  return { title: "Schedules", body: viewer.card(currentSchedules(viewer, page)) };
 }
 
 export async function settingsPage(viewer: Viewer): Promise<Page> {

@@ -25,6 +25,7 @@ export async function renderPage(
     ["/all", "All"],
     ["/digest", "Digest"],
     ["/skills", "Skills"],
+    ["/schedules", "Schedules"],
     ["/stats", "Stats"],
     ["/settings", "Settings"],
   ];

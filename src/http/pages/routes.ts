@@ -12,7 +12,15 @@ import type { HttpDeps } from "../deps.ts";
 import { describeError } from "../errors.ts";
 import { streamEvents } from "../event-stream.ts";
 import { parse, position, readBody } from "../requests.ts";
-import { actionCards, allPage, digestPage, settingsPage, skillsPage, unreadPage } from "./boxes.ts";
+import {
+  actionCards,
+  allPage,
+  digestPage,
+  schedulesPage,
+  settingsPage,
+  skillsPage,
+  unreadPage,
+} from "./boxes.ts";
 import { checklist } from "./checklist.ts";
 import { errorPage, type Page, renderPage } from "./layout.ts";
 import { statsPage } from "./stats.ts";
@@ -31,6 +39,7 @@ const PAGES = {
   "/all": allPage,
   "/digest": digestPage,
   "/skills": skillsPage,
+  "/schedules": schedulesPage,
   "/stats": statsPage,
   "/settings": settingsPage,
   "/runs/:id": runPage,
@@ -91,16 +100,21 @@ async function actionPage(viewer: Viewer): Promise<Page> {
 
 async function act(viewer: Viewer, posted: Posted): Promise<Response> {
   const { deps, c, person } = viewer;
-  const { verb, subject = "" } = parseIntent(posted.intent) ?? {};
+  const { verb, subject = "", page } = parseIntent(posted.intent) ?? {};
   const goTo = (path: string): Response => c.redirect(path, 303);
   // What a chat shows as a message or a view, the page has a place for.
   if (verb === "inbox") return goTo("/");
+  if (verb === "schedules") return goTo(`/schedules?page=${page}`);
   if (verb === "unread") return goTo(/^\d+$/.test(subject) ? `/unread?cursor=${subject}` : "/unread");
 
   const reply = await deps.adapters.local.receive(person.id, posted);
   if (reply.kind === "card" && verb === "open")
     return goTo(`/runs/${await runIdBehind(deps.store.db, subject)}`);
   if (reply.kind === "card" && verb === "reset") return goTo("/settings");
+  if (reply.kind === "card" && verb?.endsWith("-schedule")) {
+    viewer.say(reply.card.summary);
+    return goTo(viewer.here);
+  }
   if (reply.kind === "done" && verb === "digest") return goTo("/digest");
   if (reply.kind === "errors" && posted.kind === "submit") {
     const again = await deps.adapters.local.receive(person.id, {

@@ -3,12 +3,14 @@ import { formatDuration } from "../../lib/duration.ts";
 import { count, figure } from "../../lib/text.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
+import { schedules } from "./schedules.ts";
 import { type CallState, callState, capital, type Decided, decided, risks, times } from "./terms.ts";
 
 export const en = {
   locale: "en" as "en" | "zh",
   phrases,
   ...replies,
+  schedules,
   language: "English",
   momentFormat: "ccc d LLL, HH:mm",
   platform: { slack: "Slack", feishu: "Feishu" },
@@ -308,6 +310,7 @@ export const en = {
       digest: "Send the digest now",
       run: "Start a skill",
       skills: "List the skills",
+      schedule: "List, add or pause schedules",
       status: "Show whether all is working",
       help: "List the commands",
     },

@@ -2,12 +2,14 @@ import { figure } from "../../lib/text.ts";
 import type { Words } from "../en/index.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
+import { schedules } from "./schedules.ts";
 import { callState, decided, duration, risks, times } from "./terms.ts";
 
 export const zh: Words = {
   locale: "zh",
   phrases,
   ...replies,
+  schedules,
   language: "中文",
   momentFormat: "M月d日 ccc HH:mm",
   platform: { slack: "Slack", feishu: "飞书" },
@@ -287,6 +289,7 @@ export const zh: Words = {
       digest: "立即发送日报",
       run: "运行技能",
       skills: "列出所有技能",
+      schedule: "查看、添加或暂停定时任务",
       status: "查看运行状况",
       help: "查看命令",
     },

@@ -1,0 +1,167 @@
+// Listing, adding, pausing and removing schedules. An admin has everyone's, and anyone else their own.
+import type { Reply } from "../cards/adapter.ts";
+import type { Card, FormValues } from "../cards/card.ts";
+import { SCHEDULE_FIELDS, SCHEDULES_ON_A_PAGE, scheduleForm, schedulesCard } from "../cards/schedules.ts";
+import { findPerson, isSchedule, isSetInChat, type Schedule } from "../config/config.ts";
+import { audit } from "../inbox/audit.ts";
+import { addNotice } from "../inbox/notices.ts";
+import { chatSchedules, type NewSchedule, SCHEDULE_CHANGES, storeSchedule } from "../inbox/schedules.ts";
+import { asText } from "../lib/json.ts";
+import type { Tx } from "../store/store.ts";
+import { toJson } from "../store/tables.ts";
+import { readRhythm, SHORTEST_GAP_MINUTES } from "../triggers/rhythm.ts";
+import { forbiddenToOwner } from "../triggers/scheduler.ts";
+import { nextSlots } from "../triggers/slots.ts";
+import { phrase, say, WORDS } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
+import { readySkillsOf, requireSkill } from "./operations.ts";
+import { fingerprintOf } from "./trust.ts";
+import { notice, type Visit } from "./visit.ts";
+
+const MOST_SCHEDULES_EACH = 20;
+const LONGEST_INPUT = 3000;
+
+type Reader = Pick<Visit, "deps" | "person" | "words">;
+type Change = keyof typeof SCHEDULE_CHANGES;
+
+function schedulesOf({ deps, person }: Reader): Schedule[] {
+  const all = deps.config().triggers.filter(isSchedule);
+  return all.filter(({ owner }) => person.admin || owner === person.id);
+}
+
+function pageWith(reader: Reader, name: string): number {
+  const place = schedulesOf(reader).findIndex((schedule) => schedule.name === name);
+  return Math.floor(Math.max(0, place) / SCHEDULES_ON_A_PAGE);
+}
+
+export function currentSchedules(reader: Reader, wantedPage = 0, lead?: string): Card {
+  const { deps, person, words } = reader;
+  const all = schedulesOf(reader);
+  const pages = Math.max(1, Math.ceil(all.length / SCHEDULES_ON_A_PAGE));
+  const page = Math.min(wantedPage, pages - 1);
+  const lines = all.slice(page * SCHEDULES_ON_A_PAGE, (page + 1) * SCHEDULES_ON_A_PAGE).map((schedule) => {
+    const fault = forbiddenToOwner(schedule, deps.config()) ?? deps.catalogue.faultOf(schedule.skill);
+    return {
+      schedule,
+      subject: fingerprintOf(schedule.name),
+      input: deps.secrets.mask(asText(schedule.input ?? "")),
+      next: nextSlots(schedule, deps.clock.now(), 3),
+      fault: fault && deps.secrets.mask(say(fault, words)),
+    };
+  });
+  return schedulesCard({ lines, page, pages, lead }, person, words);
+}
+
+export function openScheduleForm({ deps, person, words }: Visit): Reply {
+  const ready = readySkillsOf(deps, person);
+  if (ready.length === 0) return notice(words.commands.noSkillReady);
+  return { kind: "form", form: scheduleForm(ready, person.timezone, words) };
+}
+
+export async function addSchedule(visit: Visit, values: FormValues): Promise<Reply> {
+  const { deps, words } = visit;
+  const read = readForm(visit, values);
+  if ("errors" in read) return { kind: "errors", errors: read.errors };
+  const { owner, skill, input, cron, timezone } = read.schedule;
+
+  const name = await deps.store.write(async (tx) => {
+    const theirs = await chatSchedules(tx.db).where("owner", "=", owner).execute();
+    // By what it says, since a second press of the button is not always known for one.
+    const twin = theirs.find(
+      (other) =>
+        other.skill === skill && other.input === input && other.cron === cron && other.timezone === timezone,
+    );
+    if (twin || theirs.length >= MOST_SCHEDULES_EACH) return twin?.name;
+    const added = await storeSchedule(tx, read.schedule);
+    await record(tx, visit, "add", { ...read.schedule, name: added });
+    return added;
+  });
+  if (!name)
+    return {
+      kind: "errors",
+      errors: { [SCHEDULE_FIELDS.skill]: words.schedules.tooMany(MOST_SCHEDULES_EACH) },
+    };
+  await deps.reload();
+  return {
+    kind: "card",
+    card: currentSchedules(visit, pageWith(visit, name), words.schedules.done.add(name)),
+  };
+}
+
+function readForm(
+  { deps, person, words }: Visit,
+  values: FormValues,
+): { schedule: NewSchedule } | { errors: Record<string, string> } {
+  type Name = keyof typeof SCHEDULE_FIELDS;
+  const text = (name: Name): string =>
+    String(values[SCHEDULE_FIELDS[name]] ?? "")
+      .replaceAll("\r\n", "\n")
+      .trim();
+  const errors: Record<string, string> = {};
+  let skill = text("skill");
+  try {
+    skill = requireSkill(deps, person.id, skill).id;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    errors[SCHEDULE_FIELDS.skill] = skill ? say(error.phrase, words) : words.form.chooseOne;
+  }
+  const input = text("input");
+  if (input.length > LONGEST_INPUT) errors[SCHEDULE_FIELDS.input] = words.schedules.longInput(LONGEST_INPUT);
+
+  const rhythm = readRhythm({
+    often: text("often"),
+    days: text("days"),
+    time: text("time"),
+    cron: text("cron"),
+  });
+  if ("cron" in rhythm && Object.keys(errors).length === 0)
+    return { schedule: { owner: person.id, skill, input, cron: rhythm.cron, timezone: person.timezone } };
+  const sentences = { ...words.schedules.faults, tooOften: words.schedules.tooOften(SHORTEST_GAP_MINUTES) };
+  for (const name of ["often", "days", "time", "cron"] as const) {
+    const fault = "faults" in rhythm && rhythm.faults[name];
+    if (fault) errors[SCHEDULE_FIELDS[name]] = sentences[fault];
+  }
+  return { errors };
+}
+
+export async function changeSchedule(visit: Visit, change: Change, subject: string): Promise<Reply> {
+  const { deps, person, words } = visit;
+  const all = deps.config().triggers.filter(isSchedule);
+  const schedule = all.find(({ name }) => fingerprintOf(name) === subject);
+  if (!schedule) return notice(words.schedules.gone);
+  const { name, owner } = schedule;
+  if (owner !== person.id && !person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
+  if (change === "remove" && !isSetInChat(name)) return notice(words.schedules.fromFile);
+
+  const page = pageWith(visit, name);
+  await deps.store.write(async (tx) => {
+    if (!(await SCHEDULE_CHANGES[change](tx, name))) return;
+    await record(tx, visit, change, schedule);
+    if (owner === person.id) return;
+    const { changedBy } = WORDS[findPerson(deps.config(), owner)?.locale ?? "en"].schedules;
+    await addNotice(tx, {
+      person: owner,
+      kind: "service",
+      subject: name,
+      cause: changedBy[change](person.id),
+    });
+  });
+  await deps.reload();
+  return { kind: "card", card: currentSchedules(visit, page, words.schedules.done[change](name)) };
+}
+
+function record(
+  tx: Tx,
+  { actor }: Visit,
+  change: Change | "add",
+  { name, owner, skill, cron, timezone, input }: Pick<Schedule, keyof NewSchedule | "name">,
+): Promise<void> {
+  return audit(tx, "schedule", {
+    skill,
+    onBehalfOf: owner,
+    by: actor.person,
+    via: actor.via,
+    detail: WORDS.en.schedules.done[change](name),
+    args: toJson({ name, cron, timezone, input: asText(input ?? "") }),
+  });
+}
