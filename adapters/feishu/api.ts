@@ -1,4 +1,6 @@
 // Feishu's REST API. The token is kept here, since the SDK's cache goes on using one that was refused.
+import { Readable } from "node:stream";
+import { json } from "node:stream/consumers";
 import { Client, Domain, type Logger } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
@@ -36,6 +38,10 @@ interface Request {
   url: string;
   data?: object;
   headers?: Record<string, string>;
+  transformRequest?: () => FormData;
+  responseType?: "stream";
+  /** In place of the usual deadline. */
+  signal?: AbortSignal;
 }
 
 /** Every method throws only DeliveryError. */
@@ -59,12 +65,16 @@ export class Api {
     });
   }
 
-  async call(method: Request["method"], path: string, data?: object): Promise<unknown> {
+  call(method: Request["method"], path: string, data?: object): Promise<unknown> {
+    return this.transfer({ method, url: path, data });
+  }
+
+  /** A call whose body, or whose answer, need not be JSON. */
+  async transfer(request: Request): Promise<unknown> {
     const send = async (token: Promise<string>) =>
       this.#send({
-        method,
-        url: `/open-apis${path}`,
-        data,
+        ...request,
+        url: `/open-apis${request.url}`,
         headers: { Authorization: `Bearer ${await token}` },
       });
     const token = this.#currentToken();
@@ -128,9 +138,13 @@ export class Api {
   }
 
   async #send(request: Request): Promise<unknown> {
+    const limits = request.signal
+      ? { maxRedirects: 0 }
+      : { timeout: TIMEOUT_MS, signal: this.#stopped.signal };
     const answer: unknown = await this.#client
-      .request({ ...request, timeout: TIMEOUT_MS, signal: this.#stopped.signal })
-      .catch((error: unknown) => Promise.reject(fromHttpFailure(error)));
+      .request({ ...request, ...limits })
+      .catch(async (error: unknown) => Promise.reject(await fromHttpFailure(error)));
+    if (request.responseType === "stream") return answer;
     const { code, msg } = read(verdict, answer);
     if (code !== 0) throw new FeishuError({ status: 200, code, msg });
     return answer;
@@ -143,13 +157,14 @@ export function read<Shape>(schema: z.ZodType<Shape>, answer: unknown): Shape {
   return parsed.data;
 }
 
-function fromHttpFailure(error: unknown): DeliveryError {
+async function fromHttpFailure(error: unknown): Promise<DeliveryError> {
   const { code, response } = httpFailure.safeParse(error).data ?? {};
   if (!response) return networkError(code);
+  const body = response.data instanceof Readable ? await json(response.data).catch(ignore) : response.data;
   const resetSeconds = Number(response.headers["x-ogw-ratelimit-reset"]);
   return new FeishuError({
     status: response.status,
-    ...verdict.safeParse(response.data).data,
+    ...verdict.safeParse(body).data,
     retryAfterMs: resetSeconds > 0 ? resetSeconds * 1_000 : undefined,
   });
 }

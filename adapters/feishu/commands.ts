@@ -1,16 +1,28 @@
 // Typed messages and the bot menu.
 import type { Host, Reply } from "../../src/cards/adapter.ts";
+import type { Api } from "./api.ts";
 import { type Drawing, drawCard, drawWords } from "./card.ts";
 import type { Command } from "./events.ts";
+import { toSentFile } from "./files.ts";
 import { drawForm } from "./form.ts";
 import type { Whisper } from "./whisper.ts";
 
 /** Resolves once the host has the command, so that the acknowledgement does not wait for the reply. */
-export async function takeCommand(command: Command, host: Host, whisper: Whisper): Promise<void> {
-  const { from, key, text, under } = command;
+export async function takeCommand(command: Command, host: Host, whisper: Whisper, api: Api): Promise<void> {
+  const { from, key, text, under, resources = [] } = command;
+  const files = resources.map((resource) => toSentFile(api, resource));
   const reply = await host.handle(
     from,
-    text === undefined ? { kind: "unreadable" } : { kind: "command", text, key, canOpenForm: true, under },
+    text === undefined && files.length === 0
+      ? { kind: "unreadable" }
+      : {
+          kind: "command",
+          text: text ?? "",
+          key,
+          canOpenForm: true,
+          under,
+          ...(files.length > 0 && { files }),
+        },
   );
   const drawing = draw(reply);
   if (!drawing) return;

@@ -7,8 +7,14 @@ const postNode = z.object({
   text: z.string().optional(),
   href: z.string().optional(),
   user_id: z.string().optional(),
+  image_key: z.string().optional(),
+  file_key: z.string().optional(),
 });
 const postContent = z.object({ title: z.string().nullish(), content: z.array(z.array(postNode)) });
+
+const fileContent = postNode
+  .pick({ image_key: true, file_key: true })
+  .extend({ file_name: z.string().optional() });
 
 const MENTION = /(@_user_\d+|@_all)( ?)/g;
 const LINK = /\[([^[\]\n]*)\]\(((?:https?:\/\/|mailto:)(?:[^\s()]|\([^\s()]*\))+)\)/g;
@@ -29,6 +35,25 @@ export function decodeContent(type: string, content: string, names: Names): stri
     })
     .replace(LINK, (_, label: string, target: string) => undoLink(label, target))
     .trim();
+}
+
+export interface Resource {
+  type: "file" | "image";
+  key: string;
+  name: string;
+}
+
+/** The files and pictures in a message. Feishu does not hand over a sticker, or what is in a folder. */
+export function resourcesIn(type: string, content: string): Resource[] {
+  const json = parseJson(content);
+  const parts: z.infer<typeof fileContent>[] = ["file", "image", "media"].includes(type)
+    ? [fileContent.safeParse(json).data ?? {}]
+    : (type === "post" && postContent.safeParse(json).data?.content.flat()) || [];
+  // A video has a picture too, which is only its cover.
+  return parts.flatMap(({ file_key, image_key, file_name }): Resource[] => {
+    if (file_key) return [{ type: "file", key: file_key, name: file_name ?? "file" }];
+    return image_key ? [{ type: "image", key: image_key, name: "image" }] : [];
+  });
 }
 
 function decodePost(json: unknown, names: Names): string | undefined {

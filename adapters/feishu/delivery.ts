@@ -44,6 +44,14 @@ export class Delivery {
     return (await this.#once(to, key, send)) ?? namelessRef(key);
   }
 
+  async postFile(to: string, file_key: string, key: string, under?: string): Promise<void> {
+    await this.#create(to, under, {
+      msg_type: "file",
+      content: JSON.stringify({ file_key }),
+      uuid: uuidOf(to, key),
+    });
+  }
+
   /** For an hour, Feishu sends nothing for a repeated uuid. What it answers is not documented. */
   async #once(
     to: string,

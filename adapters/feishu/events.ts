@@ -1,7 +1,7 @@
 // The events that the app subscribes to, checked and reduced. The SDK merges each header into its event.
 import { z } from "zod";
 import { type Callback, readCallback } from "./callbacks.ts";
-import { decodeContent } from "./decode.ts";
+import { decodeContent, type Resource, resourcesIn } from "./decode.ts";
 import { refOf } from "./refs.ts";
 
 export interface Press {
@@ -18,6 +18,7 @@ export interface Command {
   key: string;
   /** Undefined for a picture, a file and the like. */
   text: string | undefined;
+  resources?: (Resource & { messageId: string })[];
   /** The messages that it replies to, nearest first. */
   under?: string[];
 }
@@ -96,6 +97,7 @@ export function readMessage(event: unknown): Command | undefined {
     from,
     key: toRef(message_id),
     text: decodeContent(message_type, content, names),
+    resources: resourcesIn(message_type, content).map((resource) => ({ ...resource, messageId: message_id })),
     ...(under.length > 0 && { under }),
   };
 }

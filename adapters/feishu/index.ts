@@ -7,6 +7,7 @@ import { takeCommand } from "./commands.ts";
 import { Connection } from "./connection.ts";
 import { Delivery } from "./delivery.ts";
 import { messageOf } from "./errors.ts";
+import { uploadFile } from "./files.ts";
 import { LIMITS } from "./limits.ts";
 import { listen } from "./listeners.ts";
 import { Messages } from "./messages.ts";
@@ -36,7 +37,7 @@ export function createFeishuAdapter(options: FeishuOptions): Adapter {
     const whisper = createWhisper(host, chores, delivery);
     const events = listen(
       {
-        command: (command) => takeCommand(command, host, whisper),
+        command: (command) => takeCommand(command, host, whisper, api),
         press: (press) => answerPress(press, { host, chores, whisper, messages }),
       },
       chores,
@@ -99,6 +100,11 @@ export function createFeishuAdapter(options: FeishuOptions): Adapter {
     async find(to, key) {
       delivery.expectRepeat(to, key);
       return undefined;
+    },
+    files: {
+      upload: (file, signal) => uploadFile(api, file, signal),
+      post: (...args) => delivery.postFile(...args),
+      wasPosted: async () => false,
     },
   };
 }

@@ -1,7 +1,7 @@
 // Forms as HTML, and the way back from what a browser posts.
 import { randomUUID } from "node:crypto";
 import { html } from "hono/html";
-import type { Interaction } from "../../src/cards/adapter.ts";
+import type { Interaction, SentFile } from "../../src/cards/adapter.ts";
 import type { Field, Form, FormValues } from "../../src/cards/card.ts";
 import { blockToHtml, buttonToHtml, type Html } from "./card-html.ts";
 
@@ -26,7 +26,7 @@ export function formToHtml(form: Form, links: { action: string; cancel: string }
 }
 
 /** Only a form carries a key, which makes sending it twice harmless. */
-export function postToInteraction(post: URLSearchParams): Posted {
+export function postToInteraction(post: URLSearchParams, uploads: File[] = []): Posted {
   const intent = post.get("intent") ?? "";
   const key = post.get("key");
   if (!key) return { kind: "press", intent, ticked: post.getAll("tick") };
@@ -36,7 +36,10 @@ export function postToInteraction(post: URLSearchParams): Posted {
     // A ticked box follows its hidden twin, and so wins.
     else if (name.startsWith(SWITCH)) values[name.slice(SWITCH.length)] = value === "on";
   }
-  return { kind: "submit", intent, values, key: key.slice(0, 64) };
+  const files = uploads.map(
+    (file): SentFile => ({ name: file.name, size: file.size, open: async () => file.stream() }),
+  );
+  return { kind: "submit", intent, values, key: key.slice(0, 64), ...(files.length > 0 && { files }) };
 }
 
 function fieldToHtml(field: Field, value: string | boolean, error: string | undefined): Html {

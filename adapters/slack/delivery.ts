@@ -68,6 +68,13 @@ export class Delivery {
     }
   }
 
+  async postFile(to: string, id: string, under?: string): Promise<void> {
+    const channel_id = await this.#conversationWith(to);
+    const thread_ts = threadIn(channel_id, under);
+    const place = thread_ts ? { channel_id, thread_ts } : { channel_id };
+    await this.#client.files.completeUploadExternal({ files: [{ id }], ...place });
+  }
+
   async update(ref: string, card: Card): Promise<void> {
     const [place, id] = ref.split(":");
     if (!place || !id) throw new DeliveryError("gone", `${ref} does not refer to a Slack message`);

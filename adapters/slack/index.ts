@@ -4,6 +4,7 @@ import { clientOptions, type SlackOptions } from "./client.ts";
 import { Connection, type Link } from "./connection.ts";
 import { Delivery } from "./delivery.ts";
 import { toDeliveryError } from "./errors.ts";
+import { uploadFile, wasShared } from "./files.ts";
 import { HttpLink } from "./http-link.ts";
 import { LIMITS } from "./limits.ts";
 import { SocketLink } from "./socket-link.ts";
@@ -69,5 +70,10 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
     postText: (...args) => deliver(delivery.postText(...args)),
     update: (...args) => deliver(delivery.update(...args)),
     find: (...args) => deliver(delivery.find(...args)),
+    files: {
+      upload: (file, signal) => deliver(uploadFile(client, file, signal)),
+      post: (to, upload, _key, under) => deliver(delivery.postFile(to, upload, under)),
+      wasPosted: (upload) => deliver(wasShared(client, upload)),
+    },
   };
 }

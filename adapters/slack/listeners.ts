@@ -7,6 +7,7 @@ import { readPress } from "./controls.ts";
 import { decodeText } from "./decode.ts";
 import { homeRef, INERT, messageRef } from "./delivery.ts";
 import { describe } from "./errors.ts";
+import { toSentFile } from "./files.ts";
 import { FORM_CALLBACK, readValues } from "./form.ts";
 import * as payloads from "./payloads.ts";
 import { answerSubmission, ephemeral, openModal, replyToMessage, showAfterPress } from "./replies.ts";
@@ -111,12 +112,14 @@ function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Ide
     const { type, channel, user, user_team = typed.team_id, ts, thread_ts, blocks } = typed.event;
     const text = decodeText(typed.event.text.replaceAll(`<@${bot.user_id}>`, "").trim(), blocks);
     const under = thread_ts ? [messageRef(channel, thread_ts)] : undefined;
+    const files = typed.event.files.map((file) => toSentFile(client, file));
+    const key = messageRef(channel, ts, thread_ts);
     const reply = await ask(
       user_team,
       user,
-      text === "" && type === "message"
+      text === "" && files.length === 0 && type === "message"
         ? { kind: "unreadable" }
-        : { kind: "command", text, key: messageRef(channel, ts, thread_ts), canOpenForm: false, under },
+        : { kind: "command", text, key, canOpenForm: false, under, ...(files.length > 0 && { files }) },
     );
     const message = reply && replyToMessage(reply);
     if (!message) return;

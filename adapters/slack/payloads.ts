@@ -46,6 +46,16 @@ export const submission = z.object({
   }),
 });
 
+/** One that is hidden, or only linked, may have none of these. */
+const sharedFile = z.object({
+  name: z.string().nullish(),
+  size: z.number().nullish(),
+  url_private: z.string().nullish(),
+  url_private_download: z.string().nullish(),
+});
+
+export const uploadTicket = z.object({ upload_url: z.string(), file_id: z.string() });
+
 const typed = z.object({
   subtype: z.enum(["thread_broadcast", "file_share"]).optional(),
   bot_id: z.null().optional(),
@@ -57,6 +67,7 @@ const typed = z.object({
   thread_ts: z.string().optional(),
   text: z.string().default(""),
   blocks: z.unknown().optional(),
+  files: z.array(sharedFile).default([]),
 });
 
 /** Matches only what a person typed to the bot: not its own posts, nor anybody's edits or deletions. */
@@ -95,6 +106,7 @@ export const socketNotice = z.discriminatedUnion("type", [
 ]);
 
 export type InputState = z.infer<typeof inputState>;
+export type SharedFile = z.infer<typeof sharedFile>;
 export type Press = z.infer<typeof press>;
 export type Submission = z.infer<typeof submission>;
 export type Identity = z.infer<typeof identity>;

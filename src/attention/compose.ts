@@ -3,6 +3,7 @@
 import { withApplicants } from "../cards/access.ts";
 import { type Attached, actionsCard } from "../cards/batch.ts";
 import { type Digest, digestCard } from "../cards/digest.ts";
+import { button } from "../cards/intent.ts";
 import { acknowledgementCard, letterCard } from "../cards/letter.ts";
 import { maskArgs, maskCard } from "../cards/mask.ts";
 import { pendingCard } from "../cards/pending.ts";
@@ -98,6 +99,9 @@ async function urgentBuilder(db: Db, digest: Digest, words: Words, secrets: Secr
   const view = await getRunView(db, letter.runId);
   return (room) => {
     const card = letterCard(view, room, words, secrets);
+    const open = button(words.buttons.open, "open", letter.id);
+    if (view.attachments.length > 0)
+      card.blocks.push({ kind: "line", text: words.files.openToGet, button: open });
     return {
       ...card,
       tone: "high",

@@ -2,11 +2,11 @@
 
 import { DeliveryError } from "../cards/adapter.ts";
 import { audienceOf, type CurrentConfig, type Person } from "../config/config.ts";
+import { sendAttachments } from "../inbox/attachments.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { absentPeople, noteAbsent } from "../inbox/people.ts";
 import { ATTENDED_MS, attendedUntil } from "../inbox/runs.ts";
 import { type Clock, earliest } from "../lib/clock.ts";
-import { messageOf } from "../lib/errors.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { outstandingMessages, replan } from "../store/outbox.ts";
@@ -18,8 +18,9 @@ import { composeMessage } from "./compose.ts";
 import { emptyMessage, fillMessage, noteDigestHandled, noteTold, placeOf } from "./contents.ts";
 import { postSomehow, updateSomehow } from "./fallbacks.ts";
 import { Outages } from "./outages.ts";
-import { type Adapters, routeTo } from "./platforms.ts";
-import { givesUpLooking, judgeSetback, OUTAGE_MS } from "./setbacks.ts";
+import { Parcels } from "./parcels.ts";
+import { type Adapters, type Platform, routeTo } from "./platforms.ts";
+import { asDeliveryError, givesUpLooking, judgeSetback, OUTAGE_MS } from "./setbacks.ts";
 
 interface CourierDeps {
   store: Store;
@@ -34,13 +35,15 @@ export class Courier {
   /** A rate limit or an outage holds back a whole lane: one platform's posts, or its updates. */
   readonly #pausedUntil = new Map<string, number>();
   readonly #outages: Outages;
+  readonly #parcels: Parcels;
   #stopped = false;
 
   constructor(private readonly deps: CourierDeps) {
     this.#outages = new Outages(deps);
+    this.#parcels = new Parcels(deps);
   }
 
-  /** Sends one message at a time, choosing afresh, so that a new card never queues behind old edits. */
+  /** Sends one message at a time, choosing afresh, so that a new card never queues behind old edits, or files. */
   async pass(): Promise<number | undefined> {
     const { store, config, clock } = this.deps;
     while (!this.#stopped) {
@@ -56,12 +59,18 @@ export class Courier {
       const posts = due.filter(({ message }) => message.state !== "sent");
       const next = posts.find(({ message }) => message.kind === "urgent") ?? posts[0] ?? due[0];
       if (!next) {
+        const parcels = await this.#parcels.outstanding();
+        const parcel = parcels.find(({ dueAt }) => dueAt <= clock.now());
+        if (parcel) {
+          await this.#parcels.deliver(parcel);
+          continue;
+        }
         const failing = outstanding.flatMap(
           ({ message }) => (message.state !== "sent" && message.failures > 0 && message.platform) || [],
         );
         return earliest([
           await this.#outages.review(failing, clock.now()),
-          ...outstanding.map(({ dueAt }) => dueAt),
+          ...[...outstanding, ...parcels].map(({ dueAt }) => dueAt),
         ]);
       }
       await this.#deliver(next.message, next.person).catch((error) =>
@@ -118,6 +127,7 @@ export class Courier {
       await change(tx, message, { ...posted, state: "sent", sentAt: tx.now });
       await markShown(tx, message);
       await noteTold(tx, message, tx.now);
+      await sendFilesAfter(tx, message, platform, posted.ref);
       if (posted.plain) await this.#tellAdmin(tx, message, phrase("sentAsText", refusal));
       await this.#outages.end(tx, platform);
     });
@@ -137,6 +147,7 @@ export class Courier {
     await store.write(async (tx) => {
       await change(tx, message, { state: "sent", ref, failures: 0 });
       await noteTold(tx, message, sentAt);
+      await sendFilesAfter(tx, message, platform, ref);
       await this.#outages.end(tx, platform);
     });
     return true;
@@ -197,9 +208,14 @@ export class Courier {
   }
 }
 
-/** Anything else may have come after the post, as an error in recording it would. */
-function asDeliveryError(error: unknown): DeliveryError {
-  return error instanceof DeliveryError ? error : new DeliveryError("unsure", messageOf(error));
+/** The files of an answer go under it. */
+async function sendFilesAfter(
+  tx: Tx,
+  { kind, runId, person }: MessageRow,
+  platform: Platform,
+  under: string,
+): Promise<void> {
+  if (kind === "answer" && runId && platform !== "local") await sendAttachments(tx, { runId, person, under });
 }
 
 /**

@@ -1,6 +1,8 @@
 // What to do about a message that did not get through. Pure.
-import type { DeliveryFault } from "../cards/adapter.ts";
+import { DeliveryError, type DeliveryFault } from "../cards/adapter.ts";
 import { backoff, HOUR, MINUTE, SECOND } from "../lib/clock.ts";
+import { messageOf } from "../lib/errors.ts";
+import type { ParcelRow } from "../store/chat-tables.ts";
 import type { MessageRow } from "../store/tables.ts";
 
 /** Time for a message whose reply was lost to show up in the platform's history. */
@@ -18,6 +20,11 @@ export interface Setback {
   tellAdmin: boolean;
 }
 
+/** Anything else may have come after the post, as an error in recording it would. */
+export function asDeliveryError(error: unknown): DeliveryError {
+  return error instanceof DeliveryError ? error : new DeliveryError("unsure", messageOf(error));
+}
+
 export function isPassing(fault: DeliveryFault): boolean {
   return fault === "later" || fault === "unsure";
 }
@@ -33,11 +40,24 @@ export function judgeSetback(
   // While a digest is owed no ping is spent, so one that cannot go must make way. Its news keeps for the next.
   if (kind === "digest" && fault === "refused" && failures >= LASTING) return { tellAdmin: true };
 
-  const delayMs = retryAfterMs ?? backoff(failures + 1, 5 * MINUTE);
   return {
-    retryInMs: Math.max(delayMs, fault === "unsure" ? SETTLE_MS : 0),
+    retryInMs: delayAfter(failures, fault, retryAfterMs),
     tellAdmin: state !== "sent" && (!isPassing(fault) || failures >= 2 * LASTING),
   };
+}
+
+/** When to try again, if at all. A file soon gives way to the word that it failed, which is not given up so. */
+export function judgeParcelSetback(
+  { state, failures }: Pick<ParcelRow, "state" | "failures">,
+  fault: DeliveryFault,
+  retryAfterMs?: number,
+): number | undefined {
+  const goesOn = isPassing(fault) && (state === "failed" || failures < LASTING);
+  return goesOn ? delayAfter(failures, fault, retryAfterMs) : undefined;
+}
+
+function delayAfter(failures: number, fault: DeliveryFault, retryAfterMs?: number): number {
+  return Math.max(retryAfterMs ?? backoff(failures + 1, 5 * MINUTE), fault === "unsure" ? SETTLE_MS : 0);
 }
 
 /** When the search for a lost post keeps failing, a duplicate is better than silence. */

@@ -36,14 +36,42 @@ export interface Adapter {
    */
   find(to: string, key: string, sinceMs: number, under?: string): Promise<string | undefined>;
 
+  /** Present where the platform can carry a file to a person. */
+  readonly files?: FilePost;
+
   /** Present where the platform calls us. Checks the request's signature and age before it reads anything else. */
   answerRequest?(request: Request): Promise<Response>;
+}
+
+/** In two steps, so that a retry can tell whether the file has come. Each makes one attempt, and throws only DeliveryError. */
+export interface FilePost {
+  /** Shows nobody anything. Returns what the platform calls the file. */
+  upload(file: OutgoingFile, signal: AbortSignal): Promise<string>;
+  /** As `Adapter.post`. */
+  post(to: string, upload: string, key: string, under?: string): Promise<void>;
+  /** Where posting the same key again cannot double the file, false will do. */
+  wasPosted(upload: string): Promise<boolean>;
+}
+
+export interface OutgoingFile {
+  name: string;
+  content: Uint8Array;
+}
+
+/** A file that came with a message. Nothing is fetched until it is opened. */
+export interface SentFile {
+  /** As the sender gave it. */
+  name: string;
+  /** If the platform says. */
+  size?: number | undefined;
+  /** Only ever from the platform's own host. The fault is "gone" if that does not hold it. */
+  open(signal: AbortSignal): Promise<AsyncIterable<Uint8Array>>;
 }
 
 export type Health = { connected: true } | { connected: false; reason: string };
 
 export interface Host {
-  /** Authorises `from` (a platform address), acts, and answers within milliseconds. Never throws. */
+  /** Authorises `from` (a platform address), acts, and answers within milliseconds unless it has files to fetch. Never throws. */
   handle(from: string, interaction: Interaction): Promise<Reply>;
   log(level: "info" | "warn" | "error", message: string): void;
   now(): number;
@@ -57,11 +85,11 @@ export type Interaction =
    * Decoded to what the person typed; the `key` of a typed message is its reference. `canOpenForm` is false where
    * the platform could not show one. A reply has the messages that it is `under`, nearest first.
    */
-  | { kind: "command"; text: string; key: string; canOpenForm: boolean; under?: string[] }
-  /** A message with no text, such as a picture. */
+  | { kind: "command"; text: string; key: string; canOpenForm: boolean; under?: string[]; files?: SentFile[] }
+  /** A message with neither text nor files, such as a sticker. */
   | { kind: "unreadable" }
   | { kind: "press"; intent: string; ticked: string[] }
-  | { kind: "submit"; intent: string; values: FormValues; key: string }
+  | { kind: "submit"; intent: string; values: FormValues; key: string; files?: SentFile[] }
   /** The person opened a standing place for their pending list. It is filled through `update(ref)`. */
   | { kind: "open-pending"; ref: string }
   /** A form that had taken the place of a posted card has closed. The card comes back through `update(ref)`. */

@@ -2,8 +2,10 @@
 import { argsOf } from "../inbox/ledger.ts";
 import type { LetterLine, RunView } from "../inbox/views.ts";
 import { groupBy } from "../lib/collections.ts";
+import { sizeText } from "../lib/files.ts";
 import { asText } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
+import { attachedSomething } from "../policy/silence.ts";
 import { type CallRow, fromJson, type RunStatus, sayStored } from "../store/tables.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Button, Card, ListItem, Tone } from "./card.ts";
@@ -80,15 +82,32 @@ export function acknowledgementCard({ run }: RunView, words: Words): Card {
   return { title, tone: "plain", summary: title, blocks: [block] };
 }
 
-function bodyOf({ run, letter }: RunView, words: Words): Block[] {
+function bodyOf({ run, letter, calls }: RunView, words: Words): Block[] {
   const caveat: Block[] = run.shadow
     ? [{ kind: "text", spans: [{ text: words.letter.shadowNote, bold: true }] }]
     : [];
   if (run.text) return [...caveat, ...markdownToBlocks(run.text, letter ? fromJson(letter.links) : [])];
-  return [...caveat, { kind: "text", spans: [{ text: sayStored(run.reason, words) }] }];
+  const onlyAttached =
+    run.status === "done" && calls.some(attachedSomething) && !calls.some(({ effect }) => effect);
+  const text = onlyAttached ? words.files.nothingToAdd : sayStored(run.reason, words);
+  return [...caveat, { kind: "text", spans: [{ text }] }];
 }
 
-function frame({ run, waiting, letter }: RunView, body: Block[], evidence: ListItem[], words: Words): Card {
+function attachmentBlocks({ attachments }: RunView, words: Words): Block[] {
+  const items = attachments.map(({ name, size }) => ({
+    depth: 0,
+    spans: [{ text: name, code: true }, { text: ` ${sizeText(size)}` }],
+  }));
+  return items.length > 0
+    ? [
+        { kind: "heading", text: words.files.attachments },
+        { kind: "list", items },
+      ]
+    : [];
+}
+
+function frame(view: RunView, body: Block[], evidence: ListItem[], words: Words): Card {
+  const { run, waiting, letter } = view;
   const title = letterTitle(run, words);
   const left = waiting.map(
     ({ id, person, tool }): Block => ({
@@ -113,7 +132,13 @@ function frame({ run, waiting, letter }: RunView, body: Block[], evidence: ListI
     title,
     tone: TONES[run.status] ?? "plain",
     summary: `${title}: ${gist({ ...run, opening: run.text }, words)}`,
-    blocks: [...body, ...(evidence.length > 0 ? ledger : []), ...left, { kind: "note", text: footer }],
+    blocks: [
+      ...body,
+      ...attachmentBlocks(view, words),
+      ...(evidence.length > 0 ? ledger : []),
+      ...left,
+      { kind: "note", text: footer },
+    ],
   };
 }
 
@@ -131,7 +156,7 @@ function evidenceOf(calls: CallRow[], words: Words, secrets: Secrets): ListItem[
     const [call] = same;
     return item(
       call,
-      call.state === "done"
+      call.state === "done" && !attachedSomething(call)
         ? words.letter.read(same.length)
         : `${words.callState[call.state]} ×${same.length}`,
     );

@@ -78,7 +78,7 @@ function lineBlocks(
   ];
   return [
     { kind: "text", spans: [{ text: name, bold: true }, { text: ` · ${rhythm}` }] },
-    { kind: "note", text: details.filter(Boolean).join("\n") },
+    ...details.flatMap((text): Block[] => (text ? [{ kind: "note", text }] : [])),
     { kind: "buttons", buttons },
     { kind: "divider" },
   ];

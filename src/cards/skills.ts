@@ -1,6 +1,7 @@
 // Finding a skill, and the words to start one with.
 
 import type { Draft } from "../inbox/drafts.ts";
+import { splitPaths } from "../inbox/received.ts";
 import { clip } from "../lib/text.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Words } from "../words/phrase.ts";
@@ -38,11 +39,15 @@ interface Picking {
 }
 
 export function skillPicker({ ready, draft, lead, maxInputLength }: Picking, words: Words): Form {
-  const value = draft?.text ?? "";
+  const { text: value, paths } = splitPaths(draft?.text ?? "");
+  const files = { label: words.files.received, text: paths.map((path) => path.split("/").at(-1)).join("\n") };
   const input = { id: PICKER_FIELDS.input, label: words.form.input, required: false };
   return {
     title: words.buttons.runSkill,
-    intro: lead ? [{ kind: "text", spans: [{ text: lead }] }] : [],
+    intro: [
+      ...(lead ? [{ kind: "text", spans: [{ text: lead }] } satisfies Block] : []),
+      ...(paths.length > 0 ? [{ kind: "values", values: [files] } satisfies Block] : []),
+    ],
     fields: [
       skillField(PICKER_FIELDS.skill, ready, words),
       value.length <= maxInputLength

@@ -6,6 +6,7 @@ import { parseIntent } from "../cards/intent.ts";
 import { maskCard } from "../cards/mask.ts";
 import type { Person } from "../config/config.ts";
 import { absentPeople, notePresent } from "../inbox/people.ts";
+import { pathsReceivedWith } from "../inbox/received.ts";
 import { noteOpened, topicUnder } from "../inbox/replies.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
@@ -81,9 +82,12 @@ async function dispatch(visit: Visit, interaction: Interaction): Promise<Reply> 
     deps.store.write(work).then(() => done(""));
   switch (interaction.kind) {
     case "command": {
-      const { text, key, canOpenForm, under = [] } = interaction;
+      const { text, key, canOpenForm, under = [], files = [] } = interaction;
       const topic = await topicUnder(deps.store.db, place, under);
-      return typed(visit, { text, requestKey: `${platform}:${key}`, canOpenForm }, topic);
+      // In Feishu a file comes with no words, so they may follow in a reply to it.
+      const repliedTo = topic ? [] : under.map((ref) => `${platform}:${ref}`);
+      const paths = await pathsReceivedWith(deps.store.db, place.person, repliedTo);
+      return typed(visit, { text, requestKey: `${platform}:${key}`, canOpenForm }, topic, { files, paths });
     }
     case "unreadable":
       return notice(words.commands.textOnly);
@@ -97,7 +101,13 @@ async function dispatch(visit: Visit, interaction: Interaction): Promise<Reply> 
       const intent = parseIntent(interaction.intent);
       if (!intent) return notice(words.commands.unknownButton);
       if (interaction.kind === "press") return pressed(visit, intent, interaction.ticked);
-      return submitted(visit, intent, interaction.values, `${platform}:${interaction.key}`);
+      return submitted(
+        visit,
+        intent,
+        interaction.values,
+        `${platform}:${interaction.key}`,
+        interaction.files,
+      );
     }
   }
 }

@@ -19,8 +19,10 @@ import { cancelRun } from "../inbox/endings.ts";
 import { getLetter, markRead, rateLetter } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { retryRun } from "../inbox/parking.ts";
+import { wasAsked } from "../inbox/recipients.ts";
 import { attend, getRun, runIdBehind, startRun } from "../inbox/runs.ts";
 import { gatherStats, type Stats } from "../inbox/stats.ts";
+import type { RunView } from "../inbox/views.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
@@ -176,8 +178,14 @@ export async function auditRefusal(
   await store.write((tx) => audit(tx, "refusal", { by: person, via, detail: error.message }));
 }
 
-export function mayOversee(person: Person, run: RunRow): boolean {
+function mayOversee(person: Person, run: RunRow): boolean {
   return person.admin || run.owner === person.id;
+}
+
+/** Whether a person may see a run whole, with its letter. */
+export async function maySee(db: Db, person: Person, { run, letter }: RunView): Promise<boolean> {
+  const isReader = letter?.person === person.id || !!letter?.channel;
+  return mayOversee(person, run) || isReader || wasAsked(db, person.id, run.id);
 }
 
 /** Takes the id of a run, or of one of its Actions. Returns the run's. */

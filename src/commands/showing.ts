@@ -7,6 +7,7 @@ import { fullLetterCard, letterButtons } from "../cards/letter.ts";
 import { maskArgs } from "../cards/mask.ts";
 import { pageOf } from "../cards/pages.ts";
 import { trustCard } from "../cards/trust.ts";
+import { sendAttachments } from "../inbox/attachments.ts";
 import { requireDecider, requireOpen } from "../inbox/decisions.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -29,7 +30,13 @@ export async function showInFull(visit: Visit, intent: Intent, surface: Surface)
     return page(fullActionCard(action, words), actionButtons(action, words));
   }
   const view = await getRunView(deps.store.db, (await readLetter(deps, person.id, subject)).runId);
-  return page(fullLetterCard(view, words, deps.secrets), [
+  const letter = fullLetterCard(view, words, deps.secrets);
+  if (view.attachments.length > 0 && adapter.files) {
+    const parcel = { runId: view.run.id, person: person.id, under: null };
+    if (intent.page === 0) await deps.store.write((tx) => sendAttachments(tx, parcel));
+    letter.blocks.push({ kind: "note", text: words.files.sentToYou });
+  }
+  return page(letter, [
     ...(view.letter?.person === person.id ? letterButtons(view, words) : []),
     ...(await replyButton(visit, view.run.threadId)),
   ]);

@@ -1,18 +1,20 @@
 // What a form does.
 
-import type { Reply } from "../cards/adapter.ts";
+import type { Reply, SentFile } from "../cards/adapter.ts";
 import type { FormValues } from "../cards/card.ts";
 import { MESSAGE_FIELD } from "../cards/forms.ts";
 import type { Intent } from "../cards/intent.ts";
 import { PICKER_FIELDS } from "../cards/skills.ts";
 import { decide } from "../inbox/decisions.ts";
 import { getDraft } from "../inbox/drafts.ts";
+import { splitPaths, withPaths } from "../inbox/received.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { admit } from "./access.ts";
 import { followUp } from "./conversation.ts";
 import { handed, snoozed } from "./deferring.ts";
 import { runSkill } from "./operations.ts";
+import { receive } from "./receiving.ts";
 import { addSchedule } from "./schedules.ts";
 import { saveAway, saveSettings } from "./settings.ts";
 import { editFormFor, waitingAction } from "./showing.ts";
@@ -23,6 +25,7 @@ export async function submitted(
   { verb, subject }: Intent,
   values: FormValues,
   requestKey: string,
+  files: SentFile[] = [],
 ): Promise<Reply> {
   const { deps, actor, words } = visit;
   const text = (id: string): string => String(values[id] ?? "").replaceAll("\r\n", "\n");
@@ -46,11 +49,10 @@ export async function submitted(
       );
     case "pick": {
       const skill = text(PICKER_FIELDS.skill);
-      // A draft that is too long for an input is not sent back with the form.
-      const isFixed = subject && !(PICKER_FIELDS.input in values);
-      const input = isFixed
-        ? (await getDraft(deps.store.db, actor.person, subject)).text
-        : text(PICKER_FIELDS.input).trim();
+      const draft = splitPaths(subject && (await getDraft(deps.store.db, actor.person, subject)).text);
+      // A draft that is too long for an input is not sent back with the form, and nor are its files.
+      const typed = PICKER_FIELDS.input in values ? text(PICKER_FIELDS.input).trim() : draft.text;
+      const input = withPaths(typed, [...draft.paths, ...(await receive(visit, files, requestKey))]);
       return runSkill(deps, actor, { skill, input, requestKey }).then(
         (id) => done(words.commands.started(skill, id)),
         besideFields((refusal) => ({

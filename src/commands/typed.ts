@@ -1,11 +1,12 @@
 // What a typed command does.
 
-import type { Reply } from "../cards/adapter.ts";
+import type { Reply, SentFile } from "../cards/adapter.ts";
 import { type CardBuilder, fitCard } from "../cards/room.ts";
 import { helpCard, skillsCard } from "../cards/skills.ts";
 import { statsCard } from "../cards/stats.ts";
 import { statusCard } from "../cards/status.ts";
 import { decide } from "../inbox/decisions.ts";
+import { withPaths } from "../inbox/received.ts";
 import type { Topic } from "../inbox/replies.ts";
 import { nearest } from "../lib/nearest.ts";
 import { say } from "../words/phrase.ts";
@@ -14,6 +15,7 @@ import { openPicker, plainMessage, replied, type Typed } from "./conversation.ts
 import { cancel, retry, runSkill, STATS_DAYS, skillsOf, statsFor } from "./operations.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
 import { sendDigest, sendInbox } from "./pressed.ts";
+import { receive } from "./receiving.ts";
 import { currentSchedules } from "./schedules.ts";
 import { currentSettings } from "./settings.ts";
 import { showInFull, showTrust } from "./showing.ts";
@@ -21,12 +23,30 @@ import { statusFor } from "./status.ts";
 import { fingerprintOf } from "./trust.ts";
 import { done, notice, type Visit } from "./visit.ts";
 
+/** The files that come with a message, and the paths of any that are here already. */
+interface Enclosed {
+  files: SentFile[];
+  paths: string[];
+}
+
+const PASSES_TEXT_ON: Command["name"][] = ["run", "sentence", "pick", "reject", "respond"];
+
 /** `topic` is that of the message which it was typed under. */
-export async function typed(visit: Visit, message: Typed, topic: Topic | undefined): Promise<Reply> {
+export async function typed(
+  visit: Visit,
+  written: Typed,
+  topic: Topic | undefined,
+  enclosed: Enclosed,
+): Promise<Reply> {
   const { deps, person, actor, adapter, words } = visit;
-  const command = parseCommand(message.text);
-  if (topic?.threadIds.length && message.text && !isUnmistakable(message.text, command))
-    return replied(visit, topic, message);
+  const command = parseCommand(written.text);
+  const isReply = topic?.threadIds.length && !isUnmistakable(written.text, command);
+  const paths =
+    isReply || PASSES_TEXT_ON.includes(command.name)
+      ? [...enclosed.paths, ...(await receive(visit, enclosed.files, written.requestKey))]
+      : [];
+  const message = { ...written, text: withPaths(written.text, paths) };
+  if (isReply && message.text) return replied(visit, topic, message);
 
   const card = (build: CardBuilder): Reply => ({ kind: "card", card: fitCard(build, adapter, "message") });
   switch (command.name) {
@@ -37,6 +57,7 @@ export async function typed(visit: Visit, message: Typed, topic: Topic | undefin
     case "help":
       return card(() => helpCard(words));
     case "pick":
+      if (paths.length > 0) return plainMessage(visit, { ...message, text: withPaths("", paths) });
       return message.canOpenForm ? openPicker(visit) : card(() => helpCard(words));
     case "skills": {
       const skills = skillsOf(deps, person);
@@ -80,12 +101,12 @@ export async function typed(visit: Visit, message: Typed, topic: Topic | undefin
     case "cancel":
       return notice(words.commands.cancelled(await cancel(deps, person, actor, command.id)));
     case "run":
-      return run(visit, command, message);
+      return run(visit, { ...command, input: withPaths(command.input, paths) }, message);
     default:
       await decide(
         deps,
         command.id,
-        { type: command.name, message: "text" in command ? command.text : undefined },
+        { type: command.name, message: "text" in command ? withPaths(command.text, paths) : undefined },
         actor,
       );
       return notice(words.commands.decided(command.name, command.id));

@@ -12,12 +12,14 @@ import {
 import { statusFor } from "../commands/status.ts";
 import { actingPerson, type Person } from "../config/config.ts";
 import { getAction } from "../inbox/actions.ts";
+import { attachmentsOf } from "../inbox/attachments.ts";
 import { actionBox, allBox, type Page, unreadBox } from "../inbox/boxes.ts";
 import { type Actor, decide } from "../inbox/decisions.ts";
 import { getLetter } from "../inbox/letters.ts";
 import { getActionView, getRunView, letterLines } from "../inbox/views.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { HttpDeps } from "./deps.ts";
+import { ATTACHMENT_ROUTE, download } from "./downloads.ts";
 import { streamEvents } from "./event-stream.ts";
 import {
   decisionBody,
@@ -32,6 +34,7 @@ import {
 } from "./requests.ts";
 import {
   actionToJson,
+  attachmentsToJson,
   eventToJson,
   letterToJson,
   runLineToJson,
@@ -47,12 +50,11 @@ export function apiRoutes(deps: HttpDeps): Hono {
   const actorFor = (id: string | undefined): Actor => ({ person: actingPerson(config(), id).id, via: "api" });
   const showAction = async (id: string) =>
     actionToJson(await getActionView(db, (await getAction(db, id)).id));
-  const showLetter = async (id: string) =>
-    letterToJson(
-      await letterLines(db)
-        .where("letters.id", "=", (await getLetter(db, id)).id)
-        .executeTakeFirstOrThrow(),
-    );
+  const showLetter = async (id: string) => {
+    const { runId } = await getLetter(db, id);
+    const letter = await letterLines(db).where("letters.id", "=", id).executeTakeFirstOrThrow();
+    return { ...letterToJson(letter), attachments: attachmentsToJson(id, await attachmentsOf(db, runId)) };
+  };
 
   const acting = <Result>(
     id: string | undefined,
@@ -107,6 +109,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
   });
 
   api.get("/letters/:id", async (c) => c.json(await showLetter(c.req.param("id"))));
+  api.get(ATTACHMENT_ROUTE, (c) => download(c, db, actingPerson(config(), c.req.query("person"))));
   api.post("/letters/:id/read", async (c) => {
     const { person } = await parseBody(c, personBody);
     const { id } = await readLetter(deps, actorFor(person).person, c.req.param("id"));

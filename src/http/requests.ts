@@ -5,6 +5,7 @@ import { z } from "zod";
 import { STATS_DAYS } from "../commands/operations.ts";
 import { explainIssues, section } from "../config/fields.ts";
 import type { Decision } from "../inbox/decisions.ts";
+import { LARGEST_FILE_BYTES, MIB, readAtMost, sizeText } from "../lib/files.ts";
 import { DEEPEST_JSON, isTooDeep, tryParseJson } from "../lib/json.ts";
 import { Refusal } from "../words/refusal.ts";
 
@@ -87,20 +88,33 @@ function hasRoundedNumber(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.values(value).some(hasRoundedNumber);
 }
 
-const LARGEST_BODY_BYTES = 1024 * 1024;
+const LARGEST_BODY_BYTES = MIB;
 
 export async function readBody(c: Context): Promise<string> {
   return new TextDecoder().decode(await readBytes(c));
 }
 
 /** Stops reading at the limit, whether or not a length was declared. */
-export async function readBytes(c: Context): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of c.req.raw.body?.values({ preventCancel: true }) ?? []) {
-    size += chunk.length;
-    if (size > LARGEST_BODY_BYTES) throw new Refusal("too_large", "A request's body is limited to 1 MiB.");
-    chunks.push(chunk);
+export async function readBytes(c: Context, most = LARGEST_BODY_BYTES): Promise<Buffer> {
+  const chunks = c.req.raw.body?.values({ preventCancel: true });
+  const bytes = chunks ? await readAtMost(chunks, most) : Buffer.alloc(0);
+  if (!bytes) throw new Refusal("too_large", `A request's body is limited to ${sizeText(most)}.`);
+  return bytes;
+}
+
+/** What a browser posts, with or without files. */
+export async function readForm(c: Context): Promise<[fields: URLSearchParams, files: File[]]> {
+  const type = c.req.header("Content-Type") ?? "";
+  if (!type.startsWith("multipart/form-data")) return [new URLSearchParams(await readBody(c)), []];
+  const body = await readBytes(c, LARGEST_FILE_BYTES + LARGEST_BODY_BYTES);
+  const form = await new Response(body, { headers: { "Content-Type": type } }).formData().catch(() => {
+    throw new Refusal("malformed", "The form could not be read.");
+  });
+  const [fields, files] = [new URLSearchParams(), [] as File[]];
+  for (const [name, value] of form) {
+    if (typeof value === "string") fields.append(name, value);
+    // An input that was left empty is sent as a file with no name.
+    else if (value.name) files.push(value);
   }
-  return Buffer.concat(chunks);
+  return [fields, files];
 }

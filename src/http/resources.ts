@@ -3,6 +3,7 @@
 import { reasonOf } from "../cards/action.ts";
 import type { Status } from "../cards/status.ts";
 import { gist } from "../cards/wording.ts";
+import type { Attachment } from "../inbox/attachments.ts";
 import type { RunLine } from "../inbox/boxes.ts";
 import { openDecisions } from "../inbox/decisions.ts";
 import { argsOf } from "../inbox/ledger.ts";
@@ -11,12 +12,13 @@ import type { Listing } from "../policy/catalogue.ts";
 import type { Event } from "../store/events.ts";
 import { type CallRow, fromJson, sayStored } from "../store/tables.ts";
 import { WORDS } from "../words/phrase.ts";
+import { attachmentPath } from "./downloads.ts";
 
 function iso(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
 
-export function runToJson({ run, calls, waiting, letter }: RunView) {
+export function runToJson({ run, calls, waiting, letter, attachments }: RunView) {
   const { id, threadId, skill, owner, origin, trigger, status, text } = run;
   return {
     ...{ id, threadId, skill, owner, origin, trigger, status, text },
@@ -32,7 +34,16 @@ export function runToJson({ run, calls, waiting, letter }: RunView) {
     calls: calls.map(callToJson),
     actionIds: waiting.map((action) => action.id),
     letterId: letter?.id ?? null,
+    attachments: letter ? attachmentsToJson(letter.id, attachments) : [],
   };
+}
+
+export function attachmentsToJson(letterId: string, attachments: Attachment[]) {
+  return attachments.map(({ number, name, size }) => ({
+    name,
+    size,
+    path: `/api${attachmentPath(letterId, number)}`,
+  }));
 }
 
 function callToJson(call: CallRow) {

@@ -3,6 +3,7 @@ import { type SqlBool, sql } from "kysely";
 import type { Db } from "../store/store.ts";
 import type { ActionRow, CallRow, LetterRow, RunRow } from "../store/tables.ts";
 import { waitingActionsOf } from "./actions.ts";
+import { type Attachment, attachmentsOf } from "./attachments.ts";
 import { callsOf } from "./ledger.ts";
 import { letterOfRun } from "./letters.ts";
 import { getRun } from "./runs.ts";
@@ -109,6 +110,7 @@ export interface RunView {
   calls: CallRow[];
   waiting: ActionRow[];
   letter: LetterRow | undefined;
+  attachments: Attachment[];
 }
 
 export async function getRunView(db: Db, runId: string): Promise<RunView> {
@@ -117,6 +119,7 @@ export async function getRunView(db: Db, runId: string): Promise<RunView> {
     calls: await callsOf(db, runId),
     waiting: await waitingActionsOf(db, runId),
     letter: await letterOfRun(db, runId),
+    attachments: await attachmentsOf(db, runId),
   };
 }
 

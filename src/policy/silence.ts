@@ -1,4 +1,5 @@
 import type { CallRow } from "../store/tables.ts";
+import { ATTACH } from "../tools/builtins/attach.ts";
 
 // Punctuation and Markdown may surround it. An emoji may not: it can be the whole message.
 const MARKER = /^[\s\p{P}`~<>|=+\p{Cf}]*(silent|no\\?_reply)[\s\p{P}`~<>|=+\p{Cf}]*$/iu;
@@ -19,7 +20,13 @@ export function textBeforeMarker(text: string): string | undefined {
 
 type Judged = Pick<CallRow, "tool" | "proposedArgs" | "effect" | "state">;
 
+export function attachedSomething({ tool, state }: Judged): boolean {
+  return tool === ATTACH.ref && state === "done";
+}
+
+/** An attachment counts, since without a letter nobody would get it. */
 export function changedSomething(call: Judged): boolean {
+  if (attachedSomething(call)) return true;
   // A call that reports an error may still have done part of its work.
   return call.effect === 1 && ["done", "happened", "unknown", "failed"].includes(call.state);
 }

@@ -244,7 +244,7 @@ test("typed commands decide, cancel and explain", async () => {
     skills: "folder-watch",
     "digest the report": "Which skill should take this?",
     "Support buy milk": "support has started",
-    schedule: '"schedule" is not available',
+    schedule: "There are no schedules.",
   };
   for (const [words, reply] of Object.entries(replies)) {
     await lead.say(words);

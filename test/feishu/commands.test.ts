@@ -53,8 +53,8 @@ describe("typed messages", () => {
   });
 
   test.each([
-    content("image", { image_key: "img_1" }),
-    content("post", { title: "", content: [[{ tag: "img", image_key: "img_1" }]] }),
+    content("sticker", { file_key: "file_1" }),
+    content("post", { title: "", content: [[{ tag: "emotion", emoji_type: "SMILE" }]] }),
     { content: "{" },
   ])("%j is unreadable, and the host's notice says so", async (message) => {
     const { host, ops } = await connect();

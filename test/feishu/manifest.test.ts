@@ -18,7 +18,9 @@ test("the manifest asks for the scopes that the adapter uses, and no others", as
   await adapter.update(ref, APPROVAL);
   await adapter.postText(ops.id, "Hello", "note-1", ref);
   await adapter.find(ops.id, "ping-1", host.time);
-  await ops.say("inbox");
+  await adapter.files.upload({ name: "a.txt", content: Buffer.from("a") });
+  await ops.share([{ name: "b.txt", content: "b" }]);
+  (await host.heard[0].files[0].open()).resume();
   await ops.mention(feishu.channel("oc_team"), "inbox");
   await feishu.until(() => feishu.slashCommands.length > 0);
   expect(host.heard).toHaveLength(TO_HEAR.length);

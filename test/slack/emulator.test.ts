@@ -49,6 +49,15 @@ test("a card is posted, found and updated", async () => {
   expect(messages).toMatchObject([{ text: letter.summary }]);
 });
 
+test("a file is uploaded, shared, and then known to have been", async () => {
+  const { adapter, client, lead } = await emulateSlack();
+  const upload = await adapter.files.upload({ name: "report.csv", content: Buffer.from("a,b\n") });
+  expect(await adapter.files.wasPosted(upload)).toBe(false);
+  await adapter.files.post(lead, upload, "file-1");
+  expect(await adapter.files.wasPosted(upload)).toBe(true);
+  expect((await client.files.info({ file: upload })).file).toMatchObject({ name: "report.csv", size: 4 });
+});
+
 test("its errors map to faults", async () => {
   const { adapter, lead } = await emulateSlack();
   const ref = await adapter.post(lead, approval, "ping-1");

@@ -59,7 +59,7 @@ describe("threads", () => {
     expect(await lead.sees("Because.")).toMatchObject({ threadTs: lead.messages[0].ts });
   });
 
-  test("a file with no words is unreadable", async () => {
+  test("a message with neither words nor files is unreadable", async () => {
     const { host, lead } = await connect();
     host.reply = notice("Text only.");
     await lead.say("", { event: { subtype: "file_share" } });

@@ -131,16 +131,17 @@ export async function settingsPage(viewer: Viewer): Promise<Page> {
   };
 }
 
-/** The skill picker's form, with the skill already chosen. Without an `input` it has no box for one. */
+/** The skill picker's form, with the skill already chosen. Without an `input` it has no box for one, and takes no files. */
 export function runForm(
   viewer: Viewer,
   skill: string,
   { input, label = "Run" }: { input?: string; label?: string },
 ): Html {
-  return html`<form class="inline" method="post" action="${viewer.postTo("/act")}">
+  return html`<form class="inline" method="post" enctype="multipart/form-data" action="${viewer.postTo("/act")}">
     <input type="hidden" name="key" value="${randomUUID()}">
     <input type="hidden" name="${PICKER_FIELDS.skill}" value="${skill}">
     ${input !== undefined && html`<input name="${PICKER_FIELDS.input}" value="${input}" aria-label="Input for ${skill}" placeholder="Input">`}
+    ${input === "" && html`<input type="file" name="file" multiple aria-label="Files for ${skill}">`}
     <button class="primary" name="intent" value="pick">${label}</button>
   </form>`;
 }

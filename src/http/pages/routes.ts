@@ -9,9 +9,10 @@ import { waitingApplicants } from "../../inbox/applicants.ts";
 import { runIdBehind } from "../../inbox/runs.ts";
 import { packagePath } from "../../lib/package.ts";
 import type { HttpDeps } from "../deps.ts";
+import { ATTACHMENT_ROUTE, download } from "../downloads.ts";
 import { describeError } from "../errors.ts";
 import { streamEvents } from "../event-stream.ts";
-import { parse, position, readBody } from "../requests.ts";
+import { parse, position, readForm } from "../requests.ts";
 import {
   actionCards,
   allPage,
@@ -63,6 +64,7 @@ export function pageRoutes(deps: HttpDeps): Hono {
   for (const [path, draw] of Object.entries(PAGES)) {
     pages.get(path, async (c) => c.html(await renderPage(new Viewer(deps, c), draw)));
   }
+  pages.get(ATTACHMENT_ROUTE, (c) => download(c, deps.store.db, new Viewer(deps, c).person));
   pages.get("/live", (c) => {
     const viewer = new Viewer(deps, c);
     // Says only that something changed; the page then asks for itself again.
@@ -78,7 +80,7 @@ export function pageRoutes(deps: HttpDeps): Hono {
     requireSameOrigin(c);
     return new Viewer(deps, c);
   };
-  pages.post("/act", async (c) => act(poster(c), postToInteraction(new URLSearchParams(await readBody(c)))));
+  pages.post("/act", async (c) => act(poster(c), postToInteraction(...(await readForm(c)))));
   // Where a reload of a form's address lands.
   pages.get("/act", (c) => c.redirect("/"));
   pages.post("/checklist/hide", (c) => {

@@ -9,12 +9,12 @@ import { maskArgs } from "../../cards/mask.ts";
 import { LARGEST_ROOM } from "../../cards/room.ts";
 import { allValues } from "../../cards/values.ts";
 import { startedBy } from "../../cards/wording.ts";
-import { mayOversee } from "../../commands/operations.ts";
+import { maySee } from "../../commands/operations.ts";
 import { replyButton } from "../../commands/showing.ts";
 import { historyOf, type Turn } from "../../inbox/ledger.ts";
-import { wasAsked } from "../../inbox/recipients.ts";
 import { runsOfThread } from "../../inbox/runs.ts";
-import { getActionView, getRunView } from "../../inbox/views.ts";
+import { getActionView, getRunView, type RunView } from "../../inbox/views.ts";
+import { sizeText } from "../../lib/files.ts";
 import { asText } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { count } from "../../lib/text.ts";
@@ -22,6 +22,7 @@ import { type Event, eventsOfRun } from "../../store/events.ts";
 import { type CallRow, type DecisionType, fromJson, type RunRow } from "../../store/tables.ts";
 import { en } from "../../words/en/index.ts";
 import { Refusal } from "../../words/refusal.ts";
+import { attachmentPath } from "../downloads.ts";
 import type { Page } from "./layout.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -29,13 +30,8 @@ export async function runPage(viewer: Viewer): Promise<Page> {
   const { store, secrets } = viewer.deps;
   const view = await getRunView(store.db, viewer.c.req.param("id") ?? "");
   const { run, letter } = view;
-  if (
-    !mayOversee(viewer.person, run) &&
-    !letter?.channel &&
-    !(await wasAsked(store.db, viewer.person.id, run.id))
-  ) {
+  if (!(await maySee(store.db, viewer.person, view)))
     throw new Refusal("forbidden", `This run is for ${run.owner}.`);
-  }
   const thread = await runsOfThread(store.db, run.threadId);
   const links = thread.map(({ id }) =>
     id === run.id ? html` ${id}` : html` <a href="/runs/${id}">${id}</a>`,
@@ -66,9 +62,19 @@ export async function runPage(viewer: Viewer): Promise<Page> {
       </form>
       ${thread.length > 1 && html`<p class="note">The runs of this thread:${links}</p>`}
       ${actions.map((action) => viewer.card(actionCard(maskArgs(action, secrets), LARGEST_ROOM, viewer.words)))}
-      ${letter && viewer.card(fullLetterCard(view, viewer.words, secrets))}
+      ${letter && viewer.card(fullLetterCard({ ...view, attachments: [] }, viewer.words, secrets))}
+      ${downloads(view, viewer)}
       <section class="card"><h2>Timeline</h2><ol class="timeline">${entries}</ol></section>`,
   };
+}
+
+function downloads({ letter, attachments }: RunView, { words }: Viewer): Html | undefined {
+  if (!letter || attachments.length === 0) return undefined;
+  const rows = attachments.map(
+    ({ number, name, size }) =>
+      html`<p><a href="${attachmentPath(letter.id, number)}" download>${name}</a> <span class="note">${sizeText(size)}</span></p>`,
+  );
+  return html`<section class="card"><h2>${words.files.attachments}</h2>${rows}</section>`;
 }
 
 function describe(

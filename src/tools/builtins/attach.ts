@@ -1,11 +1,75 @@
+// Puts a copy of a file with the run's letter.
+import { constants } from "node:fs";
+import { open, realpath } from "node:fs/promises";
+import { basename, sep } from "node:path";
 import { z } from "zod";
-import { builtin } from "./builtin.ts";
+import { resolvePath } from "../../config/home.ts";
+import { LARGEST_FILE_BYTES, readAtMost, safeName, sizeText } from "../../lib/files.ts";
+import type { CallOutcome } from "../tool.ts";
+import { builtin, type CallContext } from "./builtin.ts";
+
+const MOST_IN_A_RUN = 10;
 
 export const ATTACH = builtin({
   name: "attach",
-  describe: () => "",
-  input: z.object({}),
-  annotations: {},
-  lack: () => "It is not available in this version of Intray.",
-  call: () => Promise.reject(new Error("not available")),
+  describe: () =>
+    `Attaches a file to your letter, as it is now, so finish writing it first. At most ${MOST_IN_A_RUN} files, of up to ${sizeText(LARGEST_FILE_BYTES)} each.`,
+  input: z.object({
+    path: z.string().min(1).describe("In the workspace, where relative paths start, or in a granted folder"),
+  }),
+  // It changes nothing outside the run, and the same call again keeps the first copy.
+  annotations: { readOnlyHint: true, openWorldHint: false },
+  async call({ path }, context) {
+    const { runId, step, position } = context.call;
+    const attached = await context.db
+      .selectFrom("attachments")
+      .select(["name", "size", "step", "position"])
+      .where("runId", "=", runId)
+      .execute();
+    const earlier = attached.find((other) => other.step === step && other.position === position);
+    if (earlier) return done(earlier);
+    if (attached.length >= MOST_IN_A_RUN) return failed(`A letter takes at most ${MOST_IN_A_RUN} files.`);
+
+    const content = await readGranted(path, context);
+    if (typeof content === "string") return failed(content);
+    const file = { name: safeName(basename(path)), size: content.length };
+    await context.store.write((tx) =>
+      tx.db
+        .insertInto("attachments")
+        .values({ ...file, runId, step, position, content, number: attached.length + 1 })
+        .onConflict((row) => row.columns(["runId", "step", "position"]).doNothing())
+        .execute(),
+    );
+    return done(file);
+  },
 });
+
+function done({ name, size }: { name: string; size: number }): CallOutcome {
+  return { kind: "done", text: `Attached ${name} (${sizeText(size)}).` };
+}
+
+function failed(cause: string): CallOutcome {
+  return { kind: "failed", text: `Nothing was attached. ${cause}` };
+}
+
+/** The file's content, or why it cannot be had. Of a path that leads outside, it does not even say whether it exists. */
+async function readGranted(path: string, { home, config }: CallContext): Promise<Buffer | string> {
+  const roots = [await realpath(home.workspace).catch(() => home.workspace), ...config.folders];
+  const real = await realpath(resolvePath(home.workspace, path)).catch(() => undefined);
+  if (!real || !roots.some((root) => (real + sep).startsWith(root + sep)))
+    return `There is no file ${path} in the workspace or a granted folder.`;
+
+  // Opening a pipe would otherwise wait for ever.
+  const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(
+    () => undefined,
+  );
+  if (!file) return `${path} cannot be read.`;
+  try {
+    if (!(await file.stat()).isFile()) return `${path} is not a file.`;
+    const content = await readAtMost(file.createReadStream({ autoClose: false }), LARGEST_FILE_BYTES);
+    if (!content) return `${path} is larger than ${sizeText(LARGEST_FILE_BYTES)}.`;
+    return content.length > 0 ? content : `${path} is empty.`;
+  } finally {
+    await file.close();
+  }
+}

@@ -1,6 +1,7 @@
 // Everything that a person reads in chat. Other languages have this object's type.
 import { formatDuration } from "../../lib/duration.ts";
 import { count, figure } from "../../lib/text.ts";
+import { files } from "./files.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
 import { schedules } from "./schedules.ts";
@@ -11,6 +12,7 @@ export const en = {
   phrases,
   ...replies,
   schedules,
+  files,
   language: "English",
   momentFormat: "ccc d LLL, HH:mm",
   platform: { slack: "Slack", feishu: "Feishu" },

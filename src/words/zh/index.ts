@@ -1,5 +1,6 @@
 import { figure } from "../../lib/text.ts";
 import type { Words } from "../en/index.ts";
+import { files } from "./files.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
 import { schedules } from "./schedules.ts";
@@ -10,6 +11,7 @@ export const zh: Words = {
   phrases,
   ...replies,
   schedules,
+  files,
   language: "中文",
   momentFormat: "M月d日 ccc HH:mm",
   platform: { slack: "Slack", feishu: "飞书" },

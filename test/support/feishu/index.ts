@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { text as readBody } from "node:stream/consumers";
+import { buffer as readBody } from "node:stream/consumers";
 import { Refusal } from "./card-rules.ts";
 import { APP, createOpenApi, ROUTES } from "./open-api.ts";
 import { postSealed } from "./requests.ts";
@@ -72,7 +72,7 @@ export async function startFeishu({
       tenant.refusals.push(`${line}: 404`);
       return response.writeHead(404).end("404 page not found");
     }
-    const args = JSON.parse(body || "{}");
+    const args = await readArguments(request, body);
     const token = request.headers.authorization?.replace("Bearer ", "");
     const [, id] = line.match(ROUTES[method].request);
     calls.push({ method, args });
@@ -89,6 +89,7 @@ export async function startFeishu({
 
     const result = tenant.judge(method, () => api.call(method, token, args, id));
     if (fault.loseReply) return response.destroy();
+    if (Buffer.isBuffer(result)) return response.writeHead(200).end(result);
     if (!(result instanceof Refusal)) return sendJson(response, 200, { code: 0, msg: "success", ...result });
     sendJson(response, ROUTES[method].isOpen ? 200 : 400, { code: result.code, msg: result.message });
   }
@@ -125,6 +126,8 @@ export async function startFeishu({
     refusals: tenant.refusals,
     /** Every REST call, as `{ method, args }`. The methods are the keys of ROUTES. */
     calls,
+    /** What the app has asked for of the files in messages. */
+    downloads: () => calls.filter(({ method }) => method === "download"),
     /** May be changed at any time. */
     shapes: tenant.shapes,
     slashCommands: api.slashCommands,
@@ -170,6 +173,12 @@ export async function startFeishu({
     up: () => listen(port),
     close: down,
   };
+}
+
+async function readArguments({ headers }, body) {
+  if (!headers["content-type"]?.startsWith("multipart/form-data")) return JSON.parse(String(body) || "{}");
+  const { file, ...fields } = Object.fromEntries(await new Response(body, { headers }).formData());
+  return { ...fields, file: file instanceof Blob ? Buffer.from(await file.arrayBuffer()) : file };
 }
 
 function sendJson(response, status, answer, headers = {}) {

@@ -16,6 +16,11 @@ export const ROUTES = {
   },
   reply: { request: /^POST \/open-apis\/im\/v1\/messages\/(\w+)\/reply$/, scope: "im:message:send_as_bot" },
   patch: { request: /^PATCH \/open-apis\/im\/v1\/messages\/(\w+)$/, scope: "im:message:send_as_bot" },
+  upload: { request: /^POST \/open-apis\/im\/v1\/files$/, scope: "im:resource" },
+  download: {
+    request: /^GET \/open-apis\/im\/v1\/messages\/(\w+\/resources\/\w+\?type=\w+)$/,
+    scope: "im:message:readonly",
+  },
   botInfo: { request: /^GET \/open-apis\/bot\/v3\/info$/ },
   scopes: { request: /^GET \/open-apis\/application\/v6\/scopes$/ },
   listSlash: {
@@ -48,16 +53,25 @@ export function createOpenApi(tenant, sockets) {
     return content;
   }
 
+  const BODIES = {
+    interactive: (content) => ({ card: parseCard(content) }),
+    text: (content) => ({ text: audited(JSON.parse(content)).text }),
+    file(content) {
+      const file = tenant.files.get(JSON.parse(content).file_key);
+      if (!file) throw new Refusal(230001, "invalid file_key");
+      return { file };
+    },
+  };
+
   function send(to, { msg_type, content, uuid }, place) {
-    if (!["interactive", "text"].includes(msg_type) || uuid?.length > 50)
+    if (!["interactive", "text", "file"].includes(msg_type) || uuid?.length > 50)
       throw new Refusal(230001, "invalid parameter");
     if (tenant.users.get(to)?.hasLeft) {
       throw to.startsWith("oc_")
         ? new Circumstance(230002, "The bot is not in the group")
         : new Circumstance(230029, "The user has resigned");
     }
-    const body =
-      msg_type === "text" ? { text: audited(JSON.parse(content)).text } : { card: parseCard(content) };
+    const body = BODIES[msg_type](content);
     const first = uuids.get(uuid);
     if (first && now() - first.sentAt < HOUR_MS) {
       return { data: shapes.repeatedUuid === "first" ? { message_id: first.id } : {} };
@@ -104,6 +118,22 @@ export function createOpenApi(tenant, sockets) {
       else if (shapes.patchDuringPress === "lock")
         throw new Refusal(230099, "ErrCode: 11310; ErrMsg: card action is lock");
       return { data: {} };
+    },
+
+    upload({ file_type, file_name, file }) {
+      if (file_type !== "stream" || !file_name || !Buffer.isBuffer(file) || file.length === 0)
+        throw new Refusal(234001, "Invalid request param");
+      const file_key = tenant.newId("file");
+      tenant.files.set(file_key, { name: file_name, content: file });
+      return { data: { file_key } };
+    },
+
+    download(_, path) {
+      const [messageId, , key, type] = path.split(/\/|\?type=/);
+      const isInMessage = tenant.messages.get(messageId)?.content.includes(key);
+      if (!isInMessage || key.startsWith("img") !== (type === "image"))
+        throw new Refusal(234003, "File not in msg");
+      return tenant.files.get(key).content;
     },
 
     botInfo: () => ({ bot: { activate_status: 2, app_name: "Intray", open_id: "ou_bot" } }),

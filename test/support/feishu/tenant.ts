@@ -10,6 +10,8 @@ export const chatOf = (address) => (address.startsWith("oc_") ? address : `oc_${
 export class Tenant {
   readonly users = new Map();
   readonly messages = new Map();
+  /** By key, as `{ name, content }`. */
+  readonly files = new Map();
   readonly refusals = [];
   #changes = new EventEmitter().setMaxListeners(0);
   #serial = 0;

@@ -25,11 +25,21 @@ export class User {
 
   /** What the bot has posted to them, oldest first. */
   get messages() {
-    const theirs = [...this.#tenant.messages.values()].filter(({ to, from }) => to === this.id && !from);
-    return theirs.map(({ id, card, text, edits, parent }) => ({
-      ...{ id, edits, parent },
-      ...(card ? readCard(card, this.#tenant.shapes) : readText(text)),
-    }));
+    return this.#posted
+      .filter(({ file }) => !file)
+      .map(({ id, card, text, edits, parent }) => ({
+        ...{ id, edits, parent },
+        ...(card ? readCard(card, this.#tenant.shapes) : readText(text)),
+      }));
+  }
+
+  /** The files among that, as `{ name, content, parent }`. */
+  get files() {
+    return this.#posted.flatMap(({ file, parent }) => (file ? { ...file, parent } : []));
+  }
+
+  get #posted() {
+    return [...this.#tenant.messages.values()].filter(({ to, from }) => to === this.id && !from);
   }
 
   /** Waits for text in a message, newest first, and returns that; or else in a toast, returned as `{ text }`. */
@@ -60,6 +70,22 @@ export class User {
     return this.#type(this.id, "im:message.p2p_msg:readonly", text, thread, { chat_type: "p2p", ...message });
   }
 
+  /** Sends one file, or else pictures, which have no name, with or without words. Each is `{ name, content }`. */
+  share(files, text = "", { thread } = {}) {
+    const parts = files.map(({ name, content }) => {
+      const key = this.#tenant.newId(name ? "file" : "img");
+      this.#tenant.files.set(key, { name, content: Buffer.from(content) });
+      return name ? { file_key: key, file_name: name } : { image_key: key };
+    });
+    const isLone = !text && files.length === 1;
+    if (!isLone && files.some(({ name }) => name))
+      throw new Error("Feishu sends a file in a message of its own");
+    const [message_type, content] = isLone
+      ? [files[0].name ? "file" : "image", parts[0]]
+      : ["post", { content: [[{ tag: "text", text }], parts.map((part) => ({ tag: "img", ...part }))] }];
+    return this.say("", { thread, message: { message_type, content: JSON.stringify(content) } });
+  }
+
   /** Types in a group, after the bot's name. */
   mention(group, text, { thread } = {}) {
     const mentions = [{ key: "@_user_1", id: { open_id: "ou_bot" }, name: "Intray", mentioned_type: "bot" }];
@@ -74,7 +100,7 @@ export class User {
     if (!manifest.scopes.tenant.includes(scope)) throw new Error(`The app lacks ${scope}`);
     const id = this.#tenant.newId("om");
     const root = thread && (messages.get(thread.id).root ?? thread.id);
-    messages.set(id, { id, to, from: this.id, root });
+    messages.set(id, { id, to, from: this.id, root, content: fields.content });
     await this.#sockets.notify("im.message.receive_v1", {
       sender: { sender_id: { open_id: this.id }, sender_type: "user" },
       message: {

@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { text as readBody } from "node:stream/consumers";
+import { buffer as readBody } from "node:stream/consumers";
 import { Refusal } from "./block-kit.ts";
 import { postSigned } from "./requests.ts";
 import { Sockets } from "./sockets.ts";
@@ -65,7 +65,16 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
     const body = await readBody(request).catch(() => undefined);
     if (body === undefined) return;
     if (request.url.startsWith("/api/")) {
-      serveMethod(request.url.slice("/api/".length), body, request, response);
+      serveMethod(request.url.slice("/api/".length), String(body), request, response);
+    } else if (request.url.startsWith("/upload/")) {
+      workspace.files.upload(request.url, body, response);
+    } else if (request.method === "GET") {
+      const isBot = request.headers.authorization === `Bearer ${TOKENS.bot}`;
+      workspace.files.download(
+        request.url,
+        isBot && manifest.oauth_config.scopes.bot.includes("files:read"),
+        response,
+      );
     } else {
       const refusal = workspace.judge("response_url", () => workspace.respond(request.url, JSON.parse(body)));
       response.writeHead(refusal ? 404 : 200).end(refusal?.code ?? "ok");
@@ -101,6 +110,8 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
     refusals: workspace.refusals,
     /** Every Web API call, as `{ method, args }`. */
     calls,
+    /** What the app has asked the file host for. */
+    downloads: () => workspace.files.fetched,
     /** Raw access to Socket Mode, for tests of the adapter itself. */
     sockets,
 

@@ -30,6 +30,11 @@ export class User {
     return this.#member.messages.filter(({ bot_id }) => bot_id === BOT.bot_id).map(readMessage);
   }
 
+  /** What the bot has shared with them, as `{ name, content, threadTs }`. */
+  get files() {
+    return this.#workspace.files.sharedIn(this.#member.channel);
+  }
+
   get ephemerals() {
     return this.#member.ephemerals.map(readMessage);
   }
@@ -98,6 +103,12 @@ export class User {
     const { edits: _, ...message } = this.#workspace.addMessage(this.#member, fields);
     await this.#sockets.notify({ ...message, channel_type: "im", ...event }, this.#team);
     return message;
+  }
+
+  /** Sends files, each `{ name, content }`, with or without words. */
+  share(files, text = "", { thread } = {}) {
+    const held = files.map((file) => this.#workspace.files.hold(file));
+    return this.say(text, { thread, event: { subtype: "file_share", files: held } });
   }
 
   /** Types in a channel, after the bot's name. */

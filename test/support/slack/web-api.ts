@@ -9,6 +9,7 @@ const HISTORY_SCOPES = { D: "im:history", C: "channels:history", G: "groups:hist
 export function scopeFor(method, { channel = "" }) {
   if (/^conversations\.(history|replies)$/.test(method)) return HISTORY_SCOPES[channel[0]];
   if (method === "conversations.open") return "im:write";
+  if (method.startsWith("files.")) return method === "files.info" ? "files:read" : "files:write";
   return method.startsWith("chat.") ? "chat:write" : undefined;
 }
 
@@ -37,6 +38,8 @@ export function createWebApi({ workspace, sockets, manifest, revoked }) {
   }
 
   const methods = {
+    ...workspace.files.methods,
+
     "auth.test": () => ({ team_id: TEAM, ...BOT }),
 
     "apps.connections.open": () => ({ url: sockets.issueUrl() }),
@@ -131,7 +134,9 @@ export function createWebApi({ workspace, sockets, manifest, revoked }) {
 export function parseArguments(body) {
   return Object.fromEntries(
     [...new URLSearchParams(body)].map(([name, value]) => {
-      const isJson = /^(blocks|view|metadata|mrkdwn|link_names|unfurl_\w+|include_all_metadata)$/.test(name);
+      const isJson = /^(blocks|files|view|metadata|mrkdwn|link_names|unfurl_\w+|include_all_metadata)$/.test(
+        name,
+      );
       return [name, isJson ? JSON.parse(value) : value];
     }),
   );

@@ -1,5 +1,6 @@
 // The state of one Slack workspace, and the rules that hold however the app reaches it.
 import { checkMessage, checkView, Refusal } from "./block-kit.ts";
+import { Files } from "./files.ts";
 
 export const TEAM = "T_INTRAY";
 export const BOT = { user_id: "U_BOT", bot_id: "B_BOT" };
@@ -14,6 +15,7 @@ export class Workspace {
   now: () => number;
   origin = "";
   refusals: string[] = [];
+  files = new Files(this);
   #members = new Map();
   #triggers = new Map();
   #responseUrls = new Map();

@@ -1,0 +1,46 @@
+// The files that go with a letter.
+import type { AttachmentRow, ParcelRow } from "../store/chat-tables.ts";
+import type { Db, Tx } from "../store/store.ts";
+import { Refusal } from "../words/refusal.ts";
+
+export type Attachment = Pick<AttachmentRow, "number" | "name" | "size">;
+
+export function attachmentsOf(db: Db, runId: string): Promise<Attachment[]> {
+  return db
+    .selectFrom("attachments")
+    .select(["number", "name", "size"])
+    .where("runId", "=", runId)
+    .orderBy("number")
+    .execute();
+}
+
+export async function getAttachment(db: Db, runId: string, number: number): Promise<AttachmentRow> {
+  const attachment = await db
+    .selectFrom("attachments")
+    .selectAll()
+    .where((eb) => eb.and({ runId, number }))
+    .executeTakeFirst();
+  if (!attachment) throw new Refusal("not_found", "The letter has no such attachment.");
+  return attachment;
+}
+
+/** Sends a run's files to a person's chat, but none that they have, or that is on its way. */
+export async function sendAttachments(
+  tx: Tx,
+  { runId, person, under }: Pick<ParcelRow, "runId" | "person" | "under">,
+): Promise<void> {
+  const fresh = { state: "unsent", under, upload: null, failures: 0, notBefore: 0, askedAt: tx.now } as const;
+  for (const { number } of await attachmentsOf(tx.db, runId)) {
+    await tx.db
+      .insertInto("parcels")
+      .values({ runId, number, person, ...fresh })
+      .onConflict((row) =>
+        row
+          .columns(["runId", "number", "person"])
+          .doUpdateSet(fresh)
+          .where("parcels.state", "in", ["failed", "dropped"]),
+      )
+      .execute();
+    tx.wake("outbox");
+  }
+}

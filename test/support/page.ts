@@ -1,0 +1,23 @@
+import { signInPath } from "../../src/http/sign-in.ts";
+import { TOKEN } from "./api.ts";
+
+/** The local page as one signed-in person, with no browser. */
+export async function signIn(intray, person) {
+  const send = (path, options) => fetch(intray.service().url + path, { redirect: "manual", ...options });
+  const welcome = await send(signInPath(TOKEN, person, intray.clock.now()));
+  const cookie = welcome.headers.get("Set-Cookie").split(";")[0];
+  const get = (path) => send(path, { headers: { cookie } });
+  return {
+    get,
+    read: async (path) => (await get(path)).text(),
+    /** Posts a form's fields, and waits for all that follows. */
+    act: (fields) =>
+      intray.after(
+        send("/act", {
+          method: "POST",
+          headers: { cookie, Origin: intray.service().url },
+          body: fields instanceof FormData ? fields : new URLSearchParams(fields),
+        }),
+      ),
+  };
+}
