@@ -67,7 +67,7 @@ function lineBlocks(
     brief(cronInWords(cron, words), 200) + (timezone === reader.timezone ? "" : ` (${timezone})`);
   const times = next.map((time) => moment(time, reader.timezone, words));
   const details = [
-    paused ? say.paused : times.length > 0 && say.next(times.join(" · "), reader.timezone),
+    times.length > 0 && say.next(times.join(" · "), reader.timezone),
     say.runs(skill, owner, visible(brief(input, 120))),
     !isSetInChat(name) && say.fromFile,
     brief(fault ?? "", 200),
@@ -77,7 +77,10 @@ function lineBlocks(
     ...(isSetInChat(name) ? [button(say.remove, "remove-schedule", subject, "danger")] : []),
   ];
   return [
-    { kind: "text", spans: [{ text: name, bold: true }, { text: ` · ${rhythm}` }] },
+    {
+      kind: "text",
+      spans: [{ text: paused ? say.paused(name) : name, bold: true }, { text: ` · ${rhythm}` }],
+    },
     ...details.flatMap((text): Block[] => (text ? [{ kind: "note", text }] : [])),
     { kind: "buttons", buttons },
     { kind: "divider" },

@@ -132,6 +132,7 @@ describe("a letter", () => {
       run: { ...RUN, id: "r1", status: "done", text: markdown },
       calls: [],
       waiting: [],
+      attachments: [],
       letter: { id: "l1", links: "[]", readAt: null },
     };
     return fitCard((room) => letterCard(view, room, en, secrets), slack, "message");

@@ -28,6 +28,7 @@ onBothPlatforms(({ start, people }) => {
     expect(model.requests[0].input).toContain("Check <the> orders");
     await ops.press(list, "Pause");
     const paused = await ops.sees("Paused support#1.");
+    expect(paused.text).toContain("support#1 (paused)");
     expect(paused.text).not.toContain("Next:");
     expect((await intray.get("/status")).triggers).toMatchObject([{ name: "support#1", nextAt: null }]);
 

@@ -91,8 +91,14 @@ test("by hand, a wrong ID, secret, platform, bot and scope are each named and tr
   feishu.fail("botInfo", { code: 11205 });
   await operator.answers("when the version is published");
   expect(await operator.answers("What next?")).toContain("Add the Bot feature");
-  await operator.sees("The app lacks im:message:send_as_bot, im:message.group_at_msg:readonly.");
-  manifest.scopes.tenant.push("im:message:send_as_bot", "im:message.group_at_msg:readonly");
+  const lacking = [
+    "im:message:send_as_bot",
+    "im:message.group_at_msg:readonly",
+    "im:message:readonly",
+    "im:resource",
+  ];
+  await operator.sees(`The app lacks ${lacking.join(", ")}.`);
+  manifest.scopes.tenant.push(...lacking);
   await operator.answers("What next?");
   expect(await operator.sees("Waiting for the code")).toContain("the / menu stays empty");
   expect(parse(home.read(".env"))).toEqual(feishu.env);

@@ -10,7 +10,7 @@ export const schedules = {
   pause: "Pause",
   resume: "Resume",
   remove: "Remove",
-  paused: "Paused.",
+  paused: (name: string) => `${name} (paused)`,
   next: (times: string, zone: string) => `Next: ${times} (${zone})`,
   runs: (skill: string, owner: string, input: string) =>
     `Runs ${skill} for ${owner}${input ? `: ${input}` : "."}`,

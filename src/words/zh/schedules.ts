@@ -9,7 +9,7 @@ export const schedules: typeof english = {
   pause: "暂停",
   resume: "恢复",
   remove: "删除",
-  paused: "已暂停。",
+  paused: (name) => `${name}（已暂停）`,
   next: (times, zone) => `接下来：${times}（${zone}）`,
   runs: (skill, owner, input) => `为 ${owner} 运行 ${skill}${input ? `：${input}` : "。"}`,
   fromFile: "它写在 intray.yaml 中，只能在那里修改或删除。",
