@@ -42,8 +42,7 @@ test("the main job: pick a skill, edit its card, get the answer, see a silent ru
   );
   await lead.slash("");
   const picker = await lead.form();
-  const choice = picker.blocks.find((block) => block.element?.options).element.options[0].text.text;
-  expect(await lead.submit({ Skill: choice, Input: "Write the plan down" })).toEqual({});
+  expect(await lead.submit({ Skill: "assistant", Input: "Write the plan down" })).toEqual({});
   await lead.sees("approve write_file?");
   const card = lead.messages.at(-1);
   expect(card.text).toMatch(
