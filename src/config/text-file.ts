@@ -15,7 +15,9 @@ export function readTextFile(path: string): string | undefined {
     throw new FileError([errorIn(path, null, `Cannot read this file: ${messageOf(error)}.`)]);
   }
   try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    // The decoder takes off one mark, and a file that was converted may have two.
+    return text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
   } catch {
     throw new FileError([errorIn(path, null, "This file is not UTF-8 or UTF-16 text. Save it as UTF-8.")]);
   }

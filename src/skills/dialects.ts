@@ -16,7 +16,7 @@ export interface Translation {
 }
 
 const TWINS = { "pizza-bot-tools": "tools", "pizza-bot-interrupt-on": "interruptOn" };
-const CLAUDE_MODEL = /^(sonnet|opus|opusplan|haiku|claude-[\w.-]+)(\[1m\])?$/i;
+const CLAUDE_MODEL = /^(sonnet|opus|opusplan|haiku|claude[ -][\w .-]+)(\[1m\])?$/i;
 
 export function translate(yaml: YamlFile): Translation {
   const written = yaml.value();

@@ -22,7 +22,7 @@ export function mayBeSetting(key: string): boolean {
 
 function meantBy(key: string): string | undefined {
   // Words in their own right, which other programs use.
-  if (/^(mode|match|batch|patch|posts)$/i.test(key)) return undefined;
+  if (/^(modes?|[mbp]atch|host|[cp]osts|program)$/i.test(key)) return undefined;
   return nearest(key, ["interruptOn"], 4) ?? nearest(key, SETTINGS, 1);
 }
 

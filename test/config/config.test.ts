@@ -50,6 +50,7 @@ test("a key alone chooses a model", () => {
 
 test.each([
   ["a byte-order mark", Buffer.from(`\uFEFF${SAMPLE}`)],
+  ["three byte-order marks", Buffer.from(`\uFEFF\uFEFF\uFEFF${SAMPLE}`)],
   ["Windows line ends", Buffer.from(SAMPLE.replaceAll("\n", "\r\n"))],
   ["UTF-16", Buffer.from(`\uFEFF${SAMPLE}`, "utf16le")],
   ["big-endian UTF-16", Buffer.from(`\uFEFF${SAMPLE}`, "utf16le").swap16()],

@@ -78,7 +78,7 @@ test.each([
   'metadata: {"a": {"b": 1}',
   "version: 1\nversion: 2",
   "\n<example>\nuser: “Hi” there\nuser: again: yes\n</example>",
-  "mode: agent",
+  "mode: agent\nhost: editor",
   "mcp:\n  docs: { command: npx }",
   "model: sonnet",
 ])("another program's %j costs a warning, and nothing else", (header) => {
