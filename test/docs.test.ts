@@ -20,9 +20,9 @@ function examples(language) {
 test.each(examples("yaml"))("the intray.yaml in %s loads", (_, text) => {
   const home = makeHome({ "intray.yaml": text });
   mkdirSync(join(home.workspace, "reports"), { recursive: true });
-  expect(() =>
-    loadConfig(home.paths, { ALERTS_SECRET: "an-example", MAIL_PASSWORD: "an-example" }),
-  ).not.toThrow();
+  const variables = [...text.matchAll(/\$\{(\w+)/g)].map(([, name]) => [name, "an-example"]);
+  const people = /^people:/m.test(text) ? "" : "people: { lead: { admin: true }, ops: {} }\n";
+  expect(() => loadConfig(home.paths, Object.fromEntries(variables), people + text)).not.toThrow();
 });
 
 test.each(examples("markdown"))("the skill in %s loads without a warning", (_, text) => {

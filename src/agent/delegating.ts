@@ -1,5 +1,5 @@
 // Starts the run that a call to `builtin:delegate` asks for. The call stays started until that run ends.
-import { findPerson, mayStart } from "../config/config.ts";
+import { findPerson, isSetInChat, mayStart } from "../config/config.ts";
 import { delegatorsOf } from "../inbox/delegation.ts";
 import { argsOf, callsOf, endCall, moveCall } from "../inbox/ledger.ts";
 import { checkInput, shareAttendance, startRun } from "../inbox/runs.ts";
@@ -50,7 +50,8 @@ async function checkedTask(
   checkInput(input);
 
   const owner = findPerson(config(), run.owner);
-  if (!run.trigger && owner && !mayStart(owner, id))
+  const isOperatorsChoice = run.trigger !== null && !isSetInChat(run.trigger);
+  if (!isOperatorsChoice && owner && !mayStart(owner, id))
     throw new Refusal("forbidden", phrase("notYourSkill", id));
   if ((await delegatorsOf(tx.db, run)).length >= DEEPEST)
     throw new Refusal("invalid", `A task can be handed on only ${DEEPEST} times.`);

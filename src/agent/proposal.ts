@@ -18,6 +18,7 @@ export interface Situation {
   events: unknown[];
   /** Its trigger's. */
   vars: JsonObject;
+  isRedacted: boolean;
   fingerprint: string;
   /** The runs before it in its thread, oldest first. */
   earlier: { run: RunRow; history: Turn[] }[];

@@ -28,9 +28,19 @@ export async function propose(job: Job, step: number): Promise<"proposed" | "end
   const earlier = await earlierInThread(store.db, run);
   const events = await eventsOf(store.db, earlier[0]?.run ?? run);
   const { trigger } = earlier[0]?.run ?? run;
-  const vars = config().triggers.find(({ name }) => name === trigger)?.vars ?? {};
+  const { vars = {}, redact } = config().triggers.find(({ name }) => name === trigger) ?? {};
   const fingerprint = await fingerprintOfRun(store.db, run);
-  const situation: Situation = { run, history, earlier, events, vars, fingerprint, timezone, locale };
+  const situation: Situation = {
+    run,
+    history,
+    earlier,
+    events,
+    vars,
+    isRedacted: !!redact,
+    fingerprint,
+    timezone,
+    locale,
+  };
   const watchCall = nextWatchCall(job, situation);
   const watch = watchCall ? undefined : await watched(job, situation);
   const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));

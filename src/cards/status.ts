@@ -29,6 +29,7 @@ export interface Status {
     name: string;
     lastRun: { id: string; at: number; status: RunStatus } | null;
     nextAt: number | null;
+    paused: boolean;
     fault: string | null;
   }[];
 }
@@ -72,8 +73,8 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
       ),
       ...section(
         say.triggers,
-        status.triggers.map(({ name, lastRun, nextAt, fault }) => [
-          name,
+        status.triggers.map(({ name, lastRun, nextAt, paused, fault }) => [
+          paused ? words.schedules.paused(name) : name,
           [
             lastRun ? say.lastRun(when(lastRun.at), words.runStatus[lastRun.status]) : say.neverRan,
             nextAt === null ? "" : say.nextRun(when(nextAt)),

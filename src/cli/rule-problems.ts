@@ -54,7 +54,11 @@ export function* ruleProblems(
     }
     const tools = offer.tools.filter(({ ref }) => matchesRef(rule.tool, ref));
     for (const name of Object.keys(rule.args)) {
-      if (!tools.some(({ schema }) => declares(schema, name.split(".").at(-1) ?? "")))
+      if (
+        !tools.some(({ schema }) =>
+          declares(schema, name.split(".").findLast((part) => !/^\d+$/.test(part)) ?? ""),
+        )
+      )
         yield warn(`No tool that this rule names has an argument "${name}".`);
     }
   }

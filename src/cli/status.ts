@@ -29,10 +29,10 @@ function statusToText({
       cause ?? "",
     ]),
     Connections: connections.map(({ name, fault }) => [name, fault ?? "connected"]),
-    Triggers: triggers.map(({ name, lastRun, nextAt, fault }) => [
+    Triggers: triggers.map(({ name, lastRun, nextAt, paused, fault }) => [
       name,
       lastRun ? `last ${lastRun.at} (${lastRun.status})` : "never run",
-      nextAt ? `next ${nextAt}` : "",
+      nextAt ? `next ${nextAt}` : paused ? "paused" : "",
       fault ?? "",
     ]),
     "Spent today": [

@@ -8,6 +8,7 @@ import { capsFor } from "../policy/caps.ts";
 import { outstandingMessages } from "../store/outbox.ts";
 import type { Db } from "../store/store.ts";
 import { mailboxFault } from "../triggers/mail/faults.ts";
+import { forbiddenToOwner } from "../triggers/scheduler.ts";
 import { nextSlot } from "../triggers/slots.ts";
 import { type Phrase, say, WORDS } from "../words/phrase.ts";
 import type { CommandDeps } from "./operations.ts";
@@ -29,6 +30,7 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
       .selectFrom("runs")
       .select(["id", "createdAt as at", "status"])
       .where("trigger", "=", trigger.name)
+      .where("origin", "!=", "delegate")
       .orderBy("seq", "desc")
       .limit(1)
       .executeTakeFirst();
@@ -36,7 +38,10 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
       name: trigger.name,
       lastRun: lastRun ?? null,
       nextAt: (isSchedule(trigger) && nextSlot(trigger, deps.clock.now())) || null,
-      fault: worded(deps.catalogue.faultOf(trigger.skill)),
+      paused: !!trigger.paused,
+      fault: trigger.paused
+        ? null
+        : worded(forbiddenToOwner(trigger, deps.config()) ?? deps.catalogue.faultOf(trigger.skill)),
     });
   }
   const healthy =

@@ -3,6 +3,7 @@ import type { CurrentConfig } from "../config/config.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { either } from "../lib/text.ts";
 import { approversIn, consult } from "../policy/rules.ts";
+import { parseSkill } from "../skills/skill.ts";
 import { recordEvent } from "../store/events.ts";
 import { wakeRun } from "../store/queue.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -15,6 +16,8 @@ import {
   toJson,
 } from "../store/tables.ts";
 import { allFaults, editFaults } from "../tools/arguments.ts";
+import { findBuiltin } from "../tools/builtins/index.ts";
+import { READ_SKILL_FILE } from "../tools/builtins/read-skill-file.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { closeAction, getAction, isDailyCap } from "./actions.ts";
@@ -23,7 +26,7 @@ import { cancelRun } from "./endings.ts";
 import { findCall, moveCall } from "./ledger.ts";
 import { liftCap } from "./parking.ts";
 import { recipientsOfAction } from "./recipients.ts";
-import { attend, getRun } from "./runs.ts";
+import { attend, getRun, skillTextOf } from "./runs.ts";
 import { countAgainst, countApproval } from "./trust.ts";
 
 export const LONGEST_MESSAGE = 10_000;
@@ -122,6 +125,8 @@ async function requireLeaveToEdit(
   const run = await getRun(store.db, action.runId);
   requireOpen(action);
   checkDecision(action, run, { type: "edit", args });
+  const overreach = await overreachOf({ store, config }, run, action.tool, args);
+  if (overreach) throw new Refusal("invalid", overreach, { "": overreach });
   const call = { skill: run.skill, tool: action.tool, schema: fromJson(action.schema) };
   const ruling = consult(config().rules, { ...call, args });
   const approvers = approversIn(ruling, run.owner);
@@ -136,6 +141,20 @@ async function requireLeaveToEdit(
   if (!cause) return;
   const attempt = { editedArgs: toJson(args), rule: ruling.denied?.text };
   await refuse(store, action, actor, new Refusal("invalid", cause, { "": cause }), attempt);
+}
+
+/** A built-in tool would refuse such an edit when it is called, and by then the Action would be closed. */
+async function overreachOf(
+  { store: { db }, config }: DecisionDeps,
+  run: RunRow,
+  tool: string,
+  args: JsonObject,
+): Promise<string | undefined> {
+  const builtin = findBuiltin(tool);
+  if (!builtin || tool === READ_SKILL_FILE.ref) return undefined;
+  const { reach } = parseSkill(run.skill, "SKILL.md", await skillTextOf(db, run)).skill;
+  const vetted = await builtin.vet(args, { db, run, reach, config: config(), skillFolder: undefined });
+  return "fault" in vetted ? vetted.fault : undefined;
 }
 
 async function refuse(

@@ -1,12 +1,9 @@
 import { type Kysely, sql } from "kysely";
 import first from "./migrations/001-first.ts";
-import mail from "./migrations/002-mail.ts";
-import logins from "./migrations/003-logins.ts";
-import chat from "./migrations/004-chat.ts";
 import type { Tables } from "./tables.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
-const MIGRATIONS = [first, mail, logins, chat];
+const MIGRATIONS = [first];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {
   await db.transaction().execute(async (tx) => {

@@ -3,9 +3,9 @@
 
 import type { JsonObject } from "../lib/json.ts";
 import { type Phrase, say, type Words } from "../words/phrase.ts";
-import type { ChatTables } from "./chat-tables.ts";
-import type { LoginTables } from "./logins-tables.ts";
-import type { MailTables } from "./mail-tables.ts";
+import type { ChatTables } from "./tables/chat.ts";
+import type { LoginTables } from "./tables/logins.ts";
+import type { MailTables } from "./tables/mail.ts";
 
 declare const content: unique symbol;
 export type Json<T> = string & { readonly [content]: T };

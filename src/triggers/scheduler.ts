@@ -6,6 +6,7 @@ import {
   isSetInChat,
   mayStart,
   type Schedule,
+  type Trigger,
 } from "../config/config.ts";
 import { cancelRun } from "../inbox/endings.ts";
 import { callsOf } from "../inbox/ledger.ts";
@@ -116,7 +117,7 @@ export class Scheduler {
 }
 
 /** A schedule from chat can start only what its owner still may by hand. */
-export function forbiddenToOwner({ name, owner, skill }: Schedule, config: Config): Phrase | undefined {
+export function forbiddenToOwner({ name, owner, skill }: Trigger, config: Config): Phrase | undefined {
   const person = findPerson(config, owner);
   return isSetInChat(name) && !(person && mayStart(person, skill))
     ? phrase("notYourSkill", skill)

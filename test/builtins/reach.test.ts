@@ -116,8 +116,10 @@ describe("exec", () => {
     ]);
 
     await intray.run("ops");
-    await intray.decide((await intray.actions())[0], "edit", { args: { program: "touch", args: ["made"] } });
-    expect(intray.model.results[1]).toContain("Nothing was done.");
+    const edit = await intray.decide((await intray.actions())[0], "edit", {
+      args: { program: "touch", args: ["made"] },
+    });
+    expect([edit.status, await intray.actions()]).toMatchObject([422, [{ args: { program: "echo" } }]]);
     expect(existsSync(join(intray.home.workspace, "made"))).toBe(false);
   });
 

@@ -123,10 +123,15 @@ test("check finds nothing wrong with a home that does not exist, and does not cr
   const world = { home: makeHome() };
   const { code, json } = await cli(world, "check", "--json");
   expect([code, existsSync(world.home.root)]).toEqual([0, false]);
-  expect(json().skills.map(({ id, ready }) => [id, ready])).toEqual([
-    ["assistant", false],
-    ["folder-watch", true],
-    ["note", true],
+  const named = (isReady) => json().skills.flatMap(({ id, ready }) => (ready === isReady ? id : []));
+  expect(named(true)).toEqual(["folder-watch", "note", "site-watch"]);
+  expect(named(false)).toEqual([
+    "alert-triage",
+    "assistant",
+    "browser",
+    "error-to-issue",
+    "mail-triage",
+    "pr-brief",
   ]);
 });
 

@@ -78,9 +78,11 @@ describe.skipIf(!HAS_DOVECOT)("a reply", () => {
     await intray.after(lead.say("Tell her one more thing", { thread: card }));
     const [followUp] = await intray.actions();
     expect(followUp.args.to).toEqual(["ann@example.test"]);
-    model.script(say("It was not sent."));
-    await intray.decide(followUp, "edit", { args: { ...followUp.args, to: ["eve@elsewhere.test"] } });
-    expect(model.results.at(-1)).toContain("Nothing was done");
+    const edit = await intray.decide(followUp, "edit", {
+      args: { ...followUp.args, to: ["eve@elsewhere.test"] },
+    });
+    expect([edit.status, await intray.actions()]).toMatchObject([422, [{ id: followUp.id }]]);
+    expect(JSON.stringify(model.requests)).not.toMatch(/ann@|1234567890/);
     expect(smtp.taken).toHaveLength(2);
   });
 

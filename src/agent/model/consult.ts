@@ -1,14 +1,20 @@
 // Puts a thread before its model in a form that the model takes.
+
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
 import { nameOfModel } from "../../config/providers.ts";
 import type { ConfigFile } from "../../config/schema.ts";
 import { imagesOfTurn } from "../../inbox/images.ts";
+import type { Turn } from "../../inbox/ledger.ts";
+import { type JsonObject, mapStrings } from "../../lib/json.ts";
 import type { Spent } from "../../policy/caps.ts";
 import { BYTES_PER_TOKEN } from "../../policy/compaction.ts";
 import type { Model } from "../../policy/readiness.ts";
+import { redactText } from "../../policy/redaction.ts";
+import { fromJson, type Json, toJson } from "../../store/tables.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { READ_RESULT } from "../../tools/builtins/read-result.ts";
 import { READ_SKILL_FILE, skillFilesIn } from "../../tools/builtins/read-skill-file.ts";
+import { SEND_MAIL } from "../../tools/builtins/send-mail.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Job } from "../job.ts";
 import type { Situation } from "../proposal.ts";
@@ -36,9 +42,10 @@ export async function consult(job: Job, model: Model, situation: Situation): Pro
   const fixed = Buffer.byteLength(system + JSON.stringify(granted));
   let room = Math.max(LEAST_ROOM, model.access.contextWindow * SHARE_OF_WINDOW * BYTES_PER_TOKEN - fixed);
   let images = await imagesOfTurn(deps.store.db, situation.history.at(-1));
+  const shown = situation.isRedacted ? withoutSenders(situation) : situation;
 
   for (;;) {
-    const { messages, isAbridged } = transcript(system, situation, room, images);
+    const { messages, isAbridged } = transcript(system, shown, room, images);
     const offered = isAbridged ? [...granted, job.tool(READ_RESULT.ref)] : granted;
     const tools = [...new Map(offered.map((tool) => [tool.ref, tool])).values()];
     try {
@@ -51,6 +58,28 @@ export async function consult(job: Job, model: Model, situation: Situation): Pro
       else throw error;
     }
   }
+}
+
+/** A reply is addressed from the mail as it came. What was masked there must not reach the model this way. */
+function withoutSenders(situation: Situation): Situation {
+  const maskArgs = (args: Json<JsonObject>): Json<JsonObject> =>
+    toJson(Object(mapStrings(fromJson(args), redactText)));
+  const masked = (history: Turn[]): Turn[] =>
+    history.map((turn) => ({
+      ...turn,
+      calls: turn.calls.map((call) =>
+        call.tool === SEND_MAIL.ref
+          ? {
+              ...call,
+              proposedArgs: maskArgs(call.proposedArgs),
+              editedArgs: call.editedArgs && maskArgs(call.editedArgs),
+              result: call.result && redactText(call.result),
+            }
+          : call,
+      ),
+    }));
+  const earlier = situation.earlier.map(({ run, history }) => ({ run, history: masked(history) }));
+  return { ...situation, earlier, history: masked(situation.history) };
 }
 
 /** What Anthropic and Bedrock charge for writing to the cache, against plain input. */
