@@ -32,7 +32,8 @@ beforeAll(async () => {
   for (const [name, [program, ...rest]] of Object.entries(SERVERS)) {
     const folder = dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
     const args = [LOOPBACK_GUARD, join(folder, program), ...rest];
-    const server = new McpServer("real", { command: process.execPath, args, env: {}, cwd: tmpdir() }, deps);
+    const launch = { command: process.execPath, args, env: {}, cwd: tmpdir(), callTimeoutMs: 60_000 };
+    const server = new McpServer("real", { ...launch, tools: ["*"], disabledTools: [] }, deps);
     await server.attempt;
     tools.push(...server.offer.tools);
     await server.stop();
@@ -67,7 +68,7 @@ function valuesOf(schema) {
 }
 
 test("every tool's schema is understood", () => {
-  expect(tools).toHaveLength(61);
+  expect(tools).toHaveLength(62);
   const unchecked = tools.filter(({ schema }) =>
     schema.required?.some((name) => !argumentFaults(schema, {})[name]),
   );

@@ -35,7 +35,7 @@ describe.skipIf(!HAS_DOVECOT)("a reply", () => {
     expect(model.requests.at(-1).input).not.toMatch(/ann@|1234567890/);
     expect(model.results).toEqual([
       expect.stringContaining("to the sender alone"),
-      expect.stringContaining("may not write to eve@elsewhere.test"),
+      expect.stringContaining("may not write to [email]"),
     ]);
     const [action] = await intray.actions();
     const args = {

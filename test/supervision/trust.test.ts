@@ -84,7 +84,7 @@ test("an admin lowers a tool by hand, once a click, but not for a model that has
   };
   const { lead, ops, attempt, model, ...intray } = await start({ skills });
   const reply = call("shop__reply", { body: "Hello" });
-  const list = await lead.slash("trust");
+  const list = await lead.slash("trust support");
   expect((await ops.slash("trust")).buttons).toEqual([]);
   await ops.press(list, "Lower");
   await ops.sees("Only an admin");
@@ -92,7 +92,7 @@ test("an admin lowers a tool by hand, once a click, but not for a model that has
   await lead.sees("It is now medium risk");
   await lead.press(list, "Lower");
   await lead.sees("Its level has changed");
-  await lead.press(await lead.slash("trust"), "Lower");
+  await lead.press(await lead.slash("trust support"), "Lower");
   await lead.sees("It is now low risk");
   expect(await attempt(reply, "approve", "ops")).toBe("unasked");
 
