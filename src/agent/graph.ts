@@ -8,10 +8,11 @@ import {
   interrupt,
   START,
   StateGraph,
-} from "@langchain/langgraph";
+} from "@langchain/langgraph/web";
 import { latestStep } from "../inbox/ledger.ts";
 import { passGate } from "./gate.ts";
 import type { Job } from "./job.ts";
+import { keepNodeContextSynchronous } from "./node-context.ts";
 import { propose } from "./propose.ts";
 
 const State = Annotation.Root({ step: Annotation<number> });
@@ -57,6 +58,7 @@ export class Graph {
 
   constructor(private readonly checkpointer: BaseCheckpointSaver) {
     for (const name of TRACING_VARIABLES) delete process.env[name];
+    keepNodeContextSynchronous();
     this.#graph = loop.compile({ checkpointer });
   }
 

@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import { backoff, type Clock, MINUTE } from "./clock.ts";
 import type { Log } from "./log.ts";
 
@@ -12,8 +11,6 @@ export class Loop {
   #started = false;
   #failures = 0;
   #callOffTimer = (): void => {};
-  /** A pass must not inherit the context of whoever woke it: LangGraph would take one run for a part of another. */
-  readonly #inOwnContext = AsyncLocalStorage.snapshot();
 
   constructor(
     private readonly name: string,
@@ -33,7 +30,7 @@ export class Loop {
   wake(): void {
     if (!this.#started) return;
     this.#wokenAgain = true;
-    this.#running ??= this.#inOwnContext(() => this.#run());
+    this.#running ??= this.#run();
   }
 
   async stop(): Promise<void> {
