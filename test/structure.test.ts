@@ -49,7 +49,9 @@ test("an adapter imports only its own files, the seam and its platform's package
 
 test("chat adapters and model clients load lazily, and only the page knows the local adapter", () => {
   const heavy = inSource.filter(({ target }) =>
-    /^(adapters\/(?!local)|@slack\/|@larksuiteoapi|@langchain\/(openai|anthropic))/.test(target),
+    /^(adapters\/(?!local)|@slack\/|@larksuiteoapi|@langchain\/(?!core|langgraph)|@aws-sdk|@readme\/)/.test(
+      target,
+    ),
   );
   expect(heavy.length).toBeGreaterThan(3);
   expect(heavy.filter(({ isLazy }) => !isLazy)).toEqual([]);

@@ -21,7 +21,7 @@ function checkTemplate(template: string, context: z.RefinementCtx): void {
   const [stray] = namesUsedIn(template).find(([root = ""]) => !EVENT_NAMES.includes(root)) ?? [];
   if (stray)
     context.addIssue(
-      `There is nothing called "${stray}".${didYouMean(stray, EVENT_NAMES) || ` Write input.${stray}.`}`,
+      `There is nothing called "${stray}".${didYouMean(stray, EVENT_NAMES) || ` Write input.${stray} for a field, or '${stray}' for the word.`}`,
     );
 }
 

@@ -2,8 +2,10 @@
 
 import { sql } from "kysely";
 import type { Trigger } from "../config/config.ts";
+import { HOUR } from "../lib/clock.ts";
 import { sha256 } from "../lib/hash.ts";
 import { fingerprintOf } from "../policy/fingerprint.ts";
+import { changedSomething } from "../policy/silence.ts";
 import { refreshCardsOfAction } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type RunRow, type Tables, toJson } from "../store/tables.ts";
@@ -11,6 +13,7 @@ import { phrase } from "../words/phrase.ts";
 import { waitingActionsOf } from "./actions.ts";
 import { eventsOf } from "./arrivals.ts";
 import { cancelRun } from "./endings.ts";
+import { callsOf } from "./ledger.ts";
 import { addNotice } from "./notices.ts";
 import { getRun } from "./runs.ts";
 
@@ -29,13 +32,23 @@ export async function noteSighting(tx: Tx, trigger: string, key: string): Promis
   const first = await tx.db
     .selectFrom("incidents")
     .innerJoin("runs", "runs.id", "runId")
-    .select("runId")
+    .select(["runId", "status", "endedAt"])
     .where("incidents.trigger", "=", trigger)
     .where("key", "=", key)
     .where((eb) => eb("coolsAt", ">", tx.now).or("endedAt", "is", null))
     .executeTakeFirst();
-  if (first) await count(tx, first.runId);
-  return first !== undefined;
+  if (!first || (await cameToNothing(tx, first))) return false;
+  await count(tx, first.runId);
+  return true;
+}
+
+/** A run that failed before it did anything must not hold a long cooldown, or its cause would go unhandled for days. */
+async function cameToNothing(
+  { db, now }: Tx,
+  { runId, status, endedAt }: { runId: string } & Pick<RunRow, "status" | "endedAt">,
+): Promise<boolean> {
+  if ((status !== "failed" && status !== "parked") || (endedAt ?? now) + HOUR > now) return false;
+  return !(await callsOf(db, runId)).some(changedSomething);
 }
 
 async function count(tx: Tx, runId: string): Promise<void> {

@@ -18,25 +18,37 @@ function fromText(text: string): string[] {
   const frames = lines.filter((line) => FRAME.test(line));
   if (frames.length === 0) return lines;
   // Python prints the innermost frame, and the error itself, last.
-  if (text.includes("most recent call last")) return [...lines.slice(-1), ...frames.slice(-TOP_FRAMES)];
+  if (text.includes("most recent call last")) {
+    const after = lines.slice(lines.lastIndexOf(frames.at(-1) ?? ""));
+    return [after.find((line) => /^\S/.test(line)) ?? lines.at(-1) ?? "", ...frames.slice(-TOP_FRAMES)];
+  }
   return [...lines.slice(0, lines.indexOf(frames[0] ?? "")), ...frames.slice(0, TOP_FRAMES)];
 }
 
 /** From the first object that has a stack, as text or as Sentry's list of frames, innermost last. */
 function fromStack(value: unknown): string[] | undefined {
   if (typeof value !== "object" || value === null) return undefined;
-  const stack: unknown = Object.entries(value).find(([key, item]) => STACK_KEYS.test(key) && item)?.[1];
+  const stack: unknown = Object.entries(value).find(
+    ([key, item]) => STACK_KEYS.test(key) && holdsFrames(item),
+  )?.[1];
   if (stack === undefined) return firstOf(Object.values(value), fromStack);
   const frames = isObject(stack) && Array.isArray(stack.frames) ? stack.frames.toReversed() : stack;
   const top = Array.isArray(frames) ? frames.slice(0, TOP_FRAMES).map(frameToText) : fromText(String(frames));
   return [...messagesIn(value), ...top];
 }
 
+/** A `stack` is also what some call a deployment. */
+function holdsFrames(stack: unknown): boolean {
+  if (typeof stack === "string") return /\n|:\d/.test(stack);
+  const frames = isObject(stack) ? stack.frames : stack;
+  return Array.isArray(frames) && frames.some((frame) => isObject(frame) || holdsFrames(frame));
+}
+
 /** Only under `error` or `exception`: elsewhere a `message` or a `type` need not say what the event is about. */
 function fromMessage(value: unknown): string[] | undefined {
   if (!isObject(value)) return undefined;
-  const error = value.error ?? value.exception;
-  if (typeof error === "string") return [...messagesIn(value), ...fromText(error)];
+  const error = value.error || value.exception;
+  if (typeof error === "string" && error.trim()) return [...messagesIn(value), ...fromText(error)];
   const messages = isObject(error) ? messagesIn(error) : [];
   return messages.length > 0 ? messages : undefined;
 }

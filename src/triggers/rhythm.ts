@@ -43,6 +43,8 @@ const SEPARATOR = /\s*(?:[,;、和]|\band\b|&)\s*/;
 
 /** The minute and the hour of a pattern. */
 function readTimes(text: string, isHourly: boolean): string | Faults {
+  const [, minute] = (isHourly && text.match(/^:?([0-5]?\d)?分?$/)) || [null, null];
+  if (minute !== null) return `${Number(minute ?? 0)} *`;
   const times = text.split(SEPARATOR).flatMap((part) => part.split(/(?<=:\d\d) (?=\d)/).map(readTime));
   if (!times.every((time) => time !== undefined)) return { time: "badTime" };
   if (new Set(times.map(({ minute }) => minute)).size > 1) return { time: "mixedMinutes" };
@@ -50,14 +52,16 @@ function readTimes(text: string, isHourly: boolean): string | Faults {
 }
 
 const TIME =
-  /^(凌晨|早上|上午|下午|晚上)? ?(\d{1,2})(?:[:.](\d\d)|[点时](?:(\d\d?)分?|(半)|整)?)? ?(?:([ap])\.?m\.?)?$/;
+  /^(凌晨|早上|上午|中午|下午|晚上)? ?(\d{1,2})(?:[:.](\d\d)|[点时](?:(\d\d?)分?|(半)|整)?)? ?(?:([ap])\.?m\.?)?$/;
 
 function readTime(text: string): { hour: number; minute: number } | undefined {
   const [, partOfDay, hours, minutes, chineseMinutes, half, meridiem] = text.match(TIME) ?? [];
   const [hour, minute] = [Number(hours), half ? 30 : Number(minutes ?? chineseMinutes ?? 0)];
   if (!(hour < 24 && minute < 60)) return undefined;
   if (!partOfDay && !meridiem) return { hour, minute };
-  // People disagree about which twelve o'clock these are.
+  if (partOfDay === "中午") return hour >= 11 && hour <= 13 ? { hour, minute } : undefined;
+  // People disagree about which side of the day these are on.
+  if (partOfDay === "晚上" && hour < 5) return undefined;
   if (hour === 12 && partOfDay && partOfDay !== "下午") return undefined;
   const isLate = meridiem === "p" || partOfDay === "下午" || partOfDay === "晚上";
   return hour > 12 && !isLate ? undefined : { hour: (hour % 12) + (isLate ? 12 : 0), minute };

@@ -35,6 +35,7 @@ const withoutCachePoints = (key, value) =>
 /** Stands before the mock, to see requests as they were sent, and to refuse them. */
 async function startProviders() {
   const mock = new LLMock({ port: 0, host: "127.0.0.1" });
+  mock.on({ userMessage: "Ramble" }, { content: "All is fine except", finishReason: "length" });
   mock.on({ hasToolResult: true }, { content: "Refunded." });
   mock.on({}, { toolCalls: [{ name: "shop__refund", arguments: '{"order":"A-1","amount":120}' }] });
   await mock.start();
@@ -42,9 +43,12 @@ async function startProviders() {
   const server = createServer(async (request, response) => {
     const body = await json(request);
     front.sent.push({ headers: JSON.stringify(request.headers), body });
-    const { status, message } = front.refusal ?? {};
+    const { status, message, code } = front.refusal ?? {};
     const answer = status
-      ? Response.json({ message, error: request.url === "/api/chat" ? message : { message } }, { status })
+      ? Response.json(
+          { message, error: request.url === "/api/chat" ? message : { message, code } },
+          { status },
+        )
       : await fetch(mock.url + request.url, {
           method: "POST",
           body: JSON.stringify(body, withoutCachePoints),
@@ -115,6 +119,18 @@ test("with each provider a wrong model parks the run, and an overloaded one is a
     });
     expect(front.sent, id).toHaveLength(1);
   }
+});
+
+test("an answer that a provider has cut off is a failure, and so is an error inside a 200", async () => {
+  const { intray, front } = await startProviders();
+  // The mock's Ollama always says that it has finished.
+  for (const id of Object.keys(MODELS).filter((id) => id !== "ollama"))
+    expect((await intray.run(id, "Ramble")).reason, id).toContain("cut off at its token limit");
+  front.refusal = { status: 200, code: 402, message: "Insufficient credits" };
+  expect(await intray.run("openrouter")).toMatchObject({
+    status: "parked",
+    reason: expect.stringContaining("Insufficient credits"),
+  });
 });
 
 test("a localOnly skill refuses a hosted model, and a provider that is not there is named", async () => {

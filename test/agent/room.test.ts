@@ -39,7 +39,7 @@ test("a long result is cut with a mark, and can be paged and searched, but only 
   const [cut, page, found] = intray.model.results;
   expect(intray.model.requests[0].tools).not.toContain("read_result");
   expect(cut).toMatch(/\[Cut: these are the first 27,428 of 200,010 characters/);
-  expect(page).toMatch(/\[Characters 27,428 to 43,428 of 200,010. The next offset is 43428.\]$/);
+  expect(page).toMatch(/^\[Characters 27,428 to 34,285 of 200,010. The next offset is 34285.\]/);
   expect(found).toContain("the needle");
 
   intray.model.script(call("shop__status"), call("read_result", { id }), say("No."));
@@ -57,7 +57,7 @@ test("ten 60 KB results and a 5 MB log stay inside the window, and what was fold
   const { requests, results } = intray.model;
   expect(Math.max(...requests.map(bytesOf))).toBeLessThan(100_000 * 3 * 0.8);
   expect(results.at(-2)).toMatch(/\[Cut: /);
-  expect(results.at(-1)).toMatch(/^x{16000}\n/);
+  expect(results.at(-1)).toMatch(/\nx{16000}$/);
 });
 
 test("a thread too long even to fold keeps its task, and what was done and decided", async () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { redact, redactText } from "../../src/lib/redaction.ts";
 import { fingerprintOf } from "../../src/policy/fingerprint.ts";
-import { redact, redactText } from "../../src/policy/redaction.ts";
 import { startHooks } from "./hooks.ts";
 
 const nodeError = (name, at, number) => ({
@@ -113,6 +113,20 @@ test("events that lack their key are not taken for one another", async () => {
   expect(receipts.map(({ repeats }) => repeats)).toEqual([0, 0, 0, 0, 1]);
 });
 
+test("a run that failed and changed nothing holds its cooldown for an hour only", async () => {
+  const { hook, model, advance } = await startHooks({
+    any: { skill: "support", dedupe: { cooldown: "7d" } },
+  });
+  model.script({ status: 401, message: "Bad key" });
+  await hook("any", "Down");
+  model.script({ text: "Seen." });
+  expect((await hook("any", "Down")).repeats).toBe(1);
+  await advance("1h");
+  expect((await hook("any", "Down")).repeats).toBe(0);
+  await advance("2h");
+  expect((await hook("any", "Down")).repeats).toBe(1);
+});
+
 describe("a fingerprint", () => {
   const python = (error, last) =>
     `Traceback (most recent call last):\n  File "/app/a.py", line 3, in main\n    go()\n  File "/app/b.py", line ${error.length}, in ${last}\n    x()\n${error}`;
@@ -140,6 +154,9 @@ describe("a fingerprint", () => {
     [sentry("id 1", "cron", "a", "b", "c"), sentry("id 22", "web", "a", "b", "c"), true],
     [sentry("id 1", "a", "b", "c"), sentry("id 1", "a", "b", "d"), false],
     [{ error: "HTTP 500 at 10:01:02", id: 1 }, { error: "HTTP 500 at 11:00:59", id: 2 }, true],
+    [python("OperationalError: refused\n(Background: x)", "a"), python("ProgrammingError: no col\n(Background: x)", "a"), false],
+    [{ labels: { name: "DiskFull", stack: "prod" } }, { labels: { name: "Down", stack: "prod" } }, false],
+    [{ job: "backup", error: "" }, { job: "payroll", error: "" }, false],
     [{ error: "HTTP 500" }, { error: "HTTP 404" }, false],
     [{ message: "Down", host: "web1" }, { message: "Down", host: "web2" }, false],
   ])("of %j and %j is the same: %s", (a, b, isSame) => expect(fingerprintOf(a) === fingerprintOf(b)).toBe(isSame));
@@ -156,6 +173,12 @@ describe("redaction", () => {
     [`key sk-${"a".repeat(20)} and ${"f00d".repeat(10)}`, "key [token] and [token]"],
     ['{"password": "hunter2", "n": 1}', '{"password": "[token]", "n": 1}'],
     ["card 4111 1111 1111 1111, 电话13812345678", "card [number], 电话[number]"],
+    ['card:4111111111111111 No.13812345678 {"n":4111111111111111}', 'card:[number] No.[number] {"n":[number]}'],
+    ["authorization: bearer abcDEF123456xyz\nAuthorization: Token 9f8e7d", "authorization: bearer [token]\nAuthorization: Token [token]"],
+    ["Cookie: theme=dark; sid=abc\nHost: x", "Cookie: [token]\nHost: x"],
+    ['SECRET_KEY=abcd pwd=abcd :password=>"correct horse" n=1', 'SECRET_KEY=[token] pwd=[token] :password=>"[token]" n=1'],
+    [`${"请".repeat(70)}发到ann@example.com谢谢你们`, `${"请".repeat(70)}发到[email]谢谢你们`],
+    ["张三@例子.中国, ip:2001:db8::8a2e:370:7334", "[email], ip:[ip]"],
     ...["2026-06-01 10:00:00.123456789", "std::vector at a.js:10:5", "pkg@1.2.3 order A-1041", "v1.2.3.4.5"].map((text) => [text, text]),
   ])("makes %j %j", (text, masked) => expect(redactText(text)).toBe(masked));
 
@@ -166,9 +189,18 @@ describe("redaction", () => {
       card: 4111111111111111,
       users: [{ id: "123456789", name: "Ada", apiKey: "x" }],
       "a@b.co": 1,
+      "c@b.co": 13812345678,
+      headers: [
+        ["Cookie", "sid=1"],
+        ["Host", "shop"],
+      ],
     };
     expect(redact(event, { keep: ["sha", "*.id"], drop: ["users.name"] })).toEqual({
-      ...{ sha: event.sha, at: event.at, card: "[number]", "[email]": 1 },
+      ...{ sha: event.sha, at: event.at, card: "[number]", "[email]": 1, "[email] 6": "[number]" },
+      headers: [
+        ["Cookie", "[token]"],
+        ["Host", "shop"],
+      ],
       users: [{ id: "123456789", apiKey: "[token]" }],
     });
   });

@@ -26,6 +26,14 @@ async function startMailbox(dovecot, more = {}) {
 }
 
 describe.skipIf(!HAS_DOVECOT)("a mailbox", () => {
+  test("lets no forged mail wake anybody", async () => {
+    const dovecot = await startDovecot();
+    const intray = await startMailbox(dovecot, { urgent: true });
+    await intray.change({ requireDmarc: true });
+    await intray.receive(mail("Wake up"));
+    expect([intray.subjects(), intray.stored("select urgent from notices")]).toEqual([[], [{ urgent: 0 }]]);
+  });
+
   test("runs each new message once, through restarts and a renumbering, and changes nothing", async () => {
     const dovecot = await startDovecot();
     const nameless = (body) => mail("nameless", { "Message-ID": undefined }, body);

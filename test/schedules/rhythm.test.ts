@@ -32,6 +32,8 @@ test.each([
     "On the 1st and 11th of every month at 09:00",
     "每月1日和11日 09:00",
   ],
+  [["hourly", "", "45"], "45 * * * *", "Every hour, at 45 past", "每小时的第 45 分"],
+  [["daily", "", "中午12点"], "0 12 * * *", "Every day at 12:00", "每天 12:00"],
   [["hourly", "", "9:20"], "20 * * * *", "Every hour, at 20 past", "每小时的第 20 分"],
   [["weekly", "", "", " */15  * * * * "], "*/15 * * * *", "Every 15 minutes", "每 15 分钟"],
   [
@@ -47,6 +49,7 @@ test.each([
 
 test.each([
   [["weekly", "", "25:00"], { days: "badWeekdays", time: "badTime" }],
+  [["daily", "", "晚上1点"], { time: "badTime" }],
   [["weekly", "Mon, someday"], { days: "badWeekdays" }],
   [["weekly", "1"], { days: "badWeekdays" }],
   [["monthly", "1, 32"], { days: "badMonthDays" }],

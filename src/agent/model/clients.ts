@@ -1,7 +1,10 @@
 // Each provider's client, loaded on first use. None retries, since a run that waits should give up its worker,
 // and none is asked to stream, since the OpenAI client would then fetch a tokenizer from a third party.
+
 import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import { z } from "zod";
 import type { Client } from "../../config/providers.ts";
+import { tryParseJson } from "../../lib/json.ts";
 import type { Model } from "../../policy/readiness.ts";
 import { nameForModel } from "../../tools/model-names.ts";
 import type { Tool } from "../../tools/tool.ts";
@@ -118,12 +121,26 @@ async function chatCompletions(
   return new ChatOpenAICompletions({
     model: name,
     apiKey,
-    configuration: { baseURL },
+    configuration: { baseURL, fetch: fetchWithTrueStatus },
     modelKwargs,
     maxRetries: 0,
   })
     .bindTools(tools.map(asFunction))
     .invoke(messages, { signal });
+}
+
+const errorInBody = z.object({
+  error: z.object({ code: z.int().min(400).max(599).catch(502) }),
+  choices: z.null().optional(),
+});
+
+/** A gateway that has already sent 200 puts its error in the body, where the client does not look. */
+async function fetchWithTrueStatus(...request: Parameters<typeof fetch>): Promise<Response> {
+  const response = await fetch(...request);
+  if (response.status !== 200) return response;
+  const body = await response.text();
+  const status = errorInBody.safeParse(tryParseJson(body)).data?.error.code ?? 200;
+  return new Response(body, { status, headers: response.headers });
 }
 
 function asFunction({ ref, description, schema: { $schema, ...parameters } }: Tool) {

@@ -74,11 +74,15 @@ function classify(model: Model, error: unknown, message: string): Error {
 }
 
 const TOO_LONG = ["length", "max_tokens", "incomplete", "model_context_window_exceeded"];
-const FILTERED = ["content_filter", "content_filtered", "guardrail_intervened", "refusal"];
+const FILTERED = /^(content_filter|guardrail|refusal|(image_)?safety|recitation|blocklist|prohibited|spii)/;
+const BROKEN_OFF = ["error", "other", "language"];
 
 export function wasCutShort({ response_metadata: metadata }: AIMessage): Phrase | undefined {
-  const { finish_reason, stop_reason, stopReason, done_reason, status } = metadata;
-  const stop = String(finish_reason ?? stop_reason ?? stopReason ?? done_reason ?? status);
+  const { finish_reason, finishReason, stop_reason, stopReason, done_reason, status } = metadata;
+  const stop = String(
+    finish_reason ?? finishReason ?? stop_reason ?? stopReason ?? done_reason ?? status,
+  ).toLowerCase();
   if (TOO_LONG.includes(stop)) return phrase("answerTooLong");
-  return FILTERED.includes(stop) ? phrase("answerFiltered") : undefined;
+  if (BROKEN_OFF.includes(stop)) return phrase("answerBrokenOff");
+  return FILTERED.test(stop) ? phrase("answerFiltered") : undefined;
 }

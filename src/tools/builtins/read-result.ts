@@ -1,12 +1,12 @@
 // Pages through what a model was shown only the start of. It reaches nothing outside the run's own thread.
 import { z } from "zod";
 import { asText } from "../../lib/json.ts";
-import { figure, head } from "../../lib/text.ts";
+import { figure, headInBytes } from "../../lib/text.ts";
 import type { Db } from "../../store/store.ts";
 import { type CallRow, fromJson } from "../../store/tables.ts";
 import { builtin } from "./builtin.ts";
 
-const PAGE = 16_000;
+const PAGE_BYTES = 16_000;
 const AROUND_A_FIND = 300;
 
 export function idOfResult({ runId, step, position }: Pick<CallRow, "runId" | "step" | "position">): string {
@@ -32,12 +32,13 @@ export const READ_RESULT = builtin({
     const found = find === undefined ? offset : text.indexOf(find, offset);
     if (found < 0) return { kind: "done", text: `That text does not occur from offset ${offset} on.` };
     const from = Math.min(text.length, Math.max(offset, found - AROUND_A_FIND));
-    const page = head(text.slice(from), PAGE);
+    const page = headInBytes(text.slice(from, from + PAGE_BYTES + 1), PAGE_BYTES);
     const to = from + page.length;
     const onward = to < text.length ? `The next offset is ${to}.` : "That is the end.";
     return {
       kind: "done",
-      text: `${page}\n[Characters ${figure(from)} to ${figure(to)} of ${figure(text.length)}. ${onward}]`,
+      // First, since in a small window the page itself may be cut.
+      text: `[Characters ${figure(from)} to ${figure(to)} of ${figure(text.length)}. ${onward}]\n${page}`,
     };
   },
 });

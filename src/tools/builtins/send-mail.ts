@@ -3,6 +3,7 @@ import { z } from "zod";
 import { isAddress } from "../../lib/address.ts";
 import { matchesGlob } from "../../lib/glob.ts";
 import { sha256 } from "../../lib/hash.ts";
+import { redactText } from "../../lib/redaction.ts";
 import { claimUnaskedReply, mailsOfThread, type Original } from "../../store/mails.ts";
 import { builtin, type Reach, type Vetted } from "./builtin.ts";
 import { submit } from "./smtp.ts";
@@ -41,7 +42,7 @@ export const SEND_MAIL = builtin({
   lack: (_, { smtp }) => (smtp ? undefined : NO_SERVER),
   vet: async (draft, { db, run, reach }) => address(draft, await mailsOfThread(db, run.threadId), reach),
 
-  async call(draft, { db, store, run, call, config: { smtp }, signal }) {
+  async call(draft, { db, store, run, call, config: { smtp, triggers }, signal }) {
     if (!smtp) return { kind: "failed", text: `Nothing was sent. ${NO_SERVER}` };
     const { to = [], cc = [], subject = "", body } = draft;
     const mails = await mailsOfThread(db, run.threadId);
@@ -56,7 +57,10 @@ export const SEND_MAIL = builtin({
     // The same if a person has the call made again, so that a receiver can drop the second copy.
     const id = sha256(JSON.stringify([run.id, run.createdAt, call.step, call.position, draft])).slice(0, 32);
     const answers = draft.reply ? meantBy(draft, mails).at(-1) : undefined;
-    return submit(smtp, { id, to, cc, subject, body, answers }, signal);
+    const outcome = await submit(smtp, { id, to, cc, subject, body, answers }, signal);
+    // Its result names the sender, and a model can read any result back.
+    const isRedacted = triggers.some(({ name, redact }) => name === run.trigger && redact);
+    return isRedacted && "text" in outcome ? { ...outcome, text: redactText(outcome.text) } : outcome;
   },
 });
 

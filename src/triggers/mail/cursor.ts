@@ -44,8 +44,11 @@ export async function isKnown(db: Db, trigger: string, key: string): Promise<boo
 /** A trigger that comes back is a new one, and owes nothing for the time between. */
 export async function forgetAllBut(tx: Tx, triggers: string[]): Promise<void> {
   for (const { trigger } of await tx.db.selectFrom("mailCursors").select("trigger").execute()) {
-    if (triggers.includes(trigger)) continue;
-    await tx.db.deleteFrom("mailCursors").where("trigger", "=", trigger).execute();
-    await tx.db.deleteFrom("knownMail").where("trigger", "=", trigger).execute();
+    if (!triggers.includes(trigger)) await forget(tx, trigger);
   }
+}
+
+export async function forget(tx: Tx, trigger: string): Promise<void> {
+  await tx.db.deleteFrom("mailCursors").where("trigger", "=", trigger).execute();
+  await tx.db.deleteFrom("knownMail").where("trigger", "=", trigger).execute();
 }

@@ -111,7 +111,9 @@ function withUtf8Headers(source: Buffer): Buffer {
 }
 
 function headingOf({ headers, subject = "" }: Email): Heading {
-  const authors = headers.flatMap(({ key, value }) => (key === "from" ? addressParser(value) : []));
+  const authors = headers.flatMap(({ key, value }) =>
+    key === "from" ? addressParser(value, { flatten: true }) : [],
+  );
   // "Lee, Ann <ann@acme.com>" reads as a name with no address, and then the author.
   const [author, ...others] = authors.filter(({ address }) => address !== "");
   return {

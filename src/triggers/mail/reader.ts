@@ -12,7 +12,7 @@ import type { Store, Tx } from "../../store/store.ts";
 import { type Phrase, phrase } from "../../words/phrase.ts";
 import { Refusal } from "../../words/refusal.ts";
 import { takeIn } from "../intake.ts";
-import { type Cursor, findCursor, isKnown, saveCursor, sourceOf } from "./cursor.ts";
+import { type Cursor, findCursor, forget, isKnown, saveCursor, sourceOf } from "./cursor.ts";
 import { type Imap, LARGEST_BYTES, LARGEST_MIB, type Listed } from "./imap.ts";
 import { type Message, readHeading, readMessage } from "./message.ts";
 import { type Heading, screen } from "./screening.ts";
@@ -31,7 +31,7 @@ export interface ReaderDeps {
 }
 
 /** With no message, the owner is told the `notice`, if there is one. */
-type Reading = { message: Message; heading: Heading } | { notice?: Phrase };
+type Reading = { message: Message; heading: Heading } | { notice?: Phrase; isForged?: true };
 
 export class Reader {
   /** Where the server last failed, though it could list the folder. */
@@ -52,7 +52,10 @@ export class Reader {
     const knowsOldMail = stored !== undefined && stored.lastUid >= stored.lastOldUid;
     const lastOldUid = knowsOldMail ? 0 : ((await imap.uidsAfter(0)).at(-1) ?? 0);
     const cursor = { trigger: name, source: sourceOf(mail), uidValidity, lastUid: 0, lastOldUid };
-    await this.deps.store.write((tx) => saveCursor(tx, cursor));
+    await this.deps.store.write(async (tx) => {
+      if (!stored) await forget(tx, name);
+      await saveCursor(tx, cursor);
+    });
     this.#stuck = undefined;
     return cursor;
   }
@@ -110,7 +113,7 @@ export class Reader {
     const verdict = screen(heading, mail);
     if (verdict !== "take") {
       this.deps.log.info({ trigger: name, uid, verdict }, "A message was passed over");
-      return verdict === "unverified" ? { notice: phrase("mailUnverified") } : {};
+      return verdict === "unverified" ? { notice: phrase("mailUnverified"), isForged: true } : {};
     }
     if (size > LARGEST_BYTES) return this.#notTaken(heading, phrase("mailTooLarge", LARGEST_MIB));
     const source = await imap.source(uid);
@@ -125,7 +128,9 @@ export class Reader {
     const trigger = this.trigger();
     if (!("message" in reading)) {
       return this.deps.store.write(async (tx) => {
-        const { owner: person, name: subject, urgent } = trigger;
+        const { owner: person, name: subject } = trigger;
+        // Or anybody could wake the owner.
+        const urgent = trigger.urgent && !reading.isForged;
         const cause = reading.notice && JSON.parse(tx.secrets.maskJson(JSON.stringify(reading.notice)));
         if (cause) await addNotice(tx, { person, subject, cause, urgent, kind: "event" });
         await moveCursor(tx);

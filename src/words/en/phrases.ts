@@ -76,6 +76,7 @@ export const phrases = {
   emptyAnswer: () => "The model's answer was empty.",
   answerTooLong: () => "The model's answer was cut off at its token limit.",
   answerFiltered: () => "The model's answer was cut off by the provider's filter.",
+  answerBrokenOff: () => "The provider broke off the model's answer.",
   tooManyCalls: (most: number) => `The model made more than ${most} calls in one turn.`,
   outOfTime: (ms: number) => `It had not finished after ${formatDuration(ms)} of work (limits.runTime).`,
   ownError: (cause: string) => `Intray met an error: ${cause}`,

@@ -73,6 +73,7 @@ export const phrases: Words["phrases"] = {
   emptyAnswer: () => "模型的回答是空的。",
   answerTooLong: () => "模型的回答达到 token 上限，被截断了。",
   answerFiltered: () => "模型的回答被服务商的内容过滤截断了。",
+  answerBrokenOff: () => "模型的回答被服务商中断了。",
   tooManyCalls: (most) => `模型在一轮中发起了超过 ${most} 次调用。`,
   outOfTime: (ms) => `运行 ${duration(ms)}后仍未完成（limits.runTime）。`,
   ownError: (cause) => `Intray 遇到错误：${cause}`,
