@@ -8,6 +8,7 @@ import {
   callsOf,
   endCall,
   findTurn,
+  handBack,
   moveCall,
   refuseCall,
   startCall,
@@ -37,7 +38,7 @@ export async function passGate(job: Job, step: number): Promise<"wait" | "finish
     if (move.kind === "recover") await recover(job, move.call);
     else if (move.kind === "ask") await ask(job, move.calls);
     else if (move.kind === "make") await make(job, move.call);
-    else await handBack(job, move.calls, move.because);
+    else await job.proceed((tx) => handBack(tx, move.calls, move.because));
   }
 }
 
@@ -129,12 +130,5 @@ async function make(job: Job, call: CallRow): Promise<void> {
     return isReplayable(call)
       ? endCall(tx, run, call, "failed", say(outcome.cause))
       : cutOff(job, tx, run, started, outcome.cause);
-  });
-}
-
-function handBack(job: Job, calls: CallRow[], because: CallRow): Promise<void> {
-  const result = `It was planned together with a call to ${because.tool}, which did not go as proposed.`;
-  return job.proceed(async (tx) => {
-    for (const call of calls) await moveCall(tx, call, "proposed", { state: "unmade", result });
   });
 }

@@ -27,6 +27,7 @@ export async function check(home: Home, { json }: OutputOptions): Promise<void> 
         ...found.problems,
         ...deadServers(home, toolbox),
         ...listings.flatMap(skillProblems),
+        ...delegateProblems(listings),
         ...shelf.problems(),
         ...triggerProblems(home, config, listings),
         ...ruleProblems(home, config, toolbox, listings),
@@ -52,6 +53,21 @@ function deadServers(home: Home, toolbox: Toolbox): Problem[] {
     const offer = toolbox.offer(name);
     return "reason" in offer && offer.transient ? [errorIn(home.mcp, null, offer.reason)] : [];
   });
+}
+
+function delegateProblems(listings: Listing[]): Problem[] {
+  const ids = listings.map(({ id }) => id);
+  return listings.flatMap(({ file, skill }) =>
+    (skill?.reach.delegates ?? [])
+      .filter((id) => !ids.includes(id))
+      .map((id) =>
+        errorIn(
+          file,
+          skill?.lineOf(["delegates"]) ?? null,
+          `delegates: There is no skill "${id}".${didYouMean(id, ids)}`,
+        ),
+      ),
+  );
 }
 
 function triggerProblems(home: Home, config: Config, listings: Listing[]): Problem[] {

@@ -14,6 +14,7 @@ const PARTS = {
   agents: "agents",
   plugins: "plugins",
   workspace: "workspace",
+  scratch: "scratch",
   database: "intray.db",
   checkpoints: "checkpoints.db",
   token: "api-token",
@@ -70,7 +71,8 @@ export function createHome(home: Home): void {
     [home.token]: `${randomBytes(32).toString("base64url")}\n`,
   };
   try {
-    for (const folder of [home.skills, home.workspace]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (const folder of [home.skills, home.workspace, home.scratch])
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const [path, text] of Object.entries(files)) {
       if (!existsSync(path)) writeFileSync(path, text, { mode: 0o600 });
     }

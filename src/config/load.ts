@@ -147,12 +147,16 @@ function resolveFolders(file: ConfigFile, home: Home, complain: Complain): strin
   const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
   const holds = (folder: string, path: string): boolean =>
     (real(path) + sep).startsWith(folder.replace(/\/?$/, sep));
+  const guarded = [home.skills, home.agents, home.plugins];
   return file.files.folders.map((written, index) => {
     const folder = real(resolvePath(home.root, written));
     const path = ["files", "folders", index];
     if (!existsSync(folder) || !statSync(folder).isDirectory()) {
       complain(path, `${folder} is not a folder. Create it, or remove it from the list.`);
-    } else if (holds(folder, home.root) || holds(folder, home.skills)) {
+    } else if (
+      holds(folder, home.root) ||
+      guarded.some((own) => holds(folder, own) || holds(real(own), folder))
+    ) {
       complain(path, `${folder} holds Intray's own keys or skills. Grant a narrower folder.`);
     }
     return folder;

@@ -24,9 +24,17 @@ const program = z
   .string()
   .regex(/^([^\s/]+|\/.+)$/, "Write a program's name or its full path, with no arguments");
 
+/** As `tools` may be written: a list, or one line with commas. */
+function listOf<Item extends z.ZodType>(item: Item) {
+  return z.preprocess(
+    (value) => (typeof value === "string" ? value.split(/\s*,\s*/) : value),
+    oneOrMore(item),
+  );
+}
+
 export const REACH = {
-  hosts: oneOrMore(host).default([]),
-  programs: oneOrMore(program).default([]),
-  delegates: oneOrMore(z.string()).default([]),
-  recipients: oneOrMore(z.string().toLowerCase()).optional(),
+  hosts: listOf(host).default([]),
+  programs: listOf(program).default([]),
+  delegates: listOf(z.string()).default([]),
+  recipients: listOf(z.string().toLowerCase()).optional(),
 };

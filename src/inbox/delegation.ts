@@ -4,7 +4,7 @@ import { wakeRun } from "../store/queue.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables.ts";
 import { sayStored } from "../store/tables.ts";
-import { endCall, hasReadOpenWorld } from "./ledger.ts";
+import { callsOf, endCall, handBack, hasReadOpenWorld } from "./ledger.ts";
 import { getRun, shareAttendance } from "./runs.ts";
 
 export interface Delegator {
@@ -38,9 +38,9 @@ export async function answerDelegator(tx: Tx, runId: string): Promise<boolean> {
   const { run, call } = (await delegatorOf(tx.db, ended)) ?? {};
   if (!run || call?.state !== "started") return false;
   const { status, text, reason, skill } = ended;
-  if (status === "silent") await endCall(tx, run, call, "done", `${skill} had nothing to report.`);
-  else if (status === "done") await endCall(tx, run, call, "done", text ?? sayStored(reason));
-  else
+  const decided = await decidedCalls(tx.db, runId);
+  const answer = status === "silent" ? `${skill} had nothing to report.` : (text ?? sayStored(reason));
+  if (status !== "silent" && status !== "done")
     await endCall(
       tx,
       run,
@@ -48,7 +48,22 @@ export async function answerDelegator(tx: Tx, runId: string): Promise<boolean> {
       "failed",
       `Run ${runId} of ${skill} ended as ${status}. ${sayStored(reason)}`,
     );
+  else await endCall(tx, run, call, decided.at(-1)?.state === "rejected" ? "failed" : "done", answer);
+
+  const because = decided.find(({ editedArgs, state }) => editedArgs !== null || state === "rejected");
+  const planned = (await callsOf(tx.db, run.id, call.step)).filter(({ state }) => state === "proposed");
+  if (because) await handBack(tx, planned, because);
   await shareAttendance(tx, ended.threadId, run.threadId);
   await wakeRun(tx, run.id);
   return true;
+}
+
+/** Those that a person decided, in a run and in its own delegates. */
+async function decidedCalls(db: Db, runId: string): Promise<CallRow[]> {
+  const decided: CallRow[] = [];
+  for (const call of await callsOf(db, runId)) {
+    if (call.decidedBy) decided.push(call);
+    if (call.delegate) decided.push(...(await decidedCalls(db, call.delegate)));
+  }
+  return decided;
 }

@@ -1,17 +1,12 @@
 // The pictures in tools' results. A model sees those of its latest turn, and a run keeps no others.
 import type { Db, Tx } from "../store/store.ts";
-import type { Image } from "../tools/tool.ts";
+import { canBeShown, type Image, MOST_IMAGES } from "../tools/tool.ts";
 import type { CallKey } from "./ledger.ts";
-
-// What every provider takes.
-const READABLE = /^image\/(png|jpeg|gif|webp)$/;
-const LONGEST_BASE64 = 5_000_000;
-const MOST_SHOWN = 4;
 
 export async function keepImages(tx: Tx, { runId, step, position }: CallKey, images: Image[]): Promise<void> {
   const rows = images
-    .filter(({ mimeType, base64 }) => READABLE.test(mimeType) && base64.length <= LONGEST_BASE64)
-    .slice(0, MOST_SHOWN)
+    .filter(canBeShown)
+    .slice(0, MOST_IMAGES)
     .map(({ mimeType, base64 }, place) => ({ runId, step, position, place, mimeType, base64 }));
   if (rows.length === 0) return;
   await tx.db.deleteFrom("images").where("runId", "=", runId).where("step", "<", step).execute();
@@ -30,6 +25,6 @@ export async function imagesOfTurn(
     .where("step", "=", turn.step)
     .orderBy("position")
     .orderBy("place")
-    .limit(MOST_SHOWN)
+    .limit(MOST_IMAGES)
     .execute();
 }

@@ -150,6 +150,12 @@ export async function takeBackCall(tx: Tx, run: RunRow, call: CallRow, detail: s
   await audit(tx, "outcome", { ...aboutRun(run), ...aboutCall(call), detail });
 }
 
+/** They were planned on the strength of `because`, and go back to the model unmade. */
+export async function handBack(tx: Tx, calls: CallRow[], because: CallRow): Promise<void> {
+  const result = `It was planned together with a call to ${because.tool}, which did not go as proposed.`;
+  for (const call of calls) await moveCall(tx, call, "proposed", { state: "unmade", result });
+}
+
 /** A rule that came into force after the call was proposed, or approved, denies it. */
 export async function refuseCall(
   tx: Tx,

@@ -20,8 +20,15 @@ liquid.registerFilter("lines", (text: unknown) =>
     .filter((line) => line.trim()),
 );
 liquid.registerFilter("without", (list: unknown, others: unknown) => {
-  const unwanted = new Set([others].flat().map((item) => JSON.stringify(item)));
-  return [list].flat().filter((item) => !unwanted.has(JSON.stringify(item)));
+  const unwanted = new Map<string, number>();
+  for (const key of [others].flat().map((item) => JSON.stringify(item)))
+    unwanted.set(key, (unwanted.get(key) ?? 0) + 1);
+  // One for one, so that a second copy of a line shows.
+  return [list].flat().filter((item) => {
+    const left = unwanted.get(JSON.stringify(item)) ?? 0;
+    unwanted.set(JSON.stringify(item), left - 1);
+    return left <= 0;
+  });
 });
 
 export interface Scope {

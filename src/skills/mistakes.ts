@@ -11,13 +11,16 @@ import { matchesRef } from "../tools/tool.ts";
 import { type Frontmatter, INERT_KEYS, RESERVED_KEYS, SETTINGS } from "./frontmatter.ts";
 
 const HOLDS_BACK = /approv|confirm|disallow|deny|shadow|dry.?run/i;
+const TAKES_AWAY = /(disabled?|excluded?|disallow(ed)?|block(ed)?).?tools/i;
 const TOOL_REF = /^(mcp|builtin|api):/;
 const GATE_KEYS = ["risk", "floor", "allowedDecisions", "once", "preview", ...Object.keys(TIMEOUTS)];
 
 /** Whether a key is one of Intray's settings, or an attempt at one. */
 export function mayBeSetting(key: string): boolean {
   const isKnown = [...SETTINGS, ...RESERVED_KEYS, "mcp", "skills", "<<"].includes(key);
-  return isKnown || HOLDS_BACK.test(key) || TOOL_REF.test(key) || meantBy(key) !== undefined;
+  return (
+    isKnown || [HOLDS_BACK, TAKES_AWAY, TOOL_REF].some((kind) => kind.test(key)) || meantBy(key) !== undefined
+  );
 }
 
 function meantBy(key: string): string | undefined {
@@ -36,7 +39,9 @@ export function keyProblems(yaml: YamlFile, settings: JsonObject): Problem[] {
     const meant = meantBy(key);
     if (meant) return yaml.error([key], `Unknown key "${key}". Did you mean "${meant}"?`);
     // Other programs' keys are harmless, unless they were meant to hold a tool back.
-    if (HOLDS_BACK.test(key) && /mcp|builtin:|true/.test(JSON.stringify(setting))) {
+    const value = JSON.stringify(setting);
+    const mayHoldBack = TAKES_AWAY.test(key) ? /\b[a-z]+_[a-z]|mcp|builtin:/ : /mcp__|mcp:|builtin:/;
+    if (mayHoldBack.test(value) || (HOLDS_BACK.test(key) && /mcp|true/.test(value))) {
       return yaml.error(
         [key],
         `Intray would not honour "${key}". Leave a tool out of tools, or gate it with interruptOn.`,
@@ -46,17 +51,29 @@ export function keyProblems(yaml: YamlFile, settings: JsonObject): Problem[] {
   });
 }
 
-/** An `interruptOn` that is indented under another key, or has slipped into the body, gates nothing. */
+const SAFEGUARDS = {
+  interruptOn: /(?:^|[{,])\s*["']?[\w-]{0,40}interrupt.?on["']?([:：])/i,
+  shadow: /^\s*shadow([:：])\s*true\s*$/,
+  localOnly: /^\s*localOnly([:：])\s*true\s*$/,
+};
+
+/** A safeguard that is indented under another key, or has slipped into the body, guards nothing. */
 export function misplacedGates(yaml: YamlFile, text: string, bodyLine: number): Problem[] {
   const lines = text.split("\n");
   const body = withoutCode(lines.splice(bodyLine - 1).join("\n")).split("\n");
-  return [...lines, ...body].flatMap((line, index) => {
-    if (!/(^|[{,])\s*["']?[\w-]{0,40}interrupt.?on["']?:/i.test(line) || /^\s*#/.test(line)) return [];
-    const isAtTop = /^["']?interrupt/i.test(line);
-    if (index + 1 < bodyLine && (isAtTop || yaml.lineOf(["interruptOn"]) === index + 1)) return [];
-    const message = "interruptOn belongs at the top level of the frontmatter, with no indent.";
-    return [errorIn(yaml.file, index + 1, message)];
-  });
+  return [...lines, ...body].flatMap((line, index) =>
+    Object.entries(SAFEGUARDS).flatMap(([key, pattern]) => {
+      const colon = /^\s*#/.test(line) ? undefined : line.match(pattern)?.[1];
+      if (!colon) return [];
+      if (colon !== ":")
+        return [errorIn(yaml.file, index + 1, `Type a plain colon and a space after ${key}.`)];
+      const isAtTop = /^["']?(interrupt|shadow|localOnly)/i.test(line) || yaml.lineOf([key]) === index + 1;
+      if (index + 1 < bodyLine && isAtTop) return [];
+      return [
+        errorIn(yaml.file, index + 1, `${key} belongs at the top level of the frontmatter, with no indent.`),
+      ];
+    }),
+  );
 }
 
 /** The same lines, with those of fenced code left empty. */

@@ -4,7 +4,7 @@
 export class NotSent extends Error {}
 
 export class SessionExpired extends NotSent {
-  constructor() {
+  constructor(readonly answer: Refused) {
     super("its session has expired");
   }
 }

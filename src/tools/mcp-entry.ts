@@ -1,4 +1,5 @@
 // Reads one server's entry. Nothing here launches or contacts anything.
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { getNodeValue, type Node } from "jsonc-parser";
 import { z } from "zod";
@@ -81,7 +82,7 @@ const programEntry = common.extend({
   command: z.string().min(1, "Name the program to run"),
   args: z.array(scalar).default([]),
   env: z.record(z.string(), scalar).default({}),
-  cwd: z.string().default("."),
+  cwd: z.string().optional(),
 });
 
 const oauth = z.object({
@@ -167,13 +168,27 @@ function noteUnknownKeys(
 
 function readProgram(entry: z.infer<typeof programEntry>, reading: Reading): Program {
   const { home, plugin } = reading;
-  const variables = Object.entries(entry.env).map(([name, value]) => [name, fill("env", value, reading)]);
+  const variables = Object.entries(entry.env).map(([name, template]): [string, string] => {
+    const value = fill("env", template, reading);
+    if (/(key|token|secret|password)$/i.test(name)) reading.secrets.add(value);
+    return [name, value];
+  });
+  const command = fill("command", entry.command, reading);
+  const args = entry.args.map((arg) => fill("args", arg, reading));
+  const words = [command, ...args, ...variables.map(([, value]) => value)];
   return {
-    command: fill("command", entry.command, reading),
-    args: entry.args.map((arg) => fill("args", arg, reading)),
+    command,
+    args,
     env: { ...(plugin && { CLAUDE_PLUGIN_ROOT: plugin }), ...Object.fromEntries(variables) },
-    cwd: resolvePath(home.root, fill("cwd", entry.cwd, reading)),
+    cwd: entry.cwd ? resolvePath(home.root, fill("cwd", entry.cwd, reading)) : usualFolder(home, words),
   };
+}
+
+/** Many servers read the `.env` beside them, or write there what a model names. So not the home, unless a path starts from it. */
+function usualFolder(home: Home, words: string[]): string {
+  const startsInHome = (word: string): boolean =>
+    /^\.\.?(\/|$)/.test(word) || (/^[^/].*[/.]/.test(word) && existsSync(resolvePath(home.root, word)));
+  return words.some((word) => startsInHome(word.replace(/^--?[\w-]+=/, ""))) ? home.root : home.scratch;
 }
 
 function readRemote(

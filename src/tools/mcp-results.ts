@@ -10,18 +10,15 @@ import type { Secrets } from "../lib/secrets.ts";
 import { clip, figure, oneLine } from "../lib/text.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refused } from "./faults.ts";
-import type { CallOutcome, Image } from "./tool.ts";
+import { type CallOutcome, canBeShown, type Image, MOST_IMAGES } from "./tool.ts";
 
-/** What every provider that sees images will take. */
-const SHOWN = /^image\/(png|jpeg|gif|webp)$/;
 const READABLE = /^text\/|[/+](json|xml|yaml)\b/;
-const MOST_IMAGES = 10;
 
 export function resultToOutcome({ content, structuredContent, isError }: CallToolResult): CallOutcome {
   const images: Image[] = [];
   const binary = (mimeType: string, base64: string): string => {
     const facts = `${mimeType}, ${figure(Buffer.byteLength(base64, "base64"))} bytes`;
-    if (!SHOWN.test(mimeType) || !base64 || images.length === MOST_IMAGES) return `[Not shown: ${facts}]`;
+    if (!canBeShown({ mimeType, base64 }) || images.length === MOST_IMAGES) return `[Not shown: ${facts}]`;
     return `[Image ${images.push({ mimeType, base64 })}: ${facts}]`;
   };
   const contentsOf = (resource: EmbeddedResource["resource"]): string => {
@@ -57,6 +54,8 @@ export function declined(question: string): string {
 
 /** Only an error that the server itself sent back shows that the call is over. */
 export function errorToOutcome(error: unknown, secrets: Secrets): CallOutcome {
+  if (error instanceof Refused && error.status === 429)
+    return { kind: "failed", text: `The server is too busy: ${error.message}`, isUnsent: true };
   if (error instanceof Refused)
     return { kind: "failed", text: `The server refused the call: ${error.message}` };
   if (error instanceof UrlElicitationRequiredError) {

@@ -10,8 +10,10 @@ import { Connection, type ServerTransport } from "./connection.ts";
 import { LoginNeeded, SessionExpired } from "./faults.ts";
 import { type Launch, shellWord } from "./launch.ts";
 import { Login } from "./logins.ts";
+import { errorToOutcome } from "./mcp-results.ts";
 import { ProcessTransport } from "./process-transport.ts";
 import type { CallOutcome, Offer } from "./tool.ts";
+import { unsent } from "./tool.ts";
 
 const PATIENCE_MS = 60 * SECOND;
 const LONGEST_BACKOFF_MS = MINUTE;
@@ -28,10 +30,6 @@ export interface ServerDeps {
   secrets: Secrets;
   /** Told once why a server is down, and then, with no reason, that it no longer is. */
   onOutage?(server: string, reason?: string): void;
-}
-
-export function unsent(reason: string): CallOutcome {
-  return { kind: "failed", text: `Nothing was sent. ${reason}`, isUnsent: true };
 }
 
 /** Keeps one server connected, trying again with backoff whenever it is lost. */
@@ -73,8 +71,10 @@ export class McpServer {
     try {
       return await connection.call(name, args);
     } catch (error) {
+      // A session that was made a moment ago has not expired: the server means something else.
+      if (error instanceof SessionExpired && isRepeat) return errorToOutcome(error.answer, this.deps.secrets);
       this.#lose(connection, error, !isRepeat);
-      return error instanceof SessionExpired && !isRepeat
+      return error instanceof SessionExpired
         ? this.call(name, args, true)
         : unsent(this.#reasonFor(error, `was lost: ${messageOf(error)}`));
     }

@@ -8,7 +8,6 @@ import {
   registerClient,
   startAuthorization,
 } from "@modelcontextprotocol/sdk/client/auth.js";
-import { OAuthError } from "@modelcontextprotocol/sdk/server/auth/errors.js";
 import type {
   AuthorizationServerMetadata,
   OAuthClientInformationMixed,
@@ -21,7 +20,6 @@ import { request } from "./http.ts";
 import { isPrivate, type Remote } from "./launch.ts";
 
 const PATIENCE_MS = 20 * SECOND;
-const PASSING_FAULTS = ["server_error", "temporarily_unavailable", "too_many_requests"];
 
 /** Kept with the tokens, so that a refresh token only ever goes back to where it came from. */
 export interface Issuer {
@@ -81,13 +79,21 @@ export async function refresh(
   // Its secret may have been rotated since.
   const client = configuredClient(remote);
   const options = optionsOf(client?.client_id === issuer.client.client_id ? { ...issuer, client } : issuer);
+  let status = 0;
   try {
-    return await patiently(clock, (fetchFn) =>
-      refreshAuthorization(issuer.url, { ...options, refreshToken, fetchFn }),
-    );
+    return await patiently(clock, (send) => {
+      const fetchFn: FetchLike = async (url, init) => {
+        const response = await send(url, init);
+        status = response.status;
+        return response;
+      };
+      return refreshAuthorization(issuer.url, { ...options, refreshToken, fetchFn });
+    });
   } catch (error) {
-    if (error instanceof OAuthError && !PASSING_FAULTS.includes(error.errorCode)) return undefined;
-    throw error;
+    // By status, since issuers have words of their own for it. GitHub's comes inside a 200.
+    if ([400, 401, 403].includes(status) || (status === 200 && error instanceof Error && "issues" in error))
+      return undefined;
+    throw status ? new Error(`its issuer answered HTTP ${status}`) : error;
   }
 }
 

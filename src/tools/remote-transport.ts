@@ -149,7 +149,7 @@ export class RemoteTransport implements ServerTransport {
     const hasSession =
       this.#inner instanceof SSEClientTransport ? init.method === "POST" : this.#inner?.sessionId;
     if (hasSession && (status === 404 || (status === 400 && NO_SUCH_SESSION.test(body))))
-      return new SessionExpired();
+      return new SessionExpired(new Refused(status, message));
     // A gateway that gave up, or a server that failed half way, may have let the call through.
     return status >= 500 || status === 408 || status === 499
       ? new Error(message)

@@ -23,12 +23,24 @@ export interface Image {
   base64: string;
 }
 
+/** In one turn. */
+export const MOST_IMAGES = 4;
+
+/** Whether every provider that sees images will take it. */
+export function canBeShown({ mimeType, base64 }: Image): boolean {
+  return /^image\/(png|jpeg|gif|webp)$/.test(mimeType) && base64 !== "" && base64.length <= 5_000_000;
+}
+
 export type CallOutcome =
   | { kind: "done" | "failed"; text: string; images?: Image[] }
   /** The server did nothing, so the call can be made later under the same approval. */
   | { kind: "failed"; text: string; images?: never; isUnsent: true }
   /** The request may have been carried out, but no answer came. */
   | { kind: "cut-off"; cause: Phrase };
+
+export function unsent(reason: string): CallOutcome {
+  return { kind: "failed", text: `Nothing was sent. ${reason}`, isUnsent: true };
+}
 
 export function toolRef(server: string, name: string): string {
   return `mcp:${server}:${name}`;

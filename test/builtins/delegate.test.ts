@@ -57,6 +57,23 @@ test("cancelling either run reaches the other, and what leant on the delegate is
   expect(intray.shop.order()).toEqual([]);
 });
 
+test("an edit or a rejection inside a delegate holds back what was planned on its strength", async () => {
+  const steps = [
+    { id: "pay", tool: "builtin:delegate", args: PAY[1] },
+    { id: "tell", tool: "mcp:shop:reply", args: { body: "Refunded 120" } },
+  ];
+  const intray = await startIntray({ skills: { ...SKILLS, clerk: { ...MANAGER, steps } } });
+  intray.model.script(calls(PAY, ["shop__reply", { body: "Refunded 120" }]), say("Refunded 60."));
+  await intray.run("manager");
+  await intray.decide((await intray.actions())[0], "edit", { args: { order: "A-1", amount: 60 } });
+  expect(intray.model.results).toEqual(["Refunded 60 on A-1", expect.stringContaining("was not made")]);
+
+  const { id } = await intray.run("clerk");
+  await intray.decide((await intray.actions())[0], "reject");
+  expect((await intray.show(id)).reason).toContain("lead rejected");
+  expect([await intray.actions(), intray.shop.order()]).toEqual([[], ["refund"]]);
+});
+
 test("a delegate can do nothing that its delegator or its owner may not", async () => {
   const people = { ...PEOPLE, ops: { ...PEOPLE.ops, skills: ["manager"] } };
   const skills = { ...SKILLS, trial: { ...MANAGER, shadow: true }, private: { ...MANAGER, localOnly: true } };

@@ -103,6 +103,10 @@ test("site-watch reports the lines that changed, and a site that is down", async
   expect((await look()).status).toBe("silent");
   site.pages["/"] = "<main><p>API: down<p>Web: up</main>";
   expect((await look()).text).toContain("has changed: 1 new, 1 gone.\n\n```\n+ API: down\n- API: up\n```");
+  site.pages["/"] = "<main><p>API: down<p>Web: up<p>API: down</main>";
+  expect((await look()).text).toContain("1 new, 0 gone");
+  const inside = await intray.run("my-sites", { url: site.url, select: "main p:first-child, h1" });
+  expect(inside.status).toBe("done");
   site.pages["/"] = { status: 503, body: "" };
   expect(await look()).toMatchObject({ status: "failed", reason: expect.stringContaining("answered 503") });
   expect(intray.model.requests).toEqual([]);
@@ -137,7 +141,13 @@ test("alert-triage looks freely, is kept from secrets, and asks before it scales
     onTestFinished(() => vi.unstubAllEnvs());
   });
   const kubectl = (words) => call("exec", { program: "kubectl", args: words.split(" ") });
-  const refused = ["get pods,Secrets", "get --raw /api", "get pods --server=other"];
+  const refused = [
+    "get pods,Secrets",
+    "get --raw /api",
+    "get pods --context=other",
+    "get ns -o go-template-file=../.env",
+    "get ns --profile-output=../intray.yaml",
+  ];
   intray.model.script(
     ...["get pods -n shop", ...refused, "scale deploy/get --replicas=10"].map(kubectl),
     say("Scaled."),
@@ -181,7 +191,7 @@ test.skipIf(!findChromium())(
         return {
           browser: {
             command: process.execPath,
-            args: [LOOPBACK_GUARD, program, "--config", "playwright.json"],
+            args: [LOOPBACK_GUARD, program, "--config", join(home.root, "playwright.json")],
           },
         };
       },
@@ -195,6 +205,7 @@ test.skipIf(!findChromium())(
           element: "Book",
           target: results[1].text.match(/button "Book" \[ref=(\w+)/)[1],
         }),
+      call("browser__browser_snapshot", { filename: "intray.yaml" }),
       call("browser__browser_take_screenshot", { type: "png", scale: "css" }),
       say("Booked."),
     );
@@ -204,5 +215,6 @@ test.skipIf(!findChromium())(
     await intray.decide((await intray.actions())[0], "approve");
     expect(await intray.show(id)).toMatchObject({ status: "done" });
     expect(bookings()).toHaveLength(1);
+    expect(intray.home.read("intray.yaml")).toContain("people:");
   },
 );

@@ -53,6 +53,7 @@ export function makeIssuer({ origin, now, client }) {
         ? codes.get(form.code)?.code_challenge ===
           createHash("sha256").update(form.code_verifier).digest("base64url")
         : refreshTokens.delete(form.refresh_token);
+      if (!isGood && form.refresh_token) return [400, { error: "bad_refresh_token" }];
       if (!isGood || form.resource !== issuer.resource) return [400, { error: "invalid_grant" }];
       const tokens = {
         access_token: randomUUID(),

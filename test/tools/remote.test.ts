@@ -63,12 +63,13 @@ test("the limit on a stream is for each answer, not for all of them", async () =
 
 test.each([
   [[403, "Not for you"], { kind: "failed", text: "The server refused the call: HTTP 403 Not for you" }, 1],
-  [[429], { kind: "failed", text: "The server refused the call: HTTP 429" }, 1],
+  [[429], { isUnsent: true }, 1],
   [[500], { kind: "cut-off" }, 1],
   [[504, "<html>"], { kind: "cut-off" }, 1],
   [[200, "Welcome"], { kind: "cut-off" }, 1],
   [[401], { isUnsent: true, text: expect.stringContaining("intray mcp login far") }, 1],
-  [[400, "No valid session ID provided"], { isUnsent: true, text: expect.stringContaining("session") }, 2],
+  [[400, "No valid session ID provided"], { text: expect.stringContaining("refused the call: HTTP 400") }, 2],
+  [[404, "No such order"], { text: "The server refused the call: HTTP 404 No such order" }, 2],
 ])("the answer %j to a call", async (refusal, outcome, times) => {
   const remote = await startRemote();
   const { call } = await openToolbox({ url: remote.url });

@@ -38,11 +38,11 @@ test("each kind of part reads in its place, and images go along", () => {
   ]);
 });
 
-test("data that stands alone stays JSON, and the eleventh image is only named", () => {
+test("data that stands alone stays JSON, and the fifth image is only named", () => {
   expect(resultToOutcome({ content: [], structuredContent: { a: 1 } }).text).toBe('{"a":1}');
   expect(resultToOutcome({ content: [resource({ text: "[1]" })] }).text).toBe("[1]");
-  const { text, images } = resultToOutcome({ content: Array(11).fill(image("image/png")) });
-  expect([images.length, text.split("\n").at(-1)]).toEqual([10, "[Not shown: image/png, 4 bytes]"]);
+  const { text, images } = resultToOutcome({ content: Array(5).fill(image("image/png")) });
+  expect([images.length, text.split("\n").at(-1)]).toEqual([4, "[Not shown: image/png, 4 bytes]"]);
 });
 
 test("a server that wants someone to visit a page first has failed, and the page is named", () => {

@@ -1,5 +1,6 @@
 // What a server answered, as something that a model can read.
 import { MIMEType } from "node:util";
+import { sha256 } from "../../lib/hash.ts";
 import { clip } from "../../lib/text.ts";
 import type { CallOutcome } from "../tool.ts";
 
@@ -15,8 +16,13 @@ export async function readPage(response: Response, { select, raw }: Wanted): Pro
   const { bytes, isWhole } = await readAtMost(response, LARGEST_BYTES);
   const type = typeOf(response);
   if (response.ok && isWhole && /^image\/(?!svg)/.test(type.essence)) {
-    const images = [{ mimeType: type.essence, base64: bytes.toString("base64") }];
-    return { kind: "done", text: `[An image: ${type.essence}]`, images };
+    const image = { mimeType: type.essence, base64: bytes.toString("base64") };
+    // Its hash, so that a watch sees it change.
+    return {
+      kind: "done",
+      text: `[An image: ${type.essence}, ${sha256(image.base64).slice(0, 12)}]`,
+      images: [image],
+    };
   }
   const decoded = decode(bytes, type);
   if (decoded.slice(0, 4000).includes("\0") || type.essence === "application/pdf")
@@ -27,8 +33,10 @@ export async function readPage(response: Response, { select, raw }: Wanted): Pro
   if (!response.ok)
     return { kind: "failed", text: `${response.url} answered ${response.status}. ${clip(text, 2000)}` };
   // A watch on a page that has been rebuilt must not go on finding nothing, and so nothing new.
-  if (isHtml && select && !text)
-    return { kind: "failed", text: `No text on ${response.url} matches ${select}.` };
+  if (isHtml && !text.trim()) {
+    const cause = select ? ` matches ${select}` : " can be read without running its scripts";
+    return { kind: "failed", text: `No text on ${response.url}${cause}.` };
+  }
   return { kind: "done", text: isWhole ? text : `[Cut: only its first 5 MiB were read.]\n${text}` };
 }
 
@@ -67,10 +75,9 @@ async function textOfHtml(html: string, address: string, select: string | undefi
   const pathRewrite = (path: string): string =>
     URL.canParse(path, address) ? new URL(path, address).href : path;
   const asWritten = { uppercase: false };
-  return convert(html, {
+  return convert(select ? await selected(html, select) : html, {
     wordwrap: false,
     limits: { maxDepth: DEEPEST_HTML },
-    ...(select && { baseElements: { selectors: [select], returnDomByDefault: false } }),
     selectors: [
       { selector: "a", options: { pathRewrite, hideLinkHrefIfSameAsText: true, linkBrackets: ["(", ")"] } },
       {
@@ -82,4 +89,14 @@ async function textOfHtml(html: string, address: string, select: string | undefi
       ...[1, 2, 3, 4, 5, 6].map((level) => ({ selector: `h${level}`, options: asWritten })),
     ],
   }).trim();
+}
+
+/** The HTML of what matches, less what lies inside another match. */
+async function selected(html: string, selector: string): Promise<string> {
+  const [{ selectAll }, { DomUtils, parseDocument }] = await Promise.all([
+    import("css-select"),
+    import("htmlparser2"),
+  ]);
+  const matches = DomUtils.removeSubsets(selectAll(selector, parseDocument(html).children));
+  return matches.map((node) => `<div>${DomUtils.getOuterHTML(node)}</div>`).join("");
 }
