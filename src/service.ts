@@ -5,6 +5,7 @@ import type { DestinationStream } from "pino";
 import { createLocalAdapter } from "../adapters/local/index.ts";
 import { Graph } from "./agent/graph.ts";
 import { Worker } from "./agent/worker.ts";
+import { sweepWorktrees } from "./agent/worktree/lease.ts";
 import { Courier } from "./attention/courier.ts";
 import { planAttention } from "./attention/planning.ts";
 import { type Platform, routeTo } from "./attention/platforms.ts";
@@ -149,9 +150,11 @@ async function assemble(
   const scheduling = new Loop("scheduler", () => scheduler.pass(), deps);
   const planning = new Loop("planner", () => planAttention(deps), deps);
   const delivering = new Loop("courier", () => courier.pass(), deps);
-  const loops = [working, scheduling, planning, delivering, mailroom];
+  const sweeping = new Loop("sweeper of worktrees", () => sweepWorktrees(deps), deps);
+  const loops = [working, scheduling, planning, delivering, sweeping, mailroom];
   store.on("queue", () => working.wake());
   store.on("attention", () => planning.wake());
+  store.on("worktrees", () => sweeping.wake());
   store.on("outbox", () => delivering.wake());
 
   await settings.reload();

@@ -87,7 +87,11 @@ export class Settings {
 
   async #reload(): Promise<Problem[]> {
     const { store, log } = this.deps;
-    const byFile = { "intray.yaml": await this.#reloadConfig(), ".mcp.json": await this.#reloadServers() };
+    const byFile = {
+      "intray.yaml": await this.#reloadConfig(),
+      ".mcp.json": await this.#reloadServers(),
+      apis: await this.deps.toolbox.apis.use(this.config.apis),
+    };
     const problems = [...Object.values(byFile).flat(), ...this.#servers.flatMap((server) => server.problems)];
     for (const problem of problems) log[isError(problem) ? "error" : "warn"](formatProblem(problem));
 

@@ -17,11 +17,19 @@ export async function send(
   ref = call.tool,
   args: JsonObject = argsOf(call),
 ): Promise<CallOutcome> {
-  const { toolbox, store, clock, home } = job.deps;
+  const { toolbox, store, clock, home, secrets } = job.deps;
   const builtin = findBuiltin(ref);
   if (!builtin) return toolbox.call(ref, args);
   const circumstances = circumstancesOf(job, store.db, await getRun(store.db, call.runId));
-  return toolbox.callBuiltin(builtin, args, { ...circumstances, store, clock, home, call });
+  return toolbox.callBuiltin(builtin, args, {
+    ...circumstances,
+    store,
+    clock,
+    home,
+    secrets,
+    call,
+    tools: () => job.tools(),
+  });
 }
 
 export function circumstancesOf({ skill, deps }: Job, db: Db, run: RunRow): Circumstances {

@@ -1,6 +1,7 @@
 // One turn of a model: ask it, and read its answer as calls, a letter or silence.
 
 import type { AIMessage } from "@langchain/core/messages";
+import { pastOf } from "../inbox/past.ts";
 import { addSpending, spendingDay, spendingOn } from "../inbox/spending.ts";
 import { isObject, isTooDeep } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
@@ -30,7 +31,8 @@ export async function askModel(job: Job, situation: Situation): Promise<Proposal
   const model = chooseModel(job.skill, config());
   if ("reason" in model) throw setback(model.reason);
 
-  const { answer, tools, spent } = await consult(job, model, situation);
+  const past = await pastOf(store.db, situation.earlier[0]?.run ?? situation.run);
+  const { answer, tools, spent } = await consult(job, model, { ...situation, past });
   // At once, since it is spent even if the run is cancelled before its turn is recorded.
   await store.write((tx) => addSpending(tx, spendingDay(config(), tx.now).day, budgetOf(job.skill), spent));
 

@@ -14,12 +14,14 @@ import {
   startCall,
   takeBackCall,
 } from "../inbox/ledger.ts";
+import { addNotice } from "../inbox/notices.ts";
 import { gateFor } from "../policy/risk.ts";
 import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
 import { DEFAULT_GATE } from "../skills/frontmatter.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables.ts";
+import { isAllReadOnly } from "../tools/arguments.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
@@ -76,14 +78,18 @@ async function raise(
 ): Promise<void> {
   const turn = await findTurn(tx.db, run.id, call.step);
   const { allowedDecisions, escalateAfter, expireAfter } = gateFor(job.skill, call.tool) ?? DEFAULT_GATE;
+  const { schema } = job.tool(call.tool);
   await askAbout(
     tx,
     run,
     { ...call, ...repeatKeys(job, call) },
     {
       reason: turn?.source === "model" ? turn.text : "",
-      schema: job.tool(call.tool).schema,
-      allowed: call.tool === ASK.ref ? ["respond", "stop"] : allowedDecisions,
+      schema,
+      allowed:
+        call.tool === ASK.ref
+          ? ["respond", "stop"]
+          : allowedDecisions.filter((type) => type !== "edit" || !isAllReadOnly(schema)),
       timeouts: { escalateAfter, expireAfter },
       preview,
       cause,
@@ -125,6 +131,9 @@ async function make(job: Job, call: CallRow): Promise<void> {
   await job.record(async (tx, run) => {
     if (outcome.kind !== "cut-off") {
       await keepImages(tx, call, outcome.images ?? []);
+      if (outcome.isOutside) await moveCall(tx, call, "started", { state: "started", openWorld: 1 });
+      const [person, cause] = [job.deps.config().admin.id, outcome.forAdmin];
+      if (cause) await addNotice(tx, { person, kind: "service", subject: call.tool, cause }, 0);
       return endCall(tx, run, started, outcome.kind, outcome.text);
     }
     return isReplayable(call)

@@ -67,6 +67,11 @@ export class TransientFault extends Error {
   }
 }
 
+/** Another run holds paths that it needs. It is woken when its turn comes. */
+export class InLine extends Error {
+  override readonly name = "InLine";
+}
+
 /** The service is stopping. The run goes back in the queue as it is. */
 export class Draining extends Error {
   override readonly name = "Draining";

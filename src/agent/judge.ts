@@ -85,7 +85,9 @@ export async function toNewCall(job: Job, moment: Moment, request: Request): Pro
 }
 
 async function vet(job: Job, { tx, run }: Moment, tool: Tool, args: JsonObject): Promise<Vetted<JsonObject>> {
-  const faults = say(allFaults(argumentFaults(tool.schema, args)));
+  if (tool.unusable) return { fault: tool.unusable };
+  const faults =
+    say(allFaults(argumentFaults(tool.schema, args))) || job.deps.toolbox.apis.faultIn(tool.ref, args);
   if (faults) return { fault: `The arguments do not fit. ${faults}` };
   return findBuiltin(tool.ref)?.vet(args, circumstancesOf(job, tx.db, run)) ?? { args };
 }

@@ -1,5 +1,6 @@
 import type { Outcome } from "../inbox/endings.ts";
 import type { NewTurn, Turn } from "../inbox/ledger.ts";
+import type { Past } from "../inbox/past.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { isSilentMarker, judgeSilence } from "../policy/silence.ts";
@@ -22,6 +23,8 @@ export interface Situation {
   fingerprint: string;
   /** The runs before it in its thread, oldest first. */
   earlier: { run: RunRow; history: Turn[] }[];
+  /** Of its schedule, for a model. */
+  past?: Past;
   /** The owner's. */
   timezone: string;
   locale: Locale;

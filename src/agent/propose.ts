@@ -13,6 +13,7 @@ import type { Job } from "./job.ts";
 import { toNewCall } from "./judge.ts";
 import type { Proposal, Situation } from "./proposal.ts";
 import { nextStep, nextWatchCall } from "./steps.ts";
+import { conduct } from "./worktree/conductor.ts";
 
 /** Records the turn for this step, unless it already has one, or ends the run. */
 export async function propose(job: Job, step: number): Promise<"proposed" | "ended"> {
@@ -84,5 +85,6 @@ function afterWatching(job: Job, situation: Situation): Proposal | Promise<Propo
   const { watch } = situation;
   if (watch && watch.current === watch.previous)
     return { outcome: { status: "silent", reason: phrase("unchanged") } };
+  if (job.skill.worktree) return conduct(job, job.skill.worktree, situation);
   return job.skill.steps ? nextStep(job, job.skill.steps, situation) : askModel(job, situation);
 }

@@ -19,7 +19,7 @@ import type { CallRow, RunRow } from "../store/tables.ts";
 import { fromJson } from "../store/tables.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import type { Graph } from "./graph.ts";
-import { type AgentDeps, AtCap, Draining, Job, RunOver, TransientFault, underLease } from "./job.ts";
+import { type AgentDeps, AtCap, Draining, InLine, Job, RunOver, TransientFault, underLease } from "./job.ts";
 
 const RETRY_DELAYS_MS = [2 * SECOND, 10 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
 const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
@@ -98,7 +98,7 @@ async function retryLater(tx: Tx, run: RunRow, reason: Phrase, approved: CallRow
 }
 
 function isForeseen(error: unknown): boolean {
-  return [RunOver, AtCap, TransientFault, Draining].some((kind) => error instanceof kind);
+  return [RunOver, AtCap, TransientFault, InLine, Draining].some((kind) => error instanceof kind);
 }
 
 /** The fixed table: retry what is transient, ask where a person can help, and park the rest. */
@@ -108,6 +108,7 @@ function whatNext(run: RunRow, error: unknown, holdsApproval: boolean, now: numb
   if (error === undefined) return { pause: { until: holdsApproval ? now + SECOND : "decided" } };
   if (error instanceof RunOver) return { outcome: error.outcome };
   if (error instanceof AtCap) return { cap: error.cap };
+  if (error instanceof InLine) return { pause: { until: "decided" } };
   if (error instanceof Draining) return { pause: { until: 0 } };
 
   // Going on is safe after any error, a full disk included, because the ledger knows what was made.

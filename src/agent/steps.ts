@@ -6,6 +6,7 @@ import { tryParseJson } from "../lib/json.ts";
 import { holds, renderArgs, renderText, type Scope } from "../lib/templates.ts";
 import type { Step } from "../skills/frontmatter.ts";
 import { fromJson } from "../store/tables.ts";
+import { withoutNextPageMark } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
 import { failure, type Job } from "./job.ts";
 import type { Request } from "./judge.ts";
@@ -67,7 +68,7 @@ function scopeOf({ run, history, events, vars, fingerprint, timezone, watch }: S
   const made = history.flatMap(({ source, text: id, calls: [call] }) => {
     if (source !== "step" || !call) return [];
     const text = call.result ?? "";
-    return [[id, { text, json: tryParseJson(text) ?? null, args: argsOf(call) }]];
+    return [[id, { text, json: tryParseJson(withoutNextPageMark(text)) ?? null, args: argsOf(call) }]];
   });
   const values = {
     input: fromJson(run.input),

@@ -50,7 +50,7 @@ export function actionCard(action: ActionView, room: Room, words: Words): Card {
   const { blocks, whole } = contentOf(action, room.body, words);
   const fullReason = brief(reasonOf(action, words), Infinity);
   const reason = brief(fullReason, Math.min(600, room.body));
-  const card = frame(action, reason, blocks, words);
+  const card = frame(action, reason, [...blocks, ...attachedBlock(action, words)], words);
   return {
     ...card,
     blocks: [
@@ -154,6 +154,13 @@ function contentOf(action: ActionView, length: number, words: Words): { blocks: 
   if (action.preview === null) return args;
   const preview = argumentBlocks(previewOf(action, words), Math.min(length, 1500), words);
   return { blocks: [...args.blocks, ...preview.blocks], whole: args.whole && preview.whole };
+}
+
+function attachedBlock({ id, attached, status }: ActionView, words: Words): Block[] {
+  if (!attached || status !== "waiting") return [];
+  return [
+    { kind: "line", text: words.files.attached(attached), button: button(words.buttons.open, "show", id) },
+  ];
 }
 
 function previewOf({ preview }: ActionView, words: Words): JsonObject {

@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { clip } from "../lib/text.ts";
 import { fromJson } from "../store/tables.ts";
-import { allFaults, type Faults } from "../tools/arguments.ts";
+import { allFaults, type Faults, isReadOnly } from "../tools/arguments.ts";
 import { say, type Words } from "../words/phrase.ts";
 import { type Editor, editorFor, jsonEditor, type Reading, shapeOf } from "./argument-fields.ts";
 import type { Field, Form, FormValues } from "./card.ts";
@@ -96,7 +96,9 @@ export class EditForm {
 function argumentsOf(args: JsonObject, schema: JsonObject, words: Words): Argument[] {
   const properties = isObject(schema.properties) ? schema.properties : {};
   const required = Array.isArray(schema.required) ? schema.required : [];
-  const names = [...new Set([...Object.keys(args), ...Object.keys(properties)])];
+  const names = [...new Set([...Object.keys(args), ...Object.keys(properties)])].filter(
+    (name) => !isReadOnly(schema, name),
+  );
   if (names.length > MOST_FIELDS)
     return [{ name: undefined, editor: jsonEditor(args), label: words.form.arguments, required: true }];
   return names.map((name) => {

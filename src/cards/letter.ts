@@ -7,12 +7,14 @@ import { asText } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { attachedSomething } from "../policy/silence.ts";
 import { type CallRow, fromJson, type RunStatus, sayStored } from "../store/tables.ts";
+import { findBuiltin } from "../tools/builtins/index.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Button, Card, ListItem, Tone } from "./card.ts";
 import { button } from "./intent.ts";
 import { markdownToBlocks } from "./markdown.ts";
 import { leadingBlocks } from "./pages.ts";
 import type { Room } from "./room.ts";
+import { sourcesOf } from "./sources.ts";
 import { visible } from "./values.ts";
 import { brief, gist, startedBy, toolName } from "./wording.ts";
 
@@ -20,10 +22,15 @@ const TONES: Partial<Record<RunStatus, Tone>> = { done: "good", failed: "bad", p
 
 export function letterCard(view: RunView, room: Room, words: Words, secrets: Secrets): Card {
   const body = leadingBlocks(bodyOf(view, words), room.body);
-  const evidence = evidenceOf(view.calls, words, secrets);
-  const card = frame(view, body.blocks, evidence.slice(0, room.lines), words);
+  const lists = listsOf(view, words, secrets);
+  const card = frame(
+    view,
+    body.blocks,
+    lists.map((list) => ({ ...list, items: list.items.slice(0, room.lines) })),
+    words,
+  );
   if (!view.letter) return card;
-  if (!body.whole || evidence.length > room.lines) {
+  if (!body.whole || lists.some(({ items }) => items.length > room.lines)) {
     card.blocks.push({
       kind: "line",
       text: words.letter.cut,
@@ -49,7 +56,7 @@ export function letterButtons({ run, letter }: RunView, words: Words): Button[] 
 }
 
 export function fullLetterCard(view: RunView, words: Words, secrets: Secrets): Card {
-  return frame(view, bodyOf(view, words), evidenceOf(view.calls, words, secrets), words);
+  return frame(view, bodyOf(view, words), listsOf(view, words, secrets), words);
 }
 
 export function letterLine(letter: LetterLine, words: Words, prefix = ""): Block {
@@ -106,7 +113,21 @@ function attachmentBlocks({ attachments }: RunView, words: Words): Block[] {
     : [];
 }
 
-function frame(view: RunView, body: Block[], evidence: ListItem[], words: Words): Card {
+interface List {
+  heading: string;
+  items: ListItem[];
+}
+
+function listsOf({ calls }: RunView, words: Words, secrets: Secrets): List[] {
+  const { gaps, sources } = sourcesOf(calls, words);
+  return [
+    { heading: words.memory.gaps, items: gaps },
+    { heading: words.memory.sources, items: sources },
+    { heading: words.letter.evidence, items: evidenceOf(calls, words, secrets) },
+  ].filter(({ items }) => items.length > 0);
+}
+
+function frame(view: RunView, body: Block[], lists: List[], words: Words): Card {
   const { run, waiting, letter } = view;
   const title = letterTitle(run, words);
   const left = waiting.map(
@@ -116,12 +137,12 @@ function frame(view: RunView, body: Block[], evidence: ListItem[], words: Words)
       button: button(words.buttons.show, "show", id),
     }),
   );
-  const ledger: Block[] = [
-    { kind: "heading", text: words.letter.evidence },
-    { kind: "list", items: evidence },
-  ];
+  const ledger = lists.flatMap(({ heading, items }): Block[] => [
+    { kind: "heading", text: heading },
+    { kind: "list", items },
+  ]);
   const remarks = [
-    evidence.length === 0 && words.letter.noCalls,
+    view.calls.length === 0 && words.letter.noCalls,
     run.status === "parked"
       ? words.letter.leftToRetry(run.owner)
       : left.length === 0 && words.letter.nothingLeft,
@@ -132,13 +153,7 @@ function frame(view: RunView, body: Block[], evidence: ListItem[], words: Words)
     title,
     tone: TONES[run.status] ?? "plain",
     summary: `${title}: ${gist({ ...run, opening: run.text }, words)}`,
-    blocks: [
-      ...body,
-      ...attachmentBlocks(view, words),
-      ...(evidence.length > 0 ? ledger : []),
-      ...left,
-      { kind: "note", text: footer },
-    ],
+    blocks: [...body, ...attachmentBlocks(view, words), ...ledger, ...left, { kind: "note", text: footer }],
   };
 }
 
@@ -156,7 +171,7 @@ function evidenceOf(calls: CallRow[], words: Words, secrets: Secrets): ListItem[
     const [call] = same;
     return item(
       call,
-      call.state === "done" && !attachedSomething(call)
+      call.state === "done" && !findBuiltin(call.tool)?.writes
         ? words.letter.read(same.length)
         : `${words.callState[call.state]} ×${same.length}`,
     );

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { CHAT_PLATFORMS } from "../attention/platforms.ts";
-import type { Config } from "../config/config.ts";
+import { audienceOf, type Config } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, formatProblem, isError, type Problem, warningIn } from "../config/problems.ts";
 import { exposureFault } from "../http/listen.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { Catalogue, type Listing } from "../policy/catalogue.ts";
 import { shelfOf } from "../skills/shelf.ts";
+import { noteProblems } from "../tools/memory/folder.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { columns, indent, type OutputOptions, print } from "./output.ts";
 import { ruleProblems } from "./rule-problems.ts";
@@ -26,11 +27,16 @@ export async function check(home: Home, { json }: OutputOptions): Promise<void> 
       problems: [
         ...found.problems,
         ...deadServers(home, toolbox),
+        ...toolbox.apis.problems,
         ...listings.flatMap(skillProblems),
         ...delegateProblems(listings),
         ...shelf.problems(),
         ...triggerProblems(home, config, listings),
         ...ruleProblems(home, config, toolbox, listings),
+        ...noteProblems(
+          home.memory,
+          audienceOf(config).map(({ id }) => id),
+        ),
         ...homeProblems(home, found),
         ...strayFiles(home),
       ],

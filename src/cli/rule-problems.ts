@@ -9,7 +9,7 @@ import { didYouMean } from "../lib/nearest.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import { declares } from "../policy/conditions.ts";
 import { isTypo } from "../policy/readiness.ts";
-import { matchesRef, parseRef } from "../tools/tool.ts";
+import { isApi, matchesRef, parseRef } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
 export function* ruleProblems(
@@ -18,7 +18,10 @@ export function* ruleProblems(
   toolbox: Toolbox,
   listings: Listing[],
 ): Generator<Problem> {
-  const [servers, skills] = [toolbox.entries.map(({ name }) => name), listings.map(({ id }) => id)];
+  const [servers, skills] = [
+    [...toolbox.entries.map(({ name }) => name), ...toolbox.apis.names],
+    listings.map(({ id }) => id),
+  ];
   for (const rule of rules) {
     const warn = (message: string): Problem => warningIn(home.config, rule.line, message);
     for (const pattern of rule.skill ?? []) {
@@ -38,7 +41,7 @@ export function* ruleProblems(
     const offer = toolbox.offer(server);
     if (!servers.includes(server))
       yield warn(
-        `This rule names the server "${server}", which is not in .mcp.json.${didYouMean(server, servers)}`,
+        `This rule names the server "${server}", which is not in ${isApi(server) ? "intray.yaml" : ".mcp.json"}.${didYouMean(server, servers)}`,
       );
     if (!("tools" in offer)) continue;
     if (isTypo(rule, server, offer.tools)) {

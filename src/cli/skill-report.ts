@@ -8,7 +8,7 @@ import { createLog } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { count } from "../lib/text.ts";
 import type { Listing } from "../policy/catalogue.ts";
-import { offerTo, type Servers } from "../policy/readiness.ts";
+import { offerTo, type Servers, worktreeTools } from "../policy/readiness.ts";
 import { assess } from "../policy/risk.ts";
 import { rulesOn } from "../policy/rules.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -21,7 +21,7 @@ import { openExisting, type Survey } from "./survey.ts";
 /** Starts the approved servers, or the wanted ones among them, for as long as it takes to look at their tools. */
 export async function withToolbox<T>(
   home: Home,
-  { secrets, bundled, servers, problems }: Survey,
+  { config, secrets, bundled, servers, problems }: Survey,
   look: (toolbox: Toolbox) => T,
   isWanted: (server: string) => boolean = () => true,
 ): Promise<T> {
@@ -37,7 +37,7 @@ export async function withToolbox<T>(
     problems.filter(({ file }) => file === home.mcp && servers.length === 0).map(formatProblem)[0],
   );
   try {
-    await toolbox.settled();
+    await Promise.all([toolbox.settled(), toolbox.apis.use(config.apis)]);
     return look(toolbox);
   } finally {
     await toolbox.stop().finally(() => store?.close());
@@ -61,7 +61,7 @@ function toolsOf(skill: Skill, servers: Servers, config: Config): Tool[] {
     const refs = [pattern, ...Object.keys(skill.interruptOn).filter((key) => matchesRef(pattern, key))];
     return refs.map((ref) => ({ ref, description: "", schema: {}, annotations: {} }));
   });
-  return [...new Map(tools.map((tool) => [tool.ref, tool])).values()];
+  return [...new Map([...worktreeTools(skill), ...tools].map((tool) => [tool.ref, tool])).values()];
 }
 
 function riskOf(skill: Skill, tool: Tool, { rules }: Config): { ref: string; risk: string; why: string } {

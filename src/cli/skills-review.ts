@@ -84,6 +84,7 @@ function demandsOf(skill: Skill | undefined) {
     hosts: skill?.reach.hosts ?? [],
     programs: skill?.reach.programs ?? [],
     delegates: skill?.reach.delegates ?? [],
+    worktree: skill?.worktree ?? null,
     /** Null: anyone. */
     recipients: skill?.reach.recipients ?? null,
     identity: skill?.identity ?? null,
@@ -125,6 +126,8 @@ function describeSkill(skill: Review["skills"][number]): string {
     programs: skill.programs,
     delegates: skill.delegates,
     recipients: recipients ?? (sendsMail ? ["anyone"] : []),
+    "changes code in": [skill.worktree?.repo ?? null],
+    "and runs": [skill.worktree?.coder, skill.worktree?.gate].flatMap((command) => command ?? []),
     "acts as": [identity === id ? null : identity],
     model: [skill.model],
     unavailable: [reason],

@@ -1,7 +1,7 @@
 // Reads a home without the service, gathering problems where the service would stop at the first.
 import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
-import type { Config } from "../config/config.ts";
+import { type Config, secretsIn } from "../config/config.ts";
 import { loadEnvironment } from "../config/environment.ts";
 import type { Home } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
@@ -37,6 +37,7 @@ export async function survey(home: Home): Promise<Survey> {
   const secrets = new Secrets();
   const env = attempt(() => loadEnvironment(home, process.env, secrets)) ?? process.env;
   const config = attempt(() => loadConfig(home, env)) ?? loadConfig(home, env, "");
+  for (const secret of secretsIn(config)) secrets.add(secret);
   const entries = attempt(() => readMcpFile(home, env, secrets)) ?? [];
   problems.push(...entries.flatMap((entry) => entry.problems));
 

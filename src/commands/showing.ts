@@ -1,13 +1,14 @@
 import { actionButtons, fullActionCard } from "../cards/action.ts";
 import type { Reply, Surface } from "../cards/adapter.ts";
-import type { Button, Card } from "../cards/card.ts";
+import type { Block, Button, Card } from "../cards/card.ts";
 import { EditForm } from "../cards/edit-form.ts";
 import { button, type Intent } from "../cards/intent.ts";
 import { fullLetterCard, letterButtons } from "../cards/letter.ts";
 import { maskArgs } from "../cards/mask.ts";
 import { pageOf } from "../cards/pages.ts";
 import { trustCard } from "../cards/trust.ts";
-import { sendAttachments } from "../inbox/attachments.ts";
+import { allValues } from "../cards/values.ts";
+import { attachmentsOf, getAttachment, sendAttachments } from "../inbox/attachments.ts";
 import { requireDecider, requireOpen } from "../inbox/decisions.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -15,6 +16,8 @@ import { skillToContinue } from "./conversation.ts";
 import { readLetter } from "./operations.ts";
 import { trustLines } from "./trust.ts";
 import type { Visit } from "./visit.ts";
+
+const LARGEST_DIFF_SHOWN = 100_000;
 
 /** A page of an Action (`show`) or of a letter (`open`). */
 export async function showInFull(visit: Visit, intent: Intent, surface: Surface): Promise<Reply> {
@@ -27,19 +30,45 @@ export async function showInFull(visit: Visit, intent: Intent, surface: Surface)
   });
   if (verb === "show") {
     const action = maskArgs(await ownAction(visit, subject), deps.secrets);
-    return page(fullActionCard(action, words), actionButtons(action, words));
+    const card = fullActionCard(action, words);
+    if (action.attached)
+      card.blocks.push(
+        ...(await diffsOf(visit, action.runId)),
+        ...(await sendFiles(visit, action.runId, intent)),
+      );
+    return page(card, actionButtons(action, words));
   }
   const view = await getRunView(deps.store.db, (await readLetter(deps, person.id, subject)).runId);
   const letter = fullLetterCard(view, words, deps.secrets);
-  if (view.attachments.length > 0 && adapter.files) {
-    const parcel = { runId: view.run.id, person: person.id, under: null };
-    if (intent.page === 0) await deps.store.write((tx) => sendAttachments(tx, parcel));
-    letter.blocks.push({ kind: "note", text: words.files.sentToYou });
-  }
+  if (view.attachments.length > 0) letter.blocks.push(...(await sendFiles(visit, view.run.id, intent)));
   return page(letter, [
     ...(view.letter?.person === person.id ? letterButtons(view, words) : []),
     ...(await replyButton(visit, view.run.threadId)),
   ]);
+}
+
+/** Returns the note that says so. The local page has links instead. */
+async function sendFiles(
+  { deps, person, adapter, words }: Visit,
+  runId: string,
+  { page }: Intent,
+): Promise<Block[]> {
+  if (!adapter.files) return [];
+  if (page === 0)
+    await deps.store.write((tx) => sendAttachments(tx, { runId, person: person.id, under: null }));
+  return [{ kind: "note", text: words.files.sentToYou }];
+}
+
+/** To be read where the decision is made, also on a phone that cannot open the file. */
+async function diffsOf({ deps: { store, secrets } }: Visit, runId: string): Promise<Block[]> {
+  const diffs = (await attachmentsOf(store.db, runId)).filter(
+    ({ name, size }) => name.endsWith(".diff") && size <= LARGEST_DIFF_SHOWN,
+  );
+  const files = await Promise.all(diffs.map(({ number }) => getAttachment(store.db, runId, number)));
+  return files.map(({ name, content }) => ({
+    kind: "values",
+    values: allValues({ [name]: secrets.mask(content.toString()) }),
+  }));
 }
 
 export async function showTrust(

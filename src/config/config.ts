@@ -2,11 +2,14 @@ import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import type { Locale } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { apiSecrets } from "./apis.ts";
 import { mailSecrets } from "./mail.ts";
 import type { ModelRef, Providers } from "./providers.ts";
+import { repoSecrets } from "./repos.ts";
 import type { Rule } from "./rules.ts";
 import { type Attention, type ConfigFile, preferences } from "./schema.ts";
 import { trigger } from "./triggers.ts";
+import type { Env } from "./variables.ts";
 
 export interface Person {
   id: string;
@@ -37,7 +40,10 @@ export function isSchedule(trigger: Trigger): trigger is Schedule {
 
 /** intray.yaml with every default filled in and every name checked. */
 export interface Config
-  extends Pick<ConfigFile, "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl" | "smtp"> {
+  extends Pick<
+    ConfigFile,
+    "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl" | "smtp" | "apis" | "repos"
+  > {
   rules: (Rule & { line: number | null })[];
   model: ModelRef | undefined;
   providers: Providers;
@@ -51,6 +57,7 @@ export interface Config
   triggers: Trigger[];
   /** What the `files` server may reach besides the workspace. */
   folders: string[];
+  remoteAccess: Env;
 }
 
 /** The file can change while the service runs, so it is asked for at each use. */
@@ -121,11 +128,20 @@ export function actingPerson(config: Config, id: string | undefined): Person {
 }
 
 /** What intray.yaml holds that must never be shown. */
-export function secretsIn({ heartbeatUrl, triggers, providers, smtp }: Config): (string | undefined)[] {
+export function secretsIn({
+  heartbeatUrl,
+  triggers,
+  providers,
+  smtp,
+  apis,
+  repos,
+}: Config): (string | undefined)[] {
   return [
     heartbeatUrl,
     ...triggers.map(({ webhook }) => webhook?.secret),
     ...[...providers.values()].map(({ apiKey }) => apiKey),
     ...mailSecrets(smtp, triggers),
+    ...Object.values(apis).flatMap(apiSecrets),
+    ...repoSecrets(repos),
   ];
 }

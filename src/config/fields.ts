@@ -10,13 +10,11 @@ export function notBuilt(setting: string): string {
   return `${setting} is not available in this version of Intray. Remove it.`;
 }
 
-/** An object that refuses unknown keys. `reserved` ones belong to features that this version lacks. */
-export function section<Shape extends z.ZodRawShape>(shape: Shape, reserved: string[] = []) {
+/** An object that refuses unknown keys. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape) {
   const known = Object.keys(shape);
   const explain = (key: string): string =>
-    reserved.includes(key)
-      ? notBuilt(`"${key}"`)
-      : `Unknown key ${JSON.stringify(clip(key, 60))}.${didYouMean(key, known) || ` Use ${either(known)}.`}`;
+    `Unknown key ${JSON.stringify(clip(key, 60))}.${didYouMean(key, known) || ` Use ${either(known)}.`}`;
   return z.strictObject(shape, {
     error: (issue) => (issue.code === "unrecognized_keys" ? issue.keys.map(explain).join("\n") : undefined),
   });

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { sep } from "node:path";
 import { parse as parseYaml, visit } from "yaml";
 import { isObject } from "../lib/json.ts";
@@ -8,6 +8,7 @@ import type { Path } from "./fields.ts";
 import { type Home, resolvePath } from "./home.ts";
 import { errorIn, FileError, type Problem } from "./problems.ts";
 import { modelForKey, noSuchProvider, resolveProviders } from "./providers.ts";
+import { realPath, remoteAccessIn } from "./repos.ts";
 import { type ConfigFile, configFile, DEFAULT_ATTENTION } from "./schema.ts";
 import { readTextFile } from "./text-file.ts";
 import { type Env, expand, explainUnset } from "./variables.ts";
@@ -66,22 +67,20 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
 
   const model = file.model ?? modelForKey(providers);
   const { listen, limits, feishu, prices, heartbeatUrl, smtp } = file;
+  const apis = Object.entries(file.apis).map(([name, api]) => [
+    name,
+    { ...api, spec: resolvePath(home.root, api.spec) },
+  ]);
+  const repos = Object.entries(file.repos).map(([name, repo]) => [
+    name,
+    { ...repo, path: realPath(home.root, repo.path) },
+  ]);
   return {
-    ...{
-      listen,
-      limits,
-      feishu,
-      prices,
-      heartbeatUrl,
-      smtp,
-      model,
-      providers,
-      people,
-      admin,
-      triggers,
-      rules,
-      folders,
-    },
+    ...{ listen, limits, feishu, prices, heartbeatUrl, smtp },
+    ...{ model, providers, people, admin, triggers, rules, folders },
+    apis: Object.fromEntries(apis),
+    repos: Object.fromEntries(repos),
+    remoteAccess: remoteAccessIn(env),
     channels: [...channels.values()],
     spendingZone: admin.timezone,
   };
@@ -144,12 +143,12 @@ function resolvePeople(file: ConfigFile, complain: Complain): { people: Person[]
 }
 
 function resolveFolders(file: ConfigFile, home: Home, complain: Complain): string[] {
-  const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+  const real = (path: string): string => realPath(home.root, path);
   const holds = (folder: string, path: string): boolean =>
     (real(path) + sep).startsWith(folder.replace(/\/?$/, sep));
-  const guarded = [home.skills, home.agents, home.plugins];
+  const guarded = [home.skills, home.agents, home.plugins, home.memory, home.memoryIndex];
   return file.files.folders.map((written, index) => {
-    const folder = real(resolvePath(home.root, written));
+    const folder = real(written);
     const path = ["files", "folders", index];
     if (!existsSync(folder) || !statSync(folder).isDirectory()) {
       complain(path, `${folder} is not a folder. Create it, or remove it from the list.`);
@@ -157,7 +156,7 @@ function resolveFolders(file: ConfigFile, home: Home, complain: Complain): strin
       holds(folder, home.root) ||
       guarded.some((own) => holds(folder, own) || holds(real(own), folder))
     ) {
-      complain(path, `${folder} holds Intray's own keys or skills. Grant a narrower folder.`);
+      complain(path, `${folder} holds Intray's own keys, skills or notes. Grant a narrower folder.`);
     }
     return folder;
   });

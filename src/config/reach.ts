@@ -9,7 +9,21 @@ export const BUILTIN_NAMES = [
   "fetch",
   "read_result",
   "read_skill_file",
+  "recall",
+  "remember",
+  "search_api",
   "send_mail",
+  "worktree_coder",
+  "worktree_edit",
+  "worktree_hand_in",
+  "worktree_publish",
+  "worktree_read",
+  "worktree_restore",
+  "worktree_search",
+  "worktree_start",
+  "worktree_test",
+  "worktree_widen",
+  "worktree_write",
 ] as const;
 
 const host = z

@@ -23,13 +23,13 @@ const condition = z.preprocess(
 export type Condition = z.infer<typeof condition>;
 
 const toolPattern = z.string().superRefine((pattern, context) => {
-  if (/^(\*|mcp:\*|mcp:[^:*]+:([^*]+\*?|\*))$/.test(pattern)) return;
+  if (/^(\*|(mcp|api):(\*|[^:*]+:([^*]+\*?|\*)))$/.test(pattern)) return;
   const builtins = BUILTIN_NAMES.map((name) => `builtin:${name}`);
   if (pattern === "builtin:*" || builtins.includes(pattern)) return;
   context.addIssue(
     pattern.startsWith("builtin:")
       ? `A rule can name ${either(builtins)}`
-      : "Write mcp:<server>:<tool>, which may end in *, builtin:<name>, or * for every tool",
+      : "Write mcp:<server>:<tool> or api:<name>:<operation>, which may end in *, builtin:<name>, or * for every tool",
   );
 });
 

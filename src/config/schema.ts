@@ -2,10 +2,12 @@
 
 import { z } from "zod";
 import { MINUTE } from "../lib/clock.ts";
+import { apis } from "./apis.ts";
 import { duration, oneOrMore, readAs, section, webAddress } from "./fields.ts";
 import { CAPS } from "./limits.ts";
 import { smtp } from "./mail.ts";
 import { modelRef, providers } from "./providers.ts";
+import { repo } from "./repos.ts";
 import { rule } from "./rules.ts";
 import { clockTime, quietHours, timeZone } from "./time-fields.ts";
 import { trigger } from "./triggers.ts";
@@ -88,28 +90,27 @@ const price = section({
   cachedInput: z.number().min(0).optional(),
 });
 
-export const configFile = section(
-  {
-    listen: listenAddress.prefault("127.0.0.1:7463"),
-    model: modelRef.optional(),
-    providers: providers.default({}),
-    smtp: smtp.optional(),
-    people: z.record(personId, person).default({}),
-    attention: attention.partial().default({}),
-    triggers: z.record(personId, trigger).default({}),
-    limits: limits.prefault({}),
-    files: section({ folders: z.array(z.string()).default([]) }).prefault({}),
-    feishu: section({ mode: z.enum(["socket", "http"]).default("socket") }).prefault({}),
-    rules: z.array(rule).max(1000, "Use at most 1,000 rules").default([]),
-    prices: z
-      .record(
-        z.string().regex(/^\w+:./, "Name the model as it is named elsewhere, such as openai:gpt-5-mini"),
-        price,
-      )
-      .default({}),
-    heartbeatUrl: webAddress.optional(),
-  },
-  ["apis"],
-);
+export const configFile = section({
+  listen: listenAddress.prefault("127.0.0.1:7463"),
+  model: modelRef.optional(),
+  providers: providers.default({}),
+  smtp: smtp.optional(),
+  people: z.record(personId, person).default({}),
+  attention: attention.partial().default({}),
+  triggers: z.record(personId, trigger).default({}),
+  limits: limits.prefault({}),
+  files: section({ folders: z.array(z.string()).default([]) }).prefault({}),
+  feishu: section({ mode: z.enum(["socket", "http"]).default("socket") }).prefault({}),
+  rules: z.array(rule).max(1000, "Use at most 1,000 rules").default([]),
+  prices: z
+    .record(
+      z.string().regex(/^\w+:./, "Name the model as it is named elsewhere, such as openai:gpt-5-mini"),
+      price,
+    )
+    .default({}),
+  heartbeatUrl: webAddress.optional(),
+  apis: apis.default({}),
+  repos: z.record(personId, repo).default({}),
+});
 
 export type ConfigFile = z.infer<typeof configFile>;

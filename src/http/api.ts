@@ -53,7 +53,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
   const showLetter = async (id: string) => {
     const { runId } = await getLetter(db, id);
     const letter = await letterLines(db).where("letters.id", "=", id).executeTakeFirstOrThrow();
-    return { ...letterToJson(letter), attachments: attachmentsToJson(id, await attachmentsOf(db, runId)) };
+    return { ...letterToJson(letter), attachments: attachmentsToJson(runId, await attachmentsOf(db, runId)) };
   };
 
   const acting = <Result>(

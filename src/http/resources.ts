@@ -34,15 +34,15 @@ export function runToJson({ run, calls, waiting, letter, attachments }: RunView)
     calls: calls.map(callToJson),
     actionIds: waiting.map((action) => action.id),
     letterId: letter?.id ?? null,
-    attachments: letter ? attachmentsToJson(letter.id, attachments) : [],
+    attachments: attachmentsToJson(run.id, attachments),
   };
 }
 
-export function attachmentsToJson(letterId: string, attachments: Attachment[]) {
+export function attachmentsToJson(runId: string, attachments: Attachment[]) {
   return attachments.map(({ number, name, size }) => ({
     name,
     size,
-    path: `/api${attachmentPath(letterId, number)}`,
+    path: `/api${attachmentPath(runId, number)}`,
   }));
 }
 

@@ -21,7 +21,7 @@ export async function getAttachment(db: Db, runId: string, number: number): Prom
     .selectAll()
     .where((eb) => eb.and({ runId, number }))
     .executeTakeFirst();
-  if (!attachment) throw new Refusal("not_found", "The letter has no such attachment.");
+  if (!attachment) throw new Refusal("not_found", "The run has no such attachment.");
   return attachment;
 }
 

@@ -8,6 +8,8 @@ import { enqueueMessage, refreshCardsOfCall, refreshMessageOfRun } from "../stor
 import type { Tx } from "../store/store.ts";
 import { type CallRow, type Ending, fromJson, type RunRow, toJson } from "../store/tables.ts";
 import { READ_RESULT } from "../tools/builtins/read-result.ts";
+import { RECALL } from "../tools/memory/recall.ts";
+import { START } from "../tools/worktree/leave.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { askOutcome, withdrawActions } from "./actions.ts";
 import { eventsOf } from "./arrivals.ts";
@@ -46,17 +48,25 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
   if (status === "done" || status === "silent") await noteSuccess(tx, run);
 
   const calls = await callsOf(tx.db, run.id);
+  if (calls.some(({ tool }) => tool === START.ref)) tx.wake("worktrees");
   const hasAnswered = run.origin === "delegate" && (await answerDelegator(tx, run.id)) && status === "done";
   if (status === "silent" || ((status === "cancelled" || hasAnswered) && !calls.some(changedSomething)))
     return;
   const exchanges = calls.map((call) => ({
     args: fromJson(call.proposedArgs),
-    // A delegate's words are a model's, and vouch for no link. Nor does the task that a model wrote for it.
-    result: call.state === "invalid" || call.delegate || call.tool === READ_RESULT.ref ? null : call.result,
+    result: mayBeAModels(call) ? null : call.result,
   }));
+  // The task of a delegate was written by a model too.
   const given = run.origin === "delegate" ? [] : await eventsOf(tx.db, run);
   await writeLetter(tx, run, vouchedLinks(text ?? "", given, exchanges));
   if (run.origin === "chat") await enqueueMessage(tx, { person: run.owner, kind: "answer", runId: run.id });
+}
+
+/** A model's words vouch for no link, whether they come from a delegate, an earlier result or a run's note. */
+function mayBeAModels({ state, delegate, tool, openWorld }: CallRow): boolean {
+  return (
+    state === "invalid" || !!delegate || tool === READ_RESULT.ref || (tool === RECALL.ref && openWorld === 1)
+  );
 }
 
 async function settleLooseEnd(tx: Tx, run: RunRow, call: CallRow): Promise<void> {

@@ -9,6 +9,7 @@ import { type CallRow, type CallState, fromJson, type RunRow, type TurnRow } fro
 import { WORDS } from "../words/phrase.ts";
 import { aboutCall, aboutRun, audit } from "./audit.ts";
 import { addNotice } from "./notices.ts";
+import { hasOpenWorldPast } from "./past.ts";
 import { hasMetReceivedFile } from "./received.ts";
 import { warnOfRepeat } from "./repeats.ts";
 import { noteProgress, runsOfThread } from "./runs.ts";
@@ -79,7 +80,8 @@ export function findCall(db: Db, { runId, step, position }: CallKey): Promise<Ca
 
 /** Whether the thread's model had read, before this step, something that anybody could have written. */
 export async function hasReadOpenWorld(db: Db, run: RunRow, step: number): Promise<boolean> {
-  if ((await runsOfThread(db, run.threadId)).some(({ outside }) => outside)) return true;
+  for (const each of await runsOfThread(db, run.threadId))
+    if (each.outside || (await hasOpenWorldPast(db, each))) return true;
   if (await hasMetReceivedFile(db, run.threadId)) return true;
   const read = db
     .selectFrom("runs")

@@ -22,6 +22,8 @@ export interface ActionView extends ActionRow, RunFacts {
   /** A later approval of the same call took its place. */
   wasAskedAgain: SqlBool;
   editedArgs: CallRow["editedArgs"];
+  /** The name of its run's latest attachment. */
+  attached: string | null;
 }
 
 export function actionViews(db: Db) {
@@ -59,6 +61,14 @@ export function actionViews(db: Db) {
           .whereRef("later.seq", ">", "actions.seq")
           .where("later.kind", "=", "approval"),
       ).as("wasAskedAgain"),
+    )
+    .select(({ selectFrom }) =>
+      selectFrom("attachments")
+        .select("name")
+        .whereRef("attachments.runId", "=", "actions.runId")
+        .orderBy("number", "desc")
+        .limit(1)
+        .as("attached"),
     )
     .select(sql<string | null>`substr(calls.result, 1, 500)`.as("callResult"));
 }

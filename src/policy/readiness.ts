@@ -2,6 +2,7 @@ import type { Config } from "../config/config.ts";
 import type { Path } from "../config/fields.ts";
 import { formatProblem, isError } from "../config/problems.ts";
 import { type ModelRef, nameOfModel, noSuchProvider, type ProviderAccess } from "../config/providers.ts";
+import { termsOf } from "../config/repos.ts";
 import type { Rule } from "../config/rules.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import type { SkillFile } from "../skills/shelf.ts";
@@ -10,6 +11,7 @@ import { ASK } from "../tools/builtins/ask.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { BUILTINS, findBuiltin } from "../tools/builtins/index.ts";
 import { matchesRef, type Offer, parseRef, type Tool, type Unavailable } from "../tools/tool.ts";
+import { WORKTREE_TOOLS } from "../tools/worktree/index.ts";
 import { capsFor } from "./caps.ts";
 import { assess } from "./risk.ts";
 
@@ -29,13 +31,22 @@ export function readiness({ skill, problems }: SkillFile, servers: Servers, conf
   if (!skill) return notReady(problems.filter(isError).slice(0, 3).map(formatProblem).join(" "));
   const granted = grantedTools(skill, servers, config);
   if ("reason" in granted || skill.steps) return granted;
+  const terms = skill.worktree && termsOf(skill.worktree, config.repos);
+  if (terms && "fault" in terms) return notReady(`worktree: ${terms.fault}`, ["worktree"]);
+  if (terms?.coder)
+    return skill.localOnly
+      ? notReady("It is localOnly, and nothing says where its coder's model runs.")
+      : granted;
   const model = chooseModel(skill, config);
   return "reason" in model ? model : granted;
 }
 
 /** What a server offers this skill. A rule that names none of its tools is taken for a typo, and shuts it. */
 export function offerTo(skill: Skill, server: string, servers: Servers, { rules }: Config): Offer {
-  if (!server) return { tools: [ASK, ...BUILTINS.map((builtin) => builtin.toolFor(skill.reach))] };
+  if (!server)
+    return {
+      tools: [ASK, ...BUILTINS.map((builtin) => builtin.toolFor(skill.reach)), ...worktreeTools(skill)],
+    };
   const offer = servers.offer(server);
   if ("reason" in offer) return offer;
   if (offer.reservedFor !== undefined && offer.reservedFor !== skill.identity) {
@@ -50,6 +61,10 @@ export function offerTo(skill: Skill, server: string, servers: Servers, { rules 
   );
 }
 
+export function worktreeTools({ worktree, reach }: Skill): Tool[] {
+  return worktree ? WORKTREE_TOOLS.map((builtin) => builtin.toolFor(reach)) : [];
+}
+
 export function isTypo(rule: Rule, server: string, tools: Tool[]): boolean {
   return (
     server !== "" &&
@@ -59,7 +74,7 @@ export function isTypo(rule: Rule, server: string, tools: Tool[]): boolean {
 }
 
 export function grantedTools(skill: Skill, servers: Servers, config: Config): Readiness {
-  const granted = new Map<string, Tool>();
+  const granted = new Map(worktreeTools(skill).map((tool) => [tool.ref, tool]));
   for (const pattern of skill.tools) {
     const offer = offerTo(skill, parseRef(pattern).server, servers, config);
     if ("reason" in offer) return offer;
@@ -105,6 +120,7 @@ export function grantedTools(skill: Skill, servers: Servers, config: Config): Re
 type Call = Skill["watch"][number];
 
 function callFault(call: Call, tool: Tool, hasUnwantedEffect: boolean): string | undefined {
+  if (tool.unusable) return `${tool.ref}: ${tool.unusable}`;
   if (hasUnwantedEffect) return `${tool.ref} may have an effect. Use a tool that only reads.`;
   const missing = [tool.schema.required ?? []].flat().find((name) => !Object.hasOwn(call.args, String(name)));
   return missing === undefined ? undefined : `${tool.ref} needs the argument "${missing}".`;

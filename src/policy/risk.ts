@@ -36,6 +36,7 @@ export function assess(skill: Gated, tool: Tool, rules: Rule[], args?: JsonObjec
   const gate = gateFor(skill, tool.ref);
 
   let level: Level = gate ? { risk: gate.risk, riskSource: "skill" } : byNature;
+  if (tool.fixed && !(gate && isStricter(gate.risk, tool.fixed.risk))) level = tool.fixed;
   let rule = ruling.sure;
   if (rule?.risk && !(gate && isStricter(gate.risk, rule.risk)))
     level = { risk: rule.risk, riskSource: "rule" };
@@ -46,7 +47,12 @@ export function assess(skill: Gated, tool: Tool, rules: Rule[], args?: JsonObjec
   const lowest = gate?.floor ?? (byNature.risk === "medium" ? "low" : "medium");
   const floor = lowest === "low" && ruling.naming.length > 0 ? "medium" : lowest;
   // What was earned under a rule is not for a call that only may be under it.
-  return { ...level, effect, floor: rule === ruling.sure ? floor : level.risk, rule: ruling.denied ?? rule };
+  return {
+    ...level,
+    effect,
+    floor: rule === ruling.sure && !tool.fixed ? floor : level.risk,
+    rule: ruling.denied ?? rule,
+  };
 }
 
 type Level = Pick<Assessment, "risk" | "riskSource">;

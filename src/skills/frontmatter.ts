@@ -1,16 +1,18 @@
 // The shape of a SKILL.md's frontmatter.
 
 import { z } from "zod";
-import { notBuilt, oneOrMore, section } from "../config/fields.ts";
+import { oneOrMore, section } from "../config/fields.ts";
 import { CAPS, TIMEOUTS } from "../config/limits.ts";
 import { modelRef } from "../config/providers.ts";
 import { REACH } from "../config/reach.ts";
+import { worktree } from "../config/repos.ts";
 import { personId } from "../config/schema.ts";
 import { stringsIn } from "../lib/json.ts";
 import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "../lib/templates.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { BUILTINS } from "../tools/builtins/index.ts";
 import { matchesRef } from "../tools/tool.ts";
+import { WORKTREE_TOOLS } from "../tools/worktree/index.ts";
 
 const APPROVAL_DECISIONS = ["approve", "edit", "reject", "respond"] as const;
 const DEFAULT_DECISIONS = APPROVAL_DECISIONS.slice(0, 3);
@@ -18,11 +20,12 @@ const DEFAULT_DECISIONS = APPROVAL_DECISIONS.slice(0, 3);
 const BUILTIN_REFS = [ASK, ...BUILTINS].map(({ ref }) => ref);
 
 const toolPattern = z.string().superRefine((pattern, context) => {
-  if (/^mcp:[^:*]+:([^*]+\*?|\*)$/.test(pattern)) return;
+  if (/^(mcp|api):[^:*]+:([^*]+\*?|\*)$/.test(pattern)) return;
   if (pattern.startsWith("builtin:")) {
-    if (!BUILTIN_REFS.some((ref) => matchesRef(pattern, ref)))
+    if (![...BUILTIN_REFS, ...WORKTREE_TOOLS.map(({ ref }) => ref)].some((ref) => matchesRef(pattern, ref)))
       context.addIssue(`Intray has no "${pattern}". It has ${BUILTIN_REFS.join(", ")}.`);
-  } else if (pattern.startsWith("api:")) context.addIssue(notBuilt(`"${pattern}"`));
+  } else if (pattern.startsWith("api:"))
+    context.addIssue(`"${pattern}" is not a tool. Write api:<name>:<operation>, or api:<name>:*.`);
   else if (/^[A-Z][A-Za-z]+(\(|$)/.test(pattern)) {
     context.addIssue(`"${pattern}" is another program's tool. Name one of Intray's, or mcp:<server>:<tool>.`);
   } else {
@@ -115,6 +118,7 @@ export const frontmatter = z.object({
   shadow: z.boolean().default(false),
   localOnly: z.boolean().default(false),
   ...REACH,
+  worktree: worktree.optional(),
   identity: personId.optional(),
   limits: section(CAPS).partial().default({}),
 });
@@ -123,5 +127,4 @@ export type Frontmatter = z.infer<typeof frontmatter>;
 
 /** The keys that decide what a skill does, as opposed to what it says about itself. */
 export const SETTINGS = Object.keys(frontmatter.shape);
-export const RESERVED_KEYS = ["worktree"];
 export const INERT_KEYS = ["name", "description", "license", "compatibility", "metadata"];

@@ -1,7 +1,8 @@
 // Finds the frontmatter in a file, and its entries, by their lines alone: it may not be valid YAML.
 import { errorIn, type Problem } from "../config/problems.ts";
+import { withoutCode } from "../lib/markdown.ts";
 import { figure } from "../lib/text.ts";
-import { mayBeSetting, withoutCode } from "./mistakes.ts";
+import { mayBeSetting } from "./mistakes.ts";
 
 export interface Parts {
   /** It keeps its line numbers: what precedes it becomes empty lines. */

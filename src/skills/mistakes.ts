@@ -1,14 +1,15 @@
 // Slips that are valid YAML, and would open a gate or make a call that the author did not mean.
 
-import { notBuilt, type Path } from "../config/fields.ts";
+import type { Path } from "../config/fields.ts";
 import { CAPS, TIMEOUTS } from "../config/limits.ts";
 import { errorIn, type Problem, warningIn } from "../config/problems.ts";
 import type { YamlFile } from "../config/yaml-file.ts";
 import { type JsonObject, stringsIn } from "../lib/json.ts";
+import { withoutCode } from "../lib/markdown.ts";
 import { didYouMean, nearest } from "../lib/nearest.ts";
 import { asTemplate, namesUsedIn, templateFault } from "../lib/templates.ts";
 import { matchesRef } from "../tools/tool.ts";
-import { type Frontmatter, INERT_KEYS, RESERVED_KEYS, SETTINGS } from "./frontmatter.ts";
+import { type Frontmatter, INERT_KEYS, SETTINGS } from "./frontmatter.ts";
 
 const HOLDS_BACK = /approv|confirm|disallow|deny|shadow|dry.?run/i;
 const TAKES_AWAY = /(disabled?|excluded?|disallow(ed)?|block(ed)?).?tools/i;
@@ -17,7 +18,7 @@ const GATE_KEYS = ["risk", "floor", "allowedDecisions", "once", "preview", ...Ob
 
 /** Whether a key is one of Intray's settings, or an attempt at one. */
 export function mayBeSetting(key: string): boolean {
-  const isKnown = [...SETTINGS, ...RESERVED_KEYS, "mcp", "skills", "<<"].includes(key);
+  const isKnown = [...SETTINGS, "mcp", "skills", "<<"].includes(key);
   return (
     isKnown || [HOLDS_BACK, TAKES_AWAY, TOOL_REF].some((kind) => kind.test(key)) || meantBy(key) !== undefined
   );
@@ -32,7 +33,6 @@ function meantBy(key: string): string | undefined {
 export function keyProblems(yaml: YamlFile, settings: JsonObject): Problem[] {
   const unknown = Object.entries(settings).filter(([key]) => ![...SETTINGS, ...INERT_KEYS].includes(key));
   return unknown.map(([key, setting]) => {
-    if (RESERVED_KEYS.includes(key)) return yaml.error([key], notBuilt(`"${key}"`));
     if (Object.hasOwn(CAPS, key)) return yaml.error([key], `"${key}" belongs under limits.`);
     if (TOOL_REF.test(key) || (GATE_KEYS.includes(key) && "interruptOn" in settings))
       return yaml.error([key], `"${key}" belongs under interruptOn. Indent it.`);
@@ -76,25 +76,17 @@ export function misplacedGates(yaml: YamlFile, text: string, bodyLine: number): 
   );
 }
 
-/** The same lines, with those of fenced code left empty. */
-export function withoutCode(text: string): string {
-  let fence: string | undefined;
-  const lines = text.split("\n").map((line) => {
-    const mark = line.match(/^\s*(`{3,}(?=[^`]*$)|~{3,})/)?.[1];
-    const isCode = fence ?? mark;
-    if (!fence) fence = mark;
-    else if (mark?.startsWith(fence)) fence = undefined;
-    return isCode ? "" : line;
-  });
-  return lines.join("\n");
-}
-
 export function* callProblems(
   yaml: YamlFile,
-  { steps, watch, model }: Frontmatter,
+  { steps, watch, model, worktree, delegates }: Frontmatter,
   granted: string[],
 ): Generator<Problem> {
   if (steps && model) yield yaml.error(["model"], "A skill with steps uses no model. Remove one of them.");
+  if (worktree && steps)
+    yield yaml.error(["steps"], "A skill with a worktree has a coder, and no steps. Remove one of them.");
+  // It could wait for ever on a task that waits for its lease.
+  if (worktree && delegates.length > 0)
+    yield yaml.error(["delegates"], "A skill with a worktree cannot delegate.");
   for (const [key, calls] of Object.entries({ watch, steps: steps ?? [] })) {
     for (const [index, { tool }] of calls.entries()) {
       if (granted.some((pattern) => matchesRef(pattern, tool))) continue;

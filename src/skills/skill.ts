@@ -1,6 +1,7 @@
 import type { Path } from "../config/fields.ts";
 import { FileError, isError, type Problem, warningIn } from "../config/problems.ts";
 import type { ModelRef } from "../config/providers.ts";
+import type { WorktreeSetting } from "../config/repos.ts";
 import { YamlFile } from "../config/yaml-file.ts";
 import type { Reach } from "../tools/builtins/builtin.ts";
 import { translate } from "./dialects.ts";
@@ -24,6 +25,7 @@ export interface Skill {
   /** It refuses a hosted model. */
   localOnly: boolean;
   reach: Reach;
+  worktree: WorktreeSetting | undefined;
   /** Whom its agent acts as. */
   identity: string;
   limits: Frontmatter["limits"];
@@ -66,6 +68,7 @@ export function parseSkill(id: string, file: string, text: string): { skill: Ski
     shadow: fields.shadow,
     localOnly: fields.localOnly,
     reach: { hosts, programs, delegates, recipients },
+    worktree: fields.worktree,
     identity: fields.identity ?? id,
     limits: fields.limits,
     mounts,

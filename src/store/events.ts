@@ -8,6 +8,7 @@ export type EventType =
   | "run.retrying"
   | "run.ended"
   | "turn.recorded"
+  | "worktree.queued"
   | "call.started"
   | "call.ended"
   | "action.raised"

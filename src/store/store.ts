@@ -11,7 +11,7 @@ import type { Tables } from "./tables.ts";
 export type Db = Kysely<Tables>;
 
 /** Who may have new work after a commit. */
-export type Topic = "queue" | "attention" | "outbox" | "events";
+export type Topic = "queue" | "attention" | "outbox" | "events" | "worktrees";
 
 export interface Tx {
   readonly db: Db;

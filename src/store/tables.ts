@@ -6,6 +6,7 @@ import { type Phrase, say, type Words } from "../words/phrase.ts";
 import type { ChatTables } from "./tables/chat.ts";
 import type { LoginTables } from "./tables/logins.ts";
 import type { MailTables } from "./tables/mail.ts";
+import type { WorktreeTables } from "./tables/worktrees.ts";
 
 declare const content: unique symbol;
 export type Json<T> = string & { readonly [content]: T };
@@ -28,7 +29,10 @@ export type RiskSource =
   | "unannotated"
   | "trust"
   | "tainted"
-  | "question";
+  | "question"
+  | "code"
+  | "covered"
+  | "scope";
 export type Origin = "schedule" | "webhook" | "mail" | "delegate" | "chat" | "page" | "api";
 /** A run is also `parked`, without having ended, while it is at a cap. */
 export type Ending = "done" | "silent" | "failed" | "parked" | "expired" | "cancelled";
@@ -124,7 +128,7 @@ export interface TurnRow {
   runId: string;
   step: number;
   /** A `fault` is an answer that could not be used. The `breaker` asks for help in the model's place. */
-  source: "watch" | "step" | "model" | "fault" | "breaker";
+  source: "watch" | "step" | "model" | "fault" | "breaker" | "worktree";
   /** What the model said, or the id of the step. */
   text: string;
   tokens: number;
@@ -416,7 +420,7 @@ export interface AuditRow {
   hash: string;
 }
 
-export interface Tables extends MailTables, LoginTables, ChatTables {
+export interface Tables extends MailTables, LoginTables, ChatTables, WorktreeTables {
   audit: AuditRow;
   /** The events of a grouped burst. */
   arrivals: { runId: string; position: number; key: string | null; input: Json<unknown> };

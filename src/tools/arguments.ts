@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
@@ -24,7 +25,20 @@ export function editFaults(schema: JsonObject, proposed: JsonObject, edited: Jso
   const isOpen = schema.additionalProperties || schema.patternProperties || !schema.properties;
   const strangers = isOpen ? [] : Object.keys(edited).filter((name) => !known.includes(name));
   const faults = strangers.map((name) => [name, withGuess(phrase("noSuchArgument"), name, known)]);
-  return { ...argumentFaults(schema, edited), ...Object.fromEntries(faults) };
+  const altered = known.filter(
+    (name) => isReadOnly(schema, name) && !isDeepStrictEqual(proposed[name], edited[name]),
+  );
+  const fixed = altered.map((name) => [name, phrase("cannotBeEdited")]);
+  return { ...argumentFaults(schema, edited), ...Object.fromEntries([...faults, ...fixed]) };
+}
+
+export function isAllReadOnly(schema: JsonObject): boolean {
+  const names = Object.keys(Object(schema.properties));
+  return names.length > 0 && names.every((name) => isReadOnly(schema, name));
+}
+
+export function isReadOnly({ properties }: JsonObject, name: string): boolean {
+  return Object(Object(properties)[name]).readOnly === true;
 }
 
 /** One sentence after another, each led by its argument's name. Empty if there are none. */
@@ -53,6 +67,7 @@ function compile({ $schema, $async, ...schema }: JsonObject): ValidateFunction |
       logger: false,
       validateSchema: false,
       meta: false,
+      verbose: true,
     });
     try {
       return formats.default(ajv).compile(schema);
@@ -70,8 +85,16 @@ function explain(error: ErrorObject): [name: string, fault: Phrase] {
     .slice(1)
     .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
   if (name === undefined && keyword === "required") return [params.missingProperty, phrase("required")];
-  if (name === undefined && keyword === "additionalProperties") {
-    return [params.additionalProperty, phrase("noSuchArgument")];
+  if (keyword === "additionalProperties") {
+    const { additionalProperty: stray } = params;
+    const fault = withGuess(
+      phrase("noSuchArgument"),
+      stray,
+      Object.keys(error.parentSchema?.properties ?? {}),
+    );
+    return name === undefined
+      ? [stray, fault]
+      : [name, phrase("faultAt", [...inside, stray].join("."), fault)];
   }
   return [name ?? "", inside.length > 0 ? phrase("faultAt", inside.join("."), ruleOf(error)) : ruleOf(error)];
 }

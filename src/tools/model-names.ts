@@ -1,5 +1,5 @@
 import { sha256 } from "../lib/hash.ts";
-import { parseRef } from "./tool.ts";
+import { isApi, parseRef } from "./tool.ts";
 
 const LONGEST_NAME = 64;
 
@@ -10,8 +10,10 @@ const LONGEST_NAME = 64;
 export function nameForModel(ref: string): string {
   const { server, name } = parseRef(ref);
   if (!server) return name;
-  const plain = `${server}__${name}`;
-  const exact = /^[a-z][a-z\d-]*(_[a-z\d-]+)*$/i.test(server) && /^[\w-]+$/.test(name);
+  const plain = `${server.replace(/^api:/, "api__")}__${name}`;
+  const isPlainServer =
+    isApi(server) || (/^[a-z][a-z\d-]*(_[a-z\d-]+)*$/i.test(server) && !/^api__.*__/.test(plain));
+  const exact = isPlainServer && /^[\w-]+$/.test(name);
   if (exact && plain.length <= LONGEST_NAME) return plain;
   // Starts with an underscore, which no exact name does.
   const legal = plain.replace(/[^\w-]/g, "_").slice(-(LONGEST_NAME - 12));

@@ -1,12 +1,17 @@
 import type { JsonObject } from "../lib/json.ts";
+import type { Risk, RiskSource } from "../store/tables.ts";
 import type { Phrase } from "../words/phrase.ts";
 
 export interface Tool {
-  /** `mcp:<server>:<tool>` or `builtin:<name>` */
+  /** `mcp:<server>:<tool>`, `api:<name>:<operation>` or `builtin:<name>` */
   ref: string;
   description: string;
   schema: JsonObject;
   annotations: { readOnlyHint?: boolean; destructiveHint?: boolean; openWorldHint?: boolean };
+  /** For a call that Intray alone proposes. A skill can raise its risk, and only a rule can lower it. */
+  fixed?: { risk: Risk; riskSource: RiskSource } | undefined;
+  /** Why no call to it will be made, if none will. A model is not offered it. */
+  unusable?: string | undefined;
 }
 
 export interface Unavailable {
@@ -31,10 +36,20 @@ export function canBeShown({ mimeType, base64 }: Image): boolean {
   return /^image\/(png|jpeg|gif|webp)$/.test(mimeType) && base64 !== "" && base64.length <= 5_000_000;
 }
 
+interface Answer {
+  kind: "done" | "failed";
+  text: string;
+  images?: Image[];
+  /** It may hold anybody's words, though its tool is not open to the world. */
+  isOutside?: boolean;
+  /** Something amiss that the run is not told, for the first admin's digest. */
+  forAdmin?: Phrase | undefined;
+}
+
 export type CallOutcome =
-  | { kind: "done" | "failed"; text: string; images?: Image[] }
+  | Answer
   /** The server did nothing, so the call can be made later under the same approval. */
-  | { kind: "failed"; text: string; images?: never; isUnsent: true }
+  | (Answer & { kind: "failed"; isUnsent: true })
   /** The request may have been carried out, but no answer came. */
   | { kind: "cut-off"; cause: Phrase };
 
@@ -42,14 +57,27 @@ export function unsent(reason: string): CallOutcome {
   return { kind: "failed", text: `Nothing was sent. ${reason}`, isUnsent: true };
 }
 
+/** Ends a result that is one page of several, or a model would take it for the whole. */
+export function nextPageMark(url: string): string {
+  return `\n[There is a next page: ${url}]`;
+}
+
+export function withoutNextPageMark(result: string): string {
+  return result.replace(/\n\[There is a next page: [^\n]*\]$/, "");
+}
+
 export function toolRef(server: string, name: string): string {
   return `mcp:${server}:${name}`;
 }
 
-/** A built-in tool's server is empty. */
+/** A built-in tool's server is empty, and an API's is `api:<name>`. */
 export function parseRef(ref: string): { server: string; name: string } {
-  const [, server = "", name = ref] = ref.match(/^(?:mcp:([^:]+)|builtin):(.*)$/) ?? [];
-  return { server, name };
+  const [, mcp, api, name = ref] = ref.match(/^(?:mcp:([^:]+)|(api:[^:]+)|builtin):(.*)$/) ?? [];
+  return { server: mcp ?? api ?? "", name };
+}
+
+export function isApi(serverOrRef: string): boolean {
+  return serverOrRef.startsWith("api:");
 }
 
 /** A pattern is a ref, or the start of one followed by `*`. */

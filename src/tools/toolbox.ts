@@ -3,11 +3,12 @@ import { formatProblem, isError } from "../config/problems.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { figure, head } from "../lib/text.ts";
+import { Apis } from "./apis/apis.ts";
 import type { Builtin, CallContext } from "./builtins/builtin.ts";
 import { shellWord } from "./launch.ts";
 import { McpServer, type ServerDeps } from "./mcp-server.ts";
 import type { ApprovedEntry } from "./server-approvals.ts";
-import { type CallOutcome, type Offer, parseRef, unsent } from "./tool.ts";
+import { type CallOutcome, isApi, type Offer, parseRef, unsent } from "./tool.ts";
 
 const LONGEST_RESULT = 1_000_000;
 
@@ -20,7 +21,11 @@ export class Toolbox {
   readonly #retiring = new Set<McpServer>();
   readonly #stopping = new AbortController();
 
-  constructor(private readonly deps: ServerDeps) {}
+  readonly apis: Apis;
+
+  constructor(private readonly deps: ServerDeps) {
+    this.apis = new Apis(deps);
+  }
 
   get entries(): readonly ApprovedEntry[] {
     return this.#entries;
@@ -52,6 +57,7 @@ export class Toolbox {
   }
 
   offer(server: string): Offer {
+    if (isApi(server)) return this.apis.offer(server);
     const offer = this.#servers.get(server)?.offer ?? {
       reason: this.#whyNotRunning(server),
       transient: false,
@@ -60,6 +66,7 @@ export class Toolbox {
   }
 
   async call(ref: string, args: JsonObject): Promise<CallOutcome> {
+    if (isApi(ref)) return this.#fitToKeep(await this.apis.call(ref, args, this.#stopping.signal));
     const { server, name } = parseRef(ref);
     const outcome = await this.#servers.get(server)?.call(name, args);
     if (!outcome) return unsent(this.#whyNotRunning(server));

@@ -116,10 +116,6 @@ describe("an error names the line and the cure", () => {
   ])("%j", (text, message) => expect(() => load(text)).toThrow(message));
 });
 
-test.each(["apis: {}\n"])("a setting that is not built is refused: %j", (text) => {
-  expect(() => load(text)).toThrow(/not available in this version/);
-});
-
 describe(".env", () => {
   const read = (text, inherited = {}) =>
     loadEnvironment(makeHome({ ".env": text }).paths, inherited, new Secrets());

@@ -11,6 +11,7 @@ import type { Spent } from "../../policy/caps.ts";
 import { BYTES_PER_TOKEN } from "../../policy/compaction.ts";
 import type { Model } from "../../policy/readiness.ts";
 import { fromJson, type Json, toJson } from "../../store/tables.ts";
+import { listed, SEARCH_API } from "../../tools/apis/search.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { READ_RESULT } from "../../tools/builtins/read-result.ts";
 import { READ_SKILL_FILE, skillFilesIn } from "../../tools/builtins/read-skill-file.ts";
@@ -28,7 +29,7 @@ const LEAST_ROOM = 8000;
 
 export interface Consultation {
   answer: AIMessage;
-  /** Those that it was offered. */
+  /** Those that it may call, whether or not it was shown them. */
   tools: Tool[];
   spent: Spent;
 }
@@ -37,8 +38,13 @@ export interface Consultation {
 export async function consult(job: Job, model: Model, situation: Situation): Promise<Consultation> {
   const { skill, deps } = job;
   const skillFiles = skillFilesIn(deps.catalogue.folderOf(skill.id));
-  const system = instructions(skill.body, skillFiles);
-  const granted = [...job.tools(), ...(skillFiles.length > 0 ? [job.tool(READ_SKILL_FILE.ref)] : []), ASK];
+  const system = instructions(skill, skillFiles);
+  const usual = [...(skillFiles.length > 0 ? [job.tool(READ_SKILL_FILE.ref)] : []), ASK];
+  const all = job.tools().filter(({ fixed }) => !fixed);
+  const calls = [...situation.earlier, situation].flatMap(({ history }) =>
+    history.flatMap((turn) => turn.calls),
+  );
+  const granted = [...listed(all, calls, () => job.tool(SEARCH_API.ref)), ...usual];
   const fixed = Buffer.byteLength(system + JSON.stringify(granted));
   let room = Math.max(LEAST_ROOM, model.access.contextWindow * SHARE_OF_WINDOW * BYTES_PER_TOKEN - fixed);
   let images = await imagesOfTurn(deps.store.db, situation.history.at(-1));
@@ -50,7 +56,11 @@ export async function consult(job: Job, model: Model, situation: Situation): Pro
     const tools = [...new Map(offered.map((tool) => [tool.ref, tool])).values()];
     try {
       const answer = await callModel(job, model, messages, tools);
-      return { answer, tools, spent: spentOn(messages, answer, deps.config().prices[nameOfModel(model)]) };
+      return {
+        answer,
+        tools: [...all, ...tools],
+        spent: spentOn(messages, answer, deps.config().prices[nameOfModel(model)]),
+      };
     } catch (error) {
       if (!(error instanceof Indigestible)) throw error;
       if (images.length > 0) images = [];

@@ -57,8 +57,8 @@ export function transcript(
   const start = opening(first ? { ...situation, run: first.run, watch: watchOf(first) } : situation, largest);
   const passages = [...earlier, { run, history }].flatMap((each, place) => {
     const isOver = each.run !== run;
-    const turns = each.history.filter(
-      ({ source, calls }) => (source === "model" || source === "breaker") && !(isOver && calls.length === 0),
+    const turns = each.history.filter(({ source, calls }) =>
+      calls.length > 0 ? source !== "watch" : source === "model" && !isOver,
     );
     return [
       ...(place > 0 ? [spoken("person", followUp(each.run, largest), !isOver)] : []),

@@ -68,11 +68,11 @@ export async function runPage(viewer: Viewer): Promise<Page> {
   };
 }
 
-function downloads({ letter, attachments }: RunView, { words }: Viewer): Html | undefined {
-  if (!letter || attachments.length === 0) return undefined;
+function downloads({ run, attachments }: RunView, { words }: Viewer): Html | undefined {
+  if (attachments.length === 0) return undefined;
   const rows = attachments.map(
     ({ number, name, size }) =>
-      html`<p><a href="${attachmentPath(letter.id, number)}" download>${name}</a> <span class="note">${sizeText(size)}</span></p>`,
+      html`<p><a href="${attachmentPath(run.id, number)}" download>${name}</a> <span class="note">${sizeText(size)}</span></p>`,
   );
   return html`<section class="card"><h2>${words.files.attachments}</h2>${rows}</section>`;
 }
@@ -136,6 +136,7 @@ function describeTurn({ source, text, tokens, calls }: Turn, secrets: Secrets): 
     step: `Step ${text}${calls.length === 0 ? " is skipped" : ""}.`,
     fault: "The model's answer could not be used.",
     breaker: "The same call has failed three times, so Intray asks for help.",
+    worktree: calls.length > 0 ? "Intray takes the next step with the worktree." : "Intray parks the run.",
     model: `The model answers (${count(tokens, "token")}).`,
   };
   return html`${who[source]}

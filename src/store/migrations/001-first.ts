@@ -220,6 +220,13 @@ create table parcels (
 );
 create index parcels_by_state on parcels (state);
 
+create table worktrees (
+  "runId" text primary key references runs (id), repo text not null, branch text not null, gate text not null,
+  ownership text not null, lease text not null, place bigint not null, checkout text not null,
+  remote text, "baseBranch" text, base text, patch bytea
+);
+create index open_worktrees on worktrees (place) where lease != 'released' or checkout != 'none';
+
 create table "receivedFiles" (
   path text primary key, person text not null, "requestKey" text not null, size integer not null, at bigint not null
 );

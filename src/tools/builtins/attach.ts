@@ -5,6 +5,8 @@ import { basename, sep } from "node:path";
 import { z } from "zod";
 import { resolvePath } from "../../config/home.ts";
 import { LARGEST_FILE_BYTES, readAtMost, safeName, sizeText } from "../../lib/files.ts";
+import type { Tx } from "../../store/store.ts";
+import type { CallRow } from "../../store/tables.ts";
 import type { CallOutcome } from "../tool.ts";
 import { builtin, type CallContext } from "./builtin.ts";
 
@@ -17,7 +19,7 @@ export const ATTACH = builtin({
   input: z.object({
     path: z.string().min(1).describe("In the workspace, where relative paths start, or in a granted folder"),
   }),
-  // It changes nothing outside the run, and the same call again keeps the first copy.
+  writes: true,
   annotations: { readOnlyHint: true, openWorldHint: false },
   async call({ path }, context) {
     const { runId, step, position } = context.call;
@@ -33,16 +35,36 @@ export const ATTACH = builtin({
     const content = await readGranted(path, context);
     if (typeof content === "string") return failed(content);
     const file = { name: safeName(basename(path)), size: content.length };
-    await context.store.write((tx) =>
-      tx.db
-        .insertInto("attachments")
-        .values({ ...file, runId, step, position, content, number: attached.length + 1 })
-        .onConflict((row) => row.columns(["runId", "step", "position"]).doNothing())
-        .execute(),
-    );
+    await context.store.write((tx) => keepAttachment(tx, context.call, file.name, content));
     return done(file);
   },
 });
+
+/** A file that `replaces` those of its name gets a new number, so that whoever had the old one is sent the new. */
+export async function keepAttachment(
+  { db }: Tx,
+  { runId, step, position }: CallRow,
+  name: string,
+  content: Buffer | undefined,
+  { replaces = false } = {},
+): Promise<void> {
+  const kept = await db
+    .selectFrom("attachments")
+    .select(["number", "name"])
+    .where("runId", "=", runId)
+    .execute();
+  for (const { number } of kept.filter((other) => replaces && other.name === name)) {
+    for (const table of ["parcels", "attachments"] as const)
+      await db.deleteFrom(table).where("runId", "=", runId).where("number", "=", number).execute();
+  }
+  if (!content) return;
+  const number = Math.max(0, ...kept.map((other) => other.number)) + 1;
+  await db
+    .insertInto("attachments")
+    .values({ runId, step, position, number, name, content, size: content.length })
+    .onConflict((row) => row.columns(["runId", "step", "position"]).doNothing())
+    .execute();
+}
 
 function done({ name, size }: { name: string; size: number }): CallOutcome {
   return { kind: "done", text: `Attached ${name} (${sizeText(size)}).` };

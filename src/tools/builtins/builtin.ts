@@ -6,6 +6,7 @@ import type { Home } from "../../config/home.ts";
 import type { BUILTIN_NAMES } from "../../config/reach.ts";
 import type { Clock } from "../../lib/clock.ts";
 import type { JsonObject } from "../../lib/json.ts";
+import type { Secrets } from "../../lib/secrets.ts";
 import type { Db, Store } from "../../store/store.ts";
 import type { CallRow, RunRow } from "../../store/tables.ts";
 import type { CallOutcome, Tool } from "../tool.ts";
@@ -33,14 +34,19 @@ export interface CallContext extends Circumstances {
   call: CallRow;
   clock: Clock;
   home: Home;
+  secrets: Secrets;
+  /** The skill's. */
+  tools(): Tool[];
   /** Aborts when the service can wait no longer for the call. */
   signal: AbortSignal;
 }
 
 export type Vetted<Args> = { args: Args } | { fault: string };
 
-interface Definition<Args> extends Pick<Tool, "annotations"> {
+interface Definition<Args> extends Pick<Tool, "annotations" | "fixed"> {
   name: (typeof BUILTIN_NAMES)[number];
+  /** It counts as having no effect, since what it writes stays within Intray and is safe to write again. */
+  writes?: true;
   describe(reach: Reach): string;
   input: z.ZodType<Args>;
   /** Why a skill cannot have it, if it cannot. */
@@ -50,7 +56,7 @@ interface Definition<Args> extends Pick<Tool, "annotations"> {
   call(args: Args, context: CallContext): Promise<CallOutcome>;
 }
 
-export interface Builtin {
+export interface Builtin extends Pick<Definition<never>, "writes"> {
   ref: string;
   toolFor(reach: Reach): Tool;
   lack(reach: Reach, config: Config): string | undefined;
@@ -59,7 +65,7 @@ export interface Builtin {
 }
 
 export function builtin<Args extends JsonObject>(definition: Definition<Args>): Builtin {
-  const { name, annotations, input } = definition;
+  const { name, annotations, fixed, input } = definition;
   const [ref, schema] = [`builtin:${name}`, z.toJSONSchema(input, { io: "input" })];
   const vet = async (written: JsonObject, circumstances: Circumstances): Promise<Vetted<Args>> => {
     const { data: args, error } = input.safeParse(written);
@@ -68,7 +74,8 @@ export function builtin<Args extends JsonObject>(definition: Definition<Args>): 
   };
   return {
     ref,
-    toolFor: (reach) => ({ ref, schema, annotations, description: definition.describe(reach) }),
+    writes: definition.writes,
+    toolFor: (reach) => ({ ref, schema, annotations, fixed, description: definition.describe(reach) }),
     lack: (reach, config) => definition.lack?.(reach, config),
     vet,
     async call(written, context) {

@@ -1,3 +1,7 @@
+import { SEARCH_API } from "../apis/search.ts";
+import { RECALL } from "../memory/recall.ts";
+import { REMEMBER } from "../memory/remember.ts";
+import { WORKTREE_TOOLS } from "../worktree/index.ts";
 import { ATTACH } from "./attach.ts";
 import type { Builtin } from "./builtin.ts";
 import { DELEGATE } from "./delegate.ts";
@@ -7,9 +11,22 @@ import { READ_RESULT } from "./read-result.ts";
 import { READ_SKILL_FILE } from "./read-skill-file.ts";
 import { SEND_MAIL } from "./send-mail.ts";
 
-/** A skill lists them under `tools`, but its model is given the two that read its own files and results as needed. */
-export const BUILTINS: Builtin[] = [ATTACH, DELEGATE, EXEC, FETCH, READ_RESULT, READ_SKILL_FILE, SEND_MAIL];
+/** A skill lists them under `tools`, but its model is given those that read its own files, results and APIs as needed. */
+export const BUILTINS: Builtin[] = [
+  ATTACH,
+  DELEGATE,
+  EXEC,
+  FETCH,
+  READ_RESULT,
+  READ_SKILL_FILE,
+  RECALL,
+  REMEMBER,
+  SEARCH_API,
+  SEND_MAIL,
+];
+
+const BY_REF = new Map([...BUILTINS, ...WORKTREE_TOOLS].map((each) => [each.ref, each]));
 
 export function findBuiltin(ref: string): Builtin | undefined {
-  return BUILTINS.find((candidate) => candidate.ref === ref);
+  return BY_REF.get(ref);
 }

@@ -1,5 +1,6 @@
 export const files = {
   attachments: "Attachments",
+  attached: (name: string) => `Attached: ${name}`,
   sentToYou: "The files are sent to your messages from Intray, once.",
   openToGet: "Open the letter to get its files.",
   nothingToAdd: "It attached what it made, and had nothing to add.",

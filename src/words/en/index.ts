@@ -1,7 +1,9 @@
 // Everything that a person reads in chat. Other languages have this object's type.
 import { formatDuration } from "../../lib/duration.ts";
 import { count, figure } from "../../lib/text.ts";
+import { coding } from "./coding.ts";
 import { files } from "./files.ts";
+import { memory } from "./memory.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
 import { schedules } from "./schedules.ts";
@@ -13,6 +15,8 @@ export const en = {
   ...replies,
   schedules,
   files,
+  coding,
+  memory,
   language: "English",
   momentFormat: "ccc d LLL, HH:mm",
   platform: { slack: "Slack", feishu: "Feishu" },
@@ -89,6 +93,9 @@ export const en = {
     trust: "trust has lowered it to this level",
     tainted: "the model has read outside content, which trust does not cover",
     question: "the agent needs help",
+    code: "it runs code that a model writes, with the service's rights",
+    covered: "the leave to start covers it",
+    scope: "the run changed files that it does not own",
     "no-effect": "the tool only reads",
     contained: "the tool changes something, but destroys nothing and reaches nobody outside",
     destructive: "the tool can overwrite or delete",

@@ -1,10 +1,14 @@
 import { formatDuration } from "../../lib/duration.ts";
+import { codingPhrases } from "./coding.ts";
 import { mailPhrases } from "./mail.ts";
+import { memoryPhrases } from "./memory.ts";
 import { type Bound, bounds, caps, type Decided, decided, type JsonType, risks, types } from "./terms.ts";
 
 /** Sentences that are made before their reader is known. Some are stored: never remove one, or change its parameters. */
 export const phrases = {
+  ...codingPhrases,
   ...mailPhrases,
+  ...memoryPhrases,
   both: (first: string, second: string) => `${first} ${second}`,
   named: (name: string, text: string) => `${name}: ${text}`,
   didYouMean: (word: string) => `Did you mean "${word}"?`,
@@ -46,6 +50,7 @@ export const phrases = {
   // Faults in arguments.
   required: () => "This is required.",
   noSuchArgument: () => "The tool has no such argument.",
+  cannotBeEdited: () => "This cannot be changed.",
   mustBeType: (type: JsonType) => `It must be ${types[type]}.`,
   mustBeOneOf: (choices: string) => `It must be one of: ${choices}.`,
   mustBeWithin: (bound: Bound, limit: number) => `It must be ${bounds[bound]} ${limit}.`,

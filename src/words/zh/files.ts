@@ -2,6 +2,7 @@ import type { files as english } from "../en/files.ts";
 
 export const files: typeof english = {
   attachments: "附件",
+  attached: (name) => `附件：${name}`,
   sentToYou: "文件会发到你与 Intray 的对话中，只发一次。",
   openToGet: "打开简报即可收到附件。",
   nothingToAdd: "已附上文件，没有其他说明。",

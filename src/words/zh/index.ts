@@ -1,6 +1,8 @@
 import { figure } from "../../lib/text.ts";
 import type { Words } from "../en/index.ts";
+import { coding } from "./coding.ts";
 import { files } from "./files.ts";
+import { memory } from "./memory.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
 import { schedules } from "./schedules.ts";
@@ -12,6 +14,8 @@ export const zh: Words = {
   ...replies,
   schedules,
   files,
+  coding,
+  memory,
   language: "中文",
   momentFormat: "M月d日 ccc HH:mm",
   platform: { slack: "Slack", feishu: "飞书" },
@@ -88,6 +92,9 @@ export const zh: Words = {
     trust: "信任已把它降到这个等级",
     tainted: "模型读过外部内容，信任对此不适用",
     question: "智能体需要帮助",
+    code: "它会以本服务的权限运行模型编写的代码",
+    covered: "启动时的批准已涵盖此项",
+    scope: "这次运行改动了不归它负责的文件",
     "no-effect": "该工具只读",
     contained: "该工具会做出更改，但不会破坏数据，也不会对外联系",
     destructive: "该工具可能覆盖或删除数据",

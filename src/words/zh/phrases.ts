@@ -1,5 +1,7 @@
 import type { Words } from "../en/index.ts";
+import { codingPhrases } from "./coding.ts";
 import { mailPhrases } from "./mail.ts";
+import { memoryPhrases } from "./memory.ts";
 import { bounds, caps, decided, duration, risks, types } from "./terms.ts";
 
 const decisionsIn = (list: string): string =>
@@ -8,7 +10,9 @@ const decisionsIn = (list: string): string =>
     .join("、");
 
 export const phrases: Words["phrases"] = {
+  ...codingPhrases,
   ...mailPhrases,
+  ...memoryPhrases,
   both: (first, second) => `${first} ${second}`,
   named: (name, text) => `${name}：${text}`,
   didYouMean: (word) => `是不是“${word}”？`,
@@ -46,6 +50,7 @@ export const phrases: Words["phrases"] = {
 
   required: () => "此项必填。",
   noSuchArgument: () => "该工具没有这个参数。",
+  cannotBeEdited: () => "此项不能修改。",
   mustBeType: (type) => `必须是${types[type]}。`,
   mustBeOneOf: (choices) => `必须是以下之一：${choices}。`,
   mustBeWithin: (bound, limit) => `必须${bounds[bound]} ${limit}。`,

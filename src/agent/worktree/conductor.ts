@@ -1,0 +1,116 @@
+// Proposes each turn of a run that changes code: Intray's own calls, and between them the coder's.
+import { join } from "node:path";
+import { FileError } from "../../config/problems.ts";
+import { termsOf, type WorktreeSetting } from "../../config/repos.ts";
+import { readTextFile } from "../../config/text-file.ts";
+import { argsOf } from "../../inbox/ledger.ts";
+import { asText, isObject, isTooDeep, type JsonObject, tryParseJson } from "../../lib/json.ts";
+import { clip } from "../../lib/text.ts";
+import { type Move, madeCalls, nextMove } from "../../policy/coding.ts";
+import { type CallRow, fromJson } from "../../store/tables.ts";
+import { ASK } from "../../tools/builtins/ask.ts";
+import { HAND_IN } from "../../tools/worktree/auditor.ts";
+import { type Checkout, PACKET_FILE } from "../../tools/worktree/checkout.ts";
+import { CODER, START, terms as termsSchema, WIDEN, widening } from "../../tools/worktree/leave.ts";
+import { PUBLISH } from "../../tools/worktree/publish.ts";
+import { phrase } from "../../words/phrase.ts";
+import { askModel } from "../converse.ts";
+import { type Job, setback } from "../job.ts";
+import type { Request } from "../judge.ts";
+import { failedBy, type Proposal, type Situation } from "../proposal.ts";
+import { requireCheckout } from "./lease.ts";
+import { Report } from "./report.ts";
+import { taskFor } from "./task.ts";
+
+export async function conduct(job: Job, setting: WorktreeSetting, situation: Situation): Promise<Proposal> {
+  const { history } = situation;
+  const move = nextMove(history);
+  const [started] = madeCalls(history, START.ref);
+  if (move.kind === "stopped") return stoppedBy(move.call);
+  if (!started) return askToStart(job, setting, situation);
+
+  // As they were agreed to, whatever the configuration says now.
+  const terms = termsSchema.parse(argsOf(started));
+  const files = madeCalls(history, WIDEN.ref).flatMap((call) => widening.parse(argsOf(call)).alsoChanged);
+  const report = new Report(terms, files, situation);
+  return (
+    ending(job, move, report) ??
+    goOn(job, move, report, await requireCheckout(job, terms, { patterns: terms.owns, files }))
+  );
+}
+
+function own(...calls: Request[]): Proposal {
+  return { turn: { source: "worktree", text: "", calls } };
+}
+
+function askToStart(job: Job, setting: WorktreeSetting, { run }: Situation): Proposal {
+  const terms = termsOf(setting, job.deps.config().repos);
+  if ("fault" in terms) throw setback(terms.fault);
+  const task = clip(asText(fromJson(run.input)) || job.skill.description, 1000);
+  return own({ tool: job.tool(START.ref), args: { task, ...terms } });
+}
+
+function stoppedBy(call: CallRow): Proposal {
+  if (call.state === "shadowed") return { outcome: { status: "done", reason: phrase("wouldHaveChanged") } };
+  if (!call.decidedBy || call.state === "refused") return { outcome: failedBy(call) };
+  return { outcome: { status: "done", reason: phrase("stepRejected", call.decidedBy, call.result ?? "") } };
+}
+
+function ending({ deps: { secrets } }: Job, move: Move, report: Report): Proposal | undefined {
+  if (move.kind === "park") {
+    const turn = { source: "worktree", text: move.resumption, calls: [] } satisfies Proposal["turn"];
+    return { turn, outcome: { status: "parked", reason: report.whyParked(move.call) } };
+  }
+  if (move.kind !== "published" && move.kind !== "unchanged") return undefined;
+  return {
+    outcome: { status: "done", text: secrets.mask(report.letter("call" in move ? move.call : undefined)) },
+  };
+}
+
+async function goOn(job: Job, move: Move, report: Report, checkout: Checkout): Promise<Proposal> {
+  const call = (ref: string, args: JsonObject): Proposal =>
+    own({ tool: job.tool(ref), args: JSON.parse(job.deps.secrets.maskJson(JSON.stringify(args))) });
+  const { terms, situation } = report;
+  switch (move.kind) {
+    case "collect":
+      return own(packetIn(job, checkout));
+    case "audit":
+      return call(HAND_IN.ref, report.packet);
+    case "widen":
+      return call(WIDEN.ref, report.widening());
+    case "escalate":
+      return call(ASK.ref, report.question());
+    case "publish":
+      return call(PUBLISH.ref, report.publication(checkout.row));
+    default:
+      return terms.coder
+        ? call(CODER.ref, { command: terms.coder, task: taskFor(job.skill, report) })
+        : modelsTurn(job, situation);
+  }
+}
+
+/** Words in place of a packet count as a packet that does not fit. */
+async function modelsTurn(job: Job, situation: Situation): Promise<Proposal> {
+  const proposal = await askModel(job, situation);
+  const { turn } = proposal;
+  if (turn?.source !== "model" || turn.calls.length > 0) return proposal;
+  return {
+    turn: {
+      ...turn,
+      calls: [{ name: HAND_IN.ref, fault: "There was no packet. End with worktree_hand_in." }],
+    },
+  };
+}
+
+function packetIn(job: Job, { folder }: Checkout): Request {
+  try {
+    const args = tryParseJson(readTextFile(join(folder, PACKET_FILE)) ?? "");
+    if (isObject(args) && !isTooDeep(args)) return { tool: job.tool(HAND_IN.ref), args };
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+  }
+  return {
+    name: HAND_IN.ref,
+    fault: `There was no packet: ${PACKET_FILE} is missing, or is not a JSON object.`,
+  };
+}

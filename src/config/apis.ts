@@ -1,0 +1,59 @@
+// The shape of `apis`.
+import { z } from "zod";
+import { MINUTE } from "../lib/clock.ts";
+import { duration, oneOrMore, section, webAddress } from "./fields.ts";
+
+const text = z.union([z.string(), z.number(), z.boolean()], "Expected text").transform(String);
+
+const api = section({
+  spec: z
+    .string()
+    .refine(
+      (path) => !/^https?:\/\//i.test(path),
+      "Download it and name the file, so that it cannot change by itself",
+    ),
+  baseUrl: webAddress.refine(
+    (url) => !/^\w+:\/\/[^/]*@|[?#{]/.test(url),
+    "Give only a host and a path. Credentials go under headers, query or basic",
+  ),
+  headers: z
+    .record(
+      z.string().regex(/^[\w-]+$/, "Expected the name of a header"),
+      text.refine(
+        (value) => !/[^\t -~]/.test(value),
+        "It has a line break, a curly quote or another character that is not ASCII",
+      ),
+    )
+    .default({}),
+  query: z.record(z.string(), text).default({}),
+  basic: section({ user: text, password: text.default("") }).optional(),
+  allowDeprecated: oneOrMore(z.string()).default([]),
+  timeout: duration.refine((ms) => ms > 0, "Give it some time").default(MINUTE),
+  identity: z.string().optional(),
+});
+
+export const apis = z.record(
+  z.string().regex(/^[a-z][a-z\d-]{0,30}$/i, "Use up to 31 letters, digits and -, starting with a letter"),
+  api,
+);
+
+export type ApiSettings = z.infer<typeof api>;
+
+/** By lower-case name. */
+export function headersOf({ headers, basic }: ApiSettings): Record<string, string> {
+  const login = basic && {
+    authorization: `Basic ${Buffer.from(`${basic.user}:${basic.password}`).toString("base64")}`,
+  };
+  return Object.fromEntries(
+    Object.entries({ ...login, ...headers }).map(([name, value]) => [name.toLowerCase(), value]),
+  );
+}
+
+/** Every value is taken for a credential, unless its name shows that it is none. */
+export function apiSecrets(settings: ApiSettings): (string | undefined)[] {
+  const values = [...Object.entries(headersOf(settings)), ...Object.entries(settings.query)]
+    .filter(([name]) => !/^(accept.*|content-type|user-agent|format|.*version)$/i.test(name))
+    .map(([, value]) => value.replace(/^[a-z-]+ +/i, ""));
+  const { basic } = settings;
+  return [...values, basic?.password || basic?.user];
+}

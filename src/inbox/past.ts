@@ -1,0 +1,54 @@
+// What a schedule has lately said and been refused, so that it does not say or propose the same every day.
+import { DAY } from "../lib/clock.ts";
+import type { Db } from "../store/store.ts";
+import type { CallRow, RunRow } from "../store/tables.ts";
+
+const MOST = { letters: 3, rejections: 10 };
+const LONGEST_AGO_MS = 35 * DAY;
+
+export interface Past {
+  /** Newest first, as are the rejections. */
+  letters: { at: number; text: string | null }[];
+  rejections: (Pick<CallRow, "tool" | "proposedArgs" | "decidedBy" | "result"> & { at: number })[];
+}
+
+/** Only runs that had ended when this one began, so that it reads the same at every step. */
+function earlierRuns(db: Db, { trigger, skill, owner, channel, createdAt, seq }: RunRow) {
+  return db
+    .selectFrom("runs")
+    .where((eb) => eb.and({ trigger, skill, owner, channel }))
+    .where("runs.seq", "<", seq)
+    .where("runs.endedAt", "<=", createdAt)
+    .where("runs.endedAt", ">", createdAt - LONGEST_AGO_MS)
+    .orderBy("runs.seq", "desc");
+}
+
+export async function pastOf(db: Db, run: RunRow): Promise<Past> {
+  if (run.origin !== "schedule") return { letters: [], rejections: [] };
+  return {
+    letters: await earlierRuns(db, run)
+      .select(["createdAt as at", "text"])
+      .where("text", "is not", null)
+      .where("shadow", "=", run.shadow)
+      .limit(MOST.letters)
+      .execute(),
+    rejections: await earlierRuns(db, run)
+      .innerJoin("calls", "runId", "runs.id")
+      .select(["createdAt as at", "tool", "proposedArgs", "decidedBy", "result"])
+      .where("state", "=", "rejected")
+      .limit(MOST.rejections)
+      .execute(),
+  };
+}
+
+/** Whether a run that it is told about had read what anybody could have written. */
+export async function hasOpenWorldPast(db: Db, run: RunRow): Promise<boolean> {
+  if (run.origin !== "schedule") return false;
+  const read = earlierRuns(db, run)
+    .innerJoin("calls", "runId", "runs.id")
+    .select("runId")
+    .where("status", "!=", "silent")
+    .where("openWorld", "=", 1)
+    .where("state", "in", ["done", "failed"]);
+  return !!(await read.limit(1).executeTakeFirst());
+}

@@ -1,0 +1,12 @@
+const lastInLine = new Map<string, Promise<unknown>>();
+
+/** Runs `work` once all earlier work under the same key has settled, in this process. */
+export function inTurn<T>(key: string, work: () => Promise<T>): Promise<T> {
+  const result = (lastInLine.get(key) ?? Promise.resolve()).then(work);
+  const leave = (): void => {
+    if (lastInLine.get(key) === settled) lastInLine.delete(key);
+  };
+  const settled: Promise<void> = result.then(leave, leave);
+  lastInLine.set(key, settled);
+  return result;
+}

@@ -1,0 +1,92 @@
+// What happens next in a run that changes code. It is a fixed table over the ledger: no model has a say in it.
+import { tryParseJson } from "../lib/json.ts";
+import type { CallRow, TurnRow } from "../store/tables.ts";
+import { ASK } from "../tools/builtins/ask.ts";
+import { HAND_IN } from "../tools/worktree/auditor.ts";
+import { CODER, START, WIDEN } from "../tools/worktree/leave.ts";
+import { type Findings, findings } from "../tools/worktree/packet.ts";
+import { PUBLISH } from "../tools/worktree/publish.ts";
+
+export const MOST_TRIES = 3;
+
+type Turn = Pick<TurnRow, "source" | "text"> & { calls: CallRow[] };
+
+export type Verdict = "publish" | "retry" | "widen" | "escalate" | "park" | "unchanged";
+
+/** Since the run began, or was last retried. */
+export interface Conduct {
+  /** Packets since then or since a person gave advice, this one included. */
+  tries: number;
+  hasEscalated: boolean;
+  wasRefusedWidening: boolean;
+}
+
+/** `found` is undefined where there was no packet, or it did not fit its schema. */
+export function verdictOn(
+  found: Findings | undefined,
+  { tries, hasEscalated, wasRefusedWidening }: Conduct,
+): Verdict {
+  if (found?.gate === "unrunnable") return "park";
+  if (!found || found.faults.length > 0 || found.gate === "failed")
+    return tries < MOST_TRIES ? "retry" : hasEscalated ? "park" : "escalate";
+  if (found.changed.length === 0) return "unchanged";
+  if (found.strays.length > 0) return wasRefusedWidening ? "park" : "widen";
+  return "publish";
+}
+
+/** A turn with no call marks where a run was parked, and its text says what Retry does. */
+export type Resumption = "code" | "audit";
+
+export type Move =
+  | { kind: "start" | "code" | "collect" | "audit" | "widen" | "escalate" | "publish" | "unchanged" }
+  | { kind: "published" | "stopped"; call: CallRow }
+  | { kind: "park"; call: CallRow; resumption: Resumption };
+
+const isMade = ({ state }: CallRow): boolean => state === "done" || state === "happened";
+
+export function madeCalls(history: Turn[], tool: string): CallRow[] {
+  return history.flatMap(({ calls }) => calls).filter((call) => call.tool === tool && isMade(call));
+}
+
+export function findingsIn(call: CallRow | undefined): Findings | undefined {
+  return call?.state === "done" ? findings.safeParse(tryParseJson(call.result ?? "")).data : undefined;
+}
+
+export function nextMove(history: Turn[]): Move {
+  const last = history.at(-1);
+  if (!last || last.source === "watch") return { kind: "start" };
+  const own = last.source === "worktree";
+  if (own && last.calls.length === 0) return { kind: last.text === "audit" ? "audit" : "code" };
+  const call = own
+    ? last.calls[0]
+    : last.calls.findLast(({ tool, state }) => tool === HAND_IN.ref && state !== "unmade");
+  if (!call || call.tool === ASK.ref) return { kind: "code" };
+
+  if (call.tool === WIDEN.ref) return { kind: isMade(call) ? "publish" : "code" };
+  if (call.tool === HAND_IN.ref && (call.state === "done" || call.state === "invalid"))
+    return afterAudit(call, history);
+  if (call.state === "failed")
+    return { kind: "park", call, resumption: call.tool === CODER.ref ? "code" : "audit" };
+  if (!isMade(call)) return { kind: "stopped", call };
+  if (call.tool === PUBLISH.ref) return { kind: "published", call };
+  return { kind: call.tool === START.ref ? "code" : "collect" };
+}
+
+function afterAudit(call: CallRow, history: Turn[]): Move {
+  const parkedAt = history.findLastIndex(({ source, calls }) => source === "worktree" && calls.length === 0);
+  const calls = history
+    .slice(parkedAt + 1)
+    .flatMap(({ source, calls }) =>
+      calls.filter(({ tool }) => source === "worktree" || tool === HAND_IN.ref),
+    );
+  const askedAt = calls.findLastIndex(({ tool }) => tool === ASK.ref);
+  const found = findingsIn(call);
+  const verdict = verdictOn(found, {
+    tries: calls.slice(askedAt + 1).filter(({ tool }) => tool === HAND_IN.ref).length,
+    hasEscalated: askedAt >= 0,
+    wasRefusedWidening: calls.some((each) => each.tool === WIDEN.ref && !isMade(each)),
+  });
+  if (verdict === "park")
+    return { kind: "park", call, resumption: found?.gate === "unrunnable" ? "audit" : "code" };
+  return { kind: verdict === "retry" ? "code" : verdict };
+}

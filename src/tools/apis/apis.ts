@@ -1,0 +1,117 @@
+// The APIs in intray.yaml, as the toolbox offers and calls them.
+import { statSync } from "node:fs";
+import type { ApiSettings } from "../../config/apis.ts";
+import { formatProblem, type Problem, problemsOf } from "../../config/problems.ts";
+import { type Clock, withDeadline } from "../../lib/clock.ts";
+import type { JsonObject } from "../../lib/json.ts";
+import { didYouMean } from "../../lib/nearest.ts";
+import type { Secrets } from "../../lib/secrets.ts";
+import { phrase, say } from "../../words/phrase.ts";
+import { allFaults, argumentFaults } from "../arguments.ts";
+import { type CallOutcome, type Offer, parseRef } from "../tool.ts";
+import { readDocument } from "./document.ts";
+import { type Operation, operationsOf } from "./operations.ts";
+import { toRequest, wireFault } from "./wire.ts";
+
+interface Api {
+  settings: ApiSettings;
+  /** Changes with the settings, and with the spec's file. */
+  stamp: string;
+  operations: Map<string, Operation>;
+  offer: Offer;
+  problems: Problem[];
+}
+
+export class Apis {
+  /** By `api:<name>`. */
+  #apis = new Map<string, Api>();
+
+  constructor(private readonly deps: { clock: Clock; secrets: Secrets }) {}
+
+  get names(): string[] {
+    return [...this.#apis.keys()];
+  }
+
+  get problems(): Problem[] {
+    return [...this.#apis.values()].flatMap(({ problems }) => problems);
+  }
+
+  /** Reads the specs that are new or have changed. One that cannot be read shuts only its own API. */
+  async use(wanted: Record<string, ApiSettings>): Promise<Problem[]> {
+    const apis = new Map<string, Api>();
+    for (const [name, settings] of Object.entries(wanted)) {
+      const stamp = JSON.stringify([settings, changedAt(settings.spec)]);
+      const known = this.#apis.get(`api:${name}`);
+      const isCurrent = known?.stamp === stamp && known.problems.length === 0;
+      apis.set(`api:${name}`, isCurrent ? known : { settings, stamp, ...(await load(name, settings)) });
+    }
+    this.#apis = apis;
+    return this.problems;
+  }
+
+  offer(server: string): Offer {
+    const reason = `There is no "${server.replace("api:", "")}" under apis in intray.yaml.${didYouMean(server, this.names)}`;
+    return this.#apis.get(server)?.offer ?? { reason, transient: false };
+  }
+
+  /** For arguments that fit the tool's schema: why they still cannot be sent, if they cannot. */
+  faultIn(ref: string, args: JsonObject): string | undefined {
+    const operation = this.#apis.get(parseRef(ref).server)?.operations.get(ref);
+    return operation && wireFault(operation, args);
+  }
+
+  async call(ref: string, args: JsonObject, stopping: AbortSignal): Promise<CallOutcome> {
+    const api = this.#apis.get(parseRef(ref).server);
+    const operation = api?.operations.get(ref);
+    if (!api || !operation) return { kind: "failed", text: say(phrase("toolGone", ref)) };
+    // Again, since the spec may have changed while the call waited.
+    const fault =
+      operation.tool.unusable ||
+      say(allFaults(argumentFaults(operation.tool.schema, args))) ||
+      wireFault(operation, args);
+    if (fault) return { kind: "failed", text: `Nothing was sent. ${fault}` };
+
+    const { send } = await import("./send.ts");
+    const { timeout } = api.settings;
+    return withDeadline(
+      this.deps.clock,
+      timeout,
+      new Error(say(phrase("noAnswerWithin", timeout))),
+      (deadline) =>
+        send(
+          toRequest(operation, args, api.settings),
+          AbortSignal.any([stopping, deadline]),
+          this.deps.secrets,
+        ),
+    );
+  }
+}
+
+function changedAt(path: string): number | undefined {
+  try {
+    return statSync(path).ctimeMs;
+  } catch {
+    return undefined;
+  }
+}
+
+async function load(
+  name: string,
+  settings: ApiSettings,
+): Promise<Pick<Api, "operations" | "offer" | "problems">> {
+  try {
+    const operations = operationsOf(name, await readDocument(settings.spec), settings);
+    return {
+      operations: new Map(operations.map((operation) => [operation.tool.ref, operation])),
+      offer: { tools: operations.map(({ tool }) => tool), reservedFor: settings.identity },
+      problems: [],
+    };
+  } catch (error) {
+    const problems = problemsOf(error);
+    return {
+      operations: new Map(),
+      offer: { reason: problems.map(formatProblem).join(" "), transient: false },
+      problems,
+    };
+  }
+}

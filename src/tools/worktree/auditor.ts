@@ -1,0 +1,122 @@
+// Takes nothing on a coder's word: it asks git what changed, and runs the gate on exactly that.
+import { posix } from "node:path";
+import { z } from "zod";
+import { MIB, sizeText } from "../../lib/files.ts";
+import { clip } from "../../lib/text.ts";
+import { type Phrase, say } from "../../words/phrase.ts";
+import { keepAttachment } from "../builtins/attach.ts";
+import { builtin, type CallContext } from "../builtins/builtin.ts";
+import { inWorktree, runCommand } from "./bench.ts";
+import type { Checkout } from "./checkout.ts";
+import { type Ownership, ownershipOf, owns } from "./ownership.ts";
+import { type Findings, MOST_FILES, type Packet, packet } from "./packet.ts";
+
+const LARGEST_DIFF_BYTES = 5 * MIB;
+const LONGEST_OUTPUT = 6000;
+/** A shell's words for a command that it cannot start. */
+const UNRUNNABLE = [126, 127];
+const DIFF = "changes.diff";
+
+const annotations = { readOnlyHint: true, openWorldHint: false };
+
+type GateResult = Pick<Findings, "gate" | "output">;
+
+export const TEST = builtin({
+  name: "worktree_test",
+  describe: () => "Runs the gate on your files as they are, and returns the end of what it prints.",
+  input: z.object({}),
+  annotations,
+  writes: true,
+  call: inWorktree(async (_, checkout, context) => {
+    const result = await runGate(
+      checkout,
+      context,
+      await checkout.commit(await checkout.snapshot(), "Work in progress"),
+    );
+    return "cause" in result ? { kind: "cut-off", ...result } : `The gate: ${result.gate}.\n${result.output}`;
+  }),
+});
+
+export const HAND_IN = builtin({
+  name: "worktree_hand_in",
+  describe: () =>
+    "Ends your work. An auditor compares this with git, and runs the gate. If anything is wrong you are told, and can hand in again.",
+  input: packet,
+  annotations,
+  writes: true,
+  call: inWorktree(async (claims, checkout, context) => {
+    const tree = await checkout.snapshot();
+    const changed = await checkout.changedIn(tree);
+    const diff = changed.length <= MOST_FILES ? await checkout.diffOf(tree) : Buffer.alloc(0);
+    const commit = await checkout.commit(
+      tree,
+      context.secrets.mask(`${claims.title}\n\n${claims.summary}\n`),
+    );
+    const obstacle = obstacleIn(changed, diff, context);
+    const isWorthIt = changed.length > 0 && !obstacle;
+    const result = isWorthIt
+      ? await runGate(checkout, context, commit, { pristine: true })
+      : ({ gate: "not_run", output: "" } as const);
+    if ("cause" in result) return { kind: "cut-off", ...result };
+
+    await context.store.write((tx) =>
+      keepAttachment(tx, context.call, DIFF, isWorthIt ? diff : undefined, { replaces: true }),
+    );
+    const ownership = ownershipOf(checkout.row);
+    const found: Findings = {
+      ...{ commit, ...result, changed: changed.slice(0, MOST_FILES) },
+      strays: changed.filter((path) => !owns(ownership, path)).slice(0, MOST_FILES),
+      faults: obstacle ? [obstacle] : untruthsIn(claims, { ...result, changed }, ownership),
+    };
+    return JSON.stringify(found);
+  }),
+});
+
+function obstacleIn(changed: string[], diff: Buffer, { secrets }: CallContext): string | undefined {
+  if (changed.length > MOST_FILES || diff.length > LARGEST_DIFF_BYTES)
+    return `Nobody can review more than ${MOST_FILES} files or ${sizeText(LARGEST_DIFF_BYTES)}.`;
+  const added = diff.toString().match(/^\+.*/gm)?.join("\n") ?? "";
+  return secrets.mask(added) === added ? undefined : "The change holds a key or a password.";
+}
+
+function untruthsIn(
+  claims: Packet,
+  found: Pick<Findings, "gate" | "changed">,
+  ownership: Ownership,
+): string[] {
+  const listed = claims.changed.map((path) => posix.normalize(path));
+  const isGiven = (path: string): boolean => ownership.patterns.includes(path) || owns(ownership, path);
+  const lists = {
+    "The packet leaves out files that changed": found.changed.filter((path) => !listed.includes(path)),
+    "The packet lists files that did not change": listed.filter((path) => !found.changed.includes(path)),
+    "The packet claims paths that it was not given": claims.owned.filter((path) => !isGiven(path)),
+  };
+  return [
+    ...Object.entries(lists).flatMap(([fault, paths]) =>
+      paths.length > 0 ? `${fault}: ${clip(paths.join(", "), 1000)}.` : [],
+    ),
+    ...(claims.gate === "passed" && found.gate === "failed"
+      ? ["The packet says that the gate passed, and it fails."]
+      : []),
+  ];
+}
+
+/** What the gate itself writes is taken away again, so that it is not laid to the coder. */
+async function runGate(
+  checkout: Checkout,
+  context: CallContext,
+  commit: string,
+  options = {},
+): Promise<GateResult | { cause: Phrase }> {
+  await checkout.resetTo(commit, options);
+  const ending = await runCommand(checkout.row.gate, checkout, context);
+  await checkout.resetTo(commit);
+  if (ending.kind === "failed") return { gate: "unrunnable", output: ending.text };
+  if (ending.kind === "cut-off")
+    return context.signal.aborted ? { cause: ending.cause } : { gate: "failed", output: say(ending.cause) };
+  const output = context.secrets.mask(ending.printed).slice(-LONGEST_OUTPUT).trim();
+  return {
+    gate: ending.code === 0 ? "passed" : UNRUNNABLE.includes(ending.code) ? "unrunnable" : "failed",
+    output,
+  };
+}

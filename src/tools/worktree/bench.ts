@@ -1,0 +1,54 @@
+// What every tool of a worktree stands on: the run's checkout, and a way to run a command in it.
+import { repoAt } from "../../config/repos.ts";
+import { withDeadline } from "../../lib/clock.ts";
+import { codeOf, messageOf } from "../../lib/errors.ts";
+import { findWorktree } from "../../store/worktrees.ts";
+import { phrase, say } from "../../words/phrase.ts";
+import type { CallContext } from "../builtins/builtin.ts";
+import { type Ending, runProgram } from "../programs.ts";
+import type { CallOutcome } from "../tool.ts";
+import { Checkout } from "./checkout.ts";
+import { GitError } from "./git.ts";
+
+/** A call that cannot be made as it was asked for. */
+export class Mistake extends Error {}
+
+/** Makes a tool's `call`. A fault of git's, of the files' or of the caller's is the call's failure. */
+export function inWorktree<Args>(
+  work: (args: Args, checkout: Checkout, context: CallContext) => Promise<CallOutcome | string>,
+): (args: Args, context: CallContext) => Promise<CallOutcome> {
+  return async (args, context) => {
+    const row = await findWorktree(context.db, context.run.id);
+    if (row?.checkout !== "whole") return { kind: "failed", text: "This run has no worktree." };
+    const checkout = new Checkout(context.home, row);
+    try {
+      const result = await work(args, checkout, context);
+      return typeof result === "string" ? { kind: "done", text: result } : result;
+    } catch (error) {
+      if (!(error instanceof GitError || error instanceof Mistake || /^E[A-Z]+$/.test(codeOf(error) ?? "")))
+        throw error;
+      return { kind: "failed", text: messageOf(error).replaceAll(`${checkout.folder}/`, "") };
+    }
+  };
+}
+
+/** The command is the operator's or the skill's own text. What comes from a run reaches it only as `stdin`. */
+export function runCommand(
+  command: string,
+  { folder, row }: Checkout,
+  { config, clock, signal }: CallContext,
+  stdin?: string,
+): Promise<Ending> {
+  const { env, timeout } = repoAt(config.repos, row.repo);
+  const invocation = {
+    program: "/bin/sh",
+    args: ["-c", command],
+    cwd: folder,
+    stdin,
+    env: { CI: "true", ...env },
+    isTethered: true,
+  };
+  return withDeadline(clock, timeout, new Error(say(phrase("noAnswerWithin", timeout))), (deadline) =>
+    runProgram(invocation, AbortSignal.any([signal, deadline])),
+  );
+}

@@ -1,0 +1,136 @@
+// One run's worktree and branch. Nothing here moves any other branch, or touches the clone's own files.
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import type { Home } from "../../config/home.ts";
+import type { WorktreeRow } from "../../store/tables/worktrees.ts";
+import { GitError, type GitOptions, git, gitBytes, remoteOf } from "./git.ts";
+
+/** Where a coder that is a command leaves its packet. It is never part of the change. */
+export const PACKET_FILE = ".intray-packet.json";
+
+type Start = Record<"remote" | "baseBranch" | "base", string>;
+
+export function folderOf(home: Home, { branch }: Pick<WorktreeRow, "branch">): string {
+  return join(home.worktrees, basename(branch));
+}
+
+export class Checkout {
+  readonly folder: string;
+  #gitDir: string | undefined;
+
+  constructor(
+    private readonly home: Home,
+    readonly row: WorktreeRow,
+  ) {
+    this.folder = folderOf(home, row);
+  }
+
+  /** From the remote's latest commit, or else as it was when the run was parked. */
+  async create(wantedBase: string | undefined, access: GitOptions): Promise<Start> {
+    const { repo, branch, patch } = this.row;
+    await this.remove();
+    await mkdir(this.home.worktrees, { recursive: true, mode: 0o700 });
+    // Some libraries look for a .env in every folder above, and the next would be Intray's own.
+    await writeFile(join(this.home.worktrees, ".env"), "");
+    const remote = this.row.remote ?? (await remoteOf(repo));
+    const baseBranch = this.row.baseBranch ?? wantedBase ?? (await defaultBranch(repo, access));
+    const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap="];
+    await git(
+      repo,
+      ["fetch", ...quietly, "origin", `+refs/heads/${baseBranch}:refs/heads/${branch}`],
+      access,
+    );
+    const base = this.row.base ?? (await git(repo, ["rev-parse", `refs/heads/${branch}`]));
+    await git(repo, ["worktree", "add", "--quiet", "--no-track", "-B", branch, this.folder, base]);
+    if (patch?.length) await this.git(["apply", "--whitespace=nowarn"], { stdin: patch });
+    return { remote, baseBranch, base };
+  }
+
+  /** However far its making or its removal had got. */
+  async remove(): Promise<void> {
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    const gitDir = await this.#ownGitDir().catch(() => undefined);
+    // The clone itself has gone.
+    if (!gitDir) return;
+    await rm(gitDir, { recursive: true, force: true });
+    await git(this.row.repo, ["update-ref", "-d", `refs/heads/${this.row.branch}`]);
+  }
+
+  /** The tree of the files as they are, whatever the coder has staged or committed. */
+  async snapshot(): Promise<string> {
+    const index = join(await this.#ownGitDir(), "snapshot");
+    await this.#unlock(index);
+    const env = { GIT_INDEX_FILE: index };
+    await this.git(["read-tree", this.#base], { env });
+    await this.git(["add", "--all"], { env });
+    await this.git(["update-index", "--force-remove", PACKET_FILE], { env });
+    return this.git(["write-tree"], { env });
+  }
+
+  async changedIn(tree: string): Promise<string[]> {
+    const names = await this.git(["diff-tree", "-r", "-z", "--no-renames", "--name-only", this.#base, tree]);
+    return names.split("\0").filter(Boolean);
+  }
+
+  diffOf(tree: string): Promise<Buffer> {
+    return gitBytes(this.row.repo, ["diff-tree", "-p", "--binary", "--no-renames", this.#base, tree]);
+  }
+
+  /** One commit on the base, by the clone's own author if it has one. */
+  async commit(tree: string, message: string): Promise<string> {
+    const hasAuthor = await this.git(["config", "user.email"]).catch(() => "");
+    const author = ["AUTHOR", "COMMITTER"].flatMap((role) => [
+      [`GIT_${role}_NAME`, "Intray"],
+      [`GIT_${role}_EMAIL`, "intray@localhost"],
+    ]);
+    const env = hasAuthor ? {} : Object.fromEntries(author);
+    return this.git(["commit-tree", "-p", this.#base, tree], { env, stdin: message.replaceAll("\0", "") });
+  }
+
+  /** Leaves the files of the commit and, unless it is to be `pristine`, those that git ignores. */
+  async resetTo(commit: string, { pristine = false } = {}): Promise<void> {
+    await this.#unlock(join(await this.#ownGitDir(), "index"));
+    await this.git(["checkout", "--quiet", "--force", "-B", this.row.branch, commit]);
+    await this.git(["clean", "--quiet", pristine ? "-ffdx" : "-ffd"]);
+  }
+
+  /** As the base had it, or gone if it had none. */
+  async restore(path: string): Promise<void> {
+    const env = { GIT_LITERAL_PATHSPECS: "1" };
+    if (await this.git(["ls-tree", this.#base, "--", path], { env }))
+      await this.git(["checkout", "--quiet", this.#base, "--", path], { env });
+    else await rm(join(this.folder, path), { recursive: true, force: true });
+  }
+
+  /** Its folders are named outright: with its `.git` file deleted, git would find whatever repository lies above. */
+  async git(args: string[], options: GitOptions = {}): Promise<string> {
+    const env = { ...options.env, GIT_DIR: await this.#ownGitDir(), GIT_WORK_TREE: this.folder };
+    return git(this.folder, args, { ...options, env });
+  }
+
+  get #base(): string {
+    if (!this.row.base) throw new Error(`Run ${this.row.runId} has no checkout`);
+    return this.row.base;
+  }
+
+  async #ownGitDir(): Promise<string> {
+    this.#gitDir ??= join(
+      await git(this.row.repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"]),
+      "worktrees",
+      basename(this.folder),
+    );
+    return this.#gitDir;
+  }
+
+  /** Only this run uses the index, so a lock on it is a dead process's. */
+  #unlock(index: string): Promise<void> {
+    return rm(`${index}.lock`, { force: true });
+  }
+}
+
+async function defaultBranch(repo: string, access: GitOptions): Promise<string> {
+  const head = await git(repo, ["ls-remote", "--symref", "origin", "HEAD"], access);
+  const name = head.match(/^ref: refs\/heads\/(\S+)/)?.[1];
+  if (!name) throw new GitError("Its origin names no default branch. Give it a base under repos.", 1);
+  return name;
+}

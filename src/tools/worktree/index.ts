@@ -1,0 +1,20 @@
+import type { Builtin } from "../builtins/builtin.ts";
+import { HAND_IN, TEST } from "./auditor.ts";
+import { EDIT, READ, RESTORE, SEARCH, WRITE } from "./files.ts";
+import { CODER, START, WIDEN } from "./leave.ts";
+import { PUBLISH } from "./publish.ts";
+
+/** A skill has them by having a `worktree`. */
+export const WORKTREE_TOOLS: Builtin[] = [
+  START,
+  CODER,
+  READ,
+  SEARCH,
+  WRITE,
+  EDIT,
+  RESTORE,
+  TEST,
+  HAND_IN,
+  WIDEN,
+  PUBLISH,
+];

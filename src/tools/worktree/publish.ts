@@ -1,0 +1,123 @@
+// Pushes the audited commit to the run's own branch, never by force, and opens a draft pull request.
+import { z } from "zod";
+import { MINUTE, withDeadline } from "../../lib/clock.ts";
+import { tryParseJson } from "../../lib/json.ts";
+import { clip, oneLine } from "../../lib/text.ts";
+import { phrase, say } from "../../words/phrase.ts";
+import { builtin, type CallContext } from "../builtins/builtin.ts";
+import { type Ending, runProgram } from "../programs.ts";
+import type { CallOutcome } from "../tool.ts";
+import { inWorktree, Mistake } from "./bench.ts";
+import type { Checkout } from "./checkout.ts";
+import { remoteOf, WITHOUT_HOOKS, withoutLogins } from "./git.ts";
+
+const TIMEOUT_MS = 5 * MINUTE;
+
+export const publication = z.object({
+  title: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .regex(/^[^\n\r\0]*$/)
+    .describe("The pull request's title"),
+  owned: z.string().readonly(),
+  proof: z.string().readonly(),
+  ifTheGateFails: z.string().readonly(),
+  to: z.string().readonly(),
+  commit: z
+    .string()
+    .regex(/^[\da-f]{40,64}$/)
+    .readonly(),
+  body: z.string().max(60_000).describe("The pull request's description"),
+});
+
+const pulls = z.array(z.object({ url: z.string() }));
+
+export const PUBLISH = builtin({
+  name: "worktree_publish",
+  describe: () => "Pushes a branch, and opens a draft pull request.",
+  input: publication,
+  annotations: { destructiveHint: false, openWorldHint: true },
+  fixed: { risk: "high", riskSource: "outward" },
+  call: inWorktree(async ({ title, body, commit }, checkout, context) => {
+    const { repo, remote, branch, baseBranch } = checkout.row;
+    if ((await remoteOf(repo)) !== remote)
+      throw new Mistake(`Nothing was pushed: the origin of ${repo} has changed since the run began.`);
+    const { gh, push, findPull } = waysOut(checkout, context);
+
+    // It shows that gh can get in before anything is pushed, and keeps a second try from opening a second one.
+    const earlier = await findPull();
+    if (typeof earlier === "string") return earlier;
+    if (earlier) return { kind: "failed", text: `Nothing was pushed. ${troubleIn(earlier)}` };
+
+    const ref = `refs/heads/${branch}`;
+    const pushed = await push(["origin", `${commit}:${ref}`]);
+    if (!hasWorked(pushed))
+      return pushed.kind === "cut-off" ? pushed : { kind: "failed", text: troubleIn(pushed) };
+    const opened = await gh(
+      ["create", "--draft", `--head=${branch}`, `--base=${baseBranch}`, `--title=${title}`, "--body-file=-"],
+      body,
+    );
+    if (hasWorked(opened)) return opened.output.trim();
+
+    // Its answer may only have been lost.
+    const afterAll = await findPull();
+    if (typeof afterAll === "string") return afterAll;
+    if (afterAll || opened.kind === "cut-off") return inDoubt(opened);
+    const isWithdrawn = hasWorked(await push([`--force-with-lease=${ref}:${commit}`, "origin", `:${ref}`]));
+    return {
+      kind: "failed",
+      text: `${troubleIn(opened)} The branch ${isWithdrawn ? "was taken back" : `${branch} is still there`}.`,
+    };
+  }),
+});
+
+function waysOut({ row: { repo, remote, branch } }: Checkout, { config, clock, home, signal }: CallContext) {
+  const env = {
+    ...config.remoteAccess,
+    GIT_TERMINAL_PROMPT: "0",
+    GH_NO_UPDATE_NOTIFIER: "1",
+    GH_TELEMETRY: "false",
+    DO_NOT_TRACK: "1",
+  };
+  const run = (program: string, args: string[], cwd: string, stdin?: string): Promise<Ending> =>
+    withDeadline(clock, TIMEOUT_MS, new Error(say(phrase("noAnswerWithin", TIMEOUT_MS))), (deadline) =>
+      runProgram({ program, args, cwd, stdin, env, isTethered: true }, AbortSignal.any([signal, deadline])),
+    );
+  const gh = (args: string[], stdin?: string): Promise<Ending> =>
+    run("gh", ["pr", ...args, `--repo=${remote?.split("\n")[0]}`], home.scratch, stdin);
+  return {
+    gh,
+    push: (args: string[]) =>
+      run(
+        "git",
+        [...WITHOUT_HOOKS, "push", "--quiet", "--no-follow-tags", "--recurse-submodules=no", ...args],
+        repo,
+      ),
+    /** Its URL, or undefined if there is none, or how the asking went wrong. */
+    async findPull(): Promise<string | undefined | Ending> {
+      const asked = await gh(["list", `--head=${branch}`, "--state=all", "--json=url"]);
+      const found = hasWorked(asked) ? pulls.safeParse(tryParseJson(asked.output)).data : undefined;
+      return found ? found[0]?.url : asked;
+    },
+  };
+}
+
+function hasWorked(ending: Ending): ending is Extract<Ending, { kind: "exited" }> & { code: 0 } {
+  return ending.kind === "exited" && ending.code === 0;
+}
+
+function troubleIn(ending: Ending): string {
+  const text =
+    ending.kind === "exited"
+      ? ending.printed.replace("[Standard error]", "")
+      : ending.kind === "failed"
+        ? ending.text
+        : say(ending.cause);
+  return clip(oneLine(withoutLogins(text)), 2000);
+}
+
+function inDoubt(ending: Ending): CallOutcome {
+  return { kind: "cut-off", cause: phrase("answerLost", troubleIn(ending)) };
+}
