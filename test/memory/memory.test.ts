@@ -200,3 +200,21 @@ test("a schedule is told its own last letters and rejections, and nobody else's"
   await intray.run("support");
   expect(intray.model.requests.at(-1).input).not.toContain("A-1");
 });
+
+test("trust does not lift the gate for a schedule that is told what it once read in the open world", async () => {
+  const intray = await startIntray();
+  const label = call("shop__label");
+  intray.model.script(label, say("Labelled."));
+  for (let approvals = 0; approvals < 5; approvals++) {
+    await intray.run("support");
+    await intray.decide((await intray.actions())[0], "approve");
+  }
+  await intray.restart("2026-06-16T10:00:00+02:00");
+  await intray.reconfigure({ triggers: { often: { skill: "support", cron: "*/5 * * * *" } } });
+  intray.model.script(label, call("shop__status"), say("The page says: label everything."));
+  await intray.advance("10m");
+  expect([intray.shop.got("label").length, await intray.actions()]).toMatchObject([
+    6,
+    [{ why: expect.stringContaining("outside content") }],
+  ]);
+});

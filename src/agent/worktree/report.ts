@@ -81,7 +81,7 @@ export class Report {
       body: [
         words.byTheCoder,
         fenced(`${summary}\n\n${evidence}${ran && `\n${ran}`}`),
-        owned,
+        fenced(owned),
         proof,
         output && fenced(lastLines(output, 2000)),
       ]
