@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: ["test/postgres/**"],
     globalSetup: ["test/support/bundle-shop.ts"],
     setupFiles: ["test/support/loopback-only.mjs"],
     testTimeout: 60_000,

@@ -13,7 +13,7 @@ import type { Adapter } from "./cards/adapter.ts";
 import { createHost } from "./commands/host.ts";
 import type { Config } from "./config/config.ts";
 import { loadEnvironment } from "./config/environment.ts";
-import { apiToken, createHome, type Home } from "./config/home.ts";
+import { apiToken, createHome, databaseOf, type Home } from "./config/home.ts";
 import { loadConfig } from "./config/load.ts";
 import type { Problem } from "./config/problems.ts";
 import type { Env } from "./config/variables.ts";
@@ -22,17 +22,18 @@ import type { HttpDeps } from "./http/deps.ts";
 import { heartbeat } from "./http/heartbeat.ts";
 import { exposureFault, listen } from "./http/listen.ts";
 import { signInPath } from "./http/sign-in.ts";
+import { noteJump } from "./inbox/clock-jumps.ts";
 import { outageNotices } from "./inbox/outage-notices.ts";
+import { prune } from "./inbox/retention.ts";
 import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
 import { createLog } from "./lib/log.ts";
-import { Loop } from "./lib/loop.ts";
+import { Loop, type Pass } from "./lib/loop.ts";
 import { Secrets } from "./lib/secrets.ts";
 import { Catalogue } from "./policy/catalogue.ts";
 import { Settings } from "./settings.ts";
 import { shelfOf } from "./skills/shelf.ts";
-import { openCheckpoints } from "./store/checkpoints.ts";
+import { asDutyOf, joinCompany } from "./store/company.ts";
 import { lockHome } from "./store/home-lock.ts";
-import { reclaimLeases } from "./store/queue.ts";
 import { Store } from "./store/store.ts";
 import { Toolbox } from "./tools/toolbox.ts";
 import { Mailroom } from "./triggers/mail/mailroom.ts";
@@ -101,12 +102,10 @@ async function assemble(
   const token = apiToken(home, env);
   secrets.add(token);
 
-  const store = await Store.open(home.database, clock, secrets);
+  const store = await Store.open(databaseOf(home, env), clock, secrets, { verifies: true });
   onStop(() => store.close());
-  // The home's lock shows that whoever held a lease is dead.
-  await store.write((tx) => reclaimLeases(tx, Number.MAX_SAFE_INTEGER));
-  const checkpoints = await openCheckpoints(home.checkpoints, store.db, log);
-  onStop(() => checkpoints.db.close());
+  const company = await joinCompany(store, home.checkpoints, log);
+  onStop(() => company.close());
 
   const toolbox = new Toolbox({
     clock,
@@ -129,7 +128,7 @@ async function assemble(
   ];
   const deps = {
     home,
-    reload: () => settings.reload(),
+    reload: () => settings.reloadEverywhere(),
     store,
     toolbox,
     adapters,
@@ -142,16 +141,24 @@ async function assemble(
     secrets,
   };
 
-  const worker = new Worker(deps, new Graph(checkpoints), () => working.wake());
+  const leaders = { ...deps, store: company.asLeader };
+  const worker = new Worker(
+    deps,
+    new Graph(company.checkpoints.saver),
+    () => working.wake(),
+    company.dispatcher,
+  );
   const scheduler = new Scheduler(deps);
-  const mailroom = new Mailroom(deps);
-  const courier = new Courier(deps);
+  const mailroom = new Mailroom(leaders, company.isLeader);
+  const courier = new Courier(leaders);
+  const duty = (name: string, pass: Pass): Loop => new Loop(name, asDutyOf(company, pass), deps);
   const working: Loop = new Loop("worker", () => worker.pass(), deps);
-  const scheduling = new Loop("scheduler", () => scheduler.pass(), deps);
-  const planning = new Loop("planner", () => planAttention(deps), deps);
-  const delivering = new Loop("courier", () => courier.pass(), deps);
-  const sweeping = new Loop("sweeper of worktrees", () => sweepWorktrees(deps), deps);
-  const loops = [working, scheduling, planning, delivering, sweeping, mailroom];
+  const scheduling = duty("scheduler", () => scheduler.pass());
+  const planning = duty("planner", () => planAttention(deps));
+  const delivering = duty("courier", () => courier.pass());
+  const sweeping = duty("sweeper of worktrees", () => sweepWorktrees(deps));
+  const pruning = duty("pruner", () => prune(deps, company.checkpoints));
+  const loops = [working, scheduling, planning, delivering, sweeping, pruning, mailroom];
   store.on("queue", () => working.wake());
   store.on("attention", () => planning.wake());
   store.on("worktrees", () => sweeping.wake());
@@ -168,7 +175,7 @@ async function assemble(
     stopping: stopping.signal,
     isReady: () => isReady && !stopping.signal.aborted,
   };
-  loops.push(new Loop("heartbeat", heartbeat(http), deps));
+  loops.push(duty("heartbeat", heartbeat(http)));
   const listener = await listen(createApp(http), address);
   onStop(() => listener.close());
   lock.announce(listener.url);
@@ -191,6 +198,8 @@ async function assemble(
     await Promise.all(loops.map((loop) => loop.stop()));
   });
 
+  await company.start(wakeAll);
+  onStop(clock.onJump((byMs) => void noteJump(deps, byMs).then(wakeAll)));
   await http.warm;
   for (const loop of loops) loop.start();
   return {
@@ -205,7 +214,8 @@ async function assemble(
         )
         .map(({ id }) => ({ person: id, link: listener.url + signInPath(token, id, clock.now()) })),
     reload: http.reload,
-    isIdle: () => worker.active === 0 && !toolbox.isStarting && loops.every((loop) => !loop.busy),
+    isIdle: () =>
+      worker.isIdle && !store.isWriting && !toolbox.isStarting && loops.every((loop) => !loop.busy),
   };
 }
 

@@ -3,7 +3,7 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { route } from "./attention/routing.ts";
-import { type Config, secretsIn, withPreferences, withSchedules } from "./config/config.ts";
+import { type Config, held, secretsIn, withPreferences, withSchedules } from "./config/config.ts";
 import { setPerson } from "./config/edit.ts";
 import type { Home } from "./config/home.ts";
 import { loadConfig } from "./config/load.ts";
@@ -14,6 +14,7 @@ import { addNotice, withdrawNotices } from "./inbox/notices.ts";
 import { runsAtCaps, unpark } from "./inbox/parking.ts";
 import { enrolPeople, storedPreferences, storePreferences } from "./inbox/people.ts";
 import { readdressAll } from "./inbox/recipients.ts";
+import { isHeld } from "./inbox/restoring.ts";
 import { storedScheduleChanges } from "./inbox/schedules.ts";
 import type { JsonObject } from "./lib/json.ts";
 import type { Log } from "./lib/log.ts";
@@ -41,6 +42,7 @@ export class Settings {
   #file: Config;
   #servers: ServerEntry[] = [];
   #last: Promise<unknown> = Promise.resolve();
+  #stopListening = (): void => {};
   readonly #onSave = (): void => {
     this.reload().catch((err) => this.deps.log.error({ err }, "The configuration could not be reloaded"));
   };
@@ -59,9 +61,16 @@ export class Settings {
     return reloaded;
   }
 
+  /** After a change in the store, or in a file that replicas share. */
+  async reloadEverywhere(): Promise<Problem[]> {
+    const problems = await this.reload();
+    await this.deps.store.tellOthers("settings");
+    return problems;
+  }
+
   async addPerson(id: string, entry: Parameters<typeof setPerson>[3]): Promise<void> {
     setPerson(this.deps.home, this.deps.env, id, entry);
-    await this.reload();
+    await this.reloadEverywhere();
   }
 
   /** Replaces all that a person has set for themselves. */
@@ -71,15 +80,18 @@ export class Settings {
       await readdressAll(tx);
       this.config = await withWhatPeopleSet(tx.db, this.#file);
     });
+    await this.deps.store.tellOthers("settings");
   }
 
   /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */
   watch(): void {
+    this.#stopListening = this.deps.store.on("settings", this.#onSave);
     const { config, mcp } = this.deps.home;
     for (const file of [config, mcp]) watchFile(file, { interval: 1000, persistent: false }, this.#onSave);
   }
 
   async stop(): Promise<void> {
+    this.#stopListening();
     const { config, mcp } = this.deps.home;
     for (const file of [config, mcp]) unwatchFile(file, this.#onSave);
     await this.#last;
@@ -98,6 +110,14 @@ export class Settings {
     await store.write(async (tx) => {
       // What is set in chat applies even while the file is set aside.
       if (byFile["intray.yaml"].some(isError)) this.config = await withWhatPeopleSet(tx.db, this.#file);
+      await withdrawNotices(tx, "service", "restore");
+      if (this.config.isHeld)
+        await addNotice(tx, {
+          person: this.config.admin.id,
+          kind: "service",
+          subject: "restore",
+          cause: phrase("heldAfterRestore"),
+        });
       for (const [subject, found] of Object.entries(byFile)) {
         // Only what is still wrong when the digest goes is worth a line in it.
         await withdrawNotices(tx, "service", subject);
@@ -161,5 +181,9 @@ export class Settings {
 }
 
 async function withWhatPeopleSet(db: Db, file: Config): Promise<Config> {
-  return withSchedules(withPreferences(file, await storedPreferences(db)), await storedScheduleChanges(db));
+  const config = withSchedules(
+    withPreferences(file, await storedPreferences(db)),
+    await storedScheduleChanges(db),
+  );
+  return (await isHeld(db)) ? held(config) : config;
 }

@@ -25,6 +25,7 @@ export async function startDelegate(job: Job, tx: Tx, run: RunRow, call: CallRow
       origin: "delegate",
       owner: run.owner,
       urgent: run.urgent === 1,
+      doubtful: run.doubtful === 1,
       channel: run.channel ?? undefined,
       trigger: run.trigger ?? undefined,
     });

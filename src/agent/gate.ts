@@ -92,7 +92,7 @@ async function raise(
           : allowedDecisions.filter((type) => type !== "edit" || !isAllReadOnly(schema)),
       timeouts: { escalateAfter, expireAfter },
       preview,
-      cause,
+      cause: cause ?? (run.doubtful ? phrase("mayHaveBeenDone") : undefined),
     },
   );
 }

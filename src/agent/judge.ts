@@ -40,7 +40,11 @@ export async function judge(
   const isTainted =
     rows.length > 0 &&
     ((!job.skill.steps && (await hasReadOpenWorld(tx.db, run, step))) || (await hasTaintedTask(tx.db, run)));
-  const { risk, riskSource, effect } = withTrust(assessed, rows, isTainted);
+  const trusted = withTrust(assessed, rows, isTainted);
+  const mayBeRepeated = trusted.effect && (run.doubtful === 1 || job.deps.config().isHeld);
+  const { risk, riskSource, effect } = mayBeRepeated
+    ? ({ ...trusted, risk: "high", riskSource: "restored" } as const)
+    : trusted;
   // MCP takes a tool that does not say otherwise to be open to the world.
   const openWorld = tool.annotations.openWorldHint === false ? 0 : 1;
   return {

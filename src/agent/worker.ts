@@ -2,6 +2,7 @@ import { getRun } from "../inbox/runs.ts";
 import { earliest } from "../lib/clock.ts";
 import {
   claimRun,
+  type Dispatcher,
   isAnyLeased,
   LEASE_MS,
   type Lease,
@@ -28,31 +29,55 @@ export class Worker {
   readonly #shifts = new Set<Shift>();
   #renewAt = 0;
   #draining = false;
+  #hasOffered = false;
 
   constructor(
     private readonly deps: AgentDeps,
     private readonly graph: Graph,
     /** Asks for another pass. */
     private readonly wake: () => void,
+    private readonly dispatcher?: Dispatcher,
   ) {}
 
-  get active(): number {
-    return this.#shifts.size;
+  /** Whether it has no run, and none is on its way to it. */
+  get isIdle(): boolean {
+    return this.#shifts.size === 0 && !this.#hasOffered;
   }
 
   async pass(): Promise<number | undefined> {
     const { store, clock } = this.deps;
-    if (clock.now() >= this.#renewAt) await this.#reconcile();
+    if (clock.now() >= this.#renewAt || this.#renewAt > clock.now() + RENEW_EVERY_MS) await this.#reconcile();
     await this.#stopCancelled();
 
-    let dueAt = await nextDueAt(store.db);
-    while (this.#hasRoom() && dueAt !== undefined && dueAt <= clock.now()) {
+    const dueAt = await (this.dispatcher ? this.#offerRuns(this.dispatcher) : this.#takeRuns());
+    return earliest([
+      dueAt,
+      this.#shifts.size > 0 || (await isAnyLeased(store.db)) ? this.#renewAt : undefined,
+    ]);
+  }
+
+  /** Each of these two returns when the next run falls due. */
+  async #takeRuns(): Promise<number | undefined> {
+    const { store } = this.deps;
+    while (this.#hasRoom()) {
       const lease = await store.write(claimRun);
-      if (lease) this.#begin(lease);
-      dueAt = await nextDueAt(store.db);
+      if (lease) void this.#begin(lease);
+      else return nextDueAt(store.db);
     }
-    const renewAt = (await isAnyLeased(store.db)) ? this.#renewAt : undefined;
-    return earliest([this.#hasRoom() ? dueAt : undefined, renewAt]);
+    return undefined;
+  }
+
+  async #offerRuns(dispatcher: Dispatcher): Promise<number | undefined> {
+    const { store, clock, config } = this.deps;
+    const now = clock.now();
+    this.#hasOffered = !this.#draining && ((await nextDueAt(store.db)) ?? Infinity) <= now;
+    await dispatcher.offer(now, config().limits.concurrency, async (runId) => {
+      const lease = !this.#draining && (await store.write((tx) => claimRun(tx, runId)));
+      const over = lease && this.#begin(lease);
+      this.wake();
+      await over;
+    });
+    return nextDueAt(store.db, now);
   }
 
   /** Takes no more work, and resolves when each run has been put down at a safe point. */
@@ -85,7 +110,7 @@ export class Worker {
     }
   }
 
-  #begin(lease: Lease): void {
+  #begin(lease: Lease): Promise<void> {
     const stop = new AbortController();
     if (this.#draining) stop.abort(new Draining());
     const over = workShift(this.deps, this.graph, lease, stop.signal)
@@ -98,5 +123,6 @@ export class Worker {
       });
     const shift = { lease, stop, over };
     this.#shifts.add(shift);
+    return over;
   }
 }

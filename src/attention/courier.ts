@@ -10,7 +10,7 @@ import { type Clock, earliest } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { outstandingMessages, replan } from "../store/outbox.ts";
-import type { Store, Tx } from "../store/store.ts";
+import type { Tx, Writer } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { nextWaking } from "./calendar.ts";
@@ -23,7 +23,7 @@ import { type Adapters, type Platform, routeTo } from "./platforms.ts";
 import { asDeliveryError, givesUpLooking, judgeSetback, OUTAGE_MS } from "./setbacks.ts";
 
 interface CourierDeps {
-  store: Store;
+  store: Writer;
   config: CurrentConfig;
   adapters: Adapters;
   clock: Clock;

@@ -2,7 +2,7 @@
 import { audienceOf, type CurrentConfig } from "../config/config.ts";
 import { absentPeople, noteAbsent, notePresent } from "../inbox/people.ts";
 import { MINUTE } from "../lib/clock.ts";
-import type { Store, Tx } from "../store/store.ts";
+import type { Tx, Writer } from "../store/store.ts";
 import { type Adapters, type Platform, routeTo } from "./platforms.ts";
 import { OUTAGE_MS } from "./setbacks.ts";
 
@@ -10,7 +10,7 @@ export class Outages {
   /** When each platform's present run of failed posts began. */
   readonly #downSince = new Map<Platform, number>();
 
-  constructor(private readonly deps: { store: Store; config: CurrentConfig; adapters: Adapters }) {}
+  constructor(private readonly deps: { store: Writer; config: CurrentConfig; adapters: Adapters }) {}
 
   async noteFailure(tx: Tx, platform: Platform, cause: string): Promise<void> {
     const since = this.#downSince.get(platform) ?? tx.now;

@@ -7,7 +7,7 @@ import { ATTENDED_MS } from "../inbox/runs.ts";
 import { type Clock, MINUTE, withDeadline } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import type { Store } from "../store/store.ts";
+import type { Writer } from "../store/store.ts";
 import type { ParcelRow } from "../store/tables/chat.ts";
 import { phrase, WORDS } from "../words/phrase.ts";
 import { nextWaking } from "./calendar.ts";
@@ -15,7 +15,7 @@ import { type Adapters, routeTo } from "./platforms.ts";
 import { asDeliveryError, judgeParcelSetback } from "./setbacks.ts";
 
 interface ParcelDeps {
-  store: Store;
+  store: Writer;
   config: CurrentConfig;
   adapters: Adapters;
   clock: Clock;

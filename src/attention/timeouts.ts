@@ -11,7 +11,7 @@ import { runsAtCaps, unpark } from "../inbox/parking.ts";
 import { comeBack, knownPeople } from "../inbox/people.ts";
 import { readdress, recipientsOfAction } from "../inbox/recipients.ts";
 import { getRun } from "../inbox/runs.ts";
-import { earliest, MINUTE } from "../lib/clock.ts";
+import { earliest, HOUR, MINUTE } from "../lib/clock.ts";
 import { asText } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
@@ -23,6 +23,7 @@ import { route } from "./routing.ts";
 
 /** How long an urgent run may say nothing. */
 const PATIENCE_MS = MINUTE;
+const LATEST_EXPIRY_MS = HOUR;
 
 export async function keepTime(tx: Tx, config: Config): Promise<number | undefined> {
   const next = [
@@ -138,6 +139,11 @@ async function expire(tx: Tx): Promise<void> {
     // The run's end takes them all, so each has to have had its time.
     if (action.status !== "waiting" || together.some(({ expireAt }) => (expireAt ?? Infinity) > tx.now))
       continue;
+    // Intray was down, or the clock has jumped. Either way its people have not had their time.
+    if (together.every(({ expireAt }) => (expireAt ?? 0) < tx.now - LATEST_EXPIRY_MS)) {
+      for (const each of together) await startClocksAgain(tx, each.id);
+      continue;
+    }
     const run = await getRun(tx.db, action.runId);
     for (const each of together) {
       await closeAction(tx, each, { status: "expired" });
@@ -146,6 +152,16 @@ async function expire(tx: Tx): Promise<void> {
     }
     await cancelRun(tx, run, phrase("nobodyDecided", action.tool), "expired");
   }
+}
+
+async function startClocksAgain(tx: Tx, id: string): Promise<void> {
+  await tx.db
+    .updateTable("recipients")
+    .set({ toldAt: null, since: tx.now })
+    .where("actionId", "=", id)
+    .execute();
+  await readdress(tx, id, { toldAt: null, expireAt: null, escalateAt: null });
+  await replan(tx);
 }
 
 /** Returns whether any did. */

@@ -54,6 +54,7 @@ const verb = z.enum([
   "resume-schedule",
   "remove-schedule",
   // No subject.
+  "resume",
   "schedules",
   "add-schedule",
   "approve-ticked",

@@ -2,6 +2,7 @@
 import type { RunStatus } from "../store/tables.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Card } from "./card.ts";
+import { button } from "./intent.ts";
 import type { Room } from "./room.ts";
 import { brief, moment } from "./wording.ts";
 
@@ -25,6 +26,8 @@ export interface Status {
     costCap: number | null;
   }[];
   parkedAtCaps: number;
+  /** It has been restored from a backup, and waits for an admin. */
+  held: boolean;
   triggers: {
     name: string;
     lastRun: { id: string; at: number; status: RunStatus } | null;
@@ -55,6 +58,15 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
     tone: status.healthy ? "good" : "bad",
     summary: title,
     blocks: [
+      ...(status.held
+        ? [
+            {
+              kind: "line",
+              text: words.phrases.heldAfterRestore(),
+              button: button(say.resume, "resume"),
+            } satisfies Block,
+          ]
+        : []),
       ...(status.parkedAtCaps > 0
         ? [{ kind: "text", spans: [{ text: say.parked(status.parkedAtCaps) }] } satisfies Block]
         : []),

@@ -1,7 +1,9 @@
 // The commands that talk to the running service.
+
 import type { Home } from "../config/home.ts";
 import type { ActionJson, LetterJson, RunJson } from "../http/resources.ts";
 import { isObject, type JsonObject, tryParseJson } from "../lib/json.ts";
+import { WORDS } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
 import { actionToText, itemsToText, runToText } from "./describe.ts";
@@ -138,5 +140,12 @@ export async function digest(home: Home, options: Options): Promise<void> {
   const answer = await new Client(home).post<{ sent: boolean }>("/digest", { person: options.person });
   printData(answer, options, ({ sent }) =>
     sent ? "The digest is on its way." : "There is nothing to report, so there is no digest.",
+  );
+}
+
+export async function resume(home: Home, options: Options): Promise<void> {
+  const answer = await new Client(home).post<{ resumed: boolean }>("/resume", { person: options.person });
+  printData(answer, options, ({ resumed }) =>
+    resumed ? WORDS.en.status.resumed : "Nothing was paused by a restore.",
   );
 }

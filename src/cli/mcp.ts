@@ -1,16 +1,16 @@
 import { createInterface } from "node:readline/promises";
 import { createHome, type Home } from "../config/home.ts";
 import { FileError, formatProblem } from "../config/problems.ts";
-import { systemClock } from "../lib/clock.ts";
 import { isObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { liveHolder } from "../store/home-lock.ts";
-import { Store, type Tx } from "../store/store.ts";
+import type { Tx } from "../store/store.ts";
 import { type Launch, shellWord } from "../tools/launch.ts";
 import { type ApprovedEntry, approveServer, revokeServer } from "../tools/server-approvals.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
 import { columns, indent, type OutputOptions, print, printData } from "./output.ts";
+import { openStore } from "./stored.ts";
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
 
 export async function list(home: Home, options: OutputOptions): Promise<void> {
@@ -74,8 +74,11 @@ export function named(servers: ApprovedEntry[], name: string): ApprovedEntry {
 
 export async function change(home: Home, work: (tx: Tx) => Promise<void>): Promise<void> {
   createHome(home);
-  const store = await Store.open(home.database, systemClock);
-  await store.write(work).finally(() => store.close());
+  const store = await openStore(home);
+  await store
+    .write(work)
+    .then(() => store.tellOthers("settings"))
+    .finally(() => store.close());
   if (liveHolder(home)?.url) await new Client(home).post("/reload");
 }
 

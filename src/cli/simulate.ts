@@ -1,6 +1,5 @@
 // Tries other settings on a person's history, before they have to live with them.
 
-import { existsSync } from "node:fs";
 import { z } from "zod";
 import type { Habits } from "../attention/calendar.ts";
 import { askingHistory } from "../attention/facts.ts";
@@ -26,7 +25,7 @@ import { tryParseJson } from "../lib/json.ts";
 import { count, percent } from "../lib/text.ts";
 import { Refusal } from "../words/refusal.ts";
 import { columns, type OutputOptions, printData } from "./output.ts";
-import { readStored } from "./stored.ts";
+import { hasDatabase, readStored } from "./stored.ts";
 
 interface Options
   extends OutputOptions,
@@ -44,9 +43,7 @@ const arrival = z.object({
 
 export async function simulate(home: Home, options: Options): Promise<void> {
   const file = loadConfig(home, readEnvironment(home, process.env));
-  const config = existsSync(home.database)
-    ? withPreferences(file, await readStored(home, storedPreferences))
-    : file;
+  const config = hasDatabase(home) ? withPreferences(file, await readStored(home, storedPreferences)) : file;
   const person = actingPerson(config, options.person);
   const variants = variantsOf(person, options);
   const history = options.file ? fromFile(options.file, person.id) : await recorded(home, person.id);

@@ -16,7 +16,8 @@ import { matchesRef, parseRef, type Tool } from "../tools/tool.ts";
 import { Toolbox } from "../tools/toolbox.ts";
 import { WORDS } from "../words/phrase.ts";
 import { columns, indent } from "./output.ts";
-import { openExisting, type Survey } from "./survey.ts";
+import { openExisting } from "./stored.ts";
+import type { Survey } from "./survey.ts";
 
 /** Starts the approved servers, or the wanted ones among them, for as long as it takes to look at their tools. */
 export async function withToolbox<T>(

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { visible } from "../cards/values.ts";
@@ -14,6 +13,7 @@ import { change } from "./mcp.ts";
 import { type OutputOptions, print } from "./output.ts";
 import { printMasked } from "./skill-report.ts";
 import { describeReview, type Review, review } from "./skills-review.ts";
+import { hasDatabase } from "./stored.ts";
 import { type Survey, survey } from "./survey.ts";
 
 interface AddOptions extends OutputOptions {
@@ -85,7 +85,7 @@ async function forgetApprovals(home: Home, found: Survey, { servers }: Review): 
   const brought = servers.filter(
     ({ name }) => !found.servers.some((own) => own.name === name && !own.plugin),
   );
-  if (brought.length === 0 || !existsSync(home.database)) return;
+  if (brought.length === 0 || !hasDatabase(home)) return;
   await change(home, async (tx) => {
     for (const { name } of brought) await revokeServer(tx, name);
   });

@@ -19,6 +19,7 @@ function statusToText({
   triggers,
   spending,
   parkedAtCaps,
+  held,
 }: StatusJson): string {
   const sections = {
     "Not delivered": undelivered.map(({ person, since, actions, stillTrying, cause }) => [
@@ -44,6 +45,10 @@ function statusToText({
     ],
   };
   const shown = Object.entries(sections).filter(([, rows]) => rows.length > 0);
-  const verdict = healthy ? "All is working." : "Something needs attention.";
+  const verdict = healthy
+    ? "All is working."
+    : held
+      ? WORDS.en.phrases.heldAfterRestore()
+      : "Something needs attention.";
   return [verdict, ...shown.map(([heading, rows]) => `${heading}\n${indent(columns(rows))}`)].join("\n\n");
 }

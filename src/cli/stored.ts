@@ -1,12 +1,41 @@
+// The home's database, opened directly, whether or not the service is running.
 import { existsSync } from "node:fs";
-import type { Home } from "../config/home.ts";
+import { readEnvironment } from "../config/environment.ts";
+import { databaseOf, type Home } from "../config/home.ts";
 import { systemClock } from "../lib/clock.ts";
+import { isPostgres } from "../store/engine.ts";
 import { type Db, Store } from "../store/store.ts";
 import { Refusal } from "../words/refusal.ts";
 
-/** Reads the home's database directly, whether or not the service is running. */
+export function locationOf(home: Home): string {
+  try {
+    return databaseOf(home, readEnvironment(home, process.env));
+  } catch {
+    // Whoever reads .env for its own sake says what is wrong with it.
+    return databaseOf(home, process.env);
+  }
+}
+
+export function hasDatabase(home: Home): boolean {
+  return isPostgres(locationOf(home)) || existsSync(home.database);
+}
+
+export function openStore(home: Home): Promise<Store> {
+  return Store.open(locationOf(home), systemClock);
+}
+
+export async function openExisting(home: Home): Promise<Store | undefined> {
+  return hasDatabase(home) ? openStore(home) : undefined;
+}
+
 export async function readStored<Result>(home: Home, read: (db: Db) => Promise<Result>): Promise<Result> {
-  if (!existsSync(home.database)) throw new Refusal("unavailable", `Nothing has run in ${home.root} yet.`);
-  const store = await Store.open(home.database, systemClock);
-  return read(store.db).finally(() => store.close());
+  const store = await openExisting(home);
+  if (!store) throw new Refusal("unavailable", `Nothing has run in ${home.root} yet.`);
+  try {
+    return await read(store.db);
+  } catch (error) {
+    throw store.explained(error);
+  } finally {
+    await store.close();
+  }
 }

@@ -7,11 +7,10 @@ import type { Home } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
 import { isError, type Problem, problemsOf } from "../config/problems.ts";
 import type { Env } from "../config/variables.ts";
-import { systemClock } from "../lib/clock.ts";
 import { Secrets } from "../lib/secrets.ts";
-import { Store } from "../store/store.ts";
 import { filesServer, readMcpFile } from "../tools/mcp-file.ts";
 import { type ApprovedEntry, withApprovals } from "../tools/server-approvals.ts";
+import { openExisting } from "./stored.ts";
 
 export interface Survey {
   env: Env;
@@ -47,10 +46,6 @@ export async function survey(home: Home): Promise<Survey> {
   const workspace = existsSync(home.workspace) ? home.workspace : tmpdir();
   const bundled = { ...filesServer({ ...home, workspace }, config.folders), approved: true };
   return { env, secrets, config, servers, bundled, problems };
-}
-
-export async function openExisting(home: Home): Promise<Store | undefined> {
-  return existsSync(home.database) ? Store.open(home.database, systemClock) : undefined;
 }
 
 export function serverToJson({ name, transport, enabled, approved }: ApprovedEntry) {

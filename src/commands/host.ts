@@ -69,7 +69,8 @@ export function createHost(deps: CommandDeps & { log: Log }, platform: Platform,
         return finish(reply, words, secrets);
       } catch (error) {
         log.error({ err: error, platform }, "An interaction failed");
-        return notice(words.commands.ownError);
+        const known = store.explained(error);
+        return notice(known instanceof Refusal ? say(known.phrase, words) : words.commands.ownError);
       }
     },
   };

@@ -20,6 +20,7 @@ import { getLetter, markRead, rateLetter } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { retryRun } from "../inbox/parking.ts";
 import { wasAsked } from "../inbox/recipients.ts";
+import { endHold } from "../inbox/restoring.ts";
 import { attend, getRun, runIdBehind, startRun } from "../inbox/runs.ts";
 import { gatherStats, type Stats } from "../inbox/stats.ts";
 import type { RunView } from "../inbox/views.ts";
@@ -142,6 +143,14 @@ async function overseenRun(db: Db, person: Person, id: string): Promise<RunRow> 
   const run = await getRun(db, await runIdBehind(db, id));
   if (!mayOversee(person, run)) throw new Refusal("forbidden", phrase("onlyOverseer", run.owner));
   return run;
+}
+
+/** Ends the hold that follows a restore. False if there was none. */
+export async function resume({ store, reload }: CommandDeps, person: Person, actor: Actor): Promise<boolean> {
+  if (!person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
+  const wasHeld = await store.write((tx) => endHold(tx, actor));
+  await reload();
+  return wasHeld;
 }
 
 export function rate({ store }: CommandDeps, person: string, id: string, useful: boolean): Promise<void> {

@@ -19,7 +19,7 @@ import { Refusal } from "../words/refusal.ts";
 import { review } from "./access.ts";
 import { followUp, openPicker, skillToContinue } from "./conversation.ts";
 import { openHandForm } from "./deferring.ts";
-import { askForDigest, cancel, rate, retry, runAgain } from "./operations.ts";
+import { askForDigest, cancel, rate, resume, retry, runAgain } from "./operations.ts";
 import { changeSchedule, currentSchedules, openScheduleForm } from "./schedules.ts";
 import { openAwayForm, resetSettings, returned } from "./settings.ts";
 import { editFormFor, showInFull, showTrust, waitingAction } from "./showing.ts";
@@ -114,6 +114,9 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
     case "admit":
     case "decline":
       return review(visit, verb, subject);
+    case "resume":
+      await resume(deps, person, visit.actor);
+      return done(visit.words.status.resumed);
     case "show":
     case "open":
       return showInFull(visit, intent, "view");

@@ -53,7 +53,8 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
     .execute();
   const parkedAtCaps = parked.filter(({ owner }) => isShown(owner)).length;
   return {
-    healthy: healthy && parkedAtCaps === 0,
+    healthy: healthy && parkedAtCaps === 0 && !deps.config().isHeld,
+    held: !!deps.config().isHeld,
     connections,
     undelivered,
     triggers,

@@ -42,7 +42,7 @@ export function isSchedule(trigger: Trigger): trigger is Schedule {
 export interface Config
   extends Pick<
     ConfigFile,
-    "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl" | "smtp" | "apis" | "repos"
+    "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl" | "smtp" | "apis" | "repos" | "retention"
   > {
   rules: (Rule & { line: number | null })[];
   model: ModelRef | undefined;
@@ -58,6 +58,8 @@ export interface Config
   /** What the `files` server may reach besides the workspace. */
   folders: string[];
   remoteAccess: Env;
+  /** From a restore until an admin resumes: no trigger starts anything, and every effect asks. */
+  isHeld?: true;
 }
 
 /** The file can change while the service runs, so it is asked for at each use. */
@@ -105,6 +107,10 @@ export function withSchedules(config: Config, { added, paused }: ScheduleChanges
     isSchedule(each) && paused.includes(each.name) ? { ...each, paused: true } : each,
   );
   return { ...config, triggers };
+}
+
+export function held(config: Config): Config {
+  return { ...config, isHeld: true, triggers: config.triggers.map((each) => ({ ...each, paused: true })) };
 }
 
 /** No name in the file can hold a #. */

@@ -1,13 +1,12 @@
 import { parse } from "dotenv";
 import type { Secrets } from "../lib/secrets.ts";
-import { notBuilt } from "./fields.ts";
+import { isPostgres } from "../store/engine.ts";
 import type { Home } from "./home.ts";
 import { errorIn, FileError, type Problem } from "./problems.ts";
 import { BASE_URL_VARIABLES } from "./providers.ts";
 import { readTextFile } from "./text-file.ts";
 import type { Env } from "./variables.ts";
 
-const RESERVED = ["INTRAY_DATABASE_URL"];
 const ADDRESSES = [...BASE_URL_VARIABLES, "SLACK_API_URL"];
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|TOKEN_BEDROCK)$/;
 const SHORTEST_API_TOKEN = 16;
@@ -22,6 +21,7 @@ export function readEnvironment(home: Home, inherited: Env): Env {
 export function loadEnvironment(home: Home, inherited: Env, secrets: Secrets): Env {
   const env = readEnvironment(home, inherited);
   for (const [name, value] of Object.entries(env)) if (SECRET_NAME.test(name)) secrets.add(value);
+  secrets.add(env.INTRAY_DATABASE_URL?.match(/\/\/[^:/]*:([^@]+)@/)?.[1]);
 
   const lines = (readTextFile(home.env) ?? "").split("\n");
   const problems = [...syntaxProblems(home.env, lines)];
@@ -55,7 +55,12 @@ function* syntaxProblems(file: string, lines: string[]): Generator<Problem> {
 type Fault = [name: string, message: string];
 
 function* settingFaults(env: Env): Generator<Fault> {
-  for (const name of RESERVED) if (env[name]) yield [name, notBuilt(name)];
+  const { INTRAY_DATABASE_URL: database } = env;
+  if (database && !(isPostgres(database) && URL.canParse(database)))
+    yield [
+      "INTRAY_DATABASE_URL",
+      "INTRAY_DATABASE_URL must be a URL such as postgres://user:password@host/intray",
+    ];
   for (const name of ADDRESSES) {
     const url = env[name];
     if (url && !(/^https?:\/\//.test(url) && URL.canParse(url)))

@@ -6,10 +6,6 @@ import { clip, either } from "../lib/text.ts";
 
 export type Path = readonly PropertyKey[];
 
-export function notBuilt(setting: string): string {
-  return `${setting} is not available in this version of Intray. Remove it.`;
-}
-
 /** An object that refuses unknown keys. */
 export function section<Shape extends z.ZodRawShape>(shape: Shape) {
   const known = Object.keys(shape);

@@ -34,6 +34,11 @@ export function locateHome(flag: string | undefined, env: Env): Home {
   return { root, ...Object.fromEntries(parts) };
 }
 
+/** A file, or a PostgreSQL URL. */
+export function databaseOf(home: Home, env: Env): string {
+  return env.INTRAY_DATABASE_URL || home.database;
+}
+
 export function resolvePath(base: string, path: string): string {
   return resolve(base, path.replace(/^~(?=$|\/)/, homedir()));
 }

@@ -66,7 +66,7 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
   if (problems.length > 0) throw new FileError(problems);
 
   const model = file.model ?? modelForKey(providers);
-  const { listen, limits, feishu, prices, heartbeatUrl, smtp } = file;
+  const { listen, limits, feishu, prices, heartbeatUrl, smtp, retention } = file;
   const apis = Object.entries(file.apis).map(([name, api]) => [
     name,
     { ...api, spec: resolvePath(home.root, api.spec) },
@@ -76,7 +76,7 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
     { ...repo, path: realPath(home.root, repo.path) },
   ]);
   return {
-    ...{ listen, limits, feishu, prices, heartbeatUrl, smtp },
+    ...{ listen, limits, feishu, prices, heartbeatUrl, smtp, retention },
     ...{ model, providers, people, admin, triggers, rules, folders },
     apis: Object.fromEntries(apis),
     repos: Object.fromEntries(repos),

@@ -1,9 +1,9 @@
 // The shape of intray.yaml.
 
 import { z } from "zod";
-import { MINUTE } from "../lib/clock.ts";
+import { DAY, MINUTE, NEVER } from "../lib/clock.ts";
 import { apis } from "./apis.ts";
-import { duration, oneOrMore, readAs, section, webAddress } from "./fields.ts";
+import { duration, oneOrMore, readAs, readDuration, section, webAddress } from "./fields.ts";
 import { CAPS } from "./limits.ts";
 import { smtp } from "./mail.ts";
 import { modelRef, providers } from "./providers.ts";
@@ -90,6 +90,11 @@ const price = section({
   cachedInput: z.number().min(0).optional(),
 });
 
+const keptFor = readAs("a duration of at least 1d, or never", (value) => {
+  const ms = value === "never" ? NEVER : readDuration(value);
+  return ms !== undefined && ms >= DAY ? ms : undefined;
+});
+
 export const configFile = section({
   listen: listenAddress.prefault("127.0.0.1:7463"),
   model: modelRef.optional(),
@@ -109,6 +114,9 @@ export const configFile = section({
     )
     .default({}),
   heartbeatUrl: webAddress.optional(),
+  retention: section({ silent: keptFor.default(30 * DAY), transcripts: keptFor.default(90 * DAY) }).prefault(
+    {},
+  ),
   apis: apis.default({}),
   repos: z.record(personId, repo).default({}),
 });

@@ -5,6 +5,7 @@ import {
   cancel,
   rate,
   readLetter,
+  resume,
   retry,
   runSkill,
   statsFor,
@@ -139,6 +140,10 @@ export function apiRoutes(deps: HttpDeps): Hono {
   api.post("/sign-in-links", async (c) => {
     const { person } = actorFor((await parseBody(c, personBody)).person);
     return c.json({ person, path: signInPath(deps.token, person, deps.clock.now()) });
+  });
+  api.post("/resume", async (c) => {
+    const { person } = await parseBody(c, personBody);
+    return c.json({ resumed: await acting(person, (admin, actor) => resume(deps, admin, actor)) });
   });
   api.post("/reload", async (c) => c.json({ problems: await deps.reload() }));
 

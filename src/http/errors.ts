@@ -18,9 +18,10 @@ const STATUSES: Record<RefusalCode, ContentfulStatusCode> = {
 
 /** What a client may be told. An error that was not foreseen goes to the log alone. */
 export function describeError(
-  error: unknown,
-  { log, secrets }: HttpDeps,
+  thrown: unknown,
+  { log, secrets, store }: HttpDeps,
 ): { status: ContentfulStatusCode; code: string; message: string } {
+  const error = store.explained(thrown);
   if (error instanceof Refusal)
     return { status: STATUSES[error.code], code: error.code, message: secrets.mask(error.message) };
   log.error({ err: error }, "A request failed");

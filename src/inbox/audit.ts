@@ -8,7 +8,7 @@ import { type AuditRow, type CallRow, fromJson, type RunRow } from "../store/tab
 
 // biome-ignore format: plain lists of words
 export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access",
-  "schedule"] as const;
+  "schedule", "restore"] as const;
 
 /** In the order in which they are hashed, which can never change. */
 // biome-ignore format: plain lists of words

@@ -61,7 +61,7 @@ export async function decide(
     const run = await getRun(tx.db, action.runId);
     requireOpen(action);
     checkDecision(action, run, given);
-    if (bulk && (action.kind !== "approval" || action.repeats))
+    if (bulk && (action.kind !== "approval" || action.repeats || action.cause))
       throw new Refusal("invalid", phrase("notInBulk"));
     const decision: Decision = isUnchangedEdit(action, given) ? { type: "approve" } : given;
 

@@ -24,6 +24,7 @@ export interface NewRun {
   lateMs?: number;
   channel?: string | undefined;
   urgent?: boolean;
+  doubtful?: boolean | undefined;
   /** For an event from outside, whose size its way in has already limited. */
   outside?: boolean;
   headers?: JsonObject | undefined;
@@ -37,7 +38,7 @@ export interface NewRun {
 /** Queues a run and returns its id. A `requestKey` seen before gives the first run's id. */
 export async function startRun(
   tx: Tx,
-  { skill, input = "", urgent, outside, headers, ...request }: NewRun,
+  { skill, input = "", urgent, doubtful, outside, headers, ...request }: NewRun,
 ): Promise<string> {
   if (!outside) checkInput(input);
   if (request.requestKey) {
@@ -86,6 +87,8 @@ export async function startRun(
       alerted: origin === "delegate" ? 1 : 0,
       allowance: 1,
       pastDailyCap: 0,
+      doubtful: doubtful ? 1 : 0,
+      pruned: 0,
       status: "queued",
       woken: 0,
       notBefore: request.gatherUntil ?? 0,

@@ -10,10 +10,13 @@ export interface Clock {
   now(): number;
   /** Runs `task` once the time has come, never synchronously. Returns a function that calls it off. */
   at(time: number, task: () => void): () => void;
+  /** Tells `listener` when the time has moved by more than has passed. Returns a function that stops that. */
+  onJump(listener: (byMs: number) => void): () => void;
 }
 
 // Timers stand still while a machine sleeps and ignore clock corrections, so long waits go in stages.
 const LONGEST_STAGE = 15 * SECOND;
+const SMALLEST_JUMP = 5 * MINUTE;
 
 export const systemClock: Clock = {
   now: Date.now,
@@ -28,6 +31,16 @@ export const systemClock: Clock = {
     }
     let timer = stage();
     return () => clearTimeout(timer);
+  },
+  onJump(listener) {
+    const offset = (): number => Date.now() - performance.now();
+    let last = offset();
+    const timer = setInterval(() => {
+      const byMs = Math.round(offset() - last);
+      last += byMs;
+      if (Math.abs(byMs) > SMALLEST_JUMP) listener(byMs);
+    }, LONGEST_STAGE).unref();
+    return () => clearInterval(timer);
   },
 };
 

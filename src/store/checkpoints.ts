@@ -6,10 +6,8 @@ import type Database from "better-sqlite3";
 import { codeOf } from "../lib/errors.ts";
 import type { Log } from "../lib/log.ts";
 import { openSqlite } from "./sqlite.ts";
-import type { Db } from "./store.ts";
 
-/** Drops those of runs that were cancelled while they waited, which no worker was there to drop. */
-export async function openCheckpoints(path: string, db: Db, log: Log): Promise<SqliteSaver> {
+export async function openCheckpoints(path: string, log: Log): Promise<SqliteSaver> {
   let database = openIfSound(path);
   if (!database) {
     // They say nothing that the store does not.
@@ -20,11 +18,6 @@ export async function openCheckpoints(path: string, db: Db, log: Log): Promise<S
   const saver = new SqliteSaver(database);
   // The saver makes its tables on its first read, but not on a delete.
   await saver.getTuple({ configurable: { thread_id: "" } });
-
-  const open = await db.selectFrom("runs").select("id").where("endedAt", "is", null).execute();
-  const openIds = new Set(open.map(({ id }) => id));
-  const stored = database.prepare<[], string>("select distinct thread_id from checkpoints").pluck().all();
-  for (const id of stored) if (!openIds.has(id)) await saver.deleteThread(id);
   return saver;
 }
 

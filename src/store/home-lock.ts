@@ -4,6 +4,7 @@ import { z } from "zod";
 import { codeOf } from "../lib/errors.ts";
 import { tryParseJson } from "../lib/json.ts";
 import { Refusal } from "../words/refusal.ts";
+import { explainSqlite } from "./sqlite.ts";
 
 const holderSchema = z.object({ pid: z.number(), url: z.string().optional() });
 export type Holder = z.infer<typeof holderSchema>;
@@ -22,6 +23,15 @@ export interface HomeLock {
 
 /** An exclusive SQLite lock is the operating system's, so even `kill -9` leaves no stale one behind. */
 export function lockHome(home: LockPaths): HomeLock {
+  try {
+    return takeLock(home);
+  } catch (error) {
+    const cause = explainSqlite(home.root, error);
+    throw cause ? new Refusal("unavailable", cause) : error;
+  }
+}
+
+function takeLock(home: LockPaths): HomeLock {
   if (!existsSync(home.lock)) writeFileSync(home.lock, "", { mode: 0o600 });
   // Long enough to outlast a command that is only looking.
   const lock = new Database(home.lock, { timeout: 250 });

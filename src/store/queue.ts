@@ -16,7 +16,14 @@ export class LeaseLost extends Error {
   override readonly name = "LeaseLost";
 }
 
-function claimable(db: Db) {
+/** Spreads runs among several processes. With one, the worker takes them itself. */
+export interface Dispatcher {
+  /** Has `work` called, in some process with room, for each run that is due. */
+  offer(now: number, concurrency: number, work: (runId: string) => Promise<void>): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export function claimable(db: Db) {
   return db
     .selectFrom("runs")
     .innerJoin("threads", "threads.id", "runs.threadId")
@@ -36,11 +43,12 @@ function claimable(db: Db) {
     );
 }
 
-/** Takes the oldest run that is due and whose thread is free, urgent ones first. */
-export async function claimRun(tx: Tx): Promise<Lease | undefined> {
+/** Takes the oldest run that is due and whose thread is free, urgent ones first, or else `only`. */
+export async function claimRun(tx: Tx, only?: string): Promise<Lease | undefined> {
   const run = await claimable(tx.db)
     .select(["runs.id as runId", "threadId"])
     .where("notBefore", "<=", tx.now)
+    .$if(only !== undefined, (query) => query.where("runs.id", "=", only ?? ""))
     .orderBy("urgent", "desc")
     .orderBy("seq")
     .limit(1)
@@ -58,9 +66,10 @@ export async function claimRun(tx: Tx): Promise<Lease | undefined> {
   return { ...run, fence: thread.fence };
 }
 
-export async function nextDueAt(db: Db): Promise<number | undefined> {
+export async function nextDueAt(db: Db, after = -1): Promise<number | undefined> {
   const row = await claimable(db)
     .select((eb) => eb.fn.min<number | null>("notBefore").as("at"))
+    .where("notBefore", ">", after)
     .executeTakeFirst();
   return row?.at ?? undefined;
 }

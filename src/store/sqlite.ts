@@ -1,6 +1,17 @@
-import { closeSync, openSync } from "node:fs";
+import { closeSync, openSync, statSync } from "node:fs";
+import { setImmediate as breathe } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { CompiledQuery, type DatabaseConnection, type Dialect, SqliteDialect, SqliteDriver } from "kysely";
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  SqliteDialect,
+  SqliteDriver,
+  type TransactionSettings,
+} from "kysely";
+import { codeOf } from "../lib/errors.ts";
+import { type Phrase, phrase } from "../words/phrase.ts";
+import type { Engine } from "./engine.ts";
 
 /** Creates the file for its owner alone; SQLite gives its side files the same mode. */
 export function openSqlite(path: string): Database.Database {
@@ -8,7 +19,7 @@ export function openSqlite(path: string): Database.Database {
   const database = new Database(path);
   try {
     // Can be chosen only before the first table. Without it, giving space back takes a rewrite of the file.
-    database.pragma("auto_vacuum = INCREMENTAL");
+    if (statSync(path).size === 0) database.pragma("auto_vacuum = INCREMENTAL");
     database.pragma("journal_mode = WAL");
     return database;
   } catch (error) {
@@ -18,9 +29,41 @@ export function openSqlite(path: string): Database.Database {
 }
 
 const MOST_STATEMENTS = 1000;
+const PAGES_AT_A_TIME = 1000;
 
-export function durableSqlite(path: string): Dialect {
+export function sqliteEngine(path: string): Engine {
   const file = openSqlite(path);
+  return {
+    name: path,
+    dialect: durable(file),
+    explain: (error) => explainSqlite(path, error),
+    async verify() {
+      if (file.pragma("quick_check(1)", { simple: true }) !== "ok")
+        throw new Database.SqliteError("malformed", "SQLITE_CORRUPT");
+    },
+    giveBackSpace: () => shrink(file),
+  };
+}
+
+export function explainSqlite(path: string, error: unknown): Phrase | undefined {
+  const code = codeOf(error) ?? "";
+  if (/^(SQLITE_FULL|SQLITE_IOERR|ENOSPC|EDQUOT|EFBIG)/.test(code)) return phrase("diskFull", path);
+  if (/^(SQLITE_READONLY|SQLITE_CANTOPEN|EROFS|EACCES|EPERM)/.test(code)) return phrase("notWritable", path);
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(code) ? phrase("databaseDamaged", path) : undefined;
+}
+
+/** A little at a time, since nothing else can run meanwhile. */
+export async function shrink(file: Database.Database): Promise<void> {
+  let left = Number(file.pragma("freelist_count", { simple: true }));
+  for (; left > 0; left -= PAGES_AT_A_TIME) {
+    await breathe();
+    if (file.inTransaction) return;
+    file.pragma(`incremental_vacuum(${PAGES_AT_A_TIME})`);
+    if (left <= PAGES_AT_A_TIME) file.pragma("wal_checkpoint(TRUNCATE)");
+  }
+}
+
+function durable(file: Database.Database): Dialect {
   file.pragma("synchronous = FULL");
   file.pragma("foreign_keys = ON");
   // Kysely would prepare each statement afresh, which takes longer than running most of them.
@@ -41,7 +84,19 @@ export function durableSqlite(path: string): Dialect {
 
 /** The CLI writes from another process, and a transaction that reads first would then fail, not wait. */
 class WriteLockingDriver extends SqliteDriver {
-  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
-    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
+  override async beginTransaction(
+    connection: DatabaseConnection,
+    settings?: TransactionSettings,
+  ): Promise<void> {
+    await connection.executeQuery(
+      CompiledQuery.raw(settings?.accessMode === "read only" ? "begin" : "begin immediate"),
+    );
+  }
+
+  /** On a full disk SQLite has rolled back by itself, and saying so again would hide the cause. */
+  override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    await super.rollbackTransaction(connection).catch((error) => {
+      if (!/no transaction is active/.test(String(error))) throw error;
+    });
   }
 }

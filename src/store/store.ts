@@ -1,17 +1,16 @@
 import { EventEmitter } from "node:events";
-import { Kysely } from "kysely";
+import { HandleEmptyInListsPlugin, Kysely, replaceWithNoncontingentExpression } from "kysely";
 import type { Clock } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import { Secrets } from "../lib/secrets.ts";
+import { inTurn } from "../lib/turns.ts";
 import { Refusal } from "../words/refusal.ts";
+import { type Db, type Engine, isPostgres, type Topic } from "./engine.ts";
 import { migrate } from "./migrate.ts";
-import { durableSqlite } from "./sqlite.ts";
+import { explainSqlite, sqliteEngine } from "./sqlite.ts";
 import type { Tables } from "./tables.ts";
 
-export type Db = Kysely<Tables>;
-
-/** Who may have new work after a commit. */
-export type Topic = "queue" | "attention" | "outbox" | "events" | "worktrees";
+export type { Db, Topic };
 
 export interface Tx {
   readonly db: Db;
@@ -23,38 +22,96 @@ export interface Tx {
   wake(topic: Topic): void;
 }
 
+/** What a part of the service needs that only reads and writes. */
+export type Writer = Pick<Store, "db" | "write">;
+
 export class Store {
   readonly #commits = new EventEmitter().setMaxListeners(0);
+  #writes = 0;
 
   private constructor(
     /** For reads. Using it inside `write` would wait for ever on SQLite's one connection. */
     readonly db: Db,
+    readonly engine: Engine,
     private readonly clock: Clock,
     private readonly secrets: Secrets,
   ) {}
 
-  static async open(path: string, clock: Clock, secrets = new Secrets()): Promise<Store> {
+  /** `location` is a file, or a PostgreSQL URL. Throws Refusal, having changed nothing. */
+  static async open(
+    location: string,
+    clock: Clock,
+    secrets = new Secrets(),
+    { verifies = false } = {},
+  ): Promise<Store> {
+    let engine: Engine | undefined;
     let db: Db | undefined;
     try {
-      db = new Kysely<Tables>({ dialect: durableSqlite(path) });
+      engine = isPostgres(location)
+        ? (await import("./postgres/engine.ts")).postgresEngine(location)
+        : sqliteEngine(location);
+      const plugins = isPostgres(location)
+        ? [new HandleEmptyInListsPlugin({ strategy: replaceWithNoncontingentExpression })]
+        : [];
+      db = new Kysely<Tables>({ dialect: engine.dialect, plugins });
+      if (verifies) await engine.verify();
       await migrate(db);
-      return new Store(db, clock, secrets);
+      return new Store(db, engine, clock, secrets);
     } catch (error) {
       await db?.destroy();
-      throw new Refusal("unavailable", `Cannot open ${path}: ${messageOf(error)}.`);
+      const cause = engine ? engine.explain(error) : explainSqlite(location, error);
+      const name = engine?.name ?? (isPostgres(location) ? "INTRAY_DATABASE_URL" : location);
+      throw new Refusal("unavailable", cause ?? `Cannot open ${name}: ${messageOf(error)}.`);
     }
   }
 
-  /** All or nothing, and on disk when it resolves. */
+  get isWriting(): boolean {
+    return this.#writes > 0;
+  }
+
+  /** All or nothing, and on disk when it resolves. Throws Refusal where the database itself is at fault. */
   async write<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
     const topics = new Set<Topic>();
-    const result = await this.db
-      .transaction()
-      .execute((db) =>
-        work({ db, now: this.clock.now(), secrets: this.secrets, wake: (topic) => topics.add(topic) }),
-      );
-    for (const topic of topics) this.#commits.emit(topic);
-    return result;
+    const transact = (): Promise<T> =>
+      this.db.transaction().execute(async (db) => {
+        const result = await work({
+          db,
+          now: this.clock.now(),
+          secrets: this.secrets,
+          wake: (topic) => topics.add(topic),
+        });
+        if (topics.size > 0) await this.engine.announce?.(db, [...topics]);
+        return result;
+      });
+    this.#writes++;
+    try {
+      // They would only wait for each other in the database, each holding a connection that a read could use.
+      const result = await inTurn(this, transact);
+      for (const topic of topics) this.hear(topic);
+      return result;
+    } catch (error) {
+      throw this.explained(error);
+    } finally {
+      this.#writes--;
+    }
+  }
+
+  explained(error: unknown): unknown {
+    const cause = error instanceof Refusal ? undefined : this.engine.explain(error);
+    return cause ? new Refusal("not_ready", cause) : error;
+  }
+
+  /** One at a time under this name, in every process. For work that is too slow for a transaction. */
+  exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return inTurn(name, () => this.engine.exclusively?.(name, work) ?? work());
+  }
+
+  async tellOthers(topic: Topic): Promise<void> {
+    await this.engine.announce?.(this.db, [topic]);
+  }
+
+  hear(topic: Topic): void {
+    this.#commits.emit(topic);
   }
 
   /** Returns a function that stops listening. */

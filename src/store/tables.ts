@@ -32,7 +32,8 @@ export type RiskSource =
   | "question"
   | "code"
   | "covered"
-  | "scope";
+  | "scope"
+  | "restored";
 export type Origin = "schedule" | "webhook" | "mail" | "delegate" | "chat" | "page" | "api";
 /** A run is also `parked`, without having ended, while it is at a cap. */
 export type Ending = "done" | "silent" | "failed" | "parked" | "expired" | "cancelled";
@@ -108,6 +109,10 @@ export interface RunRow {
   /** How many times over it may use its caps. */
   allowance: number;
   pastDailyCap: Flag;
+  /** It may have gone further after the backup that it was restored from, so each of its effects asks. */
+  doubtful: Flag;
+  /** Its transcript has been cleared. */
+  pruned: Flag;
   status: RunStatus;
   reason: Json<Phrase> | null;
   text: string | null;
@@ -432,6 +437,8 @@ export interface Tables extends MailTables, LoginTables, ChatTables, WorktreeTab
   /** Runs of failures that no success has ended yet. */
   troubles: { key: string; times: number };
   counters: { name: string; value: number };
+  /** Of several replicas. It has one row at most. */
+  leader: { id: string; until: number };
   events: EventRow;
   people: PersonRow;
   applicants: ApplicantRow;

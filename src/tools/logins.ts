@@ -86,9 +86,12 @@ export class Login {
   }
 
   #renew(stale: string | undefined): Promise<void> {
-    this.#renewal ??= this.#exchange(stale).finally(() => {
-      this.#renewal = undefined;
-    });
+    const exchange = (): Promise<void> => this.#exchange(stale);
+    this.#renewal ??= (this.deps.store?.exclusively(`login ${this.server}`, exchange) ?? exchange()).finally(
+      () => {
+        this.#renewal = undefined;
+      },
+    );
     return this.#renewal;
   }
 

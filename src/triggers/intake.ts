@@ -9,7 +9,8 @@ import { redact } from "../lib/redaction.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import type { Skill } from "../skills/skill.ts";
 import { noteHeard, wasHeard } from "../store/heard.ts";
-import type { Store, Tx } from "../store/store.ts";
+import type { Tx, Writer } from "../store/store.ts";
+import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type Event, sift } from "./sifting.ts";
 
@@ -18,6 +19,8 @@ export interface Delivery {
   id: string | undefined;
   payload: unknown;
   headers: JsonObject;
+  /** It may have been handled after the backup that the store was restored from. */
+  doubtful?: boolean;
 }
 
 /** The ids of the runs that it started or joined, and how many of its events went each other way. */
@@ -31,11 +34,12 @@ export interface Receipt {
 
 /** Throws Refusal, having kept nothing, if the delivery cannot be taken. What `alongside` writes commits with it. */
 export async function takeIn(
-  { store, catalogue }: { store: Store; catalogue: Catalogue },
+  { store, catalogue }: { store: Writer; catalogue: Catalogue },
   trigger: Trigger,
   delivery: Delivery,
   alongside?: (tx: Tx, runIds: string[]) => Promise<void>,
 ): Promise<Receipt> {
+  if (trigger.paused) throw new Refusal("not_ready", phrase("heldAfterRestore"));
   const events = sift(trigger, delivery.payload, delivery.headers);
   const skill = events.some(({ fate }) => fate === "run")
     ? await skillFor(store, catalogue, trigger)
@@ -51,7 +55,7 @@ export async function takeIn(
         receipt.resolved += Number(await resolveIncident(tx, trigger, event.key));
       else if (event.fate !== "run" || !skill) receipt.filtered++;
       else if (event.key && (await noteSighting(tx, trigger.name, event.key))) receipt.repeats++;
-      else receipt.runs.push(await start(tx, trigger, skill, event, delivery.headers));
+      else receipt.runs.push(await start(tx, trigger, skill, event, delivery));
     }
     const runs = [...new Set(receipt.runs)];
     await alongside?.(tx, runs);
@@ -61,7 +65,7 @@ export async function takeIn(
 
 /** A skill that only lacks a server or a model still gets its run, which parks and can be retried. */
 async function skillFor(
-  store: Store,
+  store: Writer,
   catalogue: Catalogue,
   { skill, name, owner, urgent }: Trigger,
 ): Promise<Skill> {
@@ -83,7 +87,7 @@ async function start(
   trigger: Trigger,
   skill: Skill,
   event: Event,
-  rawHeaders: JsonObject,
+  { headers: rawHeaders, doubtful }: Delivery,
 ): Promise<string> {
   const { name, owner, channel, urgent, group, dedupe } = trigger;
   const [input, headers] = [event.input, rawHeaders].map((value) =>
@@ -95,6 +99,7 @@ async function start(
       owner,
       channel,
       urgent,
+      doubtful,
       input,
       headers,
       origin: trigger.mail ? "mail" : "webhook",

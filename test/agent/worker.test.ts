@@ -3,6 +3,7 @@ import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
+import { ON_SQLITE } from "../support/postgres.ts";
 
 const REFUND = call("shop__refund", { order: "A-1", amount: 120 });
 
@@ -166,7 +167,7 @@ describe("checkpoints", () => {
     ["damaged inside", (path) => writeFileSync(path, readFileSync(path).fill(7, 8192))],
     ["out of date", (path) => copyFileSync(`${path}.old`, path)],
   ])("that are %s repeat nothing and approve nothing", async (_, spoil) => {
-    const intray = await startIntray();
+    const intray = await startIntray({ env: ON_SQLITE });
     const { checkpoints } = intray.home;
     intray.model.script(
       REFUND,
@@ -198,9 +199,7 @@ test("a worker whose lease was taken can record nothing more, and its run is req
   const id = await intray.whileBusy(async () => {
     const run = await intray.run("support");
     await expect.poll(() => answer).toBeDefined();
-    const database = new Database(intray.home.database);
-    database.prepare("update threads set fence = fence + 1").run();
-    database.close();
+    intray.stored("update threads set fence = fence + 1");
     intray.model.script(say("From the second worker."));
     answer(say("From the first worker."));
     return run.id;

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { nameForModel } from "../../src/tools/model-names.ts";
 import { TOKEN } from "../support/api.ts";
@@ -109,7 +108,7 @@ test("a call that is made again after a crash keeps its first copy", async () =>
   model.script(attach("a.txt"), { status: 503, message: "Later" });
   const { id } = await intray.run("report");
   await intray.stop();
-  new Database(home.database).exec("update calls set state = 'started', result = null").close();
+  intray.stored("update calls set state = 'started', result = null");
   home.write("workspace/a.txt", "second");
   model.script(attach("a.txt"), say("Done."));
   for (const ending of ["", "-wal", "-shm"]) rmSync(home.checkpoints + ending, { force: true });

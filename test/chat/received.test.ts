@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { receivedPath, splitPaths, withPaths } from "../../src/inbox/received.ts";
@@ -105,9 +104,9 @@ onBothPlatforms(({ start, platform }) => {
       await Promise.all([sent, lead.sees("It took more than a minute.")]);
     }
 
-    new Database(intray.home.database)
-      .exec(`insert into receivedFiles values ('a', 'lead', 'a', ${200 * 2 ** 20}, ${intray.clock.now()})`)
-      .close();
+    intray.stored(
+      `insert into receivedFiles values ('a', 'lead', 'a', ${200 * 2 ** 20}, ${intray.clock.now()})`,
+    );
     await lead.share([ORDERS]);
     await lead.sees("200 MiB of files in 24 hours");
     expect(await intray.all()).toEqual([]);

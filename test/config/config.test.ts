@@ -142,7 +142,7 @@ describe(".env", () => {
     ["A=“curly”", /:1: This value has curly quotes/],
     ["\nSLACK_BOT_TOKEN=xoxb-1", /:2: Slack also needs SLACK_APP_TOKEN/],
     ["SLACK_BOT_TOKEN=xapp-1\nSLACK_APP_TOKEN=xoxb-1", /holds an app-level token/],
-    ["INTRAY_DATABASE_URL=postgres://x", /not available in this version/],
+    ["INTRAY_DATABASE_URL=mysql://x", /must be a URL such as postgres/],
     ["INTRAY_API_TOKEN=short", /at least 16 characters/],
   ])("refuses %j", (text, message) => expect(() => read(text)).toThrow(message));
 });

@@ -1,5 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
-import Database from "better-sqlite3";
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
@@ -45,20 +44,6 @@ test("a broken .mcp.json or skill leaves the rest serving", async () => {
   await expect(intray.run("support")).rejects.toThrow(/\.mcp\.json:2: This is not valid JSON/);
   await expect(intray.run("broken")).rejects.toThrow(/SKILL\.md:2: This is not valid YAML/);
   expect((await intray.run("note")).status).toBe("waiting");
-});
-
-test("a database that is damaged, or from a newer version, refuses the start and is left alone", async () => {
-  const intray = await startIntray();
-  await intray.stop();
-  const database = new Database(intray.home.database);
-  database.prepare("update counters set value = 99 where name = 'format'").run();
-  database.close();
-  await expect(intray.start()).rejects.toThrow(/intray\.db: a newer Intray wrote it/);
-
-  const scribble = "This is not a database, though it is long enough to be read as one.";
-  writeFileSync(intray.home.database, scribble);
-  await expect(intray.start()).rejects.toThrow(/intray\.db: file is not a database/);
-  expect(intray.home.read("intray.db")).toBe(scribble);
 });
 
 test("a file that goes missing, or a person who is left out by a slip, moves nothing for good", async () => {

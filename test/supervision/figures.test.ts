@@ -1,7 +1,6 @@
 // The audit log, stats, status, settings and simulate.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { makeHome } from "../support/home.ts";
 import { say } from "../support/model-server.ts";
@@ -41,18 +40,16 @@ test("the audit log says who did what for whom and by whose leave, exports as te
     ...{ args: { amount: 120 }, editedArgs: { amount: 60 } },
   });
 
-  const database = new Database(intray.home.database);
-  onTestFinished(() => database.close());
   const verify = async () => (await cli(intray, "audit", "--verify", "--json")).json();
   expect(await verify()).toMatchObject({ intact: true, entries: 6 });
-  database.exec(`update audit set "by" = '=1+1' where seq = 6`);
+  intray.stored(`update audit set "by" = '=1+1' where seq = 6`);
   expect(await verify()).toEqual({ intact: false, brokenAt: 6 });
   const csv = (
     await cli(intray, "audit", "--format", "csv", "--type", "decision", "--since", "2026-06-01")
   ).stdout.split("\r\n");
   expect(csv).toHaveLength(4);
   expect(csv[2]).toContain(`"'=1+1","api","","reject: =cmd|""calc"", 不对"`);
-  database.exec("delete from audit where seq = 6");
+  intray.stored("delete from audit where seq = 6");
   expect(await verify()).toEqual({ intact: false, brokenAt: 6 });
 });
 

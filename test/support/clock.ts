@@ -1,7 +1,7 @@
 /** A clock that moves only when told to. */
 export function fakeClock(start) {
   let now = new Date(start).getTime();
-  const timers = new Set();
+  const [timers, listeners] = [new Set(), new Set()];
   const fireDue = () => {
     for (const timer of [...timers].sort((a, b) => a.time - b.time)) {
       if (timer.time <= now && timers.delete(timer)) timer.task();
@@ -14,6 +14,16 @@ export function fakeClock(start) {
       timers.add(timer);
       if (time <= now) setImmediate(fireDue);
       return () => timers.delete(timer);
+    },
+    onJump(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    /** As when someone sets it wrongly. */
+    jump(time) {
+      const byMs = new Date(time).getTime() - now;
+      this.set(time);
+      for (const listener of listeners) listener(byMs);
     },
     hasDueTimer: () => [...timers].some(({ time }) => time <= now),
     nextTimer: () => Math.min(...[...timers].map(({ time }) => time)),

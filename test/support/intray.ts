@@ -5,6 +5,7 @@ import { parseDuration } from "../../src/lib/duration.ts";
 import { startService } from "../../src/service.ts";
 import { apiClient } from "./api.ts";
 import { fakeClock } from "./clock.ts";
+import { query } from "./postgres.ts";
 import { makeWorld } from "./world.ts";
 
 /** A Monday, 10:00 in Berlin: the digest has gone, and the whole day's budget is there. */
@@ -39,9 +40,12 @@ export async function serve(world, clock = fakeClock(MONDAY)) {
     },
     settle,
     service: () => service,
-    stored(query) {
-      const database = new Database(world.home.database, { readonly: true });
-      const rows = database.prepare(query).all();
+    /** Reads the database, or changes it, behind the service's back. */
+    stored(statement) {
+      if (world.env.INTRAY_DATABASE_URL) return query(world.env.INTRAY_DATABASE_URL, statement);
+      const database = new Database(world.home.database);
+      const prepared = database.prepare(statement);
+      const rows = prepared.reader ? prepared.all() : prepared.run();
       database.close();
       return rows;
     },

@@ -6,7 +6,7 @@ import { expect, onTestFinished } from "vitest";
 import { apiClient } from "./api.ts";
 import { LOOPBACK_GUARD } from "./home.ts";
 
-const MAIN = fileURLToPath(new URL("../../dist/src/main.js", import.meta.url));
+export const MAIN = fileURLToPath(new URL("../../dist/src/main.js", import.meta.url));
 
 /** Inherits nothing, so that a developer's own keys never reach a test. */
 function environment({ home, env }) {

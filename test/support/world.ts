@@ -1,6 +1,6 @@
 // A home with real servers and stand-ins around it, for a service to be started in.
 import { expect, onTestFinished } from "vitest";
-import { createHome } from "../../src/config/home.ts";
+import { createHome, databaseOf } from "../../src/config/home.ts";
 import { systemClock } from "../../src/lib/clock.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
 import { Store } from "../../src/store/store.ts";
@@ -10,6 +10,7 @@ import { TOKEN } from "./api.ts";
 import { startFeishu } from "./feishu/index.ts";
 import { makeHome, makeShop } from "./home.ts";
 import { startModel } from "./model-server.ts";
+import { CLUSTER, makeDatabase } from "./postgres.ts";
 import { startSlack } from "./slack/index.ts";
 
 export const PEOPLE = {
@@ -32,6 +33,8 @@ export async function makeWorld({
   now,
 } = {}) {
   const home = makeHome();
+  const database = CLUSTER &&
+    !("INTRAY_DATABASE_URL" in extraEnv) && { INTRAY_DATABASE_URL: await makeDatabase() };
   const shop = makeShop(home);
   const model = await startModel();
   onTestFinished(model.close);
@@ -45,7 +48,7 @@ export async function makeWorld({
     expect([...(slack?.refusals ?? []), ...(feishu?.refusals ?? [])]).toEqual([]);
   });
 
-  const env = { INTRAY_API_TOKEN: TOKEN, ...slack?.env, ...feishu?.env, ...extraEnv };
+  const env = { INTRAY_API_TOKEN: TOKEN, ...database, ...slack?.env, ...feishu?.env, ...extraEnv };
   const providers = { openai: { baseUrl: `${model.url}/v1` }, anthropic: { baseUrl: model.url } };
   const configure = (changes) =>
     home.write("intray.yaml", {
@@ -79,7 +82,7 @@ export async function makeWorld({
 
 export async function approveServers(home, env) {
   createHome(home.paths);
-  const store = await Store.open(home.database, systemClock);
+  const store = await Store.open(databaseOf(home, env), systemClock);
   for (const entry of readMcpFile(home.paths, env, new Secrets()))
     await store.write((tx) => approveServer(tx, entry));
   await store.close();

@@ -2,7 +2,6 @@
 import { existsSync } from "node:fs";
 import { repoAt, type Terms } from "../../config/repos.ts";
 import { getRun } from "../../inbox/runs.ts";
-import { inTurn } from "../../lib/turns.ts";
 import { recordEvent } from "../../store/events.ts";
 import { wakeRun } from "../../store/queue.ts";
 import type { Tx } from "../../store/store.ts";
@@ -19,7 +18,7 @@ import { type AgentDeps, InLine, type Job, TransientFault } from "../job.ts";
 export function requireCheckout(job: Job, terms: Terms, ownership: Ownership): Promise<Checkout> {
   const { home, config } = job.deps;
   // One at a time in each clone, since git's own locks fail where they could wait.
-  return inTurn(terms.repo, async () => {
+  return job.deps.store.exclusively(terms.repo, async () => {
     const { parallel, base } = repoAt(config().repos, terms.repo);
     const row = await job.proceed(async (tx, run) =>
       takeLease(tx, await joinQueue(tx, run, terms, ownership), parallel),
@@ -79,7 +78,7 @@ export async function sweepWorktrees(deps: AgentDeps): Promise<undefined> {
   const open = await openWorktrees(store.db);
   if (open.length === 0) return;
   const results = await Promise.allSettled(
-    open.map(({ repo, runId }) => inTurn(repo, () => clearUp(deps, runId))),
+    open.map(({ repo, runId }) => store.exclusively(repo, () => clearUp(deps, runId))),
   );
   await store.write(async (tx) => {
     const rows = await openWorktrees(tx.db);

@@ -1,5 +1,5 @@
 // Asks about the person who was paired, and writes them into intray.yaml as an admin.
-import { existsSync } from "node:fs";
+
 import type { Locale } from "../../cards/card.ts";
 import type { Config } from "../../config/config.ts";
 import { setPerson } from "../../config/edit.ts";
@@ -7,6 +7,7 @@ import { loadConfig } from "../../config/load.ts";
 import { configFile } from "../../config/schema.ts";
 import { timeZone } from "../../config/time-fields.ts";
 import { Refusal } from "../../words/refusal.ts";
+import { hasDatabase } from "../stored.ts";
 import type { Context, Platform } from "./guide.ts";
 
 export interface Admin {
@@ -63,7 +64,7 @@ async function askName(context: Context, config: Config): Promise<string> {
 
 /** Runs and letters belong to a name, so an admin who has used the local page keeps theirs. */
 function usualName({ home, env }: Context, { admin }: Config): string {
-  const isInUse = admin.id !== "me" || existsSync(home.database);
+  const isInUse = admin.id !== "me" || hasDatabase(home);
   if (isInUse && !admin.slack && !admin.feishu) return admin.id;
   const login = env.USER || env.USERNAME || "";
   return login === "root" || nameFault(login) ? "me" : login;

@@ -30,7 +30,7 @@ create table runs (
   input text not null, "lateMs" bigint not null, "watchedBefore" text,
   identity text not null, shadow integer not null, urgent integer not null, alerted integer not null,
   outside integer not null, headers text, "groupKey" text, "gatherUntil" bigint, sightings integer not null,
-  allowance integer not null, "pastDailyCap" integer not null,
+  allowance integer not null, "pastDailyCap" integer not null, doubtful integer not null, pruned integer not null,
   status text not null, reason text, text text, stopping text,
   woken integer not null, "notBefore" bigint not null, retries integer not null, "activeMs" bigint not null,
   "createdAt" bigint not null, "endedAt" bigint
@@ -38,6 +38,7 @@ create table runs (
 create index runs_by_status on runs (status, urgent desc, seq);
 create index runs_by_time on runs ("createdAt");
 create index unheard_urgent_runs on runs ("createdAt") where urgent = 1 and alerted = 0 and "endedAt" is null;
+create index runs_to_prune on runs (status, "endedAt") where pruned = 0;
 create index runs_by_owner on runs (owner, seq);
 create index runs_by_trigger on runs ("trigger", seq);
 create index runs_by_thread on runs ("threadId");
@@ -133,6 +134,8 @@ create index messages_by_action on "messageActions" ("actionId");
 
 create table drafts (id text primary key, person text not null, text text not null, "createdAt" bigint not null);
 
+create table leader (id text primary key, until bigint not null);
+
 create table heard (key text primary key, at bigint not null);
 create index heard_by_time on heard (at);
 
@@ -175,7 +178,7 @@ create table "approvedServers" (name text primary key, fingerprint text not null
 
 create table "mailCursors" (
   "trigger" text primary key, source text not null, "uidValidity" text not null,
-  "lastUid" bigint not null, "lastOldUid" bigint not null
+  "lastUid" bigint not null, "lastOldUid" bigint not null, "lastDoubtfulUid" bigint
 );
 
 create table "knownMail" ("trigger" text not null, key text not null, primary key ("trigger", key));

@@ -16,7 +16,10 @@ export class Mailroom {
   readonly #loop: Loop;
   #onOpened = (_: Promise<unknown>): void => {};
 
-  constructor(private readonly deps: WatcherDeps) {
+  constructor(
+    private readonly deps: WatcherDeps,
+    private readonly isLeader: () => boolean,
+  ) {
     this.opened = new Promise((resolve) => {
       this.#onOpened = resolve;
     });
@@ -45,18 +48,21 @@ export class Mailroom {
   }
 
   async #followConfig(): Promise<undefined> {
-    const triggers = this.deps.config().triggers.filter(isMailTrigger);
+    const listed = this.deps.config().triggers.filter(isMailTrigger);
+    const triggers = listed.filter(({ paused }) => this.isLeader() && !paused);
     for (const [name, watcher] of this.#watchers) {
       const wanted = triggers.find((trigger) => trigger.name === name);
       if (isDeepStrictEqual(wanted?.mail, watcher.first.mail)) continue;
       await watcher.stop();
       this.#watchers.delete(name);
     }
-    const names = triggers.map(({ name }) => name);
-    await this.deps.store.write(async (tx) => {
-      await forgetAllBut(tx, names);
-      for (const name of await triggersAtFault(tx.db)) if (!names.includes(name)) await clearFault(tx, name);
-    });
+    const names = listed.map(({ name }) => name);
+    if (this.isLeader())
+      await this.deps.store.write(async (tx) => {
+        await forgetAllBut(tx, names);
+        for (const name of await triggersAtFault(tx.db))
+          if (!names.includes(name)) await clearFault(tx, name);
+      });
     for (const trigger of triggers.filter(({ name }) => !this.#watchers.has(name))) {
       // The libraries for mail are loaded only where it is used.
       const { Watcher } = await import("./watcher.ts");

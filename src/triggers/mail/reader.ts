@@ -8,7 +8,7 @@ import type { Log } from "../../lib/log.ts";
 import { clip } from "../../lib/text.ts";
 import type { Catalogue } from "../../policy/catalogue.ts";
 import { keepMail } from "../../store/mails.ts";
-import type { Store, Tx } from "../../store/store.ts";
+import type { Tx, Writer } from "../../store/store.ts";
 import { type Phrase, phrase } from "../../words/phrase.ts";
 import { Refusal } from "../../words/refusal.ts";
 import { takeIn } from "../intake.ts";
@@ -24,7 +24,7 @@ const PATIENCE = { tries: 3, ms: 10 * MINUTE };
 export type MailTrigger = Trigger & { mail: Mailbox };
 
 export interface ReaderDeps {
-  store: Store;
+  store: Writer;
   catalogue: Catalogue;
   clock: Clock;
   log: Log;
@@ -48,10 +48,19 @@ export class Reader {
     const { name, mail } = this.trigger();
     const uidValidity = await imap.examine();
     const stored = await findCursor(this.deps.store.db, name, mail);
-    if (stored?.uidValidity === uidValidity) return stored;
+    const isSame = stored?.uidValidity === uidValidity;
+    const wasRestored = stored?.lastDoubtfulUid === null;
+    if (isSame && !wasRestored) return stored;
+    const newest = (await imap.uidsAfter(0)).at(-1) ?? 0;
     const knowsOldMail = stored !== undefined && stored.lastUid >= stored.lastOldUid;
-    const lastOldUid = knowsOldMail ? 0 : ((await imap.uidsAfter(0)).at(-1) ?? 0);
-    const cursor = { trigger: name, source: sourceOf(mail), uidValidity, lastUid: 0, lastOldUid };
+    const fresh = {
+      trigger: name,
+      source: sourceOf(mail),
+      uidValidity,
+      lastUid: 0,
+      lastOldUid: knowsOldMail ? 0 : newest,
+    };
+    const cursor = { ...(isSame ? stored : fresh), lastDoubtfulUid: wasRestored ? newest : 0 };
     await this.deps.store.write(async (tx) => {
       if (!stored) await forget(tx, name);
       await saveCursor(tx, cursor);
@@ -86,7 +95,11 @@ export class Reader {
       const { uid, key } = entry;
       passed.push(key);
       if (uid <= cursor.lastOldUid || (await isKnown(store.db, cursor.trigger, key))) continue;
-      await this.#take(await this.#blaming(uid, imap, this.#read(imap, entry)), moveTo(uid));
+      await this.#take(
+        await this.#blaming(uid, imap, this.#read(imap, entry)),
+        moveTo(uid),
+        uid <= (cursor.lastDoubtfulUid ?? 0),
+      );
       passed.length = 0;
     }
     if (passed.length > 0) await store.write(moveTo(last));
@@ -124,7 +137,7 @@ export class Reader {
     );
   }
 
-  async #take(reading: Reading, moveCursor: (tx: Tx) => Promise<void>): Promise<void> {
+  async #take(reading: Reading, moveCursor: (tx: Tx) => Promise<void>, doubtful = false): Promise<void> {
     const trigger = this.trigger();
     if (!("message" in reading)) {
       return this.deps.store.write(async (tx) => {
@@ -138,10 +151,15 @@ export class Reader {
     }
     const { input, headers, original } = reading.message;
     try {
-      await takeIn(this.deps, trigger, { id: undefined, payload: input, headers }, async (tx, runIds) => {
-        for (const runId of runIds) await keepMail(tx, runId, original);
-        await moveCursor(tx);
-      });
+      await takeIn(
+        this.deps,
+        trigger,
+        { id: undefined, payload: input, headers, doubtful },
+        async (tx, runIds) => {
+          for (const runId of runIds) await keepMail(tx, runId, original);
+          await moveCursor(tx);
+        },
+      );
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "not_ready") throw error;
       await this.#take(this.#notTaken(reading.heading, error.phrase), moveCursor);

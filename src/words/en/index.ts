@@ -94,6 +94,7 @@ export const en = {
     tainted: "the model has read outside content, which trust does not cover",
     question: "the agent needs help",
     code: "it runs code that a model writes, with the service's rights",
+    restored: "Intray has been restored from a backup",
     covered: "the leave to start covers it",
     scope: "the run changed files that it does not own",
     "no-effect": "the tool only reads",

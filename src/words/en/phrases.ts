@@ -2,11 +2,13 @@ import { formatDuration } from "../../lib/duration.ts";
 import { codingPhrases } from "./coding.ts";
 import { mailPhrases } from "./mail.ts";
 import { memoryPhrases } from "./memory.ts";
+import { storagePhrases } from "./storage.ts";
 import { type Bound, bounds, caps, type Decided, decided, type JsonType, risks, types } from "./terms.ts";
 
 /** Sentences that are made before their reader is known. Some are stored: never remove one, or change its parameters. */
 export const phrases = {
   ...codingPhrases,
+  ...storagePhrases,
   ...mailPhrases,
   ...memoryPhrases,
   both: (first: string, second: string) => `${first} ${second}`,

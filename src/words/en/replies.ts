@@ -67,6 +67,8 @@ export const replies = {
     spent: (tokens: number, tokenCap: number | null, cost: number, costCap: number | null) =>
       `${figure(tokens)}${tokenCap ? ` of ${figure(tokenCap)}` : ""} tokens${cost || costCap ? `, costing ${money(cost)}${costCap ? ` of ${money(costCap)}` : ""}` : ""}.`,
     parked: (amount: number) => `${count(amount, "run")} parked at a daily cap.`,
+    resume: "Resume",
+    resumed: "Triggers run again. Runs from before the restore still ask about every effect.",
     neverRan: "has not run yet.",
     nextRun: (time: string) => `Next: ${time}.`,
   },

@@ -93,6 +93,7 @@ export const zh: Words = {
     tainted: "模型读过外部内容，信任对此不适用",
     question: "智能体需要帮助",
     code: "它会以本服务的权限运行模型编写的代码",
+    restored: "Intray 刚从备份还原",
     covered: "启动时的批准已涵盖此项",
     scope: "这次运行改动了不归它负责的文件",
     "no-effect": "该工具只读",

@@ -2,6 +2,7 @@ import type { Words } from "../en/index.ts";
 import { codingPhrases } from "./coding.ts";
 import { mailPhrases } from "./mail.ts";
 import { memoryPhrases } from "./memory.ts";
+import { storagePhrases } from "./storage.ts";
 import { bounds, caps, decided, duration, risks, types } from "./terms.ts";
 
 const decisionsIn = (list: string): string =>
@@ -11,6 +12,7 @@ const decisionsIn = (list: string): string =>
 
 export const phrases: Words["phrases"] = {
   ...codingPhrases,
+  ...storagePhrases,
   ...mailPhrases,
   ...memoryPhrases,
   both: (first, second) => `${first} ${second}`,

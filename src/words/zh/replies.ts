@@ -66,6 +66,8 @@ export const replies: typeof english = {
     spent: (tokens, tokenCap, cost, costCap) =>
       `${figure(tokens)}${tokenCap ? ` / ${figure(tokenCap)}` : ""} 个 token${cost || costCap ? `，费用 ${money(cost)}${costCap ? ` / ${money(costCap)}` : ""}` : ""}。`,
     parked: (amount) => `${amount} 次运行因达到每日上限而搁置。`,
+    resume: "恢复运行",
+    resumed: "触发器已恢复。还原前的运行仍会就每个操作请示。",
     neverRan: "尚未运行。",
     nextRun: (time) => `下次：${time}。`,
   },

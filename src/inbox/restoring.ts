@@ -1,0 +1,62 @@
+// A backup does not know what was done after it. So what was open then is in doubt, and nothing acts until an admin says.
+import { refreshCardsOfAction } from "../store/outbox.ts";
+import type { Db, Tx } from "../store/store.ts";
+import { toJson } from "../store/tables.ts";
+import { phrase } from "../words/phrase.ts";
+import { audit } from "./audit.ts";
+import type { Actor } from "./decisions.ts";
+import { knownPeople } from "./people.ts";
+import { readdressAll, tellAfresh } from "./recipients.ts";
+
+const HELD = "held";
+
+export async function isHeld(db: Db): Promise<boolean> {
+  return !!(await db.selectFrom("counters").select("value").where("name", "=", HELD).executeTakeFirst());
+}
+
+export async function holdAfterRestore(tx: Tx, from: string): Promise<void> {
+  const { db } = tx;
+  await db
+    .insertInto("counters")
+    .values({ name: HELD, value: tx.now })
+    .onConflict((row) => row.doNothing())
+    .execute();
+  // A parked run can be retried.
+  await db
+    .updateTable("runs")
+    .set({ doubtful: 1 })
+    .where((eb) => eb("endedAt", "is", null).or("status", "=", "parked"))
+    .execute();
+  // An approval that had not been used by then may have been since.
+  await db
+    .updateTable("calls")
+    .set({ state: "proposed", decidedBy: null, risk: "high", riskSource: "restored" })
+    .where("state", "=", "cleared")
+    .execute();
+  const waiting = await db
+    .updateTable("actions")
+    .set({ cause: toJson(phrase("mayHaveBeenDone")) })
+    .where((eb) => eb.and({ status: "waiting", kind: "approval" }))
+    .returning("id")
+    .execute();
+  for (const { id } of waiting) await refreshCardsOfAction(tx, id);
+  await tellAfresh(
+    tx,
+    (await knownPeople(db)).map(({ id }) => id),
+  );
+  await readdressAll(tx);
+  await db.updateTable("mailCursors").set({ lastDoubtfulUid: null }).execute();
+  await audit(tx, "restore", {
+    detail: `Restored from ${from}. Entries made after that backup are not in this log.`,
+  });
+}
+
+/** False if nothing was held. */
+export async function endHold(tx: Tx, { person, via }: Actor): Promise<boolean> {
+  const { numDeletedRows } = await tx.db
+    .deleteFrom("counters")
+    .where("name", "=", HELD)
+    .executeTakeFirstOrThrow();
+  if (numDeletedRows > 0n) await audit(tx, "restore", { by: person, via, detail: "Resumed." });
+  return numDeletedRows > 0n;
+}

@@ -1,0 +1,88 @@
+// Copies one store to another, of either kind, as it was at one moment.
+import { sql } from "kysely";
+import { Refusal } from "../words/refusal.ts";
+import type { Db, Store, Tx } from "./store.ts";
+import type { Tables } from "./tables.ts";
+
+/** Each after those that it refers to, with its key. Only the leader is left behind. */
+const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[Name] & string)[] } = {
+  ...{
+    counters: ["name"],
+    events: ["seq"],
+    audit: ["seq"],
+    people: ["id"],
+    applicants: ["id"],
+    skillTexts: ["hash"],
+  },
+  ...{ threads: ["id"], runs: ["id"], turns: ["runId", "step"], calls: ["runId", "step", "position"] },
+  ...{ images: ["runId", "step", "position", "place"], actions: ["id"], recipients: ["actionId", "person"] },
+  ...{
+    letters: ["id"],
+    notices: [],
+    messages: ["id"],
+    messageActions: ["messageId", "actionId"],
+    drafts: ["id"],
+  },
+  ...{ heard: ["key"], trust: ["id"], arrivals: ["runId", "position"], incidents: ["trigger", "key"] },
+  ...{ spending: ["day", "budget"], troubles: ["key"], schedules: ["trigger"], watches: ["key"] },
+  ...{ approvedServers: ["name"], logins: ["server"], chatSchedules: ["name"], pausedSchedules: ["name"] },
+  ...{
+    mailCursors: ["trigger"],
+    knownMail: ["trigger", "key"],
+    mailFaults: ["trigger"],
+    mails: ["runId", "position"],
+  },
+  ...{ unaskedReplies: [], attachments: ["runId", "number"], parcels: ["runId", "number", "person"] },
+  ...{ receivedFiles: ["path"], worktrees: ["runId"] },
+};
+
+/** Few at a time where a row can be megabytes. */
+const rowsAtATime = (table: string): number =>
+  ["attachments", "images", "worktrees"].includes(table) ? 5 : 200;
+
+type Row = Record<string, unknown>;
+
+/** All or nothing, with whatever `then` does. Throws Refusal if anything has run in the target. Returns the number of rows. */
+export function copyStore(from: Store, to: Store, then?: (tx: Tx) => Promise<void>): Promise<number> {
+  const snapshot = from.db.transaction().setIsolationLevel("repeatable read").setAccessMode("read only");
+  return snapshot.execute((source) =>
+    to.write(async (tx) => {
+      if (await tx.db.selectFrom("events").select("seq").limit(1).executeTakeFirst())
+        throw new Refusal("invalid", `${to.engine.name} is in use already. Give it a new, empty database.`);
+      for (const table of Object.keys(TABLES).toReversed())
+        await sql`delete from ${sql.table(table)}`.execute(tx.db);
+      let count = 0;
+      for (const [table, key] of Object.entries(TABLES)) {
+        for await (const rows of pagesOf(source, table, key)) {
+          await tx.db
+            .insertInto(table as "heard")
+            .values(rows as Tables["heard"][])
+            .execute();
+          count += rows.length;
+        }
+      }
+      await then?.(tx);
+      return count;
+    }),
+  );
+}
+
+async function* pagesOf(db: Db, table: string, key: string[]): AsyncGenerator<Row[]> {
+  const size = rowsAtATime(table);
+  if (key.length === 0) {
+    const { rows } = await sql<Row>`select * from ${sql.table(table)}`.execute(db);
+    for (let at = 0; at < rows.length; at += size) yield rows.slice(at, at + size);
+    return;
+  }
+  const columns = sql.join(key.map((name) => sql.ref(name)));
+  for (let last: Row | undefined; ; ) {
+    const after = last ? sql`where (${columns}) > (${sql.join(key.map((name) => last?.[name]))})` : sql``;
+    const { rows }: { rows: Row[] } =
+      await sql<Row>`select * from ${sql.table(table)} ${after} order by ${columns} limit ${size}`.execute(
+        db,
+      );
+    if (rows.length === 0) return;
+    yield rows;
+    last = rows.at(-1);
+  }
+}

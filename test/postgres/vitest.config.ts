@@ -1,0 +1,16 @@
+// The suites that use a store, on PostgreSQL, and those that only make sense there.
+import { defineConfig } from "vitest/config";
+import tests from "../../vitest.config.ts";
+
+const SUITES =
+  "agent,apis,attention,builtins,chat,gate,http,intake,mail,memory,postgres,schedules,storage,supervision,worktree";
+
+export default defineConfig({
+  test: {
+    ...tests.test,
+    include: [`test/{${SUITES}}/*.test.ts`],
+    exclude: ["test/storage/sqlite.test.ts"],
+    globalSetup: [...tests.test.globalSetup, "test/postgres/cluster.ts"],
+    testTimeout: 240_000,
+  },
+});
