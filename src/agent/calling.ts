@@ -1,7 +1,6 @@
 // Hands a claimed call to whoever makes it: a server, or a tool of Intray's own.
 
 import { argsOf } from "../inbox/ledger.ts";
-import { getRun } from "../inbox/runs.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Db } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables.ts";
@@ -20,7 +19,7 @@ export async function send(
   const { toolbox, store, clock, home, secrets } = job.deps;
   const builtin = findBuiltin(ref);
   if (!builtin) return toolbox.call(ref, args);
-  const circumstances = circumstancesOf(job, store.db, await getRun(store.db, call.runId));
+  const circumstances = circumstancesOf(job, store.db, job.run);
   return toolbox.callBuiltin(builtin, args, {
     ...circumstances,
     store,

@@ -1,8 +1,7 @@
 // One turn of a model: ask it, and read its answer as calls, a letter or silence.
 
 import type { AIMessage } from "@langchain/core/messages";
-import { pastOf } from "../inbox/past.ts";
-import { addSpending, spendingDay, spendingOn } from "../inbox/spending.ts";
+import { spendingDay, spendingOn } from "../inbox/spending.ts";
 import { isObject, isTooDeep } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { clip, oneLine } from "../lib/text.ts";
@@ -24,18 +23,14 @@ import { conclude, type Proposal, type Situation } from "./proposal.ts";
 const MOST_CALLS_IN_A_TURN = 200;
 
 export async function askModel(job: Job, situation: Situation): Promise<Proposal> {
-  const { config, secrets, store } = job.deps;
+  const { config, secrets } = job.deps;
   const stuck = stuckOn(situation.history.flatMap((turn) => turn.calls));
   if (stuck) return askForHelp(stuck, situation);
   await requireAllowance(job, situation);
   const model = chooseModel(job.skill, config());
   if ("reason" in model) throw setback(model.reason);
 
-  const past = await pastOf(store.db, situation.earlier[0]?.run ?? situation.run);
-  const { answer, tools, spent } = await consult(job, model, { ...situation, past });
-  // At once, since it is spent even if the run is cancelled before its turn is recorded.
-  await store.write((tx) => addSpending(tx, spendingDay(config(), tx.now).day, budgetOf(job.skill), spent));
-
+  const { answer, tools, spent } = await consult(job, model, situation);
   const text = secrets.mask(answer.text.trim());
   const calls = callsIn(answer, tools);
   const turn = { ...spent, source: "model", text, calls } as const;

@@ -32,7 +32,8 @@ import { type Job, TransientFault } from "./job.ts";
 import { judge } from "./judge.ts";
 
 /** Asks about, makes or hands back the calls of one turn, until all are settled or one needs a person. */
-export async function passGate(job: Job, step: number): Promise<"wait" | "finished"> {
+export async function passGate(job: Job, step: number, claimed?: CallRow): Promise<"wait" | "finished"> {
+  if (claimed) await perform(job, claimed);
   for (;;) {
     const move = nextGateMove(await callsOf(job.deps.store.db, job.lease.runId, step));
     if (move.kind === "wait" || move.kind === "finished") return move.kind;
@@ -111,16 +112,33 @@ async function make(job: Job, call: CallRow): Promise<void> {
       await raise(job, tx, run, call, preview, phrase("previewChanged"));
       await refreshCardsOfCall(tx, call);
       await route(tx, job.deps.config());
-    } else {
-      const claimed = { ...call, ...repeatKeys(job, call), rule: judgement.rule };
-      await startCall(tx, run, claimed);
-      if (call.tool !== DELEGATE.ref) return claimed;
-      await startDelegate(job, tx, run, claimed);
-    }
+    } else return claim(job, tx, run, { ...call, rule: judgement.rule });
     return undefined;
   });
-  if (!started) return;
+  if (started) await perform(job, started);
+}
 
+/** Saves a commit: a turn's first call, if it need not ask, is claimed by the transaction that has just judged it. */
+export async function claimFirst(
+  job: Job,
+  tx: Tx,
+  run: RunRow,
+  calls: CallRow[],
+): Promise<CallRow | undefined> {
+  const move = nextGateMove(calls);
+  return move.kind === "make" && !job.signal.aborted ? claim(job, tx, run, move.call) : undefined;
+}
+
+/** Returns the call as it was before, if it is this worker's to make. */
+async function claim(job: Job, tx: Tx, run: RunRow, call: CallRow): Promise<CallRow | undefined> {
+  const claimed = { ...call, ...repeatKeys(job, call) };
+  await startCall(tx, run, claimed);
+  if (call.tool !== DELEGATE.ref) return claimed;
+  await startDelegate(job, tx, run, claimed);
+  return undefined;
+}
+
+async function perform(job: Job, call: CallRow): Promise<void> {
   const outcome = await send(job, call);
   if ("isUnsent" in outcome && call.state === "cleared") {
     await job.record((tx, run) => takeBackCall(tx, run, call, outcome.text));
@@ -134,10 +152,10 @@ async function make(job: Job, call: CallRow): Promise<void> {
       if (outcome.isOutside) await moveCall(tx, call, "started", { state: "started", openWorld: 1 });
       const [person, cause] = [job.deps.config().admin.id, outcome.forAdmin];
       if (cause) await addNotice(tx, { person, kind: "service", subject: call.tool, cause }, 0);
-      return endCall(tx, run, started, outcome.kind, outcome.text);
+      return endCall(tx, run, call, outcome.kind, outcome.text);
     }
     return isReplayable(call)
       ? endCall(tx, run, call, "failed", say(outcome.cause))
-      : cutOff(job, tx, run, started, outcome.cause);
+      : cutOff(job, tx, run, call, outcome.cause);
   });
 }

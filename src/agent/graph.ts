@@ -6,6 +6,7 @@ import {
   Command,
   END,
   interrupt,
+  isInterrupted,
   START,
   StateGraph,
 } from "@langchain/langgraph/web";
@@ -23,27 +24,24 @@ function jobIn({ context }: { context?: typeof Context.State }): Job {
   return context.job;
 }
 
+/** Each step is in the store before the next begins, so a checkpoint between them would only cost time. */
+async function work(job: Job, from: number): Promise<Command> {
+  for (let step = from; ; step++) {
+    const proposed = await propose(job, step);
+    if (proposed === "ended") return new Command({ goto: END });
+    if ((await passGate(job, step, proposed.claimed)) === "wait")
+      return new Command({ goto: "wait", update: { step } });
+  }
+}
+
 const loop = new StateGraph(State, Context)
-  .addNode(
-    "propose",
-    async ({ step }, runtime) =>
-      new Command({ goto: (await propose(jobIn(runtime), step)) === "ended" ? END : "gate" }),
-    { ends: ["gate", END] },
-  )
-  .addNode(
-    "gate",
-    async ({ step }, runtime) =>
-      (await passGate(jobIn(runtime), step)) === "wait"
-        ? new Command({ goto: "wait" })
-        : new Command({ goto: "propose", update: { step: step + 1 } }),
-    { ends: ["wait", "propose"] },
-  )
+  .addNode("work", ({ step }, runtime) => work(jobIn(runtime), step), { ends: ["wait", END] })
   .addNode("wait", () => {
     interrupt("Waiting for a person");
     return {};
   })
-  .addEdge(START, "propose")
-  .addEdge("wait", "gate");
+  .addEdge(START, "work")
+  .addEdge("wait", "work");
 
 // With one of these set, LangChain would send every transcript to LangSmith.
 const TRACING_VARIABLES = [
@@ -62,23 +60,17 @@ export class Graph {
     this.#graph = loop.compile({ checkpointer });
   }
 
-  /** Takes the run as far as it can go: to its end, or to an Action. */
-  async advance(job: Job): Promise<void> {
+  /** Takes the run as far as it can go: to its end, where its lease is released, or to an Action. */
+  async advance(job: Job): Promise<"ended" | "waits"> {
     const { runId } = job.lease;
     const thread = { configurable: { thread_id: runId } };
-    const { next } = await this.#graph.getState(thread);
-    const input = next.includes("wait")
+    const isFirstShift = job.lease.fence === 1;
+    const waits = !isFirstShift && (await this.#graph.getState(thread)).next.includes("wait");
+    const input = waits
       ? new Command<boolean, never, never>({ resume: true })
-      : next.length > 0
-        ? null
-        : { step: await latestStep(job.deps.store.db, runId) };
-    // `limits.steps` is the bound that counts.
-    await this.#graph.invoke(input, {
-      ...thread,
-      context: { job },
-      durability: "sync",
-      recursionLimit: 1_000_000,
-    });
+      : { step: isFirstShift ? 0 : await latestStep(job.deps.store.db, runId) };
+    const state = await this.#graph.invoke(input, { ...thread, context: { job }, durability: "sync" });
+    return isInterrupted(state) ? "waits" : "ended";
   }
 
   /** A run that has ended needs no checkpoints. */

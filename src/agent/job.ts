@@ -1,7 +1,6 @@
 import type { CurrentConfig } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import type { Outcome } from "../inbox/endings.ts";
-import { getRun } from "../inbox/runs.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
@@ -9,13 +8,15 @@ import type { CapReached } from "../policy/caps.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { grantedTools, offerTo } from "../policy/readiness.ts";
 import type { Skill } from "../skills/skill.ts";
-import { type Lease, LeaseLost, renewLease } from "../store/queue.ts";
+import { type Lease, LeaseLost, releaseLease, runUnder } from "../store/queue.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";
 import { fromJson } from "../store/tables.ts";
+import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
 import { parseRef, type Tool } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
+import type { Situation } from "./proposal.ts";
 
 export interface AgentDeps {
   store: Store;
@@ -79,17 +80,29 @@ export class Draining extends Error {
 
 /** One worker's hold on one run, from claiming it until it waits or ends. */
 export class Job {
+  /** As of its last proposal. */
+  situation: Situation | undefined;
+  readonly #startedAt: number;
+  #skillFiles: string[] | undefined;
+
   constructor(
     readonly deps: AgentDeps,
     readonly lease: Lease,
+    /** As of the last transaction. */
+    public run: RunRow,
     readonly skill: Skill,
     /** Aborts a model call at once, and anything else before its next step. Never a tool call under way. */
     readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.#startedAt = deps.clock.now();
+  }
 
   /** Records what has already happened, as long as this worker still holds the lease. */
   record<T>(work: (tx: Tx, run: RunRow) => Promise<T>): Promise<T> {
-    return underLease(this.deps.store, this.lease, work);
+    return underLease(this.deps.store, this.lease, (tx, run) => {
+      this.run = run;
+      return work(tx, run);
+    });
   }
 
   /** Records a step forward, unless the run has been cancelled in the meantime. */
@@ -98,6 +111,16 @@ export class Job {
       if (run.stopping) throw new RunOver(fromJson(run.stopping));
       return work(tx, run);
     });
+  }
+
+  /** In the transaction that ends the run, which saves a commit. */
+  async release(tx: Tx): Promise<void> {
+    await releaseLease(tx, this.lease, Math.max(0, tx.now - this.#startedAt));
+  }
+
+  get skillFiles(): string[] {
+    this.#skillFiles ??= skillFilesIn(this.deps.catalogue.folderOf(this.skill.id));
+    return this.#skillFiles;
   }
 
   /** The skill's tools as the servers offer them now. */
@@ -123,7 +146,8 @@ export function underLease<T>(
   work: (tx: Tx, run: RunRow) => Promise<T>,
 ): Promise<T> {
   return store.write(async (tx) => {
-    if (!(await renewLease(tx, lease))) throw new LeaseLost();
-    return work(tx, await getRun(tx.db, lease.runId));
+    const run = await runUnder(tx, lease);
+    if (!run) throw new LeaseLost();
+    return work(tx, run);
   });
 }

@@ -24,7 +24,7 @@ export interface Situation {
   /** The runs before it in its thread, oldest first. */
   earlier: { run: RunRow; history: Turn[] }[];
   /** Of its schedule, for a model. */
-  past?: Past;
+  past: Past | undefined;
   /** The owner's. */
   timezone: string;
   locale: Locale;

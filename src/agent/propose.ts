@@ -3,65 +3,80 @@ import { eventsOf } from "../inbox/arrivals.ts";
 import { endRun } from "../inbox/endings.ts";
 import { fingerprintOfRun } from "../inbox/incidents.ts";
 import { historyOf, type NewCall, recordTurn } from "../inbox/ledger.ts";
-import { getRun, runsOfThread } from "../inbox/runs.ts";
+import { pastOf } from "../inbox/past.ts";
+import { runsOfThread } from "../inbox/runs.ts";
+import { addSpending, spendingDay } from "../inbox/spending.ts";
 import { keepWatchedBefore, lastWatched, rememberWatched } from "../inbox/watches.ts";
+import { budgetOf } from "../policy/caps.ts";
 import type { Db } from "../store/store.ts";
-import type { RunRow } from "../store/tables.ts";
+import { type CallRow, fromJson, type RunRow } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
 import { askModel } from "./converse.ts";
-import type { Job } from "./job.ts";
+import { claimFirst } from "./gate.ts";
+import { type Job, RunOver } from "./job.ts";
 import { toNewCall } from "./judge.ts";
 import type { Proposal, Situation } from "./proposal.ts";
 import { nextStep, nextWatchCall } from "./steps.ts";
 import { conduct } from "./worktree/conductor.ts";
 
 /** Records the turn for this step, unless it already has one, or ends the run. */
-export async function propose(job: Job, step: number): Promise<"proposed" | "ended"> {
-  const { store, config } = job.deps;
-  const history = await historyOf(store.db, job.lease.runId);
-  if (step < history.length) return "proposed";
+export async function propose(job: Job, step: number): Promise<{ claimed?: CallRow | undefined } | "ended"> {
+  const history = await historyOf(job.deps.store.db, job.lease.runId, job.situation?.history);
+  if (step < history.length) return {};
   job.signal.throwIfAborted();
   // A run accepted while a server was down has not yet been checked against its tools.
   if (history.length === 0) job.tools();
 
-  const run = await getRun(store.db, job.lease.runId);
-  const { timezone, locale } = findPerson(config(), run.owner) ?? config().admin;
-  const earlier = await earlierInThread(store.db, run);
-  const events = await eventsOf(store.db, earlier[0]?.run ?? run);
-  const { trigger } = earlier[0]?.run ?? run;
-  const { vars = {}, redact } = config().triggers.find(({ name }) => name === trigger) ?? {};
-  const fingerprint = await fingerprintOfRun(store.db, run);
-  const situation: Situation = {
-    run,
-    history,
-    earlier,
-    events,
-    vars,
-    isRedacted: !!redact,
-    fingerprint,
-    timezone,
-    locale,
-  };
+  const situation = { ...(job.situation ?? (await situationOf(job))), run: job.run, history };
+  job.situation = situation;
   const watchCall = nextWatchCall(job, situation);
   const watch = watchCall ? undefined : await watched(job, situation);
   const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));
 
-  await job.proceed(async (tx, run) => {
-    if (turn) {
-      const calls: NewCall[] = [];
-      for (const request of turn.calls)
-        calls.push(await toNewCall(job, { tx, run, step: history.length }, request));
-      await recordTurn(tx, run, history.length, { ...turn, calls });
-    }
+  const recorded = await job.record(async (tx, run) => {
+    // It is spent even if the run has been cancelled meanwhile.
+    if (turn?.tokens)
+      await addSpending(tx, spendingDay(job.deps.config(), tx.now).day, budgetOf(job.skill), {
+        cost: 0,
+        tokens: 0,
+        ...turn,
+      });
+    if (run.stopping) return new RunOver(fromJson(run.stopping));
+    const calls: NewCall[] = [];
+    for (const request of turn?.calls ?? [])
+      calls.push(await toNewCall(job, { tx, run, step: history.length }, request));
+    const rows = turn ? await recordTurn(tx, run, history.length, { ...turn, calls }) : [];
     if (watch && watch.current !== watch.previous) {
       if (history.length === job.skill.watch.length) await keepWatchedBefore(tx, run, watch.previous);
       // A change counts as handled only now: a run that fails leaves it for the next one.
       if (outcome && (outcome.status === "done" || outcome.status === "silent"))
         await rememberWatched(tx, run, watch.current);
     }
-    if (outcome) await endRun(tx, run, outcome);
+    if (!outcome) return { claimed: await claimFirst(job, tx, run, rows) };
+    await endRun(tx, run, outcome);
+    await job.release(tx);
+    return "ended" as const;
   });
-  return outcome ? "ended" : "proposed";
+  if (recorded instanceof RunOver) throw recorded;
+  return recorded;
+}
+
+/** What stays the same while one worker has the run. */
+async function situationOf({
+  deps: { store, config },
+  run,
+  skill,
+}: Job): Promise<Omit<Situation, "run" | "history">> {
+  const { timezone, locale } = findPerson(config(), run.owner) ?? config().admin;
+  const earlier = await earlierInThread(store.db, run);
+  const first = earlier[0]?.run ?? run;
+  const { vars = {}, redact } = config().triggers.find(({ name }) => name === first.trigger) ?? {};
+  return {
+    ...{ earlier, vars, timezone, locale, isRedacted: !!redact },
+    events: await eventsOf(store.db, first),
+    fingerprint: await fingerprintOfRun(store.db, run),
+    past: skill.steps ? undefined : await pastOf(store.db, first),
+  };
 }
 
 async function earlierInThread(db: Db, { id, threadId, seq }: RunRow): Promise<Situation["earlier"]> {

@@ -6,12 +6,11 @@ import { endRun, type Outcome } from "../inbox/endings.ts";
 import { callsOf, latestStep } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { parkAtCap } from "../inbox/parking.ts";
-import { getRun, noteRetry, skillTextOf } from "../inbox/runs.ts";
+import { getRun, noteRetry, skillOfRun } from "../inbox/runs.ts";
 import { spendingDay } from "../inbox/spending.ts";
 import { MINUTE, SECOND, withDeadline } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import { type CapReached, capsFor } from "../policy/caps.ts";
-import { parseSkill } from "../skills/skill.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import { type Lease, LeaseLost, type Pause, releaseLease } from "../store/queue.ts";
 import type { Db, Tx } from "../store/store.ts";
@@ -34,14 +33,15 @@ export async function workShift(
 ): Promise<void> {
   const { store, clock, log } = deps;
   const startedAt = clock.now();
-  const error = await advance(deps, graph, lease, stop).then(
-    () => undefined,
-    (thrown: unknown) => thrown,
-  );
+  let error: unknown;
+  const progress = await advance(deps, graph, lease, stop).catch((thrown: unknown) => {
+    error = thrown;
+  });
+  if (progress === "ended") return graph.forget(lease.runId);
   if (error instanceof LeaseLost) return;
 
   const ended = await underLease(store, lease, async (tx, run) => {
-    const approved = await approvedCalls(tx.db, run.id);
+    const approved = run.endedAt === null ? await approvedCalls(tx.db, run.id) : [];
     const next = run.endedAt === null ? whatNext(run, error, approved.length > 0, tx.now) : undefined;
     const pause = next && (await putDown(tx, run, next, approved, deps.config()));
     await releaseLease(tx, lease, Math.max(0, tx.now - startedAt), pause);
@@ -71,18 +71,23 @@ async function putDown(
   return pause;
 }
 
-async function advance(deps: AgentDeps, graph: Graph, lease: Lease, stop: AbortSignal): Promise<void> {
+async function advance(
+  deps: AgentDeps,
+  graph: Graph,
+  lease: Lease,
+  stop: AbortSignal,
+): Promise<"ended" | "waits"> {
   const run = await getRun(deps.store.db, lease.runId);
-  if (run.stopping) return;
-  const written = parseSkill(run.skill, "SKILL.md", await skillTextOf(deps.store.db, run)).skill;
+  if (run.stopping) return "waits";
+  const written = await skillOfRun(deps.store.db, run);
   // A follow-up answers a person, whether or not anything has changed.
   const watch = run.id === run.threadId ? written.watch : [];
   const skill = { ...written, watch, shadow: run.shadow === 1 };
   const runTime = capsFor(skill, deps.config().limits).runTime * run.allowance;
   const outOfTime = new AtCap({ name: "runTime", reason: phrase("outOfTime", runTime) });
   if (run.activeMs >= runTime) throw outOfTime;
-  await withDeadline(deps.clock, runTime - run.activeMs, outOfTime, (deadline) =>
-    graph.advance(new Job(deps, lease, skill, AbortSignal.any([stop, deadline]))),
+  return withDeadline(deps.clock, runTime - run.activeMs, outOfTime, (deadline) =>
+    graph.advance(new Job(deps, lease, run, skill, AbortSignal.any([stop, deadline]))),
   );
 }
 

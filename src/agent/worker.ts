@@ -58,11 +58,12 @@ export class Worker {
 
   /** Each of these two returns when the next run falls due. */
   async #takeRuns(): Promise<number | undefined> {
-    const { store } = this.deps;
+    const { store, clock } = this.deps;
     while (this.#hasRoom()) {
+      const dueAt = await nextDueAt(store.db);
+      if (dueAt === undefined || dueAt > clock.now()) return dueAt;
       const lease = await store.write(claimRun);
       if (lease) void this.#begin(lease);
-      else return nextDueAt(store.db);
     }
     return undefined;
   }

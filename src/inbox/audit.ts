@@ -1,8 +1,10 @@
 // Who did what, for whom, and by whose leave. Each entry's hash covers the one before, so a change to the past shows.
+import type { Insertable } from "kysely";
 import { sha256 } from "../lib/hash.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { nextNumber } from "../store/numbering.ts";
+import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type AuditRow, type CallRow, fromJson, type RunRow } from "../store/tables.ts";
 
@@ -17,14 +19,13 @@ export const AUDIT_FIELDS = ["seq", "at", "type", "agent", "onBehalfOf", "skill"
 
 type Details = Partial<Omit<AuditRow, "seq" | "at" | "type" | "hash" | "resource">>;
 
+const BLANK = Object.fromEntries(AUDIT_FIELDS.map((field) => [field, null]));
+const lastEntry = prepared((db) => db.selectFrom("audit").select("hash").orderBy("seq", "desc").limit(1));
+const insertEntry = prepared((db, row: Insertable<AuditRow>) => db.insertInto("audit").values(row));
+
 export async function audit(tx: Tx, type: (typeof AUDIT_TYPES)[number], details: Details): Promise<void> {
   const seq = await nextNumber(tx, "audit");
-  const before = await tx.db
-    .selectFrom("audit")
-    .select("hash")
-    .orderBy("seq", "desc")
-    .limit(1)
-    .executeTakeFirst();
+  const [before] = await lastEntry(tx.db, {});
   const [args, editedArgs] = [details.args, details.editedArgs].map(
     (json) => json && tx.secrets.maskJson(json),
   );
@@ -34,10 +35,7 @@ export async function audit(tx: Tx, type: (typeof AUDIT_TYPES)[number], details:
     resource: asRun ? storable(resourceIn(fromJson(asRun))) : null,
     detail: details.detail ? storable(clip(tx.secrets.mask(details.detail), 2000)) : null,
   };
-  await tx.db
-    .insertInto("audit")
-    .values({ ...entry, hash: hashOf(before?.hash ?? "", entry) })
-    .execute();
+  await insertEntry(tx.db, { ...BLANK, ...entry, hash: hashOf(before?.hash ?? "", entry) });
 }
 
 export function aboutRun(run: Pick<RunRow, "id" | "identity" | "owner" | "skill">): Details {

@@ -3,7 +3,6 @@ import type { CurrentConfig } from "../config/config.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { either } from "../lib/text.ts";
 import { approversIn, consult } from "../policy/rules.ts";
-import { parseSkill } from "../skills/skill.ts";
 import { recordEvent } from "../store/events.ts";
 import { wakeRun } from "../store/queue.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -26,7 +25,7 @@ import { cancelRun } from "./endings.ts";
 import { findCall, moveCall } from "./ledger.ts";
 import { liftCap } from "./parking.ts";
 import { recipientsOfAction } from "./recipients.ts";
-import { attend, getRun, skillTextOf } from "./runs.ts";
+import { attend, getRun, skillOfRun } from "./runs.ts";
 import { countAgainst, countApproval } from "./trust.ts";
 
 export const LONGEST_MESSAGE = 10_000;
@@ -152,7 +151,7 @@ async function overreachOf(
 ): Promise<string | undefined> {
   const builtin = findBuiltin(tool);
   if (!builtin || tool === READ_SKILL_FILE.ref) return undefined;
-  const { reach } = parseSkill(run.skill, "SKILL.md", await skillTextOf(db, run)).skill;
+  const { reach } = await skillOfRun(db, run);
   const vetted = await builtin.vet(args, { db, run, reach, config: config(), skillFolder: undefined });
   return "fault" in vetted ? vetted.fault : undefined;
 }

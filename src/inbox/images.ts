@@ -1,4 +1,5 @@
 // The pictures in tools' results. A model sees those of its latest turn, and a run keeps no others.
+import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { canBeShown, type Image, MOST_IMAGES } from "../tools/tool.ts";
 import type { CallKey } from "./ledger.ts";
@@ -13,18 +14,19 @@ export async function keepImages(tx: Tx, { runId, step, position }: CallKey, ima
   await tx.db.insertInto("images").values(rows).execute();
 }
 
-export async function imagesOfTurn(
-  db: Db,
-  turn: { runId: string; step: number } | undefined,
-): Promise<Image[]> {
-  if (!turn) return [];
-  return db
+type TurnKey = { runId: string; step: number };
+
+const imagesIn = prepared((db, { runId, step }: TurnKey) =>
+  db
     .selectFrom("images")
     .select(["mimeType", "base64"])
-    .where("runId", "=", turn.runId)
-    .where("step", "=", turn.step)
+    .where("runId", "=", runId)
+    .where("step", "=", step)
     .orderBy("position")
     .orderBy("place")
-    .limit(MOST_IMAGES)
-    .execute();
+    .limit(MOST_IMAGES),
+);
+
+export async function imagesOfTurn(db: Db, turn: TurnKey | undefined): Promise<Image[]> {
+  return turn ? imagesIn(db, turn) : [];
 }

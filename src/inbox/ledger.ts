@@ -1,9 +1,11 @@
 // Every call is written here before it starts, and moves on only from the state that its writer expects.
+
 import type { Rule } from "../config/rules.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Spent } from "../policy/caps.ts";
 import { recordEvent } from "../store/events.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
+import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type CallRow, type CallState, fromJson, type RunRow, type TurnRow } from "../store/tables.ts";
 import { WORDS } from "../words/phrase.ts";
@@ -31,43 +33,63 @@ export function argsOf(call: CallRow): JsonObject {
   return fromJson(call.editedArgs ?? call.proposedArgs);
 }
 
+const insertTurn = prepared((db, row: TurnRow) => db.insertInto("turns").values(row));
+const insertCall = prepared((db, row: CallRow) => db.insertInto("calls").values(row));
+
+type Span = { runId: string; from: number; to: number };
+const LAST_STEP = 2 ** 31 - 1;
+
+const turnsIn = prepared((db, { runId, from }: Omit<Span, "to">) =>
+  db.selectFrom("turns").selectAll().where("runId", "=", runId).where("step", ">=", from).orderBy("step"),
+);
+const callsIn = prepared((db, { runId, from, to }: Span) =>
+  db
+    .selectFrom("calls")
+    .selectAll()
+    .where("runId", "=", runId)
+    .where((eb) => eb.between("step", from, to))
+    .orderBy("step")
+    .orderBy("position"),
+);
+
 export async function recordTurn(
   tx: Tx,
   run: RunRow,
   step: number,
   { calls, ...turn }: NewTurn,
-): Promise<void> {
+): Promise<CallRow[]> {
   const runId = run.id;
-  await tx.db
-    .insertInto("turns")
-    .values({ tokens: 0, cost: 0, ...turn, runId, step, at: tx.now })
-    .execute();
-  const rows = calls.map((call, position) => ({ ...call, runId, step, position }));
-  if (rows.length > 0) await tx.db.insertInto("calls").values(rows).execute();
+  const { source, text, tokens = 0, cost = 0 } = turn;
+  await insertTurn(tx.db, { runId, step, source, text, tokens, cost, at: tx.now });
+  const rows = calls.map((call, position) => ({ ...NOT_YET, ...call, runId, step, position }));
+  for (const row of rows) await insertCall(tx.db, row);
   for (const call of calls) {
     const entry = { ...aboutRun(run), ...aboutCall(call) };
     if (call.state === "refused") await audit(tx, "refusal", { ...entry, detail: call.result });
     if (call.state === "shadowed") await audit(tx, "call", { ...entry, detail: "Not made: shadow mode." });
   }
   await recordEvent(tx, "turn.recorded", { runId, step });
-  await noteProgress(tx, runId);
+  await noteProgress(tx, run);
+  return rows;
 }
 
-export async function historyOf(db: Db, runId: string): Promise<Turn[]> {
-  const rows = await db.selectFrom("turns").selectAll().where("runId", "=", runId).orderBy("step").execute();
-  const turns = rows.map((row): Turn => ({ ...row, calls: [] }));
-  for (const call of await callsOf(db, runId)) turns[call.step]?.calls.push(call);
+const NOT_YET = {
+  ...{ editedArgs: null, sameKey: null, onceKey: null, preview: null, delegate: null },
+  ...{ decidedBy: null, startedAt: null, endedAt: null },
+};
+
+/** `known` are its first turns, as they were read once all their calls had been settled. */
+export async function historyOf(db: Db, runId: string, known: Turn[] = []): Promise<Turn[]> {
+  const rows = await turnsIn(db, { runId, from: known.length });
+  if (rows.length === 0) return known;
+  const turns = [...known, ...rows.map((row): Turn => ({ ...row, calls: [] }))];
+  for (const call of await callsIn(db, { runId, from: known.length, to: LAST_STEP }))
+    turns[call.step]?.calls.push(call);
   return turns;
 }
 
 export function callsOf(db: Db, runId: string, step?: number): Promise<CallRow[]> {
-  const calls = db
-    .selectFrom("calls")
-    .selectAll()
-    .where("runId", "=", runId)
-    .orderBy("step")
-    .orderBy("position");
-  return (step === undefined ? calls : calls.where("step", "=", step)).execute();
+  return callsIn(db, { runId, from: step ?? 0, to: step ?? LAST_STEP });
 }
 
 export function findCall(db: Db, { runId, step, position }: CallKey): Promise<CallRow | undefined> {
@@ -143,7 +165,7 @@ export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<voi
     : `Allowed without asking: ${WORDS.en.why[riskSource]}.`;
   await audit(tx, "call", { ...aboutRun(run), ...aboutCall(call), detail });
   if (sameKey) await warnOfRepeat(tx, call);
-  await noteProgress(tx, call.runId);
+  await noteProgress(tx, run);
 }
 
 /** The server certainly did nothing, so the call is as it was before its claim, and keeps its approval. */

@@ -2,7 +2,7 @@ import { MINUTE } from "../lib/clock.ts";
 import { sha256 } from "../lib/hash.ts";
 import { DEEPEST_JSON, isTooDeep, type JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
-import type { Skill } from "../skills/skill.ts";
+import { parseSkill, type Skill } from "../skills/skill.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
 import { enqueueMessage, replan, retryMessagesNow } from "../store/outbox.ts";
@@ -152,13 +152,22 @@ export async function runIdBehind(db: Db, id: string): Promise<string> {
   return item?.runId ?? id;
 }
 
-export async function skillTextOf(db: Db, run: RunRow): Promise<string> {
-  const row = await db
+const MOST_PARSED = 100;
+const parsed = new Map<string, Skill>();
+
+/** As it was when the run started. */
+export async function skillOfRun(db: Db, { skill: id, skillHash }: RunRow): Promise<Skill> {
+  const known = parsed.get(id + skillHash);
+  if (known) return known;
+  const { text } = await db
     .selectFrom("skillTexts")
     .select("text")
-    .where("hash", "=", run.skillHash)
+    .where("hash", "=", skillHash)
     .executeTakeFirstOrThrow();
-  return row.text;
+  const { skill } = parseSkill(id, "SKILL.md", text);
+  if (parsed.size === MOST_PARSED) parsed.clear();
+  parsed.set(id + skillHash, skill);
+  return skill;
 }
 
 /** Oldest first. */
@@ -188,13 +197,9 @@ export async function noteRetry(tx: Tx, run: RunRow, cause: Phrase): Promise<boo
   return reason !== run.reason;
 }
 
-export async function noteProgress(tx: Tx, runId: string): Promise<void> {
-  await tx.db
-    .updateTable("runs")
-    .set({ retries: 0, reason: null })
-    .where("id", "=", runId)
-    .where("retries", ">", 0)
-    .execute();
+export async function noteProgress(tx: Tx, { id, retries }: RunRow): Promise<void> {
+  if (retries > 0)
+    await tx.db.updateTable("runs").set({ retries: 0, reason: null }).where("id", "=", id).execute();
 }
 
 export async function attendedUntil(db: Db, runId: string): Promise<number> {

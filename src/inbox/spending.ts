@@ -1,27 +1,47 @@
 // What the models have cost today. A day is the first admin's.
+
 import { DateTime } from "luxon";
 import type { Config } from "../config/config.ts";
 import type { Spent } from "../policy/caps.ts";
+import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
+import type { Tables } from "../store/tables.ts";
 
 export interface SpendingDay {
   day: string;
   endsAt: number;
 }
 
-export function spendingDay({ spendingZone }: Config, now: number): SpendingDay {
-  const today = DateTime.fromMillis(now, { zone: spendingZone });
-  return { day: today.toFormat("yyyy-MM-dd"), endsAt: today.plus({ days: 1 }).startOf("day").toMillis() };
+/** It is asked for twice at each step, and working it out takes longer than the step's queries. */
+let last: (SpendingDay & { zone: string; startsAt: number }) | undefined;
+
+export function spendingDay({ spendingZone: zone }: Config, now: number): SpendingDay {
+  if (last?.zone === zone && last.startsAt <= now && now < last.endsAt) return last;
+  const today = DateTime.fromMillis(now, { zone }).startOf("day");
+  const endsAt = today.plus({ days: 1 }).startOf("day").toMillis();
+  last = { zone, day: today.toFormat("yyyy-MM-dd"), startsAt: today.toMillis(), endsAt };
+  return last;
 }
 
+const budgetsOn = prepared((db, { day }: { day: string }) =>
+  db.selectFrom("spending").select(["budget", "tokens", "cost"]).where("day", "=", day).orderBy("budget"),
+);
+
 export function spendingOn(db: Db, day: string): Promise<(Spent & { budget: string })[]> {
-  return db
-    .selectFrom("spending")
-    .select(["budget", "tokens", "cost"])
-    .where("day", "=", day)
-    .orderBy("budget")
-    .execute();
+  return budgetsOn(db, { day });
 }
+
+const spend = prepared((db, row: Tables["spending"]) =>
+  db
+    .insertInto("spending")
+    .values(row)
+    .onConflict((same) =>
+      same.columns(["day", "budget"]).doUpdateSet((eb) => ({
+        tokens: eb("spending.tokens", "+", row.tokens),
+        cost: eb("spending.cost", "+", row.cost),
+      })),
+    ),
+);
 
 export async function addSpending(
   tx: Tx,
@@ -29,14 +49,5 @@ export async function addSpending(
   budget: string,
   { tokens, cost }: Spent,
 ): Promise<void> {
-  await tx.db
-    .insertInto("spending")
-    .values({ day, budget, tokens, cost })
-    .onConflict((row) =>
-      row.columns(["day", "budget"]).doUpdateSet((eb) => ({
-        tokens: eb("spending.tokens", "+", tokens),
-        cost: eb("spending.cost", "+", cost),
-      })),
-    )
-    .execute();
+  await spend(tx.db, { day, budget, tokens, cost });
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../lib/json.ts";
 import { nextNumber } from "./numbering.ts";
+import { prepared } from "./prepared.ts";
 import type { Db, Tx } from "./store.ts";
 import { type EventRow, fromJson, toJson } from "./tables.ts";
 
@@ -31,6 +32,8 @@ export type EventType =
 
 export type Event = Omit<EventRow, "data"> & { data: JsonObject };
 
+const insertEvent = prepared((db, row: EventRow) => db.insertInto("events").values(row));
+
 /** Appends to the history, in the transaction that makes it true. Returns the event's number. */
 export async function recordEvent(
   tx: Tx,
@@ -38,10 +41,7 @@ export async function recordEvent(
   { runId = null, person = null, ...data }: { runId?: string | null; person?: string | null } & JsonObject,
 ): Promise<number> {
   const seq = await nextNumber(tx, "events");
-  await tx.db
-    .insertInto("events")
-    .values({ seq, at: tx.now, type, runId, person, data: toJson<JsonObject>(data) })
-    .execute();
+  await insertEvent(tx.db, { seq, at: tx.now, type, runId, person, data: toJson<JsonObject>(data) });
   tx.wake("events");
   return seq;
 }

@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { prepared } from "./prepared.ts";
 import type { Tx } from "./store.ts";
 
 // Nothing that reads as something else (0 and o, 1 and l), and no vowels to spell words with.
@@ -16,13 +17,16 @@ export async function newId(tx: Tx, table: keyof typeof PREFIXES): Promise<strin
   }
 }
 
-/** The counter's row stays locked until commit, so numbers become visible in order and without gaps. */
-export async function nextNumber(tx: Tx, name: "events" | "messages" | "audit"): Promise<number> {
-  const { value } = await tx.db
+const increment = prepared((db, { name }: { name: string }) =>
+  db
     .insertInto("counters")
     .values({ name, value: 1 })
     .onConflict((row) => row.column("name").doUpdateSet((eb) => ({ value: eb("counters.value", "+", 1) })))
-    .returning("value")
-    .executeTakeFirstOrThrow();
-  return value;
+    .returning("value"),
+);
+
+/** Numbers become visible in order, and without gaps. */
+export async function nextNumber(tx: Tx, name: "events" | "messages" | "audit"): Promise<number> {
+  const [counter] = await increment(tx.db, { name });
+  return Number(counter?.value);
 }

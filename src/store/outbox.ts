@@ -1,9 +1,9 @@
 // Saying that someone must be told, in the transaction that gives the cause. The courier does the rest.
 import { randomUUID } from "node:crypto";
-import { sql } from "kysely";
+import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
 import { nextNumber } from "./numbering.ts";
 import type { Db, Tx } from "./store.ts";
-import type { MessageKind, MessageRow } from "./tables.ts";
+import type { MessageKind, MessageRow, Tables } from "./tables.ts";
 
 export async function enqueueMessage(
   tx: Tx,
@@ -61,21 +61,28 @@ export async function enqueueAskedFor(
   await retryMessagesNow(tx, person);
 }
 
-function markChanged(tx: Tx) {
-  tx.wake("outbox");
-  return tx.db.updateTable("messages").set((eb) => ({ changes: eb("changes", "+", 1) }));
+async function markChanged(
+  tx: Tx,
+  which: (eb: ExpressionBuilder<Tables, "messages">) => Expression<SqlBool>,
+): Promise<void> {
+  const { numUpdatedRows } = await tx.db
+    .updateTable("messages")
+    .set((eb) => ({ changes: eb("changes", "+", 1) }))
+    .where(which)
+    .executeTakeFirstOrThrow();
+  if (numUpdatedRows > 0n) tx.wake("outbox");
 }
 
 export async function refreshMessage(tx: Tx, id: string): Promise<void> {
-  await markChanged(tx).where("id", "=", id).execute();
+  await markChanged(tx, (eb) => eb("id", "=", id));
 }
 
 export async function refreshMessageAt(tx: Tx, person: string, ref: string): Promise<void> {
-  await markChanged(tx).where("person", "=", person).where("ref", "=", ref).execute();
+  await markChanged(tx, (eb) => eb.and({ person, ref }));
 }
 
 export async function refreshHome(tx: Tx, person: string): Promise<void> {
-  await markChanged(tx).where("person", "=", person).where("kind", "=", "home").execute();
+  await markChanged(tx, (eb) => eb.and({ person, kind: "home" }));
 }
 
 export async function refreshMessageOfRun(
@@ -83,14 +90,13 @@ export async function refreshMessageOfRun(
   runId: string,
   kind: "acknowledgement" | "answer",
 ): Promise<void> {
-  await markChanged(tx).where("runId", "=", runId).where("kind", "=", kind).execute();
+  await markChanged(tx, (eb) => eb.and({ runId, kind }));
 }
 
 /** Everyone's, unless a person is named. */
 export async function refreshCardsOfAction(tx: Tx, actionId: string, person?: string): Promise<void> {
   const showing = tx.db.selectFrom("messageActions").select("messageId").where("actionId", "=", actionId);
-  const cards = markChanged(tx).where("id", "in", showing);
-  await (person === undefined ? cards : cards.where("person", "=", person)).execute();
+  await markChanged(tx, (eb) => eb("id", "in", showing).and(eb.and({ person })));
 }
 
 /** Every card that shows an Action for this call. */
@@ -105,7 +111,7 @@ export async function refreshCardsOfCall(
     .where("runId", "=", call.runId)
     .where("step", "=", call.step)
     .where("actions.position", "=", call.position);
-  await markChanged(tx).where("id", "in", showing).execute();
+  await markChanged(tx, (eb) => eb("id", "in", showing));
 }
 
 /** From now on, the place at `ref` shows this person's pending list. */

@@ -1,6 +1,8 @@
 // The runs table is the queue. A worker may write to a run only while it holds its thread's lease.
 
+import { sql } from "kysely";
 import { SECOND } from "../lib/clock.ts";
+import { prepared } from "./prepared.ts";
 import type { Db, Tx } from "./store.ts";
 import type { RunRow } from "./tables.ts";
 
@@ -27,7 +29,7 @@ export function claimable(db: Db) {
   return db
     .selectFrom("runs")
     .innerJoin("threads", "threads.id", "runs.threadId")
-    .where("status", "=", "queued")
+    .where("status", "=", sql.lit("queued"))
     .where("leasedUntil", "is", null)
     .where(({ not, exists, selectFrom }) =>
       // A follow-up waits for the runs before it, also while they wait for a person.
@@ -43,38 +45,58 @@ export function claimable(db: Db) {
     );
 }
 
-/** Takes the oldest run that is due and whose thread is free, urgent ones first, or else `only`. */
-export async function claimRun(tx: Tx, only?: string): Promise<Lease | undefined> {
-  const run = await claimable(tx.db)
+const firstDue = prepared((db, { now, only }: { now: number; only: string }) =>
+  claimable(db)
     .select(["runs.id as runId", "threadId"])
-    .where("notBefore", "<=", tx.now)
-    .$if(only !== undefined, (query) => query.where("runs.id", "=", only ?? ""))
+    .where("notBefore", "<=", now)
+    .where((eb) => eb(eb.val(only), "in", [sql.lit(""), eb.ref("runs.id")]))
     .orderBy("urgent", "desc")
     .orderBy("seq")
-    .limit(1)
-    .executeTakeFirst();
-  if (!run) return undefined;
-  const thread = await tx.db
+    .limit(1),
+);
+const leaseThread = prepared((db, { id, leasedUntil }: { id: string; leasedUntil: number }) =>
+  db
     .updateTable("threads")
-    .set((eb) => ({ fence: eb("fence", "+", 1), leasedUntil: tx.now + LEASE_MS }))
-    .where("id", "=", run.threadId)
-    .where("leasedUntil", "is", null)
-    .returning("fence")
-    .executeTakeFirst();
-  if (!thread) return undefined;
+    .set((eb) => ({ fence: eb("fence", "+", 1), leasedUntil }))
+    .where("id", "=", id)
+    .returning("fence"),
+);
+
+/** Takes the oldest run that is due and whose thread is free, urgent ones first, or else `only`. */
+export async function claimRun(tx: Tx, only = ""): Promise<Lease | undefined> {
+  const [run] = await firstDue(tx.db, { now: tx.now, only });
+  const [thread] = run ? await leaseThread(tx.db, { id: run.threadId, leasedUntil: tx.now + LEASE_MS }) : [];
+  if (!run || !thread) return undefined;
   await tx.db.updateTable("runs").set({ status: "running", woken: 0 }).where("id", "=", run.runId).execute();
   return { ...run, fence: thread.fence };
 }
 
-export async function nextDueAt(db: Db, after = -1): Promise<number | undefined> {
-  const row = await claimable(db)
+const firstDueAfter = prepared((db, { after }: { after: number }) =>
+  claimable(db)
     .select((eb) => eb.fn.min<number | null>("notBefore").as("at"))
-    .where("notBefore", ">", after)
-    .executeTakeFirst();
-  return row?.at ?? undefined;
+    .where("notBefore", ">", after),
+);
+
+export async function nextDueAt(db: Db, after = -1): Promise<number | undefined> {
+  return (await firstDueAfter(db, { after }))[0]?.at ?? undefined;
 }
 
-/** Extends the lease, and locks the thread for this transaction. False if the lease has been lost. */
+const leasedRun = prepared((db, { runId, fence }: Lease) =>
+  db
+    .selectFrom("runs")
+    .innerJoin("threads", "threads.id", "threadId")
+    .selectAll("runs")
+    .where("runs.id", "=", runId)
+    .where("fence", "=", fence)
+    .where("leasedUntil", "is not", null),
+);
+
+/** Undefined if the lease has been lost. No other transaction can take it while this one is open. */
+export async function runUnder(tx: Tx, lease: Lease): Promise<RunRow | undefined> {
+  return (await leasedRun(tx.db, lease))[0];
+}
+
+/** False if the lease has been lost. */
 export async function renewLease(tx: Tx, lease: Lease): Promise<boolean> {
   const { numUpdatedRows } = await tx.db
     .updateTable("threads")

@@ -5,9 +5,12 @@ import {
   CompiledQuery,
   type DatabaseConnection,
   type Dialect,
+  type LimitNode,
   SqliteDialect,
   SqliteDriver,
+  SqliteQueryCompiler,
   type TransactionSettings,
+  ValueNode,
 } from "kysely";
 import { codeOf } from "../lib/errors.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
@@ -79,7 +82,17 @@ function durable(file: Database.Database): Dialect {
   };
   const dialect = new SqliteDialect({ database });
   dialect.createDriver = () => new WriteLockingDriver({ database });
+  dialect.createQueryCompiler = () => new LiteralLimitCompiler();
   return dialect;
+}
+
+/** SQLite plans a statement afresh each time that its limit is bound. */
+class LiteralLimitCompiler extends SqliteQueryCompiler {
+  protected override visitLimit(node: LimitNode): void {
+    const value = ValueNode.is(node.limit) ? node.limit.value : undefined;
+    if (Number.isSafeInteger(value)) this.append(`limit ${value}`);
+    else super.visitLimit(node);
+  }
 }
 
 /** The CLI writes from another process, and a transaction that reads first would then fail, not wait. */

@@ -17,7 +17,7 @@ import { SHOP_SERVER } from "./bundle-shop.ts";
 export const LOOPBACK_GUARD = `--import=${new URL("loopback-only.mjs", import.meta.url)}`;
 
 /** In memory where the system has such a folder: every commit waits for the disk. */
-const SCRATCH = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
+const SCRATCH = existsSync("/dev/shm") && !process.env.ON_DISK ? "/dev/shm" : tmpdir();
 
 /** A new home, removed when the test ends. */
 export function makeHome(files = {}) {

@@ -14,7 +14,7 @@ import { fromJson, type Json, toJson } from "../../store/tables.ts";
 import { listed, SEARCH_API } from "../../tools/apis/search.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { READ_RESULT } from "../../tools/builtins/read-result.ts";
-import { READ_SKILL_FILE, skillFilesIn } from "../../tools/builtins/read-skill-file.ts";
+import { READ_SKILL_FILE } from "../../tools/builtins/read-skill-file.ts";
 import { SEND_MAIL } from "../../tools/builtins/send-mail.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Job } from "../job.ts";
@@ -37,7 +37,7 @@ export interface Consultation {
 /** A model's window may be smaller than its provider's setting says, and it may have no eyes: then it is sent less. */
 export async function consult(job: Job, model: Model, situation: Situation): Promise<Consultation> {
   const { skill, deps } = job;
-  const skillFiles = skillFilesIn(deps.catalogue.folderOf(skill.id));
+  const skillFiles = job.skillFiles;
   const system = instructions(skill, skillFiles);
   const usual = [...(skillFiles.length > 0 ? [job.tool(READ_SKILL_FILE.ref)] : []), ASK];
   const all = job.tools().filter(({ fixed }) => !fixed);
@@ -47,7 +47,8 @@ export async function consult(job: Job, model: Model, situation: Situation): Pro
   const granted = [...listed(all, calls, () => job.tool(SEARCH_API.ref)), ...usual];
   const fixed = Buffer.byteLength(system + JSON.stringify(granted));
   let room = Math.max(LEAST_ROOM, model.access.contextWindow * SHARE_OF_WINDOW * BYTES_PER_TOKEN - fixed);
-  let images = await imagesOfTurn(deps.store.db, situation.history.at(-1));
+  const last = situation.history.at(-1);
+  let images = await imagesOfTurn(deps.store.db, last);
   const shown = situation.isRedacted ? withoutSenders(situation) : situation;
 
   for (;;) {

@@ -32,11 +32,21 @@ type Part =
   | { from: "person" | "model"; text: string; calls?: { id: string; name: string; args: object }[] }
   | { from: "tool"; text: string; id: string; name: string };
 
+/** Parts that are shown or left out together. */
+interface Form {
+  bytes: number;
+  isAbridged: boolean;
+  messages(): BaseMessage[];
+}
+
 interface Passage {
-  whole: Part[];
-  folded: Part[];
+  whole: Form;
+  folded: Form;
   lines: { text: string; isVital: boolean }[];
 }
+
+/** A settled turn reads the same at every later step. Without this a run's time would grow with the square of its length. */
+const known = new WeakMap<Turn, { largest: number; passage: Passage }>();
 
 export interface Transcript {
   messages: BaseMessage[];
@@ -62,28 +72,39 @@ export function transcript(
     );
     return [
       ...(place > 0 ? [spoken("person", followUp(each.run, largest), !isOver)] : []),
-      ...turns.map((turn) => passageOf(turn, place, largest)),
+      ...turns.map((turn) => rememberedPassage(turn, place, largest)),
       ...(isOver ? [spoken("model", lastWords(each.run, largest), false)] : []),
     ];
   });
 
-  const sizes = passages.map(({ whole, folded }) => ({ whole: sizeOf(whole), folded: sizeOf(folded) }));
+  const sizes = passages.map(({ whole, folded }) => ({ whole: whole.bytes, folded: folded.bytes }));
   const listRoom = room / 8;
   const { listed, folded } = compact(sizes, room - listRoom - Buffer.byteLength(start));
   const list = fitLines(
     passages.slice(0, listed).flatMap(({ lines }) => lines),
     listRoom,
   );
-  const parts: Part[] = [
-    { from: "person", text: listed > 0 ? `${start}\n\n${listOfEarlier(list)}` : start },
+  const forms = [
+    formOf([{ from: "person", text: listed > 0 ? `${start}\n\n${listOfEarlier(list)}` : start }]),
     ...passages
       .slice(listed)
-      .flatMap((passage, index) => (listed + index < folded ? passage.folded : passage.whole)),
+      .map((passage, index) => (listed + index < folded ? passage.folded : passage.whole)),
   ];
   return {
-    messages: [new SystemMessage(instructions), ...parts.map(toMessage), ...shownImages(images)],
-    isAbridged: parts.some(({ text }) => text.includes("read_result")),
+    messages: [
+      new SystemMessage(instructions),
+      ...forms.flatMap((form) => form.messages()),
+      ...shownImages(images),
+    ],
+    isAbridged: forms.some((form) => form.isAbridged),
   };
+}
+
+function rememberedPassage(turn: Turn, place: number, largest: number): Passage {
+  const before = known.get(turn);
+  const passage = before?.largest === largest ? before.passage : passageOf(turn, place, largest);
+  if (passage !== before?.passage) known.set(turn, { largest, passage });
+  return passage;
 }
 
 function watchOf({ run, history }: { run: RunRow; history: Turn[] }): Situation["watch"] {
@@ -95,8 +116,8 @@ function watchOf({ run, history }: { run: RunRow; history: Turn[] }): Situation[
 function spoken(from: "person" | "model", text: string, isCurrent: boolean): Passage {
   const line = `- ${from === "model" ? "You wrote: " : ""}${isCurrent ? text : clip(oneLine(text), 400)}`;
   return {
-    whole: [{ from, text }],
-    folded: [{ from, text: isCurrent ? text : clip(text, 2000) }],
+    whole: formOf([{ from, text }]),
+    folded: formOf([{ from, text: isCurrent ? text : clip(text, 2000) }]),
     lines: [{ text: line, isVital: from === "person" }],
   };
 }
@@ -108,7 +129,7 @@ function passageOf({ text, calls }: Turn, place: number, largest: number): Passa
       { from: "model", text },
       { from: "person", text: CHOOSE },
     ];
-    return { whole: parts, folded: parts, lines: [] };
+    return { whole: formOf(parts), folded: formOf(parts), lines: [] };
   }
   const named = (call: CallRow) => ({ id: idOf(call, place), name: nameOf(call) });
   const partsWith = (room: number, shorten: (value: string) => string): Part[] => [
@@ -123,8 +144,8 @@ function passageOf({ text, calls }: Turn, place: number, largest: number): Passa
     ...calls.map((call): Part => ({ from: "tool", ...named(call), text: resultOf(call, room) })),
   ];
   return {
-    whole: partsWith(largest / Math.max(1, calls.length / 2), (value) => value),
-    folded: partsWith(0, (value) => clip(value, 500)),
+    whole: formOf(partsWith(largest / Math.max(1, calls.length / 2), (value) => value)),
+    folded: formOf(partsWith(0, (value) => clip(value, 500))),
     lines: calls.map((call) => ({
       text: lineFor(call),
       isVital: call.effect === 1 || call.decidedBy !== null,
@@ -147,8 +168,13 @@ function fitLines(lines: Passage["lines"], room: number): string[] {
     : texts;
 }
 
-function sizeOf(parts: Part[]): number {
-  return Buffer.byteLength(JSON.stringify(parts));
+function formOf(parts: Part[]): Form {
+  let messages: BaseMessage[] | undefined;
+  return {
+    bytes: Buffer.byteLength(JSON.stringify(parts)),
+    isAbridged: parts.some(({ text }) => text.includes("read_result")),
+    messages: () => (messages ??= parts.map(toMessage)),
+  };
 }
 
 function toMessage(part: Part): BaseMessage {

@@ -23,7 +23,7 @@ async function heapAfter(runs) {
 const MEASURES = {
   async short() {
     await timed(25);
-    return { runsPerSecond: 80_000 / (await timed(80)) };
+    return { runsPerSecond: 80_000 / (await timed(80)), eightAtOnce: 80_000 / (await timed(10, 8)) };
   },
   async long() {
     script.calls = 200;

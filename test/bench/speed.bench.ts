@@ -1,0 +1,85 @@
+// The figures in docs/speed.md that compare Intray with something else.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { percentile } from "../../src/lib/collections.ts";
+import { makeHome } from "../support/home.ts";
+import { MAIN } from "../support/process.ts";
+
+const MEASURE = fileURLToPath(new URL("speed/measure.mjs", import.meta.url));
+const SIDES = ["intray", "baseline", "delta"];
+const median = (rows, name) =>
+  Number(
+    percentile(
+      rows.map((row) => row[name]),
+      0.5,
+    ).toFixed(1),
+  );
+
+async function measure(side, what) {
+  const { stdout } = await promisify(execFile)(process.execPath, ["--expose-gc", MEASURE, side, what]);
+  return JSON.parse(stdout.trim().split("\n").at(-1));
+}
+
+test("beside LangChain's createAgent, in five interleaved rounds", async () => {
+  const samples = [];
+  for (let round = 0; round < 5; round++)
+    for (const side of SIDES)
+      samples.push({ side, ...(await measure(side, "short")), ...(await measure(side, "long")) });
+  const rows = SIDES.map((side) => {
+    const own = samples.filter((sample) => sample.side === side);
+    const figures = ["runsPerSecond", "eightAtOnce", "msPerStep", "bytes"].map((name) => [
+      name,
+      median(own, name),
+    ]);
+    return { side, ...Object.fromEntries(figures) };
+  });
+  console.table(rows);
+  expect(rows[0].bytes).toBeLessThan(Math.min(rows[1].bytes / 80, rows[2].bytes));
+});
+
+test("the heap after 2,000, 10,000 and 20,000 runs, and then with 200 and 2,200 that wait", async () => {
+  const { ended, waiting } = await measure("intray", "memory");
+  console.log({ ended, waiting });
+  expect(waiting[1]).toBeLessThan(ended[0] * 1.2);
+});
+
+// biome-ignore format: a list
+const LIBRARIES = ["@hono/node-server", "@langchain/core/messages", "@langchain/langgraph/web", "@langchain/langgraph-checkpoint-sqlite",
+  "@modelcontextprotocol/sdk/client/index.js", "ajv", "better-sqlite3", "commander", "croner", "dotenv", "hono", "jsonc-parser",
+  "kysely", "liquidjs", "luxon", "marked", "pino", "prom-client", "yaml", "zod"];
+
+async function startAndIdle(args) {
+  const began = performance.now();
+  const child = spawn(process.execPath, args, { env: {} });
+  await once(child.stdout, "data");
+  const startMs = performance.now() - began;
+  await sleep(12_000);
+  const rssMb = readFileSync(`/proc/${child.pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1] / 1024;
+  child.kill("SIGKILL");
+  await once(child, "exit");
+  return { startMs, rssMb };
+}
+
+test("the start, and the memory after 12 idle seconds, beside a process that only imports the same libraries", async () => {
+  const home = makeHome({ ".mcp.json": { mcpServers: { files: { command: "none", disabled: true } } } });
+  const imports = `${LIBRARIES.map((name) => `import "${name}";`).join("")} console.log(); setInterval(() => {}, 1e6);`;
+  const sides = {
+    intray: [MAIN, "serve", "--home", home.root, "--listen", "0"],
+    imports: ["--input-type=module", "-e", imports],
+  };
+  const samples = { intray: [], imports: [] };
+  for (let round = 0; round < 5; round++)
+    for (const [side, args] of Object.entries(sides)) samples[side].push(await startAndIdle(args));
+  const rows = Object.entries(samples).map(([side, own]) => ({
+    side,
+    startMs: median(own, "startMs"),
+    rssMb: median(own, "rssMb"),
+  }));
+  console.table(rows);
+  expect(rows[0].rssMb).toBeGreaterThan(0);
+});
