@@ -18,6 +18,7 @@ import { approversIn, consult } from "../policy/rules.ts";
 import { refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type ActionRow, fromJson, type PersonRow, type RunRow } from "../store/tables.ts";
+import { RECALL } from "../tools/memory/recall.ts";
 import { phrase } from "../words/phrase.ts";
 import { clocksOf } from "./clocks.ts";
 
@@ -32,7 +33,7 @@ export async function route(tx: Tx, config: Config): Promise<void> {
     const urgentOnly = willReturn(directory, id);
     const substitute = substituteFor(directory, id);
     if (isChannel(id)) await leaveToOwners(tx, id, urgentOnly);
-    else if (substitute) await passOn(tx, id, substitute, urgentOnly);
+    else if (substitute) await passOn(tx, id, substitute, config.admin.id, urgentOnly);
   }
 }
 
@@ -122,7 +123,7 @@ async function leaveToOwners(tx: Tx, channel: string, urgentOnly: boolean): Prom
   await (urgentOnly ? letters.where("urgent", "=", 1) : letters).execute();
 }
 
-async function passOn(tx: Tx, from: string, to: string, urgentOnly: boolean): Promise<void> {
+async function passOn(tx: Tx, from: string, to: string, admin: string, urgentOnly: boolean): Promise<void> {
   const urgency: (0 | 1)[] = urgentOnly ? [1] : [0, 1];
   await tx.db
     .updateTable("notices")
@@ -131,9 +132,11 @@ async function passOn(tx: Tx, from: string, to: string, urgentOnly: boolean): Pr
     .where("person", "=", from)
     .where("urgent", "in", urgency)
     .execute();
-  const { numUpdatedRows } = await tx.db
+  const recalls = sql<boolean>`exists (select 1 from calls where calls."runId" = letters."runId" and tool = ${RECALL.ref})`;
+  const passed = await tx.db
     .updateTable("letters")
-    .set({ person: to, digestId: null })
+    // One that draws on notes may hold what only its owner, or an admin, may read.
+    .set({ person: sql`case when ${recalls} then ${admin} else ${to} end`, digestId: null })
     .where("person", "=", from)
     .where("readAt", "is", null)
     .where("channel", "is", null)
@@ -142,10 +145,13 @@ async function passOn(tx: Tx, from: string, to: string, urgentOnly: boolean): Pr
         ? eb("urgent", "=", 1).and("digestId", "is", null)
         : eb("urgent", "=", 0).or("digestId", "is", null),
     )
-    .executeTakeFirstOrThrow();
-  if (numUpdatedRows === 0n) return;
-  await refreshHome(tx, to);
-  if (!urgentOnly) await noteHandedOver(tx, from, to);
+    .where((eb) => eb("person", "!=", admin).or(eb.not(recalls)))
+    .returning("person")
+    .execute();
+  for (const person of new Set(passed.map((letter) => letter.person))) {
+    await refreshHome(tx, person);
+    if (!urgentOnly) await noteHandedOver(tx, from, person);
+  }
 }
 
 function noteHandedOver(tx: Tx, from: string, to: string): Promise<void> {

@@ -140,7 +140,7 @@ async function expire(tx: Tx): Promise<void> {
     if (action.status !== "waiting" || together.some(({ expireAt }) => (expireAt ?? Infinity) > tx.now))
       continue;
     // Intray was down, or the clock has jumped. Either way its people have not had their time.
-    if (together.every(({ expireAt }) => (expireAt ?? 0) < tx.now - LATEST_EXPIRY_MS)) {
+    if (await isLongOverdue(tx, action.runId)) {
       for (const each of together) await startClocksAgain(tx, each.id);
       continue;
     }
@@ -152,6 +152,16 @@ async function expire(tx: Tx): Promise<void> {
     }
     await cancelRun(tx, run, phrase("nobodyDecided", action.tool), "expired");
   }
+}
+
+/** One that was kept open by another of its run falls due only when that one closes. */
+async function isLongOverdue({ db, now }: Tx, runId: string): Promise<boolean> {
+  const all = await db
+    .selectFrom("actions")
+    .select(["expireAt", "closedAt"])
+    .where("runId", "=", runId)
+    .execute();
+  return all.every(({ expireAt, closedAt }) => (expireAt ?? closedAt ?? 0) < now - LATEST_EXPIRY_MS);
 }
 
 async function startClocksAgain(tx: Tx, id: string): Promise<void> {

@@ -54,6 +54,8 @@ export function apiSecrets(settings: ApiSettings): (string | undefined)[] {
   const values = [...Object.entries(headersOf(settings)), ...Object.entries(settings.query)]
     .filter(([name]) => !/^(accept.*|content-type|user-agent|format|.*version)$/i.test(name))
     .map(([, value]) => value.replace(/^[a-z-]+ +/i, ""));
-  const { basic } = settings;
-  return [...values, basic?.password || basic?.user];
+  const parts = values.flatMap((value) => value.match(/(?<==)[^\s";,=]{12,}|(?<==")[^"]{12,}/g) ?? []);
+  // Some APIs take their key as the user, with any password.
+  const { user = "", password = "" } = settings.basic ?? {};
+  return [...values, ...parts, password, password.length < 6 ? user : undefined];
 }

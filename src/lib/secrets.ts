@@ -11,7 +11,12 @@ export class Secrets {
 
   add(value: string | undefined): void {
     if (!value || value.length < SHORTEST_SECRET) return;
-    const forms = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)];
+    const forms = [
+      value,
+      JSON.stringify(value).slice(1, -1),
+      encodeURIComponent(value),
+      value.replaceAll("/", "\\/"),
+    ];
     // Longest first, so that a secret which contains another is masked whole.
     this.#forms = [...new Set([...this.#forms, ...forms])].sort((a, b) => b.length - a.length);
   }

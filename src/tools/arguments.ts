@@ -4,6 +4,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { DEEPEST_JSON, isObject, isTooDeep, type JsonObject } from "../lib/json.ts";
 import { type Phrase, phrase, withGuess } from "../words/phrase.ts";
+import { patientPatterns } from "./patterns.ts";
 
 /** By top-level argument; a fault of the whole is under the empty name. Empty when the arguments fit. */
 export type Faults = Record<string, Phrase>;
@@ -13,7 +14,12 @@ export function argumentFaults(schema: JsonObject, args: JsonObject): Faults {
   const validate = validatorFor(schema);
   if (!validate || validate(args)) return {};
   // Reversed, so that an argument's first fault is the one that stays.
-  return Object.fromEntries((validate.errors ?? []).map(explain).reverse());
+  return Object.fromEntries(
+    (validate.errors ?? [])
+      .toSorted((a, b) => vagueness(a) - vagueness(b))
+      .map(explain)
+      .reverse(),
+  );
 }
 
 /** Many tools ignore an argument that they do not know, so a misspelt name would approve the call unchanged. */
@@ -68,6 +74,7 @@ function compile({ $schema, $async, ...schema }: JsonObject): ValidateFunction |
       validateSchema: false,
       meta: false,
       verbose: true,
+      code: { regExp: patientPatterns },
     });
     try {
       return formats.default(ajv).compile(schema);
@@ -76,6 +83,12 @@ function compile({ $schema, $async, ...schema }: JsonObject): ValidateFunction |
     }
   }
   return undefined;
+}
+
+/** That a value lacks what one of its choices requires says little: another may have been meant. */
+function vagueness({ keyword, schemaPath }: ErrorObject): number {
+  if (keyword === "anyOf" || keyword === "oneOf") return 2;
+  return keyword === "required" && /\/(any|one)Of\//.test(schemaPath) ? 1 : 0;
 }
 
 function explain(error: ErrorObject): [name: string, fault: Phrase] {

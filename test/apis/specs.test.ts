@@ -41,6 +41,7 @@ test.each([
   [{ in: "query" }, { R: 1, G: 2 }, "/a?R=1&G=2"],
   [{ in: "query", style: "pipeDelimited" }, [1, 2], "/a?c=1%7C2"],
   [{ in: "query", style: "deepObject" }, { R: 1 }, "/a?c%5BR%5D=1"],
+  [{ in: "query", style: "deepObject" }, ["a"], "/a?c%5B0%5D=a"],
   [{ in: "query", content: { "application/json": {} } }, { R: 1 }, "/a?c=%7B%22R%22%3A1%7D"],
   [{ in: "path" }, "x/y?z#", "/a/x%2Fy%3Fz%23/z"],
   [{ in: "path", style: "label", explode: true }, [1, 2], "/a/.1.2/z"],
@@ -87,6 +88,31 @@ test("no value leaves its place in the path, the query or a header, or replaces 
   expect(sent).toBeGreaterThan(20);
 });
 
+test("odd names, choices and patterns are checked as their spec means", async () => {
+  const text = { type: "string" };
+  const schema = {
+    properties: {
+      amount: { type: "integer" },
+      words: { ...text, pattern: "^([a-z]+\\s?)*$" },
+      code: { ...text, pattern: "^\\d\\-\\d$" },
+    },
+    oneOf: ["card", "iban"].map((name) => ({ required: [name], properties: { [name]: text } })),
+  };
+  const parameters = [{ name: "filter[v]", in: "query", schema: { ...text, enum: [1, 2] } }];
+  const { call, server } = await withSpec({
+    "/a": {
+      post: { operationId: "op", parameters, requestBody: { content: { "application/json": { schema } } } },
+    },
+  });
+  const faults = { amount: "ten", typo: 1, words: `${"word ".repeat(40)}!`, code: "nonsense" };
+  for (const [name, value] of Object.entries(faults))
+    expect((await call("op", { body: { iban: "x", [name]: value } })).text).toContain(
+      `Nothing was sent. body: At ${name}:`,
+    );
+  await call("op", { filter_v: "1", body: { iban: "x", code: "1-2" } });
+  expect(server.requests).toMatchObject([{ url: "/v1/a?filter%5Bv%5D=1" }]);
+});
+
 test("Swagger's forms, files and lists go as it says, from YAML as from JSON", async () => {
   const server = await startApi();
   const { call } = await openApi(example("2.0/yaml/petstore.yaml"), server, {
@@ -114,7 +140,12 @@ test("a spec may be in several files, or saved by Windows; one that cannot be re
   const home = makeHome({
     ...{ "bom.json": `\ufeff${petstore}`, "wide.json": Buffer.from(`\ufeff${petstore}`, "utf16le") },
     ...{ "split.yaml": pointing("parts/a.yaml"), "parts/a.yaml": { get: {} } },
-    ...{ "remote.yaml": pointing(`${server.url}/a.yaml`), "other.yaml": { name: "x" }, "broken.json": "{" },
+    ...{
+      "remote.yaml": pointing(`${server.url}/a.yaml`),
+      "nosy.yaml": pointing(".mcp.json"),
+      "other.yaml": { name: "x" },
+      "broken.json": "{",
+    },
   });
   const open = async (name) => {
     const { tools, problems } = await openApi(join(home.root, name), server);
@@ -122,7 +153,7 @@ test("a spec may be in several files, or saved by Windows; one that cannot be re
   };
   expect([await open("bom.json"), await open("split.yaml")]).toEqual(["api:x:updatePet", "api:x:get_a"]);
   expect(await open("wide.json")).toContain("Save it as UTF-8");
-  expect(await open("remote.yaml")).toContain("a.yaml");
+  for (const name of ["remote.yaml", "nosy.yaml"]) expect(await open(name)).toContain("may refer only to");
   expect(await open("other.yaml")).toContain("does not say");
   expect(await open("broken.json")).toContain("cannot be read");
   expect(await open("gone.json")).toContain("does not exist");

@@ -55,6 +55,11 @@ describe("a note", () => {
   });
 
   test.each([
+    "---\nreaders [ops]\n---\n",
+    "---\nmeta:\n  - readers: [ops]\n---\n",
+    "---\n\u3000readers: [ops]\n---\n",
+    "<!-- readers: [ops] -->\n",
+    "**Readers:** ops\n",
     "---\nreader: [ops]\n---\n",
     "---\nReaders: ops\n---\n",
     "---\nraeders: [ops]\n---\n",
@@ -82,6 +87,7 @@ describe("a note", () => {
     const home = homeWith({
       "a.md": `---\nowner: ops\nreaders:\n---\n${REFUNDS}`,
       "b.md": `---\nreaders: lead, opz\nreview: soon\n---\n${REFUNDS}`,
+      "code.md": "Readers of CSV:\n\n    reader = csv.reader(f)\n",
     });
     expect([filesIn(await ask(home, "refund")), filesIn(await ask(home, "refund", "ops"))]).toEqual([
       ["b.md"],
@@ -111,6 +117,7 @@ describe("a note", () => {
       "missing gone.md",
       "missing Lost",
     ]);
+    expect((await ask(home, "parking permit limit for visitors in the garage")).confidence).toBe("none");
     expect((await ask(home, "round")).gaps).toHaveLength(2);
   });
 });
@@ -143,6 +150,22 @@ test("a letter lists the sources and gaps that its run met, and a channel's run 
   expect(filesIn(JSON.parse(intray.model.results[0]))).toEqual(["refunds.md"]);
 });
 
+test("a letter that draws on notes is passed on to an admin, and to no other stand-in", async () => {
+  const people = { lead: { admin: true }, ops: { slack: "U_OPS", escalateTo: "help" }, help: {} };
+  const intray = await startIntray({ skills: SKILLS, config: { people } });
+  for (const script of [[call("recall", { question: "layoffs" }), say("In March.")], [say("Plain.")]]) {
+    intray.model.script(...script);
+    await intray.run("support", "", "ops");
+  }
+  intray.stored("update people set absence = 'gone' where id = 'ops'");
+  await intray.run("support");
+  expect(intray.stored("select person from letters order by seq").map(({ person }) => person)).toEqual([
+    "lead",
+    "help",
+    "lead",
+  ]);
+});
+
 test("what a run remembers names it, leaves it silent, is its owner's, and cannot retire what a person wrote", async () => {
   const intray = await startIntray({ skills: { ...SKILLS, trial: { ...SKILLS.support, shadow: true } } });
   const { model, home } = intray;
@@ -171,8 +194,7 @@ test("what a run remembers names it, leaves it silent, is its owner's, and canno
     run: second.id,
     review: "2026-08-30",
   });
-  expect(gaps.map(({ kind }) => kind).sort()).toEqual(["conflict", "superseded"]);
-  expect(gaps).toContainEqual(expect.objectContaining({ file: fileOf(first), other: fileOf(second) }));
+  expect([gaps.map(({ kind }) => kind), passages.length]).toEqual([["conflict"], 2]);
   // A run may have noted what anybody told it.
   expect(
     intray.stored(

@@ -15,8 +15,9 @@ import { toRequest, wireFault } from "./wire.ts";
 
 interface Api {
   settings: ApiSettings;
-  /** Changes with the settings, and with the spec's file. */
+  /** Changes with the settings, and with the spec's files. */
   stamp: string;
+  files: string[];
   operations: Map<string, Operation>;
   offer: Offer;
   problems: Problem[];
@@ -40,10 +41,10 @@ export class Apis {
   async use(wanted: Record<string, ApiSettings>): Promise<Problem[]> {
     const apis = new Map<string, Api>();
     for (const [name, settings] of Object.entries(wanted)) {
-      const stamp = JSON.stringify([settings, changedAt(settings.spec)]);
       const known = this.#apis.get(`api:${name}`);
-      const isCurrent = known?.stamp === stamp && known.problems.length === 0;
-      apis.set(`api:${name}`, isCurrent ? known : { settings, stamp, ...(await load(name, settings)) });
+      const isCurrent = known?.problems.length === 0 && known.stamp === stampOf(settings, known.files);
+      const loaded = isCurrent ? known : await load(name, settings);
+      apis.set(`api:${name}`, { ...loaded, settings, stamp: stampOf(settings, loaded.files) });
     }
     this.#apis = apis;
     return this.problems;
@@ -87,6 +88,10 @@ export class Apis {
   }
 }
 
+function stampOf(settings: ApiSettings, files: string[]): string {
+  return JSON.stringify([settings, files.map(changedAt)]);
+}
+
 function changedAt(path: string): number | undefined {
   try {
     return statSync(path).ctimeMs;
@@ -95,13 +100,12 @@ function changedAt(path: string): number | undefined {
   }
 }
 
-async function load(
-  name: string,
-  settings: ApiSettings,
-): Promise<Pick<Api, "operations" | "offer" | "problems">> {
+async function load(name: string, settings: ApiSettings): Promise<Omit<Api, "settings" | "stamp">> {
   try {
-    const operations = operationsOf(name, await readDocument(settings.spec), settings);
+    const { document, files } = await readDocument(settings.spec);
+    const operations = operationsOf(name, document, settings);
     return {
+      files,
       operations: new Map(operations.map((operation) => [operation.tool.ref, operation])),
       offer: { tools: operations.map(({ tool }) => tool), reservedFor: settings.identity },
       problems: [],
@@ -109,6 +113,7 @@ async function load(
   } catch (error) {
     const problems = problemsOf(error);
     return {
+      files: [],
       operations: new Map(),
       offer: { reason: problems.map(formatProblem).join(" "), transient: false },
       problems,

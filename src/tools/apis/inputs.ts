@@ -17,6 +17,8 @@ export interface Parameter {
 export interface Body {
   type: string;
   required: boolean;
+  /** Of a form's fields, where they are not the usual. */
+  styles: Record<string, Pick<Parameter, "style" | "explode">>;
   schema: JsonObject;
 }
 
@@ -84,8 +86,17 @@ function preferred(types: string[]): string | undefined {
 function bodyIn({ content, required }: JsonObject, schemas: SchemaReader): Body | undefined {
   const type = isObject(content) ? preferred(Object.keys(content)) : undefined;
   if (!type) return undefined;
-  const schema = schemas.read(Object(Object(content)[type]).schema);
-  return { type: type.includes("*") ? "application/json" : type, required: required === true, schema };
+  const media = Object(Object(content)[type]);
+  const sentAs = type.includes("*") ? "application/json" : type;
+  const styles = entriesIn(media.encoding).map(([name, encoding]) => {
+    const { style = "form", explode = style === "form" } = Object(encoding);
+    return [name, { style, explode }];
+  });
+  const isWrittenOut = !JSON_TYPE.test(sentAs) && !/urlencoded|^multipart\//.test(sentAs);
+  const schema = isWrittenOut
+    ? { type: "string", description: `The whole body, as ${sentAs}` }
+    : schemas.read(media.schema);
+  return { type: sentAs, required: required === true, schema, styles: Object.fromEntries(styles) };
 }
 
 function bodyInSwagger(all: Written[], consumes: string[], schemas: SchemaReader): Body | undefined {
@@ -101,6 +112,12 @@ function bodyInSwagger(all: Written[], consumes: string[], schemas: SchemaReader
   return {
     type: consumes.includes("multipart/form-data") && !consumes.includes(FORM) ? "multipart/form-data" : FORM,
     required: required.length > 0,
+    styles: Object.fromEntries(
+      fields.map(({ name, collectionFormat: format }) => [
+        name,
+        { style: STYLES_OF_SWAGGER[String(format)] ?? "form", explode: format === "multi" },
+      ]),
+    ),
     schema: schemas.read({ type: "object", properties, required }),
   };
 }

@@ -41,7 +41,12 @@ export function operationsOf(name: string, document: JsonObject, settings: ApiSe
         ? id
         : unused(`${method} ${path}`.replace(/\W+$/, "").replace(/[^\p{L}\p{N}]+/gu, "_"), taken);
     const inputs = inputsOf(document, item, operation, new SchemaReader(document));
-    const { schema, ...layout } = argumentsFor(path, inputs, settings);
+    const hasNoBody = method === "get" || method === "head";
+    const { schema, ...layout } = argumentsFor(
+      path,
+      hasNoBody ? { ...inputs, body: undefined } : inputs,
+      settings,
+    );
     const route = `${method.toUpperCase()} ${path}`;
     const about = [operation.summary, operation.description]
       .filter((text) => typeof text === "string")
@@ -58,10 +63,24 @@ export function operationsOf(name: string, document: JsonObject, settings: ApiSe
         destructiveHint: method === "delete",
         openWorldHint: true,
       },
-      unusable: isRetired ? `${route} is deprecated.` : undefined,
+      unusable: isRetired
+        ? `${route} is deprecated.`
+        : hasNoBody && inputs.body?.required
+          ? `${route} needs a body, which Intray cannot send with it.`
+          : undefined,
     };
     return { tool, method: method.toUpperCase(), path, ...layout };
   });
+}
+
+/** Anthropic refuses a whole request for one argument such as `filter[status]` or `$top`. */
+function legal(name: string): string {
+  return /^[\w.-]{1,60}$/.test(name)
+    ? name
+    : name
+        .replace(/[^\w.-]+/g, "_")
+        .replace(/^_|_$/g, "")
+        .slice(0, 60) || "value";
 }
 
 function unused(wanted: string, taken: Set<string>): string {
@@ -79,7 +98,9 @@ function argumentsFor(
   const isTheOperators = ({ name, place }: Parameter): boolean =>
     place === "header"
       ? [...NOT_THE_CALLERS, ...Object.keys(headersOf(settings))].includes(name.toLowerCase())
-      : place === "query" && Object.hasOwn(settings.query, name);
+      : place === "cookie"
+        ? `; ${headersOf(settings).cookie}`.replace(/; */g, ";").includes(`;${name}=`)
+        : Object.hasOwn(settings.query, name);
   const inPath = [...new Set(path.match(/(?<=\{)[^{}]+(?=\})/g))].map(
     (name): Parameter =>
       declared.find((each) => each.place === "path" && each.name === name) ?? {
@@ -96,7 +117,7 @@ function argumentsFor(
   const names = new Set<string>();
   const parameters = new Map(
     [...inPath, ...declared.filter((each) => each.place !== "path" && !isTheOperators(each))].map((each) => [
-      unused(names.has(each.name) ? `${each.place}_${each.name}` : each.name, names),
+      unused(names.has(legal(each.name)) ? legal(`${each.place}_${each.name}`) : legal(each.name), names),
       each,
     ]),
   );
@@ -115,13 +136,16 @@ function argumentsFor(
 }
 
 /** A field of its own on the edit form, and a plain name in a rule, unless that would change what the body means. */
-function fieldsOf({ schema }: Body, taken: Set<string>) {
+function fieldsOf({ schema, required: isRequired }: Body, taken: Set<string>) {
   const required = listIn(schema.required);
   const fields = entriesIn(schema.properties).map(([name, field]) => ({
     name,
     schema: field,
-    required: required.includes(name),
+    required: isRequired && required.includes(name),
   }));
-  const isPlain = schema.additionalProperties === false && !fields.some(({ name }) => taken.has(name));
+  const isPlain =
+    schema.additionalProperties === false &&
+    !schema.anyOf &&
+    !fields.some(({ name }) => taken.has(name) || legal(name) !== name);
   return isPlain ? fields : undefined;
 }

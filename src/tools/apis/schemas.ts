@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { clip, oneLine } from "../../lib/text.ts";
+import { compilePattern } from "../patterns.ts";
 import { entriesIn, follow, listIn } from "./document.ts";
 
 /** For one operation. Past either, and where a schema holds itself, any value passes. */
@@ -29,7 +30,7 @@ const keywords = z.object({
 
 function isPattern(pattern: string): boolean {
   try {
-    return new RegExp(pattern, "u") instanceof RegExp;
+    return compilePattern(pattern) instanceof RegExp;
   } catch {
     return false;
   }
@@ -56,28 +57,36 @@ export class SchemaReader {
       (name) => typeof name === "string" && !isReadOnly(name),
     );
     const { additionalProperties: others } = schema;
-    const isComplete = isClosed && fields.length > 0 && choices.length === 0 && !schema.patternProperties;
-    const isListed = required.every((name) => fields.some(([key]) => key === name));
+    const branches = choices.map((choice) => this.read(choice, inside, false));
+    // Closed once, over its own fields and those of all its choices, since a value may draw on several.
+    const listed = [
+      ...branches.flatMap(({ properties }) => entriesIn(properties).map(([name]) => [name, {}])),
+      ...fields.map(([name, field]) => [name, this.read(field, inside)]),
+    ];
+    const properties = Object.fromEntries(listed);
+    const takesAnyField = (branch: JsonObject): boolean =>
+      !!branch.additionalProperties ||
+      !!branch.anyOf ||
+      (!branch.properties && !branch.required && [undefined, "object"].includes(branch.type as string));
+    const isComplete =
+      isClosed &&
+      listed.length > 0 &&
+      !schema.patternProperties &&
+      !branches.some(takesAnyField) &&
+      [...required, ...branches.flatMap((branch) => listIn(branch.required))].every((name) =>
+        Object.hasOwn(properties, String(name)),
+      );
 
     return withoutUndefined({
       ...scalarsOf(schema),
-      properties:
-        fields.length > 0
-          ? Object.fromEntries(fields.map(([name, field]) => [name, this.read(field, inside)]))
-          : undefined,
+      properties: listed.length > 0 ? properties : undefined,
       required: required.length > 0 ? required : undefined,
       additionalProperties: isObject(others)
         ? this.read(others, inside)
-        : others === true || (isComplete && isListed ? false : undefined),
+        : others === true || (isComplete ? false : undefined),
       items: schema.type === "array" || isObject(schema.items) ? this.read(schema.items, inside) : undefined,
       // Specs often let the choices of a oneOf overlap, and then no value would fit exactly one.
-      anyOf:
-        choices.length > 0
-          ? [
-              ...choices.map((choice) => this.read(choice, inside, isClosed && fields.length === 0)),
-              ...(schema.nullable ? [{ type: "null" }] : []),
-            ]
-          : undefined,
+      anyOf: choices.length > 0 ? [...branches, ...(schema.nullable ? [{ type: "null" }] : [])] : undefined,
     });
   }
 
@@ -104,10 +113,14 @@ function scalarsOf(schema: JsonObject): JsonObject {
     .flat()
     .filter((type) => TYPES.includes(String(type)));
   const types = written.length > 0 && isNullable ? [...new Set([...written, "null"])] : written;
+  // YAML reads `enum: [1, 2]` as numbers, whatever the type says.
+  const choices = known.enum?.map((choice) =>
+    schema.type === "string" && choice !== null ? String(choice) : choice,
+  );
   return {
     type: types.length > 1 ? types : types[0],
     ...known,
-    ...(known.enum && isNullable && { enum: [...new Set([...known.enum, null])] }),
+    ...(choices && { enum: [...new Set(isNullable ? [...choices, null] : choices)] }),
     ...(schema.type === "file" && { format: "binary" }),
     // Before 3.1 these were switches.
     ...(schema.exclusiveMinimum === true && { minimum: undefined, exclusiveMinimum: known.minimum }),

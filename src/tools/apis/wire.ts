@@ -2,9 +2,11 @@
 import { type ApiSettings, headersOf } from "../../config/apis.ts";
 import { asText, isObject, type JsonObject } from "../../lib/json.ts";
 import { VERSION } from "../../lib/package.ts";
-import { entriesIn } from "./document.ts";
+import { entriesIn, listIn } from "./document.ts";
 import { FORM, JSON_TYPE, type Parameter } from "./inputs.ts";
 import type { Operation } from "./operations.ts";
+
+type Styled = Pick<Parameter, "name" | "style" | "explode">;
 
 const SEPARATORS: Record<string, string> = {
   spaceDelimited: "%20",
@@ -16,6 +18,10 @@ const SEPARATORS: Record<string, string> = {
 export function wireFault(operation: Operation, args: JsonObject): string | undefined {
   const unsafe = Object.keys(args).find((name) => isInexact(args[name]));
   if (unsafe) return `${unsafe}: It has a number too large to be sent exactly, or half a character.`;
+  const { body } = operation;
+  const hasBody = body && !body.argument && Object.keys(args).some((name) => !operation.parameters.has(name));
+  const missing = hasBody && listIn(body.schema.required).find((name) => !Object.hasOwn(args, String(name)));
+  if (missing) return `${missing}: This is required.`;
   for (const [name, parameter] of operation.parameters) {
     const value = args[name];
     if (
@@ -80,11 +86,7 @@ function withoutNames(all: string[], names: string[]): string[] {
 }
 
 /** For a path or a header. */
-function joined(
-  { name, style, explode }: Parameter,
-  value: unknown,
-  escaped: (text: string) => string,
-): string {
+function joined({ name, style, explode }: Styled, value: unknown, escaped: (text: string) => string): string {
   if (style === "json") return escaped(JSON.stringify(value));
   const each = (item: unknown): string => escaped(asText(item));
   const items = isObject(value)
@@ -97,28 +99,33 @@ function joined(
 }
 
 /** For a query or a cookie. */
-function pairs(parameter: Parameter, value: unknown): string[] {
+function pairs(parameter: Styled, value: unknown, isInForm = false): string[] {
   const { name, style, explode } = parameter;
-  if (style === "deepObject") return flattened(name, value).map((entry) => pair(...entry));
+  if (style === "deepObject") return flattened(name, value, true).map((entry) => pair(...entry));
   if (!explode || style === "json") return [`${encode(name)}=${joined(parameter, value, encode)}`];
+  if (isInForm) return flattened(name, value, false).map((entry) => pair(...entry));
   return isObject(value)
     ? Object.entries(value).map((entry) => pair(...entry))
     : [value].flat().map((item) => pair(name, item));
 }
 
-/** `a[b][0][c]`, as most servers read nested values in a form. A list of plain values repeats its name. */
-function flattened(name: string, value: unknown): [string, unknown][] {
+/** `a[b][0][c]`, as most servers read nested values in a form. A plain list repeats its name, unless it is `deep`. */
+function flattened(name: string, value: unknown, isDeep: boolean): [string, unknown][] {
   if (typeof value !== "object" || value === null) return [[name, value ?? ""]];
   return Object.entries(value).flatMap(([key, item]) =>
-    flattened(Array.isArray(value) && typeof item !== "object" ? name : `${name}[${key}]`, item),
+    flattened(
+      Array.isArray(value) && typeof item !== "object" && !isDeep ? name : `${name}[${key}]`,
+      item,
+      true,
+    ),
   );
 }
 
 function bodyOf(
-  { method, body, parameters }: Operation,
+  { body, parameters }: Operation,
   args: JsonObject,
 ): { body?: string | FormData; type?: string } {
-  if (!body || method === "GET" || method === "HEAD") return {};
+  if (!body) return {};
   const fields = Object.entries(args).filter(([name]) => !parameters.has(name));
   const value = body.argument ? args[body.argument] : Object.fromEntries(fields);
   if (value === undefined || (fields.length === 0 && !body.required)) return {};
@@ -128,8 +135,9 @@ function bodyOf(
     return {
       type,
       body: Object.entries(value)
-        .flatMap((entry) => flattened(...entry))
-        .map((entry) => pair(...entry))
+        .flatMap(([name, field]) =>
+          pairs({ name, style: "form", explode: true, ...body.styles[name] }, field, true),
+        )
         .join("&"),
     };
   if (!type.startsWith("multipart/") || !isObject(value)) return { type, body: asText(value) };
@@ -138,7 +146,7 @@ function bodyOf(
   const schemas = new Map(entriesIn(body.schema.properties));
   for (const [name, field] of Object.entries(value)) {
     const { format, items } = Object(schemas.get(name));
-    for (const text of [field].flat().map((item) => asText(item))) {
+    for (const text of [field ?? []].flat().map((item) => asText(item))) {
       if ((format ?? items?.format) === "binary") form.append(name, new Blob([text]), name);
       else form.append(name, text);
     }

@@ -33,13 +33,14 @@ export function answer(index: NoteIndex, { question, keywords }: Query, now: Dat
   const others = found.flatMap((note) => [...web.replacementsOf(note), ...web.opponentsOf(note)]);
   const broughtIn = [...new Set(others)].filter((note) => !found.includes(note)).slice(0, MOST.broughtIn);
 
+  const isSupported = strong.some(supports);
   const shown = [...found, ...broughtIn].map((note) => ({ note, gaps: web.gapsIn(note) }));
   const passages = shown.flatMap(({ note, gaps }) => {
     const own = strong.filter(({ file }) => file === note.file).slice(0, MOST.passagesOfANote);
     const { file, title, review, source, owner, run, key, value } = note;
     return (own.length > 0 ? own : [index.opening(file) ?? []].flat()).map((passage) => ({
       ...{ file, line: passage.line, title },
-      confidence: isHit(passage) ? confidenceIn(passage, note, gaps) : "low",
+      confidence: isHit(passage) ? confidenceIn(passage, note, gaps) : isSupported ? "low" : "none",
       freshness: web.isOverdue(note)
         ? ("overdue" as const)
         : review
@@ -59,8 +60,13 @@ function isHit(passage: object): passage is Hit {
   return "score" in passage;
 }
 
-function confidenceIn({ coverage, words }: Hit, { run }: Indexed, gaps: Gap[]): Confidence {
-  if (coverage < COVERAGE.low || words.found < Math.min(2, words.asked)) return "none";
+function supports({ coverage, words }: Hit): boolean {
+  return coverage >= COVERAGE.low && words.found >= Math.min(2, words.asked);
+}
+
+function confidenceIn(hit: Hit, { run }: Indexed, gaps: Gap[]): Confidence {
+  const { coverage } = hit;
+  if (!supports(hit)) return "none";
   if (coverage < COVERAGE.medium || gaps.some(({ kind }) => kind !== "missing")) return "low";
   return coverage < COVERAGE.high || gaps.length > 0 || run ? "medium" : "high";
 }

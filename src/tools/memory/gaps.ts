@@ -1,13 +1,12 @@
 // What is wrong with a note, by rule. It knows only the notes that the asker may read.
 import { posix } from "node:path";
 import { groupBy } from "../../lib/collections.ts";
-import { oneLine } from "../../lib/text.ts";
 import { type Facts, NOTE_FILE } from "./note.ts";
 import type { Gap } from "./recollection.ts";
 
 const MOST_OF_A_KIND = 5;
 
-const fold = (text: string): string => oneLine(text.normalize("NFKC").toLowerCase());
+const fold = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/\s/g, "");
 const nameOf = (path: string): string => fold(path.replace(NOTE_FILE, ""));
 
 export class Web<Note extends Facts> {
@@ -96,13 +95,14 @@ export class Web<Note extends Facts> {
     return targets.flatMap((target) => this.#find(from, target) ?? []).filter((note) => note !== from);
   }
 
-  /** Beside the note, then from the top of the folder, then, for a bare name, anywhere. */
-  #find({ file }: Note, target: string): Note | undefined {
-    return (
-      this.#byPath.get(nameOf(posix.join(posix.dirname(file), target))) ??
-      this.#byPath.get(nameOf(posix.join(".", target))) ??
-      this.#byName.get(nameOf(target))?.[0]
-    );
+  /** Beside the note, then from the top of the folder, then, for a name with no extension, anywhere. Itself comes last. */
+  #find(from: Note, target: string): Note | undefined {
+    const found = [
+      this.#byPath.get(nameOf(posix.join(posix.dirname(from.file), target))),
+      this.#byPath.get(nameOf(posix.join(".", target))),
+      ...(NOTE_FILE.test(target) ? [] : (this.#byName.get(nameOf(target)) ?? [])),
+    ].filter((note) => note !== undefined);
+    return found.find((note) => note !== from) ?? found[0];
   }
 
   /** What lies outside the folder is not looked for. */

@@ -39,7 +39,13 @@ export interface Note {
 export const NOTE_FILE = /\.(md|markdown)$/i;
 
 const FRONTMATTER = /^\s*---[ \t]*\n(?:(.*?)\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
-const NAMES_READERS = /(?:^|[{,])[ \t]*["']?(?:readers?|read[-_ ]?by|读者)["']?[ \t]*[:：=]/gim;
+const READERS = "(?:readers?|read[-_ ]?by|读者)";
+const IN_HEADER = new RegExp(String.raw`(?:^|[{,])[^\p{L}\n]{0,40}${READERS}(?!\p{L})`, "imu");
+/** In its text, only as a label: "readers" is a word too, and `reader = …` is code. */
+const IN_TEXT = new RegExp(
+  String.raw`^(?! {4}|\t)[^\p{L}\n]{0,40}(?:${READERS}["'*_ ]{0,4}:|readers *=)`,
+  "imu",
+);
 
 /** Throws FileError if there is any doubt about its readers. */
 export function parseNote(file: string, text: string): Note {
@@ -48,7 +54,11 @@ export function parseNote(file: string, text: string): Note {
   const fields = fieldsIn(file, header);
   const one = (name: string): string | undefined =>
     clip(stringsIn(fields[name]).join(", ").trim(), 500) || undefined;
-  const links = (name: string): string[] => stringsIn(fields[name]).map(targetOf).filter(Boolean);
+  const links = (name: string): string[] =>
+    stringsIn(fields[name])
+      .flatMap((list) => list.split(/(?<=\.md|\]\])\s*[,，、]\s*/i))
+      .map(targetOf)
+      .filter(Boolean);
 
   const [source, written] = [one("source"), one("review")];
   const review = written && readDate(written);
@@ -64,7 +74,7 @@ export function parseNote(file: string, text: string): Note {
     supersedes: links("supersedes"),
     contradicts: links("contradicts"),
     dependsOn: links("depends_on"),
-    cites: [...new Set([...stringsIn(fields.source).map(targetOf).filter(isNotePath), ...linksIn(prose)])],
+    cites: [...new Set([...stringsIn(fields.source).map(targetOf).filter(isOwnSource), ...linksIn(prose)])],
   };
   const warnings =
     written && !review ? [warningIn(file, null, "review: Write a date such as 2027-03-31.")] : [];
@@ -100,7 +110,8 @@ function readersIn(file: string, fields: JsonObject, header: string, prose: stri
   const isMisspelt = Object.keys(fields).some(
     (key) => key !== "readers" && /^r/i.test(key) && nearest(key, ["readers"], 2),
   );
-  const isMisplaced = readers === undefined && `${header}\n${prose}`.search(NAMES_READERS) >= 0;
+  const plain = (text: string): string => text.normalize("NFKC").replace(/\p{Cf}|`[^`\n]*`/gu, "");
+  const isMisplaced = readers === undefined && (IN_HEADER.test(plain(header)) || IN_TEXT.test(plain(prose)));
   const list = [readers ?? []].flat();
   if (isMisspelt || isMisplaced || !list.every((item) => typeof item === "string")) {
     const message =
@@ -131,6 +142,11 @@ function targetOf(link: string): string {
 
 function isNotePath(target: string): boolean {
   return NOTE_FILE.test(target) && !/^([a-z][\w+.-]*:|\/\/|~)/i.test(target);
+}
+
+/** A source is more often a file elsewhere, or an address with no scheme. */
+function isOwnSource(target: string): boolean {
+  return isNotePath(target) && !/^(\/|[\w-]+(\.[\w-]+)*\.[a-z]{2,}\/)/i.test(target);
 }
 
 function linksIn(prose: string): string[] {

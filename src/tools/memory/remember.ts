@@ -1,19 +1,21 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { DateTime } from "luxon";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { messageOf } from "../../lib/errors.ts";
 import { safeName } from "../../lib/files.ts";
 import { mapStrings } from "../../lib/json.ts";
-import { oneLine } from "../../lib/text.ts";
+import { figure, oneLine } from "../../lib/text.ts";
 import { builtin, type CallContext } from "../builtins/builtin.ts";
 import { Web } from "./gaps.ts";
 import { withIndex } from "./note-index.ts";
 import { audienceOf, todayFor } from "./recall.ts";
 
 const MOST_IN_A_RUN = 20;
+const MOST_OF_A_SKILL = 1000;
 
 const line = z.string().trim().min(1).max(200);
 
@@ -55,7 +57,13 @@ export const REMEMBER = builtin({
     const file = `remembered/${safeName(run.skill)}/${day}-${run.id}-${call.step}-${call.position}.md`;
     const path = join(home.memory, file);
     try {
-      if (!existsSync(path)) await writeWhole(path, await compose(args, context));
+      const replaced = await earlierNotes(args.key, context);
+      if (replaced.length === 0 && (await readdir(dirname(path)).catch(() => [])).length >= MOST_OF_A_SKILL)
+        throw new Error(
+          `this skill has ${figure(MOST_OF_A_SKILL)} notes. Delete some from ${dirname(path)}, or give each a key.`,
+        );
+      if (!existsSync(path)) await writeWhole(path, compose(args, context));
+      for (const old of replaced) if (old !== file) await rm(join(home.memory, old), { force: true });
       return { kind: "done", text: `Noted in ${file}.` };
     } catch (error) {
       return { kind: "failed", text: `Nothing was noted: ${messageOf(error)}` };
@@ -63,24 +71,31 @@ export const REMEMBER = builtin({
   },
 });
 
-async function compose(
+/** What the same owner's runs have noted under this key, for the same readers. A fact noted daily would bury all else. */
+async function earlierNotes(key: string | undefined, context: CallContext): Promise<string[]> {
+  const readers = audienceOf(context);
+  const notes = key
+    ? await withIndex(context.home, readers, (index) => new Web(index.notes(), "").withKey(key))
+    : [];
+  return notes
+    .filter(
+      (note) => note.run && note.file.startsWith("remembered/") && isDeepStrictEqual(note.readers, readers),
+    )
+    .map(({ file }) => file);
+}
+
+function compose(
   { title, text, reviewInDays, ...fact }: z.infer<typeof input>,
   context: CallContext,
-): Promise<string> {
-  const { home, run, secrets } = context;
+): string {
+  const { run, secrets } = context;
   const readers = audienceOf(context);
-  const { key } = fact;
-  const earlier = key
-    ? await withIndex(home, readers, (index) => new Web(index.notes(), "").withKey(key))
-    : [];
-  const supersedes = earlier.filter((note) => note.run && note.owner === run.owner).map(({ file }) => file);
   const header = {
     ...fact,
     ...{ run: run.id, skill: run.skill, owner: run.owner },
     // It may repeat what only they can read.
     readers,
     review: todayFor(context).plus({ days: reviewInDays }).toISODate(),
-    ...(supersedes.length > 0 && { supersedes }),
   };
   // Each value on one line, so that none can close the frontmatter.
   const yaml = stringify(
