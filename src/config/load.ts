@@ -59,6 +59,10 @@ export function loadConfig(home: Home, env: Env, text = readTextFile(home.config
       ["feishu", "mode"],
       "HTTP mode needs FEISHU_ENCRYPT_KEY, without which anyone could forge a click.",
     );
+  const paths = Object.values(file.repos).map(({ path }) => realPath(home.root, path));
+  for (const [index, name] of Object.keys(file.repos).entries())
+    if (paths.indexOf(paths[index] ?? "") < index)
+      complain(["repos", name, "path"], "Another entry has this clone. Give each a clone of its own.");
   const folders = resolveFolders(file, home, complain);
   const providers = resolveProviders(file.providers, env);
   if (file.model && !providers.has(file.model.provider))

@@ -78,9 +78,14 @@ export function termsOf(setting: WorktreeSetting, repos: Repos): Terms | { fault
   return { repo: entry.path, owns, gate, coder };
 }
 
+/** A test database's password is a plain word, which code may well hold. */
+const SHORTEST_KEY = 12;
+
 export function repoSecrets(repos: Repos): string[] {
   return Object.values(repos).flatMap(({ env }) =>
-    Object.entries(env).flatMap(([name, value]) => (/key|token|secret|password/i.test(name) ? value : [])),
+    Object.entries(env).flatMap(([name, value]) =>
+      /key|token|secret|password/i.test(name) && value.length >= SHORTEST_KEY ? value : [],
+    ),
   );
 }
 

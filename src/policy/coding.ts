@@ -44,6 +44,10 @@ export type Move =
 
 const isMade = ({ state }: CallRow): boolean => state === "done" || state === "happened";
 
+export function isParking(turn: Turn | undefined): boolean {
+  return turn?.source === "worktree" && turn.calls.length === 0;
+}
+
 export function madeCalls(history: Turn[], tool: string): CallRow[] {
   return history.flatMap(({ calls }) => calls).filter((call) => call.tool === tool && isMade(call));
 }
@@ -56,7 +60,7 @@ export function nextMove(history: Turn[]): Move {
   const last = history.at(-1);
   if (!last || last.source === "watch") return { kind: "start" };
   const own = last.source === "worktree";
-  if (own && last.calls.length === 0) return { kind: last.text === "audit" ? "audit" : "code" };
+  if (isParking(last)) return { kind: last.text === "audit" ? "audit" : "code" };
   const call = own
     ? last.calls[0]
     : last.calls.findLast(({ tool, state }) => tool === HAND_IN.ref && state !== "unmade");
@@ -67,13 +71,14 @@ export function nextMove(history: Turn[]): Move {
     return afterAudit(call, history);
   if (call.state === "failed")
     return { kind: "park", call, resumption: call.tool === CODER.ref ? "code" : "audit" };
+  if (call.tool === PUBLISH.ref && call.state === "rejected" && call.result) return { kind: "code" };
   if (!isMade(call)) return { kind: "stopped", call };
   if (call.tool === PUBLISH.ref) return { kind: "published", call };
   return { kind: call.tool === START.ref ? "code" : "collect" };
 }
 
 function afterAudit(call: CallRow, history: Turn[]): Move {
-  const parkedAt = history.findLastIndex(({ source, calls }) => source === "worktree" && calls.length === 0);
+  const parkedAt = history.findLastIndex(isParking);
   const calls = history
     .slice(parkedAt + 1)
     .flatMap(({ source, calls }) =>
@@ -82,11 +87,17 @@ function afterAudit(call: CallRow, history: Turn[]): Move {
   const askedAt = calls.findLastIndex(({ tool }) => tool === ASK.ref);
   const found = findingsIn(call);
   const verdict = verdictOn(found, {
-    tries: calls.slice(askedAt + 1).filter(({ tool }) => tool === HAND_IN.ref).length,
+    tries: calls
+      .slice(
+        Math.max(
+          askedAt,
+          calls.findLastIndex(({ tool }) => tool === PUBLISH.ref),
+        ) + 1,
+      )
+      .filter(({ tool }) => tool === HAND_IN.ref).length,
     hasEscalated: askedAt >= 0,
     wasRefusedWidening: calls.some((each) => each.tool === WIDEN.ref && !isMade(each)),
   });
-  if (verdict === "park")
-    return { kind: "park", call, resumption: found?.gate === "unrunnable" ? "audit" : "code" };
+  if (verdict === "park") return { kind: "park", call, resumption: "code" };
   return { kind: verdict === "retry" ? "code" : verdict };
 }

@@ -29,7 +29,10 @@ export function isStricter(a: Risk, b: Risk): boolean {
 export function assess(skill: Gated, tool: Tool, rules: Rule[], args?: JsonObject): Assessment {
   if (tool.ref === ASK.ref)
     return { risk: "high", riskSource: "question", effect: false, floor: "high", rule: undefined };
-  const inForce = args ? rules : rules.filter((rule) => Object.keys(rule.args).length === 0);
+  // A rule for all tools was not written with publishing code in mind.
+  const isLoose = ({ tool: named, risk }: Rule): boolean =>
+    !!tool.fixed && !!risk && named !== tool.ref && isStricter(tool.fixed.risk, risk);
+  const inForce = rules.filter((rule) => (args || Object.keys(rule.args).length === 0) && !isLoose(rule));
   const ruling = consult(inForce, { skill: skill.id, tool: tool.ref, schema: tool.schema, args: args ?? {} });
   const effect = tool.annotations.readOnlyHint !== true && !ruling.hasNoEffect;
   const byNature = natureOf(tool, effect);

@@ -8,7 +8,7 @@ export interface Tool {
   description: string;
   schema: JsonObject;
   annotations: { readOnlyHint?: boolean; destructiveHint?: boolean; openWorldHint?: boolean };
-  /** For a call that Intray alone proposes. A skill can raise its risk, and only a rule can lower it. */
+  /** For a call that Intray alone proposes. A skill can raise its risk, and only a rule that names it can lower it. */
   fixed?: { risk: Risk; riskSource: RiskSource } | undefined;
   /** Why no call to it will be made, if none will. A model is not offered it. */
   unusable?: string | undefined;

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { TOKEN } from "../support/api.ts";
 import { fakeClock } from "../support/clock.ts";
 import { serve, startIntray } from "../support/intray.ts";
 import { call, calls, say } from "../support/model-server.ts";
@@ -71,7 +72,7 @@ describe.skipIf(!HAS_GH)("a change", () => {
 
     const card = await lead.sees("approve worktree_publish?");
     expect(model.results).toEqual([
-      "The work may begin.",
+      expect.stringContaining("The work may begin."),
       "api/a.txt:1:fine",
       "Done.",
       expect.stringContaining("no such tool"),
@@ -94,7 +95,7 @@ describe.skipIf(!HAS_GH)("a change", () => {
 
     const [action] = await intray.actions();
     const edit = (changes) => intray.decide(action, "edit", { args: { ...action.args, ...changes } });
-    expect([(await edit({ commit: "0".repeat(40) })).status, repo.pushed()]).toEqual([422, []]);
+    expect([(await edit({ tree: "0".repeat(40) })).status, repo.pushed()]).toEqual([422, []]);
     await edit({ title: "--web" });
     await lead.sees("https://github.com/acme/app/pull/1");
     expect(repo.github.pulls).toMatchObject([
@@ -151,7 +152,7 @@ describe.skipIf(!HAS_GH)("a change", () => {
       expect.stringContaining("Try tabs"),
     ]);
     expect([repo.pushed(), repo.leftBehind()]).toEqual([["README api/a.txt", "lib/new.txt"], []]);
-    expect(repo.github.pulls[0].body).toContain("```text\nIt was broken, @everyone.");
+    expect(repo.github.pulls[0].body).toMatch(/^```text\n[^`]*It was broken, @everyone\./);
   });
 
   test("that cannot be published leaves no branch, keeps its work for Retry, and is never opened twice", async () => {
@@ -222,8 +223,8 @@ test("whatever a coder does, the audit is of the files, on a clean checkout, and
   expect((await actionOf(meddler)).args.owned).toContain("1 file, none outside those: api/b");
   expect(readFileSync(seen, "utf8").match(/\w*(KEY|TOKEN)=/g)).toEqual(["CODER_KEY="]);
 
-  const leaker = await intray.run("web", "do: echo $CODER_KEY > web/w.txt");
-  expect((await actionOf(leaker)).args.problem).toContain("holds a key");
+  const leaker = await intray.run("web", "do: printf '\\0%s' $CODER_KEY > web/w.txt");
+  expect((await actionOf(leaker)).args.problem).toContain("holds a key or a password, in web/w.txt");
   await decideOn(leaker, "stop");
 
   const stubborn = await intray.run("lib", "do: echo 1 > '*'");
@@ -233,9 +234,41 @@ test("whatever a coder does, the audit is of the files, on a clean checkout, and
   expect((await intray.run("lib", "do: true")).text).toContain("No code was changed");
 
   await change({ gate: "no-such-program" });
-  expect((await intray.run("lib", "do: touch lib/x")).reason).toContain("could not be run");
+  const parked = await intray.run("lib", "do: touch lib/x");
+  expect(parked.reason).toContain("could not be run");
+  await change({ gate: "true" });
+  await intray.post(`/runs/${parked.id}/retry`);
+  expect((await actionOf(parked)).args.proof).toContain("`true`");
+  const redone = await decideOn(parked, "reject", { message: "Name it y" });
+  expect([redone.status, redone.calls.at(-3).args.task]).toEqual([
+    "waiting",
+    expect.stringContaining("Name it y"),
+  ]);
+  await decideOn(parked, "reject");
   await decideOn(meddler, "reject");
   expect(repo.leftBehind()).toEqual([]);
+});
+
+test("a sparse clone, old line ends, a submodule's folder and a repository inside it hide nothing and add nothing", async () => {
+  const { repo, home, actionOf, ...intray } = await start({
+    app: { gate: "[ -e web/w.txt ] && [ ! -e dep/ok ]" },
+  });
+  home.write("app/run.bat", "a\r\n");
+  repo.git("add", ".");
+  home.write("app/.gitattributes", "*.bat text eol=crlf\n*.txt -diff\n");
+  repo.git("add", ".gitattributes");
+  repo.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},dep`);
+  repo.git("commit", "-m", "Second");
+  repo.git("push", "origin", "main");
+  repo.git("sparse-checkout", "set", "api");
+  const run = await intray.run(
+    "api",
+    "do: touch dep/ok; echo new > api/a.txt; git init -q api/sub; touch api/sub/s; list='api/a.txt api/sub/s'",
+  );
+  expect((await actionOf(run)).args.owned).toContain("2 files, none outside those");
+  const [{ path }] = (await intray.show(run.id)).attachments;
+  const diff = await fetch(intray.service().url + path, { headers: { Authorization: `Bearer ${TOKEN}` } });
+  expect(await diff.text()).toContain("-fine\n+new");
 });
 
 test("a model's tools reach nothing outside its worktree", async () => {
@@ -275,7 +308,10 @@ test("only a rule lowers the start, and error-to-fix is off until it has a repos
     api: { ...SKILLS.api, interruptOn: { "builtin:*": false } },
     trial: { ...SKILLS.api, shadow: true },
   };
-  const { actionOf, decideOn, repo, ...intray } = await start({ skills, rules: [] });
+  const { actionOf, decideOn, repo, ...intray } = await start({
+    skills,
+    rules: [{ tool: "*", risk: "low" }],
+  });
   const run = await intray.run("api", "do: touch api/x");
   expect(await actionOf(run)).toMatchObject({ tool: "builtin:worktree_start", risk: "high" });
   expect((await decideOn(run, "reject")).status).toBe("done");

@@ -6,7 +6,7 @@ import { readTextFile } from "../../config/text-file.ts";
 import { argsOf } from "../../inbox/ledger.ts";
 import { asText, isObject, isTooDeep, type JsonObject, tryParseJson } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
-import { type Move, madeCalls, nextMove } from "../../policy/coding.ts";
+import { isParking, type Move, madeCalls, nextMove } from "../../policy/coding.ts";
 import { type CallRow, fromJson } from "../../store/tables.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { HAND_IN } from "../../tools/worktree/auditor.ts";
@@ -25,12 +25,15 @@ import { taskFor } from "./task.ts";
 export async function conduct(job: Job, setting: WorktreeSetting, situation: Situation): Promise<Proposal> {
   const { history } = situation;
   const move = nextMove(history);
-  const [started] = madeCalls(history, START.ref);
+  const started = madeCalls(history, START.ref).at(-1);
   if (move.kind === "stopped") return stoppedBy(move.call);
   if (!started) return askToStart(job, setting, situation);
 
-  // As they were agreed to, whatever the configuration says now.
+  // As they were agreed to, whatever the configuration says now. A retry asks again if its commands have been mended.
   const terms = termsSchema.parse(argsOf(started));
+  const now = isParking(history.at(-1)) && termsOf(setting, job.deps.config().repos);
+  if (now && "gate" in now && (now.gate !== terms.gate || now.coder !== terms.coder))
+    return own({ tool: job.tool(START.ref), args: { ...terms, gate: now.gate, coder: now.coder } });
   const files = madeCalls(history, WIDEN.ref).flatMap((call) => widening.parse(argsOf(call)).alsoChanged);
   const report = new Report(terms, files, situation);
   return (
@@ -84,7 +87,10 @@ async function goOn(job: Job, move: Move, report: Report, checkout: Checkout): P
       return call(PUBLISH.ref, report.publication(checkout.row));
     default:
       return terms.coder
-        ? call(CODER.ref, { command: terms.coder, task: taskFor(job.skill, report) })
+        ? own({
+            tool: job.tool(CODER.ref),
+            args: { command: terms.coder, task: job.deps.secrets.mask(taskFor(job.skill, report)) },
+          })
         : modelsTurn(job, situation);
   }
 }

@@ -41,7 +41,7 @@ export function requireCheckout(job: Job, terms: Terms, ownership: Ownership): P
   });
 }
 
-/** A run that wants more paths gives up those that it holds and goes to the back, so that two can never wait for each other. */
+/** A run that wants paths that another holds gives up its own and goes to the back, so that two can never wait for each other. */
 async function joinQueue(
   tx: Tx,
   run: RunRow,
@@ -50,16 +50,21 @@ async function joinQueue(
 ): Promise<WorktreeRow> {
   const ownership = JSON.stringify(wanted);
   const row = await findWorktree(tx.db, run.id);
-  if (row?.ownership === ownership && row.lease !== "released") return row;
+  if (row && row.lease !== "released") {
+    if (row.ownership === ownership && row.gate === gate) return row;
+    const holders = (await openWorktrees(tx.db)).filter(({ lease }) => lease === "held");
+    if (!ahead({ ...row, ownership }, holders, Infinity))
+      return changeWorktree(tx, run.id, { ownership, gate });
+  }
   const place = await recordEvent(tx, "worktree.queued", { runId: run.id });
-  const claim = { ownership, place, lease: "queued" } as const;
+  const claim = { ownership, gate, place, lease: "queued" } as const;
   tx.wake("worktrees");
   if (row) return changeWorktree(tx, run.id, claim);
   // With its time, since another home may push to the same remote.
   const branch = `intray/${run.skill.replace(/[^\w-]+/g, "-").slice(0, 40)}-${run.id}-${run.createdAt.toString(36)}`;
   return tx.db
     .insertInto("worktrees")
-    .values({ ...claim, runId: run.id, repo, gate, branch, checkout: "none" })
+    .values({ ...claim, runId: run.id, repo, branch, checkout: "none" })
     .returningAll()
     .executeTakeFirstOrThrow();
 }

@@ -68,25 +68,17 @@ export class Report {
   publication({ remote, branch, baseBranch }: WorktreeRow): z.infer<typeof publication> {
     const words = this.#words.coding;
     const { title, summary, evidence, commands } = this.packet;
-    const { commit, changed, output } = this.#found;
+    const { tree, changed, output } = this.#found;
     const failures = this.#handIns.filter((call) => findingsIn(call)?.gate === "failed").length;
-    const owned = words.owned(list(this.terms.owns), list(this.files), changed.length, list(changed));
-    const proof = words.proof(this.terms.gate, commit.slice(0, 10));
-    const ran = commands.map((command) => `\n$ ${oneLine(command)}`).join("");
+    const ran = commands.map((command) => `$ ${oneLine(command)}`).join("\n");
     return {
-      ...{ title, owned, commit },
-      proof: `${proof}\n${lastLines(output, 240)}`.trim(),
+      title,
+      owned: words.owned(list(this.terms.owns), list(this.files), changed.length, list(changed)),
+      proof: `${words.proof(this.terms.gate)}\n${lastLines(output, 240)}`.trim(),
       ifTheGateFails: words.ifTheGateFails(failures),
       to: words.to(remote?.split("\n").at(-1) ?? "", branch, baseBranch ?? ""),
-      body: [
-        words.byTheCoder,
-        fenced(`${summary}\n\n${evidence}${ran && `\n${ran}`}`),
-        fenced(owned),
-        proof,
-        output && fenced(lastLines(output, 2000)),
-      ]
-        .filter(Boolean)
-        .join("\n\n"),
+      tree,
+      description: [words.byTheCoder, summary, evidence, ran].filter(Boolean).join("\n\n"),
     };
   }
 
@@ -113,10 +105,4 @@ export class Report {
     if (gate === "failed") return phrase("gateFailed", this.terms.gate, printed);
     return faults.length > 0 ? clip(faults.join(" "), 600) : phrase("stillStrays", list(strays));
   }
-}
-
-/** So that nothing in it mentions a person, closes an issue or loads a picture. */
-function fenced(text: string): string {
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return `${fence}text\n${text}\n${fence}`;
 }

@@ -28,11 +28,7 @@ export const TEST = builtin({
   annotations,
   writes: true,
   call: inWorktree(async (_, checkout, context) => {
-    const result = await runGate(
-      checkout,
-      context,
-      await checkout.commit(await checkout.snapshot(), "Work in progress"),
-    );
+    const result = await runGate(checkout, context, await checkout.snapshot());
     return "cause" in result ? { kind: "cut-off", ...result } : `The gate: ${result.gate}.\n${result.output}`;
   }),
 });
@@ -48,14 +44,10 @@ export const HAND_IN = builtin({
     const tree = await checkout.snapshot();
     const changed = await checkout.changedIn(tree);
     const diff = changed.length <= MOST_FILES ? await checkout.diffOf(tree) : Buffer.alloc(0);
-    const commit = await checkout.commit(
-      tree,
-      context.secrets.mask(`${claims.title}\n\n${claims.summary}\n`),
-    );
-    const obstacle = obstacleIn(changed, diff, context);
+    const obstacle = await obstacleIn(changed, diff, () => checkout.diffOf(tree, "--text"), context);
     const isWorthIt = changed.length > 0 && !obstacle;
     const result = isWorthIt
-      ? await runGate(checkout, context, commit, { pristine: true })
+      ? await runGate(checkout, context, tree, { pristine: true })
       : ({ gate: "not_run", output: "" } as const);
     if ("cause" in result) return { kind: "cut-off", ...result };
 
@@ -64,7 +56,7 @@ export const HAND_IN = builtin({
     );
     const ownership = ownershipOf(checkout.row);
     const found: Findings = {
-      ...{ commit, ...result, changed: changed.slice(0, MOST_FILES) },
+      ...{ tree, ...result, changed: changed.slice(0, MOST_FILES) },
       strays: changed.filter((path) => !owns(ownership, path)).slice(0, MOST_FILES),
       faults: obstacle ? [obstacle] : untruthsIn(claims, { ...result, changed }, ownership),
     };
@@ -72,11 +64,26 @@ export const HAND_IN = builtin({
   }),
 });
 
-function obstacleIn(changed: string[], diff: Buffer, { secrets }: CallContext): string | undefined {
+async function obstacleIn(
+  changed: string[],
+  diff: Buffer,
+  asText: () => Promise<Buffer>,
+  { secrets }: CallContext,
+): Promise<string | undefined> {
   if (changed.length > MOST_FILES || diff.length > LARGEST_DIFF_BYTES)
     return `Nobody can review more than ${MOST_FILES} files or ${sizeText(LARGEST_DIFF_BYTES)}.`;
-  const added = diff.toString().match(/^\+.*/gm)?.join("\n") ?? "";
-  return secrets.mask(added) === added ? undefined : "The change holds a key or a password.";
+  const leaking = (await asText())
+    .toString()
+    .split(/^diff --git /m)
+    .find((part) => {
+      const added =
+        part
+          .match(/(?<=^\+).*/gm)
+          ?.join("\n")
+          .concat("\n") ?? "";
+      return secrets.mask(added) !== added;
+    });
+  return leaking && `The change holds a key or a password, in ${leaking.match(/ "?b\/(.*)/)?.[1]}.`;
 }
 
 function untruthsIn(
@@ -101,16 +108,13 @@ function untruthsIn(
   ];
 }
 
-/** What the gate itself writes is taken away again, so that it is not laid to the coder. */
 async function runGate(
   checkout: Checkout,
   context: CallContext,
-  commit: string,
+  tree: string,
   options = {},
 ): Promise<GateResult | { cause: Phrase }> {
-  await checkout.resetTo(commit, options);
-  const ending = await runCommand(checkout.row.gate, checkout, context);
-  await checkout.resetTo(commit);
+  const ending = await checkout.gating(tree, options, () => runCommand(checkout.row.gate, checkout, context));
   if (ending.kind === "failed") return { gate: "unrunnable", output: ending.text };
   if (ending.kind === "cut-off")
     return context.signal.aborted ? { cause: ending.cause } : { gate: "failed", output: say(ending.cause) };

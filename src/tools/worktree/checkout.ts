@@ -1,7 +1,8 @@
 // One run's worktree and branch. Nothing here moves any other branch, or touches the clone's own files.
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Home } from "../../config/home.ts";
+import type { Env } from "../../config/variables.ts";
 import type { WorktreeRow } from "../../store/tables/worktrees.ts";
 import { GitError, type GitOptions, git, gitBytes, remoteOf } from "./git.ts";
 
@@ -41,7 +42,7 @@ export class Checkout {
       access,
     );
     const base = this.row.base ?? (await git(repo, ["rev-parse", `refs/heads/${branch}`]));
-    await git(repo, ["worktree", "add", "--quiet", "--no-track", "-B", branch, this.folder, base]);
+    await git(repo, ["worktree", "add", "--quiet", "--no-track", "-B", branch, this.folder, base], access);
     if (patch?.length) await this.git(["apply", "--whitespace=nowarn"], { stdin: patch });
     return { remote, baseBranch, base };
   }
@@ -58,11 +59,16 @@ export class Checkout {
 
   /** The tree of the files as they are, whatever the coder has staged or committed. */
   async snapshot(): Promise<string> {
+    await this.#undoGate();
     const index = join(await this.#ownGitDir(), "snapshot");
     await this.#unlock(index);
     const env = { GIT_INDEX_FILE: index };
     await this.git(["read-tree", this.#base], { env });
+    // A tool that scaffolds a project often makes it a repository, whose files git would not take.
+    for (const path of (await this.git(["ls-files", "-oz", "--exclude-standard"], { env })).split("\0"))
+      if (path.endsWith("/")) await rm(join(this.folder, path, ".git"), { recursive: true, force: true });
     await this.git(["add", "--all"], { env });
+    await this.#keepUntouched(env);
     await this.git(["update-index", "--force-remove", PACKET_FILE], { env });
     return this.git(["write-tree"], { env });
   }
@@ -72,8 +78,13 @@ export class Checkout {
     return names.split("\0").filter(Boolean);
   }
 
-  diffOf(tree: string): Promise<Buffer> {
-    return gitBytes(this.row.repo, ["diff-tree", "-p", "--binary", "--no-renames", this.#base, tree]);
+  /** From where no `.gitattributes` can have a text file shown as bytes. With `--text`, nothing is. */
+  async diffOf(tree: string, form: "--binary" | "--text" = "--binary"): Promise<Buffer> {
+    const gitDir = await this.#ownGitDir();
+    const env = { GIT_DIR: gitDir, GIT_WORK_TREE: this.home.worktrees, GIT_INDEX_FILE: join(gitDir, "none") };
+    return gitBytes(this.home.worktrees, ["diff-tree", "-p", form, "--no-renames", this.#base, tree], {
+      env,
+    });
   }
 
   /** One commit on the base, by the clone's own author if it has one. */
@@ -87,11 +98,16 @@ export class Checkout {
     return this.git(["commit-tree", "-p", this.#base, tree], { env, stdin: message.replaceAll("\0", "") });
   }
 
-  /** Leaves the files of the commit and, unless it is to be `pristine`, those that git ignores. */
-  async resetTo(commit: string, { pristine = false } = {}): Promise<void> {
-    await this.#unlock(join(await this.#ownGitDir(), "index"));
-    await this.git(["checkout", "--quiet", "--force", "-B", this.row.branch, commit]);
-    await this.git(["clean", "--quiet", pristine ? "-ffdx" : "-ffd"]);
+  /** Runs `gate` on a tree, with the files that git ignores unless it is to be `pristine`. What it writes is taken away again. */
+  async gating<T>(tree: string, { pristine = false }, gate: () => Promise<T>): Promise<T> {
+    await writeFile(await this.#gateMark(), await this.commit(tree, "Work in progress"));
+    // Not by `git clean`, which passes over what lies in a submodule's folder.
+    for (const name of pristine ? await readdir(this.folder) : [])
+      if (name !== ".git") await rm(join(this.folder, name), { recursive: true, force: true });
+    await this.#undoGate({ isOver: false });
+    const result = await gate();
+    await this.#undoGate();
+    return result;
   }
 
   /** As the base had it, or gone if it had none. */
@@ -106,6 +122,33 @@ export class Checkout {
   async git(args: string[], options: GitOptions = {}): Promise<string> {
     const env = { ...options.env, GIT_DIR: await this.#ownGitDir(), GIT_WORK_TREE: this.folder };
     return git(this.folder, args, { ...options, env });
+  }
+
+  /** It holds the commit that a gate is running on, and is still there if Intray was killed meanwhile. */
+  async #gateMark(): Promise<string> {
+    return join(await this.#ownGitDir(), "gating");
+  }
+
+  async #undoGate({ isOver = true } = {}): Promise<void> {
+    const commit = await readFile(await this.#gateMark(), "utf8").catch(() => "");
+    if (!commit) return;
+    await this.#unlock(join(await this.#ownGitDir(), "index"));
+    await this.git(["checkout", "--quiet", "--force", "-B", this.row.branch, commit]);
+    await this.git(["clean", "--quiet", "-ffd"]);
+    if (isOver) await rm(await this.#gateMark());
+  }
+
+  /** A file that was committed before a rule on line ends looks changed to git, though no byte of it is. */
+  async #keepUntouched(env: Env): Promise<void> {
+    const raw = await this.git(["diff-index", "--cached", "-z", "--diff-filter=M", this.#base], { env });
+    const files = [...raw.matchAll(/:(100\d+) \1 (\w+) \w+ M\0([^\0\n]+)\0/g)];
+    if (files.length === 0) return;
+    const stdin = files.map(([, , , path]) => `./${path}\n`).join("");
+    const hashes = (await this.git(["hash-object", "--no-filters", "--stdin-paths"], { stdin })).split("\n");
+    const same = files
+      .filter(([, , hash], index) => hash === hashes[index])
+      .map(([, mode, hash, path]) => `${mode} ${hash}\t${path}\0`);
+    await this.git(["update-index", "-z", "--index-info"], { env, stdin: same.join("") });
   }
 
   get #base(): string {

@@ -9,6 +9,7 @@ import { plainEnvironment } from "../programs.ts";
 export const WITHOUT_HOOKS = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
+  "core.sparseCheckout=false",
   "gc.auto=0",
   "maintenance.auto=false",
 ].flatMap((setting) => ["-c", setting]);

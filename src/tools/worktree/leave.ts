@@ -22,7 +22,10 @@ export const START = builtin({
   input: terms,
   annotations: { destructiveHint: false, openWorldHint: false },
   fixed: { risk: "high", riskSource: "code" },
-  call: async () => ({ kind: "done", text: "The work may begin." }),
+  call: async () => ({
+    kind: "done",
+    text: "The work may begin. Nothing that other runs changed is in your files.",
+  }),
 });
 
 export const widening = z.object({

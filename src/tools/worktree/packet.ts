@@ -32,7 +32,8 @@ export const packet = z.object({
 });
 
 export const findings = z.object({
-  commit: z.string(),
+  /** Git's name for exactly these files. */
+  tree: z.string(),
   changed: z.array(z.string()),
   /** Changed, and not owned. */
   strays: z.array(z.string()),

@@ -1,4 +1,4 @@
-// Pushes the audited commit to the run's own branch, never by force, and opens a draft pull request.
+// Pushes the audited files to the run's own branch, and opens a draft pull request.
 import { z } from "zod";
 import { MINUTE, withDeadline } from "../../lib/clock.ts";
 import { tryParseJson } from "../../lib/json.ts";
@@ -25,11 +25,11 @@ export const publication = z.object({
   proof: z.string().readonly(),
   ifTheGateFails: z.string().readonly(),
   to: z.string().readonly(),
-  commit: z
+  tree: z
     .string()
     .regex(/^[\da-f]{40,64}$/)
     .readonly(),
-  body: z.string().max(60_000).describe("The pull request's description"),
+  description: z.string().max(60_000).describe("The pull request's description"),
 });
 
 const pulls = z.array(z.object({ url: z.string() }));
@@ -40,7 +40,7 @@ export const PUBLISH = builtin({
   input: publication,
   annotations: { destructiveHint: false, openWorldHint: true },
   fixed: { risk: "high", riskSource: "outward" },
-  call: inWorktree(async ({ title, body, commit }, checkout, context) => {
+  call: inWorktree(async ({ title, description, owned, proof, tree }, checkout, context) => {
     const { repo, remote, branch, baseBranch } = checkout.row;
     if ((await remoteOf(repo)) !== remote)
       throw new Mistake(`Nothing was pushed: the origin of ${repo} has changed since the run began.`);
@@ -52,7 +52,10 @@ export const PUBLISH = builtin({
     if (earlier) return { kind: "failed", text: `Nothing was pushed. ${troubleIn(earlier)}` };
 
     const ref = `refs/heads/${branch}`;
-    const pushed = await push(["origin", `${commit}:${ref}`]);
+    // Under the title as it was approved. The branch is the run's own, and may hold an earlier try that has no pull request.
+    const commit = await checkout.commit(tree, title);
+    const pushed = await push(["origin", `+${commit}:${ref}`]);
+    const body = [description, owned, proof].map(fenced).join("\n\n");
     if (!hasWorked(pushed))
       return pushed.kind === "cut-off" ? pushed : { kind: "failed", text: troubleIn(pushed) };
     const opened = await gh(
@@ -120,4 +123,10 @@ function troubleIn(ending: Ending): string {
 
 function inDoubt(ending: Ending): CallOutcome {
   return { kind: "cut-off", cause: phrase("answerLost", troubleIn(ending)) };
+}
+
+/** So that nothing in it mentions a person, closes an issue or loads a picture. */
+function fenced(text: string): string {
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}text\n${text}\n${fence}`;
 }

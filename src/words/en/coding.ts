@@ -3,8 +3,8 @@ import { count } from "../../lib/text.ts";
 export const coding = {
   owned: (patterns: string, given: string, changed: number, files: string) =>
     `It owned ${patterns}${given && `, and was then given ${given}`}. It changed ${count(changed, "file")}, none outside those: ${files}`,
-  proof: (gate: string, commit: string) =>
-    `Intray itself ran \`${gate}\` on a clean checkout of ${commit}, and it passed.`,
+  proof: (gate: string) =>
+    `Intray itself ran \`${gate}\` on a clean checkout of exactly these files, and it passed.`,
   ifTheGateFails: (failures: number) =>
     `Work that fails the gate is never offered. ${failures > 0 ? `It was sent back for that ${count(failures, "time")}.` : "This passed its first audit."} If it fails later, this is only a draft: Intray never merges.`,
   to: (remote: string, branch: string, base: string) => `${remote}: a draft from ${branch} into ${base}`,

@@ -3,7 +3,7 @@ import type * as english from "../en/coding.ts";
 export const coding: typeof english.coding = {
   owned: (patterns, given, changed, files) =>
     `它负责 ${patterns}${given && `，后来又获准修改 ${given}`}。共改动 ${changed} 个文件，均在此范围内：${files}`,
-  proof: (gate, commit) => `Intray 在 ${commit} 的干净检出上亲自运行了 \`${gate}\`，结果通过。`,
+  proof: (gate) => `Intray 在这些文件的干净检出上亲自运行了 \`${gate}\`，结果通过。`,
   ifTheGateFails: (failures) =>
     `未通过检查的改动不会提请发布。${failures > 0 ? `它曾因此被退回 ${failures} 次。` : "这次改动首次核查即通过。"}即使之后检查失败，这也只是草稿：Intray 从不合并。`,
   to: (remote, branch, base) => `${remote}：从 ${branch} 到 ${base} 的草稿`,
