@@ -1,5 +1,5 @@
 // A model's Markdown as blocks. Only URLs that are vouched for become links, and only to themselves.
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Lexer, type MarkedToken, type Token, type Tokens, type TokensList } from "marked";
 import { clip, head, oneLine } from "../lib/text.ts";
 import { urlsIn } from "../lib/urls.ts";
 import type { Block, ListItem, Span } from "./card.ts";
@@ -9,6 +9,46 @@ type Links = ReadonlySet<string>;
 
 // The lexer takes quadratic time over a long run of unmatched markup, which no real letter has.
 const MOST_MARKUP_IN_A_PARAGRAPH = 1500;
+const DEEPEST = 32;
+const MOST_PIECES = 10_000;
+/** What a whole letter may cost: about as much as one paragraph of 1,000 unmatched marks. */
+const MOST_WORK = 1_000_000;
+
+/** Gives up on a text that would hold up the service. It counts and does not time, so a letter always looks the same. */
+class BoundedLexer extends Lexer {
+  #depth = 0;
+  #pieces = 0;
+  #work = 0;
+
+  override blockTokens(source: string, tokens?: Token[], isClipped?: boolean): TokensList {
+    this.#depth++;
+    // Each level of a list or a quote reads its text again.
+    this.#spend(source.length + 50);
+    const result = super.blockTokens(source, tokens as TokensList, isClipped);
+    this.#depth--;
+    return result as TokensList;
+  }
+
+  /** A table fills its short rows, so it can have far more cells than characters. */
+  override inline(source: string, tokens?: Token[]): Token[] {
+    this.#pieces++;
+    this.#spend(0);
+    return super.inline(source, tokens);
+  }
+
+  override inlineTokens(source: string, tokens?: Token[]): Token[] {
+    // From each mark, the lexer may search all the rest.
+    const marks = source.match(/[*_~[`<!)\\]|&(?=\w+;)|www\.|:\/\//g)?.length ?? 0;
+    this.#spend(marks * (marks + source.length / 50));
+    return super.inlineTokens(source, tokens);
+  }
+
+  #spend(work: number): void {
+    this.#work += work;
+    if (this.#work > MOST_WORK || this.#pieces > MOST_PIECES || this.#depth > DEEPEST)
+      throw new RangeError("Too tangled");
+  }
+}
 
 export function markdownToBlocks(markdown: string, links: string[] = []): Block[] {
   const asPlain: Block[] = [{ kind: "text", spans: [{ text: markdown }] }];
@@ -16,9 +56,9 @@ export function markdownToBlocks(markdown: string, links: string[] = []): Block[
     (paragraph.match(/[*_~[`<>]/g)?.length ?? 0) > MOST_MARKUP_IN_A_PARAGRAPH;
   if (markdown.split("\n\n").some(isTangled)) return asPlain;
   try {
-    return toBlocks(new Lexer({ gfm: true }).lex(markdown), new Set(links));
+    return toBlocks(new BoundedLexer({ gfm: true }).lex(markdown), new Set(links));
   } catch {
-    // Nested beyond the depth of the stack.
+    // Too much work, or nested beyond the depth of the stack.
     return asPlain;
   }
 }

@@ -177,6 +177,20 @@ describe("a letter", () => {
     fc.assert(property, { seed: 6 });
   });
 
+  test.each([
+    ["nested lists", `${"- ".repeat(33)}a`],
+    ["a table of short rows", `${"a|".repeat(200)}\n${"-|".repeat(200)}\n${"a\n".repeat(200)}`],
+    ["many tangled paragraphs", `${"*a ".repeat(500)}\n\n`.repeat(20)],
+    ["brackets after a URL", `https://a.example/${")".repeat(2000)}`],
+  ])("is plain text where it would take long to read: %s", (_, text) => {
+    expect(markdownToBlocks(text)).toEqual([{ kind: "text", spans: [{ text }] }]);
+  });
+
+  test("keeps its structure at the greatest length", () => {
+    const section = "## Orders\n\n- **One** was [late](https://a.example/1), see `a_b`\n  - and paid\n\n";
+    expect(markdownToBlocks(section.repeat(1250))).toHaveLength(2500);
+  });
+
   test("keeps its structure, and shows where a labelled link leads", () => {
     const url = "https://example.com/a_(b)?c=1&d=2";
     const [heading, list, code] = markdownToBlocks(
