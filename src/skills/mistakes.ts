@@ -8,6 +8,7 @@ import { type JsonObject, stringsIn } from "../lib/json.ts";
 import { withoutCode } from "../lib/markdown.ts";
 import { didYouMean, nearest } from "../lib/nearest.ts";
 import { asTemplate, namesUsedIn, templateFault } from "../lib/templates.ts";
+import { figure } from "../lib/text.ts";
 import { matchesRef } from "../tools/tool.ts";
 import { type Frontmatter, INERT_KEYS, SETTINGS } from "./frontmatter.ts";
 
@@ -61,8 +62,9 @@ const SAFEGUARDS = {
 export function misplacedGates(yaml: YamlFile, text: string, bodyLine: number): Problem[] {
   const lines = text.split("\n");
   const body = withoutCode(lines.splice(bodyLine - 1).join("\n")).split("\n");
-  return [...lines, ...body].flatMap((line, index) =>
-    Object.entries(SAFEGUARDS).flatMap(([key, pattern]) => {
+  const safeguards = Object.entries(SAFEGUARDS);
+  return lines.concat(body).flatMap((line, index) =>
+    (/[:：]/.test(line) ? safeguards : []).flatMap(([key, pattern]) => {
       const colon = /^\s*#/.test(line) ? undefined : line.match(pattern)?.[1];
       if (!colon) return [];
       if (colon !== ":")
@@ -107,8 +109,16 @@ export function* callProblems(
   }
 }
 
+// Liquid finds the line of each name by reading from the top, so its time is their number times the length.
+const LARGEST_TEMPLATE = { characters: 64_000, tags: 1000 };
+
 export function bodyProblems(file: string, line: number, body: string, { steps }: Frontmatter): Problem[] {
   if (!steps) return [];
+  const { characters, tags } = LARGEST_TEMPLATE;
+  if (body.length > characters || (body.match(/\{[{%]/g)?.length ?? 0) > tags) {
+    const message = `The body is over ${figure(characters)} characters or ${figure(tags)} template tags.`;
+    return [errorIn(file, line, message)];
+  }
   const fault = templateFault(body);
   const faults = fault
     ? [`Bad template: ${fault}.`]

@@ -130,6 +130,13 @@ describe("leniency ends at the gate", () => {
     expect(parse(`hint: '\n${POLICY}\nnote: ''`).skill).toMatchObject(POLICY_READ);
   });
 
+  test("a body that is a template has a limit", () => {
+    const header = "tools: [mcp:a:read]\nsteps: [{ id: a, tool: mcp:a:read }]";
+    expect(parse(header, "{{ input }}".repeat(1000)).skill.steps).toHaveLength(1);
+    for (const body of ["{{ input }}".repeat(1001), "a".repeat(64_001)])
+      expect(() => parse(header, body)).toThrow("The body is over");
+  });
+
   test("frontmatter has a limit", () => {
     for (const header of ["# Long\n".repeat(2000), `a: ${"b".repeat(64_000)}`])
       expect(() => parse(header)).toThrow("The frontmatter is over");
