@@ -117,7 +117,7 @@ function numberEditor(value: string, integer: boolean): Editor {
     control: { kind: "number", value, integer },
     read(entered, words) {
       const text = String(entered).normalize("NFKC").replace("。", ".").trim();
-      if (!/^[+-]?(\d+\.?\d*|\.\d+)$/.test(text)) return { error: words.form.enterNumber };
+      if (!/^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(text)) return { error: words.form.enterNumber };
       return Math.abs(Number(text)) > Number.MAX_SAFE_INTEGER
         ? { error: words.form.hugeNumber }
         : { value: Number(text) };

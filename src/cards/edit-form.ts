@@ -170,7 +170,8 @@ function readSlot(
 /** What was entered, with plain line ends, if it differs from what was shown. */
 function changeTo(field: Field, entered: string | boolean | undefined): string | boolean | undefined {
   const tidy = (value: string | boolean): string => String(value).replace(/\r\n?/g, "\n");
-  if (field.kind === "fixed" || entered === undefined || tidy(entered).trim() === tidy(field.value).trim())
-    return undefined;
-  return typeof entered === "boolean" ? entered : tidy(entered);
+  if (field.kind === "fixed" || entered === undefined) return undefined;
+  const text = tidy(entered);
+  if (text.trim() === tidy(field.value).trim()) return undefined;
+  return typeof entered === "boolean" ? entered : text;
 }

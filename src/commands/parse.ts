@@ -62,7 +62,7 @@ export function parseCommand(text: string): Command {
       const [whole, skill, days] =
         rest
           .normalize("NFKC")
-          .match(/^(?:(?!\d+\s*(?:d|days?|天)?$)(\S+))?\s*(?:(\d+)\s*(?:d|days?|天)?)?$/i) ?? [];
+          .match(/^(?:(?!\d+\s*(?:d|days?|天)?$)(\S+)(?!\S))?\s*(?:(\d+)\s*(?:d|days?|天)?)?$/i) ?? [];
       return whole === undefined
         ? { name: "sentence" }
         : { name, skill, days: days ? Number(days) : undefined };

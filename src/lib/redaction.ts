@@ -35,7 +35,7 @@ const SHAPES: [RegExp, string][] = [
   [/(?<![\w-])(?:[sr]k[_-]|gh[pousr]_|github_pat_|xox[a-z]-|xapp-|glpat-|AKIA|AIza)[\w-]{12,}/g, "[token]"],
   [
     new RegExp(
-      String.raw`(?:(?<!${LOCAL_PART})${LOCAL_PART}{1,64}|(?:(?!${LETTER})\p{L}){1,8})(?:@|%40)(?:${LABEL}(?:\.${LABEL}){0,6}\.[a-z]{2,24}|(?:[\p{L}\d-]{1,63}\.){1,3}\p{L}{2,6})`,
+      String.raw`(?:(?<!${LOCAL_PART})${LOCAL_PART}{1,64}|(?=[^@%]{1,8}[@%])(?:(?!${LETTER})\p{L}){1,8})(?:@|%40)(?:${LABEL}(?:\.${LABEL}){0,6}\.[a-z]{2,24}|(?:[\p{L}\d-]{1,63}\.){1,3}\p{L}{2,6})`,
       "giu",
     ),
     "[email]",

@@ -41,7 +41,8 @@ export function pieces(text: string, length: number, least = length / 2): string
 
 /** Without ids, times, addresses and line numbers, which differ between two reports of one thing. A status code is kept. */
 export function withoutParticulars(text: string): string {
-  return text.replace(/[\w.@+-]+/g, (word, at: number) => {
+  // Only a word with a digit or an @ can change, and a long text has many others.
+  return text.replace(/(?<![\w.@+-])[a-zA-Z_.+-]*[\d@][\w.@+-]*/g, (word, at: number) => {
     const isStatus =
       /^[45]\d\d\.?$/.test(word) &&
       /(status|code|http|failed|error)\W{1,3}$/i.test(text.slice(Math.max(0, at - 10), at));

@@ -38,7 +38,7 @@ interface Leaf {
 function matchArgument(path: string[], condition: Condition, leaves: Leaf[], schema: JsonObject): Match {
   const named = `.${path.map(foldName).join(".")}.`;
   const found = leaves.filter((leaf) => `.${leaf.path.map(foldName).join(".")}.`.includes(named));
-  const verdicts = found.flatMap(({ text }) =>
+  const verdicts = [...new Set(found.map(({ text }) => text))].flatMap((text) =>
     readingsOf(text).flatMap((reading) => test(condition, reading)),
   );
   const isInPlace = found.some((leaf) => leaf.path.join(".") === path.join("."));
@@ -81,16 +81,17 @@ const fold = (text: string): string =>
     .normalize("NFKC")
     .replace(/\p{Cf}/gu, "")
     .toLowerCase();
-const foldName = (name: string): string => fold(name).replace(/[_-]/g, "");
+// It is asked of every key of every item, and most need nothing.
+const foldName = (name: string): string => (/^[a-z\d]*$/.test(name) ? name : fold(name).replace(/[_-]/g, ""));
 
 /** The text itself, each item if it is a list, and where each of those leads as a path. */
 function readingsOf(text: string): string[] {
   // Spaces part addresses, but not the words of a sentence.
-  const items = [
+  const items = new Set([
     text,
-    ...text.split(/[,;\n]|(?<=@[^\s@]{1,253})\s/).map((item) => item.trim().replace(/^["'`]|["'`]$/g, "")),
-  ].filter(Boolean);
-  return [...new Set(items.flatMap((item) => [item, resolved(item)]))];
+    ...text.split(/[,;\n]|\s(?<=@[^\s@]{1,253}\s)/).map((item) => item.trim().replace(/^["'`]|["'`]$/g, "")),
+  ]);
+  return [...new Set([...items].filter(Boolean).flatMap((item) => [item, resolved(item)]))];
 }
 
 function resolved(text: string): string {
@@ -111,14 +112,15 @@ const EITHER = [true, false];
 function test({ is, not, gt, lt }: Condition, text: string): boolean[] {
   // Nobody knows where a path ends up that climbs out of its folder.
   if (/^\.\.(\/|$)/.test(text)) return EITHER;
+  const folded = fold(text);
   // A folder is neither inside itself nor outside.
-  if (is?.some((pattern) => fold(pattern) === `${fold(text)}/*`)) return EITHER;
+  if (is?.some((pattern) => fold(pattern) === `${folded}/*`)) return EITHER;
   const number = Number(text);
   if ((gt !== undefined || lt !== undefined) && Number.isNaN(number)) return EITHER;
   const isInRange = (gt === undefined || number > gt) && (lt === undefined || number < lt);
   return [(same: string) => same, fold].map((read) => {
     const isAmong = (patterns: string[]): boolean =>
-      patterns.some((pattern) => matchesGlob(read(pattern), read(text)));
+      patterns.some((pattern) => matchesGlob(read(pattern), read === fold ? folded : text));
     return isInRange && (!is || isAmong(is)) && !(not && isAmong(not));
   });
 }

@@ -4,6 +4,7 @@ import { cronPattern } from "../config/time-fields.ts";
 import { MINUTE } from "../lib/clock.ts";
 
 export const SHORTEST_GAP_MINUTES = 15;
+const LONGEST_ANSWER = 500;
 
 export type Answers = Record<"often" | "days" | "time" | "cron", string>;
 
@@ -15,6 +16,10 @@ export interface Faults {
 }
 
 export function readRhythm(answers: Answers): { cron: string } | { faults: Faults } {
+  if (answers.cron.length > LONGEST_ANSWER) return { faults: { cron: "badCron" } };
+  if (answers.time.length > LONGEST_ANSWER) return { faults: { time: "badTime" } };
+  if (answers.days.length > LONGEST_ANSWER)
+    return { faults: { days: answers.often === "monthly" ? "badMonthDays" : "badWeekdays" } };
   const [days = "", time = "", cron = ""] = [answers.days, answers.time, answers.cron].map((text) =>
     text.normalize("NFKC").trim().replace(/\s+/g, " "),
   );

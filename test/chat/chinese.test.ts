@@ -15,6 +15,8 @@ test.each([
   ["运行note：１２３，买牛奶", { name: "run", skill: "note", input: "１２３，买牛奶" }],
   ["批准a2b3c4但只退一半", { name: "mistake", fault: "onlyId" }],
   ["批准 a2b3c4？", { name: "mistake", fault: "onlyId" }],
+  ["统计 note 7天", { name: "stats", skill: "note", days: 7 }],
+  ["统计 note7 7 7", { name: "sentence" }],
   ["不批准 a2b3c4", { name: "run", skill: "不批准" }],
 ])("%s is read as its writer meant", (text, command) => expect(parseCommand(text)).toMatchObject(command));
 

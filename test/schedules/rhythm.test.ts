@@ -61,6 +61,8 @@ test.each([
   [["daily", "", "", "every day"], { cron: "badCron" }],
   [["daily", "", "", "0 9 30 2 *"], { cron: "badCron" }],
   [["daily", "", "", "0 0 9 * * *"], { cron: "badCron" }],
+  [["daily", "", "", `0 ${"9,".repeat(250)}9 * * *`], { cron: "badCron" }],
+  [["daily", "", "9,".repeat(250).concat("9")], { time: "badTime" }],
   [["daily", "", "", "*/5 * * * *"], { cron: "tooOften" }],
   [["daily", "", "", "0,55 0,23 1,31 * *"], { cron: "tooOften" }],
 ])("%j is refused", (answers, faults) => {
