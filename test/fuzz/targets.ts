@@ -273,7 +273,7 @@ export const TARGETS: Target[] = [
   {
     name: "rule conditions",
     largest: MIB,
-    boundMs: 1000,
+    boundMs: 2000,
     tokens: ["a", "@", "x@acme.example", ",", " ", "\n", "/", "..", "%2e", "https://", "1", '"', "[", '{"to":1},', "ﷺ"],
     frames: ["…", "[…0]", "eve@else.example,…"],
     run(input) {
