@@ -29,6 +29,7 @@ import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
 import { createLog } from "./lib/log.ts";
 import { Loop, type Pass } from "./lib/loop.ts";
 import { Secrets } from "./lib/secrets.ts";
+import { UnderWay } from "./lib/under-way.ts";
 import { Catalogue } from "./policy/catalogue.ts";
 import { Settings } from "./settings.ts";
 import { shelfOf } from "./skills/shelf.ts";
@@ -44,6 +45,7 @@ import { Refusal } from "./words/refusal.ts";
 const WARM_UP_MS = 5 * SECOND;
 /** Under the 30 seconds that Kubernetes allows before it kills. */
 const DRAIN_MS = 25 * SECOND;
+const LAST_WORDS_MS = 2 * SECOND;
 
 export interface ServiceOptions {
   home: Home;
@@ -181,10 +183,19 @@ async function assemble(
   lock.announce(listener.url);
 
   const platforms = Object.entries(adapters) as [Platform, Adapter][];
-  const connected = platforms.map(([platform, adapter]) =>
-    adapter.start(createHost(deps, platform, adapter)),
-  );
-  onStop(() => Promise.all(platforms.map(([, adapter]) => adapter.stop())));
+  const interactions = new UnderWay();
+  const connected = platforms.map(([platform, adapter]) => {
+    const host = createHost(deps, platform, adapter);
+    return adapter.start({
+      ...host,
+      handle: (...interaction) => interactions.track(host.handle(...interaction)),
+    });
+  });
+  onStop(async () => {
+    await Promise.all(platforms.map(([, adapter]) => adapter.stop()));
+    // The platform has been told that these were taken.
+    await waitAtMost(clock, LAST_WORDS_MS, interactions.settled());
+  });
   settings.watch();
   onStop(async () => {
     stopping.abort();
@@ -215,7 +226,11 @@ async function assemble(
         .map(({ id }) => ({ person: id, link: listener.url + signInPath(token, id, clock.now()) })),
     reload: http.reload,
     isIdle: () =>
-      worker.isIdle && !store.isWriting && !toolbox.isStarting && loops.every((loop) => !loop.busy),
+      worker.isIdle &&
+      interactions.isEmpty &&
+      !store.isWriting &&
+      !toolbox.isStarting &&
+      loops.every((loop) => !loop.busy),
   };
 }
 

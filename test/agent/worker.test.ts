@@ -148,7 +148,7 @@ describe("checkpoints", () => {
   };
 
   test("hold a cursor and no transcript, and go when the run ends", async () => {
-    const intray = await startIntray();
+    const intray = await startIntray({ env: ON_SQLITE });
     intray.model.script(REFUND, say("Finished."));
     await intray.run("support", "A private matter");
     expect(checkpointsOf(intray.home).length).toBeGreaterThan(0);

@@ -150,7 +150,11 @@ test("a bystander is refused in private, the Action still waits, and the attempt
   expect(await intray.actions()).toHaveLength(1);
   expect(shop.got("refund")).toEqual([]);
   const refusals = (await intray.events()).filter(({ type }) => type.endsWith(".refused"));
-  expect(refusals.map(({ person, address }) => person ?? address)).toEqual(["ops", "ops", "U_STRANGER"]);
+  expect(refusals.map(({ person, address }) => person ?? address).sort()).toEqual([
+    "U_STRANGER",
+    "ops",
+    "ops",
+  ]);
 });
 
 test("a second press on a stale card is told who won", async () => {

@@ -143,7 +143,7 @@ test("an approval outlasts a server that waits days to be approved again, and it
   expect(lead.messages[0].text).toMatch(/will be made as soon as it can be.*intray mcp approve shop/);
   expect(lead.messages[1].text).toContain("An approved call was held up");
 
-  await approveServers(home, {});
+  await approveServers(home, intray.env);
   await intray.reconfigure({});
   await intray.advance("5m");
   expect(shop.got("refund")).toEqual([{ order: "A", amount: 5 }]);

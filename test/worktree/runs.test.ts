@@ -90,7 +90,7 @@ describe.skipIf(!HAS_GH)("a change", () => {
       expect(card.text).toContain(answer);
     await draw({ "worktree-start": leave, "worktree-publish": card });
     await intray.after(lead.press(card, "Open"));
-    expect(lead.files).toMatchObject([{ name: "changes.diff" }]);
+    await expect.poll(() => lead.files).toMatchObject([{ name: "changes.diff" }]);
     await lead.sees("-fine\n+mended");
 
     const [action] = await intray.actions();
@@ -126,6 +126,8 @@ describe.skipIf(!HAS_GH)("a change", () => {
     await expect.poll(isAlive).toBe(false);
 
     const intray = await serve(world, fakeClock(Date.now()));
+    // Among replicas only the end of its lease shows that a worker is dead.
+    await intray.advance("40s");
     const decideOn = async ({ id }, expected, ...decision) => {
       const action = (await intray.actions()).find(({ runId }) => runId === id);
       expect(action).toMatchObject(expected);

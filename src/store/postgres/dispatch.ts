@@ -21,7 +21,9 @@ export async function graphileDispatcher(
   const logger = new Logger(() => (level, message) => {
     if (level === "error") log.warn({ cause: message.split("\n")[0] }, "The job queue met an error");
   });
-  const options = { pgPool: engine.newPool(4), logger, noHandleSignals: true };
+  // Unless they go in batches, it does not wait for a job's end to be stored, and a failure there ends the process.
+  const preset = { worker: { completeJobBatchDelay: 0, failJobBatchDelay: 0 } };
+  const options = { pgPool: engine.newPool(4), logger, preset, noHandleSignals: true };
   const utils = await makeWorkerUtils(options);
   await store.exclusively("graphile-worker", () => utils.migrate());
   // Those of replicas that died.
