@@ -1,6 +1,6 @@
 // A real MCP server that writes down every call it is sent, one line each, before it does anything else.
-// Files in its folder steer it: `hold` keeps answers back, `down` stops it starting, and `state` is what
-// `status` reports.
+// Files in its folder steer it: `hold` keeps answers back, `hold-effects` keeps back all but a read's, `slow`
+// delays each by that many milliseconds, `down` stops it starting, and `state` is what `status` reports.
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -9,6 +9,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 const file = (name) => join(process.argv[2], name);
+const sender = { server: process.pid, client: process.ppid };
 appendFileSync(file("starts"), `${process.pid}\n`);
 if (existsSync(file("down"))) {
   console.error("Error: the shop is closed");
@@ -73,8 +74,11 @@ server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
 });
 
 server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: args } }) => {
-  appendFileSync(file("calls"), `${JSON.stringify({ name, args })}\n`);
-  while (existsSync(file("hold"))) await setTimeout(10);
+  appendFileSync(file("calls"), `${JSON.stringify({ name, args, at: Date.now(), ...sender })}\n`);
+  if (existsSync(file("slow"))) await setTimeout(Number(readFileSync(file("slow"), "utf8")));
+  const holds = TOOLS[name]?.annotations === reads ? ["hold"] : ["hold", "hold-effects"];
+  while (holds.some((hold) => existsSync(file(hold)))) await setTimeout(10);
+  appendFileSync(file("answers"), `${JSON.stringify({ name, args, ...sender })}\n`);
   const answer = TOOLS[name].answer(args);
   const isError = answer.startsWith("Error") || args.order === "missing";
   return { isError, content: [{ type: "text", text: args.order === "missing" ? "No such order" : answer }] };

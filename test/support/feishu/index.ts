@@ -64,6 +64,7 @@ export async function startFeishu({
   const api = createOpenApi(tenant, sockets);
   const calls = [];
   const faults = [];
+  const listeners = [];
 
   async function serve(request, body, response) {
     const line = `${request.method} ${request.url}`;
@@ -79,6 +80,7 @@ export async function startFeishu({
     tenant.changed();
 
     const fault = faults.find((other) => other.method === method && other.times > 0) ?? {};
+    for (const listener of listeners) listener({ method, args, fault: fault.times ? fault : undefined });
     fault.times--;
     const { code, msg = "injected", status, retryAfter } = fault;
     if (retryAfter)
@@ -152,6 +154,8 @@ export async function startFeishu({
     connected: () => until(() => sockets.live !== undefined, "the app to connect"),
     disconnected: () => until(() => sockets.count === 0, "the app to disconnect"),
 
+    /** `listener` gets each call as it arrives, before it is carried out, with the `fault` that strikes it. */
+    onCall: (listener) => listeners.push(listener),
     /** Returns a function that lifts the fault. */
     fail(method: keyof typeof ROUTES, fault: Fault) {
       const armed = { method, times: 1, ...fault };

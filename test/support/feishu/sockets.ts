@@ -12,6 +12,8 @@ export class Sockets {
   origin = "";
   /** Set in HTTP mode, where it takes the place of the sockets. */
   post;
+  /** Which of several sockets gets a delivery. */
+  pick = (sockets) => sockets.at(-1);
   /** What becomes of a new socket before it is open. */
   handshake: "completes" | "drops" | "hangs" = "completes";
   readonly hanging = new Set();
@@ -34,7 +36,7 @@ export class Sockets {
   }
 
   get live() {
-    return [...this.#open].findLast((socket) => !this.#muted.has(socket));
+    return this.pick([...this.#open].filter((socket) => !this.#muted.has(socket)));
   }
 
   endpoint() {

@@ -25,12 +25,19 @@ export class User {
 
   /** What the bot has posted to them, oldest first. */
   get messages() {
-    return this.#posted
-      .filter(({ file }) => !file)
-      .map(({ id, card, text, edits, parent }) => ({
-        ...{ id, edits, parent },
-        ...(card ? readCard(card, this.#tenant.shapes) : readText(text)),
-      }));
+    return this.#posted.filter(({ file }) => !file).map((message) => this.#read(message));
+  }
+
+  /** The newest of their last `within` messages whose source has `part`. Cheap, however long the history. */
+  latestWith(part, within = 40) {
+    const found = this.#posted
+      .slice(-within)
+      .findLast(({ card = {} }) => JSON.stringify(card).includes(part));
+    return found && this.#read(found);
+  }
+
+  #read({ id, card, text, edits, parent }) {
+    return { id, edits, parent, ...(card ? readCard(card, this.#tenant.shapes) : readText(text)) };
   }
 
   /** The files among that, as `{ name, content, parent }`. */
@@ -149,9 +156,9 @@ export class User {
     );
   }
 
-  /** Waits for a form, answers it by field label, and returns the errors by label: `{}` if it was taken. */
-  async submit(answers = {}) {
-    const shown = await this.form();
+  /** Waits for a form, unless given one, answers it by field label, and returns the errors by label: `{}` if it was taken. */
+  async submit(answers = {}, form = undefined) {
+    const shown = form ?? (await this.form());
     const { values, errors } = fillIn(shown.controls, answers, this.#tenant.shapes);
     if (Object.keys(errors).length > 0) return errors;
     const { card } = await this.#click(

@@ -40,6 +40,7 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
   const users = new Map();
   const calls = [];
   const faults = [];
+  const listeners = [];
 
   function serveMethod(method, body, request, response) {
     const args = parseArguments(body);
@@ -50,6 +51,7 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
       response.setHeader("x-oauth-scopes", manifest.oauth_config.scopes.bot.join(","));
 
     const fault = faults.find((other) => other.method === method && other.times > 0);
+    for (const listener of listeners) listener({ method, args, fault });
     if (!fault) return sendJson(response, toAnswer(carryOut()));
     fault.times--;
     if (fault.loseReply) carryOut();
@@ -136,6 +138,8 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
     connected: () => until(() => sockets.isConnected, "the app to connect"),
     disconnected: () => until(() => sockets.count === 0, "the app to disconnect"),
 
+    /** `listener` gets each call as it arrives, before it is carried out, with the `fault` that strikes it. */
+    onCall: (listener) => listeners.push(listener),
     /** Returns a function that lifts the fault. */
     fail(method, fault: Fault) {
       const armed = { method, times: 1, ...fault };

@@ -7,6 +7,8 @@ export class Sockets {
   greets = true;
   /** Set in HTTP mode, where it takes the place of the sockets. */
   post;
+  /** Which of several sockets gets a delivery. */
+  pick = (sockets) => sockets.at(-1);
   #workspace;
   #subscriptions;
   #server = new WebSocketServer({ noServer: true, autoPong: false });
@@ -84,7 +86,7 @@ export class Sockets {
   }
 
   sendFrame(frame) {
-    this.#greeted.at(-1)?.send(frame);
+    this.pick(this.#greeted)?.send(frame);
   }
 
   /** Warns each socket, and retires it once its replacement has connected. */
@@ -139,7 +141,7 @@ export class Sockets {
 
   async #deliver(envelope) {
     if (this.post) return this.post(envelope);
-    const socket = this.#greeted.at(-1);
+    const socket = this.pick(this.#greeted);
     const id = this.#workspace.nextId("envelope");
     const waiting = { socket, type: envelope.type, sentAt: this.#workspace.now(), outcome: undefined };
     this.#unacknowledged.set(id, waiting);

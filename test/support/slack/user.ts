@@ -30,6 +30,14 @@ export class User {
     return this.#member.messages.filter(({ bot_id }) => bot_id === BOT.bot_id).map(readMessage);
   }
 
+  /** The newest of their last `within` messages whose source has `part`. Cheap, however long the history. */
+  latestWith(part, within = 40) {
+    const found = this.#member.messages
+      .slice(-within)
+      .findLast(({ bot_id, blocks = [] }) => bot_id === BOT.bot_id && JSON.stringify(blocks).includes(part));
+    return found && readMessage(found);
+  }
+
   /** What the bot has shared with them, as `{ name, content, threadTs }`. */
   get files() {
     return this.#workspace.files.sharedIn(this.#member.channel);

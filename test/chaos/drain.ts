@@ -1,0 +1,67 @@
+// Waits, with no more faults, for all that was promised. What never comes is lost.
+import { closingWords } from "./skills.ts";
+import { waitFor } from "./waiting.ts";
+
+const DIGEST = /^Digest for /;
+
+export const digestsOf = ({ user }) => user.messages.filter(({ text }) => DIGEST.test(text));
+export const textShownTo = ({ user }) => user.messages.map(({ text }) => text).join("\n");
+
+/** Returns every run as the API shows it, with its `order`, and what was still missing at the end. */
+export async function drain({ stage, fleet, journal }, ms) {
+  const runs = new Map();
+  const drainedFrom = Date.now();
+
+  async function refresh(person) {
+    for (const { id } of await listAll(fleet, "all", person)) {
+      if (runs.get(id)?.endedAt && runs.get(id).status !== "parked") continue;
+      const run = await fleet.read(`/runs/${id}`);
+      runs.set(id, { ...run, order: journal.orders.get(JSON.stringify(run.input).match(/order-\d+/)?.[0]) });
+      // A run parks if its server is down too often, and its owner is asked to retry it.
+      if (run.status === "parked")
+        await fleet.request(`/api/runs/${id}/retry`, { body: { person: person.id } });
+    }
+  }
+
+  function missing() {
+    const all = [...runs.values()];
+    const open = all.filter(({ endedAt, status }) => !endedAt || status === "parked");
+    if (open.length > 0)
+      return open.map(({ id, status, reason }) => `run stuck: ${id} is ${status} (${reason})`);
+    const shown = new Map(stage.staff.map((person) => [person, textShownTo(person)]));
+    const unanswered = all.filter(
+      ({ order, text }) =>
+        order?.way === "chat" &&
+        text?.includes(closingWords(order.name)) &&
+        !shown.get(order.owner).includes(closingWords(order.name)),
+    );
+    const hadNews = ({ id, digestAt }) =>
+      all.some((run) => run.owner === id && Date.parse(run.endedAt) < digestAt);
+    const owed = stage.readers.filter((reader) => reader.digestAt < drainedFrom && hadNews(reader));
+    return [
+      ...unanswered.map(({ id, owner }) => `letter lost: ${owner} was never shown the answer of ${id}`),
+      ...owed
+        .filter((reader) => digestsOf(reader).length === 0)
+        .map(({ id }) => `digest lost: ${id} had news and got none`),
+    ];
+  }
+
+  const isDrained = async () => {
+    await fleet.ready();
+    for (const person of stage.everyone) await refresh(person);
+    return missing().length === 0;
+  };
+  const hasDrained = await waitFor(isDrained, ms, 300);
+  return { runs, missing: hasDrained ? [] : missing() };
+}
+
+export async function listAll(fleet, box, person) {
+  const items = [];
+  let cursor = "";
+  do {
+    const page = await fleet.read(`/inbox?box=${box}&limit=500&person=${person.id}${cursor}`);
+    items.push(...page.items);
+    cursor = page.next && `&cursor=${page.next}`;
+  } while (cursor);
+  return items;
+}

@@ -1,0 +1,26 @@
+// Gathers, once all is quiet, what the verdict rests on.
+import { cli } from "../support/process.ts";
+import { digestsOf, listAll, textShownTo } from "./drain.ts";
+
+export async function gatherEvidence({ stage, fleet, journal }, runs) {
+  const actions = [];
+  for (const action of journal.actions.values())
+    actions.push({ ...action, final: await fleet.read(`/actions/${action.id}`) });
+  const letters = [];
+  for (const person of stage.everyone) letters.push(...(await listAll(fleet, "unread", person)));
+  // One that was shown in chat counts as read.
+  const unread = new Set(letters.map(({ id }) => id));
+  for (const { letterId } of runs.values())
+    if (letterId && !unread.has(letterId)) letters.push(await fleet.read(`/letters/${letterId}`));
+  return {
+    runs,
+    actions,
+    orders: [...journal.orders.values()],
+    letters: letters.filter(Boolean),
+    effects: stage.shop.effects(),
+    shown: new Map(stage.staff.map((person) => [person, textShownTo(person)])),
+    digests: new Map(stage.everyone.map((person) => [person, digestsOf(person).length])),
+    audit: await cli({ home: stage.homes[0], env: stage.env }, "audit", "--verify", "--json"),
+    crashes: fleet.crashes,
+  };
+}

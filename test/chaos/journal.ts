@@ -1,0 +1,24 @@
+// What the harness itself did and was told: the evidence that does not come from Intray's store.
+import { EventEmitter } from "node:events";
+
+export function makeJournal() {
+  const underWay = new Set();
+  const errors = [];
+  return {
+    /** By name, as `{ name, amount, owner, skill, way, isAccepted, runId }`. */
+    orders: new Map(),
+    /** By id, each as it was first listed, with `key`, `people`, `wasShown` and `attempts`. */
+    actions: new Map(),
+    /** Says "click" as a decision is sent. */
+    events: new EventEmitter(),
+    /** Nobody waits for a gesture, since a frozen replica would hold everything else up. */
+    track(promise) {
+      const tracked = promise.catch((error) => errors.push(error)).finally(() => underWay.delete(tracked));
+      underWay.add(tracked);
+    },
+    async settled() {
+      await Promise.all(underWay);
+      if (errors.length > 0) throw errors[0];
+    },
+  };
+}

@@ -1,0 +1,92 @@
+// Chooses the moment of each kill -9. Moments that are short, and matter most, are aimed at.
+import { setTimeout as sleep } from "node:timers/promises";
+import { waitFor } from "./waiting.ts";
+
+const AIMS = {
+  "at random": 30,
+  "in a call": 20,
+  "after a click": 18,
+  "in a post": 18,
+  "in start-up": 12,
+  "after a long life": 2,
+};
+const AIM_MS = 700;
+const POSTS = ["chat.postMessage", "create", "reply"];
+
+export function makeKiller({ stage, fleet, journal, tally }, dice) {
+  const { slack, feishu, shop } = stage;
+  /** Set while a kill is being aimed. */
+  let shot;
+
+  for (const platform of [slack, feishu]) {
+    platform.onCall(({ method, args }) => {
+      if (!shot || !POSTS.includes(method)) return;
+      // Digests are rare, so they draw fire whatever the aim was.
+      if (JSON.stringify(args).includes("Digest for") && dice.chance(0.5)) shot.fire("in a digest's post");
+      else if (shot.aim === "in a post") shot.fire(shot.aim);
+    });
+  }
+  journal.events.on("click", async () => {
+    const aimed = shot;
+    if (aimed?.aim !== "after a click") return;
+    await sleep(dice.below(25));
+    aimed.fire(aimed.aim);
+  });
+
+  /** Runs `strike` on a replica while the shop has an effect of its unanswered, or on nobody if none comes. */
+  async function inCall(strike, ms, isOver = () => false) {
+    const release = shop.holdEffects();
+    const caller = () => fleet.live().find(({ pid }) => shop.inFlight([pid]).some(({ key }) => key));
+    await waitFor(() => isOver() || caller(), ms);
+    strike(caller());
+    release();
+  }
+
+  function strike(replica, moment) {
+    const calls = shop.inFlight([replica.pid]);
+    const dead = replica.kill();
+    tally("kills", "all");
+    tally("kills", moment);
+    if (calls.length > 0) tally("kills", "with a call in flight");
+    if (calls.some(({ key }) => key)) tally("kills", "with an effect in flight");
+    return dead;
+  }
+
+  async function shoot(aim, patienceMs) {
+    const victim = dice.pick(fleet.live());
+    let dead;
+    const fire = (moment, replica = victim) => {
+      dead ??= strike(replica, moment).then(() => replica);
+    };
+    shot = { aim, fire };
+    if (aim === "in a call") {
+      await inCall(
+        (caller) => fire(caller ? aim : "at random", caller),
+        patienceMs,
+        () => dead,
+      );
+    } else {
+      const lifeMs = { "at random": dice.below(AIM_MS), "after a long life": 4_000 }[aim];
+      await waitFor(() => dead, lifeMs ?? patienceMs);
+      fire(lifeMs === undefined ? "at random" : aim);
+    }
+    shot = undefined;
+    return dead;
+  }
+
+  let last;
+  return {
+    inCall,
+    async kill() {
+      // The first always cuts off an effect, so that even the shortest run tests the ledger.
+      const aim = last ? dice.weighted(AIMS) : "in a call";
+      if (aim === "in start-up") {
+        last.start();
+        await sleep(dice.below(last.startMs));
+        return strike(last, aim);
+      }
+      await fleet.ready();
+      last = await shoot(aim, last ? AIM_MS : 60_000);
+    },
+  };
+}

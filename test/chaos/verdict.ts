@@ -1,0 +1,129 @@
+// The promises, held against the evidence. What Intray says of itself only ever narrows what is allowed.
+import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../../src/lib/collections.ts";
+import { effectKey } from "./shop.ts";
+import { refundsOf } from "./skills.ts";
+
+export function violationsIn(evidence) {
+  const checks = [runsKept, lettersKept, actionsKept, effectsOnce, effectsApproved, effectsMade, theRest];
+  return checks.flatMap((check) => [...check(evidence)]);
+}
+
+const indexBy = (items, keyOf) => new Map(groupBy(items, keyOf).map((same) => [keyOf(same[0]), same]));
+
+/** The attempts that may be the one that decided it. */
+function winners({ attempts, final }) {
+  const won = attempts.filter(({ outcome }) => outcome === "won");
+  return (won.length > 0 ? won : attempts).filter(
+    ({ outcome, type, person }) =>
+      outcome !== "lost" && type === final?.decision && person === final.decidedBy,
+  );
+}
+
+const stoppedRuns = (actions) =>
+  new Set(actions.filter((action) => winners(action)[0]?.type === "stop").map(({ runId }) => runId));
+
+function* runsKept({ orders, runs, shown, actions }) {
+  const runsOf = indexBy([...runs.values()], ({ order }) => order?.name);
+  for (const { name, isAccepted, runId, way } of orders) {
+    const own = runsOf.get(name) ?? [];
+    if (own.length > 1) yield `run doubled: ${name}, by ${way}, has ${own.length} runs`;
+    if ((isAccepted && own.length === 0) || (runId && !runs.has(runId)))
+      yield `run lost: ${name} was accepted by ${way}`;
+  }
+  for (const [{ id }, text] of shown)
+    for (const [, runId] of text.matchAll(/\bRun (\w+)(?: will answer|, started by)/g))
+      if (!runs.has(runId)) yield `run lost: ${id} was shown ${runId}`;
+
+  const stopped = stoppedRuns(actions);
+  for (const { id, order, status, endedAt, reason } of runs.values()) {
+    if (!order) yield `run invented: nobody started ${id}`;
+    // A run of steps fails if its server dies under a read.
+    const isExplained = { done: true, cancelled: stopped.has(id), failed: /server/i.test(reason) }[status];
+    if (endedAt && !isExplained) yield `run lost: ${id} ended as ${status} (${reason})`;
+  }
+}
+
+function* lettersKept({ runs, letters }) {
+  const lettersOf = indexBy(letters, ({ runId }) => runId);
+  for (const { id, status } of runs.values()) {
+    const count = lettersOf.get(id)?.length ?? 0;
+    if (count === 0 && ["done", "failed"].includes(status))
+      yield `letter lost: ${id} is ${status}, with none`;
+    if (count > 1) yield `letter doubled: ${id} has ${count}`;
+  }
+}
+
+function* actionsKept({ actions, shown }) {
+  const stopped = stoppedRuns(actions);
+  for (const action of actions) {
+    const { id, runId, final, attempts, people, isMissingFromCards } = action;
+    const won = attempts.filter(({ outcome }) => outcome === "won");
+    if (won.length > 1) yield `Action decided twice: ${id} took ${won.map(({ type }) => type).join(" and ")}`;
+    if (!final) yield `Action lost: ${id} is gone`;
+    else if (final.decision || won.length > 0) {
+      if (winners(action).length === 0)
+        yield `decision changed: ${id} shows ${final.decision} by ${final.decidedBy}, after ${JSON.stringify(attempts)}`;
+    } else if (!stopped.has(runId)) yield `Action lost: ${id} is ${final.status}, and nobody decided it`;
+
+    const isOnCard = (person) => shown.get(person).includes(id);
+    if (isMissingFromCards && !action.wasShown && ![...people].some(isOnCard))
+      yield `Action lost: ${id} counts as told, and is on no card`;
+  }
+}
+
+function* effectsOnce({ effects, actions }) {
+  const actionsOf = indexBy(actions, ({ key }) => key);
+  for (const [key, arrivals] of effects) {
+    const reruns = (actionsOf.get(key) ?? []).flatMap(
+      (action) => winners(action).find(({ type }) => type === "rerun") ?? [],
+    );
+    // Each arrival after the first needs a rerun of its own, said before it.
+    if (arrivals.some(({ at }, index) => reruns.filter((rerun) => rerun.at <= at).length < index))
+      yield `effect repeated: ${key} arrived ${arrivals.length} times, with ${reruns.length} reruns`;
+  }
+}
+
+function* effectsApproved({ effects, actions, orders }) {
+  const actionsOf = indexBy(actions, ({ key }) => key);
+  const proposed = new Map(orders.flatMap(refundsOf).map((args) => [effectKey("refund", args), args]));
+  for (const [key, arrivals] of effects) {
+    for (const { args, at } of arrivals.filter(({ name }) => name === "refund")) {
+      const leave = (actionsOf.get(key) ?? [])
+        .flatMap(winners)
+        .filter((attempt) => ["approve", "edit"].includes(attempt.type) && attempt.at <= at)
+        .map((attempt) => attempt.args ?? proposed.get(key));
+      const isSame = (other) => isDeepStrictEqual(other, args);
+      if (leave.length === 0) yield `effect unapproved: ${key}`;
+      else if (!leave.some(isSame) || !isSame(arrivals[0].args))
+        yield `effect altered: ${key} ran as ${JSON.stringify(args)}, with leave for ${JSON.stringify(leave)}`;
+    }
+  }
+}
+
+function* effectsMade({ effects, actions, runs }) {
+  const stopped = stoppedRuns(actions);
+  const asked = new Set(actions.map(({ key }) => key));
+  for (const action of actions) {
+    const isWanted = ["approve", "edit", "rerun"].includes(winners(action)[0]?.type);
+    const hasCompleted = runs.get(action.runId)?.endedAt && !stopped.has(action.runId);
+    if (isWanted && hasCompleted && !effects.has(action.key))
+      yield `effect lost: ${action.key} had leave, and never arrived`;
+  }
+  for (const { id, order, status, calls } of runs.values()) {
+    for (const { tool, args, effect, state } of calls)
+      if (effect && state === "done" && !effects.has(effectKey(tool, args)))
+        yield `effect lost: ${id} claims ${effectKey(tool, args)}, which never arrived`;
+    for (const args of order && status === "done" ? refundsOf(order) : [])
+      if (!asked.has(effectKey("refund", args))) yield `Action lost: nobody was asked about ${args.order}`;
+  }
+}
+
+function* theRest({ digests, audit, crashes }) {
+  for (const [{ id, digestAt }, count] of digests) {
+    if (count > 1) yield `digest doubled: ${id} got ${count}`;
+    if (count > 0 && digestAt > Date.now()) yield `digest early: ${id} got one before its time`;
+  }
+  if (audit.code !== 0 || !audit.json().intact) yield `audit broken: ${audit.stdout}${audit.stderr}`;
+  for (const crash of crashes) yield `crash: ${crash}`;
+}

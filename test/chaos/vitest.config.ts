@@ -1,0 +1,6 @@
+import { defineConfig } from "vitest/config";
+import tests from "../../vitest.config.ts";
+
+export default defineConfig({
+  test: { ...tests.test, include: ["test/chaos/command.ts"], testTimeout: 0, disableConsoleIntercept: true },
+});
