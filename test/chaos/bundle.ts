@@ -10,7 +10,7 @@ const inRepo = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url)
 /** These find files of their own beside their code. */
 const EXTERNAL = /^(better-sqlite3|pg|graphile-worker|@langchain\/langgraph-checkpoint-postgres)(\/|$)/;
 
-/** Returns the path of the bundled program. */
+/** Returns the arguments with which Node runs the bundled program. */
 export async function bundleIntray(ledger) {
   const dir = mkdtempSync(inRepo("test-output/chaos-"));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
@@ -21,13 +21,25 @@ export async function bundleIntray(ledger) {
     // Its usual entry hides its imports from a bundler.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     logLevel: "silent",
-    plugins: ledger === "off" ? [replayEverything()] : [],
-    // Feishu's SDK looks for its own version there, and does without.
-    transform: { define: { __dirname: JSON.stringify(dir) } },
-    output: { dir, minify: { compress: false, mangle: false } },
+    plugins: [noTopLevelAwait, ledger === "off" && replayEverything()],
+    output: {
+      dir,
+      // Node 20 can keep compiled code only for scripts.
+      format: "cjs",
+      strict: true,
+      dynamicImportInCjs: false,
+      entryFileNames: "[name].chunk",
+      chunkFileNames: "[name]-[hash].chunk",
+      minify: { compress: false, mangle: false },
+    },
   });
-  return join(dir, "main.js");
+  return [inRepo("test/chaos/launch.cjs"), join(dir, "main.chunk")];
 }
+
+const noTopLevelAwait = {
+  name: "no-top-level-await",
+  transform: { filter: { id: /dist.src.main\.js$/ }, handler: (code) => code.replace(/^await /m, "") },
+};
 
 /** A call that was cut off is simply made again, as it would be with no ledger. */
 function replayEverything() {

@@ -35,7 +35,7 @@ class Replica {
   }
 
   start() {
-    const child = spawn(process.execPath, [this.program, "serve"], { env: this.env });
+    const child = spawn(process.execPath, [...this.program, "serve"], { env: this.env });
     [this.#child, this.#output, this.#startedAt] = [child, "", Date.now()];
     for (const stream of [child.stdout, child.stderr])
       stream.on("data", (chunk) => (this.#output = (this.#output + chunk).slice(-20_000)));

@@ -9,7 +9,7 @@ const LABELS = {
   stop: "Stop",
 };
 
-export function makeGestures({ fleet, journal }) {
+export function makeGestures({ fleet, journal, tally }) {
   function note(action, person, decision) {
     const attempt = { ...decision, person: person.id, at: Date.now(), outcome: "unsure" };
     action.attempts.push(attempt);
@@ -43,6 +43,7 @@ export function makeGestures({ fleet, journal }) {
     const form = ownForm();
     if (!form) return;
     note(action, person, decision);
+    tally("decisions", "edit forms sent");
     await isAcknowledged(user.submit({ amount: String(decision.args.amount) }, form));
   }
 

@@ -28,7 +28,7 @@ export function tallyEvidence(tally, { runs, effects, actions, letters, digests 
   for (const { kind, final, attempts, wasShown } of actions) {
     tally("Actions", "all");
     if (kind === "unknown") tally("Actions", "unknown outcomes");
-    if (wasShown) tally("Actions", "pressed on a card");
+    if (wasShown) tally("Actions", "found on a card");
     tally("decisions", "sent", attempts.length);
     if (final?.decision) tally("decisions", final.decision);
   }

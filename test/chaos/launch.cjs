@@ -1,0 +1,31 @@
+// Runs the bundle that its first argument names, keeping what V8 compiles of it for the lives that follow.
+const { existsSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
+const Module = require("node:module");
+const { dirname } = require("node:path");
+const { Script } = require("node:vm");
+
+/** By then, most of the functions that a life needs have been compiled. */
+const WARM_MS = 1_500;
+
+Module._extensions[".chunk"] = (module, filename) => {
+  const cache = `${filename}.v8`;
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const source = readFileSync(filename, "utf8").replace(/^#!.*/, "");
+  const script = new Script(Module.wrap(source), { filename, cachedData });
+  script.runInThisContext()(
+    module.exports,
+    Module.createRequire(filename),
+    module,
+    filename,
+    dirname(filename),
+  );
+  if (cachedData) return;
+  setTimeout(() => {
+    // A kill may come halfway through the writing.
+    writeFileSync(`${cache}.${process.pid}`, script.createCachedData());
+    renameSync(`${cache}.${process.pid}`, cache);
+  }, WARM_MS).unref();
+};
+
+process.argv.splice(1, 1);
+require(process.argv[1]);
