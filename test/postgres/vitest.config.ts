@@ -11,6 +11,6 @@ export default defineConfig({
     include: [`test/{${SUITES}}/*.test.ts`],
     exclude: ["test/storage/sqlite.test.ts"],
     globalSetup: [...tests.test.globalSetup, "test/postgres/cluster.ts"],
-    testTimeout: 240_000,
+    testTimeout: 120_000,
   },
 });
