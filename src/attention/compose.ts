@@ -1,5 +1,6 @@
 // Reads the present state of what a message is about, and returns the way to make its card.
 
+import { type SqlBool, sql } from "kysely";
 import { withApplicants } from "../cards/access.ts";
 import { type Attached, actionsCard } from "../cards/batch.ts";
 import { type Digest, digestCard } from "../cards/digest.ts";
@@ -112,14 +113,12 @@ async function urgentBuilder(db: Db, digest: Digest, words: Words, secrets: Secr
 }
 
 async function attachedActions(db: Db, { id, person }: MessageRow, secrets: Secrets): Promise<Attached> {
-  const theirs = db
-    .selectFrom("recipients")
-    .select("actionId")
-    .where("person", "=", person)
-    .where("waiting", "=", 1);
+  const isTheirs = sql<SqlBool>`exists (
+    select 1 from recipients where recipients."actionId" = "messageActions"."actionId" and recipients.person = ${person} and waiting = 1
+  )`;
   const first = await actionViews(db)
     .innerJoin("messageActions", "actionId", "actions.id")
-    .select((eb) => ["held", eb("actions.id", "in", theirs).as("isTheirs")])
+    .select(["held", isTheirs.as("isTheirs")])
     .where("messageId", "=", id)
     .orderBy("messageActions.position")
     .limit(MOST_ROWS)
@@ -128,7 +127,7 @@ async function attachedActions(db: Db, { id, person }: MessageRow, secrets: Secr
     .selectFrom("messageActions")
     .select(TOTAL)
     .where("messageId", "=", id)
-    .where("actionId", "in", theirs)
+    .where(isTheirs)
     .executeTakeFirstOrThrow();
   // One that has passed into other hands is closed as far as this reader goes.
   const shown = first.map((action): Attached["first"][number] =>

@@ -154,7 +154,12 @@ export async function noteTold(tx: Tx, message: MessageRow, sentAt: number): Pro
     .where("person", "=", message.person)
     .where("toldAt", "is", null);
   // Their clocks start now.
-  await tx.db.updateTable("actions").set({ addressed: 0 }).where("id", "in", newlyTold).execute();
+  await tx.db
+    .updateTable("actions")
+    .set({ addressed: 2 })
+    .where("addressed", "=", 1)
+    .where("id", "in", newlyTold)
+    .execute();
   await tx.db
     .updateTable("recipients")
     .set({ toldAt: sentAt })

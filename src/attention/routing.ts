@@ -22,11 +22,13 @@ import { RECALL } from "../tools/memory/recall.ts";
 import { phrase } from "../words/phrase.ts";
 import { clocksOf } from "./clocks.ts";
 
+const CLOCKS_AT_A_TIME = 10;
+
 /** Comes before any planning, and in the transaction that raises an Action. */
 export async function route(tx: Tx, config: Config): Promise<void> {
   const known = await knownPeople(tx.db);
   const directory = directoryOf(config, known);
-  for (const action of await unaddressed(tx.db)) await address(tx, action, directory);
+  for (const action of await unaddressed(tx.db, 0).execute()) await address(tx, action, directory);
 
   for (const { id } of known.filter((person) => !isReachable(directory, person.id))) {
     // What can wait, waits for someone who will be back.
@@ -64,7 +66,7 @@ export function othersFor(asking: Asking, { people }: Config): string[] {
   return people.map(({ id }) => id).filter((id) => id !== barredFrom(asking));
 }
 
-function unaddressed(db: Db): Promise<Routed[]> {
+function unaddressed(db: Db, mark: 0 | 2) {
   return (
     db
       .selectFrom("actions")
@@ -72,9 +74,17 @@ function unaddressed(db: Db): Promise<Routed[]> {
       .selectAll("actions")
       .select(["skill", "identity", "owner", "channel", "trigger", "urgent"])
       // A literal, because a bound value would keep the query from using the partial index.
-      .where(sql<boolean>`addressed = 0`)
-      .execute()
+      .where("addressed", "=", sql.lit(mark))
   );
+}
+
+/** A few at a time, since one digest can tell of thousands, and clicks have to be answered meanwhile. */
+export async function setClocks(tx: Tx, config: Config): Promise<void> {
+  const some = await unaddressed(tx.db, 2).limit(CLOCKS_AT_A_TIME).execute();
+  if (some.length === 0) return;
+  const directory = directoryOf(config, await knownPeople(tx.db));
+  for (const action of some) await address(tx, action, directory);
+  if (some.length === CLOCKS_AT_A_TIME) tx.wake("attention");
 }
 
 async function address(tx: Tx, action: Routed, directory: Directory): Promise<void> {

@@ -19,7 +19,7 @@ import { refreshCardsOfAction, replan } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import { fromJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
-import { route } from "./routing.ts";
+import { route, setClocks } from "./routing.ts";
 
 /** How long an urgent run may say nothing. */
 const PATIENCE_MS = MINUTE;
@@ -33,6 +33,7 @@ export async function keepTime(tx: Tx, config: Config): Promise<number | undefin
     await speakForUrgentRuns(tx),
   ];
   await route(tx, config);
+  await setClocks(tx, config);
   await expire(tx);
   if (await escalate(tx, config)) await route(tx, config);
   return earliest([...next, await firstToCome(tx, "escalateAt"), await firstToCome(tx, "expireAt")]);

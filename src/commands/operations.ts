@@ -25,7 +25,7 @@ import { attend, getRun, runIdBehind, startRun } from "../inbox/runs.ts";
 import { gatherStats, type Stats } from "../inbox/stats.ts";
 import type { RunView } from "../inbox/views.ts";
 import type { Clock } from "../lib/clock.ts";
-import type { JsonObject } from "../lib/json.ts";
+import { isObject, type JsonObject, tryParseExactly } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Catalogue, Listing } from "../policy/catalogue.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -63,7 +63,11 @@ export async function runSkill(
   request: { skill: string; input: unknown; requestKey?: string | undefined },
 ): Promise<string> {
   const skill = requireSkill(deps, person, request.skill);
-  return deps.store.write((tx) => startRun(tx, { ...request, skill, owner: person, origin: via }));
+  // Chat has no other way to give fields to steps.
+  const fields =
+    skill.steps && via !== "api" && typeof request.input === "string" && tryParseExactly(request.input);
+  const input = isObject(fields) ? fields : request.input;
+  return deps.store.write((tx) => startRun(tx, { ...request, input, skill, owner: person, origin: via }));
 }
 
 /** Throws Refusal unless it is ready, and this person may start it. */

@@ -1,7 +1,8 @@
 // Who can be reached, who is away, and what each has set for themselves.
 import { audienceOf, type Config } from "../config/config.ts";
+import { sha256 } from "../lib/hash.ts";
 import type { JsonObject } from "../lib/json.ts";
-import { refreshHome } from "../store/outbox.ts";
+import { refreshHome, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type PersonRow, toJson } from "../store/tables.ts";
 import { readdressAll, tellAfresh } from "./recipients.ts";
@@ -19,7 +20,28 @@ export async function enrolPeople(tx: Tx, config: Config): Promise<void> {
     .where("person", "not in", listed)
     .where((eb) => eb("state", "!=", "sent").or("kind", "=", "home"))
     .execute();
-  await notePresent(tx, listed);
+  const isAnyAbsent = (await absentPeople(tx.db)).some(({ id }) => listed.includes(id));
+  if ((await hasChanged(tx, config)) || isAnyAbsent) await notePresent(tx, listed);
+  else await replan(tx);
+}
+
+/** Whether anything has that decides who is asked, and when. With thousands waiting, working that out again takes seconds. */
+async function hasChanged({ db }: Tx, { people, channels, rules, triggers }: Config): Promise<boolean> {
+  const asking = triggers.map(({ name, approvers, escalateAfter, expireAfter }) => [
+    name,
+    approvers,
+    escalateAfter,
+    expireAfter,
+  ]);
+  const hash = sha256(JSON.stringify([people, channels, rules.map(({ text }) => text), asking]));
+  const row = { name: "addressedUnder", value: Number.parseInt(hash.slice(0, 12), 16) };
+  const changed = await db
+    .insertInto("counters")
+    .values(row)
+    .onConflict((same) => same.column("name").doUpdateSet(row).where("counters.value", "!=", row.value))
+    .returning("name")
+    .execute();
+  return changed.length > 0;
 }
 
 /** Everyone who is listed, or once was. */

@@ -225,8 +225,8 @@ export interface ActionRow {
   message: string | null;
   via: Origin | null;
   bulk: Flag;
-  /** Its recipients and its clocks are those that things now call for. */
-  addressed: Flag;
+  /** Its recipients and its clocks are those that things now call for. At 2, only its clocks have yet to be set. */
+  addressed: Flag | 2;
   /** How many times it has escalated. Above zero it is overdue. */
   level: number;
   handedTo: string | null;

@@ -20,7 +20,7 @@ async function until(holds) {
   while (!(await holds())) await sleep(1);
 }
 
-/** `ended` runs were approved, and their letters read. The `waiting` ones are held by the budget, so all are still untold. */
+/** `ended` runs were approved, and their letters read. Nobody has been told of the `waiting` ones yet. */
 async function startFull({ ended, waiting }) {
   const world = await makeWorld({
     slack: true,

@@ -100,7 +100,7 @@ onBothPlatforms(({ start, platform }) => {
       chat.fail("download", { after: new Promise(() => {}) });
       const sent = lead.share([ORDERS]);
       await chat.until(() => chat.downloads().length === 3);
-      await intray.advance("1m");
+      intray.clock.set(intray.clock.now() + 60_000);
       await Promise.all([sent, lead.sees("It took more than a minute.")]);
     }
 

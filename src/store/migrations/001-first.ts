@@ -83,9 +83,10 @@ create index actions_to_escalate on actions ("escalateAt") where "escalateAt" is
 create index actions_to_expire on actions ("expireAt") where "expireAt" is not null;
 create index actions_by_cap on actions (cap) where cap is not null;
 create index actions_by_time on actions ("createdAt");
-create index actions_by_status on actions (status, seq);
+create index waiting_actions on actions (id) where status = 'waiting';
 create index actions_by_run on actions ("runId");
 create index unaddressed_actions on actions (seq) where addressed = 0;
+create index unclocked_actions on actions (seq) where addressed = 2;
 
 create table recipients (
   "actionId" text not null references actions (id), person text not null, role text not null,
@@ -130,6 +131,7 @@ create table "messageActions" (
   position integer not null, held integer not null,
   primary key ("messageId", "actionId")
 );
+create index actions_of_message on "messageActions" ("messageId", position);
 create index messages_by_action on "messageActions" ("actionId");
 
 create table drafts (id text primary key, person text not null, text text not null, "createdAt" bigint not null);
