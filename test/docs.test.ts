@@ -1,11 +1,20 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Ajv } from "ajv";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { SCHEMAS } from "../src/cli/schemas.ts";
 import { loadConfig } from "../src/config/load.ts";
 import { parseSkill } from "../src/skills/skill.ts";
 import { makeHome } from "./support/home.ts";
 
-const PAGES = ["README.md", "README.zh-CN.md", ...readdirSync("docs").map((name) => join("docs", name))];
+const PAGES = [
+  "README.md",
+  "README.zh-CN.md",
+  ...readdirSync("docs")
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => join("docs", name)),
+];
 
 function examples(language) {
   const fenced = new RegExp(`^( *)\`\`\`${language}\\n(.*?)^ *\`\`\``, "gms");
@@ -43,4 +52,22 @@ test("every link between pages leads to a page and a heading", () => {
       .map(([link]) => `${page} ${link}`),
   );
   expect(broken).toEqual([]);
+});
+
+const faultsBy = (name) => {
+  const fits = new Ajv({ allowUnionTypes: true, validateFormats: false }).compile(SCHEMAS[name]());
+  return (text) => (fits(parse(text)) ? [] : fits.errors);
+};
+
+test("the JSON Schemas accept every example and bundled skill, and refuse a misspelt key", () => {
+  const [inConfig, inSkill] = [faultsBy("config"), faultsBy("skill")];
+  const skills = [
+    ...examples("markdown").map(([, text]) => text),
+    ...readdirSync("skills").map((id) => readFileSync(`skills/${id}/SKILL.md`, "utf8")),
+  ];
+  expect(skills.flatMap((text) => inSkill(text.split(/^---$/m)[1]))).toEqual([]);
+  expect(examples("yaml").flatMap(([, text]) => inConfig(text))).toEqual([]);
+  expect(inConfig("people:\nlimits:\n  steps: ${STEPS}")).toEqual([]);
+  expect(inConfig("people: { lead: { timezome: UTC } }")).not.toEqual([]);
+  expect(inSkill("interruptOn: { mcp:a:b: { risk: hihg } }")).not.toEqual([]);
 });

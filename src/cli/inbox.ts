@@ -1,7 +1,7 @@
 // The commands that talk to the running service.
 
 import type { Home } from "../config/home.ts";
-import type { ActionJson, LetterJson, RunJson } from "../http/resources.ts";
+import type { ActionJson, LetterJson, RunJson } from "../http/responses.ts";
 import { isObject, type JsonObject, tryParseJson } from "../lib/json.ts";
 import { WORDS } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";

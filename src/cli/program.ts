@@ -35,6 +35,11 @@ export async function runCli(argv: string[]): Promise<void> {
     .description("connect a chat platform, step by step")
     .addArgument(new Argument("<platform>").choices(["slack", "feishu"]))
     .action(async (platform) => (await import("./setup/index.ts")).setup(home(), platform));
+  program
+    .command("schema")
+    .description("print the JSON Schema of intray.yaml or of a skill, or the API's OpenAPI document")
+    .addArgument(new Argument("<of>").choices(["config", "skill", "openapi"]))
+    .action(async (name) => (await import("./schemas.ts")).printSchema(name));
   printing("status", "show connections, triggers and what cannot be delivered").action((options) =>
     status(home(), options),
   );

@@ -1,5 +1,5 @@
 import type { Home } from "../config/home.ts";
-import type { StatusJson } from "../http/resources.ts";
+import type { StatusJson } from "../http/responses.ts";
 import { count } from "../lib/text.ts";
 import { WORDS } from "../words/phrase.ts";
 import { Client } from "./client.ts";

@@ -33,7 +33,9 @@ const api = section({
 });
 
 export const apis = z.record(
-  z.string().regex(/^[a-z][a-z\d-]{0,30}$/i, "Use up to 31 letters, digits and -, starting with a letter"),
+  z
+    .string()
+    .regex(/^[A-Za-z][A-Za-z\d-]{0,30}$/, "Use up to 31 letters, digits and -, starting with a letter"),
   api,
 );
 

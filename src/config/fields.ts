@@ -18,16 +18,36 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape) {
 
 /** A value that `read` turns into something better. Where it returns undefined, the error says `expected`. */
 export function readAs<T>(expected: string, read: (value: unknown) => T | undefined) {
-  return z.unknown().transform((value, context) => {
-    const result = read(value);
-    if (result === undefined) context.addIssue(`Expected ${expected}, but found ${describe(value)}.`);
-    return result ?? z.NEVER;
-  });
+  return z
+    .unknown()
+    .describe(`Write ${expected}.`)
+    .transform((value, context) => {
+      const result = read(value);
+      if (result === undefined) context.addIssue(`Expected ${expected}, but found ${describe(value)}.`);
+      return result ?? z.NEVER;
+    });
+}
+
+/** The types of a setting's short form, or that it is one item of its list. */
+export type ShortForm = ("boolean" | "number" | "string" | "array" | "item")[];
+
+/** A setting that may be written in short. The generated JSON Schema allows both forms. */
+export function orInShort<Full extends z.ZodType>(
+  short: ShortForm,
+  spellOut: (value: unknown) => unknown,
+  full: Full,
+) {
+  return z.preprocess(spellOut, full).meta({ short });
+}
+
+/** YAML reads a name or a password of digits as a number. */
+export function textOrDigits(text: z.ZodString) {
+  return orInShort(["number"], (value) => (typeof value === "number" ? String(value) : value), text);
 }
 
 /** A list, or one item on its own. */
 export function oneOrMore<Item extends z.ZodType>(item: Item) {
-  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+  return orInShort(["item"], (value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 
 export function readDuration(value: unknown): number | undefined {

@@ -1,18 +1,14 @@
 // The shapes of a trigger's `mail`, and of `smtp`.
 import { z } from "zod";
 import { isAddress } from "../lib/address.ts";
-import { oneOrMore, readAs, section } from "./fields.ts";
+import { oneOrMore, readAs, section, textOrDigits } from "./fields.ts";
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1)$/;
 
 const tls = z.enum(["implicit", "starttls", "none"]);
 type Tls = z.infer<typeof tls>;
 
-/** YAML reads a name or a password of digits as a number. */
-const credential = z.preprocess(
-  (value) => (typeof value === "number" ? String(value) : value),
-  z.string().min(1, "It is empty"),
-);
+const credential = textOrDigits(z.string().min(1, "It is empty"));
 
 const SERVER = {
   host: z

@@ -1,6 +1,6 @@
 // The frontmatter that says how far a skill's built-in tools may reach.
 import { z } from "zod";
-import { oneOrMore } from "./fields.ts";
+import { orInShort } from "./fields.ts";
 
 export const BUILTIN_NAMES = [
   "attach",
@@ -40,9 +40,10 @@ const program = z
 
 /** As `tools` may be written: a list, or one line with commas. */
 function listOf<Item extends z.ZodType>(item: Item) {
-  return z.preprocess(
+  return orInShort(
+    ["string"],
     (value) => (typeof value === "string" ? value.split(/\s*,\s*/) : value),
-    oneOrMore(item),
+    z.array(item),
   );
 }
 

@@ -3,14 +3,15 @@
 import { z } from "zod";
 import { canonicalJson, isObject } from "../lib/json.ts";
 import { either } from "../lib/text.ts";
-import { oneOrMore, section } from "./fields.ts";
+import { oneOrMore, orInShort, section } from "./fields.ts";
 import { BUILTIN_NAMES } from "./reach.ts";
 
 const globs = oneOrMore(
   z.union([z.string(), z.number(), z.boolean()], 'Expected a pattern such as "prod*"').transform(String),
 ).refine((list) => list.length > 0, "List at least one");
 
-const condition = z.preprocess(
+const condition = orInShort(
+  ["string", "number", "boolean", "array"],
   (value) => (isObject(value) ? value : { is: value }),
   section({
     is: globs.optional(),

@@ -4,7 +4,7 @@ import { HOUR } from "../lib/clock.ts";
 import { isObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "../lib/templates.ts";
-import { duration, oneOrMore, readAs, readDuration, section } from "./fields.ts";
+import { duration, oneOrMore, orInShort, readAs, readDuration, section, textOrDigits } from "./fields.ts";
 import { TIMEOUTS } from "./limits.ts";
 import { mailbox } from "./mail.ts";
 import { cronPattern, timeZone } from "./time-fields.ts";
@@ -40,10 +40,7 @@ const headerName = z
   .toLowerCase();
 
 const webhook = section({
-  secret: z.preprocess(
-    (value) => (typeof value === "number" ? String(value) : value),
-    z.string().min(1, "Give it a long random value"),
-  ),
+  secret: textOrDigits(z.string().min(1, "Give it a long random value")),
   header: headerName.optional(),
   idHeader: headerName.optional(),
   perMinute: z.int().min(1).default(2000),
@@ -51,9 +48,11 @@ const webhook = section({
 
 /** `true` takes the defaults, and `false` turns it off. */
 function switchable<Shape extends z.ZodType>(shape: Shape) {
-  return z
-    .preprocess((value) => (value === true ? {} : value === false ? undefined : value), shape.optional())
-    .optional();
+  return orInShort(
+    ["boolean"],
+    (value) => (value === true ? {} : value === false ? undefined : value),
+    shape.optional(),
+  ).optional();
 }
 
 const INTAKE = {
@@ -61,15 +60,14 @@ const INTAKE = {
   each: expression.optional(),
   resolves: expression.optional(),
   dedupe: switchable(section({ key: template.optional(), cooldown: duration.default(HOUR) })),
-  group: z
-    .preprocess(
-      (value) => (isObject(value) ? value : { wait: value }),
-      section({
-        wait: duration.refine((ms) => ms > 0 && ms <= 24 * HOUR, "Wait from 1s to 24h"),
-        by: template.optional(),
-      }),
-    )
-    .optional(),
+  group: orInShort(
+    ["string"],
+    (value) => (isObject(value) ? value : { wait: value }),
+    section({
+      wait: duration.refine((ms) => ms > 0 && ms <= 24 * HOUR, "Wait from 1s to 24h"),
+      by: template.optional(),
+    }),
+  ).optional(),
   redact: switchable(
     section({ keep: oneOrMore(z.string()).default([]), drop: oneOrMore(z.string()).default([]) }),
   ),

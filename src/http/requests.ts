@@ -44,7 +44,12 @@ export const position = z
   .optional();
 
 const wholeNumber = (most: number) =>
-  z.string().regex(/^\d+$/, "Expected a number").transform(Number).pipe(z.number().min(1).max(most));
+  z
+    .string()
+    .regex(/^\d+$/, "Expected a number")
+    .describe(`From 1 to ${most}.`)
+    .transform(Number)
+    .pipe(z.number().min(1).max(most));
 
 export const ratingBody = section({ useful: z.boolean(), person });
 

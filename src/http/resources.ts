@@ -1,4 +1,4 @@
-// The shapes of what the API answers. Fields may be added, and never removed or changed.
+// From what is stored to what the API answers.
 
 import { reasonOf } from "../cards/action.ts";
 import type { Status } from "../cards/status.ts";
@@ -8,17 +8,30 @@ import type { RunLine } from "../inbox/boxes.ts";
 import { openDecisions } from "../inbox/decisions.ts";
 import { argsOf } from "../inbox/ledger.ts";
 import type { ActionView, LetterLine, RunView } from "../inbox/views.ts";
+import type { JsonObject } from "../lib/json.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Event } from "../store/events.ts";
 import { type CallRow, fromJson, sayStored } from "../store/tables.ts";
 import { WORDS } from "../words/phrase.ts";
 import { attachmentPath } from "./downloads.ts";
+import type {
+  ActionJson,
+  AttachmentJson,
+  CallJson,
+  LetterJson,
+  RunJson,
+  RunLineJson,
+  SkillJson,
+  StatusJson,
+} from "./responses.ts";
 
+function iso(time: number): string;
+function iso(time: number | null): string | null;
 function iso(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
 
-export function runToJson({ run, calls, waiting, letter, attachments }: RunView) {
+export function runToJson({ run, calls, waiting, letter, attachments }: RunView): RunJson {
   const { id, threadId, skill, owner, origin, trigger, status, text } = run;
   return {
     ...{ id, threadId, skill, owner, origin, trigger, status, text },
@@ -38,7 +51,7 @@ export function runToJson({ run, calls, waiting, letter, attachments }: RunView)
   };
 }
 
-export function attachmentsToJson(runId: string, attachments: Attachment[]) {
+export function attachmentsToJson(runId: string, attachments: Attachment[]): AttachmentJson[] {
   return attachments.map(({ number, name, size }) => ({
     name,
     size,
@@ -46,7 +59,7 @@ export function attachmentsToJson(runId: string, attachments: Attachment[]) {
   }));
 }
 
-function callToJson(call: CallRow) {
+function callToJson(call: CallRow): CallJson {
   const { step, tool, risk, state, result, decidedBy } = call;
   return {
     ...{ step, tool, risk, state, result, decidedBy },
@@ -56,7 +69,7 @@ function callToJson(call: CallRow) {
   };
 }
 
-export function actionToJson(action: ActionView) {
+export function actionToJson(action: ActionView): ActionJson {
   const { id, runId, kind, skill, person, tool, risk, status, decision, decidedBy, message } = action;
   return {
     ...{ id, runId, kind, skill, person, tool, risk, status, decision, decidedBy, message },
@@ -74,7 +87,7 @@ export function actionToJson(action: ActionView) {
   };
 }
 
-export function letterToJson(letter: LetterLine) {
+export function letterToJson(letter: LetterLine): LetterJson {
   const { id, runId, skill, status } = letter;
   return {
     id,
@@ -88,7 +101,7 @@ export function letterToJson(letter: LetterLine) {
   };
 }
 
-export function runLineToJson(run: RunLine) {
+export function runLineToJson(run: RunLine): RunLineJson {
   const { id, skill, trigger, status } = run;
   return {
     id,
@@ -102,12 +115,12 @@ export function runLineToJson(run: RunLine) {
   };
 }
 
-export function skillToJson({ id, name, description, readiness }: Listing) {
+export function skillToJson({ id, name, description, readiness }: Listing): SkillJson {
   const reason = "reason" in readiness ? readiness.reason : null;
   return { id, name, description, ready: reason === null, reason };
 }
 
-export function statusToJson({ undelivered, triggers, ...rest }: Status) {
+export function statusToJson({ undelivered, triggers, ...rest }: Status): StatusJson {
   return {
     ...rest,
     undelivered: undelivered.map((entry) => ({ ...entry, since: iso(entry.since) })),
@@ -119,12 +132,6 @@ export function statusToJson({ undelivered, triggers, ...rest }: Status) {
   };
 }
 
-export function eventToJson({ seq, at, type, runId, person, data }: Event) {
+export function eventToJson({ seq, at, type, runId, person, data }: Event): JsonObject & { id: number } {
   return { ...data, id: seq, type, at: iso(at), runId, person };
 }
-
-export type RunJson = ReturnType<typeof runToJson>;
-export type ActionJson = ReturnType<typeof actionToJson>;
-export type LetterJson = ReturnType<typeof letterToJson>;
-
-export type StatusJson = ReturnType<typeof statusToJson>;

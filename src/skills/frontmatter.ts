@@ -1,7 +1,7 @@
 // The shape of a SKILL.md's frontmatter.
 
 import { z } from "zod";
-import { oneOrMore, section } from "../config/fields.ts";
+import { oneOrMore, orInShort, section } from "../config/fields.ts";
 import { CAPS, TIMEOUTS } from "../config/limits.ts";
 import { modelRef } from "../config/providers.ts";
 import { REACH } from "../config/reach.ts";
@@ -55,7 +55,8 @@ const watchCall = section({ tool: oneTool, args });
 
 const risk = z.enum(["low", "medium", "high"]);
 
-const gate = z.preprocess(
+const gate = orInShort(
+  ["boolean"],
   (value) => (typeof value === "boolean" ? { risk: value ? "high" : "low" } : value),
   section({
     risk: risk.default("high"),
@@ -95,8 +96,7 @@ const step = section({
   id: z.string().regex(/^[\p{L}_][\p{L}\p{N}_-]*$/u, "Use letters, digits, - and _, starting with a letter"),
   tool: oneTool,
   args,
-  if: z
-    .preprocess((value) => (typeof value === "boolean" ? String(value) : value), z.string())
+  if: orInShort(["boolean"], (value) => (typeof value === "boolean" ? String(value) : value), z.string())
     // Any text around the braces would make it true.
     .refine(
       (condition) => isOneExpression(asTemplate(condition)),

@@ -1,0 +1,123 @@
+// The API as an OpenAPI document, made from the schemas that parse its requests and type its answers.
+import { z } from "zod";
+import type { JsonObject } from "../lib/json.ts";
+import { VERSION } from "../lib/package.ts";
+import * as requests from "./requests.ts";
+import * as responses from "./responses.ts";
+
+interface Operation {
+  id: string;
+  summary: string;
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  /** A schema for JSON, or another media type. */
+  answer: z.ZodType | string;
+  status?: number;
+}
+
+const { action, error, letter, run } = responses;
+const { personBody } = requests;
+const NAMED = { Run: run, Action: action, Letter: letter, Error: error };
+
+// biome-ignore format: a table
+const OPERATIONS: Record<string, Operation> = {
+  "POST /api/runs": { id: "startRun", summary: "Start a run in the background",
+    body: requests.runBody, answer: z.object({ id: z.string() }), status: 202 },
+  "GET /api/runs/{id}": { id: "getRun", summary: "Show a run", answer: run },
+  "POST /api/runs/{id}/cancel": { id: "cancelRun", summary: "Stop a run", body: personBody, answer: run },
+  "POST /api/runs/{id}/retry": { id: "retryRun", summary: "Let a parked run go on", body: personBody, answer: run },
+  "GET /api/runs/{id}/attachments/{number}": { id: "getAttachment", summary: "Download a run's file",
+    query: personBody, answer: "application/octet-stream" },
+  "GET /api/inbox": { id: "listInbox", summary: "List Actions, unread letters or all runs",
+    query: requests.inboxQuery, answer: responses.inbox },
+  "GET /api/actions/{id}": { id: "getAction", summary: "Show an Action", answer: action },
+  "POST /api/actions/{id}/decision": { id: "decide", summary: "Decide an Action", body: requests.decisionBody, answer: action },
+  "GET /api/letters/{id}": { id: "getLetter", summary: "Show a letter", answer: letter },
+  "POST /api/letters/{id}/read": { id: "readLetter", summary: "Mark a letter read", body: personBody, answer: letter },
+  "POST /api/letters/{id}/rating": { id: "rateLetter", summary: "Mark a letter useful or not",
+    body: requests.ratingBody, answer: letter },
+  "POST /api/digest": { id: "sendDigest", summary: "Send the digest now", body: personBody, answer: z.object({ sent: z.boolean() }) },
+  "GET /api/stats": { id: "getStats", summary: "Show how much supervision the skills have needed",
+    query: requests.statsQuery, answer: responses.stats },
+  "GET /api/status": { id: "getStatus", summary: "Show connections, triggers and spending", query: personBody, answer: responses.status },
+  "GET /api/skills": { id: "listSkills", summary: "List the skills", answer: z.object({ items: z.array(responses.skill) }) },
+  "POST /api/sign-in-links": { id: "makeSignInLink", summary: "Make a link to the local page",
+    body: personBody, answer: z.object({ person: z.string(), path: z.string() }) },
+  "POST /api/resume": { id: "resume", summary: "Let triggers run again after a restore",
+    body: personBody, answer: z.object({ resumed: z.boolean() }) },
+  "POST /api/reload": { id: "reload", summary: "Read the configuration now", answer: z.object({ problems: z.array(responses.problem) }) },
+  "GET /api/events": { id: "streamEvents", summary: "Follow events, from now, or after this id or Last-Event-ID",
+    query: z.object({ after: requests.position }), answer: "text/event-stream" },
+  "POST /hooks/{trigger}": { id: "deliver", summary: "Deliver an event, with the trigger's own secret as the token",
+    body: z.unknown(), answer: responses.receipt, status: 202 },
+};
+
+export function openApiDocument(): JsonObject {
+  const paths: Record<string, JsonObject> = {};
+  for (const [route, operation] of Object.entries(OPERATIONS)) {
+    const [method = "", path = ""] = route.split(" ");
+    paths[path] = { ...paths[path], [method.toLowerCase()]: describe(path, operation) };
+  }
+  return {
+    openapi: "3.1.0",
+    info: {
+      title: "Intray",
+      version: VERSION,
+      description: "Clients must tolerate new fields, statuses and kinds.",
+    },
+    servers: [{ url: "http://127.0.0.1:7463" }],
+    security: [{ token: [] }],
+    paths,
+    components: {
+      securitySchemes: { token: { type: "http", scheme: "bearer" } },
+      schemas: Object.fromEntries(
+        Object.entries(NAMED).map(([name, schema]) => [name, inJson(schema, schema)]),
+      ),
+    },
+  };
+}
+
+function describe(path: string, { id, summary, query, body, answer, status = 200 }: Operation): JsonObject {
+  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+    name,
+    in: "path",
+    required: true,
+    schema: { type: "string" },
+  }));
+  const inQuery = Object.entries(query?.shape ?? {}).map(([name, schema]) => ({
+    name,
+    in: "query",
+    schema: inJson(schema),
+  }));
+  return {
+    operationId: id,
+    summary,
+    parameters: [...inPath, ...inQuery],
+    ...(body && { requestBody: { required: !body.safeParse({}).success, content: contentOf(body) } }),
+    responses: {
+      [status]: { description: status === 202 ? "Stored" : "Done", content: contentOf(answer) },
+      default: { description: "Refused", content: contentOf(error) },
+    },
+  };
+}
+
+function contentOf(shape: z.ZodType | string): JsonObject {
+  return typeof shape === "string" ? { [shape]: {} } : { "application/json": { schema: inJson(shape) } };
+}
+
+/** As input, even for an answer: an output would forbid the fields that a later release adds. */
+function inJson(shape: z.ZodType, beingDefined?: z.ZodType): JsonObject {
+  const { $schema, ...schema } = z.toJSONSchema(shape, {
+    io: "input",
+    override({ zodSchema, jsonSchema }) {
+      // The format says it.
+      if (jsonSchema.format) delete jsonSchema.pattern;
+      const [name] =
+        Object.entries(NAMED).find(([, named]) => named === zodSchema && named !== beingDefined) ?? [];
+      if (!name) return;
+      for (const key of Object.keys(jsonSchema)) delete jsonSchema[key];
+      jsonSchema.$ref = `#/components/schemas/${name}`;
+    },
+  });
+  return schema;
+}

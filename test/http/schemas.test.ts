@@ -1,0 +1,70 @@
+import { validate } from "@readme/openapi-parser";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import { expect, test } from "vitest";
+import { SCHEMAS } from "../../src/cli/schemas.ts";
+import { apiRoutes } from "../../src/http/api.ts";
+import { TOKEN } from "../support/api.ts";
+import { startIntray } from "../support/intray.ts";
+import { call, say } from "../support/model-server.ts";
+
+const document = SCHEMAS.openapi();
+const routes = Object.entries(document.paths).flatMap(([path, methods]) =>
+  Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+);
+
+test.each(Object.keys(SCHEMAS))("docs/schemas/%s.json is up to date: npm run schemas writes it", async (name) => {
+  await expect(`${JSON.stringify(SCHEMAS[name](), null, 2)}\n`).toMatchFileSnapshot(`../../docs/schemas/${name}.json`);
+});
+
+test("the OpenAPI document is valid, and has every route of the API and no other", async () => {
+  expect(await validate(structuredClone(document))).toMatchObject({ valid: true });
+  const served = apiRoutes({ store: {} })
+    .routes.filter(({ method }) => method !== "ALL")
+    .map(({ method, path }) => `${method} /api${path.replace(/:(\w+)(\{.*\})?/g, "{$1}")}`);
+  expect(routes.toSorted()).toEqual([...served, "POST /hooks/{trigger}"].sort());
+});
+
+test("each route that answers in JSON answers as the document says", async () => {
+  const triggers = {
+    hook: { skill: "support", webhook: { secret: TOKEN } },
+    daily: { skill: "support", cron: "0 3 * * *" },
+  };
+  const intray = await startIntray({ config: { triggers } });
+  intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }), say("Refunded."));
+  const ajv = addFormats(new Ajv2020({ strict: false }));
+  const untried = new Set(routes);
+
+  async function ask(route, { id, query = "", body } = {}) {
+    const [method, path] = route.split(" ");
+    const response = await fetch(intray.service().url + path.replace(/\{\w+\}/, id) + query, {
+      method,
+      headers: { Authorization: `Bearer ${TOKEN}`, "Content-Type": "application/json" },
+      body: JSON.stringify(body),
+    });
+    const { responses } = document.paths[path][method.toLowerCase()];
+    const { schema } = (response.ok ? responses[response.status] : responses.default).content["application/json"];
+    const answer = await response.json();
+    ajv.validate({ ...schema, components: document.components }, answer);
+    expect(ajv.errors, route).toBeNull();
+    untried.delete(route);
+    await intray.settle();
+    return answer;
+  }
+
+  const { id } = await ask("POST /api/runs", { body: { skill: "support" } });
+  const [action] = (await ask("GET /api/inbox")).items;
+  await ask("GET /api/actions/{id}", action);
+  await ask("POST /api/actions/{id}/decision", { id: action.id, body: { type: "approve" } });
+  const { letterId } = await ask("GET /api/runs/{id}", { id });
+  for (const box of ["unread", "all"]) await ask("GET /api/inbox", { query: `?box=${box}` });
+  await ask("GET /api/letters/{id}", { id: letterId });
+  await ask("POST /api/letters/{id}/rating", { id: letterId, body: { useful: true } });
+  await ask("POST /api/letters/{id}/read", { id: letterId });
+  const { runs } = await ask("POST /hooks/{trigger}", { id: "hook", body: {} });
+  expect((await ask("GET /api/inbox")).items[0].repeats).not.toBeNull();
+  await ask("POST /api/runs/{id}/cancel", { id: runs[0] });
+  expect(await ask("POST /api/runs/{id}/retry", { id })).toHaveProperty("error");
+  for (const route of routes.filter((each) => untried.has(each) && !/\{|events/.test(each))) await ask(route);
+  expect([...untried]).toEqual(["GET /api/runs/{id}/attachments/{number}", "GET /api/events"]);
+});
