@@ -80,7 +80,8 @@ export function makeKiller({ stage, fleet, journal, tally }, dice) {
     async kill() {
       // The first always cuts off an effect, so that even the shortest run tests the ledger.
       const aim = last ? dice.weighted(AIMS) : "in a call";
-      if (aim === "in start-up") {
+      // An outage in between will have started it already.
+      if (aim === "in start-up" && !last.isRunning) {
         last.start();
         await sleep(dice.below(last.startMs));
         return strike(last, aim);
