@@ -2,7 +2,7 @@
 import { App, type Receiver, type ReceiverEvent } from "@slack/bolt";
 import { WebClient, type WebClientOptions } from "@slack/web-api";
 import type { z } from "zod";
-import type { Host, Interaction, Reply } from "../../src/cards/adapter.ts";
+import type { Host } from "../../src/cards/adapter.ts";
 import { readPress } from "./controls.ts";
 import { decodeText } from "./decode.ts";
 import { homeRef, INERT, messageRef } from "./delivery.ts";
@@ -58,11 +58,15 @@ function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Ide
     return data;
   }
 
-  /** Bolt passes on interactions from any workspace. */
-  async function ask(team: string, user: string, interaction: Interaction): Promise<Reply | undefined> {
-    if (team === bot.team_id) return host.handle(user, interaction);
-    host.log("warn", `Ignored ${user} of another Slack workspace, ${team}`);
-    return undefined;
+  /** Bolt passes on interactions from any workspace. Those of one organisation share their people and their ids. */
+  function admits(user: string, { team_id, enterprise_id }: payloads.Origin): boolean {
+    const isOurs = [team_id, enterprise_id].some((id) => id && [bot.team_id, bot.enterprise_id].includes(id));
+    if (!isOurs) host.log("warn", `Ignored ${user} of another Slack workspace, ${team_id}`);
+    return isOurs;
+  }
+
+  function admitsSender({ user, team, enterprise }: payloads.Press | payloads.Submission): boolean {
+    return admits(user.id, { team_id: user.team_id ?? team?.id, enterprise_id: enterprise?.id });
   }
 
   app.error(async (error) => logFailure(error.original ?? error));
@@ -70,58 +74,57 @@ function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Ide
   // Any name, so that an operator whose workspace already has an /intray can rename it in the manifest.
   app.command(/./, async ({ body, ack, respond }) => {
     const command = read(payloads.slashCommand, body);
-    if (!command) return ack();
-    const reply = await ask(command.team_id, command.user_id, {
+    if (!command || !admits(command.user_id, command)) return ack();
+    const reply = await host.handle(command.user_id, {
       kind: "command",
       text: decodeText(command.text),
       key: command.trigger_id,
       canOpenForm: true,
     });
-    const message = reply && replyToMessage(reply);
+    const message = replyToMessage(reply);
     await ack(message && ephemeral(message));
-    if (reply?.kind === "form") await openModal(client, command.trigger_id, reply, respond);
+    if (reply.kind === "form") await openModal(client, command.trigger_id, reply, respond);
   });
 
   app.action({ type: "block_actions" }, async ({ body, ack, respond }) => {
     await ack();
     const press = read(payloads.press, body);
     const interaction = press && readPress(press);
-    if (!press || !interaction) return;
-    const reply = await ask(press.team.id, press.user.id, interaction);
-    if (reply) await showAfterPress(client, press, reply, respond);
+    if (!press || !interaction || !admitsSender(press)) return;
+    await showAfterPress(client, press, await host.handle(press.user.id, interaction), respond);
   });
 
   app.view({ type: "view_submission" }, async ({ body, ack }) => {
     const submission = read(payloads.submission, body);
-    if (submission?.view.callback_id !== FORM_CALLBACK) return ack();
-    const { team, user, view } = submission;
-    const reply = await ask(team.id, user.id, {
+    if (submission?.view.callback_id !== FORM_CALLBACK || !admitsSender(submission)) return ack();
+    const { user, view } = submission;
+    const reply = await host.handle(user.id, {
       kind: "submit",
       intent: view.private_metadata,
       values: readValues(submission),
       // A form that replaces another keeps its view's id, and only the hash tells them apart.
       key: `${view.id}:${view.hash}`,
     });
-    await ack(reply && answerSubmission(submission, reply));
+    await ack(answerSubmission(submission, reply));
   });
 
   // The replies to events are not awaited: the acknowledgement waits for the host, but not for Slack.
   app.event(/^(message|app_mention)$/, async ({ body }) => {
     const typed = payloads.typedMessage.safeParse(body).data;
     if (!typed) return;
-    const { type, channel, user, user_team = typed.team_id, ts, thread_ts, blocks } = typed.event;
+    const { type, channel, user, user_team, ts, thread_ts, blocks } = typed.event;
+    if (!admits(user, user_team ? { team_id: user_team } : typed)) return;
     const text = decodeText(typed.event.text.replaceAll(`<@${bot.user_id}>`, "").trim(), blocks);
     const under = thread_ts ? [messageRef(channel, thread_ts)] : undefined;
     const files = typed.event.files.map((file) => toSentFile(client, file));
     const key = messageRef(channel, ts, thread_ts);
-    const reply = await ask(
-      user_team,
+    const reply = await host.handle(
       user,
       text === "" && files.length === 0 && type === "message"
         ? { kind: "unreadable" }
         : { kind: "command", text, key, canOpenForm: false, under, ...(files.length > 0 && { files }) },
     );
-    const message = reply && replyToMessage(reply);
+    const message = replyToMessage(reply);
     if (!message) return;
     const answer = { channel, thread_ts, ...message };
     if (type === "app_mention") client.chat.postEphemeral({ ...answer, user }).catch(logFailure);
@@ -139,10 +142,10 @@ function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Ide
 
   app.event("app_home_opened", async ({ body }) => {
     const opened = payloads.homeOpened.safeParse(body).data;
-    if (!opened) return;
+    if (!opened || !admits(opened.event.user, opened)) return;
     const { user } = opened.event;
-    const reply = await ask(opened.team_id, user, { kind: "open-pending", ref: homeRef(user) });
-    if (reply?.kind !== "notice" && reply?.kind !== "card") return;
+    const reply = await host.handle(user, { kind: "open-pending", ref: homeRef(user) });
+    if (reply.kind !== "notice" && reply.kind !== "card") return;
     const view = reply.kind === "card" ? cardToHome(reply.card) : noticeToHome(reply.text);
     client.views.publish({ user_id: user, view }).catch(logFailure);
   });

@@ -16,16 +16,23 @@ const state = z.object({ values: z.record(z.string(), z.record(z.string(), input
 
 const action = z.object({ action_id: z.string(), block_id: z.string().optional() });
 
-export const slashCommand = z.object({
-  team_id: z.string(),
+/** The workspace, and its Enterprise organisation if it has one. */
+const origin = z.object({ team_id: z.string(), enterprise_id: z.string().nullish() });
+
+/** In a shared channel, `team` is the app's workspace, and only `user` names the person's. */
+const interactive = z.object({
+  user: z.object({ id: z.string(), team_id: z.string().optional() }),
+  team: identified.nullish(),
+  enterprise: identified.nullish(),
+});
+
+export const slashCommand = origin.extend({
   user_id: z.string(),
   trigger_id: z.string(),
   text: z.string().default(""),
 });
 
-export const press = z.object({
-  team: identified,
-  user: identified,
+export const press = interactive.extend({
   trigger_id: z.string(),
   actions: z.tuple([action], action),
   container: z.object({ is_ephemeral: z.boolean().optional(), channel_id: z.string().optional() }).optional(),
@@ -34,9 +41,7 @@ export const press = z.object({
   view: z.object({ id: z.string(), type: z.string(), state: state.optional() }).optional(),
 });
 
-export const submission = z.object({
-  team: identified,
-  user: identified,
+export const submission = interactive.extend({
   view: z.object({
     id: z.string(),
     hash: z.string(),
@@ -59,7 +64,7 @@ export const uploadTicket = z.object({ upload_url: z.string(), file_id: z.string
 const typed = z.object({
   subtype: z.enum(["thread_broadcast", "file_share"]).optional(),
   bot_id: z.null().optional(),
-  /** Differs from the workspace's own for a guest in a shared channel. */
+  /** In a shared channel: the person's workspace, or their organisation if it has one. */
   user_team: z.string().optional(),
   channel: z.string(),
   user: z.string(),
@@ -71,8 +76,7 @@ const typed = z.object({
 });
 
 /** Matches only what a person typed to the bot: not its own posts, nor anybody's edits or deletions. */
-export const typedMessage = z.object({
-  team_id: z.string(),
+export const typedMessage = origin.extend({
   event: z.discriminatedUnion("type", [
     typed.extend({ type: z.literal("message"), channel_type: z.literal("im") }),
     // Editing a message sends its mention again.
@@ -81,12 +85,11 @@ export const typedMessage = z.object({
 });
 
 /** The same event announces the Messages tab, which this does not match. */
-export const homeOpened = z.object({
-  team_id: z.string(),
+export const homeOpened = origin.extend({
   event: z.object({ tab: z.literal("home"), user: z.string() }),
 });
 
-export const identity = z.object({ team_id: z.string(), user_id: z.string(), bot_id: z.string().optional() });
+export const identity = origin.extend({ user_id: z.string(), bot_id: z.string().optional() });
 
 export const historyPage = z.object({
   messages: z.array(
@@ -105,6 +108,7 @@ export const socketNotice = z.discriminatedUnion("type", [
   z.object({ type: z.literal("disconnect"), reason: z.string().default("no reason given") }),
 ]);
 
+export type Origin = Partial<z.infer<typeof origin>>;
 export type InputState = z.infer<typeof inputState>;
 export type SharedFile = z.infer<typeof sharedFile>;
 export type Press = z.infer<typeof press>;

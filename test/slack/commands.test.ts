@@ -131,6 +131,24 @@ test("nothing from another workspace reaches the host", async () => {
   expect(host.logs.filter((line) => line.includes("another Slack workspace"))).toHaveLength(5);
 });
 
+test("in an Enterprise organisation, people of all its workspaces are heard, and no others", async () => {
+  const { slack, host, lead, show } = await connect({ enterprise: "E_OURS" });
+  const channel = slack.channel("C_TEAM");
+  const shown = await show(approval);
+  const colleague = slack.user("W_NEAR", { team: "T_SIBLING", enterprise: "E_OURS" });
+  const outsider = slack.user("W_FAR", { team: "T_OTHER", enterprise: "E_OTHER" });
+  for (const person of [lead, colleague, outsider]) {
+    await person.press(shown, "Approve");
+    await person.mention(channel, "inbox");
+    await person.slash("inbox");
+    await person.say("inbox");
+    await person.openHome();
+  }
+  expect(host.heard.map(({ from }) => from)).toEqual(
+    [lead, colleague].flatMap(({ id }) => Array(5).fill(id)),
+  );
+});
+
 describe("decodeText", () => {
   test.each([
     ["<http://example.com|example.com>", "example.com"],

@@ -53,9 +53,9 @@ export function adapterFor({ env }, overrides = {}) {
 }
 
 /** An adapter that is not started yet. The test fails if Slack refused anything, unless `mayRefuse`. */
-export async function prepare({ mayRefuse = false, manifest } = {}) {
+export async function prepare({ mayRefuse = false, ...options } = {}) {
   const host = createHost();
-  const slack = await startSlack({ now: () => host.time, manifest });
+  const slack = await startSlack({ now: () => host.time, ...options });
   onTestFinished(async () => {
     await slack.close();
     if (!mayRefuse) expect(slack.refusals).toEqual([]);

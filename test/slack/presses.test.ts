@@ -79,9 +79,7 @@ describe("a press on a message", () => {
       user: { id: lead.id },
       actions: [retired],
     });
-    await expect
-      .poll(() => host.logs)
-      .toContain("warn: Ignored a Slack payload without a valid team, trigger_id");
+    await expect.poll(() => host.logs).toContain("warn: Ignored a Slack payload without a valid trigger_id");
     expect(host.heard).toEqual([]);
   });
 });

@@ -31,9 +31,12 @@ interface Fault {
   times?: number;
 }
 
-/** `now` is the clock for deadlines and message timestamps; give it the service's own. */
-export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
-  const workspace = new Workspace(now);
+/**
+ * `now` is the clock for deadlines and message timestamps; give it the service's own.
+ * With an `enterprise` id, the workspace is one of that organisation's.
+ */
+export async function startSlack({ now = Date.now, manifest = MANIFEST, enterprise = undefined } = {}) {
+  const workspace = new Workspace(now, enterprise);
   const sockets = new Sockets(workspace, manifest);
   const revoked = new Set();
   const callMethod = createWebApi({ workspace, sockets, manifest, revoked });
@@ -117,9 +120,10 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST } = {}) {
     /** Raw access to Socket Mode, for tests of the adapter itself. */
     sockets,
 
-    user(id, { team = TEAM } = {}) {
+    user(id, { team = TEAM, enterprise = team === TEAM ? workspace.enterprise : undefined } = {}) {
       const key = `${team} ${id}`;
-      if (!users.has(key)) users.set(key, new User(id, team, { workspace, sockets, manifest }));
+      if (!users.has(key))
+        users.set(key, new User(id, { team, enterprise }, { workspace, sockets, manifest }));
       return users.get(key);
     },
 

@@ -62,9 +62,9 @@ export class Sockets {
   }
 
   /** An event. If the app is away or does not acknowledge it, it comes again on the next connection. */
-  async notify(event, team = TEAM) {
+  async notify(event, origin = { team: TEAM }) {
     if (!this.#isSubscribed(event)) return;
-    const envelope = this.#eventEnvelope(event, team);
+    const envelope = this.#eventEnvelope(event, origin);
     this.#lastFromPerson = envelope;
     await this.#deliverEvent(envelope);
   }
@@ -73,7 +73,7 @@ export class Sockets {
   echo(event) {
     if (!this.#isSubscribed(event)) return;
     const envelope_id = this.#workspace.nextId("echo");
-    this.sendFrame(JSON.stringify({ envelope_id, ...this.#eventEnvelope(event, TEAM) }));
+    this.sendFrame(JSON.stringify({ envelope_id, ...this.#eventEnvelope(event, { team: TEAM }) }));
   }
 
   async redeliver() {
@@ -129,8 +129,14 @@ export class Sockets {
     return this.#subscriptions.includes(type === "message" ? "message.im" : type);
   }
 
-  #eventEnvelope(event, team_id) {
-    const payload = { type: "event_callback", team_id, event_id: this.#workspace.nextId("Ev"), event };
+  #eventEnvelope(event, { team: team_id, enterprise: enterprise_id }) {
+    const payload = {
+      type: "event_callback",
+      team_id,
+      enterprise_id,
+      event_id: this.#workspace.nextId("Ev"),
+      event,
+    };
     return { type: "events_api", payload, retry_attempt: 0, retry_reason: "" };
   }
 

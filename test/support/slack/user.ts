@@ -3,11 +3,12 @@
 import { Refusal } from "./block-kit.ts";
 import { controlsOf, inputsOf, liveParts, readBlocks, unescapeEntities } from "./read.ts";
 import { encodeTyped, fillIn, pickOption } from "./typing.ts";
-import { BOT } from "./workspace.ts";
+import { BOT, TEAM } from "./workspace.ts";
 
 export class User {
   readonly id: string;
-  #team;
+  /** Their workspace and its organisation, as `{ team, enterprise }`. */
+  #origin;
   #member;
   #workspace;
   #sockets;
@@ -16,9 +17,9 @@ export class User {
   #ticked = new Map();
   #typed = new Map();
 
-  constructor(id, team, { workspace, sockets, manifest }) {
+  constructor(id, origin, { workspace, sockets, manifest }) {
     this.id = id;
-    this.#team = team;
+    this.#origin = origin;
     this.#member = workspace.member(id);
     this.#workspace = workspace;
     this.#sockets = sockets;
@@ -91,7 +92,8 @@ export class User {
     const reply = await this.#sockets.interact("slash_commands", {
       command: this.#manifest.features.slash_commands[0].command,
       text: encodeTyped(text),
-      team_id: this.#team,
+      team_id: this.#origin.team,
+      enterprise_id: this.#origin.enterprise,
       user_id: this.id,
       channel_id: this.#member.channel,
       trigger_id: this.#workspace.issueTrigger(this.#member),
@@ -109,7 +111,7 @@ export class User {
   async say(text, { thread, event } = {}) {
     const fields = { user: this.id, text: encodeTyped(text), thread_ts: thread?.threadTs ?? thread?.ts };
     const { edits: _, ...message } = this.#workspace.addMessage(this.#member, fields);
-    await this.#sockets.notify({ ...message, channel_type: "im", ...event }, this.#team);
+    await this.#sockets.notify({ ...message, channel_type: "im", ...event }, this.#origin);
     return message;
   }
 
@@ -129,13 +131,18 @@ export class User {
       thread_ts: thread?.threadTs ?? thread?.ts,
     };
     const { edits: _, ...message } = this.#workspace.addMessage(this.#workspace.member(channel.id), fields);
-    await this.#sockets.notify({ ...message, type: "app_mention", ...event }, this.#team);
+    // The envelope names the channel's workspace. A member of an organisation goes by its id.
+    const user_team = this.#origin.enterprise ?? this.#origin.team;
+    await this.#sockets.notify(
+      { ...message, type: "app_mention", user_team, ...event },
+      { team: TEAM, enterprise: this.#workspace.enterprise },
+    );
     return message;
   }
 
   openHome(tab = "home") {
     const event = { type: "app_home_opened", user: this.id, channel: this.#member.channel, tab };
-    return this.#sockets.notify(event, this.#team);
+    return this.#sockets.notify(event, this.#origin);
   }
 
   /** Ticks exactly these boxes: "all", or a list of labels, parts of labels or values. */
@@ -193,7 +200,14 @@ export class User {
 
   #sender() {
     const trigger_id = this.#workspace.issueTrigger(this.#member);
-    return { team: { id: this.#team }, user: { id: this.id, team_id: this.#team }, trigger_id };
+    const { team, enterprise } = this.#origin;
+    return {
+      // In a channel that is shared with outsiders, this is the app's workspace, whoever pressed.
+      team: { id: enterprise ? team : TEAM },
+      enterprise: enterprise ? { id: enterprise } : null,
+      user: { id: this.id, team_id: team },
+      trigger_id,
+    };
   }
 
   #act(shown, { type, action_id, block_id, value, selected_options }) {

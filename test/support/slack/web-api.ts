@@ -40,7 +40,7 @@ export function createWebApi({ workspace, sockets, manifest, revoked }) {
   const methods = {
     ...workspace.files.methods,
 
-    "auth.test": () => ({ team_id: TEAM, ...BOT }),
+    "auth.test": () => ({ team_id: TEAM, enterprise_id: workspace.enterprise, ...BOT }),
 
     "apps.connections.open": () => ({ url: sockets.issueUrl() }),
 

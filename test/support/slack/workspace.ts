@@ -13,6 +13,7 @@ const PATIENCE_MS = 20_000;
 
 export class Workspace {
   now: () => number;
+  enterprise: string | undefined;
   origin = "";
   refusals: string[] = [];
   files = new Files(this);
@@ -23,8 +24,9 @@ export class Workspace {
   #serial = 0;
   #lastMicros = 0;
 
-  constructor(now: () => number) {
+  constructor(now: () => number, enterprise?: string) {
     this.now = now;
+    this.enterprise = enterprise;
   }
 
   nextId(prefix) {
