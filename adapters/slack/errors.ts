@@ -7,7 +7,7 @@ import {
 import { DeliveryError, type DeliveryFault } from "../../src/cards/adapter.ts";
 import { clip } from "../../src/cards/clip.ts";
 
-/** By the start of Slack's error code. Any other code is taken as a refusal of the content. */
+/** By the start of Slack's error code; the first match wins. Any other code is taken as a refusal of the content. */
 const FAULT_CODES: [DeliveryFault, string[]][] = [
   [
     "setup",
@@ -22,6 +22,28 @@ const FAULT_CODES: [DeliveryFault, string[]][] = [
       "not_allowed_token_type",
       "messages_tab_disabled",
       "not_enabled",
+      "accesslimited",
+      "team_access_not_granted",
+      "two_factor_setup_required",
+      "enterprise_is_restricted",
+    ],
+  ],
+  [
+    "gone",
+    [
+      "message_not_found",
+      "cant_update_message",
+      "edit_window_closed",
+      "cannot_reply_to_message",
+      "is_inactive",
+      "thread_not_found",
+      // Only the thread is closed, and a message by itself would arrive.
+      "restricted_action_thread_locked",
+      "restricted_action_non_threadable_channel",
+      "not_found",
+      "expired_trigger_id",
+      "exchanged_trigger_id",
+      "invalid_trigger_id",
     ],
   ],
   [
@@ -40,20 +62,6 @@ const FAULT_CODES: [DeliveryFault, string[]][] = [
     ],
   ],
   [
-    "gone",
-    [
-      "message_not_found",
-      "cant_update_message",
-      "edit_window_closed",
-      "cannot_reply_to_message",
-      "thread_not_found",
-      "not_found",
-      "expired_trigger_id",
-      "exchanged_trigger_id",
-      "invalid_trigger_id",
-    ],
-  ],
-  [
     "later",
     [
       "ratelimited",
@@ -65,7 +73,11 @@ const FAULT_CODES: [DeliveryFault, string[]][] = [
       "message_limit_exceeded",
     ],
   ],
-  ["unsure", ["internal_error", "fatal_error"]],
+  // One channel's migration is not "later", which would hold back the updates of every other.
+  [
+    "unsure",
+    ["internal_error", "fatal_error", "update_failed", "file_update_failed", "external_channel_migrating"],
+  ],
 ];
 
 /** Network failures that come before any of the request is sent. */
