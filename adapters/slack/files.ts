@@ -2,7 +2,9 @@
 import type { WebClient } from "@slack/web-api";
 import { DeliveryError, type OutgoingFile, type SentFile } from "../../src/cards/adapter.ts";
 import { toDeliveryError } from "./errors.ts";
-import { type SharedFile, uploadTicket } from "./payloads.ts";
+import { type SharedFile, sharedFile, uploadTicket } from "./payloads.ts";
+
+const MOST_REDIRECTS = 3;
 
 /** Returns the file's id. Nobody can see it until it is shared. */
 export async function uploadFile(
@@ -29,7 +31,17 @@ export async function wasShared(client: WebClient, id: string): Promise<boolean>
   }
 }
 
-export function toSentFile(client: WebClient, file: SharedFile): SentFile {
+/** From a channel that is shared with outsiders, an event gives only the file's id, and the rest is asked for. */
+export async function toSentFile(client: WebClient, file: SharedFile): Promise<SentFile> {
+  if (file.file_access !== "check_file_info" || !file.id) return downloadable(client, file);
+  try {
+    return downloadable(client, sharedFile.parse((await client.files.info({ file: file.id })).file));
+  } catch (error) {
+    return { ...downloadable(client, file), open: () => Promise.reject(toDeliveryError(error)) };
+  }
+}
+
+function downloadable(client: WebClient, file: SharedFile): SentFile {
   const name = file.name ?? "file";
   return {
     name,
@@ -38,8 +50,7 @@ export function toSentFile(client: WebClient, file: SharedFile): SentFile {
       const url = file.url_private_download ?? file.url_private ?? "";
       if (!isSlacksOwn(url, client.slackApiUrl))
         throw new DeliveryError("gone", "The file is not on Slack's own host");
-      const headers = { Authorization: `Bearer ${client.token}` };
-      const response = await fetch(url, { headers, signal, redirect: "manual" });
+      const response = await fetchWithToken(client, url, signal);
       // A token that may not read the file is led to the sign-in page, or given it.
       const isPage = response.headers.get("Content-Type")?.startsWith("text/html") && !/\.html?$/i.test(name);
       if (response.ok && response.body && !isPage) return response.body;
@@ -51,10 +62,27 @@ export function toSentFile(client: WebClient, file: SharedFile): SentFile {
   };
 }
 
+/** An Enterprise organisation's files redirect to a second host, to which `fetch` would not take the token. */
+async function fetchWithToken(
+  client: WebClient,
+  url: string,
+  signal: AbortSignal,
+  redirects = 0,
+): Promise<Response> {
+  const headers = { Authorization: `Bearer ${client.token}` };
+  const response = await fetch(url, { headers, signal, redirect: "manual" });
+  const location = response.headers.get("Location");
+  const next = location && URL.canParse(location, url) ? new URL(location, url).href : "";
+  if (response.ok || !isSlacksOwn(next, client.slackApiUrl)) return response;
+  await response.body?.cancel();
+  if (redirects === MOST_REDIRECTS) throw new DeliveryError("refused", "Slack redirected too many times.");
+  return fetchWithToken(client, next, signal, redirects + 1);
+}
+
 /** The request carries the bot's token, and a file that is only linked can have any address. */
-function isSlacksOwn(url: string, apiUrl: string): boolean {
+export function isSlacksOwn(url: string, apiUrl: string): boolean {
   if (!URL.canParse(url)) return false;
   const [file, api] = [new URL(url), new URL(apiUrl)];
-  const origins = [api.origin, `${api.protocol}//files.${api.host}`];
+  const origins = ["", "files.", "files-origin."].map((prefix) => `${api.protocol}//${prefix}${api.host}`);
   return origins.includes(file.origin) && file.pathname.startsWith("/files-pri/");
 }

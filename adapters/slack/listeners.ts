@@ -108,7 +108,7 @@ function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Ide
     await ack(answerSubmission(submission, reply));
   });
 
-  // The replies to events are not awaited: the acknowledgement waits for the host, but not for Slack.
+  // The replies to events are not awaited: the acknowledgement waits only until the host has the event.
   app.event(/^(message|app_mention)$/, async ({ body }) => {
     const typed = payloads.typedMessage.safeParse(body).data;
     if (!typed) return;
@@ -116,7 +116,7 @@ function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Ide
     if (!admits(user, user_team ? { team_id: user_team } : typed)) return;
     const text = decodeText(typed.event.text.replaceAll(`<@${bot.user_id}>`, "").trim(), blocks);
     const under = thread_ts ? [messageRef(channel, thread_ts)] : undefined;
-    const files = typed.event.files.map((file) => toSentFile(client, file));
+    const files = await Promise.all(typed.event.files.map((file) => toSentFile(client, file)));
     const key = messageRef(channel, ts, thread_ts);
     const reply = await host.handle(
       user,

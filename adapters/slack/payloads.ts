@@ -52,7 +52,9 @@ export const submission = interactive.extend({
 });
 
 /** One that is hidden, or only linked, may have none of these. */
-const sharedFile = z.object({
+export const sharedFile = z.object({
+  id: z.string().optional(),
+  file_access: z.string().nullish(),
   name: z.string().nullish(),
   size: z.number().nullish(),
   url_private: z.string().nullish(),

@@ -11,19 +11,26 @@ export class Files {
     this.#workspace = workspace;
   }
 
-  /** What an event says of a file that a person has shared. Any other fields override its own. */
-  hold({ name, content, ...rest }) {
+  /**
+   * What an event says of a file that a person has shared. Any other fields override its own.
+   * Its download is first led through `redirects`, each a function from path to address.
+   * An event from a channel that is shared with outsiders
+   * gives only the id: `isWithheld`.
+   */
+  hold({ name, content, redirects = [], isWithheld = false, ...rest }) {
     const id = this.#workspace.nextId("F");
-    this.#files.set(id, { name, content: Buffer.from(content) });
     const url = `${this.#workspace.origin}/files-pri/T-${id}/download/${encodeURIComponent(name ?? "")}`;
-    return { id, name, size: Buffer.byteLength(content), url_private_download: url, ...rest };
+    const details = { id, name, size: Buffer.byteLength(content), url_private_download: url, ...rest };
+    this.#files.set(id, { name, content: Buffer.from(content), details, redirects: [...redirects] });
+    return isWithheld ? { id, mode: "file_access", file_access: "check_file_info" } : details;
   }
 
   /** A token that may not read is led to the sign-in page. */
   download(path, mayRead, response) {
     this.fetched.push(path);
     const file = this.#files.get(path.match(/^\/files-pri\/T-(\w+)/)?.[1]);
-    if (!mayRead) response.writeHead(302, { location: `${this.#workspace.origin}/signin` }).end();
+    const location = mayRead ? file?.redirects?.shift()?.(path) : `${this.#workspace.origin}/signin`;
+    if (location) response.writeHead(302, { location }).end();
     else
       response
         .writeHead(file ? 200 : 404, { "content-type": "application/force-download" })
@@ -54,8 +61,8 @@ export class Files {
     },
 
     "files.info": ({ file: id }) => {
-      const { channel } = this.#files.get(id);
-      return { file: { id, shares: channel ? { private: { [channel]: [{}] } } : {} } };
+      const { channel, details } = this.#files.get(id);
+      return { file: { id, ...details, shares: channel ? { private: { [channel]: [{}] } } : {} } };
     },
   };
 
