@@ -6,7 +6,7 @@ import { DeliveryError } from "../../src/cards/adapter.ts";
 import type { Api } from "./api.ts";
 import { type CardJson, type Drawing, isWithinLimits } from "./card.ts";
 import { spaceOut } from "./disguise.ts";
-import { CONTENT_AUDIT, FeishuError, isPassing } from "./errors.ts";
+import { CONTENT_AUDIT, FeishuError, isPassing, UNSUPPORTED_TYPE } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 import { isGroup, namelessRef, parentIn, refOf } from "./refs.ts";
 
@@ -71,13 +71,14 @@ export class Delivery {
     }
   }
 
-  /** A message whose parent has gone is sent by itself. */
+  /** A message whose parent has gone, or takes no replies, is sent by itself. */
   async #create(to: string, under: string | undefined, message: object): Promise<unknown> {
     const parent = parentIn(to, under);
     try {
       if (parent) return await this.api.call("POST", `/im/v1/messages/${parent}/reply`, message);
     } catch (error) {
-      if (!(error instanceof DeliveryError && error.fault === "gone")) throw error;
+      if (!(error instanceof FeishuError && (error.fault === "gone" || error.code === UNSUPPORTED_TYPE)))
+        throw error;
     }
     const type = isGroup(to) ? "chat_id" : "open_id";
     return this.api.call("POST", `/im/v1/messages?receive_id_type=${type}`, { receive_id: to, ...message });

@@ -3,19 +3,39 @@ import { DeliveryError, type DeliveryFault } from "../../src/cards/adapter.ts";
 import { clip } from "../../src/cards/clip.ts";
 
 export const CONTENT_AUDIT = 230028;
+/** Of a reply: that kind of message takes none. Of any other post: this group takes no cards. */
+export const UNSUPPORTED_TYPE = 230054;
 export const STALE_TOKEN = [99991661, 99991663, 99991665];
 
 /** A card cannot be changed while a press on it is being answered. The code is that of any bad card. */
 const LOCKED = /card action is lock/i;
 const LOCK_MS = 1_000;
 
+const INTERNAL = [1500, 1503, 1551, 1557, 1642, 1663, 1665, 1668, 2200, 5000, 10101, 10105, 10500];
+
 const CODES: Record<DeliveryFault, number[]> = {
   later: [99991400, 230020, 11232, 11233, 11247],
-  unsure: [230049, 1500, 2200],
-  refused: [230001, 230022, 230025, CONTENT_AUDIT, 230099],
-  gone: [230011, 230019, 230031, 230071, 230072, 230110],
-  unreachable: [230002, 230013, 230018, 230029, 230034, 230035, 230053, 232009, 99992361],
-  setup: [10003, 10014, 10015, 230006, 230027, 99991401, 99991403, 99991672, ...STALE_TOKEN],
+  unsure: [230049, ...INTERNAL],
+  refused: [230001, 230022, 230025, CONTENT_AUDIT, UNSUPPORTED_TYPE, 230099],
+  gone: [230011, 230019, 230031, 230050, 230071, 230072, 230110, 230111, 99992354],
+  unreachable: [
+    230002, 230013, 230018, 230029, 230034, 230035, 230038, 230053, 230075, 232009, 99992351, 99992356,
+    99992361,
+  ],
+  setup: [
+    10003,
+    10014,
+    10015,
+    230006,
+    230027,
+    230036,
+    99991401,
+    99991403,
+    99991662,
+    99991672,
+    99991673,
+    ...STALE_TOKEN,
+  ],
 };
 
 const CHECK_CREDENTIALS = "Check FEISHU_APP_ID and FEISHU_APP_SECRET, and that the app is enabled.";
@@ -31,7 +51,9 @@ const CURES: Record<number, string> = {
   230027: GRANT_SCOPES,
   99991401: "Add this server's address to the app's IP allowlist.",
   99991403: "The tenant has used up its API calls for the month.",
+  99991662: CHECK_CREDENTIALS,
   99991672: GRANT_SCOPES,
+  99991673: CHECK_CREDENTIALS,
   99992361: "An open_id belongs to one app: use the one that this bot tells the person.",
   1000040350: "The app has too many connections: stop the other programs that use it.",
   1000040351:

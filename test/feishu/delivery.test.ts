@@ -54,11 +54,17 @@ describe("post and update", () => {
 describe("codes", () => {
   test.each([
     ["later", [99991400, 230020, 11232, 11233, 11247]],
-    ["unsure", [230049, 1500, 2200]],
-    ["refused", [230001, 230022, 230025, 230099, 123456]],
-    ["gone", [230011, 230019, 230031, 230071, 230072, 230110]],
-    ["unreachable", [230002, 230013, 230018, 230029, 230034, 230035, 230053, 232009, 99992361]],
-    ["setup", [10014, 10015, 230006, 230027, 99991401, 99991403, 99991672]],
+    ["unsure", [230049, 1500, 1503, 1663, 2200, 5000, 10101]],
+    ["refused", [230001, 230022, 230025, 230054, 230099, 123456]],
+    ["gone", [230011, 230019, 230031, 230071, 230072, 230110, 230050, 230111, 99992354]],
+    [
+      "unreachable",
+      [
+        230002, 230013, 230018, 230029, 230034, 230035, 230053, 232009, 99992361, 230038, 230075, 99992351,
+        99992356,
+      ],
+    ],
+    ["setup", [10014, 10015, 230006, 230027, 99991401, 99991403, 99991672, 230036, 99991662, 99991673]],
   ])("%s, after one attempt, inside HTTP 200 and 400 alike: %j", async (fault, codes) => {
     const { feishu, adapter, ops, callsTo } = await prepare();
     for (const injected of codes.flatMap((code) => [200, 400].map((status) => ({ code, status })))) {
@@ -86,6 +92,17 @@ describe("codes", () => {
     feishu.fail("patch", injected);
     expect(await failureOf(adapter.update(id, APPROVAL))).toMatchObject(expected);
   });
+
+  test.each([230050, 230054, 230111])(
+    "a post whose parent takes no reply (%i) is sent by itself",
+    async (code) => {
+      const { feishu, adapter, ops, show } = await prepare();
+      const { id } = await show(APPROVAL);
+      feishu.fail("reply", { code });
+      await adapter.post(ops.id, saying("Result"), "second", id);
+      expect(ops.messages.map(({ parent }) => parent)).toEqual([undefined, undefined]);
+    },
+  );
 
   test("a failure before the message could leave is never unsure", async () => {
     const { feishu, adapter, ops } = await prepare();
