@@ -7,6 +7,8 @@ export const LIMITS = {
   tables: 3,
   tableColumns: 50,
   tablePageRows: 10,
+  /** The most that can be asked for. Left unsaid, a row is cut at 124. */
+  tableRowPixels: 999,
   inputValue: 1_000,
   label: 100,
   summary: 200,

@@ -30,6 +30,7 @@ export function grid(table: Table): Element {
     tag: "table",
     page_size: LIMITS.tablePageRows,
     row_height: "auto",
+    row_max_height: `${LIMITS.tableRowPixels}px`,
     columns,
     rows: rows.map((row) => Object.fromEntries(cellsOf(row))),
   };

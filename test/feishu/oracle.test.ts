@@ -53,3 +53,8 @@ test.each([
   expect(faultsOf(json)).not.toEqual([]);
   expect(() => checkCard(json)).toThrow("ErrCode");
 });
+
+test("a table's rows may grow as tall as Feishu allows, since it cuts them short by default", () => {
+  const { elements } = drawCard(cardOf(table("Ada"))).json.body;
+  expect(elements).toMatchObject([{ row_height: "auto", row_max_height: "999px" }]);
+});

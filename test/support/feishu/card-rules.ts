@@ -22,7 +22,7 @@ const PROPERTIES = {
   input: "name label placeholder default_value required input_type rows width max_length",
   select_static: "name options placeholder required initial_option width",
   checker: "name checked text",
-  table: "columns rows page_size row_height",
+  table: "columns rows page_size row_height row_max_height",
 };
 const CONTAINERS = ["column_set", "column", "collapsible_panel", "form"];
 const CONTROLS = ["button", "input", "select_static", "checker"];
