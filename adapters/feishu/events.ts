@@ -27,8 +27,8 @@ const person = z.object({ open_id: z.string() });
 
 const mention = z.object({
   key: z.string(),
+  id: z.object({ open_id: z.string().nullish() }).nullish(),
   name: z.string().nullish(),
-  mentioned_type: z.string().nullish(),
 });
 
 const pressEvent = z.object({
@@ -77,20 +77,21 @@ export function readPress(event: unknown): Press | undefined {
 }
 
 /** Keyed by the message, which may come again under another event id. */
-export function readMessage(event: unknown): Command | undefined {
+export async function readMessage(
+  event: unknown,
+  botId: () => Promise<string>,
+): Promise<Command | undefined> {
   const { data } = messageEvent.safeParse(event);
   if (!data) return undefined;
   const { message_id, parent_id, root_id, chat_id, chat_type, message_type, content } = data.message;
   const from = data.sender.sender_id.open_id;
   const isInGroup = chat_type !== "p2p";
   const mentions = data.message.mentions ?? [];
-  // Where Feishu does not say which mention is the bot's, it is taken to come first.
-  const ofBots = mentions.filter(({ mentioned_type }, index) =>
-    mentioned_type ? mentioned_type !== "user" : isInGroup && index === 0,
-  );
+  const bot = mentions.length > 0 && (await botId());
+  const ofBot = mentions.filter(({ id }) => id?.open_id === bot);
   // An app with wider scopes than the manifest's is sent a group's whole conversation.
-  if (isInGroup && ofBots.length === 0) return undefined;
-  const names = new Map(mentions.map((one) => [one.key, ofBots.includes(one) ? "" : `@${one.name ?? ""}`]));
+  if (isInGroup && ofBot.length === 0) return undefined;
+  const names = new Map(mentions.map((one) => [one.key, ofBot.includes(one) ? "" : `@${one.name ?? ""}`]));
   const toRef = (id: string) => refOf(isInGroup ? chat_id : from, id);
   const under = [...new Set([parent_id, root_id].flatMap((id) => id || []))].map(toRef);
   return {

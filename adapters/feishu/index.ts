@@ -1,6 +1,7 @@
 import type { EventDispatcher } from "@larksuiteoapi/node-sdk";
 import { type Adapter, DeliveryError, type Health, type Host } from "../../src/cards/adapter.ts";
 import { Api, type FeishuOptions } from "./api.ts";
+import { lazyBotId } from "./bot.ts";
 import { drawCard, fits } from "./card.ts";
 import { Chores } from "./chores.ts";
 import { takeCommand } from "./commands.ts";
@@ -35,8 +36,14 @@ export function createFeishuAdapter(options: FeishuOptions): Adapter {
 
   function connect(host: Host): Connection {
     const whisper = createWhisper(host, chores, delivery);
+    const botId = lazyBotId(api);
     const events = listen(
       {
+        botId: () =>
+          botId().catch((error: unknown) => {
+            host.log("warn", `Could not tell whom a message mentions: ${messageOf(error)}`);
+            throw error;
+          }),
         command: (command) => takeCommand(command, host, whisper, api),
         press: (press) => answerPress(press, { host, chores, whisper, messages }),
       },

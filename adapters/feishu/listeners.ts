@@ -5,19 +5,20 @@ import type { Chores } from "./chores.ts";
 import { type Command, type Press, readMenu, readMessage, readPress } from "./events.ts";
 
 interface Handlers {
+  /** If this fails, the message that needed it is not acknowledged, and Feishu sends it again. */
+  botId(): Promise<string>;
   command(command: Command): Promise<void>;
   press(press: Press): Promise<object>;
 }
 
 /** What a handler returns goes back in the acknowledgement. An event that cannot be read is only acknowledged. */
-export function listen({ command, press }: Handlers, chores: Chores): EventDispatcher {
+export function listen({ botId, command, press }: Handlers, chores: Chores): EventDispatcher {
   function on<Event>(
-    read: (event: unknown) => Event | undefined,
+    read: (event: unknown) => Event | undefined | Promise<Event | undefined>,
     handle: (event: Event) => Promise<unknown>,
   ) {
     return (raw: unknown) => {
-      const event = read(raw);
-      const handled = event ? handle(event) : Promise.resolve();
+      const handled = Promise.resolve(read(raw)).then((event) => event && handle(event));
       // The SDK acknowledges just after the handler returns, and closing before then would lose that.
       chores.track(handled.finally(nextTurn));
       return handled;
@@ -27,7 +28,7 @@ export function listen({ command, press }: Handlers, chores: Chores): EventDispa
   return new EventDispatcher({ logger: SILENT }).register<{
     "card.action.trigger": (raw: unknown) => unknown;
   }>({
-    "im.message.receive_v1": on(readMessage, command),
+    "im.message.receive_v1": on((event) => readMessage(event, botId), command),
     "application.bot.menu_v6": on(readMenu, command),
     "card.action.trigger": on(readPress, press),
   });

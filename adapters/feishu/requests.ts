@@ -40,8 +40,10 @@ export async function answerRequest(
   if (!event || !isOurs(event.header.token) || Math.abs(now - sentAt) > FRESH_MS) {
     return new Response("Bad or stale signature", { status: 401 });
   }
-  const answer: unknown = await dispatcher.invoke(event, { needCheck: false });
-  return Response.json(typeof answer === "object" ? answer : {});
+  return dispatcher.invoke(event, { needCheck: false }).then(
+    (answer: unknown) => Response.json(typeof answer === "object" ? answer : {}),
+    () => new Response("Not handled", { status: 500 }),
+  );
 }
 
 function unseal(raw: Buffer, key: string): unknown {

@@ -3,6 +3,7 @@ import { registerApp } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
 import { Api, type FeishuOptions, read } from "./api.ts";
+import { BOT_INFO } from "./bot.ts";
 import { FeishuError, isPassing, messageOf } from "./errors.ts";
 
 const WRONG_PLATFORM = 1000040351;
@@ -90,7 +91,7 @@ export async function checkBot(options: FeishuOptions, signal: AbortSignal): Pro
   const cure =
     "Add the Bot feature, publish a version, and have it approved if your organisation asks for that.";
   const answer = await openApi(options, signal)
-    .call("GET", "/bot/v3/info")
+    .call("GET", BOT_INFO)
     .catch((error: DeliveryError) => {
       throw isPassing(error)
         ? error

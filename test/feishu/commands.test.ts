@@ -6,7 +6,12 @@ import { FORM, longForm, saying, UNTOUCHED } from "./samples.ts";
 
 const COMMANDS = Object.keys(adapterWords().slashCommands);
 const content = (message_type, json, more) => ({ message_type, content: JSON.stringify(json), ...more });
-const mention = (number, name, mentioned_type) => ({ key: `@_user_${number}`, name, mentioned_type });
+const mention = (number, name, mentioned_type) => ({
+  key: `@_user_${number}`,
+  id: { open_id: `ou_${mentioned_type}` },
+  name,
+  mentioned_type,
+});
 const PEOPLE = [mention(1, "Intray", "bot"), mention(2, "Ada", "user"), mention(10, "Bob", "user")];
 
 describe("typed messages", () => {

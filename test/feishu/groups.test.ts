@@ -78,14 +78,34 @@ describe("groups", () => {
     expect(group.messages).toHaveLength(1);
   });
 
-  test.each([
-    [undefined, []],
-    [[{ key: "@_user_1", name: "Ada", mentioned_type: "user" }], []],
-    [[{ key: "@_user_1", name: "Intray" }], ["inbox"]],
-  ])("talk there with the mentions %j gives the commands %j", async (mentions, commands) => {
-    const { host, ops } = await connect();
-    await ops.say("@_user_1 inbox", { message: { chat_type: "group", mentions } });
-    expect(host.heard.map(({ text }) => text)).toEqual(commands);
+  test("of all the talk there, only a mention of this bot is a command", async () => {
+    const { host, ops, callsTo } = await connect();
+    const say = (text, ...named) => {
+      const mentions = named.map(([open_id, mentioned_type], index) => ({
+        key: `@_user_${index + 1}`,
+        id: { open_id },
+        name: open_id,
+        mentioned_type,
+      }));
+      return ops.say(text, { message: { chat_type: "group", mentions } });
+    };
+    await say("deploy");
+    await say("@_user_1 deploy", ["ou_ada", "user"]);
+    await say("@_user_1 deploy", ["ou_ada"]);
+    await say("@_user_1 deploy", ["ou_other", "bot"]);
+    await say("ask @_user_1 @_user_2", ["ou_other", "bot"], ["ou_bot"]);
+    expect(host.heard.map(({ text }) => text)).toEqual(["ask @ou_other"]);
+    expect(callsTo("botInfo")).toHaveLength(1);
+  });
+
+  test("a mention comes again if the bot could not learn its own id", async () => {
+    const { feishu, host, ops, group } = await inGroup();
+    feishu.fail("botInfo", { status: 503 });
+    await expect(ops.mention(group, "inbox")).rejects.toThrow("did not acknowledge");
+    expect([host.heard, host.logs.at(-1)]).toEqual([[], expect.stringMatching(/^warn: .*503/)]);
+    host.advance(15_000);
+    await feishu.redeliverDue();
+    expect(host.heard).toMatchObject([{ text: "inbox" }]);
   });
 
   test("a form goes to the presser, is submitted there, and holds back no update", async () => {
