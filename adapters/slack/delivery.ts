@@ -7,25 +7,11 @@ import { toDeliveryError } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 import { escapedText } from "./literal.ts";
 import { historyPage, identity } from "./payloads.ts";
-import type { Message } from "./surfaces.ts";
-import { cardToHome, cardToMessage, fits, keyToBlockId } from "./surfaces.ts";
-
-/** Slack fetches a posted URL without a click, which would carry off whatever the URL holds. */
-export const INERT = { mrkdwn: false, unfurl_links: false, unfurl_media: false } as const;
+import { isChannel, messageRef, targetOf, threadIn } from "./refs.ts";
+import { cardToHome, cardToMessage, fits, INERT, keyToBlockId, type Message } from "./surfaces.ts";
 
 /** How far this machine's clock may run ahead of Slack's without hiding a message from `find`. */
 const CLOCK_SKEW_MS = 10 * 60_000;
-
-const HOME = "home";
-
-export function homeRef(user: string): string {
-  return `${HOME}:${user}`;
-}
-
-/** A reply's names its thread too, because Slack can neither post nor look under anything but a thread's root. */
-export function messageRef(channel: string, ts: string, thread = ts): string {
-  return thread === ts ? `${channel}:${ts}` : `${channel}:${ts}:${thread}`;
-}
 
 export class Delivery {
   readonly #client: WebClient;
@@ -76,11 +62,11 @@ export class Delivery {
   }
 
   async update(ref: string, card: Card): Promise<void> {
-    const [place, id] = ref.split(":");
-    if (!place || !id) throw new DeliveryError("gone", `${ref} does not refer to a Slack message`);
-    requireFit(card, place === HOME ? "view" : "message");
-    if (place === HOME) await this.#client.views.publish({ user_id: id, view: cardToHome(card) });
-    else await this.#client.chat.update({ channel: place, ts: id, ...cardToMessage(card) });
+    const target = targetOf(ref);
+    if (!target) throw new DeliveryError("gone", `${ref} does not refer to a Slack message`);
+    requireFit(card, "user" in target ? "view" : "message");
+    if ("user" in target) await this.#client.views.publish({ user_id: target.user, view: cardToHome(card) });
+    else await this.#client.chat.update({ ...target, ...cardToMessage(card) });
   }
 
   async find(to: string, key: string, sinceMs: number, under?: string): Promise<string | undefined> {
@@ -107,7 +93,7 @@ export class Delivery {
   }
 
   async #conversationWith(user: string): Promise<string> {
-    if (/^[CG]\w+$/.test(user)) return user;
+    if (isChannel(user)) return user;
     const known = this.#channelsByUser.get(user);
     if (known) return known;
     // Given several users, Slack would open a group conversation.
@@ -123,12 +109,6 @@ export class Delivery {
       throw failure.fault === "unsure" ? new DeliveryError("later", failure.message) : failure;
     }
   }
-}
-
-/** A person's ID may have changed since the message that this would go under. */
-function threadIn(channel: string, under: string | undefined): string | undefined {
-  const [place, ts, thread = ts] = under?.split(":") ?? [];
-  return place === channel ? thread : undefined;
 }
 
 function requireFit(card: Card, surface: Surface): void {

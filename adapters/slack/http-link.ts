@@ -3,10 +3,10 @@ import { type App, isValidSlackRequest, type Receiver } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import type { Host } from "../../src/cards/adapter.ts";
+import { createApp } from "./app.ts";
 import { clientOptions, type SlackOptions } from "./client.ts";
 import type { Link } from "./connection.ts";
 import { describe } from "./errors.ts";
-import { createApp } from "./listeners.ts";
 
 const FRESH_MS = 5 * 60_000;
 

@@ -1,54 +1,19 @@
 // Turns what people do in Slack into interactions for the host.
-import { App, type Receiver, type ReceiverEvent } from "@slack/bolt";
-import { WebClient, type WebClientOptions } from "@slack/web-api";
+import type { App } from "@slack/bolt";
+import type { WebClient } from "@slack/web-api";
 import type { z } from "zod";
 import type { Host } from "../../src/cards/adapter.ts";
 import { readPress } from "./controls.ts";
 import { decodeText } from "./decode.ts";
-import { homeRef, INERT, messageRef } from "./delivery.ts";
 import { describe } from "./errors.ts";
 import { toSentFile } from "./files.ts";
 import { FORM_CALLBACK, readValues } from "./form.ts";
 import * as payloads from "./payloads.ts";
+import { homeRef, messageRef } from "./refs.ts";
 import { answerSubmission, ephemeral, openModal, replyToMessage, showAfterPress } from "./replies.ts";
-import { cardToHome, noticeToHome } from "./surfaces.ts";
+import { cardToHome, INERT, noticeToHome } from "./surfaces.ts";
 
-/**
- * Bolt acknowledges an event before its listener runs, so a crash in between would lose a typed command.
- * This acknowledges afterwards, and leaves Slack to send again whatever the host did not get to store.
- */
-class AckLastApp extends App {
-  override async processEvent(event: ReceiverEvent): Promise<void> {
-    const ack = (response?: unknown) =>
-      event.ack(response).catch((error) => this.logger.warn(`Could not acknowledge: ${describe(error)}`));
-    const isEvent = event.body.type === "event_callback";
-    await super.processEvent({ ...event, ack: isEvent ? async () => {} : ack });
-    if (isEvent) await ack();
-  }
-}
-
-/** Checks the bot token, and returns an app that hands what `receiver` gets to the host. */
-export async function createApp(
-  receiver: Receiver,
-  client: WebClient,
-  host: Host,
-  clientOptions: () => WebClientOptions,
-): Promise<App> {
-  const botToken = client.token;
-  const bot = payloads.identity.parse(await new WebClient(botToken, clientOptions()).auth.test());
-  // Given a token, Bolt would check it again by itself, and leave a failure unhandled.
-  const app = new AckLastApp({
-    receiver,
-    authorize: async () => ({ botToken, botId: bot.bot_id, botUserId: bot.user_id }),
-    convoStore: false,
-    logger: clientOptions().logger,
-    clientOptions: clientOptions(),
-  });
-  addListeners(app, client, host, bot);
-  return app;
-}
-
-function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Identity): void {
+export function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Identity): void {
   const logFailure = (error: unknown) => host.log("warn", `Could not reply in Slack: ${describe(error)}`);
 
   function read<Payload>(schema: z.ZodType<Payload>, body: unknown): Payload | undefined {

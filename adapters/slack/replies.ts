@@ -4,12 +4,19 @@ import type { ModalView } from "@slack/types";
 import type { WebClient } from "@slack/web-api";
 import type { Reply } from "../../src/cards/adapter.ts";
 import { adapterWords } from "../../src/cards/adapter-words.ts";
-import { INERT } from "./delivery.ts";
 import { hasCode } from "./errors.ts";
 import { formToModal, placeErrors } from "./form.ts";
 import { isBlank } from "./literal.ts";
 import type { Press, Submission } from "./payloads.ts";
-import { cardToMessage, cardToModal, type Message, noticeToMessage, noticeToModal } from "./surfaces.ts";
+import { isChannel } from "./refs.ts";
+import {
+  cardToMessage,
+  cardToModal,
+  INERT,
+  type Message,
+  noticeToMessage,
+  noticeToModal,
+} from "./surfaces.ts";
 
 export function replyToMessage(reply: Reply): Message | undefined {
   if (reply.kind === "card") return cardToMessage(reply.card);
@@ -21,7 +28,7 @@ export function ephemeral(message: Message) {
   return { ...message, ...INERT, response_type: "ephemeral", replace_original: false } as const;
 }
 
-/** If Slack will not open it, as when the trigger has expired, the person is told so where that is possible. */
+/** If Slack will not open it, as when the trigger has expired, a notice says so where that is possible. */
 export async function openModal(client: WebClient, triggerId: string, reply: Shown, respond?: RespondFn) {
   try {
     await client.views.open({ trigger_id: triggerId, view: replyToModal(reply) });
@@ -39,7 +46,7 @@ export async function showAfterPress(client: WebClient, press: Press, reply: Rep
 
   // Nothing can update an ephemeral card, and what a press in a channel asks for may go to the person's messages.
   const { is_ephemeral, channel_id = "" } = press.container ?? {};
-  if (reply.kind === "done" && !is_ephemeral && !/^[CG]/.test(channel_id)) return;
+  if (reply.kind === "done" && !is_ephemeral && !isChannel(channel_id)) return;
   const isText = reply.kind === "notice" || reply.kind === "done";
   // The Home tab has no conversation to whisper in.
   if (!isText || !respond) return openModal(client, press.trigger_id, reply, respond);

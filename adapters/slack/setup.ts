@@ -4,13 +4,13 @@ import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
 import { clientOptions } from "./client.ts";
 import { hasCode, toDeliveryError } from "./errors.ts";
+import { identity } from "./payloads.ts";
 
 const manifestSchema = z.object({
   oauth_config: z.object({ scopes: z.object({ bot: z.array(z.string()) }) }),
 });
 
-const identity = z.object({
-  team_id: z.string(),
+const installation = identity.extend({
   team: z.string().optional(),
   /** The SDK copies these from the x-oauth-scopes header. */
   response_metadata: z.object({ scopes: z.array(z.string()).optional() }).optional(),
@@ -32,7 +32,7 @@ export interface Access {
   signal: AbortSignal;
 }
 
-export function createLink(manifest: unknown): string {
+export function manifestLink(manifest: unknown): string {
   return `https://api.slack.com/apps?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(manifest))}`;
 }
 
@@ -42,7 +42,7 @@ export async function checkAppToken(token: string, access: Access): Promise<void
 
 /** `missing` is undefined if the answer did not list the token's scopes, as when a proxy drops the header. */
 export async function checkBotToken(token: string, manifest: unknown, access: Access) {
-  const { data } = identity.safeParse(await call("bot", token, access, (client) => client.auth.test()));
+  const { data } = installation.safeParse(await call("bot", token, access, (client) => client.auth.test()));
   if (!data) throw new DeliveryError("unsure", "Slack's answer could not be read.");
   const granted = data.response_metadata?.scopes;
   const wanted = manifestSchema.parse(manifest).oauth_config.scopes.bot;

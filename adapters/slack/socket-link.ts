@@ -4,10 +4,10 @@
 import { SocketModeReceiver } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import type { Host } from "../../src/cards/adapter.ts";
+import { createApp } from "./app.ts";
 import { clientOptions, type SlackOptions, sdkLogger } from "./client.ts";
 import type { Link } from "./connection.ts";
 import { describe } from "./errors.ts";
-import { createApp } from "./listeners.ts";
 import { type SocketNotice, socketNotice } from "./payloads.ts";
 
 const REFRESH_REASONS = ["warning", "refresh_requested"];

@@ -16,6 +16,9 @@ export interface Message {
   parse: "none";
 }
 
+/** Slack fetches a posted URL without a click, which would carry off whatever the URL holds. */
+export const INERT = { mrkdwn: false, unfurl_links: false, unfurl_media: false } as const;
+
 const TONE_MARKS: Record<Tone, string> = { high: "🔴 ", medium: "🟡 ", good: "✅ ", bad: "⚠️ ", plain: "" };
 
 /** The same length for every key, so that whether a card fits does not depend on it. */

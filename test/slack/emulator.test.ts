@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { WebClient } from "@slack/web-api";
 import { createEmulator } from "emulate";
 import { expect, onTestFinished, test } from "vitest";
-import { homeRef } from "../../adapters/slack/delivery.ts";
+import { homeRef } from "../../adapters/slack/refs.ts";
 import { showAfterPress } from "../../adapters/slack/replies.ts";
 import { MANIFEST } from "../support/slack/index.ts";
 import { adapterFor } from "./harness.ts";

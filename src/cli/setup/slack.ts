@@ -13,7 +13,7 @@ export async function guideSlack(context: Context): Promise<Guide> {
   const kept = found.length > 0 && (await terminal.confirm(`Keep ${found.join(" and ")}?`)) ? env : {};
   if (!kept.SLACK_APP_TOKEN && !kept.SLACK_BOT_TOKEN) {
     terminal.say("step", "Create the Slack app: open this link, pick your workspace, then Next and Create.");
-    terminal.link(slack.createLink(manifest));
+    terminal.link(slack.manifestLink(manifest));
   }
 
   async function obtain<Result>(
