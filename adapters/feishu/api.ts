@@ -1,7 +1,7 @@
 // Feishu's REST API. The token is kept here, since the SDK's cache goes on using one that was refused.
 import { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
-import { Client, Domain, type Logger } from "@larksuiteoapi/node-sdk";
+import { Client, type Logger } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
 import { FeishuError, isPassing, networkError, STALE_TOKEN } from "./errors.ts";
@@ -16,6 +16,15 @@ export interface FeishuOptions {
   verificationToken?: string | undefined;
 }
 
+/** The SDK opens no connection for any other, and does not say so. */
+export const isAppId = (text: string) => /^cli_[\da-f]{16}$/i.test(text);
+
+/** A URL is taken as it is. */
+export function originOf(domain: string): string {
+  const known = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" }[domain];
+  return known ?? domain.replace(/\/+$/, "");
+}
+
 const TIMEOUT_MS = 10_000;
 const RENEW_EARLY_MS = 5 * 60_000;
 
@@ -23,8 +32,6 @@ const ignore = () => {};
 
 /** The SDK logs whole requests, with the secret and the card in them. Each failure reaches us another way. */
 export const SILENT: Logger = { error: ignore, warn: ignore, info: ignore, debug: ignore, trace: ignore };
-
-const DOMAINS: Record<string, Domain> = { feishu: Domain.Feishu, lark: Domain.Lark };
 
 const verdict = z.object({ code: z.number(), msg: z.string().optional() });
 const grant = z.object({ tenant_access_token: z.string(), expire: z.number() });
@@ -59,7 +66,7 @@ export class Api {
     this.#client = new Client({
       appId,
       appSecret,
-      domain: DOMAINS[domain] ?? domain.replace(/\/+$/, ""),
+      domain: originOf(domain),
       disableTokenCache: true,
       logger: SILENT,
     });

@@ -1,5 +1,4 @@
 // Blocks as card elements. Text with no style goes as plain text, which Feishu does not interpret at all.
-import { adapterWords } from "../../src/cards/adapter-words.ts";
 import type { Block, Button, ListItem, Value } from "../../src/cards/card.ts";
 import { type Origin, tickName } from "./callbacks.ts";
 import {
@@ -9,6 +8,7 @@ import {
   checker,
   type Element,
   form,
+  labelOf,
   markdown,
   panel,
   paragraph,
@@ -24,9 +24,8 @@ const SHORT_VALUE = 80;
 const INDENT = "\u3000";
 
 export function toElements(blocks: Block[], origin: Origin): Element[] {
-  const words = adapterWords(origin.locale);
   let gridsLeft: number = LIMITS.tables;
-  const named = (label: string) => (label.trim() === "" ? words.blankLabel : label);
+  const named = (label: string) => labelOf(label, origin.locale);
   const pressable = ({ label, style, intent }: Button) =>
     button({ label: named(label), style }, { ...origin, intent });
 

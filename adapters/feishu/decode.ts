@@ -38,21 +38,22 @@ export function decodeContent(type: string, content: string, names: Names): stri
 }
 
 export interface Resource {
+  messageId: string;
   type: "file" | "image";
   key: string;
   name: string;
 }
 
 /** The files and pictures in a message. Feishu does not hand over a sticker, or what is in a folder. */
-export function resourcesIn(type: string, content: string): Resource[] {
+export function resourcesIn(messageId: string, type: string, content: string): Resource[] {
   const json = parseJson(content);
   const parts: z.infer<typeof fileContent>[] = ["file", "image", "media"].includes(type)
     ? [fileContent.safeParse(json).data ?? {}]
     : (type === "post" && postContent.safeParse(json).data?.content.flat()) || [];
   // A video has a picture too, which is only its cover.
   return parts.flatMap(({ file_key, image_key, file_name }): Resource[] => {
-    if (file_key) return [{ type: "file", key: file_key, name: file_name ?? "file" }];
-    return image_key ? [{ type: "image", key: image_key, name: "image" }] : [];
+    if (file_key) return [{ messageId, type: "file", key: file_key, name: file_name ?? "file" }];
+    return image_key ? [{ messageId, type: "image", key: image_key, name: "image" }] : [];
   });
 }
 

@@ -1,5 +1,6 @@
 // The parts of card JSON 2.0 that are used here. Containers nest three deep at most, of five allowed.
-import type { Button } from "../../src/cards/card.ts";
+import { adapterWords } from "../../src/cards/adapter-words.ts";
+import type { Button, Locale } from "../../src/cards/card.ts";
 import { clip } from "../../src/cards/clip.ts";
 import { type Callback, submitName } from "./callbacks.ts";
 import { LIMITS } from "./limits.ts";
@@ -10,6 +11,10 @@ export interface Element {
 }
 
 export const plainText = (content: string): Element => ({ tag: "plain_text", content });
+
+export function labelOf(text: string, locale: Locale | undefined): string {
+  return text.trim() === "" ? adapterWords(locale).blankLabel : text;
+}
 
 export const markdown = (content: string): Element => ({ tag: "markdown", content });
 

@@ -5,6 +5,7 @@ import { clip } from "../../src/cards/clip.ts";
 export const CONTENT_AUDIT = 230028;
 /** Of a reply: that kind of message takes none. Of any other post: this group takes no cards. */
 export const UNSUPPORTED_TYPE = 230054;
+export const WRONG_PLATFORM = 1000040351;
 export const STALE_TOKEN = [99991661, 99991663, 99991665];
 
 /** A card cannot be changed while a press on it is being answered. The code is that of any bad card. */
@@ -56,7 +57,7 @@ const CURES: Record<number, string> = {
   99991673: CHECK_CREDENTIALS,
   99992361: "An open_id belongs to one app: use the one that this bot tells the person.",
   1000040350: "The app has too many connections: stop the other programs that use it.",
-  1000040351:
+  [WRONG_PLATFORM]:
     "The app belongs to the other platform: set FEISHU_DOMAIN to feishu or lark, whichever made it.",
 };
 

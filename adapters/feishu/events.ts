@@ -18,7 +18,7 @@ export interface Command {
   key: string;
   /** Undefined for a picture, a file and the like. */
   text: string | undefined;
-  resources?: (Resource & { messageId: string })[];
+  resources?: Resource[];
   /** The messages that it replies to, nearest first. */
   under?: string[];
 }
@@ -98,7 +98,7 @@ export async function readMessage(
     from,
     key: toRef(message_id),
     text: decodeContent(message_type, content, names),
-    resources: resourcesIn(message_type, content).map((resource) => ({ ...resource, messageId: message_id })),
+    resources: resourcesIn(message_id, message_type, content),
     ...(under.length > 0 && { under }),
   };
 }

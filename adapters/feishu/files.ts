@@ -27,10 +27,7 @@ export async function uploadFile(
   return read(uploaded, answer).data.file_key;
 }
 
-export function toSentFile(
-  api: Api,
-  { messageId, type, key, name }: Resource & { messageId: string },
-): SentFile {
+export function toSentFile(api: Api, { messageId, type, key, name }: Resource): SentFile {
   const url = `/im/v1/messages/${encodeURIComponent(messageId)}/resources/${encodeURIComponent(key)}?type=${type}`;
   return {
     name,

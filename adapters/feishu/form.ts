@@ -1,5 +1,5 @@
 // A form as a card, and what was entered in it as values.
-import { adapterWords } from "../../src/cards/adapter-words.ts";
+import { type AdapterWords, adapterWords } from "../../src/cards/adapter-words.ts";
 import type { Field, Form, FormValues, Option } from "../../src/cards/card.ts";
 import { clip } from "../../src/cards/clip.ts";
 import { toElements } from "./blocks.ts";
@@ -10,6 +10,7 @@ import {
   checker,
   type Element,
   form as formOf,
+  labelOf,
   paragraph,
   plainText,
   smallPrint,
@@ -17,7 +18,6 @@ import {
 import { LIMITS } from "./limits.ts";
 
 type Choice = Extract<Field, { kind: "choice" }>;
-type Words = ReturnType<typeof adapterWords>;
 
 /** `entered` and `errors` are those of a submission that was turned down. */
 export function drawForm(form: Form, entered: FormValues = {}, errors: Record<string, string> = {}): Drawing {
@@ -32,7 +32,7 @@ export function drawForm(form: Form, entered: FormValues = {}, errors: Record<st
       ...(error === undefined ? [] : [smallPrint(error || words.invalid, "red")]),
     ];
   });
-  const label = submit.label.trim() === "" ? words.blankLabel : submit.label;
+  const label = labelOf(submit.label, locale);
   const json = frame({ title, tone: "plain", summary: title, locale }, [
     ...toElements(form.intro, { on: "card", locale }),
     formOf(controls, { ...submit, label }, { on: "submit", intent: submit.intent, locale }),
@@ -53,7 +53,7 @@ export function drawForm(form: Form, entered: FormValues = {}, errors: Record<st
 }
 
 function drawField(field: Field, value: string | boolean, { locale }: Form): Element[] {
-  const label = field.label.trim() === "" ? adapterWords(locale).blankLabel : field.label;
+  const label = labelOf(field.label, locale);
   if (field.kind === "switch") return [checker(field.id, label, value === true)];
   const text = String(value);
   if (isReadOnly(field))
@@ -108,7 +108,7 @@ function choicesOf({ options, value }: Choice): Option[] {
   }));
 }
 
-function hintFor({ kind, hint = "" }: Field, words: Words): string {
+function hintFor({ kind, hint = "" }: Field, words: AdapterWords): string {
   return (kind === "list" || kind === "json" ? `${words[kind]} ${hint}` : hint).trim();
 }
 

@@ -16,8 +16,7 @@ import { answerPress } from "./presses.ts";
 import { idOf } from "./refs.ts";
 import { answerRequest } from "./requests.ts";
 import { registerSlashCommands } from "./slash-commands.ts";
-import type { Socket } from "./socket.ts";
-import { openSocket } from "./socket.ts";
+import { openSocket, type Socket } from "./socket.ts";
 import { createWhisper } from "./whisper.ts";
 
 /** Feishu or Lark, by long connection or by HTTP. An adapter is started once; after `stop`, make another. */

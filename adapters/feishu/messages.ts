@@ -22,8 +22,8 @@ interface Hold {
 /** Remembers a message only for as long as a queue, a press or a timer refers to it. */
 export class Messages {
   readonly #known = new Map<string, WeakRef<Message>>();
-  readonly #forgotten = new FinalizationRegistry<string>((ref) => {
-    if (!this.#known.get(ref)?.deref()) this.#known.delete(ref);
+  readonly #forgotten = new FinalizationRegistry<string>((id) => {
+    if (!this.#known.get(id)?.deref()) this.#known.delete(id);
   });
 
   constructor(
@@ -31,12 +31,12 @@ export class Messages {
     private readonly chores: Chores,
   ) {}
 
-  at(ref: string): Message {
-    const known = this.#known.get(ref)?.deref();
+  at(id: string): Message {
+    const known = this.#known.get(id)?.deref();
     if (known) return known;
-    const message = new Message((drawing) => this.delivery.patch(ref, drawing), this.chores);
-    this.#known.set(ref, new WeakRef(message));
-    this.#forgotten.register(message, ref);
+    const message = new Message((drawing) => this.delivery.patch(id, drawing), this.chores);
+    this.#known.set(id, new WeakRef(message));
+    this.#forgotten.register(message, id);
     return message;
   }
 }

@@ -1,7 +1,7 @@
 // Answers presses. Feishu waits three seconds for an answer, and never delivers a press again.
 
 import type { Host, Reply } from "../../src/cards/adapter.ts";
-import { adapterWords } from "../../src/cards/adapter-words.ts";
+import { type AdapterWords, adapterWords } from "../../src/cards/adapter-words.ts";
 import type { Form } from "../../src/cards/card.ts";
 import { clip } from "../../src/cards/clip.ts";
 import { readTicks } from "./callbacks.ts";
@@ -44,7 +44,7 @@ export async function answerPress(press: Press, deps: Deps): Promise<object> {
 /** One press, from its arrival to its outcome. */
 class Exchange {
   readonly #message: Message;
-  readonly #words: ReturnType<typeof adapterWords>;
+  readonly #words: AdapterWords;
   #messagesSent = 0;
 
   constructor(
@@ -101,8 +101,8 @@ class Exchange {
     this.#message.holdFor(opened.form);
     const drawing = drawForm(opened.form, values, reply.errors);
     const errors = Object.values(reply.errors).join(" ") || this.#words.invalid;
-    // A form that has outgrown its card stays as the person left it, and the errors are told apart from it.
-    if (!isWithinLimits(drawing.json)) return this.#tell("error", errors);
+    // A form that has outgrown its card stays as the person left it, and the errors are shown apart from it.
+    if (!isWithinLimits(drawing.json)) return this.#say("error", errors);
     return { toast: { type: "error", content: clip(errors, LIMITS.toast) }, drawing };
   }
 
@@ -122,11 +122,11 @@ class Exchange {
   #outcomeOf(reply: Reply): Outcome {
     switch (reply.kind) {
       case "done":
-        return this.#tell("success", reply.text);
+        return this.#say("success", reply.text);
       case "notice":
-        return this.#tell("info", reply.text);
+        return this.#say("info", reply.text);
       case "errors":
-        return this.#tell("error", Object.values(reply.errors).join(" "));
+        return this.#say("error", Object.values(reply.errors).join(" "));
       case "form":
         return this.#openForm(reply.form);
       case "card": {
@@ -168,7 +168,7 @@ class Exchange {
     };
   }
 
-  #tell(type: Toast["type"], text: string): Outcome {
+  #say(type: Toast["type"], text: string): Outcome {
     if (text === "") return {};
     if (text.length <= LIMITS.toast && !text.includes("\n")) return { toast: { type, content: text } };
     return this.#sendApart(drawWords(text, this.press.callback.locale));

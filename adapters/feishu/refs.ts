@@ -7,7 +7,7 @@ export function refOf(address: string, id: string): string {
   return isGroup(address) ? `${address}:${id}` : id;
 }
 
-/** For a message that arrived, but whose id Feishu never told. */
+/** For a message that arrived, but whose id Feishu never gave. */
 export function namelessRef(key: string): string {
   return `nameless ${key}`;
 }

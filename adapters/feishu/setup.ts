@@ -2,11 +2,12 @@
 import { registerApp } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
-import { Api, type FeishuOptions, read } from "./api.ts";
+import { Api, type FeishuOptions, originOf, read } from "./api.ts";
 import { BOT_INFO } from "./bot.ts";
-import { FeishuError, isPassing, messageOf } from "./errors.ts";
+import { FeishuError, isPassing, messageOf, WRONG_PLATFORM } from "./errors.ts";
 
-const WRONG_PLATFORM = 1000040351;
+export { isAppId } from "./api.ts";
+
 const ENABLED = 2;
 const GRANTED = 1;
 
@@ -43,8 +44,7 @@ export function readManifest(manifest: unknown): Needs {
 }
 
 export function consoleLink(domain: string, appId?: string): string {
-  const origin = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" }[domain] ?? domain;
-  return `${origin.replace(/\/+$/, "")}/app${appId ? `/${appId}` : ""}`;
+  return `${originOf(domain)}/app${appId ? `/${appId}` : ""}`;
 }
 
 /** Creates an app from one scan of the link that `show` is given. */

@@ -3,13 +3,10 @@
 import type { EventEmitter } from "node:events";
 import { type EventDispatcher, type HttpInstance, WSClient } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
-import { type Api, type FeishuOptions, read, SILENT } from "./api.ts";
+import { type Api, type FeishuOptions, isAppId, read, SILENT } from "./api.ts";
 
 const HANDSHAKE_MS = 10_000;
 const PONG_SECONDS = 15;
-
-/** The SDK does nothing at all with any other id. */
-const APP_ID = /^cli_[0-9a-f]{16}$/i;
 
 const endpointSchema = z.object({ data: z.object({ ClientConfig: z.object({ PingInterval: z.number() }) }) });
 
@@ -34,7 +31,7 @@ export async function openSocket(
   eventDispatcher: EventDispatcher,
   onLost: () => void,
 ): Promise<Socket> {
-  if (!APP_ID.test(appId)) {
+  if (!isAppId(appId)) {
     throw new Error(
       "FEISHU_APP_ID must be cli_ and 16 hex digits. Copy it from Credentials & Basic Info in the developer console.",
     );

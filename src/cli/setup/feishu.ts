@@ -113,7 +113,7 @@ async function enterByHand({ terminal, feishu, needs }: Kit, firstDomain: string
   );
   terminal.link(feishu.consoleLink(firstDomain));
   const idFault = (id: string) =>
-    /^cli_[\da-f]{16}$/i.test(id) ? undefined : "An App ID is cli_ and then 16 hexadecimal digits.";
+    feishu.isAppId(id) ? undefined : "An App ID is cli_ and then 16 hexadecimal digits.";
   let appId: string | undefined;
   let domain = firstDomain;
   for (;;) {
