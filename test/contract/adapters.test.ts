@@ -1,8 +1,8 @@
 // What the core may count on from every adapter.
 import { describe, expect, test } from "vitest";
-import { createHost, DONE, notice } from "../feishu/harness.ts";
 import { APPROVAL, cardOf, EVERY_BLOCK, FORM, saying, UNTOUCHED } from "../feishu/samples.ts";
 import { feishuDriver, slackDriver } from "./drivers.ts";
+import { createHost, DONE, notice } from "./host.ts";
 import { localDriver } from "./local-driver.ts";
 
 const OUTSIDE =
@@ -43,7 +43,7 @@ describe.each([
     await adapter.stop();
     await adapter.stop();
     expect(adapter.health()).toEqual(unhealthy);
-    expect(host.timers.size).toBe(0);
+    expect(host.timers.length).toBe(0);
   });
 
   test("a card is posted whole, and an update replaces it", async () => {

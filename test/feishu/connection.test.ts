@@ -8,8 +8,8 @@ const unhealthy = (words) => ({ connected: false, reason: expect.stringContainin
 
 /** Moves the clock to the one timer that there should be, and returns how far that was. */
 async function nextAttempt(host) {
-  await expect.poll(() => host.timers.size, { interval: 2 }).toBe(1);
-  const delayMs = [...host.timers][0].dueAt - host.time;
+  await expect.poll(() => host.timers.length, { interval: 2 }).toBe(1);
+  const delayMs = host.timers[0].dueAt - host.time;
   host.advance(delayMs);
   return delayMs;
 }
@@ -28,7 +28,7 @@ test("starting twice opens one socket, and stopping leaves no socket or timer", 
   await adapter.stop();
   await feishu.disconnected();
   expect(callsTo("endpoint")).toHaveLength(1);
-  expect(host.timers.size).toBe(0);
+  expect(host.timers.length).toBe(0);
 });
 
 test("a dropped socket is replaced at once, by one other", async () => {
@@ -60,7 +60,7 @@ test("a socket that drops in the handshake is tried again by one loop, ever more
   const seconds = [];
   for (let count = 0; count < 9; count++) seconds.push((await nextAttempt(host)) / 1_000);
   expect(seconds).toEqual([1, 2, 4, 8, 16, 32, 64, 120, 120]);
-  await expect.poll(() => host.timers.size).toBe(1);
+  await expect.poll(() => host.timers.length).toBe(1);
   expect(callsTo("endpoint")).toHaveLength(10);
   expect(host.logs).toHaveLength(1);
 

@@ -1,53 +1,15 @@
 import { expect, onTestFinished } from "vitest";
 import { createFeishuAdapter } from "../../adapters/feishu/index.ts";
-import { DeliveryError } from "../../src/cards/adapter.ts";
+import { createHost } from "../contract/host.ts";
 import { SHAPES, startFeishu } from "../support/feishu/index.ts";
 
-export const DONE = { kind: "done", text: "Done." };
-export const notice = (text) => ({ kind: "notice", text });
+export { DONE, failureOf, notice } from "../contract/host.ts";
 
 /** The usual shapes, and then each other one by itself. */
 export const EACH_SHAPE = [
   {},
   ...Object.entries(SHAPES).flatMap(([name, values]) => values.slice(1).map((value) => ({ [name]: value }))),
 ];
-
-export async function failureOf(attempt) {
-  const error = await attempt.catch((thrown) => thrown);
-  expect(error).toBeInstanceOf(DeliveryError);
-  return error;
-}
-
-/** Records what the adapter tells it. Its clock moves only when a test moves it. */
-export function createHost() {
-  const host = {
-    time: Date.UTC(2026, 2, 2, 9),
-    now: () => host.time,
-    heard: [],
-    logs: [],
-    timers: new Set(),
-    /** By kind of interaction: a reply, or a function from the interaction to one. */
-    replies: {},
-
-    async handle(from, interaction) {
-      host.heard.push({ from, ...interaction });
-      const reply = host.replies[interaction.kind] ?? DONE;
-      return typeof reply === "function" ? reply(interaction) : reply;
-    },
-    log: (level, message) => host.logs.push(`${level}: ${message}`),
-    after(delayMs, task) {
-      const timer = { dueAt: host.time + delayMs, task };
-      host.timers.add(timer);
-      return () => host.timers.delete(timer);
-    },
-    advance(ms) {
-      host.time += ms;
-      for (const timer of [...host.timers])
-        if (timer.dueAt <= host.time && host.timers.delete(timer)) timer.task();
-    },
-  };
-  return host;
-}
 
 /** Stopped when the test ends. */
 export function adapterFor({ env }, overrides = {}) {

@@ -1,14 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { DeliveryError } from "../../src/cards/adapter.ts";
 import { MANIFEST } from "../support/slack/index.ts";
-import { adapterFor, connect, prepare } from "./harness.ts";
+import { adapterFor, connect, failureOf, prepare } from "./harness.ts";
 import { approval, card, editForm, text } from "./samples.ts";
-
-async function failureOf(attempt) {
-  const error = await attempt.catch((thrown) => thrown);
-  expect(error).toBeInstanceOf(DeliveryError);
-  return error;
-}
 
 describe("post and update", () => {
   test("a card arrives marked with its key, and nothing in it unfurls", async () => {

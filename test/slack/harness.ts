@@ -1,44 +1,9 @@
 import { expect, onTestFinished } from "vitest";
 import { createSlackAdapter } from "../../adapters/slack/index.ts";
+import { createHost } from "../contract/host.ts";
 import { startSlack } from "../support/slack/index.ts";
 
-export const DONE = { kind: "done", text: "Done." };
-export const notice = (text) => ({ kind: "notice", text });
-
-/** Records what the adapter tells it. Its clock moves only when a test moves it. */
-export function createHost() {
-  const host = {
-    now: () => host.time,
-    time: Date.UTC(2026, 2, 2, 9),
-    heard: [],
-    logs: [],
-    timers: [],
-    /** A reply, or a function from the interaction to one. */
-    reply: DONE,
-
-    async handle(from, interaction) {
-      host.heard.push({ from, ...interaction });
-      return typeof host.reply === "function" ? host.reply(interaction) : host.reply;
-    },
-    log(level, message) {
-      host.logs.push(`${level}: ${message}`);
-    },
-    after(delayMs, task) {
-      const timer = { delayMs, dueAt: host.time + delayMs, task };
-      host.timers.push(timer);
-      return () => {
-        host.timers = host.timers.filter((other) => other !== timer);
-      };
-    },
-    advance(ms) {
-      host.time += ms;
-      const due = host.timers.filter(({ dueAt }) => dueAt <= host.time);
-      host.timers = host.timers.filter((timer) => !due.includes(timer));
-      for (const { task } of due) task();
-    },
-  };
-  return host;
-}
+export { createHost, DONE, failureOf, notice } from "../contract/host.ts";
 
 /** Stopped when the test ends. */
 export function adapterFor({ env }, overrides = {}) {
