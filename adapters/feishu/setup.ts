@@ -2,10 +2,12 @@
 import { registerApp } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
-import { Api, type FeishuOptions, read } from "./api.ts";
-import { FeishuError, isPassing, messageOf } from "./errors.ts";
+import { Api, type FeishuOptions, originOf, read } from "./api.ts";
+import { BOT_INFO } from "./bot.ts";
+import { FeishuError, isPassing, messageOf, WRONG_PLATFORM } from "./errors.ts";
 
-const WRONG_PLATFORM = 1000040351;
+export { isAppId } from "./api.ts";
+
 const ENABLED = 2;
 const GRANTED = 1;
 
@@ -42,8 +44,7 @@ export function readManifest(manifest: unknown): Needs {
 }
 
 export function consoleLink(domain: string, appId?: string): string {
-  const origin = { feishu: "https://open.feishu.cn", lark: "https://open.larksuite.com" }[domain] ?? domain;
-  return `${origin.replace(/\/+$/, "")}/app${appId ? `/${appId}` : ""}`;
+  return `${originOf(domain)}/app${appId ? `/${appId}` : ""}`;
 }
 
 /** Creates an app from one scan of the link that `show` is given. */
@@ -90,7 +91,7 @@ export async function checkBot(options: FeishuOptions, signal: AbortSignal): Pro
   const cure =
     "Add the Bot feature, publish a version, and have it approved if your organisation asks for that.";
   const answer = await openApi(options, signal)
-    .call("GET", "/bot/v3/info")
+    .call("GET", BOT_INFO)
     .catch((error: DeliveryError) => {
       throw isPassing(error)
         ? error

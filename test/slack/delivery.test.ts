@@ -1,14 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { DeliveryError } from "../../src/cards/adapter.ts";
 import { MANIFEST } from "../support/slack/index.ts";
-import { adapterFor, connect, prepare } from "./harness.ts";
+import { adapterFor, connect, failureOf, prepare } from "./harness.ts";
 import { approval, card, editForm, text } from "./samples.ts";
-
-async function failureOf(attempt) {
-  const error = await attempt.catch((thrown) => thrown);
-  expect(error).toBeInstanceOf(DeliveryError);
-  return error;
-}
 
 describe("post and update", () => {
   test("a card arrives marked with its key, and nothing in it unfurls", async () => {
@@ -65,6 +58,8 @@ describe("faults", () => {
   test.each([
     [{ error: "token_revoked" }, "setup"],
     [{ error: "messages_tab_disabled" }, "setup"],
+    [{ error: "accesslimited" }, "setup"],
+    [{ error: "team_access_not_granted" }, "setup"],
     [{ status: 404 }, "setup"],
     [{ error: "channel_not_found" }, "unreachable"],
     [{ error: "restricted_action_read_only_channel" }, "unreachable"],
@@ -72,9 +67,14 @@ describe("faults", () => {
     [{ error: "invalid_metadata_schema" }, "refused"],
     [{ error: "a_code_from_the_future" }, "refused"],
     [{ error: "edit_window_closed" }, "gone"],
+    [{ error: "is_inactive" }, "gone"],
+    [{ error: "restricted_action_thread_locked" }, "gone"],
+    [{ error: "restricted_action_non_threadable_channel" }, "gone"],
     [{ error: "service_unavailable" }, "later"],
     [{ status: 429 }, "later"],
     [{ error: "internal_error" }, "unsure"],
+    [{ error: "update_failed" }, "unsure"],
+    [{ error: "external_channel_migrating" }, "unsure"],
     [{ status: 503 }, "unsure"],
     [{ status: 200 }, "unsure"],
     [{ loseReply: true }, "unsure"],
