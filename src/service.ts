@@ -24,6 +24,7 @@ import { exposureFault, listen } from "./http/listen.ts";
 import { signInPath } from "./http/sign-in.ts";
 import { noteJump } from "./inbox/clock-jumps.ts";
 import { outageNotices } from "./inbox/outage-notices.ts";
+import { refuseBackup } from "./inbox/restoring.ts";
 import { prune } from "./inbox/retention.ts";
 import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
 import { createLog } from "./lib/log.ts";
@@ -106,6 +107,7 @@ async function assemble(
 
   const store = await Store.open(databaseOf(home, env), clock, secrets, { verifies: true });
   onStop(() => store.close());
+  await refuseBackup(store);
   const company = await joinCompany(store, home.checkpoints, log);
   onStop(() => company.close());
 
@@ -121,7 +123,16 @@ async function assemble(
   const wakeAll = (): void => {
     for (const loop of loops) loop.wake();
   };
-  const settings = new Settings(firstConfig, { home, env, store, toolbox, secrets, log, onChange: wakeAll });
+  const settings = new Settings(firstConfig, {
+    home,
+    env,
+    store,
+    toolbox,
+    secrets,
+    clock,
+    log,
+    onChange: wakeAll,
+  });
   const config = (): Config => settings.config;
   const catalogue = new Catalogue(shelfOf(home), toolbox, config);
   const [addPerson, setPreferences] = [
@@ -229,6 +240,7 @@ async function assemble(
       worker.isIdle &&
       interactions.isEmpty &&
       !store.isWriting &&
+      !settings.isReloading &&
       !toolbox.isStarting &&
       loops.every((loop) => !loop.busy),
   };
@@ -252,12 +264,15 @@ async function chatAdapters(env: Env, config: Config): Promise<Partial<Record<Pl
     const { createFeishuAdapter } = await import("../adapters/feishu/index.ts");
     const keys = { encryptKey: env.FEISHU_ENCRYPT_KEY, verificationToken: env.FEISHU_VERIFICATION_TOKEN };
     const domain = env.FEISHU_DOMAIN || "feishu";
-    adapters.feishu = createFeishuAdapter({
-      appId,
-      appSecret,
-      domain,
-      ...(config.feishu.mode === "http" && keys),
-    });
+    adapters.feishu = createFeishuAdapter(
+      {
+        appId,
+        appSecret,
+        domain,
+        ...(config.feishu.mode === "http" && keys),
+      },
+      { hasPeers: !!env.INTRAY_DATABASE_URL },
+    );
   }
   return adapters;
 }

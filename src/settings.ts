@@ -16,9 +16,12 @@ import { enrolPeople, storedPreferences, storePreferences } from "./inbox/people
 import { readdressAll } from "./inbox/recipients.ts";
 import { isHeld } from "./inbox/restoring.ts";
 import { storedScheduleChanges } from "./inbox/schedules.ts";
+import type { Clock } from "./lib/clock.ts";
 import type { JsonObject } from "./lib/json.ts";
 import type { Log } from "./lib/log.ts";
+import { Loop } from "./lib/loop.ts";
 import type { Secrets } from "./lib/secrets.ts";
+import { inTurn } from "./lib/turns.ts";
 import { retryMessagesNow } from "./store/outbox.ts";
 import type { Db, Store } from "./store/store.ts";
 import { filesServer, readMcpFile, type ServerEntry } from "./tools/mcp-file.ts";
@@ -32,6 +35,7 @@ interface SettingsDeps {
   store: Store;
   toolbox: Toolbox;
   secrets: Secrets;
+  clock: Clock;
   log: Log;
   /** Called after each reload, for whatever schedules itself by the configuration. */
   onChange(): void;
@@ -41,11 +45,10 @@ export class Settings {
   /** As written, without what people have set in chat. */
   #file: Config;
   #servers: ServerEntry[] = [];
-  #last: Promise<unknown> = Promise.resolve();
   #stopListening = (): void => {};
-  readonly #onSave = (): void => {
-    this.reload().catch((err) => this.deps.log.error({ err }, "The configuration could not be reloaded"));
-  };
+  /** Tries again what the database was in no state to take, so that a saved rule is never dropped. */
+  #reloading: Loop | undefined;
+  readonly #onSave = (): void => this.#reloading?.start();
 
   constructor(
     public config: Config,
@@ -54,11 +57,16 @@ export class Settings {
     this.#file = config;
   }
 
+  get isReloading(): boolean {
+    return this.#reloading?.busy ?? false;
+  }
+
   /** A file with an error is set aside whole, and the last good one stays in force. */
   reload(): Promise<Problem[]> {
-    const reloaded = this.#last.then(() => this.#reload());
-    this.#last = reloaded.catch(() => {});
-    return reloaded;
+    return inTurn(this, () => this.#reload()).catch((error) => {
+      this.#onSave();
+      throw error;
+    });
   }
 
   /** After a change in the store, or in a file that replicas share. */
@@ -85,6 +93,8 @@ export class Settings {
 
   /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */
   watch(): void {
+    const pass = (): Promise<undefined> => inTurn(this, () => this.#reload()).then(() => undefined);
+    this.#reloading = new Loop("reload of the configuration", pass, this.deps);
     this.#stopListening = this.deps.store.on("settings", this.#onSave);
     const { config, mcp } = this.deps.home;
     for (const file of [config, mcp]) watchFile(file, { interval: 1000, persistent: false }, this.#onSave);
@@ -94,7 +104,10 @@ export class Settings {
     this.#stopListening();
     const { config, mcp } = this.deps.home;
     for (const file of [config, mcp]) unwatchFile(file, this.#onSave);
-    await this.#last;
+    const loop = this.#reloading;
+    this.#reloading = undefined;
+    await loop?.stop();
+    await inTurn(this, async () => {});
   }
 
   async #reload(): Promise<Problem[]> {

@@ -20,7 +20,7 @@ import { openSocket, type Socket } from "./socket.ts";
 import { createWhisper } from "./whisper.ts";
 
 /** Feishu or Lark, by long connection or by HTTP. An adapter is started once; after `stop`, make another. */
-export function createFeishuAdapter(options: FeishuOptions): Adapter {
+export function createFeishuAdapter(options: FeishuOptions, { hasPeers = false } = {}): Adapter {
   let host: Host | undefined;
   let connection: Connection | undefined;
   let firstAttempt: Promise<void> | undefined;
@@ -44,7 +44,7 @@ export function createFeishuAdapter(options: FeishuOptions): Adapter {
             throw error;
           }),
         command: (command) => takeCommand(command, host, whisper, api),
-        press: (press) => answerPress(press, { host, chores, whisper, messages }),
+        press: (press) => answerPress(press, { host, chores, whisper, messages, hasPeers }),
       },
       chores,
     );

@@ -34,6 +34,8 @@ interface Deps {
   chores: Chores;
   whisper: Whisper;
   messages: Messages;
+  /** Another process may update the card, and would not know of a form in its place. */
+  hasPeers: boolean;
 }
 
 export async function answerPress(press: Press, deps: Deps): Promise<object> {
@@ -144,7 +146,8 @@ class Exchange {
   #openForm(form: Form): Outcome {
     const drawing = drawForm(form);
     if (!isWithinLimits(drawing.json)) return this.#couldNotOpen();
-    if (this.press.callback.on === "group") return this.#sendApart(drawing);
+    const { on } = this.press.callback;
+    if (on === "group" || (on === "card" && this.deps.hasPeers)) return this.#sendApart(drawing);
     this.#message.holdFor(form);
     return { drawing };
   }

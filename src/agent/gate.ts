@@ -139,6 +139,7 @@ async function claim(job: Job, tx: Tx, run: RunRow, call: CallRow): Promise<Call
 }
 
 async function perform(job: Job, call: CallRow): Promise<void> {
+  await job.confirmLease();
   const outcome = await send(job, call);
   if ("isUnsent" in outcome && call.state === "cleared") {
     await job.record((tx, run) => takeBackCall(tx, run, call, outcome.text));

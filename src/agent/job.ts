@@ -8,7 +8,7 @@ import type { CapReached } from "../policy/caps.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { grantedTools, offerTo } from "../policy/readiness.ts";
 import type { Skill } from "../skills/skill.ts";
-import { type Lease, LeaseLost, releaseLease, runUnder } from "../store/queue.ts";
+import { LEASE_MS, type Lease, LeaseLost, releaseLease, runUnder } from "../store/queue.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";
 import { fromJson } from "../store/tables.ts";
@@ -83,6 +83,7 @@ export class Job {
   /** As of its last proposal. */
   situation: Situation | undefined;
   readonly #startedAt: number;
+  #leaseSeenAt = 0;
   #skillFiles: string[] | undefined;
 
   constructor(
@@ -101,6 +102,7 @@ export class Job {
   record<T>(work: (tx: Tx, run: RunRow) => Promise<T>): Promise<T> {
     return underLease(this.deps.store, this.lease, (tx, run) => {
       this.run = run;
+      this.#leaseSeenAt = tx.now;
       return work(tx, run);
     });
   }
@@ -111,6 +113,11 @@ export class Job {
       if (run.stopping) throw new RunOver(fromJson(run.stopping));
       return work(tx, run);
     });
+  }
+
+  /** Throws LeaseLost if this process has been frozen since it last wrote, and the run has moved on without it. */
+  async confirmLease(): Promise<void> {
+    if (this.deps.clock.now() - this.#leaseSeenAt > LEASE_MS / 3) await this.record(async () => {});
   }
 
   /** In the transaction that ends the run, which saves a commit. */

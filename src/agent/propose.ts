@@ -6,7 +6,7 @@ import { historyOf, type NewCall, recordTurn } from "../inbox/ledger.ts";
 import { pastOf } from "../inbox/past.ts";
 import { runsOfThread } from "../inbox/runs.ts";
 import { addSpending, spendingDay } from "../inbox/spending.ts";
-import { keepWatchedBefore, lastWatched, rememberWatched } from "../inbox/watches.ts";
+import { lastWatched, rememberWatched, takeUpChange } from "../inbox/watches.ts";
 import { budgetOf } from "../policy/caps.ts";
 import type { Db } from "../store/store.ts";
 import { type CallRow, fromJson, type RunRow } from "../store/tables.ts";
@@ -33,7 +33,7 @@ export async function propose(job: Job, step: number): Promise<{ claimed?: CallR
   const watch = watchCall ? undefined : await watched(job, situation);
   const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));
 
-  const recorded = await job.record(async (tx, run) => {
+  const recorded = await job.record(async (tx, stored) => {
     // It is spent even if the run has been cancelled meanwhile.
     if (turn?.tokens)
       await addSpending(tx, spendingDay(job.deps.config(), tx.now).day, budgetOf(job.skill), {
@@ -41,17 +41,17 @@ export async function propose(job: Job, step: number): Promise<{ claimed?: CallR
         tokens: 0,
         ...turn,
       });
-    if (run.stopping) return new RunOver(fromJson(run.stopping));
+    if (stored.stopping) return new RunOver(fromJson(stored.stopping));
+    const change = watch?.current === watch?.previous ? undefined : watch;
+    const isNew = change && history.length === job.skill.watch.length;
+    const run = isNew ? await takeUpChange(tx, stored, change.previous) : stored;
     const calls: NewCall[] = [];
     for (const request of turn?.calls ?? [])
       calls.push(await toNewCall(job, { tx, run, step: history.length }, request));
     const rows = turn ? await recordTurn(tx, run, history.length, { ...turn, calls }) : [];
-    if (watch && watch.current !== watch.previous) {
-      if (history.length === job.skill.watch.length) await keepWatchedBefore(tx, run, watch.previous);
-      // A change counts as handled only now: a run that fails leaves it for the next one.
-      if (outcome && (outcome.status === "done" || outcome.status === "silent"))
-        await rememberWatched(tx, run, watch.current);
-    }
+    // A change counts as handled only now: a run that fails leaves it for the next one.
+    if (change && (outcome?.status === "done" || outcome?.status === "silent"))
+      await rememberWatched(tx, run, change.current);
     if (!outcome) return { claimed: await claimFirst(job, tx, run, rows) };
     await endRun(tx, run, outcome);
     await job.release(tx);

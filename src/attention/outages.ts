@@ -2,8 +2,8 @@
 import { audienceOf, type CurrentConfig } from "../config/config.ts";
 import { absentPeople, noteAbsent, notePresent } from "../inbox/people.ts";
 import { MINUTE } from "../lib/clock.ts";
-import type { Tx, Writer } from "../store/store.ts";
-import { type Adapters, type Platform, routeTo } from "./platforms.ts";
+import type { Db, Tx, Writer } from "../store/store.ts";
+import { type Adapters, CHAT_PLATFORMS, type Platform, routeTo } from "./platforms.ts";
 import { OUTAGE_MS } from "./setbacks.ts";
 
 export class Outages {
@@ -19,20 +19,25 @@ export class Outages {
   }
 
   async end(tx: Tx, platform: Platform): Promise<void> {
-    if (!this.#downSince.delete(platform)) return;
-    const cutOff = (await absentPeople(tx.db)).flatMap(({ id, absence }) => (absence === "outage" ? id : []));
-    await notePresent(
-      tx,
-      this.#peopleOn(platform).filter((id) => cutOff.includes(id)),
-    );
+    this.#downSince.delete(platform);
+    await notePresent(tx, await this.#cutOff(tx.db, platform));
   }
 
   /** With no post left to try, only the connection can show that one is over. Returns when to look again. */
   async review(stillFailing: Platform[], now: number): Promise<number | undefined> {
-    const untried = [...this.#downSince.keys()].filter((platform) => !stillFailing.includes(platform));
+    const untried: Platform[] = [];
+    for (const platform of CHAT_PLATFORMS.filter((each) => !stillFailing.includes(each)))
+      if (this.#downSince.has(platform) || (await this.#cutOff(this.deps.store.db, platform)).length > 0)
+        untried.push(platform);
     const over = untried.filter((platform) => this.deps.adapters[platform]?.health().connected);
     for (const platform of over) await this.deps.store.write((tx) => this.end(tx, platform));
     return over.length < untried.length ? now + MINUTE : undefined;
+  }
+
+  /** From the store, since it may be an earlier leader that saw the outage begin. */
+  async #cutOff(db: Db, platform: Platform): Promise<string[]> {
+    const ids = (await absentPeople(db)).flatMap(({ id, absence }) => (absence === "outage" ? id : []));
+    return ids.length > 0 ? this.#peopleOn(platform).filter((id) => ids.includes(id)) : [];
   }
 
   #peopleOn(platform: Platform): string[] {

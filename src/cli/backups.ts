@@ -1,8 +1,17 @@
 // Backing up, restoring, and moving to PostgreSQL.
-import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { basename, resolve, sep } from "node:path";
 import { createHome, type Home, locateHome } from "../config/home.ts";
-import { holdAfterRestore } from "../inbox/restoring.ts";
+import { holdAfterRestore, markAsBackup } from "../inbox/restoring.ts";
 import { systemClock } from "../lib/clock.ts";
 import { codeOf, messageOf } from "../lib/errors.ts";
 import { figure } from "../lib/text.ts";
@@ -30,7 +39,7 @@ export async function backup(home: Home, folder: string): Promise<void> {
   const draft = locateHome(`${target}.partial-${process.pid}`, {});
   try {
     attempt(() => mkdirSync(draft.root, { recursive: true, mode: 0o700 }));
-    const rows = await copy(locationOf(home), draft.database);
+    const rows = await copy(locationOf(home), draft.database, markAsBackup);
     attempt(() => copyFiles(home, draft));
     attempt(() => renameSync(draft.root, target));
     print(
@@ -64,7 +73,7 @@ export async function restore(home: Home, folder: string): Promise<void> {
     renameSync(draft, home.database);
   });
   print(
-    "Restored. Triggers are paused and every effect asks. Start Intray, go through what waits, and then run: intray resume",
+    "Restored. Triggers are paused and every effect asks. Approve your servers again (intray mcp approve --all), start Intray, go through what waits, and then run: intray resume",
   );
 }
 
@@ -100,18 +109,17 @@ async function copy(from: string, to: string, then?: (tx: Tx) => Promise<void>):
   }
 }
 
-/** Overwrites nothing. A link is copied as a link. */
+/** Overwrites nothing. A part that is a link is followed; a link within a folder is copied as a link. */
 function copyFiles(from: Home, to: Home): void {
+  const isMissing = (_: string, target: string): boolean =>
+    lstatSync(target, { throwIfNoEntry: false })?.isDirectory() ?? true;
   for (const part of KEPT.filter((name) => existsSync(from[name]))) {
-    const isFolder = !["config", "env", "mcp", "token"].includes(part);
-    const isMissing = (_: string, target: string): boolean =>
-      lstatSync(target, { throwIfNoEntry: false })?.isDirectory() ?? true;
-    cpSync(from[part], to[part], {
+    const target = existsSync(to[part]) ? realpathSync(to[part]) : to[part];
+    cpSync(realpathSync(from[part]), target, {
       recursive: true,
       force: false,
       filter: isMissing,
-      dereference: !isFolder,
-      verbatimSymlinks: isFolder,
+      verbatimSymlinks: true,
     });
   }
 }

@@ -49,8 +49,8 @@ export function knownPeople(db: Db): Promise<PersonRow[]> {
   return db.selectFrom("people").selectAll().orderBy("id").execute();
 }
 
-export async function absentPeople(db: Db): Promise<PersonRow[]> {
-  return (await knownPeople(db)).filter(({ absence }) => absence !== null);
+export function absentPeople(db: Db): Promise<PersonRow[]> {
+  return db.selectFrom("people").selectAll().where("absence", "is not", null).orderBy("id").execute();
 }
 
 export async function noteAbsent(

@@ -1,26 +1,48 @@
 // A backup does not know what was done after it. So what was open then is in doubt, and nothing acts until an admin says.
 import { refreshCardsOfAction } from "../store/outbox.ts";
-import type { Db, Tx } from "../store/store.ts";
+import type { Db, Store, Tx } from "../store/store.ts";
 import { toJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import { audit } from "./audit.ts";
 import type { Actor } from "./decisions.ts";
 import { knownPeople } from "./people.ts";
 import { readdressAll, tellAfresh } from "./recipients.ts";
 
 const HELD = "held";
+const BACKUP = "backup";
 
-export async function isHeld(db: Db): Promise<boolean> {
-  return !!(await db.selectFrom("counters").select("value").where("name", "=", HELD).executeTakeFirst());
+async function has(db: Db, mark: string): Promise<boolean> {
+  return !!(await db.selectFrom("counters").select("value").where("name", "=", mark).executeTakeFirst());
+}
+
+async function set({ db, now }: Tx, mark: string): Promise<void> {
+  await db
+    .insertInto("counters")
+    .values({ name: mark, value: now })
+    .onConflict((row) => row.doNothing())
+    .execute();
+}
+
+export const isHeld = (db: Db): Promise<boolean> => has(db, HELD);
+export const markAsBackup = (tx: Tx): Promise<void> => set(tx, BACKUP);
+
+/** A backup looks like a home, and its database like any other. */
+export async function refuseBackup({ db, engine }: Store): Promise<void> {
+  if (await has(db, BACKUP))
+    throw new Refusal(
+      "invalid",
+      `${engine.name} is a backup, and serving it could repeat what has been done since. Use: intray restore <folder>`,
+    );
 }
 
 export async function holdAfterRestore(tx: Tx, from: string): Promise<void> {
   const { db } = tx;
-  await db
-    .insertInto("counters")
-    .values({ name: HELD, value: tx.now })
-    .onConflict((row) => row.doNothing())
-    .execute();
+  await set(tx, HELD);
+  await db.deleteFrom("counters").where("name", "=", BACKUP).execute();
+  // Either may have been withdrawn since.
+  for (const table of ["trust", "approvedServers"] as const) await db.deleteFrom(table).execute();
+  await db.updateTable("watches").set({ doubtful: 1 }).execute();
   // A parked run can be retried.
   await db
     .updateTable("runs")

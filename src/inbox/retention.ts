@@ -11,6 +11,8 @@ import { RECALL } from "../tools/memory/recall.ts";
 const RUNS_AT_A_TIME = 100;
 /** So that one pass is short. What is left is done in the next, which follows at once. */
 const MOST_BATCHES = 20;
+const LONGEST_GAP_MS = 14 * DAY;
+const SETTLING_MS = 7 * DAY;
 const CLEARED = "[This has been pruned.]";
 const ENDINGS: Ending[] = ["done", "silent", "failed", "expired", "cancelled"];
 
@@ -24,7 +26,8 @@ export async function prune(
   { store, config, clock }: Deps,
   checkpoints: Company["checkpoints"],
 ): Promise<number> {
-  const today = await store.write(believedTime);
+  const today = clock.now();
+  if (!(await store.write(isClockSteady))) return today + DAY;
   const { silent, transcripts } = config().retention;
   let batches = 0;
   const pruneSome = async (tx: Tx): Promise<boolean> =>
@@ -47,27 +50,24 @@ export async function prune(
   return clock.now() + DAY;
 }
 
-/** It gains at most two days on its last reading, so a clock that jumps years on does not make everything old. */
-async function believedTime({ db, now }: Tx): Promise<number> {
+/** After a long gap between two passes, a week has to go by. Or a clock that jumped years on would make everything old. */
+async function isClockSteady({ db, now }: Tx): Promise<boolean> {
   const rows = await db
     .selectFrom("counters")
     .selectAll()
-    .where("name", "in", ["prunedAt", "believedAt"])
+    .where("name", "in", ["prunedAt", "steadyAt"])
     .execute();
-  const [last = now, believed = now] = ["prunedAt", "believedAt"].map(
+  const [prunedAt = now, before = now] = ["prunedAt", "steadyAt"].map(
     (name) => rows.find((row) => row.name === name)?.value,
   );
-  const times = {
-    prunedAt: now,
-    believedAt: Math.min(now, believed + Math.min(2 * Math.max(0, now - last), 2 * DAY)),
-  };
-  for (const [name, value] of Object.entries(times))
+  const steadyAt = Math.abs(now - prunedAt) > LONGEST_GAP_MS ? now + SETTLING_MS : before;
+  for (const [name, value] of Object.entries({ prunedAt: now, steadyAt }))
     await db
       .insertInto("counters")
       .values({ name, value })
       .onConflict((row) => row.column("name").doUpdateSet({ value }))
       .execute();
-  return times.believedAt;
+  return steadyAt <= now;
 }
 
 /** A thread counts from its last run, and is kept while anything in it waits, or is unread. */
@@ -155,7 +155,7 @@ async function clearTranscripts({ db }: Tx, before: number): Promise<boolean> {
     .where("runId", "in", ids)
     .where("source", "in", ["model", "fault"])
     .execute();
-  for (const table of ["parcels", "attachments", "images", "arrivals"] as const)
+  for (const table of ["parcels", "attachments", "images"] as const)
     await db.deleteFrom(table).where("runId", "in", ids).execute();
   await db.updateTable("runs").set({ pruned: 1, watchedBefore: null }).where("id", "in", ids).execute();
   return true;

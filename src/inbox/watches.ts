@@ -17,15 +17,25 @@ export async function lastWatched(db: Db, run: RunRow): Promise<string | null> {
   return row?.result ?? null;
 }
 
-/** Another run may move the memory on while this one waits, so it keeps its own copy. */
-export async function keepWatchedBefore(tx: Tx, run: RunRow, watchedBefore: string | null): Promise<void> {
-  await tx.db.updateTable("runs").set({ watchedBefore }).where("id", "=", run.id).execute();
+/**
+ * Another run may move the memory on while this one waits, so it keeps its own copy. A memory that came from a
+ * backup may have missed this very change being handled.
+ */
+export async function takeUpChange(tx: Tx, run: RunRow, watchedBefore: string | null): Promise<RunRow> {
+  const memory = await tx.db
+    .selectFrom("watches")
+    .select("doubtful")
+    .where("key", "=", keyOf(run))
+    .executeTakeFirst();
+  const change = { watchedBefore, doubtful: memory?.doubtful || run.doubtful };
+  await tx.db.updateTable("runs").set(change).where("id", "=", run.id).execute();
+  return { ...run, ...change };
 }
 
 export async function rememberWatched(tx: Tx, run: RunRow, result: string): Promise<void> {
   await tx.db
     .insertInto("watches")
-    .values({ key: keyOf(run), result })
-    .onConflict((row) => row.column("key").doUpdateSet({ result }))
+    .values({ key: keyOf(run), result, doubtful: 0 })
+    .onConflict((row) => row.column("key").doUpdateSet({ result, doubtful: 0 }))
     .execute();
 }

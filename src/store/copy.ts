@@ -49,6 +49,11 @@ export function copyStore(from: Store, to: Store, then?: (tx: Tx) => Promise<voi
     to.write(async (tx) => {
       if (await tx.db.selectFrom("events").select("seq").limit(1).executeTakeFirst())
         throw new Refusal("invalid", `${to.engine.name} is in use already. Give it a new, empty database.`);
+      if (await tx.db.selectFrom("leader").select("id").where("until", ">", tx.now).executeTakeFirst())
+        throw new Refusal(
+          "invalid",
+          `A replica is serving ${to.engine.name}. Stop every replica, wait 30 seconds, and try again.`,
+        );
       for (const table of Object.keys(TABLES).toReversed())
         await sql`delete from ${sql.table(table)}`.execute(tx.db);
       let count = 0;

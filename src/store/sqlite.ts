@@ -1,4 +1,4 @@
-import { closeSync, openSync, statSync } from "node:fs";
+import { closeSync, openSync, rmSync, statSync } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";
 import Database from "better-sqlite3";
 import {
@@ -18,15 +18,19 @@ import type { Engine } from "./engine.ts";
 
 /** Creates the file for its owner alone; SQLite gives its side files the same mode. */
 export function openSqlite(path: string): Database.Database {
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  // SQLite would take a file that has lost its content for a new database.
+  if (size === 0) throw new Database.SqliteError("empty", "SQLITE_NOTADB");
   closeSync(openSync(path, "a", 0o600));
   const database = new Database(path);
   try {
     // Can be chosen only before the first table. Without it, giving space back takes a rewrite of the file.
-    if (statSync(path).size === 0) database.pragma("auto_vacuum = INCREMENTAL");
+    if (size === undefined) database.pragma("auto_vacuum = INCREMENTAL");
     database.pragma("journal_mode = WAL");
     return database;
   } catch (error) {
     database.close();
+    if (statSync(path).size === 0) rmSync(path);
     throw error;
   }
 }

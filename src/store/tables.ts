@@ -459,6 +459,6 @@ export interface Tables extends MailTables, LoginTables, ChatTables, WorktreeTab
   /** The commands that were lately carried out, which a platform may deliver again. */
   heard: { key: string; at: number };
   schedules: { trigger: string; timing: string; handledUntil: number };
-  watches: { key: string; result: string };
+  watches: { key: string; result: string; doubtful: Flag };
   approvedServers: { name: string; fingerprint: string };
 }

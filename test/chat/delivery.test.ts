@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
+import { ON_SQLITE } from "../support/postgres.ts";
 import { onBothPlatforms, REFUND } from "./platforms.ts";
 
 onBothPlatforms(({ start, platform, posting }) => {
@@ -96,6 +97,8 @@ onBothPlatforms(({ start, platform, posting }) => {
   test("a rate limit and then a lost reply give one card, and Edit opens meanwhile", async () => {
     const { lead, chat, model, ...intray } = await start({
       config: { attention: { pingsPerDay: "unlimited", gap: 0 } },
+      // Among replicas, a Feishu form is itself a post.
+      env: ON_SQLITE,
     });
     model.script(REFUND);
     await intray.run("support");

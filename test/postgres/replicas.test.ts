@@ -62,6 +62,36 @@ test("when the leader goes another sends the cards, and what is set through one 
   await expect.poll(async () => (await third.get("/status")).healthy).toBe(false);
 });
 
+test("a run whose claim failed is offered again", async () => {
+  const intray = await startIntray();
+  intray.stored("alter table threads add constraint no_claims check (fence = 0)");
+  const { id } = await intray.whileBusy(async () => {
+    const run = await intray.run("support");
+    await expect.poll(() => intray.logs.map(({ msg }) => msg)).toContain("The job queue met an error");
+    intray.stored("alter table threads drop constraint no_claims");
+    return run;
+  });
+  await expect.poll(async () => (await intray.show(id)).status).toBe("done");
+});
+
+test("a Feishu form opens in a message of its own, which no other replica's update can wipe", async () => {
+  const [{ ops, model, shop, ...first }] = await startReplicas({ feishu: true });
+  model.script(...SCRIPT);
+  await first.run("support", "", "ops");
+  const card = await ops.sees("A-1");
+  await ops.press(card, "修改");
+  expect((await ops.form()).id).not.toBe(card.id);
+  await ops.submit({ amount: "60" });
+  await expect.poll(() => shop.got("refund")).toEqual([{ ...REFUND, amount: 60 }]);
+});
+
+test("a new leader ends an outage that the last one saw begin", async () => {
+  const [first, second] = await startReplicas();
+  first.stored("update people set absence = 'outage'");
+  await first.stop();
+  await expect.poll(() => second.stored("select id from people where absence is not null")).toEqual([]);
+});
+
 test("migrate moves a home with its waiting Actions, whose old cards still work, and only into an empty database", async () => {
   const intray = await startIntray({ slack: true, env: ON_SQLITE });
   const { lead, env, home } = intray;
@@ -75,6 +105,8 @@ test("migrate moves a home with its waiting Actions, whose old cards still work,
     await startIntray().then(async (used) => used.run("support").then(() => used))
   ).env.INTRAY_DATABASE_URL;
   expect((await cli(intray, "migrate")).stderr).toContain("is in use already");
+  env.INTRAY_DATABASE_URL = (await startIntray()).env.INTRAY_DATABASE_URL;
+  expect((await cli(intray, "migrate")).stderr).toContain("Stop every replica");
   env.INTRAY_DATABASE_URL = await makeDatabase();
   expect([(await cli(intray, "migrate")).stdout, existsSync(home.database)]).toEqual([
     expect.stringContaining("Moved"),

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HAS_DOVECOT, mail } from "../mail/mail.ts";
@@ -7,6 +7,7 @@ import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 import { CLUSTER, makeDatabase } from "../support/postgres.ts";
 import { cli } from "../support/process.ts";
+import { approveServers } from "../support/world.ts";
 
 const LABEL = {
   steps: [{ id: "label", tool: "mcp:shop:label" }],
@@ -21,6 +22,8 @@ async function backUp(intray) {
     await intray.stop();
     if (CLUSTER) intray.env.INTRAY_DATABASE_URL = await makeDatabase();
     expect(await cli(intray, "restore", folder)).toMatchObject({ code: 0, stderr: "" });
+    expect((await cli(intray, "mcp", "--json")).stdout).not.toMatch(/"shop"[^}]*"approved": true/);
+    await approveServers(intray.home, intray.env);
     await intray.start();
   };
 }
@@ -89,4 +92,37 @@ test.skipIf(!HAS_DOVECOT)("mail that came after the backup is read again, and as
   await intray.post("/resume");
   await receive();
   expect([intray.shop.order(), (await intray.actions()).length]).toEqual([["label", "label"], 1]);
+});
+
+test("after a restore, a change that a watch handled asks, and so does a tool that had earned trust", async () => {
+  const skills = { label: { ...LABEL, watch: { tool: "mcp:shop:status" } } };
+  const intray = await startIntray({ skills });
+  const { shop } = intray;
+  intray.model.script(call("shop__label"), say("Done."));
+  await intray.run("support");
+  await intray.decide((await intray.actions())[0], "approve");
+  await intray.run("label");
+  expect(intray.stored("select id from trust")).toHaveLength(1);
+  const restore = await backUp(intray);
+  shop.setState("Changed");
+  await intray.run("label");
+
+  await restore();
+  await intray.post("/resume");
+  expect([(await intray.run("label")).status, shop.got("label").length]).toEqual(["waiting", 3]);
+  expect(intray.stored("select id from trust where approvals > 0")).toEqual([]);
+  await intray.decide((await intray.actions())[0], "reject");
+});
+
+test("a backup has what a linked folder holds, and cannot be served as it is", async () => {
+  const intray = await startIntray();
+  const { parent, workspace } = intray.home;
+  renameSync(workspace, join(parent, "mount"));
+  symlinkSync(join(parent, "mount"), workspace);
+  writeFileSync(join(workspace, "note.md"), "Kept");
+  await backUp(intray);
+  const copy = join(parent, "backup", "workspace");
+  expect([lstatSync(copy).isDirectory(), readdirSync(copy)]).toEqual([true, ["note.md"]]);
+  const served = await cli({ home: intray.home, env: {} }, "serve", "--home", join(parent, "backup"));
+  expect(served.stderr).toMatch(/is a backup.*intray restore/);
 });

@@ -21,6 +21,7 @@ test("a database that is damaged, or from a newer version, refuses the start and
   const spoilt = [
     [readFileSync(database), /intray\.db: a newer Intray wrote it/],
     [Buffer.from("This is not a database, though it is long enough to be read as one."), /is damaged/],
+    [Buffer.alloc(0), /is damaged/],
     [whole.subarray(0, whole.length / 2), /is damaged/],
     [Buffer.from(whole).fill(0xff, 40_960, 61_440), /intray\.db is damaged.*intray restore/],
   ];
@@ -60,6 +61,36 @@ test.runIf(has("prlimit"))(
     expect(world.shop.got("refund")).toEqual([REFUND]);
   },
 );
+
+test("a rule that is saved while nothing can be written comes into force once it can", async () => {
+  const intray = await startIntray();
+  intray.model.script(call("shop__refund", REFUND), say("Done."));
+  intray.stored("create trigger full_disk before insert on people begin select raise(abort, 'full'); end");
+  await expect(intray.reconfigure({ rules: [{ tool: "mcp:shop:refund", deny: "No." }] })).rejects.toThrow(
+    "full",
+  );
+  await intray.settle();
+  expect(intray.logs.pop().msg).toContain("will try again");
+  intray.stored("drop trigger full_disk");
+  await intray.advance("1m");
+  expect((await intray.run("support")).calls).toMatchObject([{ state: "refused" }]);
+});
+
+test("a process that froze between claiming a call and sending it, and lost its lease, does not send it", async () => {
+  const intray = await startIntray({ skills: { support: { interruptOn: { "mcp:shop:refund": false } } } });
+  intray.model.script(call("shop__refund", REFUND), say("Done."));
+  const { clock } = intray;
+  const { now } = clock;
+  clock.now = () => {
+    if (intray.stored("select 1 from calls where state = 'started'").length === 0) return now();
+    clock.now = now;
+    intray.stored("update threads set fence = fence + 1");
+    return now() + 45_000;
+  };
+  await intray.run("support");
+  await intray.advance("1m");
+  expect([await intray.actions(), intray.shop.order()]).toMatchObject([[{ kind: "unknown" }], []]);
+});
 
 const isRoot = process.getuid() === 0;
 

@@ -1,5 +1,6 @@
 // What growing old, and a clock that is wrong, do to what is stored.
 import { statSync } from "node:fs";
+import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
@@ -7,6 +8,14 @@ import { call, say } from "../support/model-server.ts";
 const REFUND = call("shop__refund", { order: "A-1", amount: 5 });
 const FLOOD = call("shop__flood", { size: 500_000 });
 const retention = { silent: "1d", transcripts: "2d" };
+
+function checkpointedRuns({ env, home, stored }) {
+  if (env.INTRAY_DATABASE_URL) return stored("select distinct thread_id from langgraph.checkpoints");
+  const database = new Database(home.checkpoints);
+  const rows = database.prepare("select distinct thread_id from checkpoints").all();
+  database.close();
+  return rows;
+}
 
 test("old silent runs and transcripts go, with their space, and what waits, is unread or was audited stays", async () => {
   const skills = { support: { interruptOn: { "mcp:shop:refund": { expireAfter: "never" } } } };
@@ -39,6 +48,7 @@ test("old silent runs and transcripts go, with their space, and what waits, is u
     audit,
   ]);
   expect(sizeOf()).toBeLessThanOrEqual(Math.max(0, before - 1_900_000));
+  expect(checkpointedRuns(intray)).toEqual([{ thread_id: waiting.id }]);
   await intray.decide((await intray.actions())[0], "approve");
   expect(intray.shop.got("refund")).toHaveLength(1);
 });
@@ -73,4 +83,19 @@ test("a clock that jumps ten years on, and back, expires nothing, prunes nothing
   expect(intray.logs.map(({ msg }) => msg).join()).toMatch(/jumped 3654d on.*jumped 3654d 1m back/);
   await intray.post("/digest");
   await intray.lead.sees("The clock has jumped");
+});
+
+test("pruning goes on a week after the clock has been far behind", async () => {
+  const intray = await startIntray({
+    skills: { quiet: { steps: [], body: "[SILENT]" } },
+    config: { retention },
+  });
+  const { id } = await intray.run("quiet");
+  const right = intray.clock.now();
+  await intray.restart("2000-01-01T00:00:00Z");
+  await intray.restart(right);
+  await intray.advance("6d");
+  expect((await intray.show(id)).status).toBe("silent");
+  await intray.advance("2d");
+  expect((await intray.show(id)).error.code).toBe("not_found");
 });

@@ -174,7 +174,7 @@ create table audit (
 
 create table schedules ("trigger" text primary key, timing text not null, "handledUntil" bigint not null);
 
-create table watches (key text primary key, result text not null);
+create table watches (key text primary key, result text not null, doubtful integer not null);
 
 create table "approvedServers" (name text primary key, fingerprint text not null);
 

@@ -57,12 +57,13 @@ export async function graphileDispatcher(
         .orderBy("urgent", "desc")
         .orderBy("seq")
         .limit(MOST_OFFERED);
+      // A job that has been tried is spent, also if it failed before it could claim its run.
       await sql`
         select graphile_worker.add_job(
           ${TASK}, json_build_object('runId', due.id), job_key := due.id, priority := -due.urgent, max_attempts := 1, run_at := clock_timestamp()
         )
         from ${due} as due
-        where not exists (select from graphile_worker.jobs where key = due.id and locked_at is null)`.execute(
+        where not exists (select from graphile_worker.jobs where key = due.id and attempts = 0)`.execute(
         store.db,
       );
     },
