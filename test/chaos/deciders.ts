@@ -34,9 +34,8 @@ export function startDeciders(chaos, dice) {
     const card = !action.skipsChat && cardFor(person, action);
     if (card) action.wasShown = true;
     if (isTold) action.toldAt ??= Date.now();
-    // Waiting for the card is what shows that it was not lost.
+    // Or it would be decided before any card had to show it.
     if (!card && !action.skipsChat && !(Date.now() - action.toldAt > CARD_MS)) return;
-    if (!card && !action.skipsChat) action.isMissingFromCards = !person.user.latestWith("more waiting");
     action.nextAt = Date.now() + AGAIN_MS;
     // A socket that was dropped may be slow to come back.
     action.skipsChat ||= ++action.tries > 2;

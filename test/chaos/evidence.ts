@@ -19,6 +19,12 @@ export async function gatherEvidence({ stage, fleet, journal }, runs) {
     letters: letters.filter(Boolean),
     effects: stage.shop.effects(),
     shown: new Map(stage.staff.map((person) => [person, textShownTo(person)])),
+    versions: new Map(
+      stage.staff.map((person) => [
+        person,
+        person.user.versions.map(({ at, body }) => ({ at, source: JSON.stringify(body) })),
+      ]),
+    ),
     digests: new Map(stage.everyone.map((person) => [person, digestsOf(person).length])),
     audit: await cli({ home: stage.homes[0], env: stage.env }, "audit", "--verify", "--json"),
     crashes: fleet.crashes,

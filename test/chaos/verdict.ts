@@ -54,10 +54,10 @@ function* lettersKept({ runs, letters }) {
   }
 }
 
-function* actionsKept({ actions, shown }) {
+function* actionsKept({ actions, versions }) {
   const stopped = stoppedRuns(actions);
   for (const action of actions) {
-    const { id, runId, final, attempts, people, isMissingFromCards } = action;
+    const { id, runId, final, attempts, people } = action;
     const won = attempts.filter(({ outcome }) => outcome === "won");
     if (won.length > 1) yield `Action decided twice: ${id} took ${won.map(({ type }) => type).join(" and ")}`;
     if (!final) yield `Action lost: ${id} is gone`;
@@ -66,8 +66,12 @@ function* actionsKept({ actions, shown }) {
         yield `decision changed: ${id} shows ${final.decision} by ${final.decidedBy}, after ${JSON.stringify(attempts)}`;
     } else if (!stopped.has(runId)) yield `Action lost: ${id} is ${final.status}, and nobody decided it`;
 
-    const isOnCard = (person) => shown.get(person).includes(id);
-    if (isMissingFromCards && !action.wasShown && ![...people].some(isOnCard))
+    // As the platform took it: a form may cover a card afterwards.
+    const [from, until] = [Date.parse(final?.createdAt), Date.parse(final?.toldAt)];
+    const tells = ({ at, source }) =>
+      at >= from && (source.includes(id) || (at <= until && source.includes("more waiting")));
+    const isOnCard = (person) => versions.get(person).some(tells);
+    if (final?.toldAt && ![...people].some(isOnCard))
       yield `Action lost: ${id} counts as told, and is on no card`;
   }
 }

@@ -77,6 +77,7 @@ export function createOpenApi(tenant, sockets) {
       return { data: shapes.repeatedUuid === "first" ? { message_id: first.id } : {} };
     }
     const message = { id: tenant.newId("om"), to, ...body, ...place, sentAt: now(), edits: 0, presses: 0 };
+    message.versions = [{ at: now(), body }];
     tenant.messages.set(message.id, message);
     if (uuid) uuids.set(uuid, message);
     return { data: { message_id: message.id, chat_id: chatOf(to), create_time: String(now()) } };
@@ -114,7 +115,8 @@ export function createOpenApi(tenant, sockets) {
         throw new Circumstance(230031, "The message is over 14 days old");
       if (!message.card) throw new Refusal(230001, "This message is NOT a card");
       const card = parseCard(content);
-      if (message.presses === 0) Object.assign(message, { card, edits: message.edits + 1 });
+      const versions = [...message.versions, { at: now(), body: card }];
+      if (message.presses === 0) Object.assign(message, { card, versions, edits: message.edits + 1 });
       else if (shapes.patchDuringPress === "lock")
         throw new Refusal(230099, "ErrCode: 11310; ErrMsg: card action is lock");
       return { data: {} };

@@ -36,6 +36,11 @@ export class User {
     return found && this.#read(found);
   }
 
+  /** All that the bot's messages have ever shown them, as `{ at, body }`. */
+  get versions() {
+    return this.#posted.flatMap(({ versions }) => versions);
+  }
+
   #read({ id, card, text, edits, parent }) {
     return { id, edits, parent, ...(card ? readCard(card, this.#tenant.shapes) : readText(text)) };
   }

@@ -39,6 +39,11 @@ export class User {
     return found && readMessage(found);
   }
 
+  /** All that the bot's messages have ever shown them, as `{ at, body }`. */
+  get versions() {
+    return this.#member.messages.flatMap(({ bot_id, versions }) => (bot_id === BOT.bot_id ? versions : []));
+  }
+
   /** What the bot has shared with them, as `{ name, content, threadTs }`. */
   get files() {
     return this.#workspace.files.sharedIn(this.#member.channel);

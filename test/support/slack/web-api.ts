@@ -93,6 +93,7 @@ export function createWebApi({ workspace, sockets, manifest, revoked }) {
         metadata: metadata ?? message.metadata,
         blocks: workspace.withBlockIds(blocks),
         edits: message.edits + 1,
+        versions: [...message.versions, { at: workspace.now(), body: blocks }],
       });
       echo({ subtype: "message_changed", hidden: true, channel, ts, message: onTheWire(message) });
       return { channel, ts };

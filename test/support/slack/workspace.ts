@@ -57,6 +57,7 @@ export class Workspace {
 
   addMessage(member, fields) {
     const message = { ...fields, type: "message", channel: member.channel, ts: this.#nextTs(), edits: 0 };
+    message.versions = [{ at: this.now(), body: fields.blocks ?? fields.text }];
     member.messages.push(message);
     return message;
   }
