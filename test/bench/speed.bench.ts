@@ -20,6 +20,11 @@ const median = (rows, name) =>
     ).toFixed(1),
   );
 
+/** A time depends on the machine, so a missed target is reported and does not fail. */
+function report(target, ratio, isMet) {
+  console.log(`${target}: ${ratio.toFixed(2)}, ${isMet(ratio) ? "met" : "MISSED"}`);
+}
+
 async function measure(side, what) {
   const { stdout } = await promisify(execFile)(process.execPath, ["--expose-gc", MEASURE, side, what]);
   return JSON.parse(stdout.trim().split("\n").at(-1));
@@ -39,6 +44,12 @@ test("beside LangChain's createAgent, in five interleaved rounds", async () => {
     return { side, ...Object.fromEntries(figures) };
   });
   console.table(rows);
+  report(
+    "Runs a second, at least 1.5 times the baseline's",
+    rows[0].runsPerSecond / rows[1].runsPerSecond,
+    (ratio) => ratio >= 1.5,
+  );
+  report("Time per step, at most a quarter", rows[0].msPerStep / rows[1].msPerStep, (ratio) => ratio <= 0.25);
   expect(rows[0].bytes).toBeLessThan(Math.min(rows[1].bytes / 80, rows[2].bytes));
 });
 
@@ -81,5 +92,6 @@ test("the start, and the memory after 12 idle seconds, beside a process that onl
     rssMb: median(own, "rssMb"),
   }));
   console.table(rows);
-  expect(rows[0].rssMb).toBeGreaterThan(0);
+  report("Start, at most 1.3 times", rows[0].startMs / rows[1].startMs, (ratio) => ratio <= 1.3);
+  expect(rows[0].rssMb / rows[1].rssMb).toBeLessThanOrEqual(1.3);
 });

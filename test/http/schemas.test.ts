@@ -13,9 +13,14 @@ const routes = Object.entries(document.paths).flatMap(([path, methods]) =>
   Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
 );
 
-test.each(Object.keys(SCHEMAS))("docs/schemas/%s.json is up to date: npm run schemas writes it", async (name) => {
-  await expect(`${JSON.stringify(SCHEMAS[name](), null, 2)}\n`).toMatchFileSnapshot(`../../docs/schemas/${name}.json`);
-});
+test.each(Object.keys(SCHEMAS))(
+  "docs/schemas/%s.json is up to date: npm run schemas writes it",
+  async (name) => {
+    await expect(`${JSON.stringify(SCHEMAS[name](), null, 2)}\n`).toMatchFileSnapshot(
+      `../../docs/schemas/${name}.json`,
+    );
+  },
+);
 
 test("the OpenAPI document is valid, and has every route of the API and no other", async () => {
   expect(await validate(structuredClone(document))).toMatchObject({ valid: true });
@@ -43,7 +48,9 @@ test("each route that answers in JSON answers as the document says", async () =>
       body: JSON.stringify(body),
     });
     const { responses } = document.paths[path][method.toLowerCase()];
-    const { schema } = (response.ok ? responses[response.status] : responses.default).content["application/json"];
+    const { schema } = (response.ok ? responses[response.status] : responses.default).content[
+      "application/json"
+    ];
     const answer = await response.json();
     ajv.validate({ ...schema, components: document.components }, answer);
     expect(ajv.errors, route).toBeNull();
