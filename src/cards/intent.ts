@@ -1,5 +1,7 @@
 // What a button means. Cards outlive releases, so a verb is never removed or given a new meaning.
+
 import { z } from "zod";
+import { sha256 } from "../lib/hash.ts";
 import type { Button } from "./card.ts";
 
 const verb = z.enum([
@@ -43,13 +45,13 @@ const verb = z.enum([
   "run-again",
   // A row of trust.
   "undo",
-  // A fingerprint of a skill and one of its tools.
+  // A hash of a skill and one of its tools.
   "lower",
-  // A fingerprint of a skill, or nothing.
+  // A hash of a skill, or nothing.
   "trust",
   // Where the list of unread letters goes on from.
   "unread",
-  // A fingerprint of a schedule.
+  // A hash of a schedule.
   "pause-schedule",
   "resume-schedule",
   "remove-schedule",
@@ -93,4 +95,9 @@ export function parseIntent(text: string): Intent | undefined {
   return known.success && /^\d{1,6}$/.test(page)
     ? { verb: known.data, subject, page: Number(page) }
     : undefined;
+}
+
+/** A hash of the names, short enough for a button's subject. */
+export function subjectFor(...names: string[]): string {
+  return sha256(JSON.stringify(names)).slice(0, 16);
 }

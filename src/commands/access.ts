@@ -1,5 +1,4 @@
 // A stranger can ask for access, and nothing else. An admin answers.
-
 import type { Platform } from "../attention/platforms.ts";
 import { ADMIT_FIELDS, admitForm, applicantCard } from "../cards/access.ts";
 import type { Interaction, Reply } from "../cards/adapter.ts";
@@ -14,9 +13,8 @@ import { enqueueMessage } from "../store/outbox.ts";
 import type { ApplicantRow } from "../store/tables.ts";
 import { phrase, WORDS, type Words } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import type { CommandDeps } from "./operations.ts";
+import { type CommandContext, type CommandDeps, done, notice } from "./context.ts";
 import { parseAccessRequest } from "./parse.ts";
-import { done, notice, type Visit } from "./visit.ts";
 
 export async function turnAway(
   { store, config }: CommandDeps,
@@ -42,25 +40,29 @@ export async function turnAway(
   return notice(isTaken ? words.access.asked : words.access.tooMany);
 }
 
-export async function review(visit: Visit, verb: "review" | "admit" | "decline", id: string): Promise<Reply> {
-  const { deps, person, words } = visit;
-  const applicant = await applicantFor(visit, id);
+export async function review(
+  ctx: CommandContext,
+  verb: "review" | "admit" | "decline",
+  id: string,
+): Promise<Reply> {
+  const { deps, person, words } = ctx;
+  const applicant = await applicantFor(ctx, id);
   if (verb === "review") return { kind: "card", card: applicantCard(applicant, words) };
   if (verb === "admit")
-    return { kind: "form", form: admitForm(applicant, person, await takenNames(visit), words) };
+    return { kind: "form", form: admitForm(applicant, person, await takenNames(ctx), words) };
   await deps.store.write((tx) => answerApplicant(tx, id, "decline", person.id));
   return notice(words.access.declined);
 }
 
-export async function admit(visit: Visit, applicantId: string, values: FormValues): Promise<Reply> {
-  const { deps, person, words } = visit;
-  const { platform, address } = await applicantFor(visit, applicantId);
+export async function admit(ctx: CommandContext, applicantId: string, values: FormValues): Promise<Reply> {
+  const { deps, person, words } = ctx;
+  const { platform, address } = await applicantFor(ctx, applicantId);
   const [id = "", timezone = ""] = [ADMIT_FIELDS.id, ADMIT_FIELDS.timezone].map((field) =>
     String(values[field] ?? "").trim(),
   );
   const errors = {
     ...(!personId.safeParse(id).success && { [ADMIT_FIELDS.id]: words.access.badName }),
-    ...((await takenNames(visit)).includes(id.toLowerCase()) && {
+    ...((await takenNames(ctx)).includes(id.toLowerCase()) && {
       [ADMIT_FIELDS.id]: words.access.nameTaken,
     }),
     ...(!timeZone.safeParse(timezone).success && { [ADMIT_FIELDS.timezone]: words.form.badTimezone }),
@@ -77,7 +79,7 @@ export async function admit(visit: Visit, applicantId: string, values: FormValue
     await recordEvent(tx, "person.admitted", { person: person.id, admitted: id, platform, address });
     await audit(tx, "access", {
       by: person.id,
-      via: visit.actor.via,
+      via: ctx.actor.via,
       detail: `Admitted ${address} as ${id}.`,
     });
     await enqueueMessage(tx, { person: id, kind: "welcome" });
@@ -86,11 +88,11 @@ export async function admit(visit: Visit, applicantId: string, values: FormValue
 }
 
 /** Those of people who have left too, or the newcomer would inherit what waits for them. */
-async function takenNames({ deps }: Visit): Promise<string[]> {
+async function takenNames({ deps }: CommandContext): Promise<string[]> {
   return (await knownPeople(deps.store.db)).map(({ id }) => id.toLowerCase());
 }
 
-function applicantFor({ deps, person }: Visit, id: string): Promise<ApplicantRow> {
+function applicantFor({ deps, person }: CommandContext, id: string): Promise<ApplicantRow> {
   if (!person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
   return getApplicant(deps.store.db, id);
 }

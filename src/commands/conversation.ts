@@ -1,5 +1,4 @@
 // What becomes of words that are no command: a reply under a message, or a plain message to the bot.
-
 import type { Reply } from "../cards/adapter.ts";
 import { maskArgs } from "../cards/mask.ts";
 import { type Offer, offerCard } from "../cards/offers.ts";
@@ -15,8 +14,8 @@ import type { ActionView } from "../inbox/views.ts";
 import type { Skill } from "../skills/skill.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { readySkillsOf, requireSkillOfRun } from "./operations.ts";
-import { done, notice, type Visit } from "./visit.ts";
+import { type CommandContext, done, notice } from "./context.ts";
+import { readySkillsOf, requireSkillOfRun } from "./permissions.ts";
 
 const MOST_RUNS_IN_A_THREAD = 100;
 
@@ -27,12 +26,12 @@ export interface Typed {
 }
 
 /** Never decides anything. It continues a thread only where nothing waits and just one thread can be meant. */
-export async function replied(visit: Visit, topic: Topic, message: Typed): Promise<Reply> {
-  const { deps, actor, words } = visit;
-  const waiting = await thoseToDecide(visit, topic.waiting);
+export async function replied(ctx: CommandContext, topic: Topic, message: Typed): Promise<Reply> {
+  const { deps, actor, words } = ctx;
+  const waiting = await thoseToDecide(ctx, topic.waiting);
   if (waiting.length > 0) {
     const masked = waiting.map((action) => maskArgs(action, deps.secrets));
-    return offer(visit, message.text, {
+    return offer(ctx, message.text, {
       lead: words.offer.notDecided,
       waiting: masked,
       letters: topic.letters,
@@ -43,29 +42,33 @@ export async function replied(visit: Visit, topic: Topic, message: Typed): Promi
 
   const [threadId, ...others] = topic.threadIds;
   if (!threadId || others.length > 0) {
-    if (topic.letters.length === 0) return plainMessage(visit, message);
-    return offer(visit, message.text, { lead: words.offer.whichLetter, waiting: [], letters: topic.letters });
+    if (topic.letters.length === 0) return plainMessage(ctx, message);
+    return offer(ctx, message.text, { lead: words.offer.whichLetter, waiting: [], letters: topic.letters });
   }
   try {
-    return done(words.offer.sent(await followUp(visit, threadId, { ...message, under: topic.under })));
+    return done(words.offer.sent(await followUp(ctx, threadId, { ...message, under: topic.under })));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return plainMessage(visit, message, say(error.phrase, words));
+    return plainMessage(ctx, message, say(error.phrase, words));
   }
 }
 
 export async function plainMessage(
-  visit: Visit,
+  ctx: CommandContext,
   { text, canOpenForm }: Typed,
   lead?: string,
 ): Promise<Reply> {
-  const { deps, person, words } = visit;
+  const { deps, person, words } = ctx;
   if (!canOpenForm)
-    return offer(visit, text, { lead: lead ?? words.offer.whichSkill, waiting: [], letters: [] });
-  return openPicker(visit, await deps.store.write((tx) => keepDraft(tx, person.id, text)), lead);
+    return offer(ctx, text, { lead: lead ?? words.offer.whichSkill, waiting: [], letters: [] });
+  return openPicker(ctx, await deps.store.write((tx) => keepDraft(tx, person.id, text)), lead);
 }
 
-export function openPicker({ deps, person, adapter, words }: Visit, draft?: Draft, lead?: string): Reply {
+export function openPicker(
+  { deps, person, adapter, words }: CommandContext,
+  draft?: Draft,
+  lead?: string,
+): Reply {
   const ready = readySkillsOf(deps, person);
   if (ready.length === 0) return notice(words.commands.noSkillReady);
   return {
@@ -76,12 +79,12 @@ export function openPicker({ deps, person, adapter, words }: Visit, draft?: Draf
 
 /** Starts the thread's next run, which waits for those before it. Returns its id. */
 export async function followUp(
-  visit: Visit,
+  ctx: CommandContext,
   threadId: string,
   { text, requestKey, under }: Omit<Typed, "canOpenForm"> & { under?: string | undefined },
 ): Promise<string> {
-  const { deps, actor } = visit;
-  const skill = await skillToContinue(visit, threadId);
+  const { deps, actor } = ctx;
+  const skill = await skillToContinue(ctx, threadId);
   return deps.store.write(async (tx) => {
     const runs = await runsOfThread(tx.db, threadId);
     if (runs.length >= MOST_RUNS_IN_A_THREAD)
@@ -103,7 +106,7 @@ export async function followUp(
 
 /** Throws Refusal unless this person may continue the thread, and it has a model to talk to. */
 export async function skillToContinue(
-  { deps, person }: Pick<Visit, "deps" | "person">,
+  { deps, person }: Pick<CommandContext, "deps" | "person">,
   threadId: string,
 ): Promise<Skill> {
   const first = await getRun(deps.store.db, threadId);
@@ -114,7 +117,7 @@ export async function skillToContinue(
 }
 
 async function offer(
-  { deps, person, adapter, words }: Visit,
+  { deps, person, adapter, words }: CommandContext,
   text: string,
   choices: Omit<Offer, "draft">,
 ): Promise<Reply> {
@@ -126,7 +129,7 @@ async function offer(
   };
 }
 
-async function thoseToDecide({ deps, person }: Visit, actions: ActionView[]): Promise<ActionView[]> {
+async function thoseToDecide({ deps, person }: CommandContext, actions: ActionView[]): Promise<ActionView[]> {
   const theirs: ActionView[] = [];
   for (const action of actions) {
     const recipients = await recipientsOfAction(deps.store.db, action.id);

@@ -10,10 +10,10 @@ import { getRun } from "../inbox/runs.ts";
 import type { ActionView } from "../inbox/views.ts";
 import { DAY, HOUR } from "../lib/clock.ts";
 import type { Asking } from "../policy/addressing.ts";
-import { done, notice, type Visit } from "./visit.ts";
+import { type CommandContext, done, notice } from "./context.ts";
 
 export async function snoozed(
-  { deps, person, actor, words }: Visit,
+  { deps, person, actor, words }: CommandContext,
   action: ActionView,
   choice: string,
 ): Promise<Reply> {
@@ -35,26 +35,24 @@ export async function snoozed(
   return notice(words.commands.snoozed(moment(until, person.timezone, words)));
 }
 
-export async function openHandForm(visit: Visit, action: ActionView): Promise<Reply> {
-  return { kind: "form", form: handForm(action, await candidatesFor(visit, action), visit.words) };
+export async function openHandForm(ctx: CommandContext, action: ActionView): Promise<Reply> {
+  return { kind: "form", form: handForm(action, await candidatesFor(ctx, action), ctx.words) };
 }
 
-export async function handed(visit: Visit, action: ActionView, to: string): Promise<Reply> {
-  const { deps, actor, words } = visit;
-  if (!(await candidatesFor(visit, action)).includes(to))
+export async function handed(ctx: CommandContext, action: ActionView, to: string): Promise<Reply> {
+  const { deps, actor, words } = ctx;
+  if (!(await candidatesFor(ctx, action)).includes(to))
     return { kind: "errors", errors: { [MESSAGE_FIELD]: words.form.chooseOne } };
-  const { approvers } = await askingFor(visit, action);
+  const { approvers } = await askingFor(ctx, action);
   await deps.store.write((tx) => handTo(tx, action.id, to, approvers, actor));
   return done(words.commands.handed(to));
 }
 
-async function candidatesFor(visit: Visit, action: ActionView): Promise<string[]> {
-  return othersFor(await askingFor(visit, action), visit.deps.config()).filter(
-    (id) => id !== visit.person.id,
-  );
+async function candidatesFor(ctx: CommandContext, action: ActionView): Promise<string[]> {
+  return othersFor(await askingFor(ctx, action), ctx.deps.config()).filter((id) => id !== ctx.person.id);
 }
 
-async function askingFor({ deps }: Visit, action: ActionView): Promise<Asking> {
+async function askingFor({ deps }: CommandContext, action: ActionView): Promise<Asking> {
   const { identity, channel } = await getRun(deps.store.db, action.runId);
   return askingOf({ ...action, identity, channel }, deps.config());
 }

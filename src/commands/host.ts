@@ -1,5 +1,4 @@
 // Where everything that a person does in an adapter arrives.
-
 import { type Platform, personAt } from "../attention/platforms.ts";
 import type { Adapter, Host, Interaction, Reply } from "../cards/adapter.ts";
 import { parseIntent } from "../cards/intent.ts";
@@ -16,11 +15,11 @@ import type { Tx } from "../store/store.ts";
 import { say, WORDS, type Words } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { turnAway } from "./access.ts";
-import { auditRefusal, type CommandDeps } from "./operations.ts";
+import { type CommandContext, type CommandDeps, done, notice } from "./context.ts";
+import { auditRefusal } from "./permissions.ts";
 import { pressed } from "./pressed.ts";
 import { submitted } from "./submitted.ts";
 import { typed } from "./typed.ts";
-import { done, notice, type Visit } from "./visit.ts";
 
 export function createHost(deps: CommandDeps & { log: Log }, platform: Platform, adapter: Adapter): Host {
   const { store, clock, log, secrets } = deps;
@@ -76,9 +75,9 @@ export function createHost(deps: CommandDeps & { log: Log }, platform: Platform,
   };
 }
 
-async function dispatch(visit: Visit, interaction: Interaction): Promise<Reply> {
-  const { deps, platform, words } = visit;
-  const place = { person: visit.person.id, platform };
+async function dispatch(ctx: CommandContext, interaction: Interaction): Promise<Reply> {
+  const { deps, platform, words } = ctx;
+  const place = { person: ctx.person.id, platform };
   const note = (work: (tx: Tx) => Promise<void>): Promise<Reply> =>
     deps.store.write(work).then(() => done(""));
   switch (interaction.kind) {
@@ -88,7 +87,7 @@ async function dispatch(visit: Visit, interaction: Interaction): Promise<Reply> 
       // In Feishu a file comes with no words, so they may follow in a reply to it.
       const repliedTo = topic ? [] : under.map((ref) => `${platform}:${ref}`);
       const paths = await pathsReceivedWith(deps.store.db, place.person, repliedTo);
-      return typed(visit, { text, requestKey: `${platform}:${key}`, canOpenForm }, topic, { files, paths });
+      return typed(ctx, { text, requestKey: `${platform}:${key}`, canOpenForm }, topic, { files, paths });
     }
     case "unreadable":
       return notice(words.commands.textOnly);
@@ -101,14 +100,8 @@ async function dispatch(visit: Visit, interaction: Interaction): Promise<Reply> 
     default: {
       const intent = parseIntent(interaction.intent);
       if (!intent) return notice(words.commands.unknownButton);
-      if (interaction.kind === "press") return pressed(visit, intent, interaction.ticked);
-      return submitted(
-        visit,
-        intent,
-        interaction.values,
-        `${platform}:${interaction.key}`,
-        interaction.files,
-      );
+      if (interaction.kind === "press") return pressed(ctx, intent, interaction.ticked);
+      return submitted(ctx, intent, interaction.values, `${platform}:${interaction.key}`, interaction.files);
     }
   }
 }

@@ -1,3 +1,4 @@
+// From what a person typed, in English or Chinese, to a command.
 import { ID_SHAPE } from "../store/numbering.ts";
 
 type Bare = "pick" | "inbox" | "digest" | "skills" | "schedule" | "status" | "settings" | "help";

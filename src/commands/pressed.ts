@@ -13,21 +13,22 @@ import { unreadBox } from "../inbox/boxes.ts";
 import { decide } from "../inbox/decisions.ts";
 import { type Draft, getDraft } from "../inbox/drafts.ts";
 import { type LetterChoice, markRead } from "../inbox/letters.ts";
-import { enqueueAskedFor } from "../store/outbox.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { review } from "./access.ts";
+import { type CommandContext, done, notice } from "./context.ts";
 import { followUp, openPicker, skillToContinue } from "./conversation.ts";
 import { openHandForm } from "./deferring.ts";
-import { askForDigest, cancel, rate, resume, retry, runAgain } from "./operations.ts";
+import { rate } from "./letters.ts";
+import { cancel, retry, runAgain } from "./runs.ts";
 import { changeSchedule, currentSchedules, openScheduleForm } from "./schedules.ts";
 import { openAwayForm, resetSettings, returned } from "./settings.ts";
-import { editFormFor, showInFull, showTrust, waitingAction } from "./showing.ts";
+import { editFormFor, sendDigest, sendInbox, showInFull, showTrust, waitingAction } from "./showing.ts";
+import { resume } from "./status.ts";
 import { lowerTrust, undoTrust } from "./trust.ts";
-import { done, notice, type Visit } from "./visit.ts";
 
-export async function pressed(visit: Visit, intent: Intent, ticked: string[]): Promise<Reply> {
-  const { deps, person, actor, words } = visit;
+export async function pressed(ctx: CommandContext, intent: Intent, ticked: string[]): Promise<Reply> {
+  const { deps, person, actor, words } = ctx;
   const { verb, subject } = intent;
   switch (verb) {
     case "approve":
@@ -37,14 +38,14 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
       await decide(deps, subject, { type: verb }, actor);
       return done(words.commands.decided(verb));
     case "approve-ticked":
-      return approveTicked(visit, ticked);
+      return approveTicked(ctx, ticked);
     case "edit": {
-      const { form } = editFormFor(visit, await waitingAction(visit, subject));
+      const { form } = editFormFor(ctx, await waitingAction(ctx, subject));
       return form ? { kind: "form", form } : notice(words.form.nothingToEdit);
     }
     case "reject":
     case "respond": {
-      const action = await waitingAction(visit, subject);
+      const action = await waitingAction(ctx, subject);
       if (!action.cap) return { kind: "form", form: messageForm(action, verb, words) };
       // There is no model to give a reason to.
       await decide(deps, subject, { type: verb }, actor);
@@ -52,14 +53,14 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
     }
     case "choose": {
       const [id = "", option] = subject.split(".");
-      const message = questionIn(await waitingAction(visit, id))?.options[Number(option)];
+      const message = questionIn(await waitingAction(ctx, id))?.options[Number(option)];
       await decide(deps, id, { type: "respond", message }, actor);
       return done(words.commands.decided("respond"));
     }
     case "snooze":
-      return { kind: "form", form: snoozeForm(await waitingAction(visit, subject), words) };
+      return { kind: "form", form: snoozeForm(await waitingAction(ctx, subject), words) };
     case "hand":
-      return openHandForm(visit, await waitingAction(visit, subject));
+      return openHandForm(ctx, await waitingAction(ctx, subject));
     case "useful":
     case "useless":
       await rate(deps, person.id, subject, verb === "useful");
@@ -71,61 +72,59 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
       return done(words.commands.started(skill, id));
     }
     case "trust":
-      return showTrust(visit, intent, "view");
+      return showTrust(ctx, intent, "view");
     case "undo":
       await undoTrust(deps, person, subject);
       return notice(words.trust.undone);
     case "lower":
       return notice(words.trust.lowered(words.risk[await lowerTrust(deps, person, subject)]));
     case "schedules":
-      return { kind: "card", card: currentSchedules(visit, intent.page) };
+      return { kind: "card", card: currentSchedules(ctx, intent.page) };
     case "add-schedule":
-      return openScheduleForm(visit);
+      return openScheduleForm(ctx);
     case "pause-schedule":
-      return changeSchedule(visit, "pause", subject);
+      return changeSchedule(ctx, "pause", subject);
     case "resume-schedule":
-      return changeSchedule(visit, "resume", subject);
+      return changeSchedule(ctx, "resume", subject);
     case "remove-schedule":
-      return changeSchedule(visit, "remove", subject);
+      return changeSchedule(ctx, "remove", subject);
     case "settings":
       return { kind: "form", form: settingsForm(person, words) };
     case "reset":
-      return resetSettings(visit);
+      return resetSettings(ctx);
     case "away":
-      return openAwayForm(visit);
+      return openAwayForm(ctx);
     case "back":
-      return returned(visit);
+      return returned(ctx);
     case "reject-with":
     case "respond-with": {
-      const [id, draft] = await withDraft(visit, subject);
+      const [id, draft] = await withDraft(ctx, subject);
       const type = verb === "reject-with" ? "reject" : "respond";
       await decide(deps, id, { type, message: draft.text }, actor);
       return notice(words.commands.decided(type, id));
     }
     case "continue-with": {
-      const [threadId, { text }] = await withDraft(visit, subject);
-      return done(
-        words.offer.sent(await followUp(visit, threadId, { text, requestKey: `draft:${subject}` })),
-      );
+      const [threadId, { text }] = await withDraft(ctx, subject);
+      return done(words.offer.sent(await followUp(ctx, threadId, { text, requestKey: `draft:${subject}` })));
     }
     case "continue":
-      return { kind: "form", form: followUpForm((await skillToContinue(visit, subject)).id, subject, words) };
+      return { kind: "form", form: followUpForm((await skillToContinue(ctx, subject)).id, subject, words) };
     case "review":
     case "admit":
     case "decline":
-      return review(visit, verb, subject);
+      return review(ctx, verb, subject);
     case "resume":
-      await resume(deps, person, visit.actor);
-      return done(visit.words.status.resumed);
+      await resume(deps, person, ctx.actor);
+      return done(ctx.words.status.resumed);
     case "show":
     case "open":
-      return showInFull(visit, intent, "view");
+      return showInFull(ctx, intent, "view");
     case "read":
-      return read(visit, { id: subject });
+      return read(ctx, { id: subject });
     case "read-digest":
-      return read(visit, { digestId: subject });
+      return read(ctx, { digestId: subject });
     case "read-up-to":
-      return read(visit, { upToSeq: Number(subject) || 0 });
+      return read(ctx, { upToSeq: Number(subject) || 0 });
     case "unread": {
       const page = await unreadBox(deps.store.db, {
         person: person.id,
@@ -137,37 +136,30 @@ export async function pressed(visit: Visit, intent: Intent, ticked: string[]): P
     case "cancel":
       return done(words.commands.cancelled(await cancel(deps, person, actor, subject)));
     case "pick":
-      return openPicker(visit, subject ? await getDraft(deps.store.db, person.id, subject) : undefined);
+      return openPicker(ctx, subject ? await getDraft(deps.store.db, person.id, subject) : undefined);
     case "inbox":
-      return sendInbox(visit);
+      return sendInbox(ctx);
     case "digest":
-      return sendDigest(visit);
+      return sendDigest(ctx);
   }
 }
 
-async function withDraft({ deps, person }: Visit, subject: string): Promise<[id: string, draft: Draft]> {
+async function withDraft(
+  { deps, person }: CommandContext,
+  subject: string,
+): Promise<[id: string, draft: Draft]> {
   const [id = "", draftId = ""] = subject.split(".");
   return [id, await getDraft(deps.store.db, person.id, draftId)];
 }
 
-export async function sendInbox({ deps, person, words }: Visit): Promise<Reply> {
-  await deps.store.write((tx) => enqueueAskedFor(tx, person.id, "pending"));
-  return done(words.commands.listSent);
-}
-
-export async function sendDigest({ deps, person, words }: Visit): Promise<Reply> {
-  if (await askForDigest(deps, person.id)) return done(words.commands.digestSent);
-  return notice(words.commands.noDigest);
-}
-
 /** Each is decided alone, by its id, so one that has closed in the meantime spoils nothing for the rest. */
-async function approveTicked(visit: Visit, ticked: string[]): Promise<Reply> {
-  const { deps, actor, words } = visit;
+async function approveTicked(ctx: CommandContext, ticked: string[]): Promise<Reply> {
+  const { deps, actor, words } = ctx;
   if (ticked.length === 0) return notice(words.commands.tickFirst);
   const refusals: string[] = [];
   for (const id of ticked.slice(0, MOST_ROWS)) {
     try {
-      const action = await waitingAction(visit, id);
+      const action = await waitingAction(ctx, id);
       if (!isTickable(maskArgs(action, deps.secrets), LARGEST_ROOM, words))
         throw new Refusal("invalid", phrase("notInBulk"));
       await decide(deps, id, { type: "approve" }, actor, { bulk: true });
@@ -180,7 +172,7 @@ async function approveTicked(visit: Visit, ticked: string[]): Promise<Reply> {
   return refusals.length === 0 ? done(approved) : notice([approved, ...refusals].join("\n"));
 }
 
-async function read({ deps, person, words }: Visit, choice: LetterChoice): Promise<Reply> {
+async function read({ deps, person, words }: CommandContext, choice: LetterChoice): Promise<Reply> {
   const marked = await deps.store.write((tx) => markRead(tx, person.id, choice));
   return done(words.commands.markedRead(marked));
 }

@@ -1,6 +1,7 @@
 // Listing, adding, pausing and removing schedules. An admin has everyone's, and anyone else their own.
 import type { Reply } from "../cards/adapter.ts";
 import type { Card, FormValues } from "../cards/card.ts";
+import { subjectFor } from "../cards/intent.ts";
 import { SCHEDULE_FIELDS, SCHEDULES_ON_A_PAGE, scheduleForm, schedulesCard } from "../cards/schedules.ts";
 import { findPerson, isSchedule, isSetInChat, type Schedule } from "../config/config.ts";
 import { audit } from "../inbox/audit.ts";
@@ -14,14 +15,13 @@ import { forbiddenToOwner } from "../triggers/scheduler.ts";
 import { nextSlots } from "../triggers/slots.ts";
 import { phrase, say, WORDS } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { readySkillsOf, requireSkill } from "./operations.ts";
-import { fingerprintOf } from "./trust.ts";
-import { notice, type Visit } from "./visit.ts";
+import { type CommandContext, notice } from "./context.ts";
+import { readySkillsOf, requireSkill } from "./permissions.ts";
 
 const MOST_SCHEDULES_EACH = 20;
 const LONGEST_INPUT = 3000;
 
-type Reader = Pick<Visit, "deps" | "person" | "words">;
+type Reader = Pick<CommandContext, "deps" | "person" | "words">;
 type Change = keyof typeof SCHEDULE_CHANGES;
 
 function schedulesOf({ deps, person }: Reader): Schedule[] {
@@ -43,7 +43,7 @@ export function currentSchedules(reader: Reader, wantedPage = 0, lead?: string):
     const fault = forbiddenToOwner(schedule, deps.config()) ?? deps.catalogue.faultOf(schedule.skill);
     return {
       schedule,
-      subject: fingerprintOf(schedule.name),
+      subject: subjectFor(schedule.name),
       input: deps.secrets.mask(asText(schedule.input ?? "")),
       next: nextSlots(schedule, deps.clock.now(), 3),
       fault: fault && deps.secrets.mask(say(fault, words)),
@@ -52,15 +52,15 @@ export function currentSchedules(reader: Reader, wantedPage = 0, lead?: string):
   return schedulesCard({ lines, page, pages, lead }, person, words);
 }
 
-export function openScheduleForm({ deps, person, words }: Visit): Reply {
+export function openScheduleForm({ deps, person, words }: CommandContext): Reply {
   const ready = readySkillsOf(deps, person);
   if (ready.length === 0) return notice(words.commands.noSkillReady);
   return { kind: "form", form: scheduleForm(ready, person.timezone, words) };
 }
 
-export async function addSchedule(visit: Visit, values: FormValues): Promise<Reply> {
-  const { deps, words } = visit;
-  const read = readForm(visit, values);
+export async function addSchedule(ctx: CommandContext, values: FormValues): Promise<Reply> {
+  const { deps, words } = ctx;
+  const read = readForm(ctx, values);
   if ("errors" in read) return { kind: "errors", errors: read.errors };
   const { owner, skill, input, cron, timezone } = read.schedule;
 
@@ -73,7 +73,7 @@ export async function addSchedule(visit: Visit, values: FormValues): Promise<Rep
     );
     if (twin || theirs.length >= MOST_SCHEDULES_EACH) return twin?.name;
     const added = await storeSchedule(tx, read.schedule);
-    await record(tx, visit, "add", { ...read.schedule, name: added });
+    await record(tx, ctx, "add", { ...read.schedule, name: added });
     return added;
   });
   if (!name)
@@ -84,12 +84,12 @@ export async function addSchedule(visit: Visit, values: FormValues): Promise<Rep
   await deps.reload();
   return {
     kind: "card",
-    card: currentSchedules(visit, pageWith(visit, name), words.schedules.done.add(name)),
+    card: currentSchedules(ctx, pageWith(ctx, name), words.schedules.done.add(name)),
   };
 }
 
 function readForm(
-  { deps, person, words }: Visit,
+  { deps, person, words }: CommandContext,
   values: FormValues,
 ): { schedule: NewSchedule } | { errors: Record<string, string> } {
   type Name = keyof typeof SCHEDULE_FIELDS;
@@ -124,19 +124,19 @@ function readForm(
   return { errors };
 }
 
-export async function changeSchedule(visit: Visit, change: Change, subject: string): Promise<Reply> {
-  const { deps, person, words } = visit;
+export async function changeSchedule(ctx: CommandContext, change: Change, subject: string): Promise<Reply> {
+  const { deps, person, words } = ctx;
   const all = deps.config().triggers.filter(isSchedule);
-  const schedule = all.find(({ name }) => fingerprintOf(name) === subject);
+  const schedule = all.find(({ name }) => subjectFor(name) === subject);
   if (!schedule) return notice(words.schedules.gone);
   const { name, owner } = schedule;
   if (owner !== person.id && !person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
   if (change === "remove" && !isSetInChat(name)) return notice(words.schedules.fromFile);
 
-  const page = pageWith(visit, name);
+  const page = pageWith(ctx, name);
   await deps.store.write(async (tx) => {
     if (!(await SCHEDULE_CHANGES[change](tx, name))) return;
-    await record(tx, visit, change, schedule);
+    await record(tx, ctx, change, schedule);
     if (owner === person.id) return;
     const { changedBy } = WORDS[findPerson(deps.config(), owner)?.locale ?? "en"].schedules;
     await addNotice(tx, {
@@ -147,12 +147,12 @@ export async function changeSchedule(visit: Visit, change: Change, subject: stri
     });
   });
   await deps.reload();
-  return { kind: "card", card: currentSchedules(visit, page, words.schedules.done[change](name)) };
+  return { kind: "card", card: currentSchedules(ctx, page, words.schedules.done[change](name)) };
 }
 
 function record(
   tx: Tx,
-  { actor }: Visit,
+  { actor }: CommandContext,
   change: Change | "add",
   { name, owner, skill, cron, timezone, input }: Pick<Schedule, keyof NewSchedule | "name">,
 ): Promise<void> {

@@ -12,13 +12,13 @@ import { comeBack, goAway, knownPeople, storedPreferences } from "../inbox/peopl
 import { DAY } from "../lib/clock.ts";
 import { substituteFor } from "../policy/addressing.ts";
 import { WORDS } from "../words/phrase.ts";
-import { notice, type Visit } from "./visit.ts";
+import { type CommandContext, notice } from "./context.ts";
 
-/** As they stand now, which may be in another language than when the visit began. */
+/** As they stand now, which may be in another language than the one they had a moment ago. */
 export async function currentSettings({
   deps,
   person: { id },
-}: Pick<Visit, "deps" | "person">): Promise<Card> {
+}: Pick<CommandContext, "deps" | "person">): Promise<Card> {
   const person = actingPerson(deps.config(), id);
   const words = WORDS[person.locale];
   const known = await knownPeople(deps.store.db);
@@ -33,13 +33,13 @@ export async function currentSettings({
   return settingsCard(person, { hasOwn, away }, words);
 }
 
-async function shown(visit: Visit): Promise<Reply> {
-  return { kind: "card", card: await currentSettings(visit) };
+async function shown(ctx: CommandContext): Promise<Reply> {
+  return { kind: "card", card: await currentSettings(ctx) };
 }
 
 /** Only what they changed is theirs; the rest goes on following the file. */
-export async function saveSettings(visit: Visit, values: FormValues): Promise<Reply> {
-  const { deps, person, words } = visit;
+export async function saveSettings(ctx: CommandContext, values: FormValues): Promise<Reply> {
+  const { deps, person, words } = ctx;
   const before = settingsAsText(person);
   const own = { ...(await storedPreferences(deps.store.db)).get(person.id) };
   const errors: Record<string, string> = {};
@@ -60,19 +60,19 @@ export async function saveSettings(visit: Visit, values: FormValues): Promise<Re
   return notice(WORDS[actingPerson(deps.config(), person.id).locale].settings.saved);
 }
 
-export async function resetSettings(visit: Visit): Promise<Reply> {
-  await visit.deps.setPreferences(visit.person.id, {});
-  return shown(visit);
+export async function resetSettings(ctx: CommandContext): Promise<Reply> {
+  await ctx.deps.setPreferences(ctx.person.id, {});
+  return shown(ctx);
 }
 
-export function openAwayForm(visit: Visit): Reply {
-  const { deps, person, words } = visit;
+export function openAwayForm(ctx: CommandContext): Reply {
+  const { deps, person, words } = ctx;
   const tomorrow = DateTime.fromMillis(deps.clock.now(), { zone: person.timezone }).plus({ days: 1 });
-  return { kind: "form", form: awayForm(tomorrow.toFormat("yyyy-MM-dd"), others(visit), words) };
+  return { kind: "form", form: awayForm(tomorrow.toFormat("yyyy-MM-dd"), others(ctx), words) };
 }
 
-export async function saveAway(visit: Visit, values: FormValues): Promise<Reply> {
-  const { deps, person, actor, words } = visit;
+export async function saveAway(ctx: CommandContext, values: FormValues): Promise<Reply> {
+  const { deps, person, actor, words } = ctx;
   const written = tidy(values[AWAY_FIELDS.until]).replaceAll("/", "-");
   const until = DateTime.fromFormat(written, written.includes(" ") ? "y-M-d H:mm" : "y-M-d", {
     zone: person.timezone,
@@ -81,7 +81,7 @@ export async function saveAway(visit: Visit, values: FormValues): Promise<Reply>
   if (!(ahead > 0 && ahead <= 366 * DAY))
     return { kind: "errors", errors: { [AWAY_FIELDS.until]: words.settings.badDate } };
   const deputy = String(values[AWAY_FIELDS.deputy] ?? "").trim() || null;
-  if (deputy && !others(visit).includes(deputy))
+  if (deputy && !others(ctx).includes(deputy))
     return { kind: "errors", errors: { [AWAY_FIELDS.deputy]: words.form.chooseOne } };
 
   await deps.store.write(async (tx) => {
@@ -96,7 +96,7 @@ export async function saveAway(visit: Visit, values: FormValues): Promise<Reply>
   return notice(words.settings.away(moment(until, person.timezone, words), substitute));
 }
 
-export async function returned({ deps, person, actor, words }: Visit): Promise<Reply> {
+export async function returned({ deps, person, actor, words }: CommandContext): Promise<Reply> {
   await deps.store.write(async (tx) => {
     await comeBack(tx, person.id);
     await audit(tx, "access", { by: person.id, via: actor.via, detail: "No longer away." });
@@ -104,7 +104,7 @@ export async function returned({ deps, person, actor, words }: Visit): Promise<R
   return notice(words.settings.returned);
 }
 
-function others({ deps, person }: Visit): string[] {
+function others({ deps, person }: CommandContext): string[] {
   return deps.config().people.flatMap(({ id }) => (id === person.id ? [] : id));
 }
 

@@ -1,3 +1,5 @@
+// Shows a person what they asked to see: an Action or a letter in full, trust, the pending list or the digest.
+
 import { actionButtons, fullActionCard } from "../cards/action.ts";
 import type { Reply, Surface } from "../cards/adapter.ts";
 import type { Block, Button, Card } from "../cards/card.ts";
@@ -11,17 +13,18 @@ import { allValues } from "../cards/values.ts";
 import { attachmentsOf, getAttachment, sendAttachments } from "../inbox/attachments.ts";
 import { requireDecider, requireOpen } from "../inbox/decisions.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
+import { enqueueAskedFor } from "../store/outbox.ts";
 import { Refusal } from "../words/refusal.ts";
+import { type CommandContext, done, notice } from "./context.ts";
 import { skillToContinue } from "./conversation.ts";
-import { readLetter } from "./operations.ts";
+import { askForDigest, readLetter } from "./letters.ts";
 import { trustLines } from "./trust.ts";
-import type { Visit } from "./visit.ts";
 
 const LARGEST_DIFF_SHOWN = 100_000;
 
 /** A page of an Action (`show`) or of a letter (`open`). */
-export async function showInFull(visit: Visit, intent: Intent, surface: Surface): Promise<Reply> {
-  const { deps, person, adapter, words } = visit;
+export async function showInFull(ctx: CommandContext, intent: Intent, surface: Surface): Promise<Reply> {
+  const { deps, person, adapter, words } = ctx;
   const { verb, subject } = intent;
   const page = (card: Card, buttons: Button[]): Reply => ({
     kind: "card",
@@ -29,27 +32,27 @@ export async function showInFull(visit: Visit, intent: Intent, surface: Surface)
     subject,
   });
   if (verb === "show") {
-    const action = maskArgs(await ownAction(visit, subject), deps.secrets);
+    const action = maskArgs(await ownAction(ctx, subject), deps.secrets);
     const card = fullActionCard(action, words);
     if (action.attached)
       card.blocks.push(
-        ...(await diffsOf(visit, action.runId)),
-        ...(await sendFiles(visit, action.runId, intent)),
+        ...(await diffsOf(ctx, action.runId)),
+        ...(await sendFiles(ctx, action.runId, intent)),
       );
     return page(card, actionButtons(action, words));
   }
   const view = await getRunView(deps.store.db, (await readLetter(deps, person.id, subject)).runId);
   const letter = fullLetterCard(view, words, deps.secrets);
-  if (view.attachments.length > 0) letter.blocks.push(...(await sendFiles(visit, view.run.id, intent)));
+  if (view.attachments.length > 0) letter.blocks.push(...(await sendFiles(ctx, view.run.id, intent)));
   return page(letter, [
     ...(view.letter?.person === person.id ? letterButtons(view, words) : []),
-    ...(await replyButton(visit, view.run.threadId)),
+    ...(await replyButton(ctx, view.run.threadId)),
   ]);
 }
 
 /** Returns the note that says so. The local page has links instead. */
 async function sendFiles(
-  { deps, person, adapter, words }: Visit,
+  { deps, person, adapter, words }: CommandContext,
   runId: string,
   { page }: Intent,
 ): Promise<Block[]> {
@@ -60,7 +63,7 @@ async function sendFiles(
 }
 
 /** To be read where the decision is made, also on a phone that cannot open the file. */
-async function diffsOf({ deps: { store, secrets } }: Visit, runId: string): Promise<Block[]> {
+async function diffsOf({ deps: { store, secrets } }: CommandContext, runId: string): Promise<Block[]> {
   const diffs = (await attachmentsOf(store.db, runId)).filter(
     ({ name, size }) => name.endsWith(".diff") && size <= LARGEST_DIFF_SHOWN,
   );
@@ -72,7 +75,7 @@ async function diffsOf({ deps: { store, secrets } }: Visit, runId: string): Prom
 }
 
 export async function showTrust(
-  { deps, person, adapter, words }: Visit,
+  { deps, person, adapter, words }: CommandContext,
   intent: Intent,
   surface: Surface,
 ): Promise<Reply> {
@@ -82,26 +85,36 @@ export async function showTrust(
 
 /** None where it would only be refused. */
 export function replyButton(
-  visit: Pick<Visit, "deps" | "person" | "words">,
+  ctx: Pick<CommandContext, "deps" | "person" | "words">,
   threadId: string,
 ): Promise<Button[]> {
-  return skillToContinue(visit, threadId).then(
-    () => [button(visit.words.buttons.reply, "continue", threadId)],
+  return skillToContinue(ctx, threadId).then(
+    () => [button(ctx.words.buttons.reply, "continue", threadId)],
     (error) => (error instanceof Refusal ? [] : Promise.reject(error)),
   );
 }
 
-export function editFormFor({ deps, adapter, words }: Visit, action: ActionView): EditForm {
+export function editFormFor({ deps, adapter, words }: CommandContext, action: ActionView): EditForm {
   return new EditForm(action, { maxInputLength: adapter.maxInputLength, secrets: deps.secrets, words });
 }
 
-export async function waitingAction(visit: Visit, id: string): Promise<ActionView> {
-  const action = await ownAction(visit, id);
+export async function waitingAction(ctx: CommandContext, id: string): Promise<ActionView> {
+  const action = await ownAction(ctx, id);
   requireOpen(action);
   return action;
 }
 
-async function ownAction({ deps, actor }: Visit, id: string): Promise<ActionView> {
+async function ownAction({ deps, actor }: CommandContext, id: string): Promise<ActionView> {
   await requireDecider(deps.store, id, actor);
   return getActionView(deps.store.db, id);
+}
+
+export async function sendInbox({ deps, person, words }: CommandContext): Promise<Reply> {
+  await deps.store.write((tx) => enqueueAskedFor(tx, person.id, "pending"));
+  return done(words.commands.listSent);
+}
+
+export async function sendDigest({ deps, person, words }: CommandContext): Promise<Reply> {
+  if (await askForDigest(deps, person.id)) return done(words.commands.digestSent);
+  return notice(words.commands.noDigest);
 }

@@ -1,7 +1,11 @@
+// Whether the service is working, and resuming it after a restore.
+
 import type { Status } from "../cards/status.ts";
 import { isSchedule, type Person } from "../config/config.ts";
+import type { Actor } from "../inbox/decisions.ts";
 import { runsAtCaps } from "../inbox/parking.ts";
 import { absentPeople } from "../inbox/people.ts";
+import { endHold } from "../inbox/restoring.ts";
 import { spendingDay, spendingOn } from "../inbox/spending.ts";
 import { countBoxes } from "../inbox/views.ts";
 import { capsFor } from "../policy/caps.ts";
@@ -10,8 +14,9 @@ import type { Db } from "../store/store.ts";
 import { mailboxFault } from "../triggers/mail/faults.ts";
 import { forbiddenToOwner } from "../triggers/scheduler.ts";
 import { nextSlot } from "../triggers/slots.ts";
-import { type Phrase, say, WORDS } from "../words/phrase.ts";
-import type { CommandDeps } from "./operations.ts";
+import { type Phrase, phrase, say, WORDS } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
+import type { CommandDeps } from "./context.ts";
 
 /** An admin is shown everyone's triggers and messages, and anyone else their own. */
 export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Status> {
@@ -113,4 +118,12 @@ async function undeliveredIn(db: Db): Promise<Status["undelivered"]> {
   return Promise.all(
     all.map(async (row) => ({ ...row, actions: (await countBoxes(db, row.person)).action })),
   );
+}
+
+/** Ends the hold that follows a restore. False if there was none. */
+export async function resume({ store, reload }: CommandDeps, person: Person, actor: Actor): Promise<boolean> {
+  if (!person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
+  const wasHeld = await store.write((tx) => endHold(tx, actor));
+  await reload();
+  return wasHeld;
 }

@@ -11,27 +11,27 @@ import { splitPaths, withPaths } from "../inbox/received.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { admit } from "./access.ts";
+import { type CommandContext, done, notice } from "./context.ts";
 import { followUp } from "./conversation.ts";
 import { handed, snoozed } from "./deferring.ts";
-import { runSkill } from "./operations.ts";
-import { receive } from "./receiving.ts";
+import { receive } from "./receive-files.ts";
+import { runSkill } from "./runs.ts";
 import { addSchedule } from "./schedules.ts";
 import { saveAway, saveSettings } from "./settings.ts";
 import { editFormFor, waitingAction } from "./showing.ts";
-import { done, notice, type Visit } from "./visit.ts";
 
 export async function submitted(
-  visit: Visit,
+  ctx: CommandContext,
   { verb, subject }: Intent,
   values: FormValues,
   requestKey: string,
   files: SentFile[] = [],
 ): Promise<Reply> {
-  const { deps, actor, words } = visit;
+  const { deps, actor, words } = ctx;
   const text = (id: string): string => String(values[id] ?? "").replaceAll("\r\n", "\n");
   switch (verb) {
     case "edit": {
-      const form = editFormFor(visit, await waitingAction(visit, subject));
+      const form = editFormFor(ctx, await waitingAction(ctx, subject));
       const entered = form.read(values);
       if ("errors" in entered) return { kind: "errors", errors: entered.errors };
       return decide(deps, subject, { type: "edit", args: entered.args }, actor).then(
@@ -52,7 +52,7 @@ export async function submitted(
       const draft = splitPaths(subject && (await getDraft(deps.store.db, actor.person, subject)).text);
       // A draft that is too long for an input is not sent back with the form, and nor are its files.
       const typed = PICKER_FIELDS.input in values ? text(PICKER_FIELDS.input).trim() : draft.text;
-      const input = withPaths(typed, [...draft.paths, ...(await receive(visit, files, requestKey))]);
+      const input = withPaths(typed, [...draft.paths, ...(await receive(ctx, files, requestKey))]);
       return runSkill(deps, actor, { skill, input, requestKey }).then(
         (id) => done(words.commands.started(skill, id)),
         besideFields((refusal) => ({
@@ -66,20 +66,20 @@ export async function submitted(
     case "continue": {
       const message = text(MESSAGE_FIELD).trim();
       if (!message) return { kind: "errors", errors: { [MESSAGE_FIELD]: words.phrases.required() } };
-      return done(words.offer.sent(await followUp(visit, subject, { text: message, requestKey })));
+      return done(words.offer.sent(await followUp(ctx, subject, { text: message, requestKey })));
     }
     case "snooze":
-      return snoozed(visit, await waitingAction(visit, subject), text(MESSAGE_FIELD));
+      return snoozed(ctx, await waitingAction(ctx, subject), text(MESSAGE_FIELD));
     case "hand":
-      return handed(visit, await waitingAction(visit, subject), text(MESSAGE_FIELD).trim());
+      return handed(ctx, await waitingAction(ctx, subject), text(MESSAGE_FIELD).trim());
     case "add-schedule":
-      return addSchedule(visit, values);
+      return addSchedule(ctx, values);
     case "settings":
-      return saveSettings(visit, values);
+      return saveSettings(ctx, values);
     case "away":
-      return saveAway(visit, values);
+      return saveAway(ctx, values);
     case "admit":
-      return admit(visit, subject, values);
+      return admit(ctx, subject, values);
     default:
       return notice(words.commands.unknownButton);
   }

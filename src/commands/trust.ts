@@ -1,4 +1,5 @@
 // Showing where each tool stands, taking trust back, and granting it by hand.
+import { subjectFor } from "../cards/intent.ts";
 import type { TrustLine } from "../cards/trust.ts";
 import type { Person } from "../config/config.ts";
 import { allTrust, EVERYONE, lowerByHand, resetTrust } from "../inbox/trust.ts";
@@ -8,12 +9,7 @@ import { lowestOf, standingOf, stillHolds } from "../policy/trust.ts";
 import type { Risk, TrustRow } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import type { CommandDeps } from "./operations.ts";
-
-/** Short enough for a button, whatever the names. */
-export function fingerprintOf(...names: string[]): string {
-  return sha256(JSON.stringify(names)).slice(0, 16);
-}
+import type { CommandDeps } from "./context.ts";
 
 /** Each tool of each ready skill, as it is for a call that no rule about arguments matches. */
 function toolsInUse({ catalogue, config }: CommandDeps) {
@@ -36,13 +32,13 @@ function toolsInUse({ catalogue, config }: CommandDeps) {
   });
 }
 
-/** An admin is shown everyone's. `only` is the fingerprint of a skill. */
+/** An admin is shown everyone's. `only` is a skill, as `subjectFor` names it. */
 export async function trustLines(deps: CommandDeps, viewer: Person, only?: string): Promise<TrustLine[]> {
   const rules = deps.config().rules.map(({ text }) => text);
   const rows = (await allTrust(deps.store.db)).filter(
     ({ owner }) => viewer.admin || owner === viewer.id || owner === EVERYONE,
   );
-  const chosen = toolsInUse(deps).filter(({ skill }) => !only || fingerprintOf(skill) === only);
+  const chosen = toolsInUse(deps).filter(({ skill }) => !only || subjectFor(skill) === only);
   return chosen.flatMap(({ skill, skillHash, tool, assessed, byHand, standing }) => {
     const usualRule = assessed.rule?.text ?? "";
     const current = rows.filter((row) => {
@@ -66,9 +62,7 @@ export async function trustLines(deps: CommandDeps, viewer: Person, only?: strin
         riskSource: record?.rule ? "rule" : assessed.riskSource,
         undo: isUndoable ? record.id : undefined,
         lower:
-          viewer.admin && byHand && !isAtFloor && !record?.owner
-            ? fingerprintOf(skill, tool, risk)
-            : undefined,
+          viewer.admin && byHand && !isAtFloor && !record?.owner ? subjectFor(skill, tool, risk) : undefined,
       };
     };
     const isListed = assessed.risk !== "low" && !assessed.rule?.deny && assessed.riskSource !== "question";
@@ -86,9 +80,9 @@ export function undoTrust({ store }: CommandDeps, person: Person, id: string): P
 }
 
 /** The button names the level that it lowers from, so a double click lowers it once. */
-export async function lowerTrust(deps: CommandDeps, person: Person, fingerprint: string): Promise<Risk> {
+export async function lowerTrust(deps: CommandDeps, person: Person, subject: string): Promise<Risk> {
   if (!person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
-  const line = (await trustLines(deps, person)).find(({ lower }) => lower === fingerprint);
+  const line = (await trustLines(deps, person)).find(({ lower }) => lower === subject);
   const use = toolsInUse(deps).find(({ skill, tool }) => skill === line?.skill && tool === line.tool);
   const standing = use?.byHand;
   const level =

@@ -1,6 +1,6 @@
 // What a typed command does.
-
 import type { Reply, SentFile } from "../cards/adapter.ts";
+import { subjectFor } from "../cards/intent.ts";
 import { type CardBuilder, fitCard } from "../cards/room.ts";
 import { helpCard, skillsCard } from "../cards/skills.ts";
 import { statsCard } from "../cards/stats.ts";
@@ -11,17 +11,17 @@ import type { Topic } from "../inbox/replies.ts";
 import { nearest } from "../lib/nearest.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { type CommandContext, done, notice } from "./context.ts";
 import { openPicker, plainMessage, replied, type Typed } from "./conversation.ts";
-import { cancel, retry, runSkill, STATS_DAYS, skillsOf, statsFor } from "./operations.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
-import { sendDigest, sendInbox } from "./pressed.ts";
-import { receive } from "./receiving.ts";
+import { skillsOf } from "./permissions.ts";
+import { receive } from "./receive-files.ts";
+import { cancel, retry, runSkill } from "./runs.ts";
 import { currentSchedules } from "./schedules.ts";
 import { currentSettings } from "./settings.ts";
-import { showInFull, showTrust } from "./showing.ts";
+import { sendDigest, sendInbox, showInFull, showTrust } from "./showing.ts";
+import { STATS_DAYS, statsFor } from "./stats.ts";
 import { statusFor } from "./status.ts";
-import { fingerprintOf } from "./trust.ts";
-import { done, notice, type Visit } from "./visit.ts";
 
 /** The files that come with a message, and the paths of any that are here already. */
 interface Enclosed {
@@ -33,32 +33,32 @@ const PASSES_TEXT_ON: Command["name"][] = ["run", "sentence", "pick", "reject", 
 
 /** `topic` is that of the message which it was typed under. */
 export async function typed(
-  visit: Visit,
+  ctx: CommandContext,
   written: Typed,
   topic: Topic | undefined,
   enclosed: Enclosed,
 ): Promise<Reply> {
-  const { deps, person, actor, adapter, words } = visit;
+  const { deps, person, actor, adapter, words } = ctx;
   const command = parseCommand(written.text);
   const isReply = topic?.threadIds.length && !isUnmistakable(written.text, command);
   const paths =
     isReply || PASSES_TEXT_ON.includes(command.name)
-      ? [...enclosed.paths, ...(await receive(visit, enclosed.files, written.requestKey))]
+      ? [...enclosed.paths, ...(await receive(ctx, enclosed.files, written.requestKey))]
       : [];
   const message = { ...written, text: withPaths(written.text, paths) };
-  if (isReply && message.text) return replied(visit, topic, message);
+  if (isReply && message.text) return replied(ctx, topic, message);
 
   const card = (build: CardBuilder): Reply => ({ kind: "card", card: fitCard(build, adapter, "message") });
   switch (command.name) {
     case "mistake":
       return notice(words.commands[command.fault](command.word));
     case "sentence":
-      return plainMessage(visit, message, command.lacksId && words.commands.needsId(command.lacksId));
+      return plainMessage(ctx, message, command.lacksId && words.commands.needsId(command.lacksId));
     case "help":
       return card(() => helpCard(words));
     case "pick":
-      if (paths.length > 0) return plainMessage(visit, { ...message, text: withPaths("", paths) });
-      return message.canOpenForm ? openPicker(visit) : card(() => helpCard(words));
+      if (paths.length > 0) return plainMessage(ctx, { ...message, text: withPaths("", paths) });
+      return message.canOpenForm ? openPicker(ctx) : card(() => helpCard(words));
     case "skills": {
       const skills = skillsOf(deps, person);
       return card((room) => skillsCard(skills, room, words));
@@ -74,34 +74,34 @@ export async function typed(
     }
     case "trust":
       return showTrust(
-        visit,
+        ctx,
         {
           verb: "trust",
-          subject: command.skill ? fingerprintOf(deps.catalogue.require(command.skill).id) : "",
+          subject: command.skill ? subjectFor(deps.catalogue.require(command.skill).id) : "",
           page: 0,
         },
         "message",
       );
     case "schedule":
-      return { kind: "card", card: currentSchedules(visit) };
+      return { kind: "card", card: currentSchedules(ctx) };
     case "settings":
-      return { kind: "card", card: await currentSettings(visit) };
+      return { kind: "card", card: await currentSettings(ctx) };
     case "retry":
       return notice(words.commands.retried(await retry(deps, person, actor, command.id)));
     case "inbox":
-      return sendInbox(visit);
+      return sendInbox(ctx);
     case "digest":
-      return sendDigest(visit);
+      return sendDigest(ctx);
     case "show":
       return showInFull(
-        visit,
+        ctx,
         { verb: command.id.startsWith("l") ? "open" : "show", subject: command.id, page: 0 },
         "message",
       );
     case "cancel":
       return notice(words.commands.cancelled(await cancel(deps, person, actor, command.id)));
     case "run":
-      return run(visit, { ...command, input: withPaths(command.input, paths) }, message);
+      return run(ctx, { ...command, input: withPaths(command.input, paths) }, message);
     default:
       await decide(
         deps,
@@ -114,11 +114,11 @@ export async function typed(
 }
 
 async function run(
-  visit: Visit,
+  ctx: CommandContext,
   { skill, input, explicit }: Extract<Command, { name: "run" }>,
   message: Typed,
 ): Promise<Reply> {
-  const { deps, actor, words } = visit;
+  const { deps, actor, words } = ctx;
   try {
     return done(
       words.commands.started(
@@ -134,6 +134,6 @@ async function run(
         skill,
         deps.catalogue.list().map(({ id }) => id),
       ) !== undefined;
-    return plainMessage(visit, message, isSlip ? say(error.phrase, words) : undefined);
+    return plainMessage(ctx, message, isSlip ? say(error.phrase, words) : undefined);
   }
 }

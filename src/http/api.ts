@@ -1,16 +1,9 @@
 import { Hono } from "hono";
-import {
-  askForDigest,
-  auditRefusal,
-  cancel,
-  rate,
-  readLetter,
-  resume,
-  retry,
-  runSkill,
-  statsFor,
-} from "../commands/operations.ts";
-import { statusFor } from "../commands/status.ts";
+import { askForDigest, rate, readLetter } from "../commands/letters.ts";
+import { auditRefusal } from "../commands/permissions.ts";
+import { cancel, retry, runSkill } from "../commands/runs.ts";
+import { statsFor } from "../commands/stats.ts";
+import { resume, statusFor } from "../commands/status.ts";
 import { actingPerson, type Person } from "../config/config.ts";
 import { getAction } from "../inbox/actions.ts";
 import { attachmentsOf } from "../inbox/attachments.ts";

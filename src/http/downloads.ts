@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { maySee } from "../commands/operations.ts";
+import { maySee } from "../commands/permissions.ts";
 import type { Person } from "../config/config.ts";
 import { getAttachment } from "../inbox/attachments.ts";
 import { getRunView } from "../inbox/views.ts";

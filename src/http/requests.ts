@@ -1,8 +1,7 @@
 // The shapes of what the API is sent.
-
 import type { Context } from "hono";
 import { z } from "zod";
-import { STATS_DAYS } from "../commands/operations.ts";
+import { STATS_DAYS } from "../commands/stats.ts";
 import { explainIssues, section } from "../config/fields.ts";
 import type { Decision } from "../inbox/decisions.ts";
 import { LARGEST_FILE_BYTES, MIB, readAtMost, sizeText } from "../lib/files.ts";

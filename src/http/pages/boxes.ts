@@ -1,5 +1,4 @@
 // The pages behind the tabs.
-
 import { randomUUID } from "node:crypto";
 import { html } from "hono/html";
 import type { Html } from "../../../adapters/local/index.ts";
@@ -13,7 +12,7 @@ import { clockText } from "../../cards/settings.ts";
 import { PICKER_FIELDS } from "../../cards/skills.ts";
 import { trustCard } from "../../cards/trust.ts";
 import { gist } from "../../cards/wording.ts";
-import { skillsOf } from "../../commands/operations.ts";
+import { skillsOf } from "../../commands/permissions.ts";
 import { currentSchedules } from "../../commands/schedules.ts";
 import { currentSettings } from "../../commands/settings.ts";
 import { trustLines } from "../../commands/trust.ts";

@@ -3,7 +3,7 @@ import type { Html } from "../../../adapters/local/index.ts";
 import { LARGEST_ROOM } from "../../cards/room.ts";
 import { hasteWarnings } from "../../cards/stats.ts";
 import { statusCard } from "../../cards/status.ts";
-import { statsFor } from "../../commands/operations.ts";
+import { statsFor } from "../../commands/stats.ts";
 import { statusFor } from "../../commands/status.ts";
 import type { Figures, Stats } from "../../inbox/stats.ts";
 import { formatDuration } from "../../lib/duration.ts";

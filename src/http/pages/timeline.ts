@@ -1,5 +1,4 @@
 // One run, whole: what waits, its letter, and everything that happened in order.
-
 import { html } from "hono/html";
 import { blockToHtml, type Html } from "../../../adapters/local/index.ts";
 import { actionCard } from "../../cards/action.ts";
@@ -9,7 +8,7 @@ import { maskArgs } from "../../cards/mask.ts";
 import { LARGEST_ROOM } from "../../cards/room.ts";
 import { allValues } from "../../cards/values.ts";
 import { startedBy } from "../../cards/wording.ts";
-import { maySee } from "../../commands/operations.ts";
+import { maySee } from "../../commands/permissions.ts";
 import { replyButton } from "../../commands/showing.ts";
 import { historyOf, type Turn } from "../../inbox/ledger.ts";
 import { runsOfThread } from "../../inbox/runs.ts";

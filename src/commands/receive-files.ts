@@ -8,23 +8,23 @@ import { DAY, MINUTE, withDeadline } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import { LARGEST_FILE_BYTES, MIB, readAtMost, safeName, sizeText } from "../lib/files.ts";
 import { Refusal } from "../words/refusal.ts";
-import type { Visit } from "./visit.ts";
+import type { CommandContext } from "./context.ts";
 
 const MOST_IN_A_MESSAGE = 5;
 const MOST_BYTES_A_DAY = 200 * MIB;
 
 /** Returns their paths. Throws Refusal unless all can be had: a run must not start on half of what it was given. */
-export async function receive(visit: Visit, files: SentFile[], requestKey: string): Promise<string[]> {
-  const { deps, person, words } = visit;
+export async function receive(ctx: CommandContext, files: SentFile[], requestKey: string): Promise<string[]> {
+  const { deps, person, words } = ctx;
   if (files.length === 0) return [];
   if (files.length > MOST_IN_A_MESSAGE) throw new Refusal("too_many", words.files.tooMany(MOST_IN_A_MESSAGE));
   const oversized = files.find(({ size = 0 }) => size > LARGEST_FILE_BYTES);
-  if (oversized) throw tooLarge(visit, oversized);
+  if (oversized) throw tooLarge(ctx, oversized);
   if ((await bytesReceivedSince(deps.store.db, person.id, deps.clock.now() - DAY)) >= MOST_BYTES_A_DAY)
     throw new Refusal("too_many", words.files.tooMuchToday(sizeText(MOST_BYTES_A_DAY)));
 
   const fetched = await Promise.all(
-    files.map(async (file) => ({ ...file, content: await download(visit, file) })),
+    files.map(async (file) => ({ ...file, content: await download(ctx, file) })),
   );
   const paths: string[] = [];
   for (const { name, content } of fetched) {
@@ -32,7 +32,7 @@ export async function receive(visit: Visit, files: SentFile[], requestKey: strin
     const identity = [person.id, requestKey, createHash("sha256").update(content).digest("hex")].join();
     const path = receivedPath(identity, withExtension(safeName(name), content));
     await save(join(deps.home.workspace, path), content).catch((error) => {
-      throw notReceived(visit, name, error);
+      throw notReceived(ctx, name, error);
     });
     await deps.store.write((tx) =>
       tx.db
@@ -46,15 +46,15 @@ export async function receive(visit: Visit, files: SentFile[], requestKey: strin
   return paths;
 }
 
-async function download(visit: Visit, file: SentFile): Promise<Buffer> {
-  const tooSlow = new Error(visit.words.files.tooSlow);
-  const content = await withDeadline(visit.deps.clock, MINUTE, tooSlow, (signal) =>
+async function download(ctx: CommandContext, file: SentFile): Promise<Buffer> {
+  const tooSlow = new Error(ctx.words.files.tooSlow);
+  const content = await withDeadline(ctx.deps.clock, MINUTE, tooSlow, (signal) =>
     file
       .open(signal)
       .then((chunks) => readAtMost(chunks, LARGEST_FILE_BYTES))
-      .catch((error) => Promise.reject(notReceived(visit, file.name, signal.reason ?? error))),
+      .catch((error) => Promise.reject(notReceived(ctx, file.name, signal.reason ?? error))),
   );
-  if (!content) throw tooLarge(visit, file);
+  if (!content) throw tooLarge(ctx, file);
   return content;
 }
 
@@ -63,11 +63,11 @@ async function save(path: string, content: Buffer): Promise<void> {
   await writeFile(path, content, { mode: 0o600, flush: true });
 }
 
-function tooLarge({ words }: Visit, { name }: SentFile): Refusal {
+function tooLarge({ words }: CommandContext, { name }: SentFile): Refusal {
   return new Refusal("too_large", words.files.tooLarge(safeName(name), sizeText(LARGEST_FILE_BYTES)));
 }
 
-function notReceived({ words }: Visit, name: string, error: unknown): Refusal {
+function notReceived({ words }: CommandContext, name: string, error: unknown): Refusal {
   const fault = error instanceof DeliveryError ? error.fault : undefined;
   const said = fault === "setup" ? words.files.notAllowed(messageOf(error)) : messageOf(error);
   const cause = fault === "gone" ? words.files.notHeld : said;

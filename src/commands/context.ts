@@ -1,0 +1,48 @@
+// What every command is given, and its two plainest replies.
+import type { Adapters, Platform } from "../attention/platforms.ts";
+import type { Adapter, Reply } from "../cards/adapter.ts";
+import type { CurrentConfig, Person } from "../config/config.ts";
+import type { Home } from "../config/home.ts";
+import type { Problem } from "../config/problems.ts";
+import type { Actor } from "../inbox/decisions.ts";
+import type { Clock } from "../lib/clock.ts";
+import type { JsonObject } from "../lib/json.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import type { Catalogue } from "../policy/catalogue.ts";
+import type { Store } from "../store/store.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
+import type { Words } from "../words/phrase.ts";
+
+export interface CommandDeps {
+  home: Home;
+  store: Store;
+  catalogue: Catalogue;
+  config: CurrentConfig;
+  secrets: Secrets;
+  adapters: Adapters;
+  toolbox: Toolbox;
+  clock: Clock;
+  /** Puts in force what the files and the store now say. */
+  reload(): Promise<Problem[]>;
+  /** Writes them into intray.yaml, and resolves once that is in force. */
+  addPerson(
+    id: string,
+    entry: Partial<Pick<Person, "slack" | "feishu" | "locale" | "timezone">>,
+  ): Promise<void>;
+  /** Replaces all that they have set for themselves. */
+  setPreferences(id: string, preferences: JsonObject): Promise<void>;
+}
+
+/** A known person, acting through one adapter. */
+export interface CommandContext {
+  deps: CommandDeps;
+  person: Person;
+  actor: Actor;
+  platform: Platform;
+  adapter: Adapter;
+  words: Words;
+}
+
+export const done = (text: string): Reply => ({ kind: "done", text });
+
+export const notice = (text: string): Reply => ({ kind: "notice", text });
