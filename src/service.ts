@@ -1,5 +1,4 @@
 // The one place that wires everything, starts it in order and stops it in reverse.
-
 import { setMaxListeners } from "node:events";
 import type { DestinationStream } from "pino";
 import { createLocalAdapter } from "../adapters/local/index.ts";
@@ -22,10 +21,9 @@ import type { HttpDeps } from "./http/deps.ts";
 import { heartbeat } from "./http/heartbeat.ts";
 import { exposureFault, listen } from "./http/listen.ts";
 import { signInPath } from "./http/sign-in.ts";
-import { noteJump } from "./inbox/clock-jumps.ts";
-import { outageNotices } from "./inbox/outage-notices.ts";
 import { refuseBackup } from "./inbox/restoring.ts";
 import { prune } from "./inbox/retention.ts";
+import { noteClockJump, outageNotices } from "./inbox/service-notices.ts";
 import { type Clock, SECOND, waitAtMost } from "./lib/clock.ts";
 import { createLog } from "./lib/log.ts";
 import { Loop, type Pass } from "./lib/loop.ts";
@@ -221,7 +219,7 @@ async function assemble(
   });
 
   await company.start(wakeAll);
-  onStop(clock.onJump((byMs) => void noteJump(deps, byMs).then(wakeAll)));
+  onStop(clock.onJump((byMs) => void noteClockJump(deps, byMs).then(wakeAll)));
   await http.warm;
   for (const loop of loops) loop.start();
   return {

@@ -1,10 +1,8 @@
 // Whatever the passing of time brings about. Each part does what is due, and says when it next has something to do.
-
 import { sql } from "kysely";
 import type { Config } from "../config/config.ts";
 import { closeAction, getAction, waitingActionsOf } from "../inbox/actions.ts";
-import { audit } from "../inbox/audit.ts";
-import { aboutAction } from "../inbox/decisions.ts";
+import { aboutAction, audit } from "../inbox/audit.ts";
 import { cancelRun } from "../inbox/endings.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { runsAtCaps, unpark } from "../inbox/parking.ts";

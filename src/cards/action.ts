@@ -1,7 +1,5 @@
 // One Action: as a card of its own, as a row among others, and in full.
-
-import { isDailyCap } from "../inbox/actions.ts";
-import { openDecisions } from "../inbox/decisions.ts";
+import { isDailyCap, openDecisions } from "../inbox/actions.ts";
 import type { ActionView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { type DecisionType, fromJson, sayStored } from "../store/tables.ts";

@@ -1,6 +1,5 @@
 // What a person typed was no command, so they are asked what it is for. Nothing happens until they say.
-
-import { openDecisions } from "../inbox/decisions.ts";
+import { openDecisions } from "../inbox/actions.ts";
 import type { Draft } from "../inbox/drafts.ts";
 import type { ActionView, LetterLine } from "../inbox/views.ts";
 import { fromJson } from "../store/tables.ts";

@@ -4,7 +4,7 @@ import type { Adapter, Reply } from "../cards/adapter.ts";
 import type { CurrentConfig, Person } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import type { Problem } from "../config/problems.ts";
-import type { Actor } from "../inbox/decisions.ts";
+import type { Actor } from "../inbox/audit.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";

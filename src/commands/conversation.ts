@@ -4,7 +4,7 @@ import { maskArgs } from "../cards/mask.ts";
 import { type Offer, offerCard } from "../cards/offers.ts";
 import { fitCard } from "../cards/room.ts";
 import { skillPicker } from "../cards/skills.ts";
-import { requireDecider } from "../inbox/decisions.ts";
+import { requireDecider } from "../inbox/decision-checks.ts";
 import { type Draft, keepDraft } from "../inbox/drafts.ts";
 import { letterOfRun, markRead } from "../inbox/letters.ts";
 import { recipientsOfAction } from "../inbox/recipients.ts";

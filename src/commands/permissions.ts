@@ -1,8 +1,6 @@
 // Which skills a person may start, and which runs they may see or steer.
-
 import { actingPerson, isSetInChat, mayStart, type Person } from "../config/config.ts";
-import { audit } from "../inbox/audit.ts";
-import type { Actor } from "../inbox/decisions.ts";
+import { type Actor, audit } from "../inbox/audit.ts";
 import { wasAsked } from "../inbox/recipients.ts";
 import { getRun, runIdBehind } from "../inbox/runs.ts";
 import type { RunView } from "../inbox/views.ts";

@@ -1,9 +1,7 @@
 // Starting, retrying and cancelling runs, by any way in. Each throws Refusal when it will not be done.
-
 import type { Person } from "../config/config.ts";
 import { passEventsOn } from "../inbox/arrivals.ts";
-import { aboutRun, audit } from "../inbox/audit.ts";
-import type { Actor } from "../inbox/decisions.ts";
+import { type Actor, aboutRun, audit } from "../inbox/audit.ts";
 import { cancelRun } from "../inbox/endings.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { retryRun } from "../inbox/parking.ts";

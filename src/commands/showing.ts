@@ -1,5 +1,4 @@
 // Shows a person what they asked to see: an Action or a letter in full, trust, the pending list or the digest.
-
 import { actionButtons, fullActionCard } from "../cards/action.ts";
 import type { Reply, Surface } from "../cards/adapter.ts";
 import type { Block, Button, Card } from "../cards/card.ts";
@@ -10,8 +9,9 @@ import { maskArgs } from "../cards/mask.ts";
 import { pageOf } from "../cards/pages.ts";
 import { trustCard } from "../cards/trust.ts";
 import { allValues } from "../cards/values.ts";
+import { requireOpen } from "../inbox/actions.ts";
 import { attachmentsOf, getAttachment, sendAttachments } from "../inbox/attachments.ts";
-import { requireDecider, requireOpen } from "../inbox/decisions.ts";
+import { requireDecider } from "../inbox/decision-checks.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
 import { Refusal } from "../words/refusal.ts";

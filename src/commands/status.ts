@@ -1,8 +1,7 @@
 // Whether the service is working, and resuming it after a restore.
-
 import type { Status } from "../cards/status.ts";
 import { isSchedule, type Person } from "../config/config.ts";
-import type { Actor } from "../inbox/decisions.ts";
+import type { Actor } from "../inbox/audit.ts";
 import { runsAtCaps } from "../inbox/parking.ts";
 import { absentPeople } from "../inbox/people.ts";
 import { endHold } from "../inbox/restoring.ts";

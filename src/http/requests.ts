@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import { z } from "zod";
 import { STATS_DAYS } from "../commands/stats.ts";
 import { explainIssues, section } from "../config/fields.ts";
-import type { Decision } from "../inbox/decisions.ts";
+import type { Decision } from "../inbox/actions.ts";
 import { LARGEST_FILE_BYTES, MIB, readAtMost, sizeText } from "../lib/files.ts";
 import { DEEPEST_JSON, isTooDeep, tryParseJson } from "../lib/json.ts";
 import { Refusal } from "../words/refusal.ts";

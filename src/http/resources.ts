@@ -1,11 +1,10 @@
 // From what is stored to what the API answers.
-
 import { reasonOf } from "../cards/action.ts";
 import type { Status } from "../cards/status.ts";
 import { gist } from "../cards/wording.ts";
+import { openDecisions } from "../inbox/actions.ts";
 import type { Attachment } from "../inbox/attachments.ts";
 import type { RunLine } from "../inbox/boxes.ts";
-import { openDecisions } from "../inbox/decisions.ts";
 import { argsOf } from "../inbox/ledger.ts";
 import type { ActionView, LetterLine, RunView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";

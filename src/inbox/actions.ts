@@ -1,3 +1,4 @@
+// Raising, closing and withdrawing Actions.
 import type { JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
@@ -203,4 +204,20 @@ export function waitingActionsOf(db: Db, runId: string): Promise<ActionRow[]> {
     .where("status", "=", "waiting")
     .orderBy("seq")
     .execute();
+}
+
+export type Decision =
+  { type: "edit"; args: JsonObject } | { type: Exclude<DecisionType, "edit">; message?: string };
+
+export function requireOpen(action: ActionRow): void {
+  if (action.decision)
+    throw new Refusal("closed", phrase("alreadyDecided", action.decision, action.decidedBy ?? ""));
+  if (action.status === "expired") throw new Refusal("closed", phrase("alreadyExpired"));
+  if (action.status === "withdrawn")
+    throw new Refusal("closed", phrase("alreadyWithdrawn", action.cause ? fromJson(action.cause) : ""));
+}
+
+/** Once its run is over, an unknown outcome can still be answered, but nothing can be made again. */
+export function openDecisions(action: ActionRow, runIsOver: boolean): DecisionType[] {
+  return fromJson(action.allowed).filter((type) => !(runIsOver && type === "rerun"));
 }

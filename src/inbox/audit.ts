@@ -1,4 +1,5 @@
 // Who did what, for whom, and by whose leave. Each entry's hash covers the one before, so a change to the past shows.
+
 import type { Insertable } from "kysely";
 import { sha256 } from "../lib/hash.ts";
 import type { JsonObject } from "../lib/json.ts";
@@ -6,7 +7,14 @@ import { clip } from "../lib/text.ts";
 import { nextNumber } from "../store/numbering.ts";
 import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type AuditRow, type CallRow, fromJson, type RunRow } from "../store/tables.ts";
+import {
+  type ActionRow,
+  type AuditRow,
+  type CallRow,
+  fromJson,
+  type Origin,
+  type RunRow,
+} from "../store/tables.ts";
 
 // biome-ignore format: plain lists of words
 export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access",
@@ -111,4 +119,14 @@ export async function verifyAudit(db: Db): Promise<Verdict> {
   return entries < (counter?.value ?? 0)
     ? { intact: false, brokenAt: entries + 1 }
     : { intact: true, entries, head };
+}
+
+/** Who acts, and by which way in. */
+export interface Actor {
+  person: string;
+  via: Extract<Origin, "chat" | "page" | "api">;
+}
+
+export function aboutAction(run: RunRow, { id, tool, args }: ActionRow, actor?: Actor) {
+  return { ...aboutRun(run), actionId: id, tool, args, by: actor?.person, via: actor?.via };
 }

@@ -1,4 +1,5 @@
 // A person's three boxes, a page at a time. Action is oldest first; Unread and All are newest first.
+
 import { type RawBuilder, sql } from "kysely";
 import type { Db } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";
@@ -8,6 +9,7 @@ import {
   type LetterLine,
   letterLines,
   OPENING,
+  RUN_FACTS,
   type RunFacts,
 } from "./views.ts";
 
@@ -61,22 +63,7 @@ export async function unreadBox(db: Db, { person, limit, cursor, q }: BoxQuery):
 export async function allBox(db: Db, { person, limit, cursor, q }: BoxQuery): Promise<Page<RunLine>> {
   const query = db
     .selectFrom("runs")
-    .select([
-      "id",
-      "seq",
-      "skill",
-      "owner",
-      "origin",
-      "trigger",
-      "lateMs",
-      "sightings",
-      "shadow",
-      "urgent",
-      "status",
-      "reason",
-      "createdAt",
-      OPENING,
-    ])
+    .select(["id", "seq", ...RUN_FACTS, "urgent", "status", "reason", "createdAt", OPENING])
     .where("owner", "=", person)
     .where("seq", "<", cursor ?? Number.MAX_SAFE_INTEGER)
     .where(mentions(q, RUN_TEXTS));

@@ -2,9 +2,8 @@
 import { recordEvent } from "../store/events.ts";
 import { refreshCardsOfAction } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import { getAction } from "./actions.ts";
-import { audit } from "./audit.ts";
-import { type Actor, aboutAction, requireOpen } from "./decisions.ts";
+import { getAction, requireOpen } from "./actions.ts";
+import { type Actor, aboutAction, audit } from "./audit.ts";
 import { readdress } from "./recipients.ts";
 import { getRun } from "./runs.ts";
 

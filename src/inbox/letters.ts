@@ -1,3 +1,4 @@
+// Writing a letter, and marking it read or useful.
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";

@@ -1,3 +1,4 @@
+// Lines that wait for a digest: whatever is worth saying, and is neither an Action nor a letter.
 import { replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { NoticeRow } from "../store/tables.ts";

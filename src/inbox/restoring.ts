@@ -4,8 +4,7 @@ import type { Db, Store, Tx } from "../store/store.ts";
 import { toJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { audit } from "./audit.ts";
-import type { Actor } from "./decisions.ts";
+import { type Actor, audit } from "./audit.ts";
 import { knownPeople } from "./people.ts";
 import { readdressAll, tellAfresh } from "./recipients.ts";
 

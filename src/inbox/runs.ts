@@ -1,3 +1,4 @@
+// Starting and finding runs, and who is present at their threads.
 import { MINUTE } from "../lib/clock.ts";
 import { sha256 } from "../lib/hash.ts";
 import { DEEPEST_JSON, isTooDeep, type JsonObject } from "../lib/json.ts";

@@ -8,10 +8,10 @@ import { callsOf } from "./ledger.ts";
 import { letterOfRun } from "./letters.ts";
 import { getRun } from "./runs.ts";
 
-export type RunFacts = Pick<
-  RunRow,
-  "skill" | "owner" | "origin" | "trigger" | "lateMs" | "sightings" | "shadow" | "urgent"
->;
+/** A letter has an `urgent` of its own, so that is selected apart. */
+export const RUN_FACTS = ["skill", "owner", "origin", "trigger", "lateMs", "sightings", "shadow"] as const;
+
+export type RunFacts = Pick<RunRow, (typeof RUN_FACTS)[number] | "urgent">;
 
 export interface ActionView extends ActionRow, RunFacts {
   threadId: string;
@@ -37,19 +37,7 @@ export function actionViews(db: Db) {
         .onRef("calls.position", "=", "actions.position"),
     )
     .selectAll("actions")
-    .select([
-      "skill",
-      "owner",
-      "origin",
-      "trigger",
-      "lateMs",
-      "sightings",
-      "shadow",
-      "urgent",
-      "threadId",
-      "runs.endedAt as runEndedAt",
-      "editedArgs",
-    ])
+    .select([...RUN_FACTS, "urgent", "threadId", "runs.endedAt as runEndedAt", "editedArgs"])
     .select(["calls.state as callState", "runs.reason as runReason"])
     .select(({ exists, selectFrom }) =>
       exists(
@@ -100,19 +88,7 @@ export function letterLines(db: Db) {
     .selectFrom("letters")
     .innerJoin("runs", "runs.id", "letters.runId")
     .selectAll("letters")
-    .select([
-      "skill",
-      "owner",
-      "origin",
-      "trigger",
-      "lateMs",
-      "sightings",
-      "shadow",
-      "status",
-      "reason",
-      "threadId",
-      OPENING,
-    ]);
+    .select([...RUN_FACTS, "status", "reason", "threadId", OPENING]);
 }
 
 export interface RunView {

@@ -1,3 +1,4 @@
+// The last result that each watch handled, against which the next is compared.
 import { sha256 } from "../lib/hash.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables.ts";

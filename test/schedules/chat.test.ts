@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fingerprintOf } from "../../src/commands/trust.ts";
+import { fingerprintOf } from "../../src/cards/intent.ts";
 import { onBothPlatforms } from "../chat/platforms.ts";
 import { startIntray } from "../support/intray.ts";
 import { signIn } from "../support/page.ts";
