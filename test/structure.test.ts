@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
 // biome-ignore format: from the top down
-const LAYERS = ["main.ts", "cli", "service.ts", "settings.ts", "http", "commands", "triggers", "agent", "attention", "cards",
+const LAYERS = ["main.ts", "cli", "service", "http", "commands", "triggers", "agent", "attention", "cards",
   "inbox", "policy", "skills", "tools", "config", "store", "words", "lib"];
 
 const ADAPTER_PACKAGES = {
@@ -57,9 +57,11 @@ test("chat adapters and model clients load lazily, and only the page knows the l
   expect(heavy.filter(({ isLazy }) => !isLazy)).toEqual([]);
   expect(
     new Set(
-      inSource.filter(({ target }) => target.startsWith("adapters/local")).map(({ file }) => part(file)),
+      inSource
+        .filter(({ target }) => target.startsWith("adapters/local"))
+        .map(({ file }) => (part(file) === "http" ? "http" : file)),
     ),
-  ).toEqual(new Set(["service.ts", "http"]));
+  ).toEqual(new Set(["src/service/index.ts", "http"]));
 });
 
 test("policy and the planner are pure: they reach no database, file, process or clock", () => {

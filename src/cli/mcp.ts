@@ -77,7 +77,7 @@ export async function change(home: Home, work: (tx: Tx) => Promise<void>): Promi
   const store = await openStore(home);
   await store
     .write(work)
-    .then(() => store.tellOthers("settings"))
+    .then(() => store.notifyReplicas("config"))
     .finally(() => store.close());
   if (liveHolder(home)?.url) await new Client(home).post("/reload");
 }

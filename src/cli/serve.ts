@@ -1,7 +1,7 @@
 import type { Home } from "../config/home.ts";
 import { listenAddress } from "../config/schema.ts";
 import { systemClock } from "../lib/clock.ts";
-import { startService } from "../service.ts";
+import { startService } from "../service/index.ts";
 import { Refusal } from "../words/refusal.ts";
 import { columns, indent, print } from "./output.ts";
 

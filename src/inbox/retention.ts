@@ -3,7 +3,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { sql } from "kysely";
 import type { CurrentConfig } from "../config/config.ts";
 import { type Clock, DAY } from "../lib/clock.ts";
-import type { Company } from "../store/company.ts";
+import type { Coordination } from "../store/coordination.ts";
 import type { Db, Store, Tx } from "../store/store.ts";
 import type { Ending } from "../store/tables.ts";
 import { RECALL } from "../tools/memory/recall.ts";
@@ -24,7 +24,7 @@ interface Deps {
 
 export async function prune(
   { store, config, clock }: Deps,
-  checkpoints: Company["checkpoints"],
+  checkpoints: Coordination["checkpoints"],
 ): Promise<number> {
   const today = clock.now();
   if (!(await store.write(isClockSteady))) return today + DAY;

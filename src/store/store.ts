@@ -87,7 +87,7 @@ export class Store {
     try {
       // They would only wait for each other in the database, each holding a connection that a read could use.
       const result = await inTurn(this, transact);
-      for (const topic of topics) this.hear(topic);
+      for (const topic of topics) this.emit(topic);
       return result;
     } catch (error) {
       throw this.explained(error);
@@ -106,11 +106,11 @@ export class Store {
     return inTurn(name, () => this.engine.exclusively?.(name, work) ?? work());
   }
 
-  async tellOthers(topic: Topic): Promise<void> {
+  async notifyReplicas(topic: Topic): Promise<void> {
     await this.engine.announce?.(this.db, [topic]);
   }
 
-  hear(topic: Topic): void {
+  emit(topic: Topic): void {
     this.#commits.emit(topic);
   }
 

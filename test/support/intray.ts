@@ -2,7 +2,7 @@
 import Database from "better-sqlite3";
 import { expect, onTestFinished } from "vitest";
 import { parseDuration } from "../../src/lib/duration.ts";
-import { startService } from "../../src/service.ts";
+import { startService } from "../../src/service/index.ts";
 import { apiClient } from "./api.ts";
 import { fakeClock } from "./clock.ts";
 import { query } from "./postgres.ts";

@@ -68,7 +68,7 @@ export class Replica {
       this.#onLeadChange();
     }
     // A dead replica announces nothing, so its runs have to be looked for.
-    this.store.hear("queue");
+    this.store.emit("queue");
     return systemClock.now() + TICK_MS;
   }
 
@@ -93,7 +93,7 @@ export class Replica {
     const client = this.engine.newClient();
     client.on("notification", ({ payload = "" }) => {
       const [from, ...topics] = payload.split(" ");
-      if (from !== this.engine.id) for (const topic of topics) this.store.hear(topic as Topic);
+      if (from !== this.engine.id) for (const topic of topics) this.store.emit(topic as Topic);
     });
     client.on("end", () => {
       if (this.#listener === client) this.#listener = undefined;
@@ -102,7 +102,7 @@ export class Replica {
     await client.query(`listen ${CHANNEL}`);
     this.#listener = client;
     // For whatever was missed while it was away.
-    if (this.#hasListened) for (const topic of TOPICS) this.store.hear(topic);
+    if (this.#hasListened) for (const topic of TOPICS) this.store.emit(topic);
     this.#hasListened = true;
   }
 }

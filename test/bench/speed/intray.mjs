@@ -8,7 +8,7 @@ import { CLIENTS } from "../../../dist/src/agent/model/clients.js";
 import { runCli } from "../../../dist/src/cli/program.js";
 import { locateHome } from "../../../dist/src/config/home.js";
 import { systemClock } from "../../../dist/src/lib/clock.js";
-import { startService } from "../../../dist/src/service.js";
+import { startService } from "../../../dist/src/service/index.js";
 import { ScriptedModel, shopIn } from "./scripted.mjs";
 
 const TOKEN = "a-token-for-benchmarks";

@@ -2,34 +2,34 @@
 
 import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { route } from "./attention/routing.ts";
-import { type Config, held, secretsIn, withPreferences, withSchedules } from "./config/config.ts";
-import { setPerson } from "./config/edit.ts";
-import type { Home } from "./config/home.ts";
-import { loadConfig } from "./config/load.ts";
-import { errorIn, formatProblem, isError, type Problem, problemsOf, warningIn } from "./config/problems.ts";
-import { readTextFile } from "./config/text-file.ts";
-import type { Env } from "./config/variables.ts";
-import { addNotice, withdrawNotices } from "./inbox/notices.ts";
-import { runsAtCaps, unpark } from "./inbox/parking.ts";
-import { enrolPeople, storedPreferences, storePreferences } from "./inbox/people.ts";
-import { readdressAll } from "./inbox/recipients.ts";
-import { isHeld } from "./inbox/restoring.ts";
-import { storedScheduleChanges } from "./inbox/schedules.ts";
-import type { Clock } from "./lib/clock.ts";
-import type { JsonObject } from "./lib/json.ts";
-import type { Log } from "./lib/log.ts";
-import { Loop } from "./lib/loop.ts";
-import type { Secrets } from "./lib/secrets.ts";
-import { inTurn } from "./lib/turns.ts";
-import { retryMessagesNow } from "./store/outbox.ts";
-import type { Db, Store } from "./store/store.ts";
-import { filesServer, readMcpFile, type ServerEntry } from "./tools/mcp-file.ts";
-import { withApprovals } from "./tools/server-approvals.ts";
-import type { Toolbox } from "./tools/toolbox.ts";
-import { phrase } from "./words/phrase.ts";
+import { route } from "../attention/routing.ts";
+import { type Config, held, secretsIn, withPreferences, withSchedules } from "../config/config.ts";
+import { setPerson } from "../config/edit.ts";
+import type { Home } from "../config/home.ts";
+import { loadConfig } from "../config/load.ts";
+import { errorIn, formatProblem, isError, type Problem, problemsOf, warningIn } from "../config/problems.ts";
+import { readTextFile } from "../config/text-file.ts";
+import type { Env } from "../config/variables.ts";
+import { addNotice, withdrawNotices } from "../inbox/notices.ts";
+import { runsAtCaps, unpark } from "../inbox/parking.ts";
+import { enrolPeople, storedPreferences, storePreferences } from "../inbox/people.ts";
+import { readdressAll } from "../inbox/recipients.ts";
+import { isHeld } from "../inbox/restoring.ts";
+import { storedScheduleChanges } from "../inbox/schedules.ts";
+import type { Clock } from "../lib/clock.ts";
+import type { JsonObject } from "../lib/json.ts";
+import type { Log } from "../lib/log.ts";
+import { Loop } from "../lib/loop.ts";
+import type { Secrets } from "../lib/secrets.ts";
+import { inTurn } from "../lib/turns.ts";
+import { retryMessagesNow } from "../store/outbox.ts";
+import type { Db, Store } from "../store/store.ts";
+import { filesServer, readMcpFile, type ServerEntry } from "../tools/mcp-file.ts";
+import { withApprovals } from "../tools/server-approvals.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
+import { phrase } from "../words/phrase.ts";
 
-interface SettingsDeps {
+interface LiveConfigDeps {
   home: Home;
   env: Env;
   store: Store;
@@ -41,7 +41,7 @@ interface SettingsDeps {
   onChange(): void;
 }
 
-export class Settings {
+export class LiveConfig {
   /** As written, without what people have set in chat. */
   #file: Config;
   #servers: ServerEntry[] = [];
@@ -52,7 +52,7 @@ export class Settings {
 
   constructor(
     public config: Config,
-    private readonly deps: SettingsDeps,
+    private readonly deps: LiveConfigDeps,
   ) {
     this.#file = config;
   }
@@ -72,7 +72,7 @@ export class Settings {
   /** After a change in the store, or in a file that replicas share. */
   async reloadEverywhere(): Promise<Problem[]> {
     const problems = await this.reload();
-    await this.deps.store.tellOthers("settings");
+    await this.deps.store.notifyReplicas("config");
     return problems;
   }
 
@@ -88,14 +88,14 @@ export class Settings {
       await readdressAll(tx);
       this.config = await withWhatPeopleSet(tx.db, this.#file);
     });
-    await this.deps.store.tellOthers("settings");
+    await this.deps.store.notifyReplicas("config");
   }
 
   /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */
   watch(): void {
     const pass = (): Promise<undefined> => inTurn(this, () => this.#reload()).then(() => undefined);
     this.#reloading = new Loop("reload of the configuration", pass, this.deps);
-    this.#stopListening = this.deps.store.on("settings", this.#onSave);
+    this.#stopListening = this.deps.store.on("config", this.#onSave);
     const { config, mcp } = this.deps.home;
     for (const file of [config, mcp]) watchFile(file, { interval: 1000, persistent: false }, this.#onSave);
   }

@@ -1,4 +1,4 @@
-// What a service needs of its database besides the store, alone on SQLite or as a replica on PostgreSQL.
+// What depends on how many processes share the database: one on SQLite, or replicas with a leader on PostgreSQL.
 import type { BaseCheckpointSaver } from "@langchain/langgraph/web";
 import type { Log } from "../lib/log.ts";
 import type { Pass } from "../lib/loop.ts";
@@ -8,7 +8,7 @@ import { type Dispatcher, reclaimLeases } from "./queue.ts";
 import { shrink } from "./sqlite.ts";
 import type { Store, Writer } from "./store.ts";
 
-export interface Company {
+export interface Coordination {
   checkpoints: {
     saver: BaseCheckpointSaver;
     /** The runs that have any. */
@@ -19,27 +19,28 @@ export interface Company {
   /** Whether this process has the duties that only one may have: sending messages, reading mail, keeping time. */
   isLeader(): boolean;
   /** The store for those duties. Its `write` throws once another has them. */
-  asLeader: Writer;
+  leaderStore: Writer;
   start(onLeadChange: () => void): Promise<void>;
   close(): Promise<void>;
 }
 
 class NotLeader extends Error {}
 
-export function asDutyOf(company: Company, pass: Pass): Pass {
+/** The same pass, skipped or cut short where this process does not lead. */
+export function whileLeader(coordination: Coordination, pass: Pass): Pass {
   return async () => {
-    if (!company.isLeader()) return undefined;
+    if (!coordination.isLeader()) return undefined;
     return pass().catch((error) => (error instanceof NotLeader ? undefined : Promise.reject(error)));
   };
 }
 
-export function joinCompany(store: Store, checkpointsFile: string, log: Log): Promise<Company> {
+export function openCoordination(store: Store, checkpointsFile: string, log: Log): Promise<Coordination> {
   return "newPool" in store.engine
     ? asReplica(store, store.engine as PostgresEngine, log)
-    : alone(store, checkpointsFile, log);
+    : asOnlyProcess(store, checkpointsFile, log);
 }
 
-async function alone(store: Store, checkpointsFile: string, log: Log): Promise<Company> {
+async function asOnlyProcess(store: Store, checkpointsFile: string, log: Log): Promise<Coordination> {
   // The home's lock shows that whoever held a lease is dead.
   await store.write((tx) => reclaimLeases(tx, Number.MAX_SAFE_INTEGER));
   const saver = await openCheckpoints(checkpointsFile, log);
@@ -51,13 +52,13 @@ async function alone(store: Store, checkpointsFile: string, log: Log): Promise<C
       giveBackSpace: () => shrink(saver.db),
     },
     isLeader: () => true,
-    asLeader: store,
+    leaderStore: store,
     start: async () => {},
     close: async () => void saver.db.close(),
   };
 }
 
-async function asReplica(store: Store, engine: PostgresEngine, log: Log): Promise<Company> {
+async function asReplica(store: Store, engine: PostgresEngine, log: Log): Promise<Coordination> {
   const [{ PostgresSaver }, { graphileDispatcher }, { Replica }] = await Promise.all([
     import("@langchain/langgraph-checkpoint-postgres"),
     import("./postgres/dispatch.ts"),
@@ -79,7 +80,7 @@ async function asReplica(store: Store, engine: PostgresEngine, log: Log): Promis
     },
     dispatcher,
     isLeader: () => replica.isLeader,
-    asLeader: {
+    leaderStore: {
       db: store.db,
       write: (work) =>
         store.write(async (tx) => ((await replica.leads(tx)) ? work(tx) : Promise.reject(new NotLeader()))),

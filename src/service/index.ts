@@ -1,0 +1,198 @@
+// The one place that wires everything, starts it in order and stops it in reverse.
+
+import { setMaxListeners } from "node:events";
+import type { DestinationStream } from "pino";
+import { createLocalAdapter } from "../../adapters/local/index.ts";
+import { type Platform, routeTo } from "../attention/platforms.ts";
+import type { Adapter } from "../cards/adapter.ts";
+import { createHost } from "../commands/host.ts";
+import type { Config } from "../config/config.ts";
+import { loadEnvironment } from "../config/environment.ts";
+import { apiToken, createHome, databaseOf, type Home } from "../config/home.ts";
+import { loadConfig } from "../config/load.ts";
+import type { Problem } from "../config/problems.ts";
+import type { Env } from "../config/variables.ts";
+import { createApp } from "../http/app.ts";
+import type { HttpDeps } from "../http/deps.ts";
+import { heartbeat } from "../http/heartbeat.ts";
+import { exposureFault, listen } from "../http/listen.ts";
+import { signInPath } from "../http/sign-in.ts";
+import { refuseBackup } from "../inbox/restoring.ts";
+import { noteClockJump, outageNotices } from "../inbox/service-notices.ts";
+import { type Clock, SECOND, waitAtMost } from "../lib/clock.ts";
+import { createLog } from "../lib/log.ts";
+import { Secrets } from "../lib/secrets.ts";
+import { UnderWay } from "../lib/under-way.ts";
+import { Catalogue } from "../policy/catalogue.ts";
+import { shelfOf } from "../skills/shelf.ts";
+import { openCoordination } from "../store/coordination.ts";
+import { lockHome } from "../store/home-lock.ts";
+import { Store } from "../store/store.ts";
+import { Toolbox } from "../tools/toolbox.ts";
+import { Refusal } from "../words/refusal.ts";
+import { loadChatAdapters } from "./chat-adapters.ts";
+import { LiveConfig } from "./live-config.ts";
+import { Loops } from "./loops.ts";
+
+/** One slow server must not keep everything else waiting. */
+const WARM_UP_MS = 5 * SECOND;
+const INTERACTIONS_MS = 2 * SECOND;
+
+export interface ServiceOptions {
+  home: Home;
+  env: Env;
+  clock: Clock;
+  logTo: DestinationStream;
+  /** In place of the configuration's. */
+  listen?: Config["listen"] | undefined;
+}
+
+export interface Service {
+  url: string;
+  /** For the first admin, and for everyone whose cards go to the local page. */
+  signInLinks(): { person: string; link: string }[];
+  /** Resolves when the first attempt to reach each server and platform has settled. */
+  ready: Promise<void>;
+  reload(): Promise<Problem[]>;
+  /** Whether there is nothing to do until the clock moves or someone acts. */
+  isIdle(): boolean;
+  /** Lets calls under way finish, and leaves all else stored for the next start. */
+  stop(): Promise<void>;
+}
+
+/** Throws Refusal, having released all that it took, if the home or its configuration cannot be used. */
+export async function startService(options: ServiceOptions): Promise<Service> {
+  const undo: (() => unknown)[] = [];
+  let stopped: Promise<void> | undefined;
+  const unwind = async (): Promise<void> => {
+    for (const step of undo.toReversed()) await step();
+  };
+  try {
+    const service = await assemble(options, (step) => undo.push(step));
+    return { ...service, stop: () => (stopped ??= unwind()) };
+  } catch (error) {
+    await unwind();
+    throw error;
+  }
+}
+
+async function assemble(
+  options: ServiceOptions,
+  onStop: (step: () => unknown) => void,
+): Promise<Omit<Service, "stop">> {
+  const { home, clock } = options;
+  const secrets = new Secrets();
+  const log = createLog(secrets, options.logTo);
+
+  createHome(home);
+  const lock = lockHome(home);
+  onStop(() => lock.release());
+  const env = loadEnvironment(home, options.env, secrets);
+  const firstConfig = loadConfig(home, env);
+  const address = options.listen ?? firstConfig.listen;
+  const exposure = exposureFault(address, env);
+  if (exposure) throw new Refusal("invalid", exposure);
+  const token = apiToken(home, env);
+  secrets.add(token);
+
+  const store = await Store.open(databaseOf(home, env), clock, secrets, { verifies: true });
+  onStop(() => store.close());
+  await refuseBackup(store);
+  const coordination = await openCoordination(store, home.checkpoints, log);
+  onStop(() => coordination.close());
+
+  const toolbox = new Toolbox({
+    clock,
+    log,
+    secrets,
+    store,
+    onOutage: outageNotices(store, log, () => config()),
+  });
+  onStop(() => toolbox.stop());
+  const adapters = { ...(await loadChatAdapters(env, firstConfig)), local: createLocalAdapter() };
+  const wakeAll = (): void => loops.wake();
+  const live = new LiveConfig(firstConfig, {
+    home,
+    env,
+    store,
+    toolbox,
+    secrets,
+    clock,
+    log,
+    onChange: wakeAll,
+  });
+  const config = (): Config => live.config;
+  const catalogue = new Catalogue(shelfOf(home), toolbox, config);
+  const deps = {
+    home,
+    reload: () => live.reloadEverywhere(),
+    store,
+    toolbox,
+    adapters,
+    catalogue,
+    config,
+    addPerson: live.addPerson.bind(live),
+    setPreferences: live.setPreferences.bind(live),
+    clock,
+    log,
+    secrets,
+  };
+  const loops = new Loops(deps, coordination);
+
+  await live.reload();
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  let isReady = false;
+  const http: HttpDeps = {
+    ...deps,
+    token,
+    warm: waitAtMost(clock, WARM_UP_MS, toolbox.settled()),
+    stopping: stopping.signal,
+    isReady: () => isReady && !stopping.signal.aborted,
+  };
+  loops.addForLeader("heartbeat", heartbeat(http));
+  const listener = await listen(createApp(http), address);
+  onStop(() => listener.close());
+  lock.announce(listener.url);
+
+  const platforms = Object.entries(adapters) as [Platform, Adapter][];
+  const interactions = new UnderWay();
+  const connected = platforms.map(([platform, adapter]) => {
+    const host = createHost(deps, platform, adapter);
+    return adapter.start({
+      ...host,
+      handle: (...interaction) => interactions.track(host.handle(...interaction)),
+    });
+  });
+  onStop(async () => {
+    await Promise.all(platforms.map(([, adapter]) => adapter.stop()));
+    // These have been acknowledged, so the platform will not deliver them again.
+    await waitAtMost(clock, INTERACTIONS_MS, interactions.settled());
+  });
+  live.watch();
+  onStop(async () => {
+    stopping.abort();
+    await Promise.all([live.stop(), loops.stopTriggers()]);
+    await loops.drainAndStop();
+  });
+
+  await coordination.start(wakeAll);
+  onStop(clock.onJump((byMs) => void noteClockJump(deps, byMs).then(wakeAll)));
+  await http.warm;
+  loops.start();
+  return {
+    url: listener.url,
+    ready: Promise.all([toolbox.settled(), loops.mailboxesOpened, ...connected]).then(() => {
+      isReady = true;
+    }),
+    signInLinks: () =>
+      config()
+        .people.filter(
+          (person) => person === config().admin || routeTo(person, adapters).platform === "local",
+        )
+        .map(({ id }) => ({ person: id, link: listener.url + signInPath(token, id, clock.now()) })),
+    reload: http.reload,
+    isIdle: () =>
+      loops.isIdle && interactions.isEmpty && !store.isWriting && !live.isReloading && !toolbox.isStarting,
+  };
+}

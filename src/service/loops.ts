@@ -1,0 +1,90 @@
+// The background work. Each loop sleeps until a commit wakes it, or its next time comes.
+import { Graph } from "../agent/graph.ts";
+import type { AgentDeps } from "../agent/job.ts";
+import { Worker } from "../agent/worker.ts";
+import { sweepWorktrees } from "../agent/worktree/lease.ts";
+import { Courier } from "../attention/courier.ts";
+import { planAttention } from "../attention/planning.ts";
+import type { Adapters } from "../attention/platforms.ts";
+import { prune } from "../inbox/retention.ts";
+import { SECOND, waitAtMost } from "../lib/clock.ts";
+import { Loop, type Pass } from "../lib/loop.ts";
+import { type Coordination, whileLeader } from "../store/coordination.ts";
+import { Mailroom } from "../triggers/mail/mailroom.ts";
+import { Scheduler } from "../triggers/scheduler.ts";
+
+/** Under the 30 seconds that Kubernetes allows before it kills. */
+const DRAIN_MS = 25 * SECOND;
+
+export class Loops {
+  readonly #all: (Loop | Mailroom)[] = [];
+  readonly #worker: Worker;
+  readonly #scheduling: Loop;
+  readonly #mailroom: Mailroom;
+  readonly #courier: Courier;
+
+  constructor(
+    private readonly deps: AgentDeps & { adapters: Adapters },
+    private readonly coordination: Coordination,
+  ) {
+    const { checkpoints, dispatcher, isLeader, leaderStore } = coordination;
+    const leaderDeps = { ...deps, store: leaderStore };
+    const scheduler = new Scheduler(deps);
+    this.#worker = new Worker(deps, new Graph(checkpoints.saver), () => working.wake(), dispatcher);
+    this.#mailroom = new Mailroom(leaderDeps, isLeader);
+    this.#courier = new Courier(leaderDeps);
+
+    const working = new Loop("worker", () => this.#worker.pass(), deps);
+    this.#all.push(working);
+    this.#scheduling = this.addForLeader("scheduler", () => scheduler.pass());
+    const planning = this.addForLeader("planner", () => planAttention(deps));
+    const delivering = this.addForLeader("courier", () => this.#courier.pass());
+    const sweeping = this.addForLeader("sweeper of worktrees", () => sweepWorktrees(deps));
+    this.addForLeader("pruner", () => prune(deps, checkpoints));
+    this.#all.push(this.#mailroom);
+
+    deps.store.on("queue", () => working.wake());
+    deps.store.on("attention", () => planning.wake());
+    deps.store.on("worktrees", () => sweeping.wake());
+    deps.store.on("outbox", () => delivering.wake());
+  }
+
+  /** Resolves when the first attempt to open each mailbox has settled. */
+  get mailboxesOpened(): Promise<unknown> {
+    return this.#mailroom.opened;
+  }
+
+  get isIdle(): boolean {
+    return this.#worker.isIdle && this.#all.every((loop) => !loop.busy);
+  }
+
+  /** A loop that works in only one of several replicas. Add it before `start`. */
+  addForLeader(name: string, pass: Pass): Loop {
+    const loop = new Loop(name, whileLeader(this.coordination, pass), this.deps);
+    this.#all.push(loop);
+    return loop;
+  }
+
+  start(): void {
+    for (const loop of this.#all) loop.start();
+  }
+
+  wake(): void {
+    for (const loop of this.#all) loop.wake();
+  }
+
+  async stopTriggers(): Promise<void> {
+    await Promise.all([this.#scheduling.stop(), this.#mailroom.stop()]);
+  }
+
+  /** Gives the calls under way time to finish, and stops the courier last, so that it can report them. */
+  async drainAndStop(): Promise<void> {
+    const drained = this.#worker.drain();
+    await waitAtMost(this.deps.clock, DRAIN_MS, drained);
+    // A call that is still under way is cut off here, and recorded as an unknown outcome.
+    await this.deps.toolbox.stop();
+    await drained;
+    this.#courier.stop();
+    await Promise.all(this.#all.map((loop) => loop.stop()));
+  }
+}
