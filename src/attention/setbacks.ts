@@ -2,7 +2,7 @@
 import { DeliveryError, type DeliveryFault } from "../cards/adapter.ts";
 import { backoff, HOUR, MINUTE, SECOND } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
-import type { ParcelRow } from "../store/tables/chat.ts";
+import type { ParcelRow } from "../store/tables/files.ts";
 import type { MessageRow } from "../store/tables.ts";
 
 /** Time for a message whose reply was lost to show up in the platform's history. */

@@ -1,3 +1,6 @@
+// What is kept about each MCP server: its approval and its login.
+import type { Flag } from "./columns.ts";
+
 export interface LoginRow {
   server: string;
   /** Of the one URL that the tokens may go to. Hashed, since a URL can hold a key. */
@@ -9,9 +12,10 @@ export interface LoginRow {
   /** Somewhat before the access token expires, if that is known. */
   renewAt: number | null;
   /** Its issuer would not renew it. */
-  lapsed: 0 | 1;
+  lapsed: Flag;
 }
 
-export interface LoginTables {
+export interface ServerTables {
+  approvedServers: { name: string; fingerprint: string };
   logins: LoginRow;
 }

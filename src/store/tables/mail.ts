@@ -1,3 +1,6 @@
+// What mail triggers and replies remember.
+import type { Flag } from "./columns.ts";
+
 /** How far a trigger has read its folder. */
 export interface MailCursorRow {
   trigger: string;
@@ -22,7 +25,7 @@ export interface MailRow {
   /** The ids of the messages before it, between spaces. */
   ancestors: string;
   /** A list or a program sent it. */
-  automated: 0 | 1;
+  automated: Flag;
 }
 
 export interface MailTables {
@@ -30,7 +33,7 @@ export interface MailTables {
   /** Every message that a cursor has passed, by a hash that outlives its UID. */
   knownMail: { trigger: string; key: string };
   /** Mailboxes that cannot be read now. `cause` is a phrase, as JSON. */
-  mailFaults: { trigger: string; cause: string; since: number; noticed: 0 | 1 };
+  mailFaults: { trigger: string; cause: string; since: number; noticed: Flag };
   mails: MailRow;
   /** The last hour's replies that nobody approved. */
   unaskedReplies: { recipient: string; at: number };

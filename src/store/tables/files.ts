@@ -1,14 +1,4 @@
-/** A schedule that was set in chat. One that is removed keeps its row, so that its name is never given again. */
-export interface ChatScheduleRow {
-  name: string;
-  owner: string;
-  skill: string;
-  input: string;
-  cron: string;
-  timezone: string;
-  createdAt: number;
-  removedAt: number | null;
-}
+// Files on their way out with a letter, and in from a chat.
 
 /** A copy of a file, made by the call at `step` and `position`. */
 export interface AttachmentRow {
@@ -39,10 +29,7 @@ export interface ParcelRow {
   askedAt: number;
 }
 
-export interface ChatTables {
-  chatSchedules: ChatScheduleRow;
-  /** From chat or from the file. */
-  pausedSchedules: { name: string };
+export interface FileTables {
   attachments: AttachmentRow;
   parcels: ParcelRow;
   /** What people have sent to the bot. `path` starts in the workspace. */

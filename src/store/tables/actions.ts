@@ -1,0 +1,92 @@
+// What waits for a person, and for whom.
+
+import type { JsonObject } from "../../lib/json.ts";
+import type { Phrase } from "../../words/phrase.ts";
+import type { Flag, Json } from "./columns.ts";
+import type { CallState, Risk, RiskSource } from "./ledger.ts";
+import type { Origin } from "./runs.ts";
+
+export type DecisionType = "approve" | "edit" | "reject" | "respond" | "happened" | "rerun" | "stop";
+
+/** An earlier call that this one would repeat. */
+export interface Repeat {
+  runId: string;
+  state: CallState;
+  by: string | null;
+  agoMs: number;
+}
+
+export interface Timeouts {
+  escalateAfter?: number | undefined;
+  expireAfter?: number | undefined;
+}
+
+export interface ActionRow {
+  id: string;
+  seq: number;
+  runId: string;
+  /** With `position`, its call. A question about a cap has none. */
+  step: number;
+  position: number;
+  /** Whose decision it is. `recipients` has everyone who may make it. */
+  person: string;
+  kind: "approval" | "question" | "unknown";
+  tool: string;
+  args: Json<JsonObject>;
+  schema: Json<JsonObject>;
+  risk: Risk;
+  riskSource: RiskSource;
+  /** The model's words. */
+  reason: string;
+  /** What cut the call off, why it is asked again, which cap was reached, or why it was withdrawn. */
+  cause: Json<Phrase> | null;
+  allowed: Json<DecisionType[]>;
+  preview: string | null;
+  repeats: Json<Repeat> | null;
+  /** Names the cap that it asks about. */
+  cap: string | null;
+  /** The skill's. */
+  timeouts: Json<Timeouts>;
+  status: "waiting" | "decided" | "withdrawn" | "expired";
+  decision: DecisionType | null;
+  decidedBy: string | null;
+  message: string | null;
+  via: Origin | null;
+  bulk: Flag;
+  /** Its recipients and its clocks are those that things now call for. At 2, only its clocks have yet to be set. */
+  addressed: Flag | 2;
+  /** How many times it has escalated. Above zero it is overdue. */
+  level: number;
+  handedTo: string | null;
+  /** The approvers whom the rules named when it was handed over. */
+  handedUnder: string | null;
+  /** There is someone to hand it to. */
+  handable: Flag;
+  escalateAt: number | null;
+  expireAt: number | null;
+  createdAt: number;
+  /** When the first of its recipients was told. */
+  toldAt: number | null;
+  closedAt: number | null;
+}
+
+/** A person who may decide an Action, or a channel that shows it. */
+export interface RecipientRow {
+  actionId: string;
+  person: string;
+  role: "owner" | "approver" | "channel" | "handed" | "deputy" | "stand-in" | "escalation";
+  /** The escalation that brought them in. */
+  level: number;
+  /** It is in their pending list, but they are not told. */
+  quiet: Flag;
+  /** The Action's status, repeated here so that an index finds what waits for a person. */
+  waiting: Flag;
+  since: number;
+  toldAt: number | null;
+  snoozedUntil: number | null;
+}
+
+export interface ActionTables {
+  actions: ActionRow;
+  recipients: RecipientRow;
+}

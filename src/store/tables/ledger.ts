@@ -1,0 +1,103 @@
+// A run's turns, and the calls in them.
+
+import type { JsonObject } from "../../lib/json.ts";
+import type { Flag, Json } from "./columns.ts";
+
+export type Risk = "low" | "medium" | "high";
+
+export type RiskSource =
+  | "rule"
+  | "skill"
+  | "no-effect"
+  | "contained"
+  | "destructive"
+  | "outward"
+  | "unannotated"
+  | "trust"
+  | "tainted"
+  | "question"
+  | "code"
+  | "covered"
+  | "scope"
+  | "restored";
+
+export type CallState =
+  | "proposed"
+  | "asking"
+  /** May be made, once. */
+  | "cleared"
+  | "started"
+  | "done"
+  | "failed"
+  /** Cut off after it started. */
+  | "unknown"
+  /** Cut off, and a person says that it took effect. */
+  | "happened"
+  | "rejected"
+  /** A person's text stands in for its result. */
+  | "answered"
+  /** Names no granted tool, or does not fit the tool's schema. */
+  | "invalid"
+  /** A rule denies it. */
+  | "refused"
+  /** Its skill is in shadow mode. */
+  | "shadowed"
+  | "unmade";
+
+/** The transcript. Append-only: with the ledger, it holds everything that a model is shown. */
+export interface TurnRow {
+  runId: string;
+  step: number;
+  /** A `fault` is an answer that could not be used. The `breaker` asks for help in the model's place. */
+  source: "watch" | "step" | "model" | "fault" | "breaker" | "worktree";
+  /** What the model said, or the id of the step. */
+  text: string;
+  tokens: number;
+  cost: number;
+  at: number;
+}
+
+/** The ledger. */
+export interface CallRow {
+  runId: string;
+  step: number;
+  position: number;
+  tool: string;
+  proposedArgs: Json<JsonObject>;
+  /** Present when a person changed the arguments. */
+  editedArgs: Json<JsonObject> | null;
+  risk: Risk;
+  riskSource: RiskSource;
+  effect: Flag;
+  /** Its result may hold anybody's words. */
+  openWorld: Flag;
+  /** The text of the rule that set its risk or refused it. */
+  rule: string | null;
+  /** Present where a decision on it counts towards trust. */
+  standing: Json<Standing> | null;
+  /** Equal for calls that repeat each other: by their arguments, and by the skill's `once`. */
+  sameKey: string | null;
+  onceKey: string | null;
+  /** What its preview showed when it was asked about. */
+  preview: string | null;
+  /** The run to which it handed its task. */
+  delegate: string | null;
+  state: CallState;
+  result: string | null;
+  decidedBy: string | null;
+  startedAt: number | null;
+  endedAt: number | null;
+}
+
+export interface Standing {
+  /** Its risk before any trust. */
+  base: Risk;
+  floor: Risk;
+  toolHash: string;
+}
+
+export interface LedgerTables {
+  turns: TurnRow;
+  calls: CallRow;
+  images: { runId: string; step: number; position: number; place: number; mimeType: string; base64: string };
+}

@@ -1,0 +1,105 @@
+// What there is to say, and the outbox that says it.
+
+import type { Phrase } from "../../words/phrase.ts";
+import type { Flag, Json } from "./columns.ts";
+
+export interface LetterRow {
+  id: string;
+  seq: number;
+  runId: string;
+  person: string;
+  /** It goes in this channel's digest, and not in the person's. */
+  channel: string | null;
+  /** The URLs in the run's text that came verbatim from its input or a tool. */
+  links: Json<string[]>;
+  urgent: Flag;
+  useful: Flag | null;
+  digestId: string | null;
+  createdAt: number;
+  readAt: number | null;
+}
+
+/** Something that waits for the digest. Repeats are counted on one row. */
+export interface NoticeRow {
+  person: string;
+  kind:
+    | "skipped"
+    | "missed"
+    | "replaced"
+    | "unavailable"
+    | "service"
+    | "change"
+    | "applicant"
+    | "recovered"
+    | "resolved"
+    | "parked"
+    | "event"
+    | "trust";
+  urgent: Flag;
+  subject: string;
+  cause: Json<Phrase>;
+  times: number;
+  digestId: string | null;
+}
+
+export type MessageKind =
+  /** Actions, at the cost of a ping. */
+  | "ping"
+  /** Actions of a thread that the person is at. */
+  | "reply"
+  /** Actions, because the person asked for the list. */
+  | "pending"
+  /** The Actions, letters and notices of urgent triggers. */
+  | "urgent"
+  | "digest"
+  | "asked-digest"
+  | "acknowledgement"
+  /** The letter of a run that was started in chat. */
+  | "answer"
+  /** For someone who has just been admitted. */
+  | "welcome"
+  /** A letter or an Action in full, which an adapter posted by itself. Kept so that replies under it are understood. */
+  | "opened"
+  /** A standing pending list, such as Slack's Home tab. Updated, never posted. */
+  | "home";
+
+/** The outbox. A row says whom to tell about what; the words are chosen when it is sent. */
+export interface MessageRow {
+  id: string;
+  person: string;
+  kind: MessageKind;
+  runId: string | null;
+  /** `unsure` from just before a post until its outcome is known. */
+  state: "unsent" | "unsure" | "sent";
+  platform: "slack" | "feishu" | "local" | null;
+  address: string | null;
+  under: string | null;
+  ref: string | null;
+  /** It went as plain text, and cannot be updated. */
+  plain: Flag;
+  /** Counts changes that the person has not been shown. */
+  changes: number;
+  failures: number;
+  /** The cause of the last one. */
+  failure: string | null;
+  notBefore: number;
+  seq: number;
+  createdAt: number;
+  /** When it was posted, or last may have been. */
+  sentAt: number | null;
+}
+
+export interface MessageActionRow {
+  messageId: string;
+  actionId: string;
+  position: number;
+  /** Added by a silent edit, which tells nobody. */
+  held: Flag;
+}
+
+export interface MessageTables {
+  letters: LetterRow;
+  notices: NoticeRow;
+  messages: MessageRow;
+  messageActions: MessageActionRow;
+}

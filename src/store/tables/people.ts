@@ -1,0 +1,38 @@
+// People, and those who ask to be.
+
+import type { JsonObject } from "../../lib/json.ts";
+import type { Flag, Json } from "./columns.ts";
+
+/** A person or a channel that is listed, or once was. */
+export interface PersonRow {
+  id: string;
+  digestHandledAt: number;
+  /** When the planner has to look at them again. */
+  planAt: number;
+  /** `gone` is no longer written to. In an `outage` of their platform, messages are still tried. */
+  absence: "gone" | "outage" | null;
+  absentSince: number | null;
+  absenceCause: string | null;
+  awayUntil: number | null;
+  deputy: string | null;
+  /** What they set in chat, as it would be written in the file. */
+  preferences: Json<JsonObject> | null;
+}
+
+/** A stranger who has asked for access. */
+export interface ApplicantRow {
+  id: string;
+  platform: "slack" | "feishu";
+  address: string;
+  /** Their own word for who they are. */
+  note: string;
+  declined: Flag;
+  createdAt: number;
+}
+
+export interface PeopleTables {
+  people: PersonRow;
+  applicants: ApplicantRow;
+  /** What a person typed, kept until they say what it is for. */
+  drafts: { id: string; person: string; text: string; createdAt: number };
+}

@@ -1,0 +1,88 @@
+// Threads and their runs.
+
+import type { JsonObject } from "../../lib/json.ts";
+import type { Phrase } from "../../words/phrase.ts";
+import type { Flag, Json } from "./columns.ts";
+
+export type Origin = "schedule" | "webhook" | "mail" | "delegate" | "chat" | "page" | "api";
+
+/** A run is also `parked`, without having ended, while it is at a cap. */
+export type Ending = "done" | "silent" | "failed" | "parked" | "expired" | "cancelled";
+
+export type RunStatus = "queued" | "running" | "waiting" | Ending;
+
+export interface ThreadRow {
+  id: string;
+  /** Rises with every claim, so that a worker which lost its lease cannot write. */
+  fence: number;
+  leasedUntil: number | null;
+  /** Until then `attendedBy` is taken to be at this thread, and its cards to them are free. */
+  attendedUntil: number;
+  attendedBy: string | null;
+}
+
+export interface RunRow {
+  id: string;
+  seq: number;
+  threadId: string;
+  skill: string;
+  skillHash: string;
+  owner: string;
+  origin: Origin;
+  trigger: string | null;
+  /** Unique, so that a redelivered command or a repeated slot starts nothing. */
+  requestKey: string | null;
+  /** The channel that its trigger delivers to. */
+  channel: string | null;
+  /** For a follow-up: the message under which it was asked for, and is answered. */
+  under: string | null;
+  input: Json<unknown>;
+  lateMs: number;
+  /** What its watch had last handled when this run found a change. */
+  watchedBefore: string | null;
+  /** Whom the agent acts as. */
+  identity: string;
+  shadow: Flag;
+  urgent: Flag;
+  /** It is urgent, and has been heard from, or its event has been sent in its place. */
+  alerted: Flag;
+  /** Its input came from outside, and may hold anybody's words. */
+  outside: Flag;
+  headers: Json<JsonObject> | null;
+  /** Until `gatherUntil`, events with this key join it. */
+  groupKey: string | null;
+  gatherUntil: number | null;
+  /** How many events it stands for, repeats included. */
+  sightings: number;
+  /** How many times over it may use its caps. */
+  allowance: number;
+  pastDailyCap: Flag;
+  /** It may have gone further after the backup that it was restored from, so each of its effects asks. */
+  doubtful: Flag;
+  /** Its transcript has been cleared. */
+  pruned: Flag;
+  status: RunStatus;
+  reason: Json<Phrase> | null;
+  text: string | null;
+  /** Set to stop a running run at its next safe point. */
+  stopping: Json<{ status: "cancelled" | "expired"; reason: Phrase }> | null;
+  /** A decision arrived while it ran, so it must not go to sleep. */
+  woken: Flag;
+  notBefore: number;
+  /** Transient failures since it last made progress. */
+  retries: number;
+  activeMs: number;
+  createdAt: number;
+  endedAt: number | null;
+}
+
+export interface RunTables {
+  threads: ThreadRow;
+  runs: RunRow;
+  /** Each text that a run has started with. */
+  skillTexts: { hash: string; text: string };
+  /** A budget is a skill with daily caps of its own, or empty for the one that the rest share. */
+  spending: { day: string; budget: string; tokens: number; cost: number };
+  /** Failures in a row that no success has ended yet. */
+  troubles: { key: string; times: number };
+}

@@ -1,0 +1,29 @@
+// What schedules, webhooks and watches remember between runs.
+import type { Flag, Json } from "./columns.ts";
+
+/** A schedule that was set in chat. One that is removed keeps its row, so that its name is never given again. */
+export interface ChatScheduleRow {
+  name: string;
+  owner: string;
+  skill: string;
+  input: string;
+  cron: string;
+  timezone: string;
+  createdAt: number;
+  removedAt: number | null;
+}
+
+export interface TriggerTables {
+  /** How far each schedule's slots have been handled. */
+  schedules: { trigger: string; timing: string; handledUntil: number };
+  chatSchedules: ChatScheduleRow;
+  /** From chat or from the file. */
+  pausedSchedules: { name: string };
+  /** The events of a grouped burst. */
+  arrivals: { runId: string; position: number; key: string | null; input: Json<unknown> };
+  /** The run that a dedupe key last started. */
+  incidents: { trigger: string; key: string; runId: string; coolsAt: number };
+  /** The commands and deliveries that were lately handled, which their sender may deliver again. */
+  heard: { key: string; at: number };
+  watches: { key: string; result: string; doubtful: Flag };
+}
