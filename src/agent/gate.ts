@@ -1,6 +1,6 @@
 // The one place where a tool is called.
 
-import { route } from "../attention/routing.ts";
+import { routeActions } from "../attention/routing.ts";
 import { askAbout, askOutcome } from "../inbox/actions.ts";
 import { keepImages } from "../inbox/images.ts";
 import {
@@ -53,7 +53,7 @@ function recover(job: Job, call: CallRow): Promise<void> {
 
 async function cutOff(job: Job, tx: Tx, run: RunRow, call: CallRow, cause?: Phrase): Promise<void> {
   await askOutcome(tx, run, call, cause);
-  await route(tx, job.deps.config());
+  await routeActions(tx, job.deps.config());
 }
 
 async function ask(job: Job, calls: CallRow[]): Promise<void> {
@@ -65,7 +65,7 @@ async function ask(job: Job, calls: CallRow[]): Promise<void> {
       if (denied) await refuseCall(tx, run, call, denied);
       else await raise(job, tx, run, call, previews[index] ?? null);
     }
-    await route(tx, job.deps.config());
+    await routeActions(tx, job.deps.config());
   });
 }
 
@@ -111,7 +111,7 @@ async function make(job: Job, call: CallRow): Promise<void> {
     else if (preview !== call.preview) {
       await raise(job, tx, run, call, preview, phrase("previewChanged"));
       await refreshCardsOfCall(tx, call);
-      await route(tx, job.deps.config());
+      await routeActions(tx, job.deps.config());
     } else return claim(job, tx, run, { ...call, rule: judgement.rule });
     return undefined;
   });

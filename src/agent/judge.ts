@@ -41,7 +41,7 @@ export async function judge(
     rows.length > 0 &&
     ((!job.skill.steps && (await hasReadOpenWorld(tx.db, run, step))) || (await hasTaintedTask(tx.db, run)));
   const trusted = withTrust(assessed, rows, isTainted);
-  const mayBeRepeated = trusted.effect && (run.doubtful === 1 || job.deps.config().isHeld);
+  const mayBeRepeated = trusted.effect && (run.doubtful === 1 || job.deps.config().isPausedByRestore);
   const { risk, riskSource, effect } = mayBeRepeated
     ? ({ ...trusted, risk: "high", riskSource: "restored" } as const)
     : trusted;

@@ -1,6 +1,6 @@
 import { findPerson } from "../config/config.ts";
-import { eventsOf } from "../inbox/arrivals.ts";
 import { endRun } from "../inbox/endings.ts";
+import { eventsOf } from "../inbox/grouped-events.ts";
 import { fingerprintOfRun } from "../inbox/incidents.ts";
 import { historyOf, type NewCall, recordTurn } from "../inbox/ledger.ts";
 import { pastOf } from "../inbox/past.ts";

@@ -1,6 +1,6 @@
 // One stint of work on one run: from a claimed lease to a released one, however it goes.
 
-import { route } from "../attention/routing.ts";
+import { routeActions } from "../attention/routing.ts";
 import type { Config } from "../config/config.ts";
 import { endRun, type Outcome } from "../inbox/endings.ts";
 import { callsOf, latestStep } from "../inbox/ledger.ts";
@@ -67,7 +67,7 @@ async function putDown(
     if (next.retryReason) await retryLater(tx, run, next.retryReason, approved);
     return next.pause;
   }
-  await route(tx, config);
+  await routeActions(tx, config);
   return pause;
 }
 

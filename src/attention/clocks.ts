@@ -1,7 +1,7 @@
 // When an Action escalates, and when it expires. Pure. Neither clock runs until someone has been told.
 import { audienceOf } from "../config/config.ts";
 import { earliest, HOUR, NEVER } from "../lib/clock.ts";
-import { type Directory, isReachable } from "../policy/addressing.ts";
+import { type Directory, isReachable } from "../policy/recipients.ts";
 import { type ActionRow, fromJson, type RecipientRow, type RunRow, type Timeouts } from "../store/tables.ts";
 import { afterTheirTime } from "./calendar.ts";
 

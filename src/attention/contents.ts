@@ -156,8 +156,8 @@ export async function noteTold(tx: Tx, message: MessageRow, sentAt: number): Pro
   // Their clocks start now.
   await tx.db
     .updateTable("actions")
-    .set({ addressed: 2 })
-    .where("addressed", "=", 1)
+    .set({ routing: "clocks-due" })
+    .where("routing", "=", "done")
     .where("id", "in", newlyTold)
     .execute();
   await tx.db

@@ -1,46 +1,35 @@
 // Empties the outbox: posts what is new, and brings what was posted up to date.
 
 import { DeliveryError } from "../cards/adapter.ts";
-import { audienceOf, type CurrentConfig, type Person } from "../config/config.ts";
+import { audienceOf, type Person } from "../config/config.ts";
 import { sendAttachments } from "../inbox/attachments.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { absentPeople, noteAbsent } from "../inbox/people.ts";
 import { ATTENDED_MS, attendedUntil } from "../inbox/runs.ts";
-import { type Clock, earliest } from "../lib/clock.ts";
-import type { Log } from "../lib/log.ts";
-import type { Secrets } from "../lib/secrets.ts";
+import { earliest } from "../lib/clock.ts";
 import { outstandingMessages, replan } from "../store/outbox.ts";
-import type { Tx, Writer } from "../store/store.ts";
+import type { Tx } from "../store/store.ts";
 import type { MessageRow } from "../store/tables.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { nextWaking } from "./calendar.ts";
 import { composeMessage } from "./compose.ts";
 import { emptyMessage, fillMessage, noteDigestHandled, noteTold, placeOf } from "./contents.ts";
-import { postSomehow, updateSomehow } from "./fallbacks.ts";
+import { postWithFallbacks, updateWithFallbacks } from "./fallbacks.ts";
+import { type CourierDeps, FileCourier } from "./file-courier.ts";
 import { Outages } from "./outages.ts";
-import { Parcels } from "./parcels.ts";
-import { type Adapters, type Platform, routeTo } from "./platforms.ts";
-import { asDeliveryError, givesUpLooking, judgeSetback, OUTAGE_MS } from "./setbacks.ts";
-
-interface CourierDeps {
-  store: Writer;
-  config: CurrentConfig;
-  adapters: Adapters;
-  clock: Clock;
-  log: Log;
-  secrets: Secrets;
-}
+import { destinationOf, type Platform } from "./platforms.ts";
+import { asDeliveryError, givesUpLooking, OUTAGE_MS, planRetry } from "./retries.ts";
 
 export class Courier {
   /** A rate limit or an outage holds back a whole lane: one platform's posts, or its updates. */
   readonly #pausedUntil = new Map<string, number>();
   readonly #outages: Outages;
-  readonly #parcels: Parcels;
+  readonly #files: FileCourier;
   #stopped = false;
 
   constructor(private readonly deps: CourierDeps) {
     this.#outages = new Outages(deps);
-    this.#parcels = new Parcels(deps);
+    this.#files = new FileCourier(deps);
   }
 
   /** Sends one message at a time, choosing afresh, so that a new card never queues behind old edits, or files. */
@@ -59,10 +48,10 @@ export class Courier {
       const posts = due.filter(({ message }) => message.state !== "sent");
       const next = posts.find(({ message }) => message.kind === "urgent") ?? posts[0] ?? due[0];
       if (!next) {
-        const parcels = await this.#parcels.outstanding();
-        const parcel = parcels.find(({ dueAt }) => dueAt <= clock.now());
-        if (parcel) {
-          await this.#parcels.deliver(parcel);
+        const deliveries = await this.#files.outstanding();
+        const delivery = deliveries.find(({ dueAt }) => dueAt <= clock.now());
+        if (delivery) {
+          await this.#files.deliver(delivery);
           continue;
         }
         const failing = outstanding.flatMap(
@@ -70,7 +59,7 @@ export class Courier {
         );
         return earliest([
           await this.#outages.review(failing, clock.now()),
-          ...[...outstanding, ...parcels].map(({ dueAt }) => dueAt),
+          ...[...outstanding, ...deliveries].map(({ dueAt }) => dueAt),
         ]);
       }
       await this.#deliver(next.message, next.person).catch((error) =>
@@ -89,7 +78,7 @@ export class Courier {
   #laneOf(message: MessageRow, person: Person): string {
     return message.state === "sent"
       ? `${message.platform} update`
-      : `${routeTo(person, this.deps.adapters).platform} post`;
+      : `${destinationOf(person, this.deps.adapters).platform} post`;
   }
 
   #dueAt(message: MessageRow, person: Person): number {
@@ -104,7 +93,7 @@ export class Courier {
 
   async #post(message: MessageRow, person: Person): Promise<void> {
     const { store, adapters, secrets } = this.deps;
-    const { platform, adapter, address } = routeTo(person, adapters);
+    const { platform, adapter, address } = destinationOf(person, adapters);
     const envelope = await store.write(async (tx) => {
       await emptyMessage(tx, message);
       const notBefore = await timeFor(tx, message, person);
@@ -119,7 +108,7 @@ export class Courier {
 
     const build = await composeMessage(store.db, message, person, secrets);
     let refusal = "";
-    const posted = await postSomehow(adapter, envelope, build, (cause) => {
+    const posted = await postWithFallbacks(adapter, envelope, build, (cause) => {
       refusal = cause;
       this.#logRefusal(person, cause);
     });
@@ -159,7 +148,7 @@ export class Courier {
     const adapter = platform && adapters[platform];
     if (adapter && ref && !plain && kind !== "opened") {
       const build = await composeMessage(store.db, message, person, secrets);
-      await updateSomehow(adapter, ref, kind === "home" ? "view" : "message", build, (cause) =>
+      await updateWithFallbacks(adapter, ref, kind === "home" ? "view" : "message", build, (cause) =>
         this.#logRefusal(person, cause),
       );
     }
@@ -174,7 +163,7 @@ export class Courier {
     const { store, adapters, clock, log, secrets } = this.deps;
     const { fault, message: words, retryAfterMs } = asDeliveryError(error);
     const cause = secrets.mask(words);
-    const { retryInMs, tellAdmin } = judgeSetback(message, fault, retryAfterMs);
+    const { retryInMs, tellAdmin } = planRetry(message, fault, retryAfterMs);
     const notBefore = clock.now() + (retryInMs ?? 0);
     if (fault === "later") this.#pausedUntil.set(this.#laneOf(message, person), notBefore);
     log.warn(
@@ -191,7 +180,7 @@ export class Courier {
         }
         if (fault === "unreachable") await noteAbsent(tx, [person.id], "gone", cause);
         else if (fault !== "refused")
-          await this.#outages.noteFailure(tx, routeTo(person, adapters).platform, cause);
+          await this.#outages.noteFailure(tx, destinationOf(person, adapters).platform, cause);
       }
       if (retryInMs === undefined) await giveUp(tx, message);
       if (tellAdmin)

@@ -16,7 +16,7 @@ export interface Posted {
   plain: 0 | 1;
 }
 
-export async function postSomehow(
+export async function postWithFallbacks(
   adapter: Adapter,
   envelope: Envelope,
   build: CardBuilder,
@@ -35,11 +35,11 @@ export async function postSomehow(
   } catch (error) {
     // The message that it was to go under has been deleted.
     if (!(under && error instanceof DeliveryError && error.fault === "gone")) throw error;
-    return postSomehow(adapter, { ...envelope, under: undefined }, build, onRefusal);
+    return postWithFallbacks(adapter, { ...envelope, under: undefined }, build, onRefusal);
   }
 }
 
-export function updateSomehow(
+export function updateWithFallbacks(
   adapter: Adapter,
   ref: string,
   surface: Surface,

@@ -3,8 +3,8 @@ import { audienceOf, type CurrentConfig } from "../config/config.ts";
 import { absentPeople, noteAbsent, notePresent } from "../inbox/people.ts";
 import { MINUTE } from "../lib/clock.ts";
 import type { Db, Tx, Writer } from "../store/store.ts";
-import { type Adapters, CHAT_PLATFORMS, type Platform, routeTo } from "./platforms.ts";
-import { OUTAGE_MS } from "./setbacks.ts";
+import { type Adapters, CHAT_PLATFORMS, destinationOf, type Platform } from "./platforms.ts";
+import { OUTAGE_MS } from "./retries.ts";
 
 export class Outages {
   /** When each platform's present run of failed posts began. */
@@ -43,7 +43,7 @@ export class Outages {
   #peopleOn(platform: Platform): string[] {
     const { config, adapters } = this.deps;
     return audienceOf(config()).flatMap((person) =>
-      routeTo(person, adapters).platform === platform ? person.id : [],
+      destinationOf(person, adapters).platform === platform ? person.id : [],
     );
   }
 }

@@ -9,7 +9,7 @@ export const HISTORY = { ms: 28 * DAY, most: 500 };
 const EVEN_DAYS = 7;
 
 /** The rest of one person's waking day. */
-export interface Evening {
+export interface RestOfDay {
   now: number;
   bedtime: number;
   /** Pings, and at least one. */
@@ -23,20 +23,20 @@ export interface Evening {
  * for all that is likely to come, the oldest Action waits for others to share its ping: for one ping's share of
  * the day at most, and never past bedtime.
  */
-export function pacedAt(evening: Evening, oldest: number, attention: Attention): number {
-  const { now, bedtime, left } = evening;
-  if (stillToCome(evening) <= Math.max(left - 1, 0.06)) return now;
+export function pacedAt(restOfDay: RestOfDay, oldest: number, attention: Attention): number {
+  const { now, bedtime, left } = restOfDay;
+  if (stillToCome(restOfDay) <= Math.max(left - 1, 0.06)) return now;
   const share = (0.96 * wakingMs(attention)) / attention.pingsPerDay;
   return Math.round(Math.min(oldest + share, bedtime - (left - 1) * attention.gap - 5 * MINUTE));
 }
 
 /** Medium Actions get a ping of their own only if nothing more pressing is likely to miss it. */
-export function canSpare(evening: Evening): boolean {
-  return evening.left > 1 && stillToCome(evening) <= 0.15 * (evening.left - 1);
+export function canSpare(restOfDay: RestOfDay): boolean {
+  return restOfDay.left > 1 && stillToCome(restOfDay) <= 0.15 * (restOfDay.left - 1);
 }
 
 /** As many as usually come between this time of day and bedtime, or more if the last day was a rush. */
-function stillToCome({ now, bedtime, history }: Evening): number {
+function stillToCome({ now, bedtime, history }: RestOfDay): number {
   const days = Math.max(1, Math.ceil((now - Math.min(now, ...history)) / DAY));
   const shareOfDay = (bedtime - now) / DAY;
   const atTheseHours = history.filter(

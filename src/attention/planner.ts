@@ -2,7 +2,7 @@
 
 import { earliest, HOUR, MINUTE } from "../lib/clock.ts";
 import { bedtime, digestTimes, type Habits, isQuiet, nextWaking, startOfDay, todayAt } from "./calendar.ts";
-import { canSpare, type Evening, pacedAt } from "./pacing.ts";
+import { canSpare, pacedAt, type RestOfDay } from "./pacing.ts";
 
 export interface Untold {
   id: string;
@@ -94,11 +94,15 @@ function nextPingAt(person: Habits, facts: Facts, digestAt: number, now: number)
   // The digest will say the same for free.
   if (digestAt - now <= HOUR && Number.isFinite(left)) return undefined;
 
-  const evening = { now, left, bedtime: bedtime(person, now), history: facts.history };
+  const restOfDay = { now, left, bedtime: bedtime(person, now), history: facts.history };
   const oldest = earliest(facts.untold.filter((action) => action.pressing).map((action) => action.createdAt));
   const wantedAt = earliest([
-    oldest === undefined ? undefined : today.length === 0 ? now : pacedAt(evening, oldest, person.attention),
-    batchAt(person, facts.untold, evening),
+    oldest === undefined
+      ? undefined
+      : today.length === 0
+        ? now
+        : pacedAt(restOfDay, oldest, person.attention),
+    batchAt(person, facts.untold, restOfDay),
     tomorrow,
   ]);
   // Less is likely to come as the day goes on, so a ping that is held back may be spared sooner.
@@ -107,13 +111,13 @@ function nextPingAt(person: Habits, facts: Facts, digestAt: number, now: number)
 }
 
 /** Today's first batch time that an untold medium Action was there for, or will be, and that has a ping to spare. */
-function batchAt(person: Habits, untold: Untold[], evening: Evening): number | undefined {
+function batchAt(person: Habits, untold: Untold[], restOfDay: RestOfDay): number | undefined {
   const oldest = earliest(untold.filter((action) => !action.pressing).map((action) => action.createdAt));
   if (oldest === undefined) return undefined;
   return earliest(
     person.attention.batchAt
-      .map((minutes) => todayAt(person, evening.now, minutes))
-      .filter((at) => at >= oldest && canSpare({ ...evening, now: at })),
+      .map((minutes) => todayAt(person, restOfDay.now, minutes))
+      .filter((at) => at >= oldest && canSpare({ ...restOfDay, now: at })),
   );
 }
 

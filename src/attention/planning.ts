@@ -9,7 +9,7 @@ import { enqueueOnce, refreshMessage } from "../store/outbox.ts";
 import type { Store, Tx } from "../store/store.ts";
 import { attachActions } from "./contents.ts";
 import { planFor } from "./facts.ts";
-import { keepTime } from "./timeouts.ts";
+import { applyTimeouts } from "./timeouts.ts";
 
 interface PlanningDeps {
   store: Store;
@@ -19,7 +19,7 @@ interface PlanningDeps {
 
 export function planAttention({ store, config, catalogue }: PlanningDeps): Promise<number | undefined> {
   return store.write(async (tx) => {
-    const reviews = [await keepTime(tx, config()), await grantEarned(tx, (id) => catalogue.hashOf(id))];
+    const reviews = [await applyTimeouts(tx, config()), await grantEarned(tx, (id) => catalogue.hashOf(id))];
     for (const { id, planAt } of await knownPeople(tx.db)) {
       const person = audienceOf(config()).find((listed) => listed.id === id);
       // A time further off than any digest was set by a clock that was wrong.

@@ -1,3 +1,4 @@
+// Which platform a person is reached on, and who is behind an address.
 import type { Adapter } from "../cards/adapter.ts";
 import type { Person } from "../config/config.ts";
 
@@ -5,14 +6,14 @@ export const CHAT_PLATFORMS = ["slack", "feishu"] as const;
 export type Platform = (typeof CHAT_PLATFORMS)[number] | "local";
 export type Adapters = { local: Adapter } & Partial<Record<Platform, Adapter>>;
 
-export interface Route {
+export interface Destination {
   platform: Platform;
   adapter: Adapter;
   address: string;
 }
 
 /** Where a person's messages go: their chat if it is set up, and otherwise the local page. */
-export function routeTo(person: Person, adapters: Adapters): Route {
+export function destinationOf(person: Person, adapters: Adapters): Destination {
   for (const platform of CHAT_PLATFORMS) {
     const [adapter, address] = [adapters[platform], person[platform]];
     if (adapter && address) return { platform, adapter, address };

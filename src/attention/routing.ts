@@ -1,4 +1,4 @@
-// Keeps whatever waits in the hands that the configuration, and who can be reached, call for.
+// Works out each waiting Action's recipients and clocks, and passes on what waits for someone out of reach.
 import { sql } from "kysely";
 import { type Config, isChannel } from "../config/config.ts";
 import { audit } from "../inbox/audit.ts";
@@ -13,7 +13,7 @@ import {
   recipientsOf,
   substituteFor,
   willReturn,
-} from "../policy/addressing.ts";
+} from "../policy/recipients.ts";
 import { approversIn, consult } from "../policy/rules.ts";
 import { refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
@@ -25,10 +25,11 @@ import { clocksOf } from "./clocks.ts";
 const CLOCKS_AT_A_TIME = 10;
 
 /** Comes before any planning, and in the transaction that raises an Action. */
-export async function route(tx: Tx, config: Config): Promise<void> {
+export async function routeActions(tx: Tx, config: Config): Promise<void> {
   const known = await knownPeople(tx.db);
   const directory = directoryOf(config, known);
-  for (const action of await unaddressed(tx.db, 0).execute()) await address(tx, action, directory);
+  for (const action of await actionsWithRouting(tx.db, "due").execute())
+    await routeAction(tx, action, directory);
 
   for (const { id } of known.filter((person) => !isReachable(directory, person.id))) {
     // What can wait, waits for someone who will be back.
@@ -66,7 +67,7 @@ export function othersFor(asking: Asking, { people }: Config): string[] {
   return people.map(({ id }) => id).filter((id) => id !== barredFrom(asking));
 }
 
-function unaddressed(db: Db, mark: 0 | 2) {
+function actionsWithRouting(db: Db, routing: ActionRow["routing"]) {
   return (
     db
       .selectFrom("actions")
@@ -74,24 +75,24 @@ function unaddressed(db: Db, mark: 0 | 2) {
       .selectAll("actions")
       .select(["skill", "identity", "owner", "channel", "trigger", "urgent"])
       // A literal, because a bound value would keep the query from using the partial index.
-      .where("addressed", "=", sql.lit(mark))
+      .where("routing", "=", sql.lit(routing))
   );
 }
 
 /** A few at a time, since one digest can tell of thousands, and clicks have to be answered meanwhile. */
 export async function setClocks(tx: Tx, config: Config): Promise<void> {
-  const some = await unaddressed(tx.db, 2).limit(CLOCKS_AT_A_TIME).execute();
+  const some = await actionsWithRouting(tx.db, "clocks-due").limit(CLOCKS_AT_A_TIME).execute();
   if (some.length === 0) return;
   const directory = directoryOf(config, await knownPeople(tx.db));
-  for (const action of some) await address(tx, action, directory);
+  for (const action of some) await routeAction(tx, action, directory);
   if (some.length === CLOCKS_AT_A_TIME) tx.wake("attention");
 }
 
-async function address(tx: Tx, action: Routed, directory: Directory): Promise<void> {
+async function routeAction(tx: Tx, action: Routed, directory: Directory): Promise<void> {
   const update = (values: Partial<ActionRow>) =>
     tx.db
       .updateTable("actions")
-      .set({ ...values, addressed: 1 })
+      .set({ ...values, routing: "done" })
       .where("id", "=", action.id)
       .execute();
   if (action.status !== "waiting") return void (await update({}));

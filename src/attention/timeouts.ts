@@ -7,7 +7,7 @@ import { cancelRun } from "../inbox/endings.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { runsAtCaps, unpark } from "../inbox/parking.ts";
 import { comeBack, knownPeople } from "../inbox/people.ts";
-import { readdress, recipientsOfAction } from "../inbox/recipients.ts";
+import { recipientsOfAction, reroute } from "../inbox/recipients.ts";
 import { getRun } from "../inbox/runs.ts";
 import { earliest, HOUR, MINUTE } from "../lib/clock.ts";
 import { asText } from "../lib/json.ts";
@@ -17,23 +17,23 @@ import { refreshCardsOfAction, replan } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import { fromJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
-import { route, setClocks } from "./routing.ts";
+import { routeActions, setClocks } from "./routing.ts";
 
 /** How long an urgent run may say nothing. */
 const PATIENCE_MS = MINUTE;
 const LATEST_EXPIRY_MS = HOUR;
 
-export async function keepTime(tx: Tx, config: Config): Promise<number | undefined> {
+export async function applyTimeouts(tx: Tx, config: Config): Promise<number | undefined> {
   const next = [
     await endAbsences(tx),
     await endSnoozes(tx),
     await beginNewDay(tx),
     await speakForUrgentRuns(tx),
   ];
-  await route(tx, config);
+  await routeActions(tx, config);
   await setClocks(tx, config);
   await expire(tx);
-  if (await escalate(tx, config)) await route(tx, config);
+  if (await escalate(tx, config)) await routeActions(tx, config);
   return earliest([...next, await firstToCome(tx, "escalateAt"), await firstToCome(tx, "expireAt")]);
 }
 
@@ -73,32 +73,32 @@ async function endSnoozes(tx: Tx): Promise<number | undefined> {
         .set({ snoozedUntil: null })
         .where((eb) => eb.and({ actionId, person }))
         .execute();
-      await readdress(tx, actionId);
+      await reroute(tx, actionId);
     },
   );
 }
 
 async function beginNewDay(tx: Tx): Promise<number | undefined> {
-  const held = runsAtCaps(tx.db).clearSelect().select(["id", "notBefore"]).where("notBefore", ">", 0);
-  const first = await held.orderBy("notBefore").limit(1).executeTakeFirst();
+  const parked = runsAtCaps(tx.db).clearSelect().select(["id", "notBefore"]).where("notBefore", ">", 0);
+  const first = await parked.orderBy("notBefore").limit(1).executeTakeFirst();
   if (!first || first.notBefore > tx.now) return first?.notBefore;
   return whenDue(
     tx,
-    await held.execute(),
+    await parked.execute(),
     ({ notBefore }) => notBefore,
     ({ id }) => unpark(tx, id, phrase("newDay")),
   );
 }
 
 async function speakForUrgentRuns(tx: Tx): Promise<number | undefined> {
-  const unheard = await tx.db
+  const unalerted = await tx.db
     .selectFrom("runs")
     .selectAll()
     .where(sql<boolean>`urgent = 1 and alerted = 0 and "endedAt" is null`)
     .execute();
   return whenDue(
     tx,
-    unheard,
+    unalerted,
     ({ createdAt, gatherUntil }) => (gatherUntil ?? createdAt) + PATIENCE_MS,
     async (run) => {
       await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
@@ -169,7 +169,7 @@ async function startClocksAgain(tx: Tx, id: string): Promise<void> {
     .set({ toldAt: null, since: tx.now })
     .where("actionId", "=", id)
     .execute();
-  await readdress(tx, id, { toldAt: null, expireAt: null, escalateAt: null });
+  await reroute(tx, id, { toldAt: null, expireAt: null, escalateAt: null });
   await replan(tx);
 }
 
@@ -179,8 +179,8 @@ async function escalate(tx: Tx, config: Config): Promise<boolean> {
   for (const id of due) {
     const { runId, level } = await getAction(tx.db, id);
     const askedBefore = await askedAbout(tx, id);
-    await readdress(tx, id, { level: Math.min(level + 1, config.people.length) });
-    await route(tx, config);
+    await reroute(tx, id, { level: Math.min(level + 1, config.people.length) });
+    await routeActions(tx, config);
     const to = (await askedAbout(tx, id)).filter((person) => !askedBefore.includes(person));
     await recordEvent(tx, "action.escalated", { runId, actionId: id, to });
     if (level === 0) await refreshCardsOfAction(tx, id);
@@ -189,7 +189,7 @@ async function escalate(tx: Tx, config: Config): Promise<boolean> {
     const { urgent } = await getRun(tx.db, runId);
     if (urgent)
       await tx.db.updateTable("recipients").set({ toldAt: null }).where("actionId", "=", id).execute();
-    await readdress(tx, id);
+    await reroute(tx, id);
     await replan(tx);
   }
   return due.length > 0;

@@ -62,7 +62,7 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
         ? [
             {
               kind: "line",
-              text: words.phrases.heldAfterRestore(),
+              text: words.phrases.pausedByRestore(),
               button: button(say.resume, "resume"),
             } satisfies Block,
           ]

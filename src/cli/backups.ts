@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { basename, resolve, sep } from "node:path";
 import { createHome, type Home, locateHome } from "../config/home.ts";
-import { holdAfterRestore, markAsBackup } from "../inbox/restoring.ts";
+import { markAsBackup, pauseAfterRestore } from "../inbox/restoring.ts";
 import { systemClock } from "../lib/clock.ts";
 import { codeOf, messageOf } from "../lib/errors.ts";
 import { figure } from "../lib/text.ts";
@@ -58,13 +58,13 @@ export async function restore(home: Home, folder: string): Promise<void> {
   await whileStopped(home, async () => {
     attempt(() => copyFiles(from, home));
     createHome(home);
-    const hold = (tx: Tx): Promise<void> => holdAfterRestore(tx, from.root);
+    const pause = (tx: Tx): Promise<void> => pauseAfterRestore(tx, from.root);
     const location = locationOf(home);
-    if (isPostgres(location)) return void (await copy(from.database, location, hold));
+    if (isPostgres(location)) return void (await copy(from.database, location, pause));
 
     const draft = `${home.database}.restoring`;
     removeDatabase(draft);
-    await copy(from.database, draft, hold).catch((error) => {
+    await copy(from.database, draft, pause).catch((error) => {
       removeDatabase(draft);
       throw error;
     });

@@ -48,7 +48,7 @@ function statusToText({
   const verdict = healthy
     ? "All is working."
     : held
-      ? WORDS.en.phrases.heldAfterRestore()
+      ? WORDS.en.phrases.pausedByRestore()
       : "Something needs attention.";
   return [verdict, ...shown.map(([heading, rows]) => `${heading}\n${indent(columns(rows))}`)].join("\n\n");
 }

@@ -9,7 +9,7 @@ import { handTo, snooze } from "../inbox/deferrals.ts";
 import { getRun } from "../inbox/runs.ts";
 import type { ActionView } from "../inbox/views.ts";
 import { DAY, HOUR } from "../lib/clock.ts";
-import type { Asking } from "../policy/addressing.ts";
+import type { Asking } from "../policy/recipients.ts";
 import { type CommandContext, done, notice } from "./context.ts";
 
 export async function snoozed(

@@ -9,8 +9,8 @@ import { pathsReceivedWith } from "../inbox/received.ts";
 import { noteOpened, topicUnder } from "../inbox/replies.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import { noteHeard, wasHeard } from "../store/heard.ts";
 import { keepHomeFresh, refreshMessageAt } from "../store/outbox.ts";
+import { noteHandled, wasHandled } from "../store/redeliveries.ts";
 import type { Tx } from "../store/store.ts";
 import { say, WORDS, type Words } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -30,9 +30,9 @@ export function createHost(deps: CommandDeps & { log: Log }, platform: Platform,
     if (underWay.has(key)) return done("");
     underWay.add(key);
     try {
-      if (await wasHeard(store.db, key)) return done("");
+      if (await wasHandled(store.db, key)) return done("");
       const reply = await handle();
-      await store.write((tx) => noteHeard(tx, key));
+      await store.write((tx) => noteHandled(tx, key));
       return reply;
     } finally {
       underWay.delete(key);

@@ -1,8 +1,8 @@
 // Starting, retrying and cancelling runs, by any way in. Each throws Refusal when it will not be done.
 import type { Person } from "../config/config.ts";
-import { passEventsOn } from "../inbox/arrivals.ts";
 import { type Actor, aboutRun, audit } from "../inbox/audit.ts";
 import { cancelRun } from "../inbox/endings.ts";
+import { passEventsOn } from "../inbox/grouped-events.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { retryRun } from "../inbox/parking.ts";
 import { attend, getRun, startRun } from "../inbox/runs.ts";

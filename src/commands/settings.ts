@@ -10,7 +10,7 @@ import { preferences } from "../config/schema.ts";
 import { audit } from "../inbox/audit.ts";
 import { comeBack, goAway, knownPeople, storedPreferences } from "../inbox/people.ts";
 import { DAY } from "../lib/clock.ts";
-import { substituteFor } from "../policy/addressing.ts";
+import { substituteFor } from "../policy/recipients.ts";
 import { WORDS } from "../words/phrase.ts";
 import { type CommandContext, notice } from "./context.ts";
 

@@ -4,7 +4,7 @@ import { isSchedule, type Person } from "../config/config.ts";
 import type { Actor } from "../inbox/audit.ts";
 import { runsAtCaps } from "../inbox/parking.ts";
 import { absentPeople } from "../inbox/people.ts";
-import { endHold } from "../inbox/restoring.ts";
+import { endRestorePause } from "../inbox/restoring.ts";
 import { spendingDay, spendingOn } from "../inbox/spending.ts";
 import { countBoxes } from "../inbox/views.ts";
 import { capsFor } from "../policy/caps.ts";
@@ -57,8 +57,8 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
     .execute();
   const parkedAtCaps = parked.filter(({ owner }) => isShown(owner)).length;
   return {
-    healthy: healthy && parkedAtCaps === 0 && !deps.config().isHeld,
-    held: !!deps.config().isHeld,
+    healthy: healthy && parkedAtCaps === 0 && !deps.config().isPausedByRestore,
+    held: !!deps.config().isPausedByRestore,
     connections,
     undelivered,
     triggers,
@@ -119,10 +119,10 @@ async function undeliveredIn(db: Db): Promise<Status["undelivered"]> {
   );
 }
 
-/** Ends the hold that follows a restore. False if there was none. */
+/** Ends the pause that follows a restore. False if there was none. */
 export async function resume({ store, reload }: CommandDeps, person: Person, actor: Actor): Promise<boolean> {
   if (!person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
-  const wasHeld = await store.write((tx) => endHold(tx, actor));
+  const wasPaused = await store.write((tx) => endRestorePause(tx, actor));
   await reload();
-  return wasHeld;
+  return wasPaused;
 }

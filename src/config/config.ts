@@ -59,7 +59,7 @@ export interface Config
   folders: string[];
   remoteAccess: Env;
   /** From a restore until an admin resumes: no trigger starts anything, and every effect asks. */
-  isHeld?: true;
+  isPausedByRestore?: true;
 }
 
 /** The file can change while the service runs, so it is asked for at each use. */
@@ -109,8 +109,12 @@ export function withSchedules(config: Config, { added, paused }: ScheduleChanges
   return { ...config, triggers };
 }
 
-export function held(config: Config): Config {
-  return { ...config, isHeld: true, triggers: config.triggers.map((each) => ({ ...each, paused: true })) };
+export function withRestorePause(config: Config): Config {
+  return {
+    ...config,
+    isPausedByRestore: true,
+    triggers: config.triggers.map((each) => ({ ...each, paused: true })),
+  };
 }
 
 /** No name in the file can hold a #. */

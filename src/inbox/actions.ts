@@ -97,7 +97,7 @@ function contentOf(call: CallRow) {
   return { step, position, tool, risk, riskSource, args: argsOf(call) };
 }
 
-/** It has no recipients until it is addressed. */
+/** It has no recipients until `routeActions` has run. */
 async function raise(
   tx: Tx,
   run: RunRow,
@@ -119,7 +119,7 @@ async function raise(
       ...{ ...rest, id, seq, runId: run.id, person: run.owner, reason, createdAt: tx.now },
       ...{ args: toJson(args), schema: toJson(schema), allowed: toJson(allowed), timeouts: toJson(timeouts) },
       ...{ cause: cause ? toJson(cause) : null, repeats: repeats ? toJson(repeats) : null },
-      ...{ status: "waiting", bulk: 0, addressed: 0, level: 0, handable: 0 },
+      ...{ status: "waiting", bulk: 0, routing: "due", level: 0, handable: 0 },
     })
     .execute();
   if (run.urgent) await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();

@@ -1,7 +1,7 @@
 // The files that go with a letter.
 
 import type { Db, Tx } from "../store/store.ts";
-import type { AttachmentRow, ParcelRow } from "../store/tables/files.ts";
+import type { AttachmentRow, FileDeliveryRow } from "../store/tables/files.ts";
 import { Refusal } from "../words/refusal.ts";
 
 export type Attachment = Pick<AttachmentRow, "number" | "name" | "size">;
@@ -28,18 +28,18 @@ export async function getAttachment(db: Db, runId: string, number: number): Prom
 /** Sends a run's files to a person's chat, but none that they have, or that is on its way. */
 export async function sendAttachments(
   tx: Tx,
-  { runId, person, under }: Pick<ParcelRow, "runId" | "person" | "under">,
+  { runId, person, under }: Pick<FileDeliveryRow, "runId" | "person" | "under">,
 ): Promise<void> {
   const fresh = { state: "unsent", under, upload: null, failures: 0, notBefore: 0, askedAt: tx.now } as const;
   for (const { number } of await attachmentsOf(tx.db, runId)) {
     await tx.db
-      .insertInto("parcels")
+      .insertInto("fileDeliveries")
       .values({ runId, number, person, ...fresh })
       .onConflict((row) =>
         row
           .columns(["runId", "number", "person"])
           .doUpdateSet(fresh)
-          .where("parcels.state", "in", ["failed", "dropped"]),
+          .where("fileDeliveries.state", "in", ["failed", "dropped"]),
       )
       .execute();
     tx.wake("outbox");

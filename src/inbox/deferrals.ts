@@ -4,7 +4,7 @@ import { refreshCardsOfAction } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import { getAction, requireOpen } from "./actions.ts";
 import { type Actor, aboutAction, audit } from "./audit.ts";
-import { readdress } from "./recipients.ts";
+import { reroute } from "./recipients.ts";
 import { getRun } from "./runs.ts";
 
 /** Its clocks stop with it, and start afresh when the person is told again. In a channel, it is put off there. */
@@ -17,7 +17,7 @@ export async function snooze(tx: Tx, id: string, until: number, actor: Actor): P
     .where("actionId", "=", id)
     .where((eb) => eb("person", "=", actor.person).or("role", "=", "channel"))
     .execute();
-  await readdress(tx, id);
+  await reroute(tx, id);
   await recordEvent(tx, "action.snoozed", {
     ...actor,
     runId: action.runId,
@@ -41,7 +41,7 @@ export async function handTo(
   const action = await getAction(tx.db, id);
   requireOpen(action);
   await tx.db.deleteFrom("recipients").where("actionId", "=", id).where("person", "=", handedTo).execute();
-  await readdress(tx, id, { handedTo, handedUnder: approvers.join(), level: 0 });
+  await reroute(tx, id, { handedTo, handedUnder: approvers.join(), level: 0 });
   await refreshCardsOfAction(tx, id);
   await recordEvent(tx, "action.handed", { ...actor, runId: action.runId, actionId: id, to: handedTo });
   await audit(tx, "escalation", {

@@ -12,13 +12,13 @@ import { RECALL } from "../tools/memory/recall.ts";
 import { START } from "../tools/worktree/leave.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { askOutcome, withdrawActions } from "./actions.ts";
-import { eventsOf } from "./arrivals.ts";
 import { answerDelegator } from "./delegation.ts";
+import { noteFailure, noteSuccess } from "./failure-streaks.ts";
+import { eventsOf } from "./grouped-events.ts";
 import { callsOf, endCall, moveCall } from "./ledger.ts";
 import { writeLetter } from "./letters.ts";
 import { ENDED_FIRST } from "./parking.ts";
 import { getRun } from "./runs.ts";
-import { noteFailure, noteSuccess } from "./troubles.ts";
 
 export interface Outcome {
   status: Ending;

@@ -11,8 +11,8 @@ import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type RunRow, type Tables, toJson } from "../store/tables.ts";
 import { phrase } from "../words/phrase.ts";
 import { waitingActionsOf } from "./actions.ts";
-import { eventsOf } from "./arrivals.ts";
 import { cancelRun } from "./endings.ts";
+import { eventsOf } from "./grouped-events.ts";
 import { callsOf } from "./ledger.ts";
 import { addNotice } from "./notices.ts";
 import { getRun } from "./runs.ts";
@@ -81,7 +81,7 @@ export async function gather(
   if (open) await count(tx, runId);
   const { position, characters } = await sizeOfGroup(tx.db, runId);
   const stored = toJson(input);
-  await tx.db.insertInto("arrivals").values({ runId, position, key, input: stored }).execute();
+  await tx.db.insertInto("groupedEvents").values({ runId, position, key, input: stored }).execute();
   if (position + 1 >= FULL_GROUP.events || characters + stored.length >= FULL_GROUP.characters) {
     await tx.db
       .updateTable("runs")
@@ -95,7 +95,7 @@ export async function gather(
 
 function sizeOfGroup(db: Db, runId: string): Promise<{ position: number; characters: number }> {
   return db
-    .selectFrom("arrivals")
+    .selectFrom("groupedEvents")
     .select([
       sql<number>`coalesce(max(position) + 1, 0)`.as("position"),
       sql<number>`coalesce(sum(length(input)), 0)`.as("characters"),
@@ -131,7 +131,7 @@ export async function resolveIncident(
 
 async function leaveGroup(tx: Tx, run: RunRow, key: string): Promise<void> {
   await tx.db
-    .deleteFrom("arrivals")
+    .deleteFrom("groupedEvents")
     .where((eb) => eb.and({ runId: run.id, key }))
     .execute();
   const [first = fromJson(run.input)] = await eventsOf(tx.db, run);

@@ -48,10 +48,10 @@ export function runsAtCaps(db: Db) {
 
 /** Yes to a daily cap lets through the owner's runs that it holds now, each within its own cap. */
 export async function liftCap(tx: Tx, run: RunRow, cap: string, by: string): Promise<void> {
-  const held = isDailyCap(cap)
+  const parked = isDailyCap(cap)
     ? await runsAtCaps(tx.db).where("owner", "=", run.owner).where("notBefore", ">", 0).execute()
     : [run];
-  for (const each of held) await retryRun(tx, each, by);
+  for (const each of parked) await retryRun(tx, each, by);
 }
 
 export async function retryRun(tx: Tx, run: RunRow, by: string): Promise<void> {

@@ -5,7 +5,7 @@ import type { JsonObject } from "../lib/json.ts";
 import { refreshHome, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type PersonRow, toJson } from "../store/tables.ts";
-import { readdressAll, tellAfresh } from "./recipients.ts";
+import { rerouteAll, tellAfresh } from "./recipients.ts";
 
 /** Brings the store in line with the file, whose saving may also have cured whatever kept someone out of reach. */
 export async function enrolPeople(tx: Tx, config: Config): Promise<void> {
@@ -34,7 +34,7 @@ async function hasChanged({ db }: Tx, { people, channels, rules, triggers }: Con
     expireAfter,
   ]);
   const hash = sha256(JSON.stringify([people, channels, rules.map(({ text }) => text), asking]));
-  const row = { name: "addressedUnder", value: Number.parseInt(hash.slice(0, 12), 16) };
+  const row = { name: "routedUnder", value: Number.parseInt(hash.slice(0, 12), 16) };
   const changed = await db
     .insertInto("counters")
     .values(row)
@@ -65,7 +65,7 @@ export async function noteAbsent(
     .where("id", "in", ids)
     .$if(absence === "outage", (query) => query.where("absence", "is", null))
     .executeTakeFirstOrThrow();
-  if (numUpdatedRows > 0n) await readdressAll(tx);
+  if (numUpdatedRows > 0n) await rerouteAll(tx);
 }
 
 export async function notePresent(tx: Tx, ids: string[]): Promise<void> {
@@ -84,7 +84,7 @@ export async function notePresent(tx: Tx, ids: string[]): Promise<void> {
 
 export async function goAway(tx: Tx, id: string, awayUntil: number, deputy: string | null): Promise<void> {
   await tx.db.updateTable("people").set({ awayUntil, deputy }).where("id", "=", id).execute();
-  await readdressAll(tx);
+  await rerouteAll(tx);
 }
 
 export async function comeBack(tx: Tx, id: string): Promise<void> {
@@ -117,7 +117,7 @@ async function giveBack(tx: Tx, ids: string[]): Promise<void> {
       .execute();
     for (const either of [owner, person]) await refreshHome(tx, either);
   }
-  await readdressAll(tx);
+  await rerouteAll(tx);
 }
 
 export async function storedPreferences(db: Db): Promise<Map<string, JsonObject>> {

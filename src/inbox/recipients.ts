@@ -1,7 +1,7 @@
 // Who may decide each Action, and who has been told of it.
 
 import { isDeepStrictEqual } from "node:util";
-import type { Recipient } from "../policy/addressing.ts";
+import type { Recipient } from "../policy/recipients.ts";
 import { refreshCardsOfAction, refreshHome, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { ActionRow, RecipientRow } from "../store/tables.ts";
@@ -63,15 +63,15 @@ export async function releaseRecipients(tx: Tx, actionId: string): Promise<void>
 }
 
 /** After a change to the configuration, or to who can be reached. */
-export async function readdressAll(tx: Tx): Promise<void> {
-  await tx.db.updateTable("actions").set({ addressed: 0 }).where("status", "=", "waiting").execute();
+export async function rerouteAll(tx: Tx): Promise<void> {
+  await tx.db.updateTable("actions").set({ routing: "due" }).where("status", "=", "waiting").execute();
   await replan(tx);
 }
 
-export async function readdress(tx: Tx, actionId: string, change: Partial<ActionRow> = {}): Promise<void> {
+export async function reroute(tx: Tx, actionId: string, change: Partial<ActionRow> = {}): Promise<void> {
   await tx.db
     .updateTable("actions")
-    .set({ ...change, addressed: 0 })
+    .set({ ...change, routing: "due" })
     .where("id", "=", actionId)
     .execute();
   tx.wake("attention");

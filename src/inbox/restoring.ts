@@ -6,9 +6,9 @@ import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type Actor, audit } from "./audit.ts";
 import { knownPeople } from "./people.ts";
-import { readdressAll, tellAfresh } from "./recipients.ts";
+import { rerouteAll, tellAfresh } from "./recipients.ts";
 
-const HELD = "held";
+const PAUSED = "pausedByRestore";
 const BACKUP = "backup";
 
 async function has(db: Db, mark: string): Promise<boolean> {
@@ -23,7 +23,7 @@ async function set({ db, now }: Tx, mark: string): Promise<void> {
     .execute();
 }
 
-export const isHeld = (db: Db): Promise<boolean> => has(db, HELD);
+export const isPausedByRestore = (db: Db): Promise<boolean> => has(db, PAUSED);
 export const markAsBackup = (tx: Tx): Promise<void> => set(tx, BACKUP);
 
 /** A backup looks like a home, and its database like any other. */
@@ -35,9 +35,9 @@ export async function refuseBackup({ db, engine }: Store): Promise<void> {
     );
 }
 
-export async function holdAfterRestore(tx: Tx, from: string): Promise<void> {
+export async function pauseAfterRestore(tx: Tx, from: string): Promise<void> {
   const { db } = tx;
-  await set(tx, HELD);
+  await set(tx, PAUSED);
   await db.deleteFrom("counters").where("name", "=", BACKUP).execute();
   // Either may have been withdrawn since.
   for (const table of ["trust", "approvedServers"] as const) await db.deleteFrom(table).execute();
@@ -65,18 +65,18 @@ export async function holdAfterRestore(tx: Tx, from: string): Promise<void> {
     tx,
     (await knownPeople(db)).map(({ id }) => id),
   );
-  await readdressAll(tx);
+  await rerouteAll(tx);
   await db.updateTable("mailCursors").set({ lastDoubtfulUid: null }).execute();
   await audit(tx, "restore", {
     detail: `Restored from ${from}. Entries made after that backup are not in this log.`,
   });
 }
 
-/** False if nothing was held. */
-export async function endHold(tx: Tx, { person, via }: Actor): Promise<boolean> {
+/** False if nothing was paused. */
+export async function endRestorePause(tx: Tx, { person, via }: Actor): Promise<boolean> {
   const { numDeletedRows } = await tx.db
     .deleteFrom("counters")
-    .where("name", "=", HELD)
+    .where("name", "=", PAUSED)
     .executeTakeFirstOrThrow();
   if (numDeletedRows > 0n) await audit(tx, "restore", { by: person, via, detail: "Resumed." });
   return numDeletedRows > 0n;

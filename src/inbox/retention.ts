@@ -131,7 +131,7 @@ async function deleteSilent({ db }: Tx, before: number): Promise<boolean> {
     .execute();
   const ids = rows.map(({ id }) => id);
   if (ids.length === 0) return false;
-  for (const table of ["events", "turns", "calls", "images", "arrivals", "incidents", "mails"] as const)
+  for (const table of ["events", "turns", "calls", "images", "groupedEvents", "incidents", "mails"] as const)
     await db.deleteFrom(table).where("runId", "in", ids).execute();
   for (const table of ["runs", "threads"] as const)
     await db.deleteFrom(table).where("id", "in", ids).execute();
@@ -155,7 +155,7 @@ async function clearTranscripts({ db }: Tx, before: number): Promise<boolean> {
     .where("runId", "in", ids)
     .where("source", "in", ["model", "fault"])
     .execute();
-  for (const table of ["parcels", "attachments", "images"] as const)
+  for (const table of ["fileDeliveries", "attachments", "images"] as const)
     await db.deleteFrom(table).where("runId", "in", ids).execute();
   await db.updateTable("runs").set({ pruned: 1, watchedBefore: null }).where("id", "in", ids).execute();
   return true;

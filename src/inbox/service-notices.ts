@@ -18,7 +18,7 @@ export async function noteClockJump(
       await addNotice(tx, { person: config().admin.id, kind: "service", subject: "clock", cause });
       if (byMs > 0) return;
       await tx.db.updateTable("runs").set({ notBefore: 0 }).where("status", "=", "queued").execute();
-      for (const table of ["messages", "parcels"] as const)
+      for (const table of ["messages", "fileDeliveries"] as const)
         await tx.db.updateTable(table).set({ notBefore: 0 }).where("notBefore", ">", tx.now).execute();
       await replan(tx);
     })

@@ -3,7 +3,7 @@
 import { setMaxListeners } from "node:events";
 import type { DestinationStream } from "pino";
 import { createLocalAdapter } from "../../adapters/local/index.ts";
-import { type Platform, routeTo } from "../attention/platforms.ts";
+import { destinationOf, type Platform } from "../attention/platforms.ts";
 import type { Adapter } from "../cards/adapter.ts";
 import { createHost } from "../commands/host.ts";
 import type { Config } from "../config/config.ts";
@@ -188,7 +188,7 @@ async function assemble(
     signInLinks: () =>
       config()
         .people.filter(
-          (person) => person === config().admin || routeTo(person, adapters).platform === "local",
+          (person) => person === config().admin || destinationOf(person, adapters).platform === "local",
         )
         .map(({ id }) => ({ person: id, link: listener.url + signInPath(token, id, clock.now()) })),
     reload: http.reload,

@@ -2,8 +2,14 @@
 
 import { unwatchFile, watchFile } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { route } from "../attention/routing.ts";
-import { type Config, held, secretsIn, withPreferences, withSchedules } from "../config/config.ts";
+import { routeActions } from "../attention/routing.ts";
+import {
+  type Config,
+  secretsIn,
+  withPreferences,
+  withRestorePause,
+  withSchedules,
+} from "../config/config.ts";
 import { setPerson } from "../config/edit.ts";
 import type { Home } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
@@ -13,8 +19,8 @@ import type { Env } from "../config/variables.ts";
 import { addNotice, withdrawNotices } from "../inbox/notices.ts";
 import { runsAtCaps, unpark } from "../inbox/parking.ts";
 import { enrolPeople, storedPreferences, storePreferences } from "../inbox/people.ts";
-import { readdressAll } from "../inbox/recipients.ts";
-import { isHeld } from "../inbox/restoring.ts";
+import { rerouteAll } from "../inbox/recipients.ts";
+import { isPausedByRestore } from "../inbox/restoring.ts";
 import { storedScheduleChanges } from "../inbox/schedules.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
@@ -85,7 +91,7 @@ export class LiveConfig {
   async setPreferences(id: string, preferences: JsonObject): Promise<void> {
     await this.deps.store.write(async (tx) => {
       await storePreferences(tx, id, preferences);
-      await readdressAll(tx);
+      await rerouteAll(tx);
       this.config = await withWhatPeopleSet(tx.db, this.#file);
     });
     await this.deps.store.notifyReplicas("config");
@@ -124,12 +130,12 @@ export class LiveConfig {
       // What is set in chat applies even while the file is set aside.
       if (byFile["intray.yaml"].some(isError)) this.config = await withWhatPeopleSet(tx.db, this.#file);
       await withdrawNotices(tx, "service", "restore");
-      if (this.config.isHeld)
+      if (this.config.isPausedByRestore)
         await addNotice(tx, {
           person: this.config.admin.id,
           kind: "service",
           subject: "restore",
-          cause: phrase("heldAfterRestore"),
+          cause: phrase("pausedByRestore"),
         });
       for (const [subject, found] of Object.entries(byFile)) {
         // Only what is still wrong when the digest goes is worth a line in it.
@@ -163,7 +169,7 @@ export class LiveConfig {
       this.config = await store.write(async (tx) => {
         const current = await withWhatPeopleSet(tx.db, config);
         await enrolPeople(tx, current);
-        await route(tx, current);
+        await routeActions(tx, current);
         await retryMessagesNow(tx);
         if (!isDeepStrictEqual(config.limits, this.#file.limits)) {
           for (const { id } of await runsAtCaps(tx.db).execute())
@@ -198,5 +204,5 @@ async function withWhatPeopleSet(db: Db, file: Config): Promise<Config> {
     withPreferences(file, await storedPreferences(db)),
     await storedScheduleChanges(db),
   );
-  return (await isHeld(db)) ? held(config) : config;
+  return (await isPausedByRestore(db)) ? withRestorePause(config) : config;
 }

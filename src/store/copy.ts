@@ -23,8 +23,13 @@ const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[Name] &
     messageActions: ["messageId", "actionId"],
     drafts: ["id"],
   },
-  ...{ heard: ["key"], trust: ["id"], arrivals: ["runId", "position"], incidents: ["trigger", "key"] },
-  ...{ spending: ["day", "budget"], troubles: ["key"], schedules: ["trigger"], watches: ["key"] },
+  ...{
+    handledKeys: ["key"],
+    trust: ["id"],
+    groupedEvents: ["runId", "position"],
+    incidents: ["trigger", "key"],
+  },
+  ...{ spending: ["day", "budget"], failureStreaks: ["key"], schedules: ["trigger"], watches: ["key"] },
   ...{ approvedServers: ["name"], logins: ["server"], chatSchedules: ["name"], pausedSchedules: ["name"] },
   ...{
     mailCursors: ["trigger"],
@@ -32,7 +37,7 @@ const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[Name] &
     mailFaults: ["trigger"],
     mails: ["runId", "position"],
   },
-  ...{ unaskedReplies: [], attachments: ["runId", "number"], parcels: ["runId", "number", "person"] },
+  ...{ unaskedReplies: [], attachments: ["runId", "number"], fileDeliveries: ["runId", "number", "person"] },
   ...{ receivedFiles: ["path"], worktrees: ["runId"] },
 };
 
@@ -60,8 +65,8 @@ export function copyStore(from: Store, to: Store, then?: (tx: Tx) => Promise<voi
       for (const [table, key] of Object.entries(TABLES)) {
         for await (const rows of pagesOf(source, table, key)) {
           await tx.db
-            .insertInto(table as "heard")
-            .values(rows as Tables["heard"][])
+            .insertInto(table as "handledKeys")
+            .values(rows as Tables["handledKeys"][])
             .execute();
           count += rows.length;
         }

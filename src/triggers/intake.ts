@@ -1,14 +1,14 @@
 // What becomes of events from outside. One transaction takes a whole delivery, so it is taken once or not at all.
 import type { Trigger } from "../config/config.ts";
+import { noteFailure } from "../inbox/failure-streaks.ts";
 import { gather, noteIncident, noteSighting, resolveIncident } from "../inbox/incidents.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { startRun } from "../inbox/runs.ts";
-import { noteFailure } from "../inbox/troubles.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { redact } from "../lib/redaction.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import type { Skill } from "../skills/skill.ts";
-import { noteHeard, wasHeard } from "../store/heard.ts";
+import { noteHandled, wasHandled } from "../store/redeliveries.ts";
 import type { Tx, Writer } from "../store/store.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -39,7 +39,7 @@ export async function takeIn(
   delivery: Delivery,
   alongside?: (tx: Tx, runIds: string[]) => Promise<void>,
 ): Promise<Receipt> {
-  if (trigger.paused) throw new Refusal("not_ready", phrase("heldAfterRestore"));
+  if (trigger.paused) throw new Refusal("not_ready", phrase("pausedByRestore"));
   const events = sift(trigger, delivery.payload, delivery.headers);
   const skill = events.some(({ fate }) => fate === "run")
     ? await skillFor(store, catalogue, trigger)
@@ -47,8 +47,8 @@ export async function takeIn(
   return store.write(async (tx) => {
     const receipt: Receipt = { runs: [], repeats: 0, filtered: 0, resolved: 0, redelivered: false };
     const deliveryKey = delivery.id && JSON.stringify([trigger.name, delivery.id]);
-    if (deliveryKey && (await wasHeard(tx.db, deliveryKey))) return { ...receipt, redelivered: true };
-    if (deliveryKey) await noteHeard(tx, deliveryKey);
+    if (deliveryKey && (await wasHandled(tx.db, deliveryKey))) return { ...receipt, redelivered: true };
+    if (deliveryKey) await noteHandled(tx, deliveryKey);
 
     for (const event of events) {
       if (event.fate === "resolve" && event.key)

@@ -9,10 +9,10 @@ import {
   type Trigger,
 } from "../config/config.ts";
 import { cancelRun } from "../inbox/endings.ts";
+import { noteFailure } from "../inbox/failure-streaks.ts";
 import { callsOf } from "../inbox/ledger.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { openRunsOfTrigger, startRun } from "../inbox/runs.ts";
-import { noteFailure } from "../inbox/troubles.ts";
 import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { isReplayable } from "../policy/turn-order.ts";

@@ -107,9 +107,9 @@ test("every payload that GitHub documents is accepted", async () => {
     };
     expect([name, (await send("github", body, headers)).status]).toEqual([name, 202]);
   }
-  expect(intray.stored("select count(*) as events, count(distinct runId) as runs from arrivals")).toEqual([
-    { events: payloads.length, runs: new Set(payloads.map(([name]) => name)).size },
-  ]);
+  expect(
+    intray.stored("select count(*) as events, count(distinct runId) as runs from groupedEvents"),
+  ).toEqual([{ events: payloads.length, runs: new Set(payloads.map(([name]) => name)).size }]);
 });
 
 test("content reaches the model as data that cannot close its frame, and trust does not cover what follows", async () => {

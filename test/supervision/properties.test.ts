@@ -4,7 +4,7 @@ import { afterTheirTime, isQuiet } from "../../src/attention/calendar.ts";
 import { clocksOf } from "../../src/attention/clocks.ts";
 import { DEFAULT_ATTENTION, WEEKDAYS } from "../../src/config/schema.ts";
 import { DAY, HOUR } from "../../src/lib/clock.ts";
-import { isReachable, recipientsOf } from "../../src/policy/addressing.ts";
+import { isReachable, recipientsOf } from "../../src/policy/recipients.ts";
 
 const NAMES = ["a", "b", "c", "d", "e"];
 const name = fc.constantFrom(...NAMES);

@@ -37,7 +37,7 @@ create table runs (
 );
 create index runs_by_status on runs (status, urgent desc, seq);
 create index runs_by_time on runs ("createdAt");
-create index unheard_urgent_runs on runs ("createdAt") where urgent = 1 and alerted = 0 and "endedAt" is null;
+create index unalerted_urgent_runs on runs ("createdAt") where urgent = 1 and alerted = 0 and "endedAt" is null;
 create index runs_to_prune on runs (status, "endedAt") where pruned = 0;
 create index runs_by_owner on runs (owner, seq);
 create index runs_by_trigger on runs ("trigger", seq);
@@ -76,7 +76,7 @@ create table actions (
   risk text not null, "riskSource" text not null, reason text not null, cause text, allowed text not null,
   preview text, repeats text, cap text, timeouts text not null,
   status text not null, decision text, "decidedBy" text, message text, via text, bulk integer not null,
-  addressed integer not null, level integer not null, "handedTo" text, "handedUnder" text, handable integer not null,
+  routing text not null, level integer not null, "handedTo" text, "handedUnder" text, handable integer not null,
   "escalateAt" bigint, "expireAt" bigint, "createdAt" bigint not null, "toldAt" bigint, "closedAt" bigint
 );
 create index actions_to_escalate on actions ("escalateAt") where "escalateAt" is not null;
@@ -85,8 +85,8 @@ create index actions_by_cap on actions (cap) where cap is not null;
 create index actions_by_time on actions ("createdAt");
 create index waiting_actions on actions (id) where status = 'waiting';
 create index actions_by_run on actions ("runId");
-create index unaddressed_actions on actions (seq) where addressed = 0;
-create index unclocked_actions on actions (seq) where addressed = 2;
+create index actions_to_route on actions (seq) where routing = 'due';
+create index actions_to_clock on actions (seq) where routing = 'clocks-due';
 
 create table recipients (
   "actionId" text not null references actions (id), person text not null, role text not null,
@@ -138,8 +138,8 @@ create table drafts (id text primary key, person text not null, text text not nu
 
 create table leader (id text primary key, until bigint not null);
 
-create table heard (key text primary key, at bigint not null);
-create index heard_by_time on heard (at);
+create table "handledKeys" (key text primary key, at bigint not null);
+create index handled_keys_by_time on "handledKeys" (at);
 
 create table trust (
   id text primary key, skill text not null, tool text not null, owner text not null, rule text not null,
@@ -148,7 +148,7 @@ create table trust (
   unique (skill, tool, owner, rule)
 );
 
-create table arrivals (
+create table "groupedEvents" (
   "runId" text not null references runs (id), position integer not null, key text, input text not null,
   primary key ("runId", position)
 );
@@ -164,7 +164,7 @@ create table spending (
   primary key (day, budget)
 );
 
-create table troubles (key text primary key, times integer not null);
+create table "failureStreaks" (key text primary key, times integer not null);
 
 create table audit (
   seq bigint primary key, at bigint not null, type text not null, agent text, "onBehalfOf" text, skill text,
@@ -216,14 +216,14 @@ create table attachments (
   primary key ("runId", number), unique ("runId", step, position)
 );
 
-create table parcels (
+create table "fileDeliveries" (
   "runId" text not null, number integer not null, person text not null,
   state text not null, under text, upload text,
   failures integer not null, failure text, "notBefore" bigint not null, "askedAt" bigint not null,
   primary key ("runId", number, person),
   foreign key ("runId", number) references attachments ("runId", number)
 );
-create index parcels_by_state on parcels (state);
+create index file_deliveries_by_state on "fileDeliveries" (state);
 
 create table worktrees (
   "runId" text primary key references runs (id), repo text not null, branch text not null, gate text not null,

@@ -53,8 +53,8 @@ export interface ActionRow {
   message: string | null;
   via: Origin | null;
   bulk: Flag;
-  /** Its recipients and its clocks are those that things now call for. At 2, only its clocks have yet to be set. */
-  addressed: Flag | 2;
+  /** Whether its recipients and clocks, or only its clocks, have to be worked out again. */
+  routing: "due" | "clocks-due" | "done";
   /** How many times it has escalated. Above zero it is overdue. */
   level: number;
   handedTo: string | null;

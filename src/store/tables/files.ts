@@ -13,7 +13,7 @@ export interface AttachmentRow {
 }
 
 /** An attachment on its way to one person's chat. */
-export interface ParcelRow {
+export interface FileDeliveryRow {
   runId: string;
   number: number;
   person: string;
@@ -31,7 +31,7 @@ export interface ParcelRow {
 
 export interface FileTables {
   attachments: AttachmentRow;
-  parcels: ParcelRow;
+  fileDeliveries: FileDeliveryRow;
   /** What people have sent to the bot. `path` starts in the workspace. */
   receivedFiles: { path: string; person: string; requestKey: string; size: number; at: number };
 }

@@ -84,5 +84,5 @@ export interface RunTables {
   /** A budget is a skill with daily caps of its own, or empty for the one that the rest share. */
   spending: { day: string; budget: string; tokens: number; cost: number };
   /** Failures in a row that no success has ended yet. */
-  troubles: { key: string; times: number };
+  failureStreaks: { key: string; times: number };
 }

@@ -20,10 +20,10 @@ export interface TriggerTables {
   /** From chat or from the file. */
   pausedSchedules: { name: string };
   /** The events of a grouped burst. */
-  arrivals: { runId: string; position: number; key: string | null; input: Json<unknown> };
+  groupedEvents: { runId: string; position: number; key: string | null; input: Json<unknown> };
   /** The run that a dedupe key last started. */
   incidents: { trigger: string; key: string; runId: string; coolsAt: number };
   /** The commands and deliveries that were lately handled, which their sender may deliver again. */
-  heard: { key: string; at: number };
+  handledKeys: { key: string; at: number };
   watches: { key: string; result: string; doubtful: Flag };
 }

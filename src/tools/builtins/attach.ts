@@ -54,7 +54,7 @@ export async function keepAttachment(
     .where("runId", "=", runId)
     .execute();
   for (const { number } of kept.filter((other) => replaces && other.name === name)) {
-    for (const table of ["parcels", "attachments"] as const)
+    for (const table of ["fileDeliveries", "attachments"] as const)
       await db.deleteFrom(table).where("runId", "=", runId).where("number", "=", number).execute();
   }
   if (!content) return;

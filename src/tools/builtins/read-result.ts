@@ -53,7 +53,7 @@ async function stored(db: Db, threadId: string, id: string): Promise<string | un
   if (!run) return undefined;
   if (step === undefined) {
     const burst = await db
-      .selectFrom("arrivals")
+      .selectFrom("groupedEvents")
       .select("input")
       .where("runId", "=", runId)
       .orderBy("position")

@@ -8,7 +8,7 @@ export const storagePhrases = {
     `${path} is damaged, and has been left as it is. Put a backup in its place with: intray restore <folder>`,
   databaseDown: (name: string, cause: string) =>
     `The database ${name} is out of reach: ${cause}. Try again shortly.`,
-  heldAfterRestore: () =>
+  pausedByRestore: () =>
     "Intray has been restored from a backup. Triggers are paused and every effect asks, until an admin runs: intray resume",
   mayHaveBeenDone: () =>
     "This comes from a backup, and may have been done since. Check before you approve it.",

@@ -7,8 +7,7 @@ export const storagePhrases: typeof english.storagePhrases = {
   notWritable: (path) => `${path} 是只读的，或属于其他用户。没有做任何更改。`,
   databaseDamaged: (path) => `${path} 已损坏，文件保持原样。可用备份还原：intray restore <目录>`,
   databaseDown: (name, cause) => `无法连接数据库 ${name}：${cause}。请稍后重试。`,
-  heldAfterRestore: () =>
-    "Intray 已从备份还原。触发器已暂停，每个操作都会请示，直到管理员运行：intray resume",
+  pausedByRestore: () => "Intray 已从备份还原。触发器已暂停，每个操作都会请示，直到管理员运行：intray resume",
   mayHaveBeenDone: () => "此项来自备份，可能在备份之后已经执行过。请核实后再批准。",
   clockJumpedOn: (ms) => `时钟向前跳了 ${duration(ms)}，或机器曾休眠。没有待办因此过期。`,
   clockJumpedBack: (ms) => `时钟向后跳了 ${duration(ms)}。`,

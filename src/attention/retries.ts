@@ -2,7 +2,7 @@
 import { DeliveryError, type DeliveryFault } from "../cards/adapter.ts";
 import { backoff, HOUR, MINUTE, SECOND } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
-import type { ParcelRow } from "../store/tables/files.ts";
+import type { FileDeliveryRow } from "../store/tables/files.ts";
 import type { MessageRow } from "../store/tables.ts";
 
 /** Time for a message whose reply was lost to show up in the platform's history. */
@@ -14,7 +14,7 @@ const LASTING = 5;
 /** After this long without a post, a platform's people count as out of reach, and what they asked for as stale. */
 export const OUTAGE_MS = HOUR;
 
-export interface Setback {
+export interface Retry {
   /** Absent if the message is given up. */
   retryInMs?: number;
   tellAdmin: boolean;
@@ -25,34 +25,34 @@ export function asDeliveryError(error: unknown): DeliveryError {
   return error instanceof DeliveryError ? error : new DeliveryError("unsure", messageOf(error));
 }
 
-export function isPassing(fault: DeliveryFault): boolean {
+function isTransient(fault: DeliveryFault): boolean {
   return fault === "later" || fault === "unsure";
 }
 
-export function judgeSetback(
+export function planRetry(
   { state, kind, failures }: Pick<MessageRow, "state" | "kind" | "failures">,
   fault: DeliveryFault,
   retryAfterMs?: number,
-): Setback {
+): Retry {
   // A card that can no longer be edited is only out of date: its buttons still say who decided.
-  if (state === "sent" && !isPassing(fault) && fault !== "setup") return { tellAdmin: false };
+  if (state === "sent" && !isTransient(fault) && fault !== "setup") return { tellAdmin: false };
   if (fault === "unreachable") return { tellAdmin: true };
   // While a digest is owed no ping is spent, so one that cannot go must make way. Its news keeps for the next.
   if (kind === "digest" && fault === "refused" && failures >= LASTING) return { tellAdmin: true };
 
   return {
     retryInMs: delayAfter(failures, fault, retryAfterMs),
-    tellAdmin: state !== "sent" && (!isPassing(fault) || failures >= 2 * LASTING),
+    tellAdmin: state !== "sent" && (!isTransient(fault) || failures >= 2 * LASTING),
   };
 }
 
-/** When to try again, if at all. A file soon gives way to the word that it failed, which is not given up so. */
-export function judgeParcelSetback(
-  { state, failures }: Pick<ParcelRow, "state" | "failures">,
+/** When to try again, if at all. A file is soon given up; the message that says so is not. */
+export function fileRetryDelay(
+  { state, failures }: Pick<FileDeliveryRow, "state" | "failures">,
   fault: DeliveryFault,
   retryAfterMs?: number,
 ): number | undefined {
-  const goesOn = isPassing(fault) && (state === "failed" || failures < LASTING);
+  const goesOn = isTransient(fault) && (state === "failed" || failures < LASTING);
   return goesOn ? delayAfter(failures, fault, retryAfterMs) : undefined;
 }
 
@@ -62,5 +62,5 @@ function delayAfter(failures: number, fault: DeliveryFault, retryAfterMs?: numbe
 
 /** When the search for a lost post keeps failing, a duplicate is better than silence. */
 export function givesUpLooking({ failures }: Pick<MessageRow, "failures">, fault: DeliveryFault): boolean {
-  return !isPassing(fault) || failures >= LASTING;
+  return !isTransient(fault) || failures >= LASTING;
 }

@@ -10,20 +10,22 @@ const keyOf = ({ skill, trigger, owner }: Work): string => JSON.stringify([skill
 
 export async function noteFailure(tx: Tx, work: Work): Promise<void> {
   await tx.db
-    .insertInto("troubles")
+    .insertInto("failureStreaks")
     .values({ key: keyOf(work), times: 1 })
-    .onConflict((row) => row.column("key").doUpdateSet((eb) => ({ times: eb("troubles.times", "+", 1) })))
+    .onConflict((row) =>
+      row.column("key").doUpdateSet((eb) => ({ times: eb("failureStreaks.times", "+", 1) })),
+    )
     .execute();
 }
 
 export async function noteSuccess(tx: Tx, work: Work): Promise<void> {
-  const trouble = await tx.db
-    .deleteFrom("troubles")
+  const streak = await tx.db
+    .deleteFrom("failureStreaks")
     .where("key", "=", keyOf(work))
     .returning("times")
     .executeTakeFirst();
   // Someone who tried again by hand has seen for themselves.
-  if (!trouble || (work.trigger === null && trouble.times < 2)) return;
+  if (!streak || (work.trigger === null && streak.times < 2)) return;
   await addNotice(
     tx,
     {
@@ -32,6 +34,6 @@ export async function noteSuccess(tx: Tx, work: Work): Promise<void> {
       subject: work.trigger ?? work.skill,
       cause: phrase("worksAgain"),
     },
-    trouble.times,
+    streak.times,
   );
 }

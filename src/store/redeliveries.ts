@@ -5,18 +5,18 @@ import type { Db, Tx } from "./store.ts";
 /** Slack retries for a day, and GitHub lets a person redeliver for three. */
 const REMEMBERED_MS = 7 * DAY;
 
-export async function wasHeard(db: Db, key: string): Promise<boolean> {
-  return !!(await db.selectFrom("heard").select("key").where("key", "=", key).executeTakeFirst());
+export async function wasHandled(db: Db, key: string): Promise<boolean> {
+  return !!(await db.selectFrom("handledKeys").select("key").where("key", "=", key).executeTakeFirst());
 }
 
 /** After the command has been carried out, so that a crash in between loses nothing. */
-export async function noteHeard(tx: Tx, key: string): Promise<void> {
+export async function noteHandled(tx: Tx, key: string): Promise<void> {
   await tx.db
-    .deleteFrom("heard")
+    .deleteFrom("handledKeys")
     .where("at", "<", tx.now - REMEMBERED_MS)
     .execute();
   await tx.db
-    .insertInto("heard")
+    .insertInto("handledKeys")
     .values({ key, at: tx.now })
     .onConflict((row) => row.doNothing())
     .execute();

@@ -1,3 +1,4 @@
+// The events that a run stands for: one, or all those of a grouped burst.
 import { passMailOn } from "../store/mails.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type RunRow } from "../store/tables.ts";
@@ -6,7 +7,7 @@ import { fromJson, type RunRow } from "../store/tables.ts";
 export async function eventsOf(db: Db, run: Pick<RunRow, "id" | "input" | "groupKey">): Promise<unknown[]> {
   if (run.groupKey === null) return [fromJson(run.input)];
   const rows = await db
-    .selectFrom("arrivals")
+    .selectFrom("groupedEvents")
     .select("input")
     .where("runId", "=", run.id)
     .orderBy("position")
@@ -16,10 +17,14 @@ export async function eventsOf(db: Db, run: Pick<RunRow, "id" | "input" | "group
 
 /** For a run that is started again: the same events, and their repeats and resolutions from now on. */
 export async function passEventsOn(tx: Tx, from: string, runId: string): Promise<void> {
-  for (const arrival of await tx.db.selectFrom("arrivals").selectAll().where("runId", "=", from).execute()) {
+  for (const event of await tx.db
+    .selectFrom("groupedEvents")
+    .selectAll()
+    .where("runId", "=", from)
+    .execute()) {
     await tx.db
-      .insertInto("arrivals")
-      .values({ ...arrival, runId })
+      .insertInto("groupedEvents")
+      .values({ ...event, runId })
       .onConflict((row) => row.doNothing())
       .execute();
   }
