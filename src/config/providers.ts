@@ -29,7 +29,7 @@ export const modelRef = z.string().transform((text, context): ModelRef => {
   const [, provider = "", name = ""] = text.match(/^([^:]+):(.+)$/) ?? [];
   if (PROVIDER_NAME.test(provider)) return { provider, name };
   context.addIssue(
-    "Write the provider and then the model, such as openai:gpt-5-mini or anthropic:claude-sonnet-4-5.",
+    "Write the provider and then the model, such as openai:gpt-5.6-terra or anthropic:claude-sonnet-5.",
   );
   return z.NEVER;
 });
@@ -121,10 +121,10 @@ function isOnThisMachine(baseUrl = ""): boolean {
 }
 
 const FIRST_MODELS: ModelRef[] = [
-  { provider: "anthropic", name: "claude-sonnet-4-5" },
-  { provider: "openai", name: "gpt-5-mini" },
-  { provider: "google", name: "gemini-2.5-flash" },
-  { provider: "openrouter", name: "openai/gpt-5-mini" },
+  { provider: "anthropic", name: "claude-sonnet-5" },
+  { provider: "openai", name: "gpt-5.6-terra" },
+  { provider: "google", name: "gemini-flash-latest" },
+  { provider: "openrouter", name: "openai/gpt-5.6-terra" },
 ];
 
 /** A key alone is enough to get started. */

@@ -8,11 +8,11 @@ import { startIntray } from "../support/intray.ts";
 import { say } from "../support/model-server.ts";
 
 const MODELS = {
-  anthropic: "claude-sonnet-4-5",
+  anthropic: "claude-sonnet-5",
   bedrock: "eu.anthropic.claude-sonnet-4-5-20250929-v1:0",
   google: "gemini-3-flash",
   ollama: "qwen3:8b",
-  openai: "gpt-5-mini",
+  openai: "gpt-5.6-terra",
   openrouter: "anthropic/claude-sonnet-4.5",
   own: "glm-4.6",
 };

@@ -1,8 +1,7 @@
 // Puts a thread before its model in a form that the model takes.
 
-import type { AIMessage, BaseMessage } from "@langchain/core/messages";
+import type { AIMessage } from "@langchain/core/messages";
 import { nameOfModel } from "../../config/providers.ts";
-import type { ConfigFile } from "../../config/schema.ts";
 import { imagesOfTurn } from "../../inbox/images.ts";
 import type { Turn } from "../../inbox/ledger.ts";
 import { type JsonObject, mapStrings } from "../../lib/json.ts";
@@ -21,6 +20,7 @@ import type { Job } from "../job.ts";
 import type { Situation } from "../proposal.ts";
 import { callModel, Indigestible } from "./request.ts";
 import { transcript } from "./transcript.ts";
+import { spentOn } from "./usage.ts";
 import { instructions } from "./wording.ts";
 
 /** The rest of the window is for the answer. */
@@ -91,27 +91,4 @@ function withoutSenders(situation: Situation): Situation {
     }));
   const earlier = situation.earlier.map(({ run, history }) => ({ run, history: masked(history) }));
   return { ...situation, earlier, history: masked(situation.history) };
-}
-
-/** What Anthropic and Bedrock charge for writing to the cache, against plain input. */
-const CACHE_WRITE_FACTOR = 1.25;
-
-/** A server that reports no usage must not escape the caps, so it is guessed from the size. */
-function spentOn(
-  messages: BaseMessage[],
-  { usage_metadata: usage, content, tool_calls }: AIMessage,
-  price: ConfigFile["prices"][string] = { input: 0, output: 0 },
-): Spent {
-  const guess = (sent: unknown): number =>
-    Math.ceil(Buffer.byteLength(JSON.stringify(sent)) / BYTES_PER_TOKEN);
-  const input = usage?.input_tokens || guess(messages.map(({ text }) => text));
-  // Gemini counts its thinking only in the total.
-  const output =
-    Math.max(usage?.output_tokens ?? 0, (usage?.total_tokens ?? 0) - input) || guess([content, tool_calls]);
-  const { cache_read: read = 0, cache_creation: written = 0 } = usage?.input_token_details ?? {};
-  const cost =
-    (input - read - written + written * CACHE_WRITE_FACTOR) * price.input +
-    read * (price.cachedInput ?? price.input) +
-    output * price.output;
-  return { tokens: input + output, cost: cost / 1_000_000 };
 }

@@ -11,6 +11,7 @@ import type { Tool } from "../../tools/tool.ts";
 import { type Phrase, phrase } from "../../words/phrase.ts";
 import { type Job, RunOver, setback, TransientFault } from "../job.ts";
 import { CLIENTS } from "./clients.ts";
+import { asFunction, restoreArgumentNames } from "./functions.ts";
 
 const ANSWER_TIMEOUT_MS = 10 * MINUTE;
 
@@ -36,11 +37,14 @@ export function callModel(
   return withDeadline(clock, ANSWER_TIMEOUT_MS, tooSlow, async (deadline) => {
     try {
       const signal = AbortSignal.any([job.signal, deadline]);
-      return await CLIENTS[model.access.client]({ model, messages, tools, signal });
+      const ask = await CLIENTS[model.access.client]();
+      const answer = await ask({ model, messages, tools: tools.map(asFunction), signal });
+      restoreArgumentNames(answer, tools);
+      return answer;
     } catch (thrown) {
       job.signal.throwIfAborted();
       const error = deadline.aborted ? tooSlow : thrown;
-      throw classify(model, error, secrets.mask(messageOf(error)));
+      throw classify(model, error, secrets.mask(wordsOf(error)));
     }
   });
 }
@@ -54,18 +58,31 @@ const sdkError = z.object({
   headers: z.instanceof(Headers).optional().catch(undefined),
 });
 
-const OVERFLOW =
-  /context[ _](length|window|size)|(prompt|input) is too long|too many (input )?tokens|token count.*exceeds/i;
+/** OpenRouter says only that a provider failed, and puts what the provider said here. */
+const relayedError = z.object({ error: z.object({ metadata: z.object({ raw: z.string() }) }) });
 
-function classify(model: Model, error: unknown, message: string): Error {
+function wordsOf(error: unknown): string {
   // LangChain appends a link to its own troubleshooting page, and Google's SDK starts with the request's address.
-  const said = message.replace(/Troubleshooting URL:.*/s, "").replace(/^.*Error fetching from \S+: /, "");
+  const own = messageOf(error)
+    .replace(/\s*Troubleshooting URL:.*/s, "")
+    .replace(/^.*Error fetching from \S+: /, "");
+  const relayed = relayedError.safeParse(error).data?.error.metadata.raw;
+  return relayed ? `${own}: ${relayed}` : own;
+}
+
+const OVERFLOW =
+  /context[ _](length|window|size)|(prompt|input) is too long|too many (input )?tokens|token count.*exceeds|model token limit|maximum prompt length|reduce the length/i;
+/** Ollama and llama.cpp say it with a 500, as if it might pass. */
+const NO_EYES = /image input/i;
+
+function classify(model: Model, error: unknown, said: string): Error {
   const reason = phrase("modelFailed", nameOfModel(model), clip(oneLine(said), 400).replace(/\.?$/, "."));
   const facts = sdkError.safeParse(error).data ?? {};
   const status = facts.status ?? facts.status_code ?? facts.$metadata?.httpStatusCode;
 
   if (facts.name === "ContextOverflowError") return new Indigestible(reason, true);
   if (facts.name === "EmptyContentError" || facts.name === "CredentialsProviderError") return setback(reason);
+  if (status === 500 && NO_EYES.test(said)) return new Indigestible(reason, false);
   if (status === undefined || status >= 500 || [408, 409, 429].includes(status))
     return new TransientFault(reason, (Number(facts.headers?.get("retry-after")) || 0) * SECOND);
   if (status === 401 || status === 403) return setback(phrase("both", reason, phrase("checkModelKey")));
@@ -73,16 +90,16 @@ function classify(model: Model, error: unknown, message: string): Error {
   return new Indigestible(explained, status === 413 || OVERFLOW.test(said));
 }
 
-const TOO_LONG = ["length", "max_tokens", "incomplete", "model_context_window_exceeded"];
-const FILTERED = /^(content_filter|guardrail|refusal|(image_)?safety|recitation|blocklist|prohibited|spii)/;
-const BROKEN_OFF = ["error", "other", "language"];
+const TOO_LONG = /^(length|max_(output_)?tokens|model_context_window_exceeded)$/;
+const FILTERED = /^(content_filter|guardrail|refusal|(image_)?(safety|recitation|prohibited)|blocklist|spii)/;
+const BROKEN_OFF = /^(error|other|language|malformed_.*|schema_enforcement_failed)$/;
 
+/** Each client keeps the reason in a place of its own. */
 export function wasCutShort({ response_metadata: metadata }: AIMessage): Phrase | undefined {
-  const { finish_reason, finishReason, stop_reason, stopReason, done_reason, status } = metadata;
-  const stop = String(
-    finish_reason ?? finishReason ?? stop_reason ?? stopReason ?? done_reason ?? status,
-  ).toLowerCase();
-  if (TOO_LONG.includes(stop)) return phrase("answerTooLong");
-  if (BROKEN_OFF.includes(stop)) return phrase("answerBrokenOff");
-  return FILTERED.test(stop) ? phrase("answerFiltered") : undefined;
+  const { finish_reason, stopReason, incomplete_details, status } = metadata;
+  const given = finish_reason ?? stopReason ?? Object(incomplete_details).reason ?? status;
+  const stop = String(given).toLowerCase();
+  if (TOO_LONG.test(stop)) return phrase("answerTooLong");
+  if (FILTERED.test(stop)) return phrase("answerFiltered");
+  return BROKEN_OFF.test(stop) || status === "incomplete" ? phrase("answerBrokenOff") : undefined;
 }

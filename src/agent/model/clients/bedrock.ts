@@ -1,0 +1,26 @@
+import { BedrockRuntimeClient } from "@aws-sdk/client-bedrock-runtime";
+import { ChatBedrockConverse } from "@langchain/aws";
+import { NodeHttpHandler } from "@smithy/node-http-handler";
+import { type Ask, CACHED, LONGEST_CLAUDE_ANSWER_TOKENS } from "./client.ts";
+
+export const askBedrock: Ask = ({ model: { name, access }, messages, tools, signal }) => {
+  const { region, apiKey: token } = access;
+  // Left to make its own, LangChain drops the endpoint. HTTP/1.1, because gateways seldom speak HTTP/2.
+  const client = new BedrockRuntimeClient({
+    region,
+    endpoint: access.baseUrl,
+    maxAttempts: 1,
+    requestHandler: new NodeHttpHandler(),
+    ...(token
+      ? { authSchemePreference: ["httpBearerAuth"], token: { token } }
+      : { credentials: access.credentials }),
+  });
+  // Other models refuse a request that has a cache point.
+  const isRecentClaude = /claude-(?!v2|instant|3-(haiku|sonnet|opus|5-sonnet))/.test(name);
+  const canCache = isRecentClaude || name.includes("amazon.nova");
+  const maxTokens = isRecentClaude && !name.includes("claude-3-5") ? LONGEST_CLAUDE_ANSWER_TOKENS : undefined;
+  return new ChatBedrockConverse({ model: name, client, region, maxTokens, maxRetries: 0 })
+    .bindTools(tools)
+    .invoke(messages, { signal, ...(canCache && CACHED) })
+    .finally(() => client.destroy());
+};

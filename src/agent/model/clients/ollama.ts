@@ -1,0 +1,17 @@
+import { ChatOllama } from "@langchain/ollama";
+import type { Ask } from "./client.ts";
+import { patientFetch } from "./patient-fetch.ts";
+
+export const askOllama: Ask = ({ model: { name, access }, messages, tools, signal }) =>
+  new ChatOllama({
+    model: name,
+    baseUrl: access.baseUrl,
+    headers: access.apiKey ? { Authorization: `Bearer ${access.apiKey}` } : undefined,
+    // Its own default is small, and it drops what does not fit without a word.
+    numCtx: access.contextWindow,
+    // The client looks at its signal only between the pieces of an answer.
+    fetch: (url, options) => patientFetch(url, { ...options, signal }),
+    maxRetries: 0,
+  })
+    .bindTools(tools)
+    .invoke(messages, { signal });

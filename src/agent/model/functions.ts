@@ -1,0 +1,89 @@
+// A tool as a model is shown it. One schema that a provider will not take costs the whole request, so each is
+// loosened to what all of them take. A call is still checked against the tool's own.
+import type { AIMessage } from "@langchain/core/messages";
+import { sha256 } from "../../lib/hash.ts";
+import { isObject, type JsonObject } from "../../lib/json.ts";
+import { nameForModel } from "../../tools/model-names.ts";
+import type { Tool } from "../../tools/tool.ts";
+
+export interface ModelTool {
+  type: "function";
+  function: { name: string; description: string; parameters: JsonObject };
+}
+
+export function asFunction({ ref, description, schema }: Tool): ModelTool {
+  const name = nameForModel(ref);
+  const { $schema, properties, required, ...rest } = flattened(schema);
+  const parameters = {
+    ...rest,
+    properties: Object.fromEntries(entriesOf(properties).map(([key, value]) => [argumentName(key), value])),
+    ...(required.length > 0 && { required: required.map(argumentName) }),
+  };
+  return {
+    type: "function",
+    // Bedrock refuses an empty description.
+    function: { name, description: description || name, parameters: withPlainLists(parameters) },
+  };
+}
+
+/** Gives the arguments of its calls the names that their tools have for them. */
+export function restoreArgumentNames({ tool_calls: calls = [] }: AIMessage, tools: Tool[]): void {
+  for (const call of calls) {
+    const tool = tools.find(({ ref }) => nameForModel(ref) === call.name);
+    if (!tool || !isObject(call.args)) continue;
+    const own = new Map(
+      Object.keys(flattened(tool.schema).properties).map((key) => [argumentName(key), key]),
+    );
+    call.args = Object.fromEntries(entriesOf(call.args).map(([key, value]) => [own.get(key) ?? key, value]));
+  }
+}
+
+/** Anthropic takes none such as `$filter` or `ids[]`. */
+function argumentName(key: string): string {
+  if (/^[\w.-]{1,64}$/.test(key)) return key;
+  return `${key.replace(/[^\w.-]/g, "_").slice(0, 57)}_${sha256(key).slice(0, 6)}`;
+}
+
+type Flat = JsonObject & { properties: JsonObject; required: string[] };
+
+/** With a choice at its top, OpenAI refuses a schema, and LangChain hides the tool from Claude without a word. */
+function flattened({ allOf, anyOf, oneOf, not, enum: _, ...schema }: JsonObject): Flat {
+  const [parts, choices] = [listOf(allOf), [...listOf(anyOf), ...listOf(oneOf)]];
+  const branches = (list: unknown[]): Flat[] => list.filter(isObject).map(flattened);
+  const fields = new Map<string, unknown[]>();
+  for (const { properties } of branches([...parts, ...choices]))
+    for (const [key, field] of entriesOf(properties)) fields.set(key, [...(fields.get(key) ?? []), field]);
+  const merged = [...fields].map(([key, all]) => [key, all.length > 1 ? { anyOf: all } : all[0]]);
+  const required = [schema, ...branches(parts)].flatMap((each) => listOf(each.required).map(String));
+  return {
+    ...schema,
+    properties: Object.fromEntries([...merged, ...entriesOf(schema.properties)]),
+    required: [...new Set(required)],
+  };
+}
+
+const HOLDS_SCHEMAS = ["items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf"];
+const NAMES_SCHEMAS = ["properties", "patternProperties", "$defs", "definitions"];
+
+/** OpenAI refuses a list with no `items`, and neither it nor Anthropic reads draft-07's tuple. */
+function withPlainLists(schema: JsonObject): JsonObject {
+  const within = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(within) : isObject(value) ? withPlainLists(value) : value;
+  const plain = Object.fromEntries(
+    entriesOf(schema).map(([key, value]) => {
+      if (NAMES_SCHEMAS.includes(key))
+        return [key, Object.fromEntries(entriesOf(value).map(([name, each]) => [name, within(each)]))];
+      return [key, HOLDS_SCHEMAS.includes(key) ? within(value) : value];
+    }),
+  );
+  if (Array.isArray(plain.items)) return { ...plain, prefixItems: plain.items, items: {} };
+  return [plain.type].flat().includes("array") && !isObject(plain.items) ? { ...plain, items: {} } : plain;
+}
+
+function entriesOf(value: unknown): [string, unknown][] {
+  return isObject(value) ? Object.entries(value) : [];
+}
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
