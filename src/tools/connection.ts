@@ -3,21 +3,19 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import {
   CallToolResultSchema,
   ElicitRequestSchema,
-  ListToolsResultSchema,
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { type Clock, withDeadline } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
-import { didYouMean } from "../lib/nearest.ts";
 import { VERSION } from "../lib/package.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { phrase, say } from "../words/phrase.ts";
-import { Misconfigured, NotSent } from "./faults.ts";
+import { NotSent } from "./faults.ts";
 import type { Launch } from "./launch.ts";
 import { declined, errorToOutcome, resultToOutcome } from "./mcp-results.ts";
-import { type CallOutcome, matchesRef, type Tool, toolRef } from "./tool.ts";
+import { listTools, permitted } from "./mcp-tools.ts";
+import type { CallOutcome, Tool } from "./tool.ts";
 
-const MOST_TOOL_PAGES = 50;
 // Deadlines run on the service's clock, so the SDK's own timer must never fire first.
 const NEVER_MS = 2 ** 31 - 1;
 
@@ -36,6 +34,7 @@ export class Connection {
   );
   /** Each call under way, with what the server has asked in the meantime. */
   readonly #calls = new Map<Promise<unknown>, string[]>();
+  #hasUnheardChange = false;
 
   constructor(
     private readonly server: string,
@@ -48,6 +47,9 @@ export class Connection {
       for (const notes of this.#calls.values()) notes.push(declined(deps.secrets.mask(params.message)));
       return { action: "decline" };
     });
+    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, () => {
+      this.#hasUnheardChange = true;
+    });
   }
 
   async open(signal: AbortSignal): Promise<void> {
@@ -59,6 +61,8 @@ export class Connection {
   watch(listeners: { onClose(): void; onToolsChanged(): void }): void {
     this.#client.onclose = listeners.onClose;
     this.#client.setNotificationHandler(ToolListChangedNotificationSchema, listeners.onToolsChanged);
+    // A server that adds tools as it starts may say so on the heels of its first list.
+    if (this.#hasUnheardChange) listeners.onToolsChanged();
   }
 
   /** Sends one request, and never repeats it. Throws only NotSent. */
@@ -71,21 +75,8 @@ export class Connection {
   }
 
   async listTools(signal: AbortSignal): Promise<Tool[]> {
-    const tools = new Map<string, Tool>();
-    let cursor: string | undefined;
-    for (let page = 0; page < MOST_TOOL_PAGES; page++) {
-      const request = { method: "tools/list", params: { cursor } } as const;
-      const listed = await this.#client.request(request, ListToolsResultSchema, {
-        signal,
-        timeout: NEVER_MS,
-      });
-      for (const { name, description = "", inputSchema, annotations = {} } of listed.tools) {
-        tools.set(name, { ref: toolRef(this.server, name), description, schema: inputSchema, annotations });
-      }
-      cursor = listed.nextCursor;
-      if (!cursor) return permitted(tools, this.launch);
-    }
-    throw new Error(`its list of tools has more than ${MOST_TOOL_PAGES} pages`);
+    const options = { signal, timeout: NEVER_MS };
+    return permitted(await listTools(this.#client, this.server, options), this.launch);
   }
 
   /** Resolves when the calls now under way have ended. */
@@ -119,19 +110,4 @@ export class Connection {
       },
     );
   }
-}
-
-/** Throws if a disabled name matches nothing: a typo would leave the tool that was meant in reach. */
-function permitted(offered: Map<string, Tool>, { tools, disabledTools }: Launch): Tool[] {
-  const names = [...offered.keys()];
-  const typo = disabledTools.find((pattern) => !names.some((name) => matchesRef(pattern, name)));
-  if (typo !== undefined)
-    throw new Misconfigured(
-      `"${typo}" in disabledTools matches none of its tools.${didYouMean(typo, names)}`,
-    );
-  const isIn = (patterns: string[], name: string): boolean =>
-    patterns.some((pattern) => matchesRef(pattern, name));
-  return [...offered]
-    .filter(([name]) => isIn(tools, name) && !isIn(disabledTools, name))
-    .map(([, tool]) => tool);
 }

@@ -64,7 +64,12 @@ export function errorToOutcome(error: unknown, secrets: Secrets): CallOutcome {
     );
     return { kind: "failed", text: questions.join("\n") || error.message };
   }
-  if (error instanceof McpError && error.code === ErrorCode.ConnectionClosed)
+  // The SDK's code for a closed connection is also the one that many servers give to any error of their own.
+  if (
+    error instanceof McpError &&
+    error.code === ErrorCode.ConnectionClosed &&
+    /connection closed|request was cancelled/i.test(error.message)
+  )
     return { kind: "cut-off", cause: phrase("serverStopped") };
   if (error instanceof McpError && error.code !== ErrorCode.RequestTimeout)
     return { kind: "failed", text: error.message };

@@ -12,8 +12,7 @@ import { type Launch, shellWord } from "./launch.ts";
 import { Login } from "./logins.ts";
 import { errorToOutcome } from "./mcp-results.ts";
 import { ProcessTransport } from "./process-transport.ts";
-import type { CallOutcome, Offer } from "./tool.ts";
-import { unsent } from "./tool.ts";
+import { type CallOutcome, type Offer, unsent } from "./tool.ts";
 
 const PATIENCE_MS = 60 * SECOND;
 const LONGEST_BACKOFF_MS = MINUTE;
@@ -42,6 +41,7 @@ export class McpServer {
   readonly #open = new Set<Connection>();
   readonly #login: Login | undefined;
   #pending = 0;
+  #listings = 0;
   #failures = 0;
   #outage: "down" | "login" | undefined;
   #stopped = false;
@@ -149,10 +149,13 @@ export class McpServer {
   }
 
   async #relist(connection: Connection): Promise<void> {
+    if (connection !== this.#connection) return;
     this.#pending++;
+    const listing = ++this.#listings;
     try {
       const tools = await this.#patiently((signal) => connection.listTools(signal));
-      if (connection === this.#connection) this.offer = { tools };
+      // Answers may come in any order, and an older list must not replace a newer.
+      if (connection === this.#connection && listing === this.#listings) this.offer = { tools };
     } catch (error) {
       this.#lose(connection, error);
     } finally {

@@ -4,6 +4,7 @@ import { SSEClientTransport, SseError } from "@modelcontextprotocol/sdk/client/s
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport, TransportSendOptions } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { isJSONRPCRequest, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { SECOND } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import type { ServerTransport } from "./connection.ts";
 import { LoginNeeded, NotSent, Refused, SessionExpired } from "./faults.ts";
@@ -15,11 +16,16 @@ import type { Login } from "./logins.ts";
 const NO_SUCH_SESSION =
   /session.?id|(unknown|invalid|expired) session|session (not found|expired)|not initialized/i;
 
+/** On the real clock, since the service may be stopping. */
+const FAREWELL_MS = SECOND;
+
 export class RemoteTransport implements ServerTransport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
   hasOverflowed = false;
   #inner: Transport | undefined;
+  /** Of the latest request within a session over streamable HTTP. */
+  #sessionHeaders: Headers | undefined;
   readonly #closing = new AbortController();
   /** By the text of each request being sent: what to do when the stream that should bring its answer ends. */
   readonly #onStreamEnd = new Map<unknown, () => void>();
@@ -68,6 +74,20 @@ export class RemoteTransport implements ServerTransport {
     this.#closing.abort();
     await this.#inner?.close();
     this.onclose?.();
+    await this.#endSession();
+  }
+
+  /** Or the server keeps it. Not by the SDK, which can only before closing, and would renew a login to do it. */
+  async #endSession(): Promise<void> {
+    if (!this.#sessionHeaders) return;
+    const init = {
+      method: "DELETE",
+      headers: this.#sessionHeaders,
+      signal: AbortSignal.timeout(FAREWELL_MS),
+    };
+    await request(this.remote.url, init)
+      .then((response) => response.body?.cancel())
+      .catch(() => {});
   }
 
   #start(inner: Transport): Promise<void> {
@@ -122,6 +142,7 @@ export class RemoteTransport implements ServerTransport {
         ...(token && { authorization: `Bearer ${token}` }),
       });
       for (const [name, value] of new Headers(init.headers)) headers.set(name, value);
+      if (headers.has("mcp-session-id")) this.#sessionHeaders = headers;
       return request(
         url,
         { ...init, headers },

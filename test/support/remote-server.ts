@@ -10,8 +10,11 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprot
 import { onTestFinished } from "vitest";
 import { makeIssuer } from "./issuer.ts";
 
-/** With `oauth`, which takes `now` and perhaps a `client`, it wants a token. With `json`, it answers with no stream. */
-export async function startRemote({ oauth, json = false } = {}) {
+/**
+ * With `oauth`, which takes `now` and perhaps a `client`, it wants a token. With `json`, it answers with no stream.
+ * `list` answers tools/list in its place, and `false` makes it a server with no tools at all.
+ */
+export async function startRemote({ oauth, json = false, list } = {}) {
   const sessions = new Map();
   const listener = createServer(serve).listen(0, "127.0.0.1");
   await once(listener, "listening");
@@ -28,6 +31,7 @@ export async function startRemote({ oauth, json = false } = {}) {
     /** Set to `[status, body]`, it is the answer to every call. */
     refusal: undefined,
     refused: 0,
+    sessions,
     forgetSessions: () => sessions.clear(),
     stopListening: () => void listener.close(),
     listen: () => once(listener.listen(port, "127.0.0.1"), "listening"),
@@ -50,10 +54,15 @@ export async function startRemote({ oauth, json = false } = {}) {
   };
 
   async function open(transport) {
-    const server = new Server({ name: "remote", version: "1" }, { capabilities: { tools: {} } });
-    server.setRequestHandler(ListToolsRequestSchema, () => ({
+    const server = new Server(
+      { name: "remote", version: "1" },
+      { capabilities: list === false ? {} : { tools: {} } },
+    );
+    if (list === false) return server.connect(transport).then(() => transport);
+    const usual = () => ({
       tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: "object" } })),
-    }));
+    });
+    server.setRequestHandler(ListToolsRequestSchema, list ?? usual);
     server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
       remote.made.push(params.name);
       return { content: [{ type: "text", text: await tools[params.name](params.arguments, extra, server) }] };
@@ -96,6 +105,7 @@ export async function startRemote({ oauth, json = false } = {}) {
           sessionIdGenerator: randomUUID,
           enableJsonResponse: json,
           onsessioninitialized: (given) => sessions.set(given, transport),
+          onsessionclosed: (given) => sessions.delete(given),
         }),
       ));
     return transport.handleRequest(request, response, message);

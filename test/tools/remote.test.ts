@@ -1,4 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { Secrets } from "../../src/lib/secrets.ts";
+import { McpServer } from "../../src/tools/mcp-server.ts";
+import { fakeClock } from "../support/clock.ts";
 import { startRemote } from "../support/remote-server.ts";
 import { openToolbox } from "../support/toolbox.ts";
 
@@ -120,4 +123,65 @@ test("an entry's lists of tools are kept to, and a typo in them shuts the server
   expect((await openToolbox({ url, disabledTools: ["sned"] })).offer().reason).toContain(
     'Did you mean "send"?',
   );
+});
+
+const named = (name, more) => ({ name, inputSchema: { type: "object" }, ...more });
+const refsIn = ({ tools }) => tools.map(({ ref }) => ref);
+
+test("a flaw in one tool costs the others nothing, on any page, and a server may have no tools", async () => {
+  const list = ({ params }) =>
+    params?.cursor
+      ? {
+          tools: [
+            named("bad", { inputSchema: {} }),
+            named("slow", { execution: { taskSupport: "required" } }),
+          ],
+          nextCursor: null,
+        }
+      : {
+          tools: [
+            named("send", {
+              description: null,
+              outputSchema: { type: "array" },
+              annotations: { readOnlyHint: "yes" },
+            }),
+          ],
+          nextCursor: "more",
+        };
+  const { offer } = await openToolbox({ url: (await startRemote({ list })).url });
+  expect(offer().tools?.map(({ annotations, unusable }) => [annotations, unusable])).toEqual([
+    [{}, undefined],
+    [{}, expect.stringContaining("inputSchema")],
+    [{}, expect.stringContaining("MCP task")],
+  ]);
+  expect((await openToolbox({ url: (await startRemote({ list: false })).url })).offer().tools).toEqual([]);
+});
+
+test("a change of tools is heard during the first listing, and a late list does not undo a newer", async () => {
+  let listings = 0;
+  async function list(_, { sendNotification }) {
+    const listing = ++listings;
+    if (listing < 3) await sendNotification({ method: "notifications/tools/list_changed" });
+    if (listing === 2) await held;
+    return { tools: [named(`v${listing}`)] };
+  }
+  let release;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  const { offer, pass } = await openToolbox({ url: (await startRemote({ list })).url });
+  await expect.poll(() => refsIn(offer())).toEqual(["mcp:far:v3"]);
+  release();
+  await pass(0);
+  expect(refsIn(offer())).toEqual(["mcp:far:v3"]);
+});
+
+test("a session that is no longer needed is ended at the server", async () => {
+  const { url, sessions } = await startRemote();
+  const launch = { transport: "http", url, headers: {}, tools: ["*"], disabledTools: [] };
+  const server = new McpServer("far", launch, { clock: fakeClock(0), secrets: new Secrets() });
+  await server.attempt;
+  expect(sessions.size).toBe(1);
+  await server.stop();
+  expect(sessions.size).toBe(0);
 });

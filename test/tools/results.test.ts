@@ -1,4 +1,4 @@
-import { UrlElicitationRequiredError } from "@modelcontextprotocol/sdk/types.js";
+import { McpError, UrlElicitationRequiredError } from "@modelcontextprotocol/sdk/types.js";
 import { expect, test } from "vitest";
 import { Secrets } from "../../src/lib/secrets.ts";
 import { errorToOutcome, resultToOutcome } from "../../src/tools/mcp-results.ts";
@@ -53,4 +53,10 @@ test("a server that wants someone to visit a page first has failed, and the page
     kind: "failed",
     text: expect.stringMatching(/Connect https:\/\/shop.example\/c.*declined/),
   });
+});
+
+test("a server's own error is passed on, though it has the code of a closed connection", () => {
+  const outcomeOf = (message) => errorToOutcome(new McpError(-32000, message), new Secrets());
+  expect(outcomeOf("No such order")).toEqual({ kind: "failed", text: "MCP error -32000: No such order" });
+  expect(outcomeOf("Connection closed").kind).toBe("cut-off");
 });

@@ -1,0 +1,82 @@
+// The tools that a server lists, and those of them that its entry lets through.
+import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import { ErrorCode, McpError, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import { didYouMean } from "../lib/nearest.ts";
+import { Misconfigured } from "./faults.ts";
+import type { Launch } from "./launch.ts";
+import { matchesRef, type Tool, toolRef } from "./tool.ts";
+
+const MOST_PAGES = 50;
+
+/** The SDK's own refuses the whole list for a flaw in one tool, even in a part that is not used here. */
+const page = z.object({
+  tools: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string().catch(""),
+      inputSchema: ToolSchema.shape.inputSchema.optional().catch(undefined),
+      // Without them it is high risk.
+      annotations: ToolSchema.shape.annotations.catch(undefined),
+      execution: ToolSchema.shape.execution.catch(undefined),
+    }),
+  ),
+  nextCursor: z.string().nullish(),
+});
+
+type Listed = z.infer<typeof page>["tools"][number];
+
+/** By the server's own names for them. */
+export async function listTools(
+  client: Client,
+  server: string,
+  options: RequestOptions,
+): Promise<Map<string, Tool>> {
+  const tools = new Map<string, Tool>();
+  let cursor: string | undefined;
+  for (let pages = 0; pages < MOST_PAGES; pages++) {
+    const listed = await client
+      .request({ method: "tools/list", params: { cursor } }, page, options)
+      .catch((error) => {
+        // It offers only prompts or resources. Some that do have tools forget to declare it, so all are asked.
+        const isUnknown = error instanceof McpError && error.code === ErrorCode.MethodNotFound;
+        if (isUnknown && !client.getServerCapabilities()?.tools) return { tools: [], nextCursor: null };
+        throw error;
+      });
+    for (const tool of listed.tools) tools.set(tool.name, toTool(server, tool));
+    if (!listed.nextCursor) return tools;
+    cursor = listed.nextCursor;
+  }
+  throw new Error(`its list of tools has more than ${MOST_PAGES} pages`);
+}
+
+function toTool(server: string, { name, description, inputSchema, annotations, execution }: Listed): Tool {
+  const unusable = !inputSchema
+    ? "Its server gives it an inputSchema that MCP does not allow."
+    : execution?.taskSupport === "required"
+      ? "It runs only as an MCP task, which Intray does not support."
+      : undefined;
+  return {
+    ref: toolRef(server, name),
+    description,
+    schema: inputSchema ?? { type: "object" },
+    annotations: annotations ?? {},
+    ...(unusable && { unusable }),
+  };
+}
+
+/** Throws if a disabled name matches nothing: a typo would leave the tool that was meant in reach. */
+export function permitted(offered: Map<string, Tool>, { tools, disabledTools }: Launch): Tool[] {
+  const names = [...offered.keys()];
+  const typo = disabledTools.find((pattern) => !names.some((name) => matchesRef(pattern, name)));
+  if (typo !== undefined)
+    throw new Misconfigured(
+      `"${typo}" in disabledTools matches none of its tools.${didYouMean(typo, names)}`,
+    );
+  const isIn = (patterns: string[], name: string): boolean =>
+    patterns.some((pattern) => matchesRef(pattern, name));
+  return [...offered]
+    .filter(([name]) => isIn(tools, name) && !isIn(disabledTools, name))
+    .map(([, tool]) => tool);
+}
