@@ -1,5 +1,9 @@
+import { once } from "node:events";
 import { chmodSync, readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { createServer } from "node:net";
+import { createInterface } from "node:readline";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Imap } from "../../src/triggers/mail/imap.ts";
 import { PASSWORD, startDovecot } from "../support/dovecot.ts";
 import { startIntray } from "../support/intray.ts";
 import { HAS_DOVECOT, mail, nested } from "./mail.ts";
@@ -24,6 +28,34 @@ async function startMailbox(dovecot, more = {}) {
     },
   };
 }
+
+test("a server that is too busy for a sign-in has not refused the password", async () => {
+  const server = createServer((socket) => {
+    socket.write("* OK Ready\r\n");
+    createInterface(socket)
+      .on("error", () => {})
+      .on("line", (line) => {
+        const [tag, command] = line.split(" ");
+        socket.write(
+          command === "LOGIN"
+            ? `${tag} NO [UNAVAILABLE] Too many connections\r\n`
+            : `* CAPABILITY IMAP4rev1\r\n${tag} OK Done\r\n`,
+        );
+      });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const settings = {
+    host: "127.0.0.1",
+    port: server.address().port,
+    tls: "none",
+    user: "help",
+    password: PASSWORD,
+  };
+  const imap = new Imap(settings, () => {});
+  expect(await imap.connect().catch((error) => imap.explain(error))).toBe("Too many connections");
+  imap.close();
+});
 
 describe.skipIf(!HAS_DOVECOT)("a mailbox", () => {
   test("lets no forged mail wake anybody", async () => {

@@ -21,6 +21,20 @@ test("mail goes whole and marked, and those whom the server refused are named", 
   expect(String(smtp.taken[0].raw)).toContain("Auto-Submitted: auto-generated");
 });
 
+test("a domain that is not in ASCII is sent in it, and the server is told goodbye", async () => {
+  const heard = [];
+  const note = (_, direction, line) => direction === "C:" && heard.push(line);
+  const logger = { trace() {}, debug: note, info() {}, warn() {}, error() {}, fatal() {} };
+  const smtp = await startSmtp({ hideSMTPUTF8: true, disabledCommands: ["STARTTLS"], logger });
+  const outcome = await send(smtp, { to: ["ann@bücher.test"] }, { from: "help@例子.test" });
+  expect([outcome.kind, smtp.taken[0].messageId]).toEqual(["done", "<1@xn--fsqu00a.test>"]);
+  expect(heard.filter((line) => line.includes("@"))).toEqual([
+    "MAIL FROM:<help@xn--fsqu00a.test>",
+    "RCPT TO:<ann@xn--bcher-kva.test>",
+  ]);
+  await expect.poll(() => heard.at(-1)).toBe("QUIT");
+});
+
 test("it has failed where it cannot have gone, and is cut off where it may have", async () => {
   const smtp = await startSmtp();
   expect(await send(smtp, {}, { password: "wrong" })).toEqual(failed("535 Wrong password"));

@@ -1,5 +1,6 @@
 // Hands one message to a mail server, once, and says whether it can have gone.
 import { Readable } from "node:stream";
+import { domainToASCII } from "node:url";
 import type { SMTPConnectionSendInfo } from "nodemailer/lib/smtp-connection";
 import type { Smtp } from "../../config/mail.ts";
 import { domainOf } from "../../lib/address.ts";
@@ -57,7 +58,7 @@ async function compose({ from }: Smtp, { id, to, cc, subject, body, answers }: O
   };
   return new MailComposer({
     ...{ from, to, cc, subject, ...threading },
-    messageId: `<${id}@${domainOf(from.address)}>`,
+    messageId: `<${id}@${domainOf(withAsciiDomain(from.address))}>`,
     // With no text at all there would be no body part.
     text: body || "\n",
     headers: {
@@ -87,6 +88,7 @@ async function converse(
     connectionTimeout: 30 * SECOND,
     socketTimeout: 2 * MINUTE,
   });
+  const envelope = { from: withAsciiDomain(from.address), to: [...new Set(to.map(withAsciiDomain))] };
   let abort = (): void => {};
   try {
     return await new Promise((resolve, reject) => {
@@ -94,9 +96,11 @@ async function converse(
       signal.addEventListener("abort", abort);
       connection.on("error", reject).on("end", () => reject(new Error("The connection was closed.")));
       const send = (): void =>
-        connection.send({ from: from.address, to: [...new Set(to)] }, content, (error, sent) =>
-          error ? reject(error) : resolve(sent),
-        );
+        connection.send(envelope, content, (error, sent) => {
+          if (error) return reject(error);
+          resolve(sent);
+          connection.quit();
+        });
       connection.connect((error) => {
         if (error) reject(error);
         else if (!user) send();
@@ -107,4 +111,9 @@ async function converse(
     signal.removeEventListener("abort", abort);
     connection.close();
   }
+}
+
+/** Only a server with SMTPUTF8 takes any other. The composer does this for the headers, and not for the envelope. */
+function withAsciiDomain(address: string): string {
+  return address.replace(/(?<=@).*\P{ASCII}.*/u, (domain) => domainToASCII(domain) || domain);
 }

@@ -117,8 +117,6 @@ export class Imap {
   /** Undefined only if the message has been deleted. */
   async #fetch(uid: number, part: "headers" | "source", how: object | true): Promise<Buffer | undefined> {
     const rows = await this.#client.fetchAll(String(uid), { [part]: how }, { uid: true });
-    // Once closed, the client answers with nothing, as if the mail had been deleted.
-    if (!this.isOpen) throw new Error("The connection was lost.");
     const content = rows.find((row) => row.uid === uid && row[part])?.[part];
     if (!content && (await this.uidsAfter(uid - 1)).includes(uid))
       throw new Error("The server would not hand it over.");
@@ -126,7 +124,14 @@ export class Imap {
   }
 }
 
+/** A server that is busy or broken also says no to a sign-in, and adds one of these (RFC 5530). */
+const NOT_THE_PASSWORD = ["UNAVAILABLE", "LIMIT", "INUSE", "SERVERBUG"];
+
 export function isSignInRefused(error: unknown): boolean {
-  const { authenticationFailed, responseStatus } = error as ImapFlowError;
-  return authenticationFailed === true && responseStatus !== undefined;
+  const { authenticationFailed, responseStatus, serverResponseCode = "" } = error as ImapFlowError;
+  return (
+    authenticationFailed === true &&
+    responseStatus !== undefined &&
+    !NOT_THE_PASSWORD.includes(serverResponseCode)
+  );
 }
