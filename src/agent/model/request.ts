@@ -37,7 +37,7 @@ export function callModel(
   return withDeadline(clock, ANSWER_TIMEOUT_MS, tooSlow, async (deadline) => {
     try {
       const signal = AbortSignal.any([job.signal, deadline]);
-      const ask = await CLIENTS[model.access.client]();
+      const ask = CLIENTS[model.access.client];
       const answer = await ask({ model, messages, tools: tools.map(asFunction), signal });
       restoreArgumentNames(answer, tools);
       return answer;

@@ -1,4 +1,3 @@
-import { ChatAnthropic } from "@langchain/anthropic";
 import type { AIMessage } from "@langchain/core/messages";
 import { type Ask, CACHED, LONGEST_CLAUDE_ANSWER_TOKENS } from "./client.ts";
 import { patientFetch } from "./patient-fetch.ts";
@@ -12,6 +11,7 @@ const SHOW_THE_REASON = {
 };
 
 export const askAnthropic: Ask = async ({ model: { name, access }, messages, tools, signal }) => {
+  const { ChatAnthropic } = await import("@langchain/anthropic");
   const hidesItsReason = HIDES_ITS_REASON.test(name);
   const answer = await new ChatAnthropic({
     model: name,

@@ -1,9 +1,11 @@
-import { BedrockRuntimeClient } from "@aws-sdk/client-bedrock-runtime";
-import { ChatBedrockConverse } from "@langchain/aws";
-import { NodeHttpHandler } from "@smithy/node-http-handler";
 import { type Ask, CACHED, LONGEST_CLAUDE_ANSWER_TOKENS } from "./client.ts";
 
-export const askBedrock: Ask = ({ model: { name, access }, messages, tools, signal }) => {
+export const askBedrock: Ask = async ({ model: { name, access }, messages, tools, signal }) => {
+  const [{ ChatBedrockConverse }, { BedrockRuntimeClient }, { NodeHttpHandler }] = await Promise.all([
+    import("@langchain/aws"),
+    import("@aws-sdk/client-bedrock-runtime"),
+    import("@smithy/node-http-handler"),
+  ]);
   const { region, apiKey: token } = access;
   // Left to make its own, LangChain drops the endpoint. HTTP/1.1, because gateways seldom speak HTTP/2.
   const client = new BedrockRuntimeClient({

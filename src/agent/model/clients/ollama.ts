@@ -1,9 +1,9 @@
-import { ChatOllama } from "@langchain/ollama";
 import type { Ask } from "./client.ts";
 import { patientFetch } from "./patient-fetch.ts";
 
-export const askOllama: Ask = ({ model: { name, access }, messages, tools, signal }) =>
-  new ChatOllama({
+export const askOllama: Ask = async ({ model: { name, access }, messages, tools, signal }) => {
+  const { ChatOllama } = await import("@langchain/ollama");
+  return new ChatOllama({
     model: name,
     baseUrl: access.baseUrl,
     headers: access.apiKey ? { Authorization: `Bearer ${access.apiKey}` } : undefined,
@@ -15,3 +15,4 @@ export const askOllama: Ask = ({ model: { name, access }, messages, tools, signa
   })
     .bindTools(tools)
     .invoke(messages, { signal });
+};

@@ -1,6 +1,5 @@
 // OpenAI's own Responses API, and Chat Completions for everyone who is compatible with it.
 import type { AIMessage } from "@langchain/core/messages";
-import { ChatOpenAICompletions, ChatOpenAIResponses } from "@langchain/openai";
 import { z } from "zod";
 import { tryParseJson } from "../../../lib/json.ts";
 import { type Ask, CACHED, type ModelRequest } from "./client.ts";
@@ -8,9 +7,10 @@ import { compatibleFetch } from "./compatible-fetch.ts";
 import { patientFetch } from "./patient-fetch.ts";
 
 /** Its recent models take no tools over Chat Completions while they reason. */
-export const askOpenAi: Ask = (request) => {
+export const askOpenAi: Ask = async (request) => {
   const { name, access } = request.model;
   if (access.baseUrl) return chatCompletions(request, access.baseUrl);
+  const { ChatOpenAIResponses } = await import("@langchain/openai");
   const { fetch, withCacheWrites } = metered(patientFetch);
   return new ChatOpenAIResponses({
     model: name,
@@ -33,11 +33,12 @@ export const askOpenRouter: Ask = (request) => {
   return chatCompletions(request, baseUrl, name.startsWith("anthropic/") ? CACHED : {});
 };
 
-function chatCompletions(
+async function chatCompletions(
   { model: { name, access }, messages, tools, signal }: ModelRequest,
   baseURL: string,
   modelKwargs = {},
 ): Promise<AIMessage> {
+  const { ChatOpenAICompletions } = await import("@langchain/openai");
   const { fetch, withCacheWrites } = metered(compatibleFetch);
   return new ChatOpenAICompletions({
     model: name,

@@ -1,9 +1,9 @@
-import { type Dispatcher, getGlobalDispatcher } from "undici";
-
-const dispatcher: Pick<Dispatcher, "dispatch"> = {
-  dispatch: (options, handler) =>
-    getGlobalDispatcher().dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
-};
+import type { Dispatcher } from "undici";
 
 /** Node's own gives up after five minutes of silence, and a model that is not streaming is silent until it is done. */
-export const patientFetch: typeof fetch = (url, init) => fetch(url, Object.assign({ dispatcher }, init));
+export const patientFetch: typeof fetch = async (url, init) => {
+  const { getGlobalDispatcher } = await import("undici");
+  const dispatch: Dispatcher["dispatch"] = (options, handler) =>
+    getGlobalDispatcher().dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+  return fetch(url, Object.assign({ dispatcher: { dispatch } }, init));
+};
