@@ -45,7 +45,7 @@ export function resolvePath(base: string, path: string): string {
 
 const FIRST_CONFIG = `# Every key is optional, and changes apply when you save. \`intray check\` finds mistakes.
 
-# model: anthropic:claude-sonnet-4-5
+# model: anthropic:claude-sonnet-5
 
 # people:
 #   lead: { slack: U012AB3CD, timezone: Europe/Berlin, admin: true }

@@ -109,7 +109,7 @@ export const configFile = section({
   rules: z.array(rule).max(1000, "Use at most 1,000 rules").default([]),
   prices: z
     .record(
-      z.string().regex(/^\w+:./, "Name the model as it is named elsewhere, such as openai:gpt-5-mini"),
+      z.string().regex(/^\w+:./, "Name the model as it is named elsewhere, such as openai:gpt-5.6-terra"),
       price,
     )
     .default({}),

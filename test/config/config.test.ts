@@ -45,7 +45,7 @@ test.each(["", "# Nothing yet\n", "people:\ntriggers:\n"])("%j means one local a
 });
 
 test("a key alone chooses a model", () => {
-  expect(load("", { OPENAI_API_KEY: "sk-x" }).model).toEqual({ provider: "openai", name: "gpt-5-mini" });
+  expect(load("", { OPENAI_API_KEY: "sk-x" }).model).toEqual({ provider: "openai", name: "gpt-5.6-terra" });
 });
 
 test.each([
