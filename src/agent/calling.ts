@@ -3,7 +3,7 @@
 import { argsOf } from "../inbox/ledger.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Db } from "../store/store.ts";
-import type { CallRow, RunRow } from "../store/tables.ts";
+import type { CallRow, RunRow } from "../store/tables/index.ts";
 import type { Circumstances } from "../tools/builtins/builtin.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
 import type { CallOutcome } from "../tools/tool.ts";

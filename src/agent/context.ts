@@ -8,7 +8,7 @@ import { sha256 } from "../lib/hash.ts";
 import { asText, canonicalJson, type JsonObject, tryParseJson } from "../lib/json.ts";
 import { renderArgs, renderText } from "../lib/templates.ts";
 import { assess, gateFor } from "../policy/risk.ts";
-import { type CallRow, toJson } from "../store/tables.ts";
+import { type CallRow, toJson } from "../store/tables/index.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { send } from "./calling.ts";
 import { type Job, TransientFault } from "./job.ts";

@@ -9,7 +9,7 @@ import { budgetOf, capReached, capsFor, type Spent } from "../policy/caps.ts";
 import { MOST_TRIES, stuckOn } from "../policy/loops.ts";
 import { chooseModel } from "../policy/readiness.ts";
 import { textBeforeMarker } from "../policy/silence.ts";
-import type { CallRow } from "../store/tables.ts";
+import type { CallRow } from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";

@@ -5,7 +5,7 @@ import { argsOf, callsOf, endCall, moveCall } from "../inbox/ledger.ts";
 import { checkInput, shareAttendance, startRun } from "../inbox/runs.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Tx } from "../store/store.ts";
-import type { CallRow, RunRow } from "../store/tables.ts";
+import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { DELEGATE, task } from "../tools/builtins/delegate.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";

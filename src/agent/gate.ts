@@ -20,7 +20,7 @@ import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
 import { DEFAULT_GATE } from "../skills/frontmatter.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import type { CallRow, RunRow } from "../store/tables.ts";
+import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { isAllReadOnly } from "../tools/arguments.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";

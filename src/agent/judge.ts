@@ -8,7 +8,7 @@ import type { JsonObject } from "../lib/json.ts";
 import { assess } from "../policy/risk.ts";
 import { standingOf, withTrust } from "../policy/trust.ts";
 import type { Tx } from "../store/store.ts";
-import { type RunRow, toJson } from "../store/tables.ts";
+import { type RunRow, toJson } from "../store/tables/index.ts";
 import { allFaults, argumentFaults } from "../tools/arguments.ts";
 import type { Vetted } from "../tools/builtins/builtin.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";

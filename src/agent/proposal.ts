@@ -4,7 +4,7 @@ import type { Past } from "../inbox/past.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { isSilentMarker, judgeSilence } from "../policy/silence.ts";
-import type { CallRow, RunRow } from "../store/tables.ts";
+import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { cutResult } from "../tools/toolbox.ts";
 import { type Locale, phrase } from "../words/phrase.ts";
 import type { Request } from "./judge.ts";

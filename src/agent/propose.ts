@@ -9,7 +9,7 @@ import { addSpending, spendingDay } from "../inbox/spending.ts";
 import { lastWatched, rememberWatched, takeUpChange } from "../inbox/watches.ts";
 import { budgetOf } from "../policy/caps.ts";
 import type { Db } from "../store/store.ts";
-import { type CallRow, fromJson, type RunRow } from "../store/tables.ts";
+import { type CallRow, fromJson, type RunRow } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { askModel } from "./converse.ts";
 import { claimFirst } from "./gate.ts";

@@ -1,5 +1,4 @@
 // One stint of work on one run: from a claimed lease to a released one, however it goes.
-
 import { routeActions } from "../attention/routing.ts";
 import type { Config } from "../config/config.ts";
 import { endRun, type Outcome } from "../inbox/endings.ts";
@@ -14,8 +13,7 @@ import { type CapReached, capsFor } from "../policy/caps.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import { type Lease, LeaseLost, type Pause, releaseLease } from "../store/queue.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { CallRow, RunRow } from "../store/tables.ts";
-import { fromJson } from "../store/tables.ts";
+import { type CallRow, fromJson, type RunRow } from "../store/tables/index.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import type { Graph } from "./graph.ts";
 import { type AgentDeps, AtCap, Draining, InLine, Job, RunOver, TransientFault, underLease } from "./job.ts";

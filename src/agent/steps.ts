@@ -5,7 +5,7 @@ import { messageOf } from "../lib/errors.ts";
 import { tryParseJson } from "../lib/json.ts";
 import { holds, renderArgs, renderText, type Scope } from "../lib/templates.ts";
 import type { Step } from "../skills/frontmatter.ts";
-import { fromJson } from "../store/tables.ts";
+import { fromJson } from "../store/tables/index.ts";
 import { withoutNextPageMark } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
 import { failure, type Job } from "./job.ts";

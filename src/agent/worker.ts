@@ -11,7 +11,7 @@ import {
   reclaimLeases,
   renewLease,
 } from "../store/queue.ts";
-import { fromJson } from "../store/tables.ts";
+import { fromJson } from "../store/tables/index.ts";
 import type { Graph } from "./graph.ts";
 import { type AgentDeps, Draining, RunOver } from "./job.ts";
 import { workShift } from "./shift.ts";

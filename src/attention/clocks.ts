@@ -2,7 +2,13 @@
 import { audienceOf } from "../config/config.ts";
 import { earliest, HOUR, NEVER } from "../lib/clock.ts";
 import { type Directory, isReachable } from "../policy/recipients.ts";
-import { type ActionRow, fromJson, type RecipientRow, type RunRow, type Timeouts } from "../store/tables.ts";
+import {
+  type ActionRow,
+  fromJson,
+  type RecipientRow,
+  type RunRow,
+  type Timeouts,
+} from "../store/tables/index.ts";
 import { afterTheirTime } from "./calendar.ts";
 
 type Timed = Pick<ActionRow, "kind" | "risk" | "level" | "timeouts" | "toldAt" | "cap"> &

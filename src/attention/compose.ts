@@ -16,7 +16,7 @@ import { noticesInDigest } from "../inbox/notices.ts";
 import { actionViews, countBoxes, getPending, getRunView, letterLines, TOTAL } from "../inbox/views.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Db } from "../store/store.ts";
-import { type MessageRow, toJson } from "../store/tables.ts";
+import { type MessageRow, toJson } from "../store/tables/index.ts";
 import { phrase, WORDS, type Words } from "../words/phrase.ts";
 
 export async function composeMessage(

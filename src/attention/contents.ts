@@ -5,7 +5,7 @@ import { actionsWaitingFor, MOST_PRESSING } from "../inbox/views.ts";
 import { recordEvent } from "../store/events.ts";
 import { replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { MessageRow } from "../store/tables.ts";
+import type { MessageRow } from "../store/tables/index.ts";
 import { askedOf, hasAny, newLetters, newNotices, planFor, untoldActions } from "./facts.ts";
 
 /** Takes back whatever an earlier attempt had put in. */

@@ -9,7 +9,7 @@ import { ATTENDED_MS, attendedUntil } from "../inbox/runs.ts";
 import { earliest } from "../lib/clock.ts";
 import { outstandingMessages, replan } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import type { MessageRow } from "../store/tables.ts";
+import type { MessageRow } from "../store/tables/index.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { nextWaking } from "./calendar.ts";
 import { composeMessage } from "./compose.ts";

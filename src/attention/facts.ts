@@ -3,7 +3,7 @@ import { isChannel, type Person } from "../config/config.ts";
 import { MOST_PRESSING } from "../inbox/views.ts";
 import { DAY, latestBelievable, MINUTE } from "../lib/clock.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { MessageKind } from "../store/tables.ts";
+import type { MessageKind } from "../store/tables/index.ts";
 import { startOfDay } from "./calendar.ts";
 import { HISTORY } from "./pacing.ts";
 import { type Plan, plan } from "./planner.ts";

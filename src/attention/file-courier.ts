@@ -8,7 +8,7 @@ import { type Clock, MINUTE, withDeadline } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Writer } from "../store/store.ts";
-import type { FileDeliveryRow } from "../store/tables/files.ts";
+import type { FileDeliveryRow } from "../store/tables/index.ts";
 import { phrase, WORDS } from "../words/phrase.ts";
 import { nextWaking } from "./calendar.ts";
 import { type Adapters, destinationOf } from "./platforms.ts";

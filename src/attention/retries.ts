@@ -2,8 +2,7 @@
 import { DeliveryError, type DeliveryFault } from "../cards/adapter.ts";
 import { backoff, HOUR, MINUTE, SECOND } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
-import type { FileDeliveryRow } from "../store/tables/files.ts";
-import type { MessageRow } from "../store/tables.ts";
+import type { FileDeliveryRow, MessageRow } from "../store/tables/index.ts";
 
 /** Time for a message whose reply was lost to show up in the platform's history. */
 const SETTLE_MS = 3 * SECOND;

@@ -17,7 +17,7 @@ import {
 import { approversIn, consult } from "../policy/rules.ts";
 import { refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type ActionRow, fromJson, type PersonRow, type RunRow } from "../store/tables.ts";
+import { type ActionRow, fromJson, type PersonRow, type RunRow } from "../store/tables/index.ts";
 import { RECALL } from "../tools/memory/recall.ts";
 import { phrase } from "../words/phrase.ts";
 import { clocksOf } from "./clocks.ts";

@@ -15,7 +15,7 @@ import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
 import { refreshCardsOfAction, replan } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import { fromJson } from "../store/tables.ts";
+import { fromJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { routeActions, setClocks } from "./routing.ts";
 

@@ -1,6 +1,6 @@
 // Letting a stranger in.
 import type { Person } from "../config/config.ts";
-import type { ApplicantRow } from "../store/tables.ts";
+import type { ApplicantRow } from "../store/tables/index.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Card, Form } from "./card.ts";
 import { localeField } from "./forms.ts";

@@ -2,7 +2,7 @@
 import { isDailyCap, openDecisions } from "../inbox/actions.ts";
 import type { ActionView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";
-import { type DecisionType, fromJson, sayStored } from "../store/tables.ts";
+import { type DecisionType, fromJson, sayStored } from "../store/tables/index.ts";
 import { parseRef } from "../tools/tool.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Button, Card, Option, Tone } from "./card.ts";

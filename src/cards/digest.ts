@@ -2,7 +2,7 @@ import { DateTime } from "luxon";
 import type { LetterLine } from "../inbox/views.ts";
 import { groupBy } from "../lib/collections.ts";
 import { withoutParticulars } from "../lib/text.ts";
-import { type NoticeRow, sayStored } from "../store/tables.ts";
+import { type NoticeRow, sayStored } from "../store/tables/index.ts";
 import type { Words } from "../words/phrase.ts";
 import { applicantLine } from "./access.ts";
 import { type Attached, rowBlocks, toneOfRows } from "./batch.ts";

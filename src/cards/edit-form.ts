@@ -2,7 +2,7 @@ import type { ActionView } from "../inbox/views.ts";
 import { isObject, type JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { clip } from "../lib/text.ts";
-import { fromJson } from "../store/tables.ts";
+import { fromJson } from "../store/tables/index.ts";
 import { allFaults, type Faults, isReadOnly } from "../tools/arguments.ts";
 import { say, type Words } from "../words/phrase.ts";
 import { type Editor, editorFor, jsonEditor, type Reading, shapeOf } from "./argument-fields.ts";

@@ -6,7 +6,7 @@ import { sizeText } from "../lib/files.ts";
 import { asText } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { attachedSomething } from "../policy/silence.ts";
-import { type CallRow, fromJson, type RunStatus, sayStored } from "../store/tables.ts";
+import { type CallRow, fromJson, type RunStatus, sayStored } from "../store/tables/index.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Button, Card, ListItem, Tone } from "./card.ts";

@@ -2,7 +2,7 @@
 import { openDecisions } from "../inbox/actions.ts";
 import type { Draft } from "../inbox/drafts.ts";
 import type { ActionView, LetterLine } from "../inbox/views.ts";
-import { fromJson } from "../store/tables.ts";
+import { fromJson } from "../store/tables/index.ts";
 import type { Words } from "../words/phrase.ts";
 import { nameOf, reasonOf } from "./action.ts";
 import type { Block, Button, Card } from "./card.ts";

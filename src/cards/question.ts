@@ -1,7 +1,7 @@
 // What is particular to a question: what was tried, and the options.
 import type { z } from "zod";
 import type { ActionView } from "../inbox/views.ts";
-import { fromJson } from "../store/tables.ts";
+import { fromJson } from "../store/tables/index.ts";
 import { question } from "../tools/builtins/ask.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block } from "./card.ts";

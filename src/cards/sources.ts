@@ -1,6 +1,6 @@
 // The notes that a run met, and their gaps: from the ledger, whatever its model chose to mention.
 import { tryParseJson } from "../lib/json.ts";
-import type { CallRow } from "../store/tables.ts";
+import type { CallRow } from "../store/tables/index.ts";
 import { RECALL } from "../tools/memory/recall.ts";
 import { distinctGaps, gapInWords, recollection } from "../tools/memory/recollection.ts";
 import { say, type Words } from "../words/phrase.ts";

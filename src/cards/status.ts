@@ -1,5 +1,5 @@
 // Tells a quiet Intray from a dead one.
-import type { RunStatus } from "../store/tables.ts";
+import type { RunStatus } from "../store/tables/index.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Card } from "./card.ts";
 import { button } from "./intent.ts";

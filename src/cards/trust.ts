@@ -1,7 +1,7 @@
 import type { Rule } from "../config/rules.ts";
 import { DAY } from "../lib/clock.ts";
 import { TRUST } from "../policy/trust.ts";
-import type { Risk, RiskSource, TrustRow } from "../store/tables.ts";
+import type { Risk, RiskSource, TrustRow } from "../store/tables/index.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Card } from "./card.ts";
 import { button } from "./intent.ts";

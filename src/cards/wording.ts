@@ -2,7 +2,7 @@
 import { DateTime } from "luxon";
 import type { ActionView, RunFacts } from "../inbox/views.ts";
 import { clip, oneLine } from "../lib/text.ts";
-import { type RunRow, sayStored } from "../store/tables.ts";
+import { type RunRow, sayStored } from "../store/tables/index.ts";
 import { parseRef } from "../tools/tool.ts";
 import { WORDS, type Words } from "../words/phrase.ts";
 import { headline } from "./markdown.ts";

@@ -7,7 +7,7 @@ import { parseDuration } from "../lib/duration.ts";
 import { matchesGlob } from "../lib/glob.ts";
 import { asText } from "../lib/json.ts";
 import { count, oneLine } from "../lib/text.ts";
-import { type AuditRow, fromJson } from "../store/tables.ts";
+import { type AuditRow, fromJson } from "../store/tables/index.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type OutputOptions, printData } from "./output.ts";
 import { readStored } from "./stored.ts";

@@ -7,7 +7,7 @@ import { count } from "../lib/text.ts";
 import { install, isInstalled, targetOf } from "../skills/install.ts";
 import { type Item, pack } from "../skills/parcel.ts";
 import { shelfOf } from "../skills/shelf.ts";
-import { revokeServer } from "../tools/server-approvals.ts";
+import { revokeServer } from "../tools/mcp/approvals.ts";
 import { Refusal } from "../words/refusal.ts";
 import { change } from "./mcp.ts";
 import { type OutputOptions, print } from "./output.ts";

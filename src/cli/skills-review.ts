@@ -11,7 +11,7 @@ import { targetOf, unpack } from "../skills/install.ts";
 import type { Item } from "../skills/parcel.ts";
 import { Shelf, type SkillFile, shelfOf } from "../skills/shelf.ts";
 import type { Skill } from "../skills/skill.ts";
-import { readMcpFile, type ServerEntry } from "../tools/mcp-file.ts";
+import { readMcpFile, type ServerEntry } from "../tools/mcp/config-file.ts";
 import { parseRef } from "../tools/tool.ts";
 import { columns, indent } from "./output.ts";
 import { reportOn, skillProblems, withToolbox } from "./skill-report.ts";

@@ -8,8 +8,8 @@ import { loadConfig } from "../config/load.ts";
 import { isError, type Problem, problemsOf } from "../config/problems.ts";
 import type { Env } from "../config/variables.ts";
 import { Secrets } from "../lib/secrets.ts";
-import { filesServer, readMcpFile } from "../tools/mcp-file.ts";
-import { type ApprovedEntry, withApprovals } from "../tools/server-approvals.ts";
+import { type ApprovedEntry, withApprovals } from "../tools/mcp/approvals.ts";
+import { filesServer, readMcpFile } from "../tools/mcp/config-file.ts";
 import { openExisting } from "./stored.ts";
 
 export interface Survey {

@@ -10,7 +10,7 @@ import { audit } from "../inbox/audit.ts";
 import { knownPeople } from "../inbox/people.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueMessage } from "../store/outbox.ts";
-import type { ApplicantRow } from "../store/tables.ts";
+import type { ApplicantRow } from "../store/tables/index.ts";
 import { phrase, WORDS, type Words } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, type CommandDeps, done, notice } from "./context.ts";

@@ -4,7 +4,7 @@ import { hasNews } from "../attention/contents.ts";
 import { getLetter, markRead, rateLetter } from "../inbox/letters.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
-import type { LetterRow } from "../store/tables.ts";
+import type { LetterRow } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { CommandDeps } from "./context.ts";

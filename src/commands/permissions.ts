@@ -7,7 +7,7 @@ import type { RunView } from "../inbox/views.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Db } from "../store/store.ts";
-import type { RunRow } from "../store/tables.ts";
+import type { RunRow } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { CommandDeps } from "./context.ts";

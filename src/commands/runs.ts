@@ -7,7 +7,7 @@ import { addNotice } from "../inbox/notices.ts";
 import { retryRun } from "../inbox/parking.ts";
 import { attend, getRun, startRun } from "../inbox/runs.ts";
 import { isObject, tryParseExactly } from "../lib/json.ts";
-import { fromJson, type RunRow, sayStored } from "../store/tables.ts";
+import { fromJson, type RunRow, sayStored } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { CommandDeps } from "./context.ts";

@@ -9,7 +9,7 @@ import { addNotice } from "../inbox/notices.ts";
 import { chatSchedules, type NewSchedule, SCHEDULE_CHANGES, storeSchedule } from "../inbox/schedules.ts";
 import { asText } from "../lib/json.ts";
 import type { Tx } from "../store/store.ts";
-import { toJson } from "../store/tables.ts";
+import { toJson } from "../store/tables/index.ts";
 import { readRhythm, SHORTEST_GAP_MINUTES } from "../triggers/rhythm.ts";
 import { forbiddenToOwner } from "../triggers/scheduler.ts";
 import { nextSlots } from "../triggers/slots.ts";

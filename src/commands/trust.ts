@@ -6,7 +6,7 @@ import { allTrust, EVERYONE, lowerByHand, resetTrust } from "../inbox/trust.ts";
 import { sha256 } from "../lib/hash.ts";
 import { assess, isStricter } from "../policy/risk.ts";
 import { lowestOf, standingOf, stillHolds } from "../policy/trust.ts";
-import type { Risk, TrustRow } from "../store/tables.ts";
+import type { Risk, TrustRow } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { CommandDeps } from "./context.ts";

@@ -10,7 +10,7 @@ import type { ActionView, LetterLine, RunView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Event } from "../store/events.ts";
-import { type CallRow, fromJson, sayStored } from "../store/tables.ts";
+import { type CallRow, fromJson, sayStored } from "../store/tables/index.ts";
 import { WORDS } from "../words/phrase.ts";
 import { attachmentPath } from "./downloads.ts";
 import type {

@@ -14,7 +14,7 @@ import {
   type RunRow,
   type Timeouts,
   toJson,
-} from "../store/tables.ts";
+} from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";

@@ -4,7 +4,7 @@ import { clip, oneLine } from "../lib/text.ts";
 import { newId } from "../store/numbering.ts";
 import { refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { ApplicantRow } from "../store/tables.ts";
+import type { ApplicantRow } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { addNotice, withdrawNotices } from "./notices.ts";

@@ -1,7 +1,7 @@
 // The files that go with a letter.
 
 import type { Db, Tx } from "../store/store.ts";
-import type { AttachmentRow, FileDeliveryRow } from "../store/tables/files.ts";
+import type { AttachmentRow, FileDeliveryRow } from "../store/tables/index.ts";
 import { Refusal } from "../words/refusal.ts";
 
 export type Attachment = Pick<AttachmentRow, "number" | "name" | "size">;

@@ -14,7 +14,7 @@ import {
   fromJson,
   type Origin,
   type RunRow,
-} from "../store/tables.ts";
+} from "../store/tables/index.ts";
 
 // biome-ignore format: plain lists of words
 export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access",

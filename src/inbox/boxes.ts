@@ -2,7 +2,7 @@
 
 import { type RawBuilder, sql } from "kysely";
 import type { Db } from "../store/store.ts";
-import type { RunRow } from "../store/tables.ts";
+import type { RunRow } from "../store/tables/index.ts";
 import {
   type ActionView,
   actionsWaitingFor,

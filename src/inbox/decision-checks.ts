@@ -7,7 +7,7 @@ import { either } from "../lib/text.ts";
 import { approversIn, consult } from "../policy/rules.ts";
 import { recordEvent } from "../store/events.ts";
 import type { Store } from "../store/store.ts";
-import { type ActionRow, fromJson, type RunRow, toJson } from "../store/tables.ts";
+import { type ActionRow, fromJson, type RunRow, toJson } from "../store/tables/index.ts";
 import { allFaults, editFaults } from "../tools/arguments.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
 import { READ_SKILL_FILE } from "../tools/builtins/read-skill-file.ts";

@@ -3,7 +3,7 @@
 import { recordEvent } from "../store/events.ts";
 import { wakeRun } from "../store/queue.ts";
 import type { Tx } from "../store/store.ts";
-import { type ActionRow, type RunRow, toJson } from "../store/tables.ts";
+import { type ActionRow, type RunRow, toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { closeAction, type Decision, getAction, isDailyCap, requireOpen } from "./actions.ts";

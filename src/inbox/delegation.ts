@@ -1,9 +1,7 @@
 // The tie between a delegate's run and the call that waits for it.
-
 import { wakeRun } from "../store/queue.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { CallRow, RunRow } from "../store/tables.ts";
-import { sayStored } from "../store/tables.ts";
+import { type CallRow, type RunRow, sayStored } from "../store/tables/index.ts";
 import { callsOf, endCall, handBack, hasReadOpenWorld } from "./ledger.ts";
 import { getRun, shareAttendance } from "./runs.ts";
 

@@ -6,7 +6,7 @@ import { isReplayable } from "../policy/turn-order.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueMessage, refreshCardsOfCall, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import { type CallRow, type Ending, fromJson, type RunRow, toJson } from "../store/tables.ts";
+import { type CallRow, type Ending, fromJson, type RunRow, toJson } from "../store/tables/index.ts";
 import { READ_RESULT } from "../tools/builtins/read-result.ts";
 import { RECALL } from "../tools/memory/recall.ts";
 import { START } from "../tools/worktree/leave.ts";

@@ -1,6 +1,6 @@
 // Counts failures in a row, so that their end can be reported once.
 import type { Tx } from "../store/store.ts";
-import type { RunRow } from "../store/tables.ts";
+import type { RunRow } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { addNotice } from "./notices.ts";
 

@@ -1,7 +1,7 @@
 // The events that a run stands for: one, or all those of a grouped burst.
 import { passMailOn } from "../store/mails.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { fromJson, type RunRow } from "../store/tables.ts";
+import { fromJson, type RunRow } from "../store/tables/index.ts";
 
 /** All the events of a grouped burst, oldest first. For any other run, its input alone. */
 export async function eventsOf(db: Db, run: Pick<RunRow, "id" | "input" | "groupKey">): Promise<unknown[]> {

@@ -8,7 +8,7 @@ import { fingerprintOf } from "../policy/fingerprint.ts";
 import { changedSomething } from "../policy/silence.ts";
 import { refreshCardsOfAction } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { fromJson, type RunRow, type Tables, toJson } from "../store/tables.ts";
+import { fromJson, type RunRow, type Tables, toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { waitingActionsOf } from "./actions.ts";
 import { cancelRun } from "./endings.ts";

@@ -7,7 +7,7 @@ import { recordEvent } from "../store/events.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type CallRow, type CallState, fromJson, type RunRow, type TurnRow } from "../store/tables.ts";
+import { type CallRow, type CallState, fromJson, type RunRow, type TurnRow } from "../store/tables/index.ts";
 import { WORDS } from "../words/phrase.ts";
 import { aboutCall, aboutRun, audit } from "./audit.ts";
 import { addNotice } from "./notices.ts";

@@ -4,7 +4,7 @@ import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
 import { refreshHome, refreshMessage, refreshMessageOfRun, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type LetterRow, type RunRow, toJson } from "../store/tables.ts";
+import { type LetterRow, type RunRow, toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 

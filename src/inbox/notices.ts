@@ -1,8 +1,7 @@
 // Lines that wait for a digest: whatever is worth saying, and is neither an Action nor a letter.
 import { replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { NoticeRow } from "../store/tables.ts";
-import { toJson } from "../store/tables.ts";
+import { type NoticeRow, toJson } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
 
 export type Notice = Pick<NoticeRow, "person" | "kind" | "subject"> & { cause: Phrase; urgent?: boolean };

@@ -4,7 +4,7 @@ import { recordEvent } from "../store/events.ts";
 import { refreshHome, refreshMessage, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Pause } from "../store/queue.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type RunRow, toJson } from "../store/tables.ts";
+import { type RunRow, toJson } from "../store/tables/index.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { askAboutCap, isDailyCap, withdrawActions } from "./actions.ts";

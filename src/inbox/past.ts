@@ -1,7 +1,7 @@
 // What a schedule has lately said and been refused, so that it does not say or propose the same every day.
 import { DAY } from "../lib/clock.ts";
 import type { Db } from "../store/store.ts";
-import type { CallRow, RunRow } from "../store/tables.ts";
+import type { CallRow, RunRow } from "../store/tables/index.ts";
 
 const MOST = { letters: 3, rejections: 10 };
 const LONGEST_AGO_MS = 35 * DAY;

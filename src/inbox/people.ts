@@ -4,7 +4,7 @@ import { sha256 } from "../lib/hash.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { refreshHome, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { fromJson, type PersonRow, toJson } from "../store/tables.ts";
+import { fromJson, type PersonRow, toJson } from "../store/tables/index.ts";
 import { rerouteAll, tellAfresh } from "./recipients.ts";
 
 /** Brings the store in line with the file, whose saving may also have cured whatever kept someone out of reach. */

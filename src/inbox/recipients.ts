@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Recipient } from "../policy/recipients.ts";
 import { refreshCardsOfAction, refreshHome, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { ActionRow, RecipientRow } from "../store/tables.ts";
+import type { ActionRow, RecipientRow } from "../store/tables/index.ts";
 
 export function recipientsOfAction(db: Db, actionId: string): Promise<RecipientRow[]> {
   return db.selectFrom("recipients").selectAll().where("actionId", "=", actionId).execute();

@@ -2,7 +2,7 @@
 import { DAY } from "../lib/clock.ts";
 import { refreshCardsOfAction } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type CallRow, type Repeat, toJson } from "../store/tables.ts";
+import { type CallRow, type Repeat, toJson } from "../store/tables/index.ts";
 
 const REMEMBERED_MS = 30 * DAY;
 

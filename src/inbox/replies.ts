@@ -2,7 +2,7 @@
 import { isChannel } from "../config/config.ts";
 import { enqueueMessage } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { MessageRow } from "../store/tables.ts";
+import type { MessageRow } from "../store/tables/index.ts";
 import { runIdBehind } from "./runs.ts";
 import { type ActionView, actionViews, type LetterLine, letterLines, MOST_PRESSING } from "./views.ts";
 

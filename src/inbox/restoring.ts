@@ -1,7 +1,7 @@
 // A backup does not know what was done after it. So what was open then is in doubt, and nothing acts until an admin says.
 import { refreshCardsOfAction } from "../store/outbox.ts";
 import type { Db, Store, Tx } from "../store/store.ts";
-import { toJson } from "../store/tables.ts";
+import { toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type Actor, audit } from "./audit.ts";

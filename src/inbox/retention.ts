@@ -5,7 +5,7 @@ import type { CurrentConfig } from "../config/config.ts";
 import { type Clock, DAY } from "../lib/clock.ts";
 import type { Coordination } from "../store/coordination.ts";
 import type { Db, Store, Tx } from "../store/store.ts";
-import type { Ending } from "../store/tables.ts";
+import type { Ending } from "../store/tables/index.ts";
 import { RECALL } from "../tools/memory/recall.ts";
 
 const RUNS_AT_A_TIME = 100;

@@ -8,7 +8,7 @@ import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
 import { enqueueMessage, replan, retryMessagesNow } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type Origin, type RunRow, toJson } from "../store/tables.ts";
+import { type Origin, type RunRow, toJson } from "../store/tables/index.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 

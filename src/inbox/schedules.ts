@@ -1,7 +1,7 @@
 // What people have done to schedules in chat: those that they added, and those that they paused.
 import type { ScheduleChanges } from "../config/config.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { ChatScheduleRow } from "../store/tables/triggers.ts";
+import type { ChatScheduleRow } from "../store/tables/index.ts";
 import { TOTAL } from "./views.ts";
 
 export type NewSchedule = Pick<ChatScheduleRow, "owner" | "skill" | "input" | "cron" | "timezone">;

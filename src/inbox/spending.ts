@@ -5,7 +5,7 @@ import type { Config } from "../config/config.ts";
 import type { Spent } from "../policy/caps.ts";
 import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { Tables } from "../store/tables.ts";
+import type { Tables } from "../store/tables/index.ts";
 
 export interface SpendingDay {
   day: string;

@@ -11,7 +11,7 @@ import {
   type RunRow,
   type Standing,
   type TrustRow,
-} from "../store/tables.ts";
+} from "../store/tables/index.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { audit } from "./audit.ts";
 import { addNotice, withdrawNotices } from "./notices.ts";

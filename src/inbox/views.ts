@@ -1,7 +1,7 @@
 // What cards, pages and the API read: each item together with the run around it.
 import { type SqlBool, sql } from "kysely";
 import type { Db } from "../store/store.ts";
-import type { ActionRow, CallRow, LetterRow, RunRow } from "../store/tables.ts";
+import type { ActionRow, CallRow, LetterRow, RunRow } from "../store/tables/index.ts";
 import { waitingActionsOf } from "./actions.ts";
 import { type Attachment, attachmentsOf } from "./attachments.ts";
 import { callsOf } from "./ledger.ts";

@@ -1,7 +1,7 @@
 // The last result that each watch handled, against which the next is compared.
 import { sha256 } from "../lib/hash.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { RunRow } from "../store/tables.ts";
+import type { RunRow } from "../store/tables/index.ts";
 
 /** Each trigger has its own memory. By hand, each person has one for each input. A shadow run handles nothing for a real one. */
 function keyOf({ skill, shadow, trigger, origin, owner, input }: RunRow): string {

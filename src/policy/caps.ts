@@ -1,7 +1,7 @@
 // Whether a run may take another step.
 import type { Caps } from "../config/limits.ts";
 import type { Skill } from "../skills/skill.ts";
-import type { RunRow } from "../store/tables.ts";
+import type { RunRow } from "../store/tables/index.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 
 export interface Spent {

@@ -1,6 +1,6 @@
 // What happens next in a run that changes code. It is a fixed table over the ledger: no model has a say in it.
 import { tryParseJson } from "../lib/json.ts";
-import type { CallRow, TurnRow } from "../store/tables.ts";
+import type { CallRow, TurnRow } from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { HAND_IN } from "../tools/worktree/auditor.ts";
 import { CODER, START, WIDEN } from "../tools/worktree/leave.ts";

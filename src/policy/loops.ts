@@ -1,6 +1,6 @@
 import { groupBy } from "../lib/collections.ts";
 import { canonicalJson } from "../lib/json.ts";
-import { type CallRow, fromJson } from "../store/tables.ts";
+import { type CallRow, fromJson } from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 
 export const MOST_TRIES = 3;

@@ -1,6 +1,6 @@
 // Who is asked about an Action, and who else may decide it.
 import { audienceOf, type Config, findPerson } from "../config/config.ts";
-import type { ActionRow, PersonRow, RecipientRow, RunRow } from "../store/tables.ts";
+import type { ActionRow, PersonRow, RecipientRow, RunRow } from "../store/tables/index.ts";
 
 export interface Directory {
   config: Config;

@@ -2,7 +2,7 @@ import type { Rule } from "../config/rules.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Gate } from "../skills/frontmatter.ts";
 import type { Skill } from "../skills/skill.ts";
-import type { Risk, RiskSource } from "../store/tables.ts";
+import type { Risk, RiskSource } from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { matchesRef, type Tool } from "../tools/tool.ts";
 import { consult } from "./rules.ts";

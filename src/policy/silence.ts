@@ -1,4 +1,4 @@
-import type { CallRow } from "../store/tables.ts";
+import type { CallRow } from "../store/tables/index.ts";
 import { ATTACH } from "../tools/builtins/attach.ts";
 
 // Punctuation and Markdown may surround it. An emoji may not: it can be the whole message.

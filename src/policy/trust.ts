@@ -2,7 +2,7 @@
 import { DAY } from "../lib/clock.ts";
 import { sha256 } from "../lib/hash.ts";
 import { canonicalJson } from "../lib/json.ts";
-import type { Risk, Standing, TrustRow } from "../store/tables.ts";
+import type { Risk, Standing, TrustRow } from "../store/tables/index.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type Assessment, isStricter, RISKS } from "./risk.ts";
 

@@ -1,7 +1,7 @@
 // The order in which the calls of one turn are asked and made.
 
 import { groupBy } from "../lib/collections.ts";
-import type { CallRow } from "../store/tables.ts";
+import type { CallRow } from "../store/tables/index.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 
 type Ordered = Pick<CallRow, "position" | "tool" | "risk" | "effect" | "state"> & {

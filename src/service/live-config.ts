@@ -30,8 +30,8 @@ import type { Secrets } from "../lib/secrets.ts";
 import { inTurn } from "../lib/turns.ts";
 import { retryMessagesNow } from "../store/outbox.ts";
 import type { Db, Store } from "../store/store.ts";
-import { filesServer, readMcpFile, type ServerEntry } from "../tools/mcp-file.ts";
-import { withApprovals } from "../tools/server-approvals.ts";
+import { withApprovals } from "../tools/mcp/approvals.ts";
+import { filesServer, readMcpFile, type ServerEntry } from "../tools/mcp/config-file.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { phrase } from "../words/phrase.ts";
 

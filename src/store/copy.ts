@@ -2,7 +2,7 @@
 import { sql } from "kysely";
 import { Refusal } from "../words/refusal.ts";
 import type { Db, Store, Tx } from "./store.ts";
-import type { Tables } from "./tables.ts";
+import type { Tables } from "./tables/index.ts";
 
 /** Each after those that it refers to, with its key. Only the leader is left behind. */
 const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[Name] & string)[] } = {

@@ -1,7 +1,7 @@
 // What differs between SQLite and PostgreSQL. Both let one transaction write at a time, so no query has to know which.
 import type { Dialect, Kysely } from "kysely";
 import type { Phrase } from "../words/phrase.ts";
-import type { Tables } from "./tables.ts";
+import type { Tables } from "./tables/index.ts";
 
 export type Db = Kysely<Tables>;
 

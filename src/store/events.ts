@@ -2,7 +2,7 @@ import type { JsonObject } from "../lib/json.ts";
 import { nextNumber } from "./numbering.ts";
 import { prepared } from "./prepared.ts";
 import type { Db, Tx } from "./store.ts";
-import { type EventRow, fromJson, toJson } from "./tables.ts";
+import { type EventRow, fromJson, toJson } from "./tables/index.ts";
 
 export type EventType =
   | "run.queued"

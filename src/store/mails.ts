@@ -1,7 +1,7 @@
 // The mail that runs were started by, kept so that a reply takes nothing from a model but its words.
 import { HOUR } from "../lib/clock.ts";
 import type { Db, Tx } from "./store.ts";
-import type { MailRow } from "./tables/mail.ts";
+import type { MailRow } from "./tables/index.ts";
 
 export type Original = Omit<MailRow, "runId" | "position">;
 

@@ -1,6 +1,6 @@
 import { type Kysely, sql } from "kysely";
 import first from "./migrations/001-first.ts";
-import type { Tables } from "./tables.ts";
+import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
 const MIGRATIONS = [first];

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
 import { nextNumber } from "./numbering.ts";
 import type { Db, Tx } from "./store.ts";
-import type { MessageKind, MessageRow, Tables } from "./tables.ts";
+import type { MessageKind, MessageRow, Tables } from "./tables/index.ts";
 
 export async function enqueueMessage(
   tx: Tx,

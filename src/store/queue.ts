@@ -4,7 +4,7 @@ import { sql } from "kysely";
 import { SECOND } from "../lib/clock.ts";
 import { prepared } from "./prepared.ts";
 import type { Db, Tx } from "./store.ts";
-import type { RunRow } from "./tables.ts";
+import type { RunRow } from "./tables/index.ts";
 
 export const LEASE_MS = 30 * SECOND;
 

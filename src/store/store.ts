@@ -8,7 +8,7 @@ import { Refusal } from "../words/refusal.ts";
 import { type Db, type Engine, isPostgres, type Topic } from "./engine.ts";
 import { migrate } from "./migrate.ts";
 import { explainSqlite, sqliteEngine } from "./sqlite.ts";
-import type { Tables } from "./tables.ts";
+import type { Tables } from "./tables/index.ts";
 
 export type { Db, Topic };
 

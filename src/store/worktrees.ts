@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { Db, Tx } from "./store.ts";
-import type { WorktreeRow } from "./tables/worktrees.ts";
+import type { WorktreeRow } from "./tables/index.ts";
 
 export function findWorktree(db: Db, runId: string): Promise<WorktreeRow | undefined> {
   return db.selectFrom("worktrees").selectAll().where("runId", "=", runId).executeTakeFirst();

@@ -1,10 +1,11 @@
+// Checks a call's arguments against its tool's JSON Schema, and words what is wrong.
 import { isDeepStrictEqual } from "node:util";
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { DEEPEST_JSON, isObject, isTooDeep, type JsonObject } from "../lib/json.ts";
 import { type Phrase, phrase, withGuess } from "../words/phrase.ts";
-import { patientPatterns } from "./patterns.ts";
+import { patientPatterns } from "./schema-patterns.ts";
 
 /** By top-level argument; a fault of the whole is under the empty name. Empty when the arguments fit. */
 export type Faults = Record<string, Phrase>;

@@ -1,4 +1,4 @@
-// HTTP for remote servers and their logins: it knows a request that never left, and reads only so much.
+// HTTP for remote servers, their logins and APIs: it knows a request that never left, and reads only so much.
 import { Agent, buildConnector, fetch, type RequestInit as UndiciInit } from "undici";
 import { codeOf, messageOf } from "../lib/errors.ts";
 import { NotSent } from "./faults.ts";

@@ -1,5 +1,6 @@
+// What every kind of tool has in common: its ref, its schema and the outcome of a call.
 import type { JsonObject } from "../lib/json.ts";
-import type { Risk, RiskSource } from "../store/tables.ts";
+import type { Risk, RiskSource } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
 
 export interface Tool {

@@ -5,9 +5,9 @@ import { didYouMean } from "../lib/nearest.ts";
 import { figure, head } from "../lib/text.ts";
 import { Apis } from "./apis/apis.ts";
 import type { Builtin, CallContext } from "./builtins/builtin.ts";
-import { shellWord } from "./launch.ts";
-import { McpServer, type ServerDeps } from "./mcp-server.ts";
-import type { ApprovedEntry } from "./server-approvals.ts";
+import type { ApprovedEntry } from "./mcp/approvals.ts";
+import { shellWord } from "./mcp/launch.ts";
+import { McpServer, type ServerDeps } from "./mcp/server.ts";
 import { type CallOutcome, isApi, type Offer, parseRef, unsent } from "./tool.ts";
 
 const LONGEST_RESULT = 1_000_000;

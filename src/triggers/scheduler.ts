@@ -17,7 +17,7 @@ import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts"
 import type { Catalogue } from "../policy/catalogue.ts";
 import { isReplayable } from "../policy/turn-order.ts";
 import type { Store, Tx } from "../store/store.ts";
-import type { NoticeRow } from "../store/tables.ts";
+import type { NoticeRow } from "../store/tables/index.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { dueSlots, nextSlot } from "./slots.ts";

@@ -12,7 +12,7 @@ import { systemClock } from "../../src/lib/clock.ts";
 import { createLog } from "../../src/lib/log.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
 import { argumentFaults } from "../../src/tools/arguments.ts";
-import { McpServer } from "../../src/tools/mcp-server.ts";
+import { McpServer } from "../../src/tools/mcp/server.ts";
 import { WORDS } from "../../src/words/phrase.ts";
 import { action } from "../support/action.ts";
 import { LOOPBACK_GUARD } from "../support/home.ts";

@@ -23,7 +23,7 @@ import { isSilentMarker, textBeforeMarker } from "../../src/policy/silence.ts";
 import { split } from "../../src/skills/header.ts";
 import { repair, salvageLabels } from "../../src/skills/repair.ts";
 import { parseSkill } from "../../src/skills/skill.ts";
-import { toJson } from "../../src/store/tables.ts";
+import { toJson } from "../../src/store/tables/index.ts";
 import { readRhythm } from "../../src/triggers/rhythm.ts";
 import { WORDS } from "../../src/words/phrase.ts";
 

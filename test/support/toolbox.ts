@@ -2,7 +2,7 @@
 import { onTestFinished } from "vitest";
 import { createLog } from "../../src/lib/log.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
-import { readMcpFile } from "../../src/tools/mcp-file.ts";
+import { readMcpFile } from "../../src/tools/mcp/config-file.ts";
 import { Toolbox } from "../../src/tools/toolbox.ts";
 import { fakeClock } from "./clock.ts";
 import { makeHome } from "./home.ts";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatProblem } from "../../src/config/problems.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
-import { readMcpFile } from "../../src/tools/mcp-file.ts";
+import { readMcpFile } from "../../src/tools/mcp/config-file.ts";
 import { makeHome } from "../support/home.ts";
 
 const url = "https://shop.example/mcp";

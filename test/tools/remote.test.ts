@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Secrets } from "../../src/lib/secrets.ts";
-import { McpServer } from "../../src/tools/mcp-server.ts";
+import { McpServer } from "../../src/tools/mcp/server.ts";
 import { fakeClock } from "../support/clock.ts";
 import { startRemote } from "../support/remote-server.ts";
 import { openToolbox } from "../support/toolbox.ts";

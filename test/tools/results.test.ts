@@ -1,7 +1,7 @@
 import { McpError, UrlElicitationRequiredError } from "@modelcontextprotocol/sdk/types.js";
 import { expect, test } from "vitest";
 import { Secrets } from "../../src/lib/secrets.ts";
-import { errorToOutcome, resultToOutcome } from "../../src/tools/mcp-results.ts";
+import { errorToOutcome, resultToOutcome } from "../../src/tools/mcp/results.ts";
 
 const image = (mimeType) => ({ type: "image", mimeType, data: btoa("dots") });
 const resource = (contents) => ({ type: "resource", resource: { uri: "shop://a", ...contents } });

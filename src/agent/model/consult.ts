@@ -9,7 +9,7 @@ import { redactText } from "../../lib/redaction.ts";
 import type { Spent } from "../../policy/caps.ts";
 import { BYTES_PER_TOKEN } from "../../policy/compaction.ts";
 import type { Model } from "../../policy/readiness.ts";
-import { fromJson, type Json, toJson } from "../../store/tables.ts";
+import { fromJson, type Json, toJson } from "../../store/tables/index.ts";
 import { listed, SEARCH_API } from "../../tools/apis/search.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { READ_RESULT } from "../../tools/builtins/read-result.ts";

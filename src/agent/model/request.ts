@@ -10,7 +10,7 @@ import type { Model } from "../../policy/readiness.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { type Phrase, phrase } from "../../words/phrase.ts";
 import { type Job, RunOver, setback, TransientFault } from "../job.ts";
-import { CLIENTS } from "./clients.ts";
+import { CLIENTS } from "./clients/index.ts";
 import { asFunction, restoreArgumentNames } from "./functions.ts";
 
 const ANSWER_TIMEOUT_MS = 10 * MINUTE;

@@ -10,7 +10,7 @@ import type { Turn } from "../../inbox/ledger.ts";
 import { mapStrings } from "../../lib/json.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import { compact } from "../../policy/compaction.ts";
-import { type CallRow, fromJson, type RunRow } from "../../store/tables.ts";
+import { type CallRow, fromJson, type RunRow } from "../../store/tables/index.ts";
 import { nameForModel } from "../../tools/model-names.ts";
 import type { Image } from "../../tools/tool.ts";
 import type { Situation } from "../proposal.ts";

@@ -4,7 +4,7 @@ import type { Past } from "../../inbox/past.ts";
 import { asText } from "../../lib/json.ts";
 import { clip, count, figure, headInBytes, oneLine } from "../../lib/text.ts";
 import type { Skill } from "../../skills/skill.ts";
-import { type CallRow, fromJson, type RunRow, sayStored } from "../../store/tables.ts";
+import { type CallRow, fromJson, type RunRow, sayStored } from "../../store/tables/index.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { idOfInput, idOfResult } from "../../tools/builtins/read-result.ts";
 import type { Situation } from "../proposal.ts";

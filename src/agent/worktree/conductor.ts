@@ -7,7 +7,7 @@ import { argsOf } from "../../inbox/ledger.ts";
 import { asText, isObject, isTooDeep, type JsonObject, tryParseJson } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
 import { isParking, type Move, madeCalls, nextMove } from "../../policy/coding.ts";
-import { type CallRow, fromJson } from "../../store/tables.ts";
+import { type CallRow, fromJson } from "../../store/tables/index.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { HAND_IN } from "../../tools/worktree/auditor.ts";
 import { type Checkout, PACKET_FILE } from "../../tools/worktree/checkout.ts";

@@ -5,7 +5,7 @@ import type { Html } from "../../../adapters/local/index.ts";
 import { readTextFile } from "../../config/text-file.ts";
 import { argsOf, callsOf } from "../../inbox/ledger.ts";
 import { clip } from "../../lib/text.ts";
-import type { RunRow } from "../../store/tables.ts";
+import type { RunRow } from "../../store/tables/index.ts";
 import { runForm } from "./boxes.ts";
 import type { Viewer } from "./viewer.ts";
 

@@ -18,7 +18,7 @@ import { asText } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { count } from "../../lib/text.ts";
 import { type Event, eventsOfRun } from "../../store/events.ts";
-import { type CallRow, type DecisionType, fromJson, type RunRow } from "../../store/tables.ts";
+import { type CallRow, type DecisionType, fromJson, type RunRow } from "../../store/tables/index.ts";
 import { en } from "../../words/en/index.ts";
 import { Refusal } from "../../words/refusal.ts";
 import { attachmentPath } from "../downloads.ts";

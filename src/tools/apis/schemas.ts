@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { clip, oneLine } from "../../lib/text.ts";
-import { compilePattern } from "../patterns.ts";
+import { compilePattern } from "../schema-patterns.ts";
 import { entriesIn, follow, listIn } from "./document.ts";
 
 /** For one operation. Past either, and where a schema holds itself, any value passes. */

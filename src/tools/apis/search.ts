@@ -4,7 +4,7 @@ import { z } from "zod";
 import { groupBy } from "../../lib/collections.ts";
 import { termsOf } from "../../lib/search-terms.ts";
 import { FullText } from "../../store/full-text.ts";
-import type { CallRow } from "../../store/tables.ts";
+import type { CallRow } from "../../store/tables/index.ts";
 import { builtin } from "../builtins/builtin.ts";
 import { nameForModel } from "../model-names.ts";
 import { isApi, parseRef, type Tool } from "../tool.ts";

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { resolvePath } from "../../config/home.ts";
 import { LARGEST_FILE_BYTES, readAtMost, safeName, sizeText } from "../../lib/files.ts";
 import type { Tx } from "../../store/store.ts";
-import type { CallRow } from "../../store/tables.ts";
+import type { CallRow } from "../../store/tables/index.ts";
 import type { CallOutcome } from "../tool.ts";
 import { builtin, type CallContext } from "./builtin.ts";
 

@@ -8,7 +8,7 @@ import type { Clock } from "../../lib/clock.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import type { Db, Store } from "../../store/store.ts";
-import type { CallRow, RunRow } from "../../store/tables.ts";
+import type { CallRow, RunRow } from "../../store/tables/index.ts";
 import type { CallOutcome, Tool } from "../tool.ts";
 
 /** How far a skill's frontmatter lets the built-in tools reach. */

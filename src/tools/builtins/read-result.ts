@@ -3,7 +3,7 @@ import { z } from "zod";
 import { asText } from "../../lib/json.ts";
 import { figure, headInBytes } from "../../lib/text.ts";
 import type { Db } from "../../store/store.ts";
-import { type CallRow, fromJson } from "../../store/tables.ts";
+import { type CallRow, fromJson } from "../../store/tables/index.ts";
 import { builtin } from "./builtin.ts";
 
 const PAGE_BYTES = 16_000;

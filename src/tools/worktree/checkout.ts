@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Home } from "../../config/home.ts";
 import type { Env } from "../../config/variables.ts";
-import type { WorktreeRow } from "../../store/tables/worktrees.ts";
+import type { WorktreeRow } from "../../store/tables/index.ts";
 import { GitError, type GitOptions, git, gitBytes, remoteOf } from "./git.ts";
 
 /** Where a coder that is a command leaves its packet. It is never part of the change. */

@@ -1,6 +1,6 @@
 // Which files a run may change, and which runs may work side by side.
 import { matchesGlob } from "../../lib/glob.ts";
-import type { WorktreeRow } from "../../store/tables/worktrees.ts";
+import type { WorktreeRow } from "../../store/tables/index.ts";
 
 export interface Ownership {
   patterns: string[];

@@ -1,7 +1,7 @@
 // How far each trigger has read. UIDs say what to look at, and keys what has been seen, since a server may renumber.
 import type { Mailbox } from "../../config/mail.ts";
 import type { Db, Tx } from "../../store/store.ts";
-import type { MailCursorRow as Cursor } from "../../store/tables/mail.ts";
+import type { MailCursorRow as Cursor } from "../../store/tables/index.ts";
 
 export type { Cursor };
 

@@ -4,7 +4,7 @@ import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import Database from "better-sqlite3";
-import { CLIENTS } from "../../../dist/src/agent/model/clients.js";
+import { CLIENTS } from "../../../dist/src/agent/model/clients/index.js";
 import { runCli } from "../../../dist/src/cli/program.js";
 import { locateHome } from "../../../dist/src/config/home.js";
 import { systemClock } from "../../../dist/src/lib/clock.js";

@@ -1,3 +1,4 @@
+// JSON that remembers the line of every key, as .mcp.json and plugins need.
 import {
   findNodeAtLocation,
   type JSONVisitor,
@@ -7,9 +8,9 @@ import {
   printParseErrorCode,
   visit,
 } from "jsonc-parser";
-import { errorIn, FileError } from "../config/problems.ts";
-import { readTextFile } from "../config/text-file.ts";
-import { DEEPEST_JSON } from "../lib/json.ts";
+import { errorIn, FileError } from "../../config/problems.ts";
+import { readTextFile } from "../../config/text-file.ts";
+import { DEEPEST_JSON } from "../../lib/json.ts";
 
 export interface JsonFile {
   path: string;

@@ -3,10 +3,10 @@ import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import { ErrorCode, McpError, ToolSchema } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import { didYouMean } from "../lib/nearest.ts";
-import { Misconfigured } from "./faults.ts";
+import { didYouMean } from "../../lib/nearest.ts";
+import { Misconfigured } from "../faults.ts";
+import { matchesRef, type Tool, toolRef } from "../tool.ts";
 import type { Launch } from "./launch.ts";
-import { matchesRef, type Tool, toolRef } from "./tool.ts";
 
 const MOST_PAGES = 50;
 

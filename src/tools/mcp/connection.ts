@@ -5,16 +5,16 @@ import {
   ElicitRequestSchema,
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { type Clock, withDeadline } from "../lib/clock.ts";
-import type { JsonObject } from "../lib/json.ts";
-import { VERSION } from "../lib/package.ts";
-import type { Secrets } from "../lib/secrets.ts";
-import { phrase, say } from "../words/phrase.ts";
-import { NotSent } from "./faults.ts";
+import { type Clock, withDeadline } from "../../lib/clock.ts";
+import type { JsonObject } from "../../lib/json.ts";
+import { VERSION } from "../../lib/package.ts";
+import type { Secrets } from "../../lib/secrets.ts";
+import { phrase, say } from "../../words/phrase.ts";
+import { NotSent } from "../faults.ts";
+import type { CallOutcome, Tool } from "../tool.ts";
 import type { Launch } from "./launch.ts";
-import { declined, errorToOutcome, resultToOutcome } from "./mcp-results.ts";
-import { listTools, permitted } from "./mcp-tools.ts";
-import type { CallOutcome, Tool } from "./tool.ts";
+import { listTools, permitted } from "./list-tools.ts";
+import { declined, errorToOutcome, resultToOutcome } from "./results.ts";
 
 // Deadlines run on the service's clock, so the SDK's own timer must never fire first.
 const NEVER_MS = 2 ** 31 - 1;

@@ -4,11 +4,11 @@ import { SSEClientTransport, SseError } from "@modelcontextprotocol/sdk/client/s
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport, TransportSendOptions } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { isJSONRPCRequest, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
-import { SECOND } from "../lib/clock.ts";
-import { messageOf } from "../lib/errors.ts";
+import { SECOND } from "../../lib/clock.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { LoginNeeded, NotSent, Refused, SessionExpired } from "../faults.ts";
+import { request } from "../http.ts";
 import type { ServerTransport } from "./connection.ts";
-import { LoginNeeded, NotSent, Refused, SessionExpired } from "./faults.ts";
-import { request } from "./http.ts";
 import type { Remote } from "./launch.ts";
 import type { Login } from "./logins.ts";
 

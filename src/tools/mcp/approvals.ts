@@ -1,5 +1,6 @@
-import type { Db, Tx } from "../store/store.ts";
-import type { ServerEntry } from "./mcp-file.ts";
+// A server is used only while its entry is the one that the operator approved.
+import type { Db, Tx } from "../../store/store.ts";
+import type { ServerEntry } from "./config-file.ts";
 
 export type ApprovedEntry = ServerEntry & { approved: boolean };
 

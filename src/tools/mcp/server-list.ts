@@ -1,9 +1,9 @@
 // Finds the servers in one file, under whichever wrapper its author's program uses.
 import type { Node } from "jsonc-parser";
-import { errorIn, FileError } from "../config/problems.ts";
+import { errorIn, FileError } from "../../config/problems.ts";
+import { readEntry, type ServerEntry, type Surroundings } from "./entry.ts";
 import { child, type JsonFile, membersOf } from "./json-file.ts";
-import { readEntry, type ServerEntry, type Surroundings } from "./mcp-entry.ts";
-import { judgeUnknownKey } from "./mcp-keys.ts";
+import { judgeUnknownKey } from "./unknown-keys.ts";
 
 const WRAPPERS = [["mcpServers"], ["servers"], ["mcp_servers"], ["mcp", "servers"]];
 const MOST_SERVERS = 200;

@@ -1,12 +1,12 @@
 // OAuth tokens. They are read from the store for each request, so that every process sees the latest.
 import type { OAuthTokens } from "@modelcontextprotocol/sdk/shared/auth.js";
-import { type Clock, SECOND } from "../lib/clock.ts";
-import { messageOf } from "../lib/errors.ts";
-import { sha256 } from "../lib/hash.ts";
-import type { Secrets } from "../lib/secrets.ts";
-import type { Store, Tx } from "../store/store.ts";
-import type { LoginRow } from "../store/tables/logins.ts";
-import { LoginNeeded, NotSent } from "./faults.ts";
+import { type Clock, SECOND } from "../../lib/clock.ts";
+import { messageOf } from "../../lib/errors.ts";
+import { sha256 } from "../../lib/hash.ts";
+import type { Secrets } from "../../lib/secrets.ts";
+import type { Store, Tx } from "../../store/store.ts";
+import type { LoginRow } from "../../store/tables/index.ts";
+import { LoginNeeded, NotSent } from "../faults.ts";
 import type { Remote } from "./launch.ts";
 import type { Grant, Issuer } from "./oauth.ts";
 

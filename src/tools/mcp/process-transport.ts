@@ -5,12 +5,12 @@ import { once } from "node:events";
 import { getDefaultEnvironment } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
-import { SECOND } from "../lib/clock.ts";
-import { codeOf, messageOf } from "../lib/errors.ts";
-import type { Secrets } from "../lib/secrets.ts";
-import { oneLine } from "../lib/text.ts";
+import { SECOND } from "../../lib/clock.ts";
+import { codeOf, messageOf } from "../../lib/errors.ts";
+import type { Secrets } from "../../lib/secrets.ts";
+import { oneLine } from "../../lib/text.ts";
+import { Misconfigured, NotSent } from "../faults.ts";
 import type { ServerTransport } from "./connection.ts";
-import { Misconfigured, NotSent } from "./faults.ts";
 import type { Program } from "./launch.ts";
 
 const PATIENCE_MS = 2 * SECOND;

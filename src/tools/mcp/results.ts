@@ -1,3 +1,4 @@
+// From a server's answer, or its error, to the outcome of a call.
 import {
   type CallToolResult,
   type EmbeddedResource,
@@ -5,12 +6,12 @@ import {
   McpError,
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/sdk/types.js";
-import { messageOf } from "../lib/errors.ts";
-import type { Secrets } from "../lib/secrets.ts";
-import { clip, figure, oneLine } from "../lib/text.ts";
-import { phrase } from "../words/phrase.ts";
-import { Refused } from "./faults.ts";
-import { type CallOutcome, canBeShown, type Image, MOST_IMAGES } from "./tool.ts";
+import { messageOf } from "../../lib/errors.ts";
+import type { Secrets } from "../../lib/secrets.ts";
+import { clip, figure, oneLine } from "../../lib/text.ts";
+import { phrase } from "../../words/phrase.ts";
+import { Refused } from "../faults.ts";
+import { type CallOutcome, canBeShown, type Image, MOST_IMAGES } from "../tool.ts";
 
 const READABLE = /^text\/|[/+](json|xml|yaml)\b/;
 

@@ -1,7 +1,7 @@
 // What to make of the keys that other programs put in their MCP files.
-import type { Problem } from "../config/problems.ts";
-import { didYouMean, nearest } from "../lib/nearest.ts";
-import { clip } from "../lib/text.ts";
+import type { Problem } from "../../config/problems.ts";
+import { didYouMean, nearest } from "../../lib/nearest.ts";
+import { clip } from "../../lib/text.ts";
 
 const SYNONYMS = new Map([
   ["transport", "type"],

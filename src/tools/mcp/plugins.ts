@@ -2,10 +2,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
 import type { Node } from "jsonc-parser";
-import { errorIn, FileError, problemsOf } from "../config/problems.ts";
+import { errorIn, FileError, problemsOf } from "../../config/problems.ts";
+import type { ServerEntry, Surroundings } from "./entry.ts";
 import { child, type JsonFile, readJsonFile } from "./json-file.ts";
-import type { ServerEntry, Surroundings } from "./mcp-entry.ts";
-import { serversIn } from "./mcp-list.ts";
+import { serversIn } from "./server-list.ts";
 
 /** A plugin whose files cannot be read is listed as one entry with the error, and costs the others nothing. */
 export function pluginServers(around: Surroundings): ServerEntry[] {

@@ -3,17 +3,17 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { getNodeValue, type Node } from "jsonc-parser";
 import { z } from "zod";
-import { explainIssues, oneOrMore } from "../config/fields.ts";
-import { type Home, resolvePath } from "../config/home.ts";
-import { isError, type Problem } from "../config/problems.ts";
-import { type Env, expand, explainUnset } from "../config/variables.ts";
-import { MINUTE } from "../lib/clock.ts";
-import { sha256 } from "../lib/hash.ts";
-import { canonicalJson, isObject, type JsonObject } from "../lib/json.ts";
-import type { Secrets } from "../lib/secrets.ts";
+import { explainIssues, oneOrMore } from "../../config/fields.ts";
+import { type Home, resolvePath } from "../../config/home.ts";
+import { isError, type Problem } from "../../config/problems.ts";
+import { type Env, expand, explainUnset } from "../../config/variables.ts";
+import { MINUTE } from "../../lib/clock.ts";
+import { sha256 } from "../../lib/hash.ts";
+import { canonicalJson, isObject, type JsonObject } from "../../lib/json.ts";
+import type { Secrets } from "../../lib/secrets.ts";
 import { type JsonFile, membersOf } from "./json-file.ts";
 import { isPrivate, type Launch, type Program, type Remote } from "./launch.ts";
-import { judgeUnknownKey, ourNameFor } from "./mcp-keys.ts";
+import { judgeUnknownKey, ourNameFor } from "./unknown-keys.ts";
 
 export interface ServerEntry {
   name: string;

@@ -1,14 +1,14 @@
 // The servers that a home lists. Nothing here launches or contacts anything.
 import { createRequire } from "node:module";
-import type { Home } from "../config/home.ts";
-import { warningIn } from "../config/problems.ts";
-import type { Env } from "../config/variables.ts";
-import { MINUTE } from "../lib/clock.ts";
-import type { Secrets } from "../lib/secrets.ts";
+import type { Home } from "../../config/home.ts";
+import { warningIn } from "../../config/problems.ts";
+import type { Env } from "../../config/variables.ts";
+import { MINUTE } from "../../lib/clock.ts";
+import type { Secrets } from "../../lib/secrets.ts";
+import type { ServerEntry } from "./entry.ts";
 import { readJsonFile } from "./json-file.ts";
-import type { ServerEntry } from "./mcp-entry.ts";
-import { serversIn } from "./mcp-list.ts";
-import { pluginServers } from "./mcp-plugins.ts";
+import { pluginServers } from "./plugins.ts";
+import { serversIn } from "./server-list.ts";
 
 export type { ServerEntry };
 

@@ -15,8 +15,8 @@ import type {
 } from "@modelcontextprotocol/sdk/shared/auth.js";
 import { checkResourceAllowed } from "@modelcontextprotocol/sdk/shared/auth-utils.js";
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { type Clock, SECOND, withDeadline } from "../lib/clock.ts";
-import { request } from "./http.ts";
+import { type Clock, SECOND, withDeadline } from "../../lib/clock.ts";
+import { request } from "../http.ts";
 import { isPrivate, type Remote } from "./launch.ts";
 
 const PATIENCE_MS = 20 * SECOND;
