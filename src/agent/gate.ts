@@ -1,5 +1,4 @@
-// The one place where a tool is called.
-
+// Takes each call of a turn through its decision and the ledger, and only then sends it.
 import { routeActions } from "../attention/routing.ts";
 import { askAbout, askOutcome } from "../inbox/actions.ts";
 import { keepImages } from "../inbox/images.ts";
@@ -25,52 +24,57 @@ import { isAllReadOnly } from "../tools/arguments.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
-import { send } from "./calling.ts";
-import { readPreview, repeatKeys } from "./context.ts";
-import { startDelegate } from "./delegating.ts";
-import { type Job, TransientFault } from "./job.ts";
+import { startDelegate } from "./delegate.ts";
 import { judge } from "./judge.ts";
+import { readPreview, repeatKeys } from "./previews.ts";
+import type { RunContext } from "./run-context.ts";
+import { send } from "./send.ts";
+import { TransientFault } from "./stops.ts";
 
 /** Asks about, makes or hands back the calls of one turn, until all are settled or one needs a person. */
-export async function passGate(job: Job, step: number, claimed?: CallRow): Promise<"wait" | "finished"> {
-  if (claimed) await perform(job, claimed);
+export async function passGate(
+  ctx: RunContext,
+  step: number,
+  claimed?: CallRow,
+): Promise<"wait" | "finished"> {
+  if (claimed) await perform(ctx, claimed);
   for (;;) {
-    const move = nextGateMove(await callsOf(job.deps.store.db, job.lease.runId, step));
+    const move = nextGateMove(await callsOf(ctx.deps.store.db, ctx.lease.runId, step));
     if (move.kind === "wait" || move.kind === "finished") return move.kind;
-    job.signal.throwIfAborted();
-    if (move.kind === "recover") await recover(job, move.call);
-    else if (move.kind === "ask") await ask(job, move.calls);
-    else if (move.kind === "make") await make(job, move.call);
-    else await job.proceed((tx) => handBack(tx, move.calls, move.because));
+    ctx.signal.throwIfAborted();
+    if (move.kind === "recover") await recover(ctx, move.call);
+    else if (move.kind === "ask") await ask(ctx, move.calls);
+    else if (move.kind === "make") await make(ctx, move.call);
+    else await ctx.proceed((tx) => handBack(tx, move.calls, move.because));
   }
 }
 
-function recover(job: Job, call: CallRow): Promise<void> {
-  return job.record((tx, run) =>
-    isReplayable(call) ? moveCall(tx, call, "started", { state: "proposed" }) : cutOff(job, tx, run, call),
+function recover(ctx: RunContext, call: CallRow): Promise<void> {
+  return ctx.record((tx, run) =>
+    isReplayable(call) ? moveCall(tx, call, "started", { state: "proposed" }) : cutOff(ctx, tx, run, call),
   );
 }
 
-async function cutOff(job: Job, tx: Tx, run: RunRow, call: CallRow, cause?: Phrase): Promise<void> {
+async function cutOff(ctx: RunContext, tx: Tx, run: RunRow, call: CallRow, cause?: Phrase): Promise<void> {
   await askOutcome(tx, run, call, cause);
-  await routeActions(tx, job.deps.config());
+  await routeActions(tx, ctx.deps.config());
 }
 
-async function ask(job: Job, calls: CallRow[]): Promise<void> {
+async function ask(ctx: RunContext, calls: CallRow[]): Promise<void> {
   const previews: (string | null)[] = [];
-  for (const call of calls) previews.push(await readPreview(job, call));
-  await job.proceed(async (tx, run) => {
+  for (const call of calls) previews.push(await readPreview(ctx, call));
+  await ctx.proceed(async (tx, run) => {
     for (const [index, call] of calls.entries()) {
-      const { denied } = await judge(job, { tx, run, step: call.step }, job.tool(call.tool), argsOf(call));
+      const { denied } = await judge(ctx, { tx, run, step: call.step }, ctx.tool(call.tool), argsOf(call));
       if (denied) await refuseCall(tx, run, call, denied);
-      else await raise(job, tx, run, call, previews[index] ?? null);
+      else await raise(ctx, tx, run, call, previews[index] ?? null);
     }
-    await routeActions(tx, job.deps.config());
+    await routeActions(tx, ctx.deps.config());
   });
 }
 
 async function raise(
-  job: Job,
+  ctx: RunContext,
   tx: Tx,
   run: RunRow,
   call: CallRow,
@@ -78,12 +82,12 @@ async function raise(
   cause?: Phrase,
 ): Promise<void> {
   const turn = await findTurn(tx.db, run.id, call.step);
-  const { allowedDecisions, escalateAfter, expireAfter } = gateFor(job.skill, call.tool) ?? DEFAULT_GATE;
-  const { schema } = job.tool(call.tool);
+  const { allowedDecisions, escalateAfter, expireAfter } = gateFor(ctx.skill, call.tool) ?? DEFAULT_GATE;
+  const { schema } = ctx.tool(call.tool);
   await askAbout(
     tx,
     run,
-    { ...call, ...repeatKeys(job, call) },
+    { ...call, ...repeatKeys(ctx, call) },
     {
       reason: turn?.source === "model" ? turn.text : "",
       schema,
@@ -98,65 +102,65 @@ async function raise(
   );
 }
 
-async function make(job: Job, call: CallRow): Promise<void> {
+async function make(ctx: RunContext, call: CallRow): Promise<void> {
   // Throws while the server is down, before the claim: an approval is not spent on a call that cannot start.
-  const tool = job.tool(call.tool);
-  const preview = call.preview === null ? null : await readPreview(job, call);
-  const started = await job.proceed(async (tx, run) => {
+  const tool = ctx.tool(call.tool);
+  const preview = call.preview === null ? null : await readPreview(ctx, call);
+  const started = await ctx.proceed(async (tx, run) => {
     // Things may have changed while it waited.
-    const { judgement, denied } = await judge(job, { tx, run, step: call.step }, tool, argsOf(call));
+    const { judgement, denied } = await judge(ctx, { tx, run, step: call.step }, tool, argsOf(call));
     if (denied) await refuseCall(tx, run, call, denied);
     else if (call.state === "proposed" && judgement.risk !== "low")
       await moveCall(tx, call, "proposed", { ...judgement, state: "proposed" });
     else if (preview !== call.preview) {
-      await raise(job, tx, run, call, preview, phrase("previewChanged"));
+      await raise(ctx, tx, run, call, preview, phrase("previewChanged"));
       await refreshCardsOfCall(tx, call);
-      await routeActions(tx, job.deps.config());
-    } else return claim(job, tx, run, { ...call, rule: judgement.rule });
+      await routeActions(tx, ctx.deps.config());
+    } else return claim(ctx, tx, run, { ...call, rule: judgement.rule });
     return undefined;
   });
-  if (started) await perform(job, started);
+  if (started) await perform(ctx, started);
 }
 
 /** Saves a commit: a turn's first call, if it need not ask, is claimed by the transaction that has just judged it. */
 export async function claimFirst(
-  job: Job,
+  ctx: RunContext,
   tx: Tx,
   run: RunRow,
   calls: CallRow[],
 ): Promise<CallRow | undefined> {
   const move = nextGateMove(calls);
-  return move.kind === "make" && !job.signal.aborted ? claim(job, tx, run, move.call) : undefined;
+  return move.kind === "make" && !ctx.signal.aborted ? claim(ctx, tx, run, move.call) : undefined;
 }
 
 /** Returns the call as it was before, if it is this worker's to make. */
-async function claim(job: Job, tx: Tx, run: RunRow, call: CallRow): Promise<CallRow | undefined> {
-  const claimed = { ...call, ...repeatKeys(job, call) };
+async function claim(ctx: RunContext, tx: Tx, run: RunRow, call: CallRow): Promise<CallRow | undefined> {
+  const claimed = { ...call, ...repeatKeys(ctx, call) };
   await startCall(tx, run, claimed);
   if (call.tool !== DELEGATE.ref) return claimed;
-  await startDelegate(job, tx, run, claimed);
+  await startDelegate(ctx, tx, run, claimed);
   return undefined;
 }
 
-async function perform(job: Job, call: CallRow): Promise<void> {
-  await job.confirmLease();
-  const outcome = await send(job, call);
+async function perform(ctx: RunContext, call: CallRow): Promise<void> {
+  await ctx.confirmLease();
+  const outcome = await send(ctx, call);
   if ("isUnsent" in outcome && call.state === "cleared") {
-    await job.record((tx, run) => takeBackCall(tx, run, call, outcome.text));
+    await ctx.record((tx, run) => takeBackCall(tx, run, call, outcome.text));
     throw new TransientFault(outcome.text);
   }
   // A read that was cut off by a shutdown stays started, and so is made again afterwards.
-  if (outcome.kind === "cut-off" && isReplayable(call)) job.signal.throwIfAborted();
-  await job.record(async (tx, run) => {
+  if (outcome.kind === "cut-off" && isReplayable(call)) ctx.signal.throwIfAborted();
+  await ctx.record(async (tx, run) => {
     if (outcome.kind !== "cut-off") {
       await keepImages(tx, call, outcome.images ?? []);
       if (outcome.isOutside) await moveCall(tx, call, "started", { state: "started", openWorld: 1 });
-      const [person, cause] = [job.deps.config().admin.id, outcome.forAdmin];
+      const [person, cause] = [ctx.deps.config().admin.id, outcome.forAdmin];
       if (cause) await addNotice(tx, { person, kind: "service", subject: call.tool, cause }, 0);
       return endCall(tx, run, call, outcome.kind, outcome.text);
     }
     return isReplayable(call)
       ? endCall(tx, run, call, "failed", say(outcome.cause))
-      : cutOff(job, tx, run, call, outcome.cause);
+      : cutOff(ctx, tx, run, call, outcome.cause);
   });
 }

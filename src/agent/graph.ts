@@ -12,30 +12,30 @@ import {
 } from "@langchain/langgraph/web";
 import { latestStep } from "../inbox/ledger.ts";
 import { passGate } from "./gate.ts";
-import type { Job } from "./job.ts";
-import { keepNodeContextSynchronous } from "./node-context.ts";
+import { keepNodeContextSynchronous } from "./langgraph-context.ts";
 import { propose } from "./propose.ts";
+import type { RunContext } from "./run-context.ts";
 
 const State = Annotation.Root({ step: Annotation<number> });
-const Context = Annotation.Root({ job: Annotation<Job> });
+const Context = Annotation.Root({ ctx: Annotation<RunContext> });
 
-function jobIn({ context }: { context?: typeof Context.State }): Job {
-  if (!context) throw new Error("The graph was invoked without a job");
-  return context.job;
+function contextIn({ context }: { context?: typeof Context.State }): RunContext {
+  if (!context) throw new Error("The graph was invoked without a run context");
+  return context.ctx;
 }
 
 /** Each step is in the store before the next begins, so a checkpoint between them would only cost time. */
-async function work(job: Job, from: number): Promise<Command> {
+async function work(ctx: RunContext, from: number): Promise<Command> {
   for (let step = from; ; step++) {
-    const proposed = await propose(job, step);
+    const proposed = await propose(ctx, step);
     if (proposed === "ended") return new Command({ goto: END });
-    if ((await passGate(job, step, proposed.claimed)) === "wait")
+    if ((await passGate(ctx, step, proposed.claimed)) === "wait")
       return new Command({ goto: "wait", update: { step } });
   }
 }
 
 const loop = new StateGraph(State, Context)
-  .addNode("work", ({ step }, runtime) => work(jobIn(runtime), step), { ends: ["wait", END] })
+  .addNode("work", ({ step }, runtime) => work(contextIn(runtime), step), { ends: ["wait", END] })
   .addNode("wait", () => {
     interrupt("Waiting for a person");
     return {};
@@ -61,15 +61,15 @@ export class Graph {
   }
 
   /** Takes the run as far as it can go: to its end, where its lease is released, or to an Action. */
-  async advance(job: Job): Promise<"ended" | "waits"> {
-    const { runId } = job.lease;
+  async advance(ctx: RunContext): Promise<"ended" | "waits"> {
+    const { runId } = ctx.lease;
     const thread = { configurable: { thread_id: runId } };
-    const isFirstShift = job.lease.fence === 1;
-    const waits = !isFirstShift && (await this.#graph.getState(thread)).next.includes("wait");
+    const isFirstLease = ctx.lease.fence === 1;
+    const waits = !isFirstLease && (await this.#graph.getState(thread)).next.includes("wait");
     const input = waits
       ? new Command<boolean, never, never>({ resume: true })
-      : { step: isFirstShift ? 0 : await latestStep(job.deps.store.db, runId) };
-    const state = await this.#graph.invoke(input, { ...thread, context: { job }, durability: "sync" });
+      : { step: isFirstLease ? 0 : await latestStep(ctx.deps.store.db, runId) };
+    const state = await this.#graph.invoke(input, { ...thread, context: { ctx }, durability: "sync" });
     return isInterrupted(state) ? "waits" : "ended";
   }
 

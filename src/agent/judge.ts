@@ -14,11 +14,11 @@ import type { Vetted } from "../tools/builtins/builtin.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
 import type { Tool } from "../tools/tool.ts";
 import { say } from "../words/phrase.ts";
-import { circumstancesOf } from "./calling.ts";
-import type { Job } from "./job.ts";
+import type { RunContext } from "./run-context.ts";
+import { vetContextOf } from "./send.ts";
 
 /** A call as a model or a step wrote it. One with a `fault` names no tool, or cannot be read. */
-export type Request = { tool: Tool; args: JsonObject } | { name: string; fault: string };
+export type CallRequest = { tool: Tool; args: JsonObject } | { name: string; fault: string };
 
 export interface Moment {
   tx: Tx;
@@ -27,21 +27,21 @@ export interface Moment {
 }
 
 export async function judge(
-  job: Job,
+  ctx: RunContext,
   { tx, run, step }: Moment,
   tool: Tool,
   args: JsonObject,
 ): Promise<{ judgement: Judgement; denied: Rule | undefined }> {
-  const assessed = assess(job.skill, tool, job.deps.config().rules, args);
+  const assessed = assess(ctx.skill, tool, ctx.deps.config().rules, args);
   const denied = assessed.rule?.deny ? assessed.rule : undefined;
   const rule = assessed.rule?.text ?? null;
   const standing = denied ? undefined : standingOf(assessed, tool);
   const rows = standing ? await trustIn(tx, useOf(run, { tool: tool.ref, rule }), standing) : [];
   const isTainted =
     rows.length > 0 &&
-    ((!job.skill.steps && (await hasReadOpenWorld(tx.db, run, step))) || (await hasTaintedTask(tx.db, run)));
+    ((!ctx.skill.steps && (await hasReadOpenWorld(tx.db, run, step))) || (await hasTaintedTask(tx.db, run)));
   const trusted = withTrust(assessed, rows, isTainted);
-  const mayBeRepeated = trusted.effect && (run.doubtful === 1 || job.deps.config().isPausedByRestore);
+  const mayBeRepeated = trusted.effect && (run.doubtful === 1 || ctx.deps.config().isPausedByRestore);
   const { risk, riskSource, effect } = mayBeRepeated
     ? ({ ...trusted, risk: "high", riskSource: "restored" } as const)
     : trusted;
@@ -69,7 +69,7 @@ const UNREADABLE: Judgement = {
   standing: null,
 };
 
-export async function toNewCall(job: Job, moment: Moment, request: Request): Promise<NewCall> {
+export async function toNewCall(ctx: RunContext, moment: Moment, request: CallRequest): Promise<NewCall> {
   if ("fault" in request)
     return {
       ...UNREADABLE,
@@ -79,19 +79,24 @@ export async function toNewCall(job: Job, moment: Moment, request: Request): Pro
       result: request.fault,
     };
   const { tool } = request;
-  const vetted = await vet(job, moment, tool, request.args);
+  const vetted = await vet(ctx, moment, tool, request.args);
   const args = "args" in vetted ? vetted.args : request.args;
-  const { judgement, denied } = await judge(job, moment, tool, args);
+  const { judgement, denied } = await judge(ctx, moment, tool, args);
   const call = { ...judgement, tool: tool.ref, proposedArgs: toJson(args) };
   if ("fault" in vetted) return { ...call, state: "invalid", result: vetted.fault };
   if (denied) return { ...call, state: "refused", result: denied.deny ?? "" };
-  return { ...call, state: job.skill.shadow && call.effect ? "shadowed" : "proposed", result: null };
+  return { ...call, state: ctx.skill.shadow && call.effect ? "shadowed" : "proposed", result: null };
 }
 
-async function vet(job: Job, { tx, run }: Moment, tool: Tool, args: JsonObject): Promise<Vetted<JsonObject>> {
+async function vet(
+  ctx: RunContext,
+  { tx, run }: Moment,
+  tool: Tool,
+  args: JsonObject,
+): Promise<Vetted<JsonObject>> {
   if (tool.unusable) return { fault: tool.unusable };
   const faults =
-    say(allFaults(argumentFaults(tool.schema, args))) || job.deps.toolbox.apis.faultIn(tool.ref, args);
+    say(allFaults(argumentFaults(tool.schema, args))) || ctx.deps.toolbox.apis.faultIn(tool.ref, args);
   if (faults) return { fault: `The arguments do not fit. ${faults}` };
-  return findBuiltin(tool.ref)?.vet(args, circumstancesOf(job, tx.db, run)) ?? { args };
+  return findBuiltin(tool.ref)?.vet(args, vetContextOf(ctx, tx.db, run)) ?? { args };
 }

@@ -1,3 +1,4 @@
+// What everything that proposes a turn is given, and what it returns.
 import type { Outcome } from "../inbox/endings.ts";
 import type { NewTurn, Turn } from "../inbox/ledger.ts";
 import type { Past } from "../inbox/past.ts";
@@ -7,7 +8,7 @@ import { isSilentMarker, judgeSilence } from "../policy/silence.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { cutResult } from "../tools/toolbox.ts";
 import { type Locale, phrase } from "../words/phrase.ts";
-import type { Request } from "./judge.ts";
+import type { CallRequest } from "./judge.ts";
 
 const LONGEST_LETTER = 100_000;
 
@@ -33,7 +34,7 @@ export interface Situation {
 
 /** A turn to record, the end of the run, or a last turn and the end. */
 export interface Proposal {
-  turn?: Omit<NewTurn, "calls"> & { calls: Request[] };
+  turn?: Omit<NewTurn, "calls"> & { calls: CallRequest[] };
   outcome?: Outcome;
 }
 

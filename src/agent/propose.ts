@@ -1,3 +1,4 @@
+// Chooses and records a run's next turn: from its watch, its steps, its worktree's conductor or its model.
 import { findPerson } from "../config/config.ts";
 import { endRun } from "../inbox/endings.ts";
 import { eventsOf } from "../inbox/grouped-events.ts";
@@ -11,50 +12,54 @@ import { budgetOf } from "../policy/caps.ts";
 import type { Db } from "../store/store.ts";
 import { type CallRow, fromJson, type RunRow } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
-import { askModel } from "./converse.ts";
 import { claimFirst } from "./gate.ts";
-import { type Job, RunOver } from "./job.ts";
 import { toNewCall } from "./judge.ts";
+import { askModel } from "./model/turn.ts";
 import type { Proposal, Situation } from "./proposal.ts";
+import type { RunContext } from "./run-context.ts";
 import { nextStep, nextWatchCall } from "./steps.ts";
+import { RunOver } from "./stops.ts";
 import { conduct } from "./worktree/conductor.ts";
 
 /** Records the turn for this step, unless it already has one, or ends the run. */
-export async function propose(job: Job, step: number): Promise<{ claimed?: CallRow | undefined } | "ended"> {
-  const history = await historyOf(job.deps.store.db, job.lease.runId, job.situation?.history);
+export async function propose(
+  ctx: RunContext,
+  step: number,
+): Promise<{ claimed?: CallRow | undefined } | "ended"> {
+  const history = await historyOf(ctx.deps.store.db, ctx.lease.runId, ctx.situation?.history);
   if (step < history.length) return {};
-  job.signal.throwIfAborted();
+  ctx.signal.throwIfAborted();
   // A run accepted while a server was down has not yet been checked against its tools.
-  if (history.length === 0) job.tools();
+  if (history.length === 0) ctx.tools();
 
-  const situation = { ...(job.situation ?? (await situationOf(job))), run: job.run, history };
-  job.situation = situation;
-  const watchCall = nextWatchCall(job, situation);
-  const watch = watchCall ? undefined : await watched(job, situation);
-  const { turn, outcome } = watchCall ?? (await afterWatching(job, { ...situation, watch }));
+  const situation = { ...(ctx.situation ?? (await situationOf(ctx))), run: ctx.run, history };
+  ctx.situation = situation;
+  const watchCall = nextWatchCall(ctx, situation);
+  const watch = watchCall ? undefined : await watched(ctx, situation);
+  const { turn, outcome } = watchCall ?? (await afterWatching(ctx, { ...situation, watch }));
 
-  const recorded = await job.record(async (tx, stored) => {
+  const recorded = await ctx.record(async (tx, stored) => {
     // It is spent even if the run has been cancelled meanwhile.
     if (turn?.tokens)
-      await addSpending(tx, spendingDay(job.deps.config(), tx.now).day, budgetOf(job.skill), {
+      await addSpending(tx, spendingDay(ctx.deps.config(), tx.now).day, budgetOf(ctx.skill), {
         cost: 0,
         tokens: 0,
         ...turn,
       });
     if (stored.stopping) return new RunOver(fromJson(stored.stopping));
     const change = watch?.current === watch?.previous ? undefined : watch;
-    const isNew = change && history.length === job.skill.watch.length;
+    const isNew = change && history.length === ctx.skill.watch.length;
     const run = isNew ? await takeUpChange(tx, stored, change.previous) : stored;
     const calls: NewCall[] = [];
     for (const request of turn?.calls ?? [])
-      calls.push(await toNewCall(job, { tx, run, step: history.length }, request));
+      calls.push(await toNewCall(ctx, { tx, run, step: history.length }, request));
     const rows = turn ? await recordTurn(tx, run, history.length, { ...turn, calls }) : [];
     // A change counts as handled only now: a run that fails leaves it for the next one.
     if (change && (outcome?.status === "done" || outcome?.status === "silent"))
       await rememberWatched(tx, run, change.current);
-    if (!outcome) return { claimed: await claimFirst(job, tx, run, rows) };
+    if (!outcome) return { claimed: await claimFirst(ctx, tx, run, rows) };
     await endRun(tx, run, outcome);
-    await job.release(tx);
+    await ctx.release(tx);
     return "ended" as const;
   });
   if (recorded instanceof RunOver) throw recorded;
@@ -66,7 +71,7 @@ async function situationOf({
   deps: { store, config },
   run,
   skill,
-}: Job): Promise<Omit<Situation, "run" | "history">> {
+}: RunContext): Promise<Omit<Situation, "run" | "history">> {
   const { timezone, locale } = findPerson(config(), run.owner) ?? config().admin;
   const earlier = await earlierInThread(store.db, run);
   const first = earlier[0]?.run ?? run;
@@ -85,21 +90,21 @@ async function earlierInThread(db: Db, { id, threadId, seq }: RunRow): Promise<S
   return Promise.all(runs.map(async (run) => ({ run, history: await historyOf(db, run.id) })));
 }
 
-async function watched(job: Job, { run, history }: Situation): Promise<Situation["watch"]> {
-  const watchCalls = job.skill.watch.length;
+async function watched(ctx: RunContext, { run, history }: Situation): Promise<Situation["watch"]> {
+  const watchCalls = ctx.skill.watch.length;
   if (watchCalls === 0) return undefined;
   const call = history[watchCalls - 1]?.calls[0];
   return {
     call,
     current: call?.result ?? "",
-    previous: history.length === watchCalls ? await lastWatched(job.deps.store.db, run) : run.watchedBefore,
+    previous: history.length === watchCalls ? await lastWatched(ctx.deps.store.db, run) : run.watchedBefore,
   };
 }
 
-function afterWatching(job: Job, situation: Situation): Proposal | Promise<Proposal> {
+function afterWatching(ctx: RunContext, situation: Situation): Proposal | Promise<Proposal> {
   const { watch } = situation;
   if (watch && watch.current === watch.previous)
     return { outcome: { status: "silent", reason: phrase("unchanged") } };
-  if (job.skill.worktree) return conduct(job, job.skill.worktree, situation);
-  return job.skill.steps ? nextStep(job, job.skill.steps, situation) : askModel(job, situation);
+  if (ctx.skill.worktree) return conduct(ctx, ctx.skill.worktree, situation);
+  return ctx.skill.steps ? nextStep(ctx, ctx.skill.steps, situation) : askModel(ctx, situation);
 }

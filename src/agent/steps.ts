@@ -1,5 +1,4 @@
 // Calls that the skill spells out, with no model: its watch and its steps.
-
 import { argsOf, type Turn } from "../inbox/ledger.ts";
 import { messageOf } from "../lib/errors.ts";
 import { tryParseJson } from "../lib/json.ts";
@@ -8,50 +7,51 @@ import type { Step } from "../skills/frontmatter.ts";
 import { fromJson } from "../store/tables/index.ts";
 import { withoutNextPageMark } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
-import { failure, type Job } from "./job.ts";
-import type { Request } from "./judge.ts";
+import type { CallRequest } from "./judge.ts";
 import { conclude, failedBy, type Proposal, type Situation } from "./proposal.ts";
+import type { RunContext } from "./run-context.ts";
+import { runFailed } from "./stops.ts";
 
 /** Undefined once every watch call has been made. */
-export function nextWatchCall(job: Job, situation: Situation): Proposal | undefined {
+export function nextWatchCall(ctx: RunContext, situation: Situation): Proposal | undefined {
   const last = situation.history.at(-1);
   const ending = last?.source === "watch" ? endingAfter(last) : undefined;
-  const next = job.skill.watch[situation.history.length];
+  const next = ctx.skill.watch[situation.history.length];
   if (ending || !next) return ending;
   return {
-    turn: { source: "watch", text: "", calls: [spelledOut(job, next, "The watch", scopeOf(situation))] },
+    turn: { source: "watch", text: "", calls: [spelledOut(ctx, next, "The watch", scopeOf(situation))] },
   };
 }
 
-export function nextStep(job: Job, steps: Step[], situation: Situation): Proposal {
+export function nextStep(ctx: RunContext, steps: Step[], situation: Situation): Proposal {
   const { history } = situation;
   const ending = endingAfter(history.at(-1));
   if (ending) return ending;
 
   const scope = scopeOf(situation);
-  const step = steps[history.length - job.skill.watch.length];
+  const step = steps[history.length - ctx.skill.watch.length];
   if (!step) {
-    const text = rendering("The body", () => renderText(job.skill.body, scope)).trim();
+    const text = rendering("The body", () => renderText(ctx.skill.body, scope)).trim();
     return {
       outcome: text
-        ? conclude(job.deps.secrets.mask(text), history)
+        ? conclude(ctx.deps.secrets.mask(text), history)
         : { status: "done", reason: phrase("finished") },
     };
   }
   const [name, condition] = [`Step "${step.id}"`, step.if];
   const skipped = condition !== undefined && !rendering(name, () => holds(condition, scope));
   return {
-    turn: { source: "step", text: step.id, calls: skipped ? [] : [spelledOut(job, step, name, scope)] },
+    turn: { source: "step", text: step.id, calls: skipped ? [] : [spelledOut(ctx, step, name, scope)] },
   };
 }
 
 function spelledOut(
-  job: Job,
+  ctx: RunContext,
   { tool, args }: Pick<Step, "tool" | "args">,
   name: string,
   scope: Scope,
-): Request {
-  return { tool: job.tool(tool), args: rendering(name, () => renderArgs(args, scope)) };
+): CallRequest {
+  return { tool: ctx.tool(tool), args: rendering(name, () => renderArgs(args, scope)) };
 }
 
 /** With no model to think again, a call that is rejected or fails ends the run. */
@@ -87,7 +87,7 @@ function rendering<T>(name: string, render: () => T): T {
     return render();
   } catch (error) {
     const cause = messageOf(error);
-    throw failure(`${name} could not be rendered: ${cause}. ${cureFor(cause)}`);
+    throw runFailed(`${name} could not be rendered: ${cause}. ${cureFor(cause)}`);
   }
 }
 

@@ -12,13 +12,14 @@ import {
   renewLease,
 } from "../store/queue.ts";
 import { fromJson } from "../store/tables/index.ts";
+import { executeRun } from "./execute.ts";
 import type { Graph } from "./graph.ts";
-import { type AgentDeps, Draining, RunOver } from "./job.ts";
-import { workShift } from "./shift.ts";
+import type { AgentDeps } from "./run-context.ts";
+import { Draining, RunOver } from "./stops.ts";
 
 const RENEW_EVERY_MS = LEASE_MS / 3;
 
-interface Shift {
+interface ActiveRun {
   lease: Lease;
   stop: AbortController;
   over: Promise<void>;
@@ -26,7 +27,7 @@ interface Shift {
 
 /** Claims runs up to `limits.concurrency`, keeps their leases alive, and requeues those of a dead worker. */
 export class Worker {
-  readonly #shifts = new Set<Shift>();
+  readonly #active = new Set<ActiveRun>();
   #renewAt = 0;
   #draining = false;
   #hasOffered = false;
@@ -41,7 +42,7 @@ export class Worker {
 
   /** Whether it has no run, and none is on its way to it. */
   get isIdle(): boolean {
-    return this.#shifts.size === 0 && !this.#hasOffered;
+    return this.#active.size === 0 && !this.#hasOffered;
   }
 
   async pass(): Promise<number | undefined> {
@@ -52,7 +53,7 @@ export class Worker {
     const dueAt = await (this.dispatcher ? this.#offerRuns(this.dispatcher) : this.#takeRuns());
     return earliest([
       dueAt,
-      this.#shifts.size > 0 || (await isAnyLeased(store.db)) ? this.#renewAt : undefined,
+      this.#active.size > 0 || (await isAnyLeased(store.db)) ? this.#renewAt : undefined,
     ]);
   }
 
@@ -81,23 +82,23 @@ export class Worker {
     return nextDueAt(store.db, now);
   }
 
-  /** Takes no more work, and resolves when each run has been put down at a safe point. */
+  /** Takes no more work, and resolves when each run has stopped at a safe point. */
   async drain(): Promise<void> {
     this.#draining = true;
-    while (this.#shifts.size > 0) {
-      for (const shift of this.#shifts) shift.stop.abort(new Draining());
-      await Promise.all([...this.#shifts].map((shift) => shift.over));
+    while (this.#active.size > 0) {
+      for (const active of this.#active) active.stop.abort(new Draining());
+      await Promise.all([...this.#active].map((active) => active.over));
     }
   }
 
   #hasRoom(): boolean {
-    return !this.#draining && this.#shifts.size < this.deps.config().limits.concurrency;
+    return !this.#draining && this.#active.size < this.deps.config().limits.concurrency;
   }
 
   /** Renews before it reclaims, so that a machine waking from sleep does not take its own runs for dead. */
   async #reconcile(): Promise<void> {
     await this.deps.store.write(async (tx) => {
-      for (const { lease, stop } of this.#shifts)
+      for (const { lease, stop } of this.#active)
         if (!(await renewLease(tx, lease))) stop.abort(new LeaseLost());
       await reclaimLeases(tx, tx.now);
       this.#renewAt = tx.now + RENEW_EVERY_MS;
@@ -105,7 +106,7 @@ export class Worker {
   }
 
   async #stopCancelled(): Promise<void> {
-    for (const { lease, stop } of this.#shifts) {
+    for (const { lease, stop } of this.#active) {
       const { stopping } = await getRun(this.deps.store.db, lease.runId);
       if (stopping) stop.abort(new RunOver(fromJson(stopping)));
     }
@@ -114,16 +115,16 @@ export class Worker {
   #begin(lease: Lease): Promise<void> {
     const stop = new AbortController();
     if (this.#draining) stop.abort(new Draining());
-    const over = workShift(this.deps, this.graph, lease, stop.signal)
+    const over = executeRun(this.deps, this.graph, lease, stop.signal)
       .catch((err) =>
-        this.deps.log.error({ err, run: lease.runId }, "A run could not be put down; its lease will lapse"),
+        this.deps.log.error({ err, run: lease.runId }, "A run's lease could not be released, and will lapse"),
       )
       .finally(() => {
-        this.#shifts.delete(shift);
+        this.#active.delete(active);
         this.wake();
       });
-    const shift = { lease, stop, over };
-    this.#shifts.add(shift);
+    const active = { lease, stop, over };
+    this.#active.add(active);
     return over;
   }
 }

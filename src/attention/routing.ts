@@ -14,7 +14,7 @@ import {
   substituteFor,
   willReturn,
 } from "../policy/recipients.ts";
-import { approversIn, consult } from "../policy/rules.ts";
+import { applyRules, approversIn } from "../policy/rules.ts";
 import { refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type ActionRow, fromJson, type PersonRow, type RunRow } from "../store/tables/index.ts";
@@ -57,7 +57,7 @@ export function askingOf(action: Routed, { rules }: Config): Asking {
     schema: fromJson(action.schema),
     args: fromJson(action.args),
   };
-  const approvers = approversIn(consult(rules, call), action.owner);
+  const approvers = approversIn(applyRules(rules, call), action.owner);
   // A hand-over lapses when a rule takes the Action from whoever made it.
   return { ...action, approvers, handedTo: action.handedUnder === approvers.join() ? action.handedTo : null };
 }

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { CurrentConfig } from "../config/config.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { either } from "../lib/text.ts";
-import { approversIn, consult } from "../policy/rules.ts";
+import { applyRules, approversIn } from "../policy/rules.ts";
 import { recordEvent } from "../store/events.ts";
 import type { Store } from "../store/store.ts";
 import { type ActionRow, fromJson, type RunRow, toJson } from "../store/tables/index.ts";
@@ -72,11 +72,11 @@ export async function requireAllowedEdit(
   const fault = await builtinFaultIn({ store, config }, run, action.tool, args);
   if (fault) throw new Refusal("invalid", fault, { "": fault });
   const call = { skill: run.skill, tool: action.tool, schema: fromJson(action.schema) };
-  const ruling = consult(config().rules, { ...call, args });
+  const ruling = applyRules(config().rules, { ...call, args });
   const approvers = approversIn(ruling, run.owner);
   const isAsBefore = isDeepStrictEqual(
     approvers,
-    approversIn(consult(config().rules, { ...call, args: fromJson(action.args) }), run.owner),
+    approversIn(applyRules(config().rules, { ...call, args: fromJson(action.args) }), run.owner),
   );
   const needsOthers = approvers.length > 0 && !isAsBefore && !approvers.includes(actor.person);
   const cause = ruling.denied

@@ -14,7 +14,7 @@ type Turn = Pick<TurnRow, "source" | "text"> & { calls: CallRow[] };
 export type Verdict = "publish" | "retry" | "widen" | "escalate" | "park" | "unchanged";
 
 /** Since the run began, or was last retried. */
-export interface Conduct {
+export interface Progress {
   /** Packets since then or since a person gave advice, this one included. */
   tries: number;
   hasEscalated: boolean;
@@ -24,7 +24,7 @@ export interface Conduct {
 /** `found` is undefined where there was no packet, or it did not fit its schema. */
 export function verdictOn(
   found: Findings | undefined,
-  { tries, hasEscalated, wasRefusedWidening }: Conduct,
+  { tries, hasEscalated, wasRefusedWidening }: Progress,
 ): Verdict {
   if (found?.gate === "unrunnable") return "park";
   if (!found || found.faults.length > 0 || found.gate === "failed")

@@ -5,7 +5,7 @@ import type { Skill } from "../skills/skill.ts";
 import type { Risk, RiskSource } from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { matchesRef, type Tool } from "../tools/tool.ts";
-import { consult } from "./rules.ts";
+import { applyRules } from "./rules.ts";
 
 export const RISKS: Risk[] = ["low", "medium", "high"];
 
@@ -33,7 +33,12 @@ export function assess(skill: Gated, tool: Tool, rules: Rule[], args?: JsonObjec
   const isLoose = ({ tool: named, risk }: Rule): boolean =>
     !!tool.fixed && !!risk && named !== tool.ref && isStricter(tool.fixed.risk, risk);
   const inForce = rules.filter((rule) => (args || Object.keys(rule.args).length === 0) && !isLoose(rule));
-  const ruling = consult(inForce, { skill: skill.id, tool: tool.ref, schema: tool.schema, args: args ?? {} });
+  const ruling = applyRules(inForce, {
+    skill: skill.id,
+    tool: tool.ref,
+    schema: tool.schema,
+    args: args ?? {},
+  });
   const effect = tool.annotations.readOnlyHint !== true && !ruling.hasNoEffect;
   const byNature = natureOf(tool, effect);
   const gate = gateFor(skill, tool.ref);

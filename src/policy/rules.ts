@@ -33,7 +33,7 @@ export function rulesOn(rules: Rule[], skill: string, tool: string): Rule[] {
   );
 }
 
-export function consult(rules: Rule[], { skill, tool, schema, args }: Subject): Ruling {
+export function applyRules(rules: Rule[], { skill, tool, schema, args }: Subject): Ruling {
   const matching = rulesOn(rules, skill, tool)
     .map((rule) => ({ rule, match: matchArguments(rule.args, args, schema) }))
     .filter(({ match }) => match !== "no");

@@ -1,6 +1,6 @@
 // The background work. Each loop sleeps until a commit wakes it, or its next time comes.
 import { Graph } from "../agent/graph.ts";
-import type { AgentDeps } from "../agent/job.ts";
+import type { AgentDeps } from "../agent/run-context.ts";
 import { Worker } from "../agent/worker.ts";
 import { sweepWorktrees } from "../agent/worktree/lease.ts";
 import { Courier } from "../attention/courier.ts";

@@ -4,7 +4,7 @@ import { rule } from "../../src/config/rules.ts";
 import { matchesGlob } from "../../src/lib/glob.ts";
 import { matchArguments } from "../../src/policy/conditions.ts";
 import { assess } from "../../src/policy/risk.ts";
-import { approversIn, consult } from "../../src/policy/rules.ts";
+import { applyRules, approversIn } from "../../src/policy/rules.ts";
 import { calls, say } from "../support/model-server.ts";
 import { refund, startTeam, TEAM } from "./team.ts";
 
@@ -221,7 +221,7 @@ test.each([
   };
   expect(
     approversIn(
-      consult(
+      applyRules(
         written.map((each) => rule.parse(each)),
         call,
       ),

@@ -16,9 +16,9 @@ import { READ_RESULT } from "../../tools/builtins/read-result.ts";
 import { READ_SKILL_FILE } from "../../tools/builtins/read-skill-file.ts";
 import { SEND_MAIL } from "../../tools/builtins/send-mail.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { Job } from "../job.ts";
 import type { Situation } from "../proposal.ts";
-import { callModel, Indigestible } from "./request.ts";
+import type { RunContext } from "../run-context.ts";
+import { callModel, RequestRejected } from "./request.ts";
 import { transcript } from "./transcript.ts";
 import { spentOn } from "./usage.ts";
 import { instructions } from "./wording.ts";
@@ -34,17 +34,17 @@ export interface Consultation {
   spent: Spent;
 }
 
-/** A model's window may be smaller than its provider's setting says, and it may have no eyes: then it is sent less. */
-export async function consult(job: Job, model: Model, situation: Situation): Promise<Consultation> {
-  const { skill, deps } = job;
-  const skillFiles = job.skillFiles;
+/** A model's window may be smaller than its provider's setting says, and it may not take images: then it is sent less. */
+export async function consult(ctx: RunContext, model: Model, situation: Situation): Promise<Consultation> {
+  const { skill, deps } = ctx;
+  const skillFiles = ctx.skillFiles;
   const system = instructions(skill, skillFiles);
-  const usual = [...(skillFiles.length > 0 ? [job.tool(READ_SKILL_FILE.ref)] : []), ASK];
-  const all = job.tools().filter(({ fixed }) => !fixed);
+  const usual = [...(skillFiles.length > 0 ? [ctx.tool(READ_SKILL_FILE.ref)] : []), ASK];
+  const all = ctx.tools().filter(({ fixed }) => !fixed);
   const calls = [...situation.earlier, situation].flatMap(({ history }) =>
     history.flatMap((turn) => turn.calls),
   );
-  const granted = [...listed(all, calls, () => job.tool(SEARCH_API.ref)), ...usual];
+  const granted = [...listed(all, calls, () => ctx.tool(SEARCH_API.ref)), ...usual];
   const fixed = Buffer.byteLength(system + JSON.stringify(granted));
   let room = Math.max(LEAST_ROOM, model.access.contextWindow * SHARE_OF_WINDOW * BYTES_PER_TOKEN - fixed);
   const last = situation.history.at(-1);
@@ -53,17 +53,17 @@ export async function consult(job: Job, model: Model, situation: Situation): Pro
 
   for (;;) {
     const { messages, isAbridged } = transcript(system, shown, room, images);
-    const offered = isAbridged ? [...granted, job.tool(READ_RESULT.ref)] : granted;
+    const offered = isAbridged ? [...granted, ctx.tool(READ_RESULT.ref)] : granted;
     const tools = [...new Map(offered.map((tool) => [tool.ref, tool])).values()];
     try {
-      const answer = await callModel(job, model, messages, tools);
+      const answer = await callModel(ctx, model, messages, tools);
       return {
         answer,
         tools: [...all, ...tools],
         spent: spentOn(messages, answer, deps.config().prices[nameOfModel(model)]),
       };
     } catch (error) {
-      if (!(error instanceof Indigestible)) throw error;
+      if (!(error instanceof RequestRejected)) throw error;
       if (images.length > 0) images = [];
       else if (error.isTooLong && room > LEAST_ROOM) room = Math.max(LEAST_ROOM, room / 2);
       else throw error;

@@ -9,14 +9,15 @@ import { clip, oneLine } from "../../lib/text.ts";
 import type { Model } from "../../policy/readiness.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { type Phrase, phrase } from "../../words/phrase.ts";
-import { type Job, RunOver, setback, TransientFault } from "../job.ts";
+import type { RunContext } from "../run-context.ts";
+import { RunOver, runParked, TransientFault } from "../stops.ts";
 import { CLIENTS } from "./clients/index.ts";
 import { asFunction, restoreArgumentNames } from "./functions.ts";
 
 const ANSWER_TIMEOUT_MS = 10 * MINUTE;
 
 /** The provider would not take the request as it was. It parks the run, unless a smaller one is taken. */
-export class Indigestible extends RunOver {
+export class RequestRejected extends RunOver {
   constructor(
     reason: Phrase,
     readonly isTooLong: boolean,
@@ -27,22 +28,22 @@ export class Indigestible extends RunOver {
 
 /** One attempt. Throws TransientFault where another might succeed, and parks the run where it could not. */
 export function callModel(
-  job: Job,
+  ctx: RunContext,
   model: Model,
   messages: BaseMessage[],
   tools: Tool[],
 ): Promise<AIMessage> {
-  const { clock, secrets } = job.deps;
+  const { clock, secrets } = ctx.deps;
   const tooSlow = new Error(`no answer within ${formatDuration(ANSWER_TIMEOUT_MS)}`);
   return withDeadline(clock, ANSWER_TIMEOUT_MS, tooSlow, async (deadline) => {
     try {
-      const signal = AbortSignal.any([job.signal, deadline]);
+      const signal = AbortSignal.any([ctx.signal, deadline]);
       const ask = CLIENTS[model.access.client];
       const answer = await ask({ model, messages, tools: tools.map(asFunction), signal });
       restoreArgumentNames(answer, tools);
       return answer;
     } catch (thrown) {
-      job.signal.throwIfAborted();
+      ctx.signal.throwIfAborted();
       const error = deadline.aborted ? tooSlow : thrown;
       throw classify(model, error, secrets.mask(wordsOf(error)));
     }
@@ -73,21 +74,22 @@ function wordsOf(error: unknown): string {
 const OVERFLOW =
   /context[ _](length|window|size)|(prompt|input) is too long|too many (input )?tokens|token count.*exceeds|model token limit|maximum prompt length|reduce the length/i;
 /** Ollama and llama.cpp say it with a 500, as if it might pass. */
-const NO_EYES = /image input/i;
+const NO_VISION = /image input/i;
 
 function classify(model: Model, error: unknown, said: string): Error {
   const reason = phrase("modelFailed", nameOfModel(model), clip(oneLine(said), 400).replace(/\.?$/, "."));
   const facts = sdkError.safeParse(error).data ?? {};
   const status = facts.status ?? facts.status_code ?? facts.$metadata?.httpStatusCode;
 
-  if (facts.name === "ContextOverflowError") return new Indigestible(reason, true);
-  if (facts.name === "EmptyContentError" || facts.name === "CredentialsProviderError") return setback(reason);
-  if (status === 500 && NO_EYES.test(said)) return new Indigestible(reason, false);
+  if (facts.name === "ContextOverflowError") return new RequestRejected(reason, true);
+  if (facts.name === "EmptyContentError" || facts.name === "CredentialsProviderError")
+    return runParked(reason);
+  if (status === 500 && NO_VISION.test(said)) return new RequestRejected(reason, false);
   if (status === undefined || status >= 500 || [408, 409, 429].includes(status))
     return new TransientFault(reason, (Number(facts.headers?.get("retry-after")) || 0) * SECOND);
-  if (status === 401 || status === 403) return setback(phrase("both", reason, phrase("checkModelKey")));
+  if (status === 401 || status === 403) return runParked(phrase("both", reason, phrase("checkModelKey")));
   const explained = status === 404 ? phrase("both", reason, phrase("checkModelName")) : reason;
-  return new Indigestible(explained, status === 413 || OVERFLOW.test(said));
+  return new RequestRejected(explained, status === 413 || OVERFLOW.test(said));
 }
 
 const TOO_LONG = /^(length|max_(output_)?tokens|model_context_window_exceeded)$/;

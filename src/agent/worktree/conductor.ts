@@ -14,43 +14,48 @@ import { type Checkout, PACKET_FILE } from "../../tools/worktree/checkout.ts";
 import { CODER, START, terms as termsSchema, WIDEN, widening } from "../../tools/worktree/leave.ts";
 import { PUBLISH } from "../../tools/worktree/publish.ts";
 import { phrase } from "../../words/phrase.ts";
-import { askModel } from "../converse.ts";
-import { type Job, setback } from "../job.ts";
-import type { Request } from "../judge.ts";
+import type { CallRequest } from "../judge.ts";
+import { askModel } from "../model/turn.ts";
 import { failedBy, type Proposal, type Situation } from "../proposal.ts";
+import type { RunContext } from "../run-context.ts";
+import { runParked } from "../stops.ts";
 import { requireCheckout } from "./lease.ts";
 import { Report } from "./report.ts";
 import { taskFor } from "./task.ts";
 
-export async function conduct(job: Job, setting: WorktreeSetting, situation: Situation): Promise<Proposal> {
+export async function conduct(
+  ctx: RunContext,
+  setting: WorktreeSetting,
+  situation: Situation,
+): Promise<Proposal> {
   const { history } = situation;
   const move = nextMove(history);
   const started = madeCalls(history, START.ref).at(-1);
   if (move.kind === "stopped") return stoppedBy(move.call);
-  if (!started) return askToStart(job, setting, situation);
+  if (!started) return askToStart(ctx, setting, situation);
 
   // As they were agreed to, whatever the configuration says now. A retry asks again if its commands have been mended.
   const terms = termsSchema.parse(argsOf(started));
-  const now = isParking(history.at(-1)) && termsOf(setting, job.deps.config().repos);
+  const now = isParking(history.at(-1)) && termsOf(setting, ctx.deps.config().repos);
   if (now && "gate" in now && (now.gate !== terms.gate || now.coder !== terms.coder))
-    return own({ tool: job.tool(START.ref), args: { ...terms, gate: now.gate, coder: now.coder } });
+    return own({ tool: ctx.tool(START.ref), args: { ...terms, gate: now.gate, coder: now.coder } });
   const files = madeCalls(history, WIDEN.ref).flatMap((call) => widening.parse(argsOf(call)).alsoChanged);
   const report = new Report(terms, files, situation);
   return (
-    ending(job, move, report) ??
-    goOn(job, move, report, await requireCheckout(job, terms, { patterns: terms.owns, files }))
+    ending(ctx, move, report) ??
+    goOn(ctx, move, report, await requireCheckout(ctx, terms, { patterns: terms.owns, files }))
   );
 }
 
-function own(...calls: Request[]): Proposal {
+function own(...calls: CallRequest[]): Proposal {
   return { turn: { source: "worktree", text: "", calls } };
 }
 
-function askToStart(job: Job, setting: WorktreeSetting, { run }: Situation): Proposal {
-  const terms = termsOf(setting, job.deps.config().repos);
-  if ("fault" in terms) throw setback(terms.fault);
-  const task = clip(asText(fromJson(run.input)) || job.skill.description, 1000);
-  return own({ tool: job.tool(START.ref), args: { task, ...terms } });
+function askToStart(ctx: RunContext, setting: WorktreeSetting, { run }: Situation): Proposal {
+  const terms = termsOf(setting, ctx.deps.config().repos);
+  if ("fault" in terms) throw runParked(terms.fault);
+  const task = clip(asText(fromJson(run.input)) || ctx.skill.description, 1000);
+  return own({ tool: ctx.tool(START.ref), args: { task, ...terms } });
 }
 
 function stoppedBy(call: CallRow): Proposal {
@@ -59,7 +64,7 @@ function stoppedBy(call: CallRow): Proposal {
   return { outcome: { status: "done", reason: phrase("stepRejected", call.decidedBy, call.result ?? "") } };
 }
 
-function ending({ deps: { secrets } }: Job, move: Move, report: Report): Proposal | undefined {
+function ending({ deps: { secrets } }: RunContext, move: Move, report: Report): Proposal | undefined {
   if (move.kind === "park") {
     const turn = { source: "worktree", text: move.resumption, calls: [] } satisfies Proposal["turn"];
     return { turn, outcome: { status: "parked", reason: report.whyParked(move.call) } };
@@ -70,13 +75,13 @@ function ending({ deps: { secrets } }: Job, move: Move, report: Report): Proposa
   };
 }
 
-async function goOn(job: Job, move: Move, report: Report, checkout: Checkout): Promise<Proposal> {
+async function goOn(ctx: RunContext, move: Move, report: Report, checkout: Checkout): Promise<Proposal> {
   const call = (ref: string, args: JsonObject): Proposal =>
-    own({ tool: job.tool(ref), args: JSON.parse(job.deps.secrets.maskJson(JSON.stringify(args))) });
+    own({ tool: ctx.tool(ref), args: JSON.parse(ctx.deps.secrets.maskJson(JSON.stringify(args))) });
   const { terms, situation } = report;
   switch (move.kind) {
     case "collect":
-      return own(packetIn(job, checkout));
+      return own(packetIn(ctx, checkout));
     case "audit":
       return call(HAND_IN.ref, report.packet);
     case "widen":
@@ -88,16 +93,16 @@ async function goOn(job: Job, move: Move, report: Report, checkout: Checkout): P
     default:
       return terms.coder
         ? own({
-            tool: job.tool(CODER.ref),
-            args: { command: terms.coder, task: job.deps.secrets.mask(taskFor(job.skill, report)) },
+            tool: ctx.tool(CODER.ref),
+            args: { command: terms.coder, task: ctx.deps.secrets.mask(taskFor(ctx.skill, report)) },
           })
-        : modelsTurn(job, situation);
+        : modelsTurn(ctx, situation);
   }
 }
 
 /** Words in place of a packet count as a packet that does not fit. */
-async function modelsTurn(job: Job, situation: Situation): Promise<Proposal> {
-  const proposal = await askModel(job, situation);
+async function modelsTurn(ctx: RunContext, situation: Situation): Promise<Proposal> {
+  const proposal = await askModel(ctx, situation);
   const { turn } = proposal;
   if (turn?.source !== "model" || turn.calls.length > 0) return proposal;
   return {
@@ -108,10 +113,10 @@ async function modelsTurn(job: Job, situation: Situation): Promise<Proposal> {
   };
 }
 
-function packetIn(job: Job, { folder }: Checkout): Request {
+function packetIn(ctx: RunContext, { folder }: Checkout): CallRequest {
   try {
     const args = tryParseJson(readTextFile(join(folder, PACKET_FILE)) ?? "");
-    if (isObject(args) && !isTooDeep(args)) return { tool: job.tool(HAND_IN.ref), args };
+    if (isObject(args) && !isTooDeep(args)) return { tool: ctx.tool(HAND_IN.ref), args };
   } catch (error) {
     if (!(error instanceof FileError)) throw error;
   }

@@ -11,31 +11,32 @@ import { Checkout } from "../../tools/worktree/checkout.ts";
 import { GitError } from "../../tools/worktree/git.ts";
 import { ahead, type Ownership } from "../../tools/worktree/ownership.ts";
 import { phrase } from "../../words/phrase.ts";
-import { type AgentDeps, InLine, type Job, TransientFault } from "../job.ts";
+import type { AgentDeps, RunContext } from "../run-context.ts";
+import { TransientFault, WorktreeBusy } from "../stops.ts";
 
-/** Throws InLine while another run has to go first. */
-export function requireCheckout(job: Job, terms: Terms, ownership: Ownership): Promise<Checkout> {
-  const { home, config } = job.deps;
+/** Throws WorktreeBusy while another run has to go first. */
+export function requireCheckout(ctx: RunContext, terms: Terms, ownership: Ownership): Promise<Checkout> {
+  const { home, config } = ctx.deps;
   // One at a time in each clone, since git's own locks fail where they could wait.
-  return job.deps.store.exclusively(terms.repo, async () => {
+  return ctx.deps.store.exclusively(terms.repo, async () => {
     const { parallel, base } = repoAt(config().repos, terms.repo);
-    const row = await job.proceed(async (tx, run) =>
+    const row = await ctx.proceed(async (tx, run) =>
       takeLease(tx, await joinQueue(tx, run, terms, ownership), parallel),
     );
-    if (row.lease !== "held") throw new InLine();
+    if (row.lease !== "held") throw new WorktreeBusy();
     const checkout = new Checkout(home, row);
     if (row.checkout === "whole" && existsSync(checkout.folder)) return checkout;
 
-    await job.record((tx) => changeWorktree(tx, row.runId, { checkout: "partial" }));
+    await ctx.record((tx) => changeWorktree(tx, row.runId, { checkout: "partial" }));
     const start = await checkout
-      .create(base, { env: config().remoteAccess, signal: job.signal })
+      .create(base, { env: config().remoteAccess, signal: ctx.signal })
       .catch((error) => {
-        job.signal.throwIfAborted();
-        throw error instanceof GitError ? new TransientFault(job.deps.secrets.mask(error.message)) : error;
+        ctx.signal.throwIfAborted();
+        throw error instanceof GitError ? new TransientFault(ctx.deps.secrets.mask(error.message)) : error;
       });
     return new Checkout(
       home,
-      await job.record((tx) => changeWorktree(tx, row.runId, { ...start, checkout: "whole" })),
+      await ctx.record((tx) => changeWorktree(tx, row.runId, { ...start, checkout: "whole" })),
     );
   });
 }

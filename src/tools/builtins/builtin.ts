@@ -20,7 +20,7 @@ export interface Reach {
   recipients: string[] | undefined;
 }
 
-export interface Circumstances {
+export interface VetContext {
   db: Db;
   run: RunRow;
   reach: Reach;
@@ -29,7 +29,7 @@ export interface Circumstances {
   skillFolder: string | undefined;
 }
 
-export interface CallContext extends Circumstances {
+export interface CallContext extends VetContext {
   store: Store;
   call: CallRow;
   clock: Clock;
@@ -52,7 +52,7 @@ interface Definition<Args> extends Pick<Tool, "annotations" | "fixed"> {
   /** Why a skill cannot have it, if it cannot. */
   lack?(reach: Reach, config: Config): string | undefined;
   /** Refuses or completes the arguments: before anyone is asked, and again before the call, since they may be edited. */
-  vet?(args: Args, circumstances: Circumstances): Vetted<Args> | Promise<Vetted<Args>>;
+  vet?(args: Args, context: VetContext): Vetted<Args> | Promise<Vetted<Args>>;
   call(args: Args, context: CallContext): Promise<CallOutcome>;
 }
 
@@ -60,17 +60,17 @@ export interface Builtin extends Pick<Definition<never>, "writes"> {
   ref: string;
   toolFor(reach: Reach): Tool;
   lack(reach: Reach, config: Config): string | undefined;
-  vet(args: JsonObject, circumstances: Circumstances): Promise<Vetted<JsonObject>>;
+  vet(args: JsonObject, context: VetContext): Promise<Vetted<JsonObject>>;
   call(args: JsonObject, context: CallContext): Promise<CallOutcome>;
 }
 
 export function builtin<Args extends JsonObject>(definition: Definition<Args>): Builtin {
   const { name, annotations, fixed, input } = definition;
   const [ref, schema] = [`builtin:${name}`, z.toJSONSchema(input, { io: "input" })];
-  const vet = async (written: JsonObject, circumstances: Circumstances): Promise<Vetted<Args>> => {
+  const vet = async (written: JsonObject, context: VetContext): Promise<Vetted<Args>> => {
     const { data: args, error } = input.safeParse(written);
     if (error) return { fault: z.prettifyError(error) };
-    return definition.vet?.(args, circumstances) ?? { args };
+    return definition.vet?.(args, context) ?? { args };
   };
   return {
     ref,

@@ -4,34 +4,34 @@ import { argsOf } from "../inbox/ledger.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Db } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
-import type { Circumstances } from "../tools/builtins/builtin.ts";
+import type { VetContext } from "../tools/builtins/builtin.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
 import type { CallOutcome } from "../tools/tool.ts";
-import type { Job } from "./job.ts";
+import type { RunContext } from "./run-context.ts";
 
 /** With `ref` and `args`, the call's preview. */
 export async function send(
-  job: Job,
+  ctx: RunContext,
   call: CallRow,
   ref = call.tool,
   args: JsonObject = argsOf(call),
 ): Promise<CallOutcome> {
-  const { toolbox, store, clock, home, secrets } = job.deps;
+  const { toolbox, store, clock, home, secrets } = ctx.deps;
   const builtin = findBuiltin(ref);
   if (!builtin) return toolbox.call(ref, args);
-  const circumstances = circumstancesOf(job, store.db, job.run);
+  const context = vetContextOf(ctx, store.db, ctx.run);
   return toolbox.callBuiltin(builtin, args, {
-    ...circumstances,
+    ...context,
     store,
     clock,
     home,
     secrets,
     call,
-    tools: () => job.tools(),
+    tools: () => ctx.tools(),
   });
 }
 
-export function circumstancesOf({ skill, deps }: Job, db: Db, run: RunRow): Circumstances {
+export function vetContextOf({ skill, deps }: RunContext, db: Db, run: RunRow): VetContext {
   return {
     db,
     run,

@@ -1,4 +1,4 @@
-// One stint of work on one run: from a claimed lease to a released one, however it goes.
+// Works on one run, from a claimed lease to a released one, and settles what comes next however it went.
 import { routeActions } from "../attention/routing.ts";
 import type { Config } from "../config/config.ts";
 import { endRun, type Outcome } from "../inbox/endings.ts";
@@ -16,14 +16,15 @@ import type { Db, Tx } from "../store/store.ts";
 import { type CallRow, fromJson, type RunRow } from "../store/tables/index.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import type { Graph } from "./graph.ts";
-import { type AgentDeps, AtCap, Draining, InLine, Job, RunOver, TransientFault, underLease } from "./job.ts";
+import { type AgentDeps, RunContext, underLease } from "./run-context.ts";
+import { AtCap, Draining, RunOver, TransientFault, WorktreeBusy } from "./stops.ts";
 
 const RETRY_DELAYS_MS = [2 * SECOND, 10 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
 const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
 
 type Next = { outcome: Outcome } | { cap: CapReached } | { pause: Pause; retryReason?: Phrase };
 
-export async function workShift(
+export async function executeRun(
   deps: AgentDeps,
   graph: Graph,
   lease: Lease,
@@ -41,7 +42,7 @@ export async function workShift(
   const ended = await underLease(store, lease, async (tx, run) => {
     const approved = run.endedAt === null ? await approvedCalls(tx.db, run.id) : [];
     const next = run.endedAt === null ? whatNext(run, error, approved.length > 0, tx.now) : undefined;
-    const pause = next && (await putDown(tx, run, next, approved, deps.config()));
+    const pause = next && (await endOrPause(tx, run, next, approved, deps.config()));
     await releaseLease(tx, lease, Math.max(0, tx.now - startedAt), pause);
     return !pause;
   });
@@ -51,7 +52,7 @@ export async function workShift(
 }
 
 /** Undefined if the run has ended. */
-async function putDown(
+async function endOrPause(
   tx: Tx,
   run: RunRow,
   next: Next,
@@ -85,7 +86,7 @@ async function advance(
   const outOfTime = new AtCap({ name: "runTime", reason: phrase("outOfTime", runTime) });
   if (run.activeMs >= runTime) throw outOfTime;
   return withDeadline(deps.clock, runTime - run.activeMs, outOfTime, (deadline) =>
-    graph.advance(new Job(deps, lease, run, skill, AbortSignal.any([stop, deadline]))),
+    graph.advance(new RunContext(deps, lease, run, skill, AbortSignal.any([stop, deadline]))),
   );
 }
 
@@ -101,7 +102,7 @@ async function retryLater(tx: Tx, run: RunRow, reason: Phrase, approved: CallRow
 }
 
 function isForeseen(error: unknown): boolean {
-  return [RunOver, AtCap, TransientFault, InLine, Draining].some((kind) => error instanceof kind);
+  return [RunOver, AtCap, TransientFault, WorktreeBusy, Draining].some((kind) => error instanceof kind);
 }
 
 /** The fixed table: retry what is transient, ask where a person can help, and park the rest. */
@@ -111,14 +112,14 @@ function whatNext(run: RunRow, error: unknown, holdsApproval: boolean, now: numb
   if (error === undefined) return { pause: { until: holdsApproval ? now + SECOND : "decided" } };
   if (error instanceof RunOver) return { outcome: error.outcome };
   if (error instanceof AtCap) return { cap: error.cap };
-  if (error instanceof InLine) return { pause: { until: "decided" } };
+  if (error instanceof WorktreeBusy) return { pause: { until: "decided" } };
   if (error instanceof Draining) return { pause: { until: 0 } };
 
   // Going on is safe after any error, a full disk included, because the ledger knows what was made.
   const reason = error instanceof TransientFault ? error.reason : phrase("ownError", messageOf(error));
   // An approval is not thrown away because its server is down, however long for.
-  const isPatient = holdsApproval && error instanceof TransientFault;
-  const delayMs = RETRY_DELAYS_MS[run.retries] ?? (isPatient ? RETRY_DELAYS_MS.at(-1) : undefined);
+  const keepsTrying = holdsApproval && error instanceof TransientFault;
+  const delayMs = RETRY_DELAYS_MS[run.retries] ?? (keepsTrying ? RETRY_DELAYS_MS.at(-1) : undefined);
   if (delayMs === undefined)
     return { outcome: { status: "parked", reason: phrase("gaveUp", reason, run.retries + 1) } };
   const askedMs = error instanceof TransientFault ? Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS) : 0;

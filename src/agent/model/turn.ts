@@ -1,36 +1,36 @@
 // One turn of a model: ask it, and read its answer as calls, a letter or silence.
-
 import type { AIMessage } from "@langchain/core/messages";
-import { spendingDay, spendingOn } from "../inbox/spending.ts";
-import { isObject, isTooDeep } from "../lib/json.ts";
-import { didYouMean } from "../lib/nearest.ts";
-import { clip, oneLine } from "../lib/text.ts";
-import { budgetOf, capReached, capsFor, type Spent } from "../policy/caps.ts";
-import { MOST_TRIES, stuckOn } from "../policy/loops.ts";
-import { chooseModel } from "../policy/readiness.ts";
-import { textBeforeMarker } from "../policy/silence.ts";
-import type { CallRow } from "../store/tables/index.ts";
-import { ASK } from "../tools/builtins/ask.ts";
-import { nameForModel } from "../tools/model-names.ts";
-import type { Tool } from "../tools/tool.ts";
-import { type Phrase, phrase, WORDS } from "../words/phrase.ts";
-import { AtCap, type Job, setback } from "./job.ts";
-import type { Request } from "./judge.ts";
-import { consult } from "./model/consult.ts";
-import { wasCutShort } from "./model/request.ts";
-import { conclude, type Proposal, type Situation } from "./proposal.ts";
+import { spendingDay, spendingOn } from "../../inbox/spending.ts";
+import { isObject, isTooDeep } from "../../lib/json.ts";
+import { didYouMean } from "../../lib/nearest.ts";
+import { clip, oneLine } from "../../lib/text.ts";
+import { budgetOf, capReached, capsFor, type Spent } from "../../policy/caps.ts";
+import { chooseModel } from "../../policy/readiness.ts";
+import { textBeforeMarker } from "../../policy/silence.ts";
+import { MOST_TRIES, stuckOn } from "../../policy/stuck.ts";
+import type { CallRow } from "../../store/tables/index.ts";
+import { ASK } from "../../tools/builtins/ask.ts";
+import { nameForModel } from "../../tools/model-names.ts";
+import type { Tool } from "../../tools/tool.ts";
+import { type Phrase, phrase, WORDS } from "../../words/phrase.ts";
+import type { CallRequest } from "../judge.ts";
+import { conclude, type Proposal, type Situation } from "../proposal.ts";
+import type { RunContext } from "../run-context.ts";
+import { AtCap, runParked } from "../stops.ts";
+import { consult } from "./consult.ts";
+import { wasCutShort } from "./request.ts";
 
 const MOST_CALLS_IN_A_TURN = 200;
 
-export async function askModel(job: Job, situation: Situation): Promise<Proposal> {
-  const { config, secrets } = job.deps;
+export async function askModel(ctx: RunContext, situation: Situation): Promise<Proposal> {
+  const { config, secrets } = ctx.deps;
   const stuck = stuckOn(situation.history.flatMap((turn) => turn.calls));
   if (stuck) return askForHelp(stuck, situation);
-  await requireAllowance(job, situation);
-  const model = chooseModel(job.skill, config());
-  if ("reason" in model) throw setback(model.reason);
+  await requireAllowance(ctx, situation);
+  const model = chooseModel(ctx.skill, config());
+  if ("reason" in model) throw runParked(model.reason);
 
-  const { answer, tools, spent } = await consult(job, model, situation);
+  const { answer, tools, spent } = await consult(ctx, model, situation);
   const text = secrets.mask(answer.text.trim());
   const calls = callsIn(answer, tools);
   const turn = { ...spent, source: "model", text, calls } as const;
@@ -47,7 +47,7 @@ export async function askModel(job: Job, situation: Situation): Promise<Proposal
   return { turn, outcome: conclude(beforeMarker ?? text, situation.history) };
 }
 
-async function requireAllowance({ deps, skill }: Job, { run, history }: Situation): Promise<void> {
+async function requireAllowance({ deps, skill }: RunContext, { run, history }: Situation): Promise<void> {
   const config = deps.config();
   const budgets = await spendingOn(deps.store.db, spendingDay(config, deps.clock.now()).day);
   const today = budgets.find(({ budget }) => budget === budgetOf(skill)) ?? { tokens: 0, cost: 0 };
@@ -71,16 +71,16 @@ function askForHelp({ tool, proposedArgs, result }: CallRow, { locale }: Situati
   return { turn: { source: "breaker", text: "", calls: [{ tool: ASK, args }] } };
 }
 
-function faultIn(answer: AIMessage, text: string, calls: Request[]): Phrase | undefined {
+function faultIn(answer: AIMessage, text: string, calls: CallRequest[]): Phrase | undefined {
   const cause = wasCutShort(answer);
   if (cause) return cause;
   if (calls.length > MOST_CALLS_IN_A_TURN) return phrase("tooManyCalls", MOST_CALLS_IN_A_TURN);
   return calls.length === 0 && !text ? phrase("emptyAnswer") : undefined;
 }
 
-function callsIn(answer: AIMessage, tools: Tool[]): Request[] {
+function callsIn(answer: AIMessage, tools: Tool[]): CallRequest[] {
   const named = new Map(tools.map((tool) => [nameForModel(tool.ref), tool]));
-  const read = ({ name = "", args }: { name?: string; args?: unknown }): Request => {
+  const read = ({ name = "", args }: { name?: string; args?: unknown }): CallRequest => {
     const tool = named.get(name);
     if (!tool) {
       const fault = `There is no such tool.${didYouMean(name, named.keys())}`;

@@ -1,5 +1,4 @@
-// What a person is shown beside a call, so that they do not approve it blind.
-
+// What a person is shown beside a call, so that they do not approve it blind: its repeats and its preview.
 import { aboutRun, audit } from "../inbox/audit.ts";
 import { argsOf } from "../inbox/ledger.ts";
 import type { RepeatKeys } from "../inbox/repeats.ts";
@@ -10,10 +9,11 @@ import { renderArgs, renderText } from "../lib/templates.ts";
 import { assess, gateFor } from "../policy/risk.ts";
 import { type CallRow, toJson } from "../store/tables/index.ts";
 import { phrase, say } from "../words/phrase.ts";
-import { send } from "./calling.ts";
-import { type Job, TransientFault } from "./job.ts";
+import type { RunContext } from "./run-context.ts";
+import { send } from "./send.ts";
+import { TransientFault } from "./stops.ts";
 
-export function repeatKeys({ skill }: Job, call: CallRow): RepeatKeys {
+export function repeatKeys({ skill }: RunContext, call: CallRow): RepeatKeys {
   if (!call.effect) return { sameKey: null, onceKey: null };
   const [args, template] = [argsOf(call), gateFor(skill, call.tool)?.once];
   const once = template && attempt(() => renderText(template, scopeOf(args)).trim().toLowerCase());
@@ -24,17 +24,17 @@ export function repeatKeys({ skill }: Job, call: CallRow): RepeatKeys {
 }
 
 /** Makes the call's preview, if its skill gives it one. A failure is a result too, and is shown as one. */
-export async function readPreview(job: Job, call: CallRow): Promise<string | null> {
-  const preview = gateFor(job.skill, call.tool)?.preview;
+export async function readPreview(ctx: RunContext, call: CallRow): Promise<string | null> {
+  const preview = gateFor(ctx.skill, call.tool)?.preview;
   if (!preview) return null;
   const failed = (cause: string): string => say(phrase("previewFailed", cause));
   const args = attempt(() => renderArgs(preview.args, scopeOf(argsOf(call))));
   if (args instanceof Error) return failed(args.message);
-  const { rule, effect, risk } = assess(job.skill, job.tool(preview.tool), job.deps.config().rules, args);
+  const { rule, effect, risk } = assess(ctx.skill, ctx.tool(preview.tool), ctx.deps.config().rules, args);
   if (rule?.deny || effect || risk !== "low")
     return failed(rule?.deny ?? `${preview.tool} may not run without asking.`);
 
-  await job.proceed((tx, run) =>
+  await ctx.proceed((tx, run) =>
     audit(tx, "call", {
       ...aboutRun(run),
       tool: preview.tool,
@@ -42,7 +42,7 @@ export async function readPreview(job: Job, call: CallRow): Promise<string | nul
       detail: `The preview of ${call.tool}.`,
     }),
   );
-  const outcome = await send(job, call, preview.tool, args);
+  const outcome = await send(ctx, call, preview.tool, args);
   if (outcome.kind === "cut-off") throw new TransientFault(outcome.cause);
   if ("isUnsent" in outcome) throw new TransientFault(outcome.text);
   return outcome.kind === "failed" ? failed(outcome.text) : picked(outcome.text, preview.pick);

@@ -1,10 +1,8 @@
 import type { CurrentConfig } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
-import type { Outcome } from "../inbox/endings.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import type { CapReached } from "../policy/caps.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { grantedTools, offerTo } from "../policy/readiness.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -14,8 +12,9 @@ import { fromJson, type RunRow } from "../store/tables/index.ts";
 import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
 import { parseRef, type Tool } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { type Phrase, phrase, say } from "../words/phrase.ts";
+import { phrase } from "../words/phrase.ts";
 import type { Situation } from "./proposal.ts";
+import { RunOver, runParked, TransientFault } from "./stops.ts";
 
 export interface AgentDeps {
   store: Store;
@@ -28,57 +27,8 @@ export interface AgentDeps {
   secrets: Secrets;
 }
 
-/** Ends the run from wherever it is thrown. */
-export class RunOver extends Error {
-  override readonly name: string = "RunOver";
-
-  constructor(readonly outcome: Outcome) {
-    super(say(outcome.reason ?? outcome.status));
-  }
-}
-
-/** Trying again from here would fail in the same way. */
-export function failure(reason: Phrase): RunOver {
-  return new RunOver({ status: "failed", reason });
-}
-
-/** A person may be able to cure it, and then have the run go on from here. */
-export function setback(reason: Phrase): RunOver {
-  return new RunOver({ status: "parked", reason });
-}
-
-export class AtCap extends Error {
-  override readonly name = "AtCap";
-
-  constructor(readonly cap: CapReached) {
-    super(say(cap.reason));
-  }
-}
-
-/** Something that waiting may cure. The run gives up its worker and is tried again. */
-export class TransientFault extends Error {
-  override readonly name = "TransientFault";
-
-  constructor(
-    readonly reason: Phrase,
-    readonly retryAfterMs = 0,
-  ) {
-    super(say(reason));
-  }
-}
-
-/** Another run holds paths that it needs. It is woken when its turn comes. */
-export class InLine extends Error {
-  override readonly name = "InLine";
-}
-
-/** The service is stopping. The run goes back in the queue as it is. */
-export class Draining extends Error {
-  override readonly name = "Draining";
-}
-
 /** One worker's hold on one run, from claiming it until it waits or ends. */
-export class Job {
+export class RunContext {
   /** As of its last proposal. */
   situation: Situation | undefined;
   readonly #startedAt: number;
@@ -133,7 +83,7 @@ export class Job {
   tools(): Tool[] {
     const granted = grantedTools(this.skill, this.deps.toolbox, this.deps.config());
     if ("tools" in granted) return granted.tools;
-    throw granted.transient ? new TransientFault(granted.reason) : setback(granted.reason);
+    throw granted.transient ? new TransientFault(granted.reason) : runParked(granted.reason);
   }
 
   /** Needs only the tool's own server, and waits for it whatever the cause: a person may have approved the call. */
@@ -141,7 +91,7 @@ export class Job {
     const offer = offerTo(this.skill, parseRef(ref).server, this.deps.toolbox, this.deps.config());
     if ("reason" in offer) throw new TransientFault(offer.reason);
     const tool = offer.tools.find((candidate) => candidate.ref === ref);
-    if (!tool) throw setback(phrase("toolGone", ref));
+    if (!tool) throw runParked(phrase("toolGone", ref));
     return tool;
   }
 }

@@ -9,18 +9,18 @@ import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { DELEGATE, task } from "../tools/builtins/delegate.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { circumstancesOf } from "./calling.ts";
-import type { Job } from "./job.ts";
+import type { RunContext } from "./run-context.ts";
+import { vetContextOf } from "./send.ts";
 
 const DEEPEST = 3;
 const MOST_IN_A_RUN = 20;
 
-export async function startDelegate(job: Job, tx: Tx, run: RunRow, call: CallRow): Promise<void> {
+export async function startDelegate(ctx: RunContext, tx: Tx, run: RunRow, call: CallRow): Promise<void> {
   try {
-    const { skill, input } = await checkedTask(job, tx, run, call);
+    const { skill, input } = await checkedTask(ctx, tx, run, call);
     const delegate = await startRun(tx, {
       // What its delegator may not do, it may not have done.
-      skill: { ...skill, shadow: skill.shadow || job.skill.shadow },
+      skill: { ...skill, shadow: skill.shadow || ctx.skill.shadow },
       input,
       origin: "delegate",
       owner: run.owner,
@@ -39,13 +39,13 @@ export async function startDelegate(job: Job, tx: Tx, run: RunRow, call: CallRow
 
 /** Throws Refusal. */
 async function checkedTask(
-  job: Job,
+  ctx: RunContext,
   tx: Tx,
   run: RunRow,
   call: CallRow,
 ): Promise<{ skill: Skill; input: unknown }> {
-  const { catalogue, config } = job.deps;
-  const vetted = await DELEGATE.vet(argsOf(call), circumstancesOf(job, tx.db, run));
+  const { catalogue, config } = ctx.deps;
+  const vetted = await DELEGATE.vet(argsOf(call), vetContextOf(ctx, tx.db, run));
   if ("fault" in vetted) throw new Refusal("invalid", vetted.fault);
   const { skill: id, input = "" } = task.parse(vetted.args);
   checkInput(input);
@@ -61,7 +61,7 @@ async function checkedTask(
 
   const skill = catalogue.require(id, { canWait: true });
   const hasModelOrHandsOn = !skill.steps || skill.reach.delegates.length > 0;
-  if (job.skill.localOnly && hasModelOrHandsOn && !skill.localOnly)
+  if (ctx.skill.localOnly && hasModelOrHandsOn && !skill.localOnly)
     throw new Refusal("forbidden", `This skill is localOnly, so ${id} has to be localOnly too.`);
   return { skill, input };
 }

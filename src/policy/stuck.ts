@@ -1,3 +1,4 @@
+// Notices a model that keeps making the same failing call.
 import { groupBy } from "../lib/collections.ts";
 import { canonicalJson } from "../lib/json.ts";
 import { type CallRow, fromJson } from "../store/tables/index.ts";

@@ -1,0 +1,53 @@
+// The ways in which work on a run stops early. Each is thrown where it is found, and handled in execute.ts.
+import type { Outcome } from "../inbox/endings.ts";
+import type { CapReached } from "../policy/caps.ts";
+import { type Phrase, say } from "../words/phrase.ts";
+
+/** Ends the run from wherever it is thrown. */
+export class RunOver extends Error {
+  override readonly name: string = "RunOver";
+
+  constructor(readonly outcome: Outcome) {
+    super(say(outcome.reason ?? outcome.status));
+  }
+}
+
+/** Trying again from here would fail in the same way. */
+export function runFailed(reason: Phrase): RunOver {
+  return new RunOver({ status: "failed", reason });
+}
+
+/** A person may be able to cure it, and then have the run go on from here. */
+export function runParked(reason: Phrase): RunOver {
+  return new RunOver({ status: "parked", reason });
+}
+
+export class AtCap extends Error {
+  override readonly name = "AtCap";
+
+  constructor(readonly cap: CapReached) {
+    super(say(cap.reason));
+  }
+}
+
+/** Something that waiting may cure. The run gives up its worker and is tried again. */
+export class TransientFault extends Error {
+  override readonly name = "TransientFault";
+
+  constructor(
+    readonly reason: Phrase,
+    readonly retryAfterMs = 0,
+  ) {
+    super(say(reason));
+  }
+}
+
+/** Another run holds paths that it needs. It is woken when its turn comes. */
+export class WorktreeBusy extends Error {
+  override readonly name = "WorktreeBusy";
+}
+
+/** The service is stopping. The run goes back in the queue as it is. */
+export class Draining extends Error {
+  override readonly name = "Draining";
+}
