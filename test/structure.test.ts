@@ -42,7 +42,7 @@ test("within src, imports point down", () => {
 test("an adapter imports only its own files, the seam and its platform's packages", () => {
   const isAllowed = ({ file, target }) =>
     target.startsWith(`adapters/${part(file)}/`) ||
-    /^src\/cards\/(adapter|adapter-words|card|clip)\.ts$/.test(target) ||
+    /^src\/cards\/(adapter|adapter-helpers|card)\.ts$/.test(target) ||
     ADAPTER_PACKAGES[part(file)].test(target);
   expect(importsUnder("adapters").filter((entry) => !isAllowed(entry))).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { Client, type Logger } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
-import { FeishuError, isPassing, networkError, STALE_TOKEN } from "./errors.ts";
+import { FeishuError, isTransient, networkError, STALE_TOKEN } from "./errors.ts";
 
 export interface FeishuOptions {
   appId: string;
@@ -123,7 +123,7 @@ export class Api {
       this.#token = this.#fetchToken().catch((error: DeliveryError) => {
         this.#token = undefined;
         // Whatever became of this request, the message that needed the token was not sent.
-        if (isPassing(error)) throw new DeliveryError("later", error.message, error.retryAfterMs);
+        if (isTransient(error)) throw new DeliveryError("later", error.message, error.retryAfterMs);
         this.credentialFault = error.message;
         throw new DeliveryError("setup", error.message);
       });

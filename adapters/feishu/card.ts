@@ -1,7 +1,6 @@
 // A whole card, and whether Feishu will take it.
-import { adapterWords } from "../../src/cards/adapter-words.ts";
+import { adapterWords, clip } from "../../src/cards/adapter-helpers.ts";
 import type { Card, Locale, Tone } from "../../src/cards/card.ts";
-import { clip } from "../../src/cards/clip.ts";
 import { toElements } from "./blocks.ts";
 import type { Origin } from "./callbacks.ts";
 import { disguise } from "./disguise.ts";

@@ -5,10 +5,15 @@ import { type Drawing, drawCard, drawWords } from "./card.ts";
 import type { Command } from "./events.ts";
 import { toSentFile } from "./files.ts";
 import { drawForm } from "./form.ts";
-import type { Whisper } from "./whisper.ts";
+import type { PrivateReply } from "./private-reply.ts";
 
 /** Resolves once the host has the command, so that the acknowledgement does not wait for the reply. */
-export async function takeCommand(command: Command, host: Host, whisper: Whisper, api: Api): Promise<void> {
+export async function takeCommand(
+  command: Command,
+  host: Host,
+  replyPrivately: PrivateReply,
+  api: Api,
+): Promise<void> {
   const { from, key, text, under, resources = [] } = command;
   const files = resources.map((resource) => toSentFile(api, resource));
   const reply = await host.handle(
@@ -27,7 +32,7 @@ export async function takeCommand(command: Command, host: Host, whisper: Whisper
   const drawing = draw(reply);
   if (!drawing) return;
   const subject = reply.kind === "card" ? reply.subject : undefined;
-  whisper({ to: from, key, drawing, subject, under: under && key });
+  replyPrivately({ to: from, key, drawing, subject, under: under && key });
 }
 
 function draw(reply: Reply): Drawing | undefined {

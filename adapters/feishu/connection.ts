@@ -1,6 +1,6 @@
 // Keeps one socket open, and knows why when there is none.
 import type { Health, Host } from "../../src/cards/adapter.ts";
-import type { Chores } from "./chores.ts";
+import type { Background } from "./background.ts";
 import { messageOf } from "./errors.ts";
 import type { Socket } from "./socket.ts";
 
@@ -18,7 +18,7 @@ export class Connection {
 
   constructor(
     private readonly host: Host,
-    private readonly chores: Chores,
+    private readonly background: Background,
     private readonly open: (onLost: () => void) => Promise<Socket>,
   ) {}
 
@@ -28,7 +28,7 @@ export class Connection {
 
   /** Never rejects. */
   connect(): Promise<void> {
-    return this.chores.track(this.#attempt());
+    return this.background.track(this.#attempt());
   }
 
   close(): void {
@@ -46,7 +46,7 @@ export class Connection {
     }
     if (this.#stopped) return this.close();
     this.host.log("info", "Connected to Feishu");
-    this.#cancelTimer = this.chores.after(STEADY_MS, () => {
+    this.#cancelTimer = this.background.after(STEADY_MS, () => {
       this.#failures = 0;
     });
   }
@@ -63,6 +63,6 @@ export class Connection {
     this.#failures++;
     this.#cancelTimer();
     if (isImmediate) void this.connect();
-    else this.#cancelTimer = this.chores.after(backoffMs, () => this.connect());
+    else this.#cancelTimer = this.background.after(backoffMs, () => this.connect());
   }
 }

@@ -6,7 +6,7 @@ import { DeliveryError } from "../../src/cards/adapter.ts";
 import type { Api } from "./api.ts";
 import { type CardJson, type Drawing, isWithinLimits } from "./card.ts";
 import { spaceOut } from "./disguise.ts";
-import { CONTENT_AUDIT, FeishuError, isPassing, UNSUPPORTED_TYPE } from "./errors.ts";
+import { CONTENT_AUDIT, FeishuError, isTransient, UNSUPPORTED_TYPE } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 import { isGroup, namelessRef, parentIn, refOf } from "./refs.ts";
 
@@ -101,7 +101,7 @@ export class Delivery {
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;
       // The message is there, so the caller must not be told that nothing was sent.
-      if (isPassing(error)) throw new DeliveryError("unsure", error.message, error.retryAfterMs);
+      if (isTransient(error)) throw new DeliveryError("unsure", error.message, error.retryAfterMs);
       if (error.fault !== "gone") throw error;
     }
   }

@@ -1,9 +1,9 @@
 import type { EventDispatcher } from "@larksuiteoapi/node-sdk";
 import { type Adapter, DeliveryError, type Health, type Host } from "../../src/cards/adapter.ts";
 import { Api, type FeishuOptions } from "./api.ts";
+import { Background } from "./background.ts";
 import { lazyBotId } from "./bot.ts";
 import { drawCard, fits } from "./card.ts";
-import { Chores } from "./chores.ts";
 import { takeCommand } from "./commands.ts";
 import { Connection } from "./connection.ts";
 import { Delivery } from "./delivery.ts";
@@ -13,11 +13,11 @@ import { LIMITS } from "./limits.ts";
 import { listen } from "./listeners.ts";
 import { Messages } from "./messages.ts";
 import { answerPress } from "./presses.ts";
+import { createPrivateReply } from "./private-reply.ts";
 import { idOf } from "./refs.ts";
 import { answerRequest } from "./requests.ts";
 import { registerSlashCommands } from "./slash-commands.ts";
 import { openSocket, type Socket } from "./socket.ts";
-import { createWhisper } from "./whisper.ts";
 
 /** Feishu or Lark, by long connection or by HTTP. An adapter is started once; after `stop`, make another. */
 export function createFeishuAdapter(options: FeishuOptions, { hasPeers = false } = {}): Adapter {
@@ -28,13 +28,13 @@ export function createFeishuAdapter(options: FeishuOptions, { hasPeers = false }
   let dispatcher: EventDispatcher | undefined;
 
   const api = new Api(options);
-  const chores = new Chores(() => host);
+  const background = new Background(() => host);
   const delivery = new Delivery(api);
-  const messages = new Messages(delivery, chores);
+  const messages = new Messages(delivery, background);
   const { encryptKey } = options;
 
   function connect(host: Host): Connection {
-    const whisper = createWhisper(host, chores, delivery);
+    const replyPrivately = createPrivateReply(host, background, delivery);
     const botId = lazyBotId(api);
     const events = listen(
       {
@@ -43,13 +43,13 @@ export function createFeishuAdapter(options: FeishuOptions, { hasPeers = false }
             host.log("warn", `Could not tell whom a message mentions: ${messageOf(error)}`);
             throw error;
           }),
-        command: (command) => takeCommand(command, host, whisper, api),
-        press: (press) => answerPress(press, { host, chores, whisper, messages, hasPeers }),
+        command: (command) => takeCommand(command, host, replyPrivately, api),
+        press: (press) => answerPress(press, { host, background, replyPrivately, messages, hasPeers }),
       },
-      chores,
+      background,
     );
     dispatcher = events;
-    return new Connection(host, chores, async (onLost) => {
+    return new Connection(host, background, async (onLost) => {
       // Over HTTP there is nothing to keep open, and good credentials are all that can be known.
       const socket: Socket = encryptKey
         ? await api.checkCredentials().then(() => ({ close() {} }))
@@ -89,7 +89,7 @@ export function createFeishuAdapter(options: FeishuOptions, { hasPeers = false }
     async stop() {
       // Without a socket no press is waiting for its answer, and an attempt to connect need not be seen through.
       if (!connection?.health().connected) api.abort();
-      await chores.drain();
+      await background.drain();
       dispatcher = undefined;
       connection?.close();
       api.abort();

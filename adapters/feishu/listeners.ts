@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { EventDispatcher } from "@larksuiteoapi/node-sdk";
 import { SILENT } from "./api.ts";
-import type { Chores } from "./chores.ts";
+import type { Background } from "./background.ts";
 import { type Command, type Press, readMenu, readMessage, readPress } from "./events.ts";
 
 interface Handlers {
@@ -12,7 +12,7 @@ interface Handlers {
 }
 
 /** What a handler returns goes back in the acknowledgement. An event that cannot be read is only acknowledged. */
-export function listen({ botId, command, press }: Handlers, chores: Chores): EventDispatcher {
+export function listen({ botId, command, press }: Handlers, background: Background): EventDispatcher {
   function on<Event>(
     read: (event: unknown) => Event | undefined | Promise<Event | undefined>,
     handle: (event: Event) => Promise<unknown>,
@@ -20,7 +20,7 @@ export function listen({ botId, command, press }: Handlers, chores: Chores): Eve
     return (raw: unknown) => {
       const handled = Promise.resolve(read(raw)).then((event) => event && handle(event));
       // The SDK acknowledges just after the handler returns, and closing before then would lose that.
-      chores.track(handled.finally(nextTurn));
+      background.track(handled.finally(nextTurn));
       return handled;
     };
   }

@@ -5,8 +5,8 @@
 // So updates queue, wait for the answer, and are made once more if they came close to it.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Form } from "../../src/cards/card.ts";
+import type { Background } from "./background.ts";
 import type { Drawing } from "./card.ts";
-import type { Chores } from "./chores.ts";
 import type { Delivery } from "./delivery.ts";
 
 const SETTLE_MS = 1_000;
@@ -28,13 +28,13 @@ export class Messages {
 
   constructor(
     private readonly delivery: Delivery,
-    private readonly chores: Chores,
+    private readonly background: Background,
   ) {}
 
   at(id: string): Message {
     const known = this.#known.get(id)?.deref();
     if (known) return known;
-    const message = new Message((drawing) => this.delivery.patch(id, drawing), this.chores);
+    const message = new Message((drawing) => this.delivery.patch(id, drawing), this.background);
     this.#known.set(id, new WeakRef(message));
     this.#forgotten.register(message, id);
     return message;
@@ -53,7 +53,7 @@ export class Message {
 
   constructor(
     private readonly patch: (drawing: Drawing) => Promise<void>,
-    private readonly chores: Chores,
+    private readonly background: Background,
   ) {}
 
   get openForm(): Form | undefined {
@@ -88,7 +88,7 @@ export class Message {
 
   holdFor(form: Form): void {
     const heldBack = this.dropHold();
-    this.#hold = { form, heldBack, end: this.chores.after(HOLD_MS, () => this.release()) };
+    this.#hold = { form, heldBack, end: this.background.after(HOLD_MS, () => this.release()) };
   }
 
   /** Ends the hold, and lets through what it kept back. */
@@ -107,7 +107,7 @@ export class Message {
 
   #settle(): void {
     this.#stopSettling?.();
-    this.#stopSettling = this.chores.after(SETTLE_MS, () => {
+    this.#stopSettling = this.background.after(SETTLE_MS, () => {
       this.#stopSettling = undefined;
       if (this.#isContested) this.#insistOn(this.#showAgain());
       this.#isContested = false;
@@ -117,7 +117,7 @@ export class Message {
   /** A retry shows whatever is latest by then, so that it never brings back an older card. */
   #insistOn(firstAttempt: Promise<void>): void {
     const attempts = [firstAttempt];
-    this.chores.persist("update a card", () => attempts.pop() ?? this.#showAgain());
+    this.background.persist("update a card", () => attempts.pop() ?? this.#showAgain());
   }
 
   #showAgain(): Promise<void> {

@@ -1,20 +1,18 @@
 // Answers presses. Feishu waits three seconds for an answer, and never delivers a press again.
-
 import type { Host, Reply } from "../../src/cards/adapter.ts";
-import { type AdapterWords, adapterWords } from "../../src/cards/adapter-words.ts";
+import { type AdapterWords, adapterWords, clip } from "../../src/cards/adapter-helpers.ts";
 import type { Form } from "../../src/cards/card.ts";
-import { clip } from "../../src/cards/clip.ts";
+import type { Background } from "./background.ts";
 import { readTicks } from "./callbacks.ts";
 import { type Drawing, drawCard, drawWords, isWithinLimits } from "./card.ts";
-import type { Chores } from "./chores.ts";
 import type { Press } from "./events.ts";
 import { drawForm, readValues } from "./form.ts";
 import { LIMITS } from "./limits.ts";
 import type { Message, Messages } from "./messages.ts";
-import type { Whisper } from "./whisper.ts";
+import type { PrivateReply } from "./private-reply.ts";
 
 /** Leaves a second for the journey there and back. */
-const PATIENCE_MS = 2_000;
+const ANSWER_WITHIN_MS = 2_000;
 
 interface Toast {
   type: "success" | "info" | "error";
@@ -31,8 +29,8 @@ interface Outcome {
 
 interface Deps {
   host: Host;
-  chores: Chores;
-  whisper: Whisper;
+  background: Background;
+  replyPrivately: PrivateReply;
   messages: Messages;
   /** Another process may update the card, and would not know of a form in its place. */
   hasPeers: boolean;
@@ -58,16 +56,16 @@ class Exchange {
   }
 
   answer(): Promise<Outcome> {
-    const answer = new Promise<Outcome>((respond) => void this.deps.chores.track(this.#run(respond)));
+    const answer = new Promise<Outcome>((respond) => void this.deps.background.track(this.#run(respond)));
     this.#message.answering(answer);
     return answer;
   }
 
   async #run(respond: (outcome: Outcome) => void): Promise<void> {
-    const { host, chores } = this.deps;
+    const { host, background } = this.deps;
     let isLate = false;
     let ready: Outcome | undefined;
-    const stopWaiting = chores.after(PATIENCE_MS, () => {
+    const stopWaiting = background.after(ANSWER_WITHIN_MS, () => {
       isLate = true;
       respond(ready ?? { toast: { type: "info", content: this.#words.stillWorking } });
     });
@@ -137,7 +135,7 @@ class Exchange {
         const { from, ref, callback } = this.press;
         const { subject } = reply;
         if (callback.on !== "view") return this.#sendApart(drawing, subject);
-        if (subject) this.deps.chores.track(this.deps.host.handle(from, { kind: "shown", subject, ref }));
+        if (subject) this.deps.background.track(this.deps.host.handle(from, { kind: "shown", subject, ref }));
         return { drawing };
       }
     }
@@ -186,7 +184,7 @@ class Exchange {
     // A toast that only points to a message has nothing to add to it.
     if (toast && this.#messagesSent === 0) sendWords(toast.content);
     if (!drawing) return;
-    this.deps.chores.track(
+    this.deps.background.track(
       this.#message.replace(drawing).catch(() => {
         this.#message.release();
         sendWords(this.#words.couldNotOpen);
@@ -196,6 +194,6 @@ class Exchange {
 
   #send(drawing: Drawing, subject?: string): void {
     const key = `${this.press.key} ${this.#messagesSent++}`;
-    this.deps.whisper({ to: this.press.from, key, drawing, subject });
+    this.deps.replyPrivately({ to: this.press.from, key, drawing, subject });
   }
 }

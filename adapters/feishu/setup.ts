@@ -4,7 +4,7 @@ import { z } from "zod";
 import { DeliveryError } from "../../src/cards/adapter.ts";
 import { Api, type FeishuOptions, originOf, read } from "./api.ts";
 import { BOT_INFO } from "./bot.ts";
-import { FeishuError, isPassing, messageOf, WRONG_PLATFORM } from "./errors.ts";
+import { FeishuError, isTransient, messageOf, WRONG_PLATFORM } from "./errors.ts";
 
 export { isAppId } from "./api.ts";
 
@@ -93,7 +93,7 @@ export async function checkBot(options: FeishuOptions, signal: AbortSignal): Pro
   const answer = await openApi(options, signal)
     .call("GET", BOT_INFO)
     .catch((error: DeliveryError) => {
-      throw isPassing(error)
+      throw isTransient(error)
         ? error
         : new DeliveryError("setup", `The app has no bot yet. ${cure}\n${error.message}`);
     });

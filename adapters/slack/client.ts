@@ -54,9 +54,9 @@ function boundedFetch(closed: AbortSignal): WebClientOptions["fetch"] {
   return async (url, init) => {
     closed.throwIfAborted();
     const request = new AbortController();
-    const callOff = () => request.abort(closed.reason);
+    const cancelTimer = () => request.abort(closed.reason);
     const timer = setTimeout(() => request.abort(new Error("timed out")), REQUEST_TIMEOUT_MS);
-    closed.addEventListener("abort", callOff);
+    closed.addEventListener("abort", cancelTimer);
     try {
       const response = await fetch(url, { ...init, signal: request.signal });
       // Waiting for the body here puts it under the same deadline.
@@ -64,7 +64,7 @@ function boundedFetch(closed: AbortSignal): WebClientOptions["fetch"] {
       return response;
     } finally {
       clearTimeout(timer);
-      closed.removeEventListener("abort", callOff);
+      closed.removeEventListener("abort", cancelTimer);
     }
   };
 }

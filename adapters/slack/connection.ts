@@ -85,9 +85,12 @@ export class Connection {
   async #open(): Promise<Link> {
     const link = this.#createLink();
     this.#links = [...this.#links.filter(({ isClosed }) => !isClosed), link];
-    const callOff = this.#host.after(OPEN_TIMEOUT_MS, () => void link.close("Slack did not answer in time"));
+    const cancelTimer = this.#host.after(
+      OPEN_TIMEOUT_MS,
+      () => void link.close("Slack did not answer in time"),
+    );
     await link.open();
-    callOff();
+    cancelTimer();
     return link;
   }
 
@@ -102,18 +105,18 @@ export class Connection {
           "Unless Intray has just reconnected, another process is using the same app token",
       );
     }
-    const callOff = this.#host.after(STEADY_AFTER_MS, () => {
+    const cancelTimer = this.#host.after(STEADY_AFTER_MS, () => {
       this.#failures = 0;
       for (const older of this.#links.filter((other) => other !== link)) void older.close("Replaced");
     });
-    return link.spent.finally(callOff);
+    return link.spent.finally(cancelTimer);
   }
 
   #pause(delayMs: number): Promise<void> {
     return new Promise((resolve) => {
-      const callOff = this.#host.after(delayMs, resolve);
+      const cancelTimer = this.#host.after(delayMs, resolve);
       this.#endPause = () => {
-        callOff();
+        cancelTimer();
         resolve();
       };
     });

@@ -4,7 +4,7 @@ import { DeliveryError, type OutgoingFile, type SentFile } from "../../src/cards
 import { toDeliveryError } from "./errors.ts";
 import { type SharedFile, sharedFile, uploadTicket } from "./payloads.ts";
 
-const MOST_REDIRECTS = 3;
+const MAX_REDIRECTS = 3;
 
 /** Returns the file's id. Nobody can see it until it is shared. */
 export async function uploadFile(
@@ -17,8 +17,8 @@ export async function uploadFile(
   const response = await fetch(upload_url, { method: "POST", body: content, signal });
   await response.body?.cancel();
   if (response.ok) return file_id;
-  const isPassing = response.status >= 500 || response.status === 429;
-  throw new DeliveryError(isPassing ? "later" : "refused", `Slack answered HTTP ${response.status}`);
+  const isTransient = response.status >= 500 || response.status === 429;
+  throw new DeliveryError(isTransient ? "later" : "refused", `Slack answered HTTP ${response.status}`);
 }
 
 export async function wasShared(client: WebClient, id: string): Promise<boolean> {
@@ -75,7 +75,7 @@ async function fetchWithToken(
   const next = location && URL.canParse(location, url) ? new URL(location, url).href : "";
   if (response.ok || !isSlacksOwn(next, client.slackApiUrl)) return response;
   await response.body?.cancel();
-  if (redirects === MOST_REDIRECTS) throw new DeliveryError("refused", "Slack redirected too many times.");
+  if (redirects === MAX_REDIRECTS) throw new DeliveryError("refused", "Slack redirected too many times.");
   return fetchWithToken(client, next, signal, redirects + 1);
 }
 

@@ -1,7 +1,7 @@
 // A form as a modal, and its submission as values. Nothing is kept in between, so an open form outlives
 // a restart.
 import type { InputBlockElement, KnownBlock, ModalView } from "@slack/types";
-import { type AdapterWords, adapterWords } from "../../src/cards/adapter-words.ts";
+import { type AdapterWords, adapterWords } from "../../src/cards/adapter-helpers.ts";
 import type { Field, Form, FormValues, Option } from "../../src/cards/card.ts";
 import { toBlockKit } from "./blocks.ts";
 import { LIMITS } from "./limits.ts";

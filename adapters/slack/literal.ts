@@ -1,9 +1,8 @@
 // The only ways in which a string reaches a reader. None is parsed as mrkdwn, so none can mention or link.
 import { createHash } from "node:crypto";
 import type { PlainTextElement, PlainTextOption, RichTextLink, RichTextText } from "@slack/types";
-import { adapterWords } from "../../src/cards/adapter-words.ts";
+import { adapterWords, clip } from "../../src/cards/adapter-helpers.ts";
 import type { Option, Span } from "../../src/cards/card.ts";
-import { clip } from "../../src/cards/clip.ts";
 import { LIMITS } from "./limits.ts";
 
 export type Inline = RichTextText | RichTextLink;

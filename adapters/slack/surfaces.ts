@@ -1,9 +1,8 @@
 // A card or a notice as each of Slack's three surfaces: a message, a modal and the Home tab.
 import type { HeaderBlock, HomeView, KnownBlock, ModalView } from "@slack/types";
 import type { Surface } from "../../src/cards/adapter.ts";
-import { adapterWords } from "../../src/cards/adapter-words.ts";
+import { adapterWords, clip } from "../../src/cards/adapter-helpers.ts";
 import type { Block, Card, Tone } from "../../src/cards/card.ts";
-import { clip } from "../../src/cards/clip.ts";
 import { toBlockKit } from "./blocks.ts";
 import { canTick } from "./controls.ts";
 import { LIMITS } from "./limits.ts";

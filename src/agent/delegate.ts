@@ -13,7 +13,7 @@ import type { RunContext } from "./run-context.ts";
 import { vetContextOf } from "./send.ts";
 
 const DEEPEST = 3;
-const MOST_IN_A_RUN = 20;
+const MAX_IN_A_RUN = 20;
 
 export async function startDelegate(ctx: RunContext, tx: Tx, run: RunRow, call: CallRow): Promise<void> {
   try {
@@ -56,8 +56,8 @@ async function checkedTask(
     throw new Refusal("forbidden", phrase("notYourSkill", id));
   if ((await delegatorsOf(tx.db, run)).length >= DEEPEST)
     throw new Refusal("invalid", `A task can be handed on only ${DEEPEST} times.`);
-  if ((await callsOf(tx.db, run.id)).filter(({ delegate }) => delegate).length >= MOST_IN_A_RUN)
-    throw new Refusal("invalid", `A run can delegate only ${MOST_IN_A_RUN} tasks.`);
+  if ((await callsOf(tx.db, run.id)).filter(({ delegate }) => delegate).length >= MAX_IN_A_RUN)
+    throw new Refusal("invalid", `A run can delegate only ${MAX_IN_A_RUN} tasks.`);
 
   const skill = catalogue.require(id, { canWait: true });
   const hasModelOrHandsOn = !skill.steps || skill.reach.delegates.length > 0;

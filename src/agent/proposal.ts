@@ -1,7 +1,7 @@
 // What everything that proposes a turn is given, and what it returns.
 import type { Outcome } from "../inbox/endings.ts";
 import type { NewTurn, Turn } from "../inbox/ledger.ts";
-import type { Past } from "../inbox/past.ts";
+import type { ScheduleHistory } from "../inbox/schedule-history.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { isSilentMarker, judgeSilence } from "../policy/silence.ts";
@@ -25,7 +25,7 @@ export interface Situation {
   /** The runs before it in its thread, oldest first. */
   earlier: { run: RunRow; history: Turn[] }[];
   /** Of its schedule, for a model. */
-  past: Past | undefined;
+  past: ScheduleHistory | undefined;
   /** The owner's. */
   timezone: string;
   locale: Locale;

@@ -4,8 +4,8 @@ import { endRun } from "../inbox/endings.ts";
 import { eventsOf } from "../inbox/grouped-events.ts";
 import { fingerprintOfRun } from "../inbox/incidents.ts";
 import { historyOf, type NewCall, recordTurn } from "../inbox/ledger.ts";
-import { pastOf } from "../inbox/past.ts";
 import { runsOfThread } from "../inbox/runs.ts";
+import { scheduleHistoryOf } from "../inbox/schedule-history.ts";
 import { addSpending, spendingDay } from "../inbox/spending.ts";
 import { lastWatched, rememberWatched, takeUpChange } from "../inbox/watches.ts";
 import { budgetOf } from "../policy/caps.ts";
@@ -80,7 +80,7 @@ async function situationOf({
     ...{ earlier, vars, timezone, locale, isRedacted: !!redact },
     events: await eventsOf(store.db, first),
     fingerprint: await fingerprintOfRun(store.db, run),
-    past: skill.steps ? undefined : await pastOf(store.db, first),
+    past: skill.steps ? undefined : await scheduleHistoryOf(store.db, first),
   };
 }
 

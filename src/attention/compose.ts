@@ -8,7 +8,7 @@ import { button } from "../cards/intent.ts";
 import { acknowledgementCard, letterCard } from "../cards/letter.ts";
 import { maskArgs, maskCard } from "../cards/mask.ts";
 import { pendingCard } from "../cards/pending.ts";
-import { type CardBuilder, MOST_ROWS } from "../cards/room.ts";
+import { type CardBuilder, MAX_ROWS } from "../cards/room.ts";
 import { helpCard } from "../cards/skills.ts";
 import { isChannel, type Person } from "../config/config.ts";
 import { waitingApplicants } from "../inbox/applicants.ts";
@@ -51,7 +51,7 @@ async function builderFor(
     case "welcome":
       return () => helpCard(words, words.access.welcome);
     case "home": {
-      const pending = await getPending(db, person.id, MOST_ROWS);
+      const pending = await getPending(db, person.id, MAX_ROWS);
       const actions = pending.actions.map((action) => maskArgs(action, secrets));
       const applicants = person.admin ? await waitingApplicants(db) : [];
       return (room) =>
@@ -121,7 +121,7 @@ async function attachedActions(db: Db, { id, person }: MessageRow, secrets: Secr
     .select(["held", isTheirs.as("isTheirs")])
     .where("messageId", "=", id)
     .orderBy("messageActions.position")
-    .limit(MOST_ROWS)
+    .limit(MAX_ROWS)
     .execute();
   const { total } = await db
     .selectFrom("messageActions")

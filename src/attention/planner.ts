@@ -4,7 +4,7 @@ import { earliest, HOUR, MINUTE } from "../lib/clock.ts";
 import { bedtime, digestTimes, type Habits, isQuiet, nextWaking, startOfDay, todayAt } from "./calendar.ts";
 import { canSpare, pacedAt, type RestOfDay } from "./pacing.ts";
 
-export interface Untold {
+interface Untold {
   id: string;
   /** High risk, a question, an unknown outcome or an escalation. Anything else only rides along. */
   pressing: boolean;

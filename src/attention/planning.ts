@@ -7,8 +7,8 @@ import { DAY, earliest } from "../lib/clock.ts";
 import type { Catalogue } from "../policy/catalogue.ts";
 import { enqueueOnce, refreshMessage } from "../store/outbox.ts";
 import type { Store, Tx } from "../store/store.ts";
-import { attachActions } from "./contents.ts";
 import { planFor } from "./facts.ts";
+import { attachActions } from "./message-contents.ts";
 import { applyTimeouts } from "./timeouts.ts";
 
 interface PlanningDeps {

@@ -10,7 +10,7 @@ export interface Arrival {
   risk: "high" | "medium";
 }
 
-export interface Told extends Arrival {
+interface Told extends Arrival {
   waitMs: number;
 }
 

@@ -20,7 +20,7 @@ import { phrase } from "../words/phrase.ts";
 import { routeActions, setClocks } from "./routing.ts";
 
 /** How long an urgent run may say nothing. */
-const PATIENCE_MS = MINUTE;
+const LONGEST_SILENCE_MS = MINUTE;
 const LATEST_EXPIRY_MS = HOUR;
 
 export async function applyTimeouts(tx: Tx, config: Config): Promise<number | undefined> {
@@ -99,7 +99,7 @@ async function speakForUrgentRuns(tx: Tx): Promise<number | undefined> {
   return whenDue(
     tx,
     unalerted,
-    ({ createdAt, gatherUntil }) => (gatherUntil ?? createdAt) + PATIENCE_MS,
+    ({ createdAt, gatherUntil }) => (gatherUntil ?? createdAt) + LONGEST_SILENCE_MS,
     async (run) => {
       await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
       const cause = phrase("noWordYet", run.id, clip(tx.secrets.mask(asText(fromJson(run.input))), 1000));

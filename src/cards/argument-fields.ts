@@ -4,9 +4,7 @@ import { z } from "zod";
 import { messageOf } from "../lib/errors.ts";
 import { asText, isObject, type JsonObject } from "../lib/json.ts";
 import type { Words } from "../words/phrase.ts";
-import type { Field } from "./card.ts";
-
-const MOST_CHOICES = 100;
+import { type Field, MAX_CHOICES } from "./card.ts";
 
 type Control<F = Field> = F extends Field ? Omit<F, "id" | "label" | "hint" | "required"> : never;
 
@@ -56,7 +54,7 @@ export function editorFor(name: string, schema: Shape, value: unknown): Editor {
   const isAbsentOr = (wanted: string): boolean => value == null || typeof value === wanted;
 
   const choices = schema.enum ?? [];
-  if (choices.length > 0 && choices.length <= MOST_CHOICES && (value == null || choices.includes(value))) {
+  if (choices.length > 0 && choices.length <= MAX_CHOICES && (value == null || choices.includes(value))) {
     return choiceEditor(choices, value);
   }
   if (type === "string" && isAbsentOr("string")) return textEditor(name, asText(value ?? ""));

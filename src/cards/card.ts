@@ -1,6 +1,5 @@
 // Cards and forms as data. Every string here is literal text: an adapter shows it exactly as it is,
 // and must never let it mention, format, unfurl or become a link.
-
 import type { Locale } from "../words/phrase.ts";
 
 export type { Locale };
@@ -106,3 +105,6 @@ export interface Form {
 
 /** By field id: a switch gives a boolean, everything else a string, which is empty when blank. */
 export type FormValues = Record<string, string | boolean>;
+
+/** In a `choice` field. */
+export const MAX_CHOICES = 100;

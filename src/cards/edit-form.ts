@@ -12,7 +12,7 @@ import { button } from "./intent.ts";
 import { joinParts, type Part, toParts } from "./long-values.ts";
 import { brief } from "./wording.ts";
 
-const MOST_FIELDS = 40;
+const MAX_FIELDS = 40;
 
 interface Argument extends Pick<Field, "label" | "hint" | "required"> {
   /** Undefined for the one that holds all the arguments of a very wide tool. */
@@ -45,7 +45,7 @@ export class EditForm {
     const all = argumentsOf(this.#args, fromJson(action.schema), setting.words);
     let used = 0;
     for (const [index, argument] of all.entries()) {
-      const slot = toSlot(argument, used, MOST_FIELDS - used - (all.length - index - 1), setting);
+      const slot = toSlot(argument, used, MAX_FIELDS - used - (all.length - index - 1), setting);
       this.#slots.push(slot);
       used += slot.fields.length;
     }
@@ -99,7 +99,7 @@ function argumentsOf(args: JsonObject, schema: JsonObject, words: Words): Argume
   const names = [...new Set([...Object.keys(args), ...Object.keys(properties)])].filter(
     (name) => !isReadOnly(schema, name),
   );
-  if (names.length > MOST_FIELDS)
+  if (names.length > MAX_FIELDS)
     return [{ name: undefined, editor: jsonEditor(args), label: words.form.arguments, required: true }];
   return names.map((name) => {
     const shape = shapeOf(properties[name], schema);

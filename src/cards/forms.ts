@@ -1,7 +1,7 @@
 import type { ActionView } from "../inbox/views.ts";
 import { type Locale, WORDS, type Words } from "../words/phrase.ts";
 import { nameOf, reasonOf } from "./action.ts";
-import type { Block, Field, Form } from "./card.ts";
+import { type Block, type Field, type Form, MAX_CHOICES } from "./card.ts";
 import { button } from "./intent.ts";
 import { visible } from "./values.ts";
 
@@ -56,14 +56,12 @@ export function handForm(action: ActionView, people: string[], words: Words): Fo
   };
 }
 
-export const MOST_CHOICES = 100;
-
 export function personField(
   base: Pick<Field, "id" | "label" | "hint" | "required">,
   people: string[],
 ): Field {
   const options = people.map((id) => ({ value: id, label: id }));
-  return people.length <= MOST_CHOICES
+  return people.length <= MAX_CHOICES
     ? { ...base, kind: "choice", value: "", options }
     : { ...base, kind: "text", value: "", multiline: false };
 }

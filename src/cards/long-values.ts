@@ -1,7 +1,7 @@
 // A value too long for one input, as several that join again without loss.
 import { pieces } from "../lib/text.ts";
 
-const MOST_PARTS = 8;
+const MAX_PARTS = 8;
 // Each part is left room to grow.
 const FILL = 0.8;
 
@@ -18,7 +18,7 @@ export function toParts(value: string, maxInputLength: number): Part[] | undefin
   // At the ends of lines if that takes few enough, and otherwise at any word, or anywhere.
   const cut = [0.5, 0.9, 1]
     .map((least) => pieces(value, length, least * length))
-    .find((parts) => parts.length <= MOST_PARTS);
+    .find((parts) => parts.length <= MAX_PARTS);
   return cut?.map((piece) => {
     const text = piece.trim();
     const start = piece.indexOf(text);

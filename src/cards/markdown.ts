@@ -8,11 +8,11 @@ type Style = Omit<Span, "text">;
 type Links = ReadonlySet<string>;
 
 // The lexer takes quadratic time over a long run of unmatched markup, which no real letter has.
-const MOST_MARKUP_IN_A_PARAGRAPH = 1500;
+const MAX_MARKUP_IN_A_PARAGRAPH = 1500;
 const DEEPEST = 32;
-const MOST_PIECES = 10_000;
+const MAX_PIECES = 10_000;
 /** What a whole letter may cost: about as much as one paragraph of 1,000 unmatched marks. */
-const MOST_WORK = 1_000_000;
+const MAX_WORK = 1_000_000;
 
 /** Gives up on a text that would hold up the service. It counts and does not time, so a letter always looks the same. */
 class BoundedLexer extends Lexer {
@@ -45,7 +45,7 @@ class BoundedLexer extends Lexer {
 
   #spend(work: number): void {
     this.#work += work;
-    if (this.#work > MOST_WORK || this.#pieces > MOST_PIECES || this.#depth > DEEPEST)
+    if (this.#work > MAX_WORK || this.#pieces > MAX_PIECES || this.#depth > DEEPEST)
       throw new RangeError("Too tangled");
   }
 }
@@ -53,7 +53,7 @@ class BoundedLexer extends Lexer {
 export function markdownToBlocks(markdown: string, links: string[] = []): Block[] {
   const asPlain: Block[] = [{ kind: "text", spans: [{ text: markdown }] }];
   const isTangled = (paragraph: string): boolean =>
-    (paragraph.match(/[*_~[`<>]/g)?.length ?? 0) > MOST_MARKUP_IN_A_PARAGRAPH;
+    (paragraph.match(/[*_~[`<>]/g)?.length ?? 0) > MAX_MARKUP_IN_A_PARAGRAPH;
   if (markdown.split("\n\n").some(isTangled)) return asPlain;
   try {
     return toBlocks(new BoundedLexer({ gfm: true }).lex(markdown), new Set(links));

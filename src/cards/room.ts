@@ -15,16 +15,16 @@ export interface Room {
 
 export type CardBuilder = (room: Room) => Card;
 
-export const MOST_ROWS = 10;
-export const LARGEST_ROOM: Room = { body: 4000, row: 400, rows: MOST_ROWS, lines: 20 };
+export const MAX_ROWS = 10;
+export const LARGEST_ROOM: Room = { body: 4000, row: 400, rows: MAX_ROWS, lines: 20 };
 /** For a card that is sent as plain text. */
 export const TEXT_ROOM: Room = { body: 2000, row: 240, rows: 5, lines: 5 };
 export const SMALLEST_ROOM: Room = { body: 200, row: 40, rows: 1, lines: 1 };
 
 const ROOMS: Room[] = [
   LARGEST_ROOM,
-  { body: 3000, row: 240, rows: MOST_ROWS, lines: 12 },
-  { body: 2000, row: 120, rows: MOST_ROWS, lines: 8 },
+  { body: 3000, row: 240, rows: MAX_ROWS, lines: 12 },
+  { body: 2000, row: 120, rows: MAX_ROWS, lines: 8 },
   { body: 1500, row: 120, rows: 8, lines: 8 },
   { body: 1000, row: 120, rows: 5, lines: 5 },
   { body: 600, row: 80, rows: 3, lines: 3 },

@@ -3,8 +3,8 @@ import { isSetInChat, type Person, type Schedule } from "../config/config.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Words } from "../words/phrase.ts";
 import type { Block, Card, Field, Form } from "./card.ts";
+import { cronInWords } from "./cron-in-words.ts";
 import { button, pageButton } from "./intent.ts";
-import { cronInWords } from "./rhythm.ts";
 import { skillField } from "./skills.ts";
 import { visible } from "./values.ts";
 import { brief, moment } from "./wording.ts";
@@ -13,7 +13,7 @@ import { brief, moment } from "./wording.ts";
 export const SCHEDULES_ON_A_PAGE = 5;
 export const SCHEDULE_FIELDS = { skill: "f0", input: "f1", often: "f2", days: "f3", time: "f4", cron: "f5" };
 
-export interface ScheduleLine {
+interface ScheduleLine {
   schedule: Schedule;
   /** What its buttons call it. */
   subject: string;
@@ -63,7 +63,7 @@ function lineBlocks(
 ): Block[] {
   const { name, skill, owner, cron, timezone, paused } = schedule;
   const say = words.schedules;
-  const rhythm =
+  const timing =
     brief(cronInWords(cron, words), 200) + (timezone === reader.timezone ? "" : ` (${timezone})`);
   const times = next.map((time) => moment(time, reader.timezone, words));
   const details = [
@@ -79,7 +79,7 @@ function lineBlocks(
   return [
     {
       kind: "text",
-      spans: [{ text: paused ? say.paused(name) : name, bold: true }, { text: ` · ${rhythm}` }],
+      spans: [{ text: paused ? say.paused(name) : name, bold: true }, { text: ` · ${timing}` }],
     },
     ...details.flatMap((text): Block[] => (text ? [{ kind: "note", text }] : [])),
     { kind: "buttons", buttons },

@@ -1,12 +1,10 @@
 // Finding a skill, and the words to start one with.
-
 import type { Draft } from "../inbox/drafts.ts";
-import { splitPaths } from "../inbox/received.ts";
+import { splitPaths } from "../inbox/received-files.ts";
 import { clip } from "../lib/text.ts";
 import type { Listing } from "../policy/catalogue.ts";
 import type { Words } from "../words/phrase.ts";
-import type { Block, Card, Field, Form, ListItem } from "./card.ts";
-import { MOST_CHOICES } from "./forms.ts";
+import { type Block, type Card, type Field, type Form, type ListItem, MAX_CHOICES } from "./card.ts";
 import { button } from "./intent.ts";
 import type { Room } from "./room.ts";
 import { brief } from "./wording.ts";
@@ -64,7 +62,7 @@ export function skillField(fieldId: string, ready: Listing[], words: Words): Fie
     label: skill?.description ? `${id}: ${brief(skill.description, 100)}` : id,
   }));
   const field = { id: fieldId, label: words.form.skill, required: true, value: "" };
-  return options.length <= MOST_CHOICES
+  return options.length <= MAX_CHOICES
     ? { ...field, kind: "choice", options }
     : { ...field, kind: "text", multiline: false };
 }

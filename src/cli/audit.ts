@@ -9,8 +9,8 @@ import { asText } from "../lib/json.ts";
 import { count, oneLine } from "../lib/text.ts";
 import { type AuditRow, fromJson } from "../store/tables/index.ts";
 import { Refusal } from "../words/refusal.ts";
+import { readStored } from "./database.ts";
 import { type OutputOptions, printData } from "./output.ts";
-import { readStored } from "./stored.ts";
 
 interface Options
   extends OutputOptions,

@@ -21,8 +21,8 @@ import { lockHome } from "../store/home-lock.ts";
 import { reclaimLeases } from "../store/queue.ts";
 import { Store, type Tx } from "../store/store.ts";
 import { Refusal } from "../words/refusal.ts";
+import { hasDatabase, locationOf } from "./database.ts";
 import { print } from "./output.ts";
-import { hasDatabase, locationOf } from "./stored.ts";
 
 /** Besides the database. The rest of a home is rebuilt when it is missing. */
 const KEPT = ["config", "env", "mcp", "token", "skills", "agents", "plugins", "memory", "workspace"] as const;

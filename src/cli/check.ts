@@ -6,22 +6,22 @@ import { errorIn, formatProblem, isError, type Problem, warningIn } from "../con
 import { exposureFault } from "../http/listen.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { Catalogue, type Listing } from "../policy/catalogue.ts";
-import { shelfOf } from "../skills/shelf.ts";
+import { skillLoaderFor } from "../skills/loader.ts";
 import { noteProblems } from "../tools/memory/folder.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { columns, indent, type OutputOptions, print } from "./output.ts";
 import { ruleProblems } from "./rule-problems.ts";
 import { printMasked, reportOn, skillProblems, skillSections, withToolbox } from "./skill-report.ts";
-import { strayFiles } from "./strays.ts";
+import { strayFiles } from "./stray-files.ts";
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
 
 /** Starts the approved servers, and no others, to learn their tools. */
 export async function check(home: Home, { json }: OutputOptions): Promise<void> {
   const found = await survey(home);
   const { config, secrets, servers } = found;
-  const shelf = shelfOf(home);
+  const loader = skillLoaderFor(home);
   const { skills, problems } = await withToolbox(home, found, (toolbox) => {
-    const listings = new Catalogue(shelf, toolbox, () => config).list();
+    const listings = new Catalogue(loader, toolbox, () => config).list();
     return {
       skills: listings.map((listing) => reportOn(listing, toolbox, config)),
       problems: [
@@ -30,7 +30,7 @@ export async function check(home: Home, { json }: OutputOptions): Promise<void> 
         ...toolbox.apis.problems,
         ...listings.flatMap(skillProblems),
         ...delegateProblems(listings),
-        ...shelf.problems(),
+        ...loader.problems(),
         ...triggerProblems(home, config, listings),
         ...ruleProblems(home, config, toolbox, listings),
         ...noteProblems(

@@ -16,7 +16,7 @@ import { Refusal } from "../words/refusal.ts";
 import { change, named, readServers } from "./mcp.ts";
 import { print } from "./output.ts";
 
-const PATIENCE_MS = 10 * MINUTE;
+const TIMEOUT_MS = 10 * MINUTE;
 
 interface Terminal {
   input: Readable;
@@ -109,7 +109,7 @@ function redirectWith(
       });
       signal.addEventListener("abort", () => reject(signal.reason));
     });
-  return withDeadline(clock, PATIENCE_MS, new Error("nobody signed in within 10 minutes"), arrival).finally(
+  return withDeadline(clock, TIMEOUT_MS, new Error("nobody signed in within 10 minutes"), arrival).finally(
     () => lines.close(),
   );
 }

@@ -9,8 +9,8 @@ import { type ApprovedEntry, approveServer, revokeServer } from "../tools/mcp/ap
 import { type Launch, shellWord } from "../tools/mcp/launch.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
+import { openStore } from "./database.ts";
 import { columns, indent, type OutputOptions, print, printData } from "./output.ts";
-import { openStore } from "./stored.ts";
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
 
 export async function list(home: Home, options: OutputOptions): Promise<void> {

@@ -24,8 +24,8 @@ import { DAY } from "../lib/clock.ts";
 import { tryParseJson } from "../lib/json.ts";
 import { count, percent } from "../lib/text.ts";
 import { Refusal } from "../words/refusal.ts";
+import { hasDatabase, readStored } from "./database.ts";
 import { columns, type OutputOptions, printData } from "./output.ts";
-import { hasDatabase, readStored } from "./stored.ts";
 
 interface Options
   extends OutputOptions,

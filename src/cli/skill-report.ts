@@ -15,8 +15,8 @@ import type { Skill } from "../skills/skill.ts";
 import { matchesRef, parseRef, type Tool } from "../tools/tool.ts";
 import { Toolbox } from "../tools/toolbox.ts";
 import { WORDS } from "../words/phrase.ts";
+import { openExisting } from "./database.ts";
 import { columns, indent } from "./output.ts";
-import { openExisting } from "./stored.ts";
 import type { Survey } from "./survey.ts";
 
 /** Starts the approved servers, or the wanted ones among them, for as long as it takes to look at their tools. */

@@ -5,15 +5,15 @@ import type { Home } from "../config/home.ts";
 import { formatProblem, isError } from "../config/problems.ts";
 import { count } from "../lib/text.ts";
 import { install, isInstalled, targetOf } from "../skills/install.ts";
-import { type Item, pack } from "../skills/parcel.ts";
-import { shelfOf } from "../skills/shelf.ts";
+import { skillLoaderFor } from "../skills/loader.ts";
+import { type Item, pack } from "../skills/pack.ts";
 import { revokeServer } from "../tools/mcp/approvals.ts";
 import { Refusal } from "../words/refusal.ts";
+import { hasDatabase } from "./database.ts";
 import { change } from "./mcp.ts";
 import { type OutputOptions, print } from "./output.ts";
 import { printMasked } from "./skill-report.ts";
 import { describeReview, type Review, review } from "./skills-review.ts";
-import { hasDatabase } from "./stored.ts";
 import { type Survey, survey } from "./survey.ts";
 
 interface AddOptions extends OutputOptions {
@@ -63,9 +63,9 @@ function refuseIfUnfit({ skills, servers, problems }: Review, path: string): voi
 /** Files that would be replaced, and names that another skill or server has, which a trigger or a rule may name. */
 function clashesWith(home: Home, found: Survey, items: Item[], { skills, servers }: Review): string[] {
   const replaced = items.filter((item) => isInstalled(home, item)).map((item) => targetOf(home, item));
-  const shelf = shelfOf(home);
+  const loader = skillLoaderFor(home);
   const namesakes = skills
-    .flatMap(({ id }) => shelf.find(id) ?? [])
+    .flatMap(({ id }) => loader.find(id) ?? [])
     .filter(({ file }) => !replaced.some((target) => (file + sep).startsWith(target + sep)));
   const rivals = found.servers.filter(
     ({ name, plugin }) =>

@@ -1,4 +1,4 @@
-// What a parcel asks for, learnt by reading it as a home of its own. Nothing that it brings is launched.
+// What a skill or plugin asks for before it is installed, learnt by reading it as a home of its own. Nothing that it brings is launched.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { sep } from "node:path";
@@ -8,8 +8,8 @@ import { nameOfModel } from "../config/providers.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { readiness } from "../policy/readiness.ts";
 import { targetOf, unpack } from "../skills/install.ts";
-import type { Item } from "../skills/parcel.ts";
-import { Shelf, type SkillFile, shelfOf } from "../skills/shelf.ts";
+import { type SkillFile, SkillLoader, skillLoaderFor } from "../skills/loader.ts";
+import type { Item } from "../skills/pack.ts";
 import type { Skill } from "../skills/skill.ts";
 import { readMcpFile, type ServerEntry } from "../tools/mcp/config-file.ts";
 import { parseRef } from "../tools/tool.ts";
@@ -58,7 +58,7 @@ function readApart(home: Home, { env, secrets }: Survey, items: Item[]) {
   try {
     for (const item of items) unpack(item, targetOf(trial, item));
     // With the real home behind it, where an agent may find what it mounts.
-    const files: SkillFile[] = new Shelf([trial, home])
+    const files: SkillFile[] = new SkillLoader([trial, home])
       .list()
       .filter(({ file }) => file.startsWith(trial.root + sep))
       .map((file) => ({ ...file, file: rehomed(file.file), problems: file.problems.map(relocated) }));
@@ -67,7 +67,7 @@ function readApart(home: Home, { env, secrets }: Survey, items: Item[]) {
     const ofServers = servers
       .flatMap((server) => server.problems)
       .map((one): Problem => ({ ...one, level: "warning" }));
-    return { files, servers, problems: [...shelfOf(trial).problems(), ...ofServers].map(relocated) };
+    return { files, servers, problems: [...skillLoaderFor(trial).problems(), ...ofServers].map(relocated) };
   } finally {
     rmSync(trial.root, { recursive: true, force: true });
   }

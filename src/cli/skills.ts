@@ -7,9 +7,9 @@ import { clip, oneLine } from "../lib/text.ts";
 import { Catalogue } from "../policy/catalogue.ts";
 import { withEntry } from "../skills/header.ts";
 import { install } from "../skills/install.ts";
-import { filesUnder, type PackedFile } from "../skills/parcel.ts";
+import { type SkillLoader, skillLoaderFor } from "../skills/loader.ts";
+import { filesUnder, type PackedFile } from "../skills/pack.ts";
 import { ID_RULE, isId } from "../skills/places.ts";
-import { type Shelf, shelfOf } from "../skills/shelf.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type OutputOptions, print, printData } from "./output.ts";
 import { printMasked, reportOn, skillSections, withToolbox } from "./skill-report.ts";
@@ -35,7 +35,9 @@ export async function list(home: Home, { json }: OutputOptions): Promise<void> {
   const faults = found.problems.filter((one) => isError(one) && [home.config, home.env].includes(one.file));
   if (faults.length > 0) throw new FileError(faults);
   const skills = await withToolbox(home, found, (toolbox) =>
-    new Catalogue(shelfOf(home), toolbox, () => config).list().map((one) => reportOn(one, toolbox, config)),
+    new Catalogue(skillLoaderFor(home), toolbox, () => config)
+      .list()
+      .map((one) => reportOn(one, toolbox, config)),
   );
   if (json) printMasked({ skills }, secrets);
   else print(secrets.mask(skillSections(skills, ({ description }) => clip(oneLine(description), 100))));
@@ -43,8 +45,8 @@ export async function list(home: Home, { json }: OutputOptions): Promise<void> {
 
 export function create(home: Home, id: string, { from, json }: OutputOptions & { from?: string }): void {
   if (!isId(id)) throw new Refusal("invalid", `"${clip(id, 80)}" cannot be a skill's id. ${ID_RULE}`);
-  const shelf = shelfOf(home);
-  const taken = shelf.find(id);
+  const loader = skillLoaderFor(home);
+  const taken = loader.find(id);
   if (taken && (taken.source === "home" || from !== id)) {
     const hint =
       taken.source === "home" ? "" : `, or pass --from ${id} to replace it with a copy of your own`;
@@ -53,16 +55,16 @@ export function create(home: Home, id: string, { from, json }: OutputOptions & {
       `There is already a skill "${id}", in ${taken.file}. Choose another id${hint}.`,
     );
   }
-  const files = from === undefined ? [skillFile(TEMPLATE)] : copyOf(shelf, from, id);
+  const files = from === undefined ? [skillFile(TEMPLATE)] : copyOf(loader, from, id);
   install(home, [{ part: "skills", name: id, files }]);
   const file = join(home.skills, id, "SKILL.md");
   printData({ id, file }, { json }, () => `Made ${file}. Edit it, then run: intray check`);
 }
 
-function copyOf(shelf: Shelf, from: string, id: string): PackedFile[] {
-  const original = shelf.find(from);
+function copyOf(loader: SkillLoader, from: string, id: string): PackedFile[] {
+  const original = loader.find(from);
   if (!original) {
-    const ids = shelf.list().map((known) => known.id);
+    const ids = loader.list().map((known) => known.id);
     throw new Refusal("not_found", `There is no skill "${from}".${didYouMean(from, ids)}`);
   }
   const { skill, folder, problems } = original;

@@ -10,7 +10,7 @@ import type { Env } from "../config/variables.ts";
 import { Secrets } from "../lib/secrets.ts";
 import { type ApprovedEntry, withApprovals } from "../tools/mcp/approvals.ts";
 import { filesServer, readMcpFile } from "../tools/mcp/config-file.ts";
-import { openExisting } from "./stored.ts";
+import { openExisting } from "./database.ts";
 
 export interface Survey {
   env: Env;

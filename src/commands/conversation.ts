@@ -1,14 +1,14 @@
 // What becomes of words that are no command: a reply under a message, or a plain message to the bot.
 import type { Reply } from "../cards/adapter.ts";
+import { type DraftChoices, draftCard } from "../cards/draft.ts";
 import { maskArgs } from "../cards/mask.ts";
-import { type Offer, offerCard } from "../cards/offers.ts";
 import { fitCard } from "../cards/room.ts";
 import { skillPicker } from "../cards/skills.ts";
 import { requireDecider } from "../inbox/decision-checks.ts";
 import { type Draft, keepDraft } from "../inbox/drafts.ts";
 import { letterOfRun, markRead } from "../inbox/letters.ts";
 import { recipientsOfAction } from "../inbox/recipients.ts";
-import type { Topic } from "../inbox/replies.ts";
+import type { RepliedTo } from "../inbox/replies.ts";
 import { getRun, runsOfThread, startRun } from "../inbox/runs.ts";
 import type { ActionView } from "../inbox/views.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -17,7 +17,7 @@ import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, notice } from "./context.ts";
 import { readySkillsOf, requireSkillOfRun } from "./permissions.ts";
 
-const MOST_RUNS_IN_A_THREAD = 100;
+const MAX_RUNS_IN_A_THREAD = 100;
 
 export interface Typed {
   text: string;
@@ -26,27 +26,31 @@ export interface Typed {
 }
 
 /** Never decides anything. It continues a thread only where nothing waits and just one thread can be meant. */
-export async function replied(ctx: CommandContext, topic: Topic, message: Typed): Promise<Reply> {
+export async function replied(ctx: CommandContext, repliedTo: RepliedTo, message: Typed): Promise<Reply> {
   const { deps, actor, words } = ctx;
-  const waiting = await thoseToDecide(ctx, topic.waiting);
+  const waiting = await thoseToDecide(ctx, repliedTo.waiting);
   if (waiting.length > 0) {
     const masked = waiting.map((action) => maskArgs(action, deps.secrets));
     return offer(ctx, message.text, {
       lead: words.offer.notDecided,
       waiting: masked,
-      letters: topic.letters,
+      letters: repliedTo.letters,
     });
   }
-  if (topic.waiting[0] && topic.letters.length === 0)
-    await requireDecider(deps.store, topic.waiting[0].id, actor);
+  if (repliedTo.waiting[0] && repliedTo.letters.length === 0)
+    await requireDecider(deps.store, repliedTo.waiting[0].id, actor);
 
-  const [threadId, ...others] = topic.threadIds;
+  const [threadId, ...others] = repliedTo.threadIds;
   if (!threadId || others.length > 0) {
-    if (topic.letters.length === 0) return plainMessage(ctx, message);
-    return offer(ctx, message.text, { lead: words.offer.whichLetter, waiting: [], letters: topic.letters });
+    if (repliedTo.letters.length === 0) return plainMessage(ctx, message);
+    return offer(ctx, message.text, {
+      lead: words.offer.whichLetter,
+      waiting: [],
+      letters: repliedTo.letters,
+    });
   }
   try {
-    return done(words.offer.sent(await followUp(ctx, threadId, { ...message, under: topic.under })));
+    return done(words.offer.sent(await followUp(ctx, threadId, { ...message, under: repliedTo.under })));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return plainMessage(ctx, message, say(error.phrase, words));
@@ -87,8 +91,8 @@ export async function followUp(
   const skill = await skillToContinue(ctx, threadId);
   return deps.store.write(async (tx) => {
     const runs = await runsOfThread(tx.db, threadId);
-    if (runs.length >= MOST_RUNS_IN_A_THREAD)
-      throw new Refusal("too_large", phrase("longThread", MOST_RUNS_IN_A_THREAD));
+    if (runs.length >= MAX_RUNS_IN_A_THREAD)
+      throw new Refusal("too_large", phrase("longThread", MAX_RUNS_IN_A_THREAD));
     // Whoever answers a letter has read it.
     const letter = await letterOfRun(tx.db, runs.at(-1)?.id ?? threadId);
     if (letter) await markRead(tx, actor.person, { id: letter.id });
@@ -119,13 +123,13 @@ export async function skillToContinue(
 async function offer(
   { deps, person, adapter, words }: CommandContext,
   text: string,
-  choices: Omit<Offer, "draft">,
+  choices: Omit<DraftChoices, "draft">,
 ): Promise<Reply> {
   const draft = await deps.store.write((tx) => keepDraft(tx, person.id, text));
   const shown = { ...draft, text: deps.secrets.mask(text) };
   return {
     kind: "card",
-    card: fitCard((room) => offerCard({ ...choices, draft: shown }, room, words), adapter, "message"),
+    card: fitCard((room) => draftCard({ ...choices, draft: shown }, room, words), adapter, "message"),
   };
 }
 

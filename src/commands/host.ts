@@ -5,8 +5,8 @@ import { parseIntent } from "../cards/intent.ts";
 import { maskCard } from "../cards/mask.ts";
 import type { Person } from "../config/config.ts";
 import { absentPeople, notePresent } from "../inbox/people.ts";
-import { pathsReceivedWith } from "../inbox/received.ts";
-import { noteOpened, topicUnder } from "../inbox/replies.ts";
+import { pathsReceivedWith } from "../inbox/received-files.ts";
+import { findRepliedTo, noteOpened } from "../inbox/replies.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { keepHomeFresh, refreshMessageAt } from "../store/outbox.ts";
@@ -83,11 +83,11 @@ async function dispatch(ctx: CommandContext, interaction: Interaction): Promise<
   switch (interaction.kind) {
     case "command": {
       const { text, key, canOpenForm, under = [], files = [] } = interaction;
-      const topic = await topicUnder(deps.store.db, place, under);
+      const repliedTo = await findRepliedTo(deps.store.db, place, under);
       // In Feishu a file comes with no words, so they may follow in a reply to it.
-      const repliedTo = topic ? [] : under.map((ref) => `${platform}:${ref}`);
-      const paths = await pathsReceivedWith(deps.store.db, place.person, repliedTo);
-      return typed(ctx, { text, requestKey: `${platform}:${key}`, canOpenForm }, topic, { files, paths });
+      const requestKeys = repliedTo ? [] : under.map((ref) => `${platform}:${ref}`);
+      const paths = await pathsReceivedWith(deps.store.db, place.person, requestKeys);
+      return typed(ctx, { text, requestKey: `${platform}:${key}`, canOpenForm }, repliedTo, { files, paths });
     }
     case "unreadable":
       return notice(words.commands.textOnly);

@@ -1,6 +1,6 @@
 // Reading and rating letters, and asking for the digest, by any way in.
 
-import { hasNews } from "../attention/contents.ts";
+import { hasNews } from "../attention/message-contents.ts";
 import { getLetter, markRead, rateLetter } from "../inbox/letters.ts";
 import { recordEvent } from "../store/events.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";

@@ -7,7 +7,7 @@ import type { Intent } from "../cards/intent.ts";
 import { maskArgs } from "../cards/mask.ts";
 import { unreadCard } from "../cards/pending.ts";
 import { questionIn } from "../cards/question.ts";
-import { LARGEST_ROOM, MOST_ROWS } from "../cards/room.ts";
+import { LARGEST_ROOM, MAX_ROWS } from "../cards/room.ts";
 import { settingsForm } from "../cards/settings.ts";
 import { unreadBox } from "../inbox/boxes.ts";
 import { decide } from "../inbox/decisions.ts";
@@ -157,7 +157,7 @@ async function approveTicked(ctx: CommandContext, ticked: string[]): Promise<Rep
   const { deps, actor, words } = ctx;
   if (ticked.length === 0) return notice(words.commands.tickFirst);
   const refusals: string[] = [];
-  for (const id of ticked.slice(0, MOST_ROWS)) {
+  for (const id of ticked.slice(0, MAX_ROWS)) {
     try {
       const action = await waitingAction(ctx, id);
       if (!isTickable(maskArgs(action, deps.secrets), LARGEST_ROOM, words))
@@ -168,7 +168,7 @@ async function approveTicked(ctx: CommandContext, ticked: string[]): Promise<Rep
       refusals.push(`${id}: ${say(error.phrase, words)}`);
     }
   }
-  const approved = words.commands.approvedSome(Math.min(ticked.length, MOST_ROWS) - refusals.length);
+  const approved = words.commands.approvedSome(Math.min(ticked.length, MAX_ROWS) - refusals.length);
   return refusals.length === 0 ? done(approved) : notice([approved, ...refusals].join("\n"));
 }
 

@@ -3,25 +3,25 @@ import { createHash } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import { DeliveryError, type SentFile } from "../cards/adapter.ts";
-import { bytesReceivedSince, receivedPath } from "../inbox/received.ts";
+import { bytesReceivedSince, receivedPath } from "../inbox/received-files.ts";
 import { DAY, MINUTE, withDeadline } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import { LARGEST_FILE_BYTES, MIB, readAtMost, safeName, sizeText } from "../lib/files.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { CommandContext } from "./context.ts";
 
-const MOST_IN_A_MESSAGE = 5;
-const MOST_BYTES_A_DAY = 200 * MIB;
+const MAX_IN_A_MESSAGE = 5;
+const MAX_BYTES_A_DAY = 200 * MIB;
 
 /** Returns their paths. Throws Refusal unless all can be had: a run must not start on half of what it was given. */
 export async function receive(ctx: CommandContext, files: SentFile[], requestKey: string): Promise<string[]> {
   const { deps, person, words } = ctx;
   if (files.length === 0) return [];
-  if (files.length > MOST_IN_A_MESSAGE) throw new Refusal("too_many", words.files.tooMany(MOST_IN_A_MESSAGE));
+  if (files.length > MAX_IN_A_MESSAGE) throw new Refusal("too_many", words.files.tooMany(MAX_IN_A_MESSAGE));
   const oversized = files.find(({ size = 0 }) => size > LARGEST_FILE_BYTES);
   if (oversized) throw tooLarge(ctx, oversized);
-  if ((await bytesReceivedSince(deps.store.db, person.id, deps.clock.now() - DAY)) >= MOST_BYTES_A_DAY)
-    throw new Refusal("too_many", words.files.tooMuchToday(sizeText(MOST_BYTES_A_DAY)));
+  if ((await bytesReceivedSince(deps.store.db, person.id, deps.clock.now() - DAY)) >= MAX_BYTES_A_DAY)
+    throw new Refusal("too_many", words.files.tooMuchToday(sizeText(MAX_BYTES_A_DAY)));
 
   const fetched = await Promise.all(
     files.map(async (file) => ({ ...file, content: await download(ctx, file) })),

@@ -10,7 +10,7 @@ import { chatSchedules, type NewSchedule, SCHEDULE_CHANGES, storeSchedule } from
 import { asText } from "../lib/json.ts";
 import type { Tx } from "../store/store.ts";
 import { toJson } from "../store/tables/index.ts";
-import { readRhythm, SHORTEST_GAP_MINUTES } from "../triggers/rhythm.ts";
+import { cronFromForm, SHORTEST_GAP_MINUTES } from "../triggers/cron-from-form.ts";
 import { forbiddenToOwner } from "../triggers/scheduler.ts";
 import { nextSlots } from "../triggers/slots.ts";
 import { phrase, say, WORDS } from "../words/phrase.ts";
@@ -18,7 +18,7 @@ import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, notice } from "./context.ts";
 import { readySkillsOf, requireSkill } from "./permissions.ts";
 
-const MOST_SCHEDULES_EACH = 20;
+const MAX_SCHEDULES_EACH = 20;
 const LONGEST_INPUT = 3000;
 
 type Reader = Pick<CommandContext, "deps" | "person" | "words">;
@@ -71,7 +71,7 @@ export async function addSchedule(ctx: CommandContext, values: FormValues): Prom
       (other) =>
         other.skill === skill && other.input === input && other.cron === cron && other.timezone === timezone,
     );
-    if (twin || theirs.length >= MOST_SCHEDULES_EACH) return twin?.name;
+    if (twin || theirs.length >= MAX_SCHEDULES_EACH) return twin?.name;
     const added = await storeSchedule(tx, read.schedule);
     await record(tx, ctx, "add", { ...read.schedule, name: added });
     return added;
@@ -79,7 +79,7 @@ export async function addSchedule(ctx: CommandContext, values: FormValues): Prom
   if (!name)
     return {
       kind: "errors",
-      errors: { [SCHEDULE_FIELDS.skill]: words.schedules.tooMany(MOST_SCHEDULES_EACH) },
+      errors: { [SCHEDULE_FIELDS.skill]: words.schedules.tooMany(MAX_SCHEDULES_EACH) },
     };
   await deps.reload();
   return {
@@ -108,17 +108,17 @@ function readForm(
   const input = text("input");
   if (input.length > LONGEST_INPUT) errors[SCHEDULE_FIELDS.input] = words.schedules.longInput(LONGEST_INPUT);
 
-  const rhythm = readRhythm({
+  const timing = cronFromForm({
     often: text("often"),
     days: text("days"),
     time: text("time"),
     cron: text("cron"),
   });
-  if ("cron" in rhythm && Object.keys(errors).length === 0)
-    return { schedule: { owner: person.id, skill, input, cron: rhythm.cron, timezone: person.timezone } };
+  if ("cron" in timing && Object.keys(errors).length === 0)
+    return { schedule: { owner: person.id, skill, input, cron: timing.cron, timezone: person.timezone } };
   const sentences = { ...words.schedules.faults, tooOften: words.schedules.tooOften(SHORTEST_GAP_MINUTES) };
   for (const name of ["often", "days", "time", "cron"] as const) {
-    const fault = "faults" in rhythm && rhythm.faults[name];
+    const fault = "faults" in timing && timing.faults[name];
     if (fault) errors[SCHEDULE_FIELDS[name]] = sentences[fault];
   }
   return { errors };

@@ -7,7 +7,7 @@ import type { Intent } from "../cards/intent.ts";
 import { PICKER_FIELDS } from "../cards/skills.ts";
 import { decide } from "../inbox/decisions.ts";
 import { getDraft } from "../inbox/drafts.ts";
-import { splitPaths, withPaths } from "../inbox/received.ts";
+import { splitPaths, withPaths } from "../inbox/received-files.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { admit } from "./access.ts";

@@ -6,8 +6,8 @@ import { helpCard, skillsCard } from "../cards/skills.ts";
 import { statsCard } from "../cards/stats.ts";
 import { statusCard } from "../cards/status.ts";
 import { decide } from "../inbox/decisions.ts";
-import { withPaths } from "../inbox/received.ts";
-import type { Topic } from "../inbox/replies.ts";
+import { withPaths } from "../inbox/received-files.ts";
+import type { RepliedTo } from "../inbox/replies.ts";
 import { nearest } from "../lib/nearest.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -31,22 +31,22 @@ interface Enclosed {
 
 const PASSES_TEXT_ON: Command["name"][] = ["run", "sentence", "pick", "reject", "respond"];
 
-/** `topic` is that of the message which it was typed under. */
+/** `repliedTo` is what the message that it was typed under is about. */
 export async function typed(
   ctx: CommandContext,
   written: Typed,
-  topic: Topic | undefined,
+  repliedTo: RepliedTo | undefined,
   enclosed: Enclosed,
 ): Promise<Reply> {
   const { deps, person, actor, adapter, words } = ctx;
   const command = parseCommand(written.text);
-  const isReply = topic?.threadIds.length && !isUnmistakable(written.text, command);
+  const isReply = repliedTo?.threadIds.length && !isUnmistakable(written.text, command);
   const paths =
     isReply || PASSES_TEXT_ON.includes(command.name)
       ? [...enclosed.paths, ...(await receive(ctx, enclosed.files, written.requestKey))]
       : [];
   const message = { ...written, text: withPaths(written.text, paths) };
-  if (isReply && message.text) return replied(ctx, topic, message);
+  if (isReply && message.text) return replied(ctx, repliedTo, message);
 
   const card = (build: CardBuilder): Reply => ({ kind: "card", card: fitCard(build, adapter, "message") });
   switch (command.name) {

@@ -1,6 +1,6 @@
 // The shapes of a trigger's `mail`, and of `smtp`.
 import { z } from "zod";
-import { isAddress } from "../lib/address.ts";
+import { isAddress } from "../lib/mail-address.ts";
 import { oneOrMore, readAs, section, textOrDigits } from "./fields.ts";
 
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1)$/;

@@ -35,9 +35,9 @@ export async function streamEvents(
         last = events.at(-1)?.seq ?? last;
         if (events.length === BATCH) continue;
         await stream.write(": up to date\n\n");
-        const callOff = clock.at(clock.now() + KEEP_ALIVE_MS, rouse);
+        const cancelTimer = clock.at(clock.now() + KEEP_ALIVE_MS, rouse);
         await woken;
-        callOff();
+        cancelTimer();
       }
     } finally {
       stopListening();

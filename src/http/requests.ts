@@ -94,7 +94,7 @@ function hasRoundedNumber(value: unknown): boolean {
 
 const LARGEST_BODY_BYTES = MIB;
 
-export async function readBody(c: Context): Promise<string> {
+async function readBody(c: Context): Promise<string> {
   return new TextDecoder().decode(await readBytes(c));
 }
 

@@ -27,9 +27,9 @@ const decision = oneOf("approve", "edit", "reject", "respond", "happened", "reru
 const callState = oneOf("proposed", "asking", "cleared", "started", "done", "failed", "unknown", "happened", "rejected", "answered",
   "invalid", "refused", "shadowed", "unmade");
 
-export const attachment = z.object({ name: text, size: count, path: text.describe("Where to download it.") });
+const attachment = z.object({ name: text, size: count, path: text.describe("Where to download it.") });
 
-export const call = z.object({
+const call = z.object({
   step: count,
   tool: text,
   risk,
@@ -65,7 +65,7 @@ export const run = z.object({
   attachments: z.array(attachment),
 });
 
-export const runLine = run
+const runLine = run
   .pick({ id: true, skill: true, trigger: true, status: true, late: true, createdAt: true })
   .extend({ runId: id, headline: text });
 
@@ -97,7 +97,7 @@ export const action = z.object({
     .describe("The same call, made before."),
 });
 
-export const letterLine = z.object({
+const letterLine = z.object({
   id,
   runId: id,
   skill: id,

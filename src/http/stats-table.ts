@@ -24,7 +24,7 @@ export function statsRows({ skills, total }: Stats): string[][] {
   ]);
 }
 
-export function shareOf(part: number, whole: number): string {
+function shareOf(part: number, whole: number): string {
   return whole > 0 ? percent(part / whole) : NONE;
 }
 

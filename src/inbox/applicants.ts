@@ -9,7 +9,7 @@ import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { addNotice, withdrawNotices } from "./notices.ts";
 
-const MOST_WAITING = 20;
+const MAX_WAITING = 20;
 const KEPT_MS = 30 * DAY;
 
 /** Asking again changes nothing, nor does asking after a refusal. False if too many are waiting. */
@@ -27,7 +27,7 @@ export async function apply(
     .select("id")
     .where((eb) => eb.and({ platform, address }));
   if (await earlier.executeTakeFirst()) return true;
-  if ((await waitingApplicants(tx.db)).length >= MOST_WAITING) return false;
+  if ((await waitingApplicants(tx.db)).length >= MAX_WAITING) return false;
   const id = await newId(tx, "applicants");
   const name = clip(oneLine(note), 80);
   await tx.db

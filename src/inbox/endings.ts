@@ -9,7 +9,7 @@ import type { Tx } from "../store/store.ts";
 import { type CallRow, type Ending, fromJson, type RunRow, toJson } from "../store/tables/index.ts";
 import { READ_RESULT } from "../tools/builtins/read-result.ts";
 import { RECALL } from "../tools/memory/recall.ts";
-import { START } from "../tools/worktree/leave.ts";
+import { START } from "../tools/worktree/conductor-tools.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { askOutcome, withdrawActions } from "./actions.ts";
 import { answerDelegator } from "./delegation.ts";

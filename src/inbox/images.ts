@@ -1,13 +1,13 @@
 // The pictures in tools' results. A model sees those of its latest turn, and a run keeps no others.
 import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { canBeShown, type Image, MOST_IMAGES } from "../tools/tool.ts";
+import { canBeShown, type Image, MAX_IMAGES } from "../tools/tool.ts";
 import type { CallKey } from "./ledger.ts";
 
 export async function keepImages(tx: Tx, { runId, step, position }: CallKey, images: Image[]): Promise<void> {
   const rows = images
     .filter(canBeShown)
-    .slice(0, MOST_IMAGES)
+    .slice(0, MAX_IMAGES)
     .map(({ mimeType, base64 }, place) => ({ runId, step, position, place, mimeType, base64 }));
   if (rows.length === 0) return;
   await tx.db.deleteFrom("images").where("runId", "=", runId).where("step", "<", step).execute();
@@ -24,7 +24,7 @@ const imagesIn = prepared((db, { runId, step }: TurnKey) =>
     .where("step", "=", step)
     .orderBy("position")
     .orderBy("place")
-    .limit(MOST_IMAGES),
+    .limit(MAX_IMAGES),
 );
 
 export async function imagesOfTurn(db: Db, turn: TurnKey | undefined): Promise<Image[]> {

@@ -11,10 +11,10 @@ import { type CallRow, type CallState, fromJson, type RunRow, type TurnRow } fro
 import { WORDS } from "../words/phrase.ts";
 import { aboutCall, aboutRun, audit } from "./audit.ts";
 import { addNotice } from "./notices.ts";
-import { hasOpenWorldPast } from "./past.ts";
-import { hasMetReceivedFile } from "./received.ts";
+import { hasMetReceivedFile } from "./received-files.ts";
 import { warnOfRepeat } from "./repeats.ts";
 import { noteProgress, runsOfThread } from "./runs.ts";
+import { hasOpenWorldPast } from "./schedule-history.ts";
 
 export type CallKey = Pick<CallRow, "runId" | "step" | "position">;
 export type Turn = TurnRow & { calls: CallRow[] };

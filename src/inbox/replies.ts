@@ -7,9 +7,9 @@ import { runIdBehind } from "./runs.ts";
 import { type ActionView, actionViews, type LetterLine, letterLines, MOST_PRESSING } from "./views.ts";
 
 /** More than any card shows. */
-const MOST_READ = 50;
+const MAX_READ = 50;
 
-export interface Topic {
+export interface RepliedTo {
   /** Where an answer would go, if the conversation is the person's own. */
   under: string | undefined;
   threadIds: string[];
@@ -21,11 +21,11 @@ export interface Topic {
 type Place = Pick<MessageRow, "person"> & { platform: NonNullable<MessageRow["platform"]> };
 
 /** From the first of `refs` that is known: one of our messages, or a command that started a run. */
-export async function topicUnder(
+export async function findRepliedTo(
   db: Db,
   { person, platform }: Place,
   refs: string[],
-): Promise<Topic | undefined> {
+): Promise<RepliedTo | undefined> {
   for (const ref of refs) {
     const message =
       (await db
@@ -44,12 +44,12 @@ export async function topicUnder(
     const shown = await actionViews(db)
       .where("actions.id", "in", attached)
       .orderBy(MOST_PRESSING)
-      .limit(MOST_READ)
+      .limit(MAX_READ)
       .execute();
     const letters = await letterLines(db)
       .where("digestId", "=", message.id)
       .orderBy("letters.seq", "desc")
-      .limit(MOST_READ)
+      .limit(MAX_READ)
       .execute();
     const own = await db.selectFrom("runs").select("threadId").where("id", "=", message.runId).execute();
     const threadIds = [...new Set([...own, ...shown, ...letters].map(({ threadId }) => threadId))];
@@ -57,7 +57,7 @@ export async function topicUnder(
       .where("threadId", "in", threadIds)
       .where("actions.status", "=", "waiting")
       .orderBy(MOST_PRESSING)
-      .limit(MOST_READ)
+      .limit(MAX_READ)
       .execute();
     return { under: message.person === person ? ref : undefined, threadIds, waiting, letters };
   }

@@ -1,5 +1,5 @@
 // Clears out what is old. Letters, decisions and the audit log are kept for good, and so is whatever may yet go on.
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { sql } from "kysely";
 import type { CurrentConfig } from "../config/config.ts";
 import { type Clock, DAY } from "../lib/clock.ts";
@@ -10,7 +10,7 @@ import { RECALL } from "../tools/memory/recall.ts";
 
 const RUNS_AT_A_TIME = 100;
 /** So that one pass is short. What is left is done in the next, which follows at once. */
-const MOST_BATCHES = 20;
+const MAX_BATCHES = 20;
 const LONGEST_GAP_MS = 14 * DAY;
 const SETTLING_MS = 7 * DAY;
 const CLEARED = "[This has been pruned.]";
@@ -33,8 +33,8 @@ export async function prune(
   const pruneSome = async (tx: Tx): Promise<boolean> =>
     (await deleteSilent(tx, today - silent)) || clearTranscripts(tx, today - transcripts);
   while (await store.write(pruneSome)) {
-    if (++batches === MOST_BATCHES) return clock.now();
-    await breathe();
+    if (++batches === MAX_BATCHES) return clock.now();
+    await yieldToEventLoop();
   }
   // No worker was there to drop those of runs that ended while they waited.
   const stored = await checkpoints.runIds();

@@ -153,7 +153,7 @@ export async function runIdBehind(db: Db, id: string): Promise<string> {
   return item?.runId ?? id;
 }
 
-const MOST_PARSED = 100;
+const MAX_PARSED = 100;
 const parsed = new Map<string, Skill>();
 
 /** As it was when the run started. */
@@ -166,7 +166,7 @@ export async function skillOfRun(db: Db, { skill: id, skillHash }: RunRow): Prom
     .where("hash", "=", skillHash)
     .executeTakeFirstOrThrow();
   const { skill } = parseSkill(id, "SKILL.md", text);
-  if (parsed.size === MOST_PARSED) parsed.clear();
+  if (parsed.size === MAX_PARSED) parsed.clear();
   parsed.set(id + skillHash, skill);
   return skill;
 }

@@ -57,11 +57,11 @@ export async function withDeadline<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const deadline = new AbortController();
-  const callOff = clock.at(clock.now() + ms, () => deadline.abort(reason));
+  const cancelTimer = clock.at(clock.now() + ms, () => deadline.abort(reason));
   try {
     return await work(deadline.signal);
   } finally {
-    callOff();
+    cancelTimer();
   }
 }
 
@@ -79,9 +79,9 @@ export function earliest(times: Iterable<number | null | undefined>): number | u
 /** Resolves when `work` has settled or `ms` have passed, whichever is first. */
 export function waitAtMost(clock: Clock, ms: number, work: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
-    const callOff = clock.at(clock.now() + ms, resolve);
+    const cancelTimer = clock.at(clock.now() + ms, resolve);
     const finish = (): void => {
-      callOff();
+      cancelTimer();
       resolve();
     };
     work.then(finish, finish);

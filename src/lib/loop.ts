@@ -10,7 +10,7 @@ export class Loop {
   #wokenAgain = false;
   #started = false;
   #failures = 0;
-  #callOffTimer = (): void => {};
+  #cancelTimer = (): void => {};
 
   constructor(
     private readonly name: string,
@@ -36,7 +36,7 @@ export class Loop {
   async stop(): Promise<void> {
     this.#started = false;
     await this.#running;
-    this.#callOffTimer();
+    this.#cancelTimer();
   }
 
   async #run(): Promise<void> {
@@ -44,9 +44,9 @@ export class Loop {
       // SQLite answers without leaving the microtask queue, so a busy loop would starve the sockets.
       await new Promise(setImmediate);
       this.#wokenAgain = false;
-      this.#callOffTimer();
+      this.#cancelTimer();
       const next = await this.#attempt();
-      if (next !== undefined) this.#callOffTimer = this.deps.clock.at(next, () => this.wake());
+      if (next !== undefined) this.#cancelTimer = this.deps.clock.at(next, () => this.wake());
     } while (this.#wokenAgain && this.#started);
     this.#running = undefined;
   }

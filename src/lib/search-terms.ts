@@ -7,7 +7,7 @@ export interface Term {
   weight: number;
 }
 
-const MOST_TERMS = 250;
+const MAX_TERMS = 250;
 const FRAGMENT = { pair: 0.5, character: 0.5 };
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
@@ -56,5 +56,5 @@ export function termsOf(question: string): Term[] {
     }
     if (characters.length === 0) last = "";
   }
-  return [...weights].map(([phrase, weight]) => ({ phrase, weight })).slice(0, MOST_TERMS);
+  return [...weights].map(([phrase, weight]) => ({ phrase, weight })).slice(0, MAX_TERMS);
 }

@@ -1,7 +1,7 @@
 import type { CurrentConfig } from "../config/config.ts";
 import { sha256 } from "../lib/hash.ts";
 import { clip } from "../lib/text.ts";
-import type { Shelf, SkillFile } from "../skills/shelf.ts";
+import type { SkillFile, SkillLoader } from "../skills/loader.ts";
 import type { Skill } from "../skills/skill.ts";
 import { type Phrase, phrase, withGuess } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -12,24 +12,24 @@ export type Listing = SkillFile & { readiness: Readiness };
 /** The skills there are, and whether each can run now. */
 export class Catalogue {
   constructor(
-    private readonly shelf: Shelf,
+    private readonly loader: SkillLoader,
     private readonly servers: Servers,
     private readonly config: CurrentConfig,
   ) {}
 
   list(): Listing[] {
-    return this.shelf
+    return this.loader
       .list()
       .map((file) => ({ ...file, readiness: readiness(file, this.servers, this.config()) }));
   }
 
   /** Whether or not it is ready. Undefined if its file is missing or has an error. */
   asWritten(id: string): Skill | undefined {
-    return this.shelf.find(id)?.skill;
+    return this.loader.find(id)?.skill;
   }
 
   folderOf(id: string): string | undefined {
-    return this.shelf.find(id)?.folder;
+    return this.loader.find(id)?.folder;
   }
 
   hashOf(id: string): string | undefined {
@@ -51,9 +51,9 @@ export class Catalogue {
   /** Throws Refusal unless it is ready. With `canWait`, a server that is restarting is no obstacle. */
   require(id: string, { canWait = false } = {}): Skill {
     // A phone gives the first word a capital.
-    const file = this.shelf.find(id) ?? this.shelf.find(id.toLowerCase());
+    const file = this.loader.find(id) ?? this.loader.find(id.toLowerCase());
     if (!file) {
-      const ids = this.shelf.list().map((known) => known.id);
+      const ids = this.loader.list().map((known) => known.id);
       throw new Refusal("not_found", withGuess(phrase("noSuchSkill", clip(id, 64)), id, ids));
     }
     const state = readiness(file, this.servers, this.config());

@@ -3,11 +3,11 @@ import { tryParseJson } from "../lib/json.ts";
 import type { CallRow, TurnRow } from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { HAND_IN } from "../tools/worktree/auditor.ts";
-import { CODER, START, WIDEN } from "../tools/worktree/leave.ts";
+import { CODER, START, WIDEN } from "../tools/worktree/conductor-tools.ts";
 import { type Findings, findings } from "../tools/worktree/packet.ts";
 import { PUBLISH } from "../tools/worktree/publish.ts";
 
-export const MOST_TRIES = 3;
+export const MAX_TRIES = 3;
 
 type Turn = Pick<TurnRow, "source" | "text"> & { calls: CallRow[] };
 
@@ -28,14 +28,14 @@ export function verdictOn(
 ): Verdict {
   if (found?.gate === "unrunnable") return "park";
   if (!found || found.faults.length > 0 || found.gate === "failed")
-    return tries < MOST_TRIES ? "retry" : hasEscalated ? "park" : "escalate";
+    return tries < MAX_TRIES ? "retry" : hasEscalated ? "park" : "escalate";
   if (found.changed.length === 0) return "unchanged";
   if (found.strays.length > 0) return wasRefusedWidening ? "park" : "widen";
   return "publish";
 }
 
 /** A turn with no call marks where a run was parked, and its text says what Retry does. */
-export type Resumption = "code" | "audit";
+type Resumption = "code" | "audit";
 
 export type Move =
   | { kind: "start" | "code" | "collect" | "audit" | "widen" | "escalate" | "publish" | "unchanged" }

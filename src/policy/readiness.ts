@@ -5,7 +5,7 @@ import { type ModelRef, nameOfModel, noSuchProvider, type ProviderAccess } from 
 import { termsOf } from "../config/repos.ts";
 import type { Rule } from "../config/rules.ts";
 import { didYouMean } from "../lib/nearest.ts";
-import type { SkillFile } from "../skills/shelf.ts";
+import type { SkillFile } from "../skills/loader.ts";
 import type { Skill } from "../skills/skill.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";

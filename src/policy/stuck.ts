@@ -4,7 +4,7 @@ import { canonicalJson } from "../lib/json.ts";
 import { type CallRow, fromJson } from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 
-export const MOST_TRIES = 3;
+export const MAX_TRIES = 3;
 
 /** The last of three identical calls that have failed since anyone was asked for help, or since one of them worked. */
 export function stuckOn(calls: CallRow[]): CallRow | undefined {
@@ -13,8 +13,8 @@ export function stuckOn(calls: CallRow[]): CallRow | undefined {
   );
   const hasFailed = ({ state }: CallRow): boolean =>
     state === "failed" || state === "invalid" || state === "refused";
-  if (recent.filter(hasFailed).length < MOST_TRIES) return undefined;
+  if (recent.filter(hasFailed).length < MAX_TRIES) return undefined;
   return groupBy(recent, ({ tool, proposedArgs }) => tool + canonicalJson(fromJson(proposedArgs)))
-    .find((same) => same.length >= MOST_TRIES && same.slice(-MOST_TRIES).every(hasFailed))
+    .find((same) => same.length >= MAX_TRIES && same.slice(-MAX_TRIES).every(hasFailed))
     ?.at(-1);
 }

@@ -24,7 +24,7 @@ import { createLog } from "../lib/log.ts";
 import { Secrets } from "../lib/secrets.ts";
 import { UnderWay } from "../lib/under-way.ts";
 import { Catalogue } from "../policy/catalogue.ts";
-import { shelfOf } from "../skills/shelf.ts";
+import { skillLoaderFor } from "../skills/loader.ts";
 import { openCoordination } from "../store/coordination.ts";
 import { lockHome } from "../store/home-lock.ts";
 import { Store } from "../store/store.ts";
@@ -122,7 +122,7 @@ async function assemble(
     onChange: wakeAll,
   });
   const config = (): Config => live.config;
-  const catalogue = new Catalogue(shelfOf(home), toolbox, config);
+  const catalogue = new Catalogue(skillLoaderFor(home), toolbox, config);
   const deps = {
     home,
     reload: () => live.reloadEverywhere(),

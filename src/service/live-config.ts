@@ -27,7 +27,7 @@ import type { JsonObject } from "../lib/json.ts";
 import type { Log } from "../lib/log.ts";
 import { Loop } from "../lib/loop.ts";
 import type { Secrets } from "../lib/secrets.ts";
-import { inTurn } from "../lib/turns.ts";
+import { serially } from "../lib/serially.ts";
 import { retryMessagesNow } from "../store/outbox.ts";
 import type { Db, Store } from "../store/store.ts";
 import { withApprovals } from "../tools/mcp/approvals.ts";
@@ -69,7 +69,7 @@ export class LiveConfig {
 
   /** A file with an error is set aside whole, and the last good one stays in force. */
   reload(): Promise<Problem[]> {
-    return inTurn(this, () => this.#reload()).catch((error) => {
+    return serially(this, () => this.#reload()).catch((error) => {
       this.#onSave();
       throw error;
     });
@@ -99,7 +99,7 @@ export class LiveConfig {
 
   /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */
   watch(): void {
-    const pass = (): Promise<undefined> => inTurn(this, () => this.#reload()).then(() => undefined);
+    const pass = (): Promise<undefined> => serially(this, () => this.#reload()).then(() => undefined);
     this.#reloading = new Loop("reload of the configuration", pass, this.deps);
     this.#stopListening = this.deps.store.on("config", this.#onSave);
     const { config, mcp } = this.deps.home;
@@ -113,7 +113,7 @@ export class LiveConfig {
     const loop = this.#reloading;
     this.#reloading = undefined;
     await loop?.stop();
-    await inTurn(this, async () => {});
+    await serially(this, async () => {});
   }
 
   async #reload(): Promise<Problem[]> {

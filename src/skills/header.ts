@@ -12,8 +12,8 @@ export interface Parts {
   fault?: Problem;
 }
 
-const MOST_LINES = 2000;
-const MOST_CHARACTERS = 64_000;
+const MAX_LINES = 2000;
+const MAX_CHARACTERS = 64_000;
 
 const isFence = (line = ""): boolean => /^-{3,}\s*$/.test(line);
 
@@ -32,9 +32,9 @@ export function split(file: string, text: string): Parts {
     };
   }
   const close = lines.findIndex((line, index) => index >= start && isFence(line));
-  const end = Math.min(close < 0 ? lines.length : close, MOST_LINES);
+  const end = Math.min(close < 0 ? lines.length : close, MAX_LINES);
   const whole = lines.slice(0, end).fill("", 0, start).join("\n");
-  const header = whole.slice(0, MOST_CHARACTERS);
+  const header = whole.slice(0, MAX_CHARACTERS);
   const refused = (message: string): Parts => ({
     header,
     body: "",
@@ -44,7 +44,7 @@ export function split(file: string, text: string): Parts {
   if (close < 0) return refused("The frontmatter never ends. Close it with ---.");
   if (close > end || whole !== header)
     return refused(
-      `The frontmatter is over ${figure(MOST_LINES)} lines or ${figure(MOST_CHARACTERS)} characters.`,
+      `The frontmatter is over ${figure(MAX_LINES)} lines or ${figure(MAX_CHARACTERS)} characters.`,
     );
   const body = lines.slice(close + 1).join("\n");
   return { header, body: body.trim(), bodyLine: close + 2 };

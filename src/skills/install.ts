@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { createHome, type Home } from "../config/home.ts";
 import { messageOf } from "../lib/errors.ts";
 import { Refusal } from "../words/refusal.ts";
-import type { Item } from "./parcel.ts";
+import type { Item } from "./pack.ts";
 
 export function targetOf(home: Home, { part, name }: Item): string {
   return join(home[part], name);

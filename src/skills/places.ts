@@ -8,15 +8,15 @@ import { tryParseJson } from "../lib/json.ts";
 import type { Disk } from "./disk.ts";
 
 /** A skill is `<id>/SKILL.md`. An agent, which may mount skills, and a command are `<id>.md`. */
-export type Layout = "skills" | "agents" | "commands";
+type Layout = "skills" | "agents" | "commands";
 
-export interface Origin {
+export interface SkillOrigin {
   source: "bundled" | "plugin" | "home";
   plugin?: string;
   layout: Layout;
 }
 
-export interface Place extends Origin {
+export interface Place extends SkillOrigin {
   folder: string;
   /** The one name in the folder that counts, where a manifest points at a single skill. */
   only?: string;

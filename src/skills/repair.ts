@@ -6,7 +6,7 @@ import { INERT_KEYS, SETTINGS } from "./frontmatter.ts";
 import { type Entry, entriesOf, LABEL, split } from "./header.ts";
 import { mayBeSetting } from "./mistakes.ts";
 
-const MOST_ENTRIES = 500;
+const MAX_ENTRIES = 500;
 
 /** Lines that may be a setting gone astray. They are left for YAML to refuse. */
 const DOUBTFUL = [
@@ -18,7 +18,7 @@ const DOUBTFUL = [
 
 export function repair(header: string): { text: string; passedOver: number[] } {
   const entries = entriesOf(header);
-  if (entries.length > MOST_ENTRIES || /^\s*\{/.test(header)) return { text: header, passedOver: [] };
+  if (entries.length > MAX_ENTRIES || /^\s*\{/.test(header)) return { text: header, passedOver: [] };
   const isSound = read(header) !== undefined;
   const passedOver: number[] = [];
   const lines = entries.flatMap((entry) => {
@@ -115,7 +115,7 @@ export function labelsIn(fields: JsonObject): Labels {
 /** What a file that cannot be used still says about itself. */
 export function salvageLabels(text: string): Labels {
   const { header } = split("", text);
-  const labels = entriesOf(header).filter(isLabel).slice(0, MOST_ENTRIES);
+  const labels = entriesOf(header).filter(isLabel).slice(0, MAX_ENTRIES);
   const values = labels.map((entry) => {
     const end = entry.lines.findIndex((line, index) => index > 0 && isDoubtful({ ...entry, lines: [line] }));
     const lines = end < 0 ? entry.lines : entry.lines.slice(0, end);

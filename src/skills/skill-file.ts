@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import { errorIn, FileError, type Problem, problemsOf, warningIn } from "../config/problems.ts";
-import { ID_RULE, isId, type Origin } from "./places.ts";
+import { ID_RULE, isId, type SkillOrigin } from "./places.ts";
 import { type Labels, salvageLabels } from "./repair.ts";
 import { parseSkill, type Skill } from "./skill.ts";
 
 /** A skill's file, whether or not what is in it could be read. */
-export interface SkillFile extends Labels, Origin {
+export interface SkillFile extends Labels, SkillOrigin {
   id: string;
   file: string;
   /** Where the files are that it may read on demand. */
@@ -15,7 +15,7 @@ export interface SkillFile extends Labels, Origin {
   problems: Problem[];
 }
 
-export interface Found extends Origin {
+export interface Found extends SkillOrigin {
   id: string;
   file: string;
   text: string | FileError;

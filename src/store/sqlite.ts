@@ -1,5 +1,5 @@
 import { closeSync, openSync, rmSync, statSync } from "node:fs";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import Database from "better-sqlite3";
 import {
   CompiledQuery,
@@ -35,7 +35,7 @@ export function openSqlite(path: string): Database.Database {
   }
 }
 
-const MOST_STATEMENTS = 1000;
+const MAX_STATEMENTS = 1000;
 const PAGES_AT_A_TIME = 1000;
 
 export function sqliteEngine(path: string): Engine {
@@ -63,7 +63,7 @@ export function explainSqlite(path: string, error: unknown): Phrase | undefined 
 export async function shrink(file: Database.Database): Promise<void> {
   let left = Number(file.pragma("freelist_count", { simple: true }));
   for (; left > 0; left -= PAGES_AT_A_TIME) {
-    await breathe();
+    await yieldToEventLoop();
     if (file.inTransaction) return;
     file.pragma(`incremental_vacuum(${PAGES_AT_A_TIME})`);
     if (left <= PAGES_AT_A_TIME) file.pragma("wal_checkpoint(TRUNCATE)");
@@ -78,7 +78,7 @@ function durable(file: Database.Database): Dialect {
   const database = {
     close: () => file.close(),
     prepare(sql: string): Database.Statement {
-      if (statements.size >= MOST_STATEMENTS) statements.clear();
+      if (statements.size >= MAX_STATEMENTS) statements.clear();
       const statement = statements.get(sql) ?? file.prepare(sql);
       statements.set(sql, statement);
       return statement;

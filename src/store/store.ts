@@ -3,7 +3,7 @@ import { HandleEmptyInListsPlugin, Kysely, replaceWithNoncontingentExpression } 
 import type { Clock } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import { Secrets } from "../lib/secrets.ts";
-import { inTurn } from "../lib/turns.ts";
+import { serially } from "../lib/serially.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type Db, type Engine, isPostgres, type Topic } from "./engine.ts";
 import { migrate } from "./migrate.ts";
@@ -86,7 +86,7 @@ export class Store {
     this.#writes++;
     try {
       // They would only wait for each other in the database, each holding a connection that a read could use.
-      const result = await inTurn(this, transact);
+      const result = await serially(this, transact);
       for (const topic of topics) this.emit(topic);
       return result;
     } catch (error) {
@@ -103,7 +103,7 @@ export class Store {
 
   /** One at a time under this name, in every process. For work that is too slow for a transaction. */
   exclusively<T>(name: string, work: () => Promise<T>): Promise<T> {
-    return inTurn(name, () => this.engine.exclusively?.(name, work) ?? work());
+    return serially(name, () => this.engine.exclusively?.(name, work) ?? work());
   }
 
   async notifyReplicas(topic: Topic): Promise<void> {

@@ -5,7 +5,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { DEEPEST_JSON, isObject, isTooDeep, type JsonObject } from "../lib/json.ts";
 import { type Phrase, phrase, withGuess } from "../words/phrase.ts";
-import { patientPatterns } from "./schema-patterns.ts";
+import { timeLimitedPatterns } from "./schema-patterns.ts";
 
 /** By top-level argument; a fault of the whole is under the empty name. Empty when the arguments fit. */
 export type Faults = Record<string, Phrase>;
@@ -75,7 +75,7 @@ function compile({ $schema, $async, ...schema }: JsonObject): ValidateFunction |
       validateSchema: false,
       meta: false,
       verbose: true,
-      code: { regExp: patientPatterns },
+      code: { regExp: timeLimitedPatterns },
     });
     try {
       return formats.default(ajv).compile(schema);

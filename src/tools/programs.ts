@@ -22,7 +22,7 @@ export interface Invocation {
   isTethered?: boolean;
 }
 
-export type Ending =
+export type ProgramResult =
   | { kind: "exited"; code: number; output: string; printed: string }
   | { kind: "failed"; text: string }
   | { kind: "cut-off"; cause: Phrase };
@@ -30,7 +30,7 @@ export type Ending =
 export async function runProgram(
   { program, args, cwd, stdin, env, isTethered }: Invocation,
   stop: AbortSignal,
-): Promise<Ending> {
+): Promise<ProgramResult> {
   let child: ChildProcessWithoutNullStreams;
   try {
     stop.throwIfAborted();
@@ -60,18 +60,18 @@ export async function runProgram(
   }
 }
 
-/** The watchman's pipe closes when Intray dies, however it does. */
+/** The watchdog's pipe closes when Intray dies, however it does. */
 function tether(child: ChildProcessWithoutNullStreams): void {
   const script = 'read _ || kill -9 "-$0"';
-  const watchman = spawn("/bin/sh", ["-c", script, String(child.pid)], {
+  const watchdog = spawn("/bin/sh", ["-c", script, String(child.pid)], {
     detached: true,
     env: {},
     stdio: ["pipe", "ignore", "ignore"],
   });
-  for (const emitter of [watchman, watchman.stdin]) emitter.on("error", () => {});
+  for (const emitter of [watchdog, watchdog.stdin]) emitter.on("error", () => {});
   child.once("exit", () => {
     killGroup(child.pid);
-    watchman.stdin.end("\n");
+    watchdog.stdin.end("\n");
   });
 }
 

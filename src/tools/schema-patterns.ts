@@ -16,7 +16,7 @@ export function compilePattern(source: string): RegExp {
 }
 
 /** For Ajv. A test that runs out of time has found no match. */
-export const patientPatterns = Object.assign(
+export const timeLimitedPatterns = Object.assign(
   (source: string) => {
     const pattern = compilePattern(source);
     return {
@@ -31,5 +31,5 @@ export const patientPatterns = Object.assign(
       },
     };
   },
-  { code: "patientPatterns" },
+  { code: "timeLimitedPatterns" },
 );

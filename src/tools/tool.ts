@@ -30,7 +30,7 @@ export interface Image {
 }
 
 /** In one turn. */
-export const MOST_IMAGES = 4;
+export const MAX_IMAGES = 4;
 
 /** Whether every provider that sees images will take it. */
 export function canBeShown({ mimeType, base64 }: Image): boolean {

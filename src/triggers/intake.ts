@@ -12,7 +12,7 @@ import { noteHandled, wasHandled } from "../store/redeliveries.ts";
 import type { Tx, Writer } from "../store/store.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { type Event, sift } from "./sifting.ts";
+import { type IncomingEvent, splitDelivery } from "./split-delivery.ts";
 
 export interface Delivery {
   /** The same on every attempt of its sender's, if it gives one. */
@@ -40,7 +40,7 @@ export async function takeIn(
   alongside?: (tx: Tx, runIds: string[]) => Promise<void>,
 ): Promise<Receipt> {
   if (trigger.paused) throw new Refusal("not_ready", phrase("pausedByRestore"));
-  const events = sift(trigger, delivery.payload, delivery.headers);
+  const events = splitDelivery(trigger, delivery.payload, delivery.headers);
   const skill = events.some(({ fate }) => fate === "run")
     ? await skillFor(store, catalogue, trigger)
     : undefined;
@@ -86,7 +86,7 @@ async function start(
   tx: Tx,
   trigger: Trigger,
   skill: Skill,
-  event: Event,
+  event: IncomingEvent,
   { headers: rawHeaders, doubtful }: Delivery,
 ): Promise<string> {
   const { name, owner, channel, urgent, group, dedupe } = trigger;

@@ -7,7 +7,7 @@ export interface Timing {
 }
 
 // Counting every slot of a long outage would block the service for seconds.
-const MOST_COUNTED = 1000;
+const MAX_COUNTED = 1000;
 
 export function nextSlots({ cron, timezone, paused }: Timing, after: number, most: number): number[] {
   return paused ? [] : new Cron(cron, { timezone }).nextRuns(most, new Date(after)).map(Number);
@@ -27,11 +27,11 @@ export function dueSlots(
   const following = (time: number): number => pattern.nextRun(new Date(time))?.getTime() ?? Infinity;
   let latest = following(after);
   if (latest > until) return undefined;
-  for (let earlier = 0; earlier < MOST_COUNTED; earlier++) {
+  for (let earlier = 0; earlier < MAX_COUNTED; earlier++) {
     const next = following(latest);
     if (next > until) return { latest, earlier };
     latest = next;
   }
   const [last] = pattern.previousRuns(1, new Date(until));
-  return { latest: Math.max(latest, last?.getTime() ?? 0), earlier: MOST_COUNTED };
+  return { latest: Math.max(latest, last?.getTime() ?? 0), earlier: MAX_COUNTED };
 }

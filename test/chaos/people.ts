@@ -3,7 +3,7 @@ import { MINUTE } from "../../src/lib/clock.ts";
 
 const READERS_A_MINUTE = 6;
 /** Each person adds to the time of every start. */
-const MOST_READERS = 48;
+const MAX_READERS = 48;
 /** A guess. Those whose minute never comes must get no digest. */
 const MS_A_KILL = 1_200;
 
@@ -22,7 +22,7 @@ export function makePeople({ slack, feishu }, kills) {
   const nextMinute = Math.ceil(Date.now() / MINUTE) * MINUTE;
   const minutes = Math.min(Math.ceil((kills * MS_A_KILL) / MINUTE), 120);
   const staff = ["ann", "bo", "cy", "di"].map((id, index) => person(id, index, nextMinute - 2 * MINUTE));
-  const count = Math.min(minutes * READERS_A_MINUTE, MOST_READERS);
+  const count = Math.min(minutes * READERS_A_MINUTE, MAX_READERS);
   const readers = Array.from({ length: count }, (_, index) =>
     person(`reader${index}`, index, nextMinute + Math.floor((index * minutes) / count) * MINUTE),
   );

@@ -1,4 +1,4 @@
-const MOST_SHOWN = 40;
+const MAX_SHOWN = 40;
 
 /** Counts by heading and name. Those named here are shown even at zero. */
 export function makeTally() {
@@ -49,6 +49,6 @@ export function formatSummary({ seed, replicas, ledger, killingMs, drainingMs, c
     `time       ${seconds(killingMs)} (${seconds(killingMs / counts.kills.all, 2)} a kill), and ${seconds(drainingMs)} to drain and check`,
     ...Object.entries(counts).map(line),
     `violations ${violations.length}`,
-    ...violations.slice(0, MOST_SHOWN).map((violation) => `  ${violation}`),
+    ...violations.slice(0, MAX_SHOWN).map((violation) => `  ${violation}`),
   ].join("\n");
 }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { receivedPath, splitPaths, withPaths } from "../../src/inbox/received.ts";
+import { receivedPath, splitPaths, withPaths } from "../../src/inbox/received-files.ts";
 import { safeName } from "../../src/lib/files.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";

@@ -8,8 +8,8 @@ import { create } from "../../src/cli/skills.ts";
 import { add } from "../../src/cli/skills-add.ts";
 import { survey } from "../../src/cli/survey.ts";
 import { install } from "../../src/skills/install.ts";
-import { pack } from "../../src/skills/parcel.ts";
-import { shelfOf } from "../../src/skills/shelf.ts";
+import { skillLoaderFor } from "../../src/skills/loader.ts";
+import { pack } from "../../src/skills/pack.ts";
 import { makeHome, makeShop, skillText } from "../support/home.ts";
 import { cli } from "../support/process.ts";
 
@@ -35,7 +35,7 @@ test("new makes a skill from the template or a copy, and the list shows both", a
     { id: "2024", name: "2024", ready: true, tools: [{ ref: "mcp:files:write_file", risk: "high" }] },
     { id: "first", ready: true },
   ]);
-  expect(shelfOf(home.paths).find("first").problems).toEqual([]);
+  expect(skillLoaderFor(home.paths).find("first").problems).toEqual([]);
 });
 
 test("a copy has the original's files, or what it mounts, and takes no id by accident", async () => {
@@ -47,7 +47,7 @@ test("a copy has the original's files, or what it mounts, and takes no id by acc
   const copy = (id, from) => printed(() => create(home.paths, id, { from }));
   for (const [id, from] of Object.entries({ b: "a", c: "desk", note: "note" })) await copy(id, from);
   expect(home.read("skills/b/notes/b.md")).toBe("Notes");
-  expect(shelfOf(home.paths).find("c")).toMatchObject({
+  expect(skillLoaderFor(home.paths).find("c")).toMatchObject({
     problems: [],
     skill: { tools: ["mcp:x:y"], body: expect.stringContaining("Read it.") },
   });
@@ -172,7 +172,7 @@ test("an install that fails half-way takes back what it had put in", () => {
 
 test("a bundled skill whose server has other tools is no error, though the same skill of one's own is", () => {
   const readiness = { reason: "tools: It matches no tool.", transient: false, mistakeAt: ["tools"] };
-  const bundled = { ...shelfOf(makeHome().paths).find("note"), readiness };
+  const bundled = { ...skillLoaderFor(makeHome().paths).find("note"), readiness };
   expect(skillProblems(bundled)).toEqual([]);
   expect(skillProblems({ ...bundled, source: "home" })).toMatchObject([{ level: "error", line: 4 }]);
 });

@@ -1,9 +1,9 @@
 import { EventDispatcher } from "@larksuiteoapi/node-sdk";
 import { expect, test } from "vitest";
 import { SILENT } from "../../adapters/feishu/api.ts";
-import { Chores } from "../../adapters/feishu/chores.ts";
+import { Background } from "../../adapters/feishu/background.ts";
 import { listen } from "../../adapters/feishu/listeners.ts";
-import { adapterWords } from "../../src/cards/adapter-words.ts";
+import { adapterWords } from "../../src/cards/adapter-helpers.ts";
 import { MANIFEST } from "../support/feishu/index.ts";
 import { ROUTES } from "../support/feishu/open-api.ts";
 import { connect } from "./harness.ts";
@@ -32,7 +32,7 @@ test("the manifest asks for the scopes that the adapter uses, and no others", as
 
 test("it subscribes to the events and callbacks that the adapter listens for, and no others", () => {
   const builtIn = new EventDispatcher({ logger: SILENT }).handles;
-  const heard = [...listen({}, new Chores(() => undefined)).handles.keys()].filter(
+  const heard = [...listen({}, new Background(() => undefined)).handles.keys()].filter(
     (type) => !builtIn.has(type),
   );
   expect(MANIFEST.callbacks).toEqual(heard.filter((type) => type.startsWith("card.")));

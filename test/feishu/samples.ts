@@ -1,4 +1,4 @@
-export const text = (words) => ({ kind: "text", spans: [{ text: words }] });
+const text = (words) => ({ kind: "text", spans: [{ text: words }] });
 export const cardOf = (...blocks) => ({
   title: "Send an e-mail?",
   tone: "high",

@@ -24,7 +24,7 @@ import { split } from "../../src/skills/header.ts";
 import { repair, salvageLabels } from "../../src/skills/repair.ts";
 import { parseSkill } from "../../src/skills/skill.ts";
 import { toJson } from "../../src/store/tables/index.ts";
-import { readRhythm } from "../../src/triggers/rhythm.ts";
+import { cronFromForm } from "../../src/triggers/cron-from-form.ts";
 import { WORDS } from "../../src/words/phrase.ts";
 
 export interface Target {
@@ -289,10 +289,10 @@ export const TARGETS: Target[] = [
     run(input) {
       const blank = { often: "daily", days: "", time: "09:00", cron: "" };
       const changes = [{ cron: input }, { time: input }, { often: "hourly", time: input }, { often: "weekly", days: input }, { often: "monthly", days: input }];
-      const rhythms = changes.map((change) => readRhythm({ ...blank, ...change }));
+      const timings = changes.map((change) => cronFromForm({ ...blank, ...change }));
       return () => {
-        for (const rhythm of rhythms)
-          assert.ok("cron" in rhythm ? cronPattern.safeParse(rhythm.cron).success : Object.keys(rhythm.faults).length > 0);
+        for (const timing of timings)
+          assert.ok("cron" in timing ? cronPattern.safeParse(timing.cron).success : Object.keys(timing.faults).length > 0);
       };
     },
   },

@@ -3,7 +3,7 @@ import { startIntray } from "../support/intray.ts";
 export const SECRET = "a-secret-for-tests";
 
 /** Says what it was sent, with no model. */
-export const ECHO = { steps: [], body: "{{ events | json }}" };
+const ECHO = { steps: [], body: "{{ events | json }}" };
 
 /** `triggers` are webhooks that run `echo`, unless they say otherwise. */
 export async function startHooks(triggers, { skills, config, ...options } = {}) {

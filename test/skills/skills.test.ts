@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { grantedTools } from "../../src/policy/readiness.ts";
 import { assess } from "../../src/policy/risk.ts";
-import { shelfOf } from "../../src/skills/shelf.ts";
+import { skillLoaderFor } from "../../src/skills/loader.ts";
 import { parseSkill } from "../../src/skills/skill.ts";
 import { makeHome } from "../support/home.ts";
 
@@ -83,8 +83,8 @@ describe("reading a skill", () => {
 
 test("a user's skill replaces a bundled one even when it is broken, and an edit applies at once", () => {
   const home = makeHome({ "skills/note/SKILL.md": "---\ntools: [\n---" });
-  const shelf = shelfOf(home.paths);
-  const note = () => shelf.list().find(({ id }) => id === "note");
+  const loader = skillLoaderFor(home.paths);
+  const note = () => loader.list().find(({ id }) => id === "note");
   expect(note().skill).toBeUndefined();
   home.write("skills/note/SKILL.md", "\uFEFF---\r\ndescription: Mine\r\n---\r\nBody\r\n");
   expect(note().skill).toMatchObject({ description: "Mine", body: "Body" });

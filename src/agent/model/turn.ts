@@ -7,7 +7,7 @@ import { clip, oneLine } from "../../lib/text.ts";
 import { budgetOf, capReached, capsFor, type Spent } from "../../policy/caps.ts";
 import { chooseModel } from "../../policy/readiness.ts";
 import { textBeforeMarker } from "../../policy/silence.ts";
-import { MOST_TRIES, stuckOn } from "../../policy/stuck.ts";
+import { MAX_TRIES, stuckOn } from "../../policy/stuck.ts";
 import type { CallRow } from "../../store/tables/index.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { nameForModel } from "../../tools/model-names.ts";
@@ -20,7 +20,7 @@ import { AtCap, runParked } from "../stops.ts";
 import { consult } from "./consult.ts";
 import { wasCutShort } from "./request.ts";
 
-const MOST_CALLS_IN_A_TURN = 200;
+const MAX_CALLS_IN_A_TURN = 200;
 
 export async function askModel(ctx: RunContext, situation: Situation): Promise<Proposal> {
   const { config, secrets } = ctx.deps;
@@ -65,7 +65,7 @@ function askForHelp({ tool, proposedArgs, result }: CallRow, { locale }: Situati
   const { problem, tried, options } = WORDS[locale].breaker;
   const args = {
     problem: problem(tool, clip(oneLine(result ?? ""), 500)),
-    tried: tried(MOST_TRIES, clip(proposedArgs, 500)),
+    tried: tried(MAX_TRIES, clip(proposedArgs, 500)),
     options,
   };
   return { turn: { source: "breaker", text: "", calls: [{ tool: ASK, args }] } };
@@ -74,7 +74,7 @@ function askForHelp({ tool, proposedArgs, result }: CallRow, { locale }: Situati
 function faultIn(answer: AIMessage, text: string, calls: CallRequest[]): Phrase | undefined {
   const cause = wasCutShort(answer);
   if (cause) return cause;
-  if (calls.length > MOST_CALLS_IN_A_TURN) return phrase("tooManyCalls", MOST_CALLS_IN_A_TURN);
+  if (calls.length > MAX_CALLS_IN_A_TURN) return phrase("tooManyCalls", MAX_CALLS_IN_A_TURN);
   return calls.length === 0 && !text ? phrase("emptyAnswer") : undefined;
 }
 

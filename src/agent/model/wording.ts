@@ -1,6 +1,6 @@
 // Everything that Intray itself says to a model.
 import { DateTime } from "luxon";
-import type { Past } from "../../inbox/past.ts";
+import type { ScheduleHistory } from "../../inbox/schedule-history.ts";
 import { asText } from "../../lib/json.ts";
 import { clip, count, figure, headInBytes, oneLine } from "../../lib/text.ts";
 import type { Skill } from "../../skills/skill.ts";
@@ -72,7 +72,7 @@ export function opening(
   return [...parts, ...(past ? aboutThePast(past, timezone, room) : [])].join("\n\n");
 }
 
-function aboutThePast({ letters, rejections }: Past, zone: string, room: number): string[] {
+function aboutThePast({ letters, rejections }: ScheduleHistory, zone: string, room: number): string[] {
   const day = (at: number): string | null => DateTime.fromMillis(at, { zone }).toISODate();
   const quoted = (text: string | null): string =>
     JSON.stringify(fitted(text ?? "", Math.min(2000, room / 6)));

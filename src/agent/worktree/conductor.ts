@@ -11,7 +11,7 @@ import { type CallRow, fromJson } from "../../store/tables/index.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { HAND_IN } from "../../tools/worktree/auditor.ts";
 import { type Checkout, PACKET_FILE } from "../../tools/worktree/checkout.ts";
-import { CODER, START, terms as termsSchema, WIDEN, widening } from "../../tools/worktree/leave.ts";
+import { CODER, START, terms as termsSchema, WIDEN, widening } from "../../tools/worktree/conductor-tools.ts";
 import { PUBLISH } from "../../tools/worktree/publish.ts";
 import { phrase } from "../../words/phrase.ts";
 import type { CallRequest } from "../judge.ts";

@@ -3,11 +3,11 @@ import type { z } from "zod";
 import type { Terms } from "../../config/repos.ts";
 import { argsOf } from "../../inbox/ledger.ts";
 import { clip, oneLine } from "../../lib/text.ts";
-import { findingsIn, MOST_TRIES } from "../../policy/coding.ts";
+import { findingsIn, MAX_TRIES } from "../../policy/coding.ts";
 import type { CallRow, WorktreeRow } from "../../store/tables/index.ts";
 import type { question } from "../../tools/builtins/ask.ts";
 import { HAND_IN } from "../../tools/worktree/auditor.ts";
-import type { widening } from "../../tools/worktree/leave.ts";
+import type { widening } from "../../tools/worktree/conductor-tools.ts";
 import { type Findings, type Packet, packet } from "../../tools/worktree/packet.ts";
 import type { publication } from "../../tools/worktree/publish.ts";
 import { type Phrase, phrase, say, WORDS, type Words } from "../../words/phrase.ts";
@@ -59,7 +59,7 @@ export class Report {
     const { stuck, tried, options } = this.#words.coding;
     return {
       problem: clip(stuck(say(this.#trouble(), this.#words)), 2000),
-      tried: tried(MOST_TRIES),
+      tried: tried(MAX_TRIES),
       options,
     };
   }

@@ -2,20 +2,20 @@
 import { z } from "zod";
 import type { Skill } from "../../skills/skill.ts";
 import { PACKET_FILE } from "../../tools/worktree/checkout.ts";
-import { CODER, START } from "../../tools/worktree/leave.ts";
+import { CODER, START } from "../../tools/worktree/conductor-tools.ts";
 import { packet } from "../../tools/worktree/packet.ts";
 import { CODING_RULES, followUp, opening, resultOf } from "../model/wording.ts";
 import type { Report } from "./report.ts";
 
 const ROOM = 64_000;
-const MOST_RECALLED = 4;
+const MAX_RECALLED = 4;
 
 export function taskFor({ body }: Skill, { terms, files, situation }: Report): string {
   const [first = situation.run, ...later] = [...situation.earlier, situation].map(({ run }) => run);
   const soFar = situation.history
     .flatMap(({ source, calls }) => (source === "worktree" ? calls : []))
     .filter(({ tool }) => tool !== START.ref && tool !== CODER.ref)
-    .slice(-MOST_RECALLED)
+    .slice(-MAX_RECALLED)
     .map((call) => `- ${call.tool}: ${resultOf(call, ROOM / 4)}`);
   return [
     CODING_RULES,

@@ -21,12 +21,12 @@ export async function pair(
 ): Promise<string> {
   for (;;) {
     const code = `${randomGroup()} ${randomGroup()}`;
-    let heardOthers = false;
+    let gotOtherMessages = false;
     const sender = new Promise<string>((resolve) => {
       listener.answer = (from, interaction) => {
         if (interaction.kind !== "command") return undefined;
         if (bare(interaction.text) !== bare(code)) {
-          heardOthers = true;
+          gotOtherMessages = true;
           return { kind: "notice", text: WRONG };
         }
         listener.answer = undefined;
@@ -50,7 +50,7 @@ export async function pair(
     listener.answer = undefined;
     if (address) return address;
 
-    const causes = heardOthers ? ["Messages do reach the bot, but none was this code."] : whyNoMessage;
+    const causes = gotOtherMessages ? ["Messages do reach the bot, but none was this code."] : whyNoMessage;
     terminal.say("error", "The code did not arrive, and no longer works.", ...listener.explain(causes));
     await terminal.tryAgain();
   }

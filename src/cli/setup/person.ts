@@ -7,7 +7,7 @@ import { loadConfig } from "../../config/load.ts";
 import { configFile } from "../../config/schema.ts";
 import { timeZone } from "../../config/time-fields.ts";
 import { Refusal } from "../../words/refusal.ts";
-import { hasDatabase } from "../stored.ts";
+import { hasDatabase } from "../database.ts";
 import type { Context, Platform } from "./guide.ts";
 
 export interface Admin {

@@ -123,10 +123,10 @@ export class Terminal {
       (signal) =>
         new Promise((resolve, reject) => {
           const onKey = (_: unknown, key: Key) => key.name === "return" && resolve(undefined);
-          const callOff = this.clock.at(this.clock.now() + ms, () => resolve(undefined));
+          const cancelTimer = this.clock.at(this.clock.now() + ms, () => resolve(undefined));
           input.on("keypress", onKey);
           signal.addEventListener("abort", () => {
-            callOff();
+            cancelTimer();
             input.off("keypress", onKey);
           });
           work(signal).then(resolve, reject);

@@ -7,7 +7,7 @@ import type { Listener } from "./listener.ts";
 import type { Admin } from "./person.ts";
 import type { Terminal } from "./terminal.ts";
 
-const PATIENCE_MS = 2 * MINUTE;
+const TIMEOUT_MS = 2 * MINUTE;
 
 export const TYPED_COMMANDS = "Typed commands still approve: write `approve <id>` to the bot.";
 
@@ -71,7 +71,7 @@ export async function testClick(
   do {
     terminal.say("step", `The bot has sent you a card. Press its ${words.button} button.`);
     terminal.say("info", "Waiting for the click. Press Enter if the button shows an error.");
-    if (await terminal.wait(PATIENCE_MS, () => clicked)) {
+    if (await terminal.wait(TIMEOUT_MS, () => clicked)) {
       terminal.say("success", "The click arrived.");
       await check(terminal, () => adapter.update(ref, card(words.done)));
       return true;

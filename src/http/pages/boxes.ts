@@ -7,7 +7,7 @@ import { actionCard } from "../../cards/action.ts";
 import { actionsCard } from "../../cards/batch.ts";
 import { maskArgs } from "../../cards/mask.ts";
 import { unreadCard } from "../../cards/pending.ts";
-import { LARGEST_ROOM, MOST_ROWS } from "../../cards/room.ts";
+import { LARGEST_ROOM, MAX_ROWS } from "../../cards/room.ts";
 import { clockText } from "../../cards/settings.ts";
 import { PICKER_FIELDS } from "../../cards/skills.ts";
 import { trustCard } from "../../cards/trust.ts";
@@ -22,7 +22,7 @@ import { parse, position } from "../requests.ts";
 import type { Page } from "./layout.ts";
 import type { Viewer } from "./viewer.ts";
 
-const MOST_LONE_CARDS = 3;
+const MAX_LONE_CARDS = 3;
 
 function boxQuery({ c, person }: Viewer, limit: number): BoxQuery {
   return {
@@ -41,10 +41,10 @@ function more(label: string, next: number | null, q = ""): Html | "" {
 
 export async function actionCards(viewer: Viewer): Promise<Html | undefined> {
   const { store, secrets } = viewer.deps;
-  const { items, next } = await actionBox(store.db, boxQuery(viewer, MOST_ROWS));
+  const { items, next } = await actionBox(store.db, boxQuery(viewer, MAX_ROWS));
   const first = items.map((action) => ({ ...maskArgs(action, secrets), held: 0 as const }));
   if (first.length === 0) return undefined;
-  if (first.length <= MOST_LONE_CARDS)
+  if (first.length <= MAX_LONE_CARDS)
     return html`${first.map((action) => viewer.card(actionCard(action, LARGEST_ROOM, viewer.words)))}`;
   return html`${viewer.card(actionsCard({ first, waiting: first.length }, LARGEST_ROOM, viewer.words))}${more("More that are waiting", next)}`;
 }

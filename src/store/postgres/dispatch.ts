@@ -9,7 +9,7 @@ import type { PostgresEngine } from "./engine.ts";
 
 const TASK = "run";
 /** The rest are offered as these are taken. */
-const MOST_OFFERED = 100;
+const MAX_OFFERED = 100;
 
 const payload = z.object({ runId: z.string() });
 
@@ -56,7 +56,7 @@ export async function graphileDispatcher(
         .where("notBefore", "<=", now)
         .orderBy("urgent", "desc")
         .orderBy("seq")
-        .limit(MOST_OFFERED);
+        .limit(MAX_OFFERED);
       // A job that has been tried is spent, also if it failed before it could claim its run.
       await sql`
         select graphile_worker.add_job(

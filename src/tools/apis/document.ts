@@ -8,7 +8,7 @@ import { isObject, type JsonObject } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
 
 const LARGEST_BYTES = 50 * MIB;
-const MOST_HOPS = 20;
+const MAX_HOPS = 20;
 
 /** With the files that it was read from. Throws FileError. */
 export async function readDocument(path: string): Promise<{ document: JsonObject; files: string[] }> {
@@ -66,7 +66,7 @@ function referredTo(ref: string, from: string, folder: string): string {
 
 /** What a `$ref` leads to, under whatever is written beside it. Anything but an object is an empty one. */
 export function follow(document: JsonObject, value: unknown, hops = 0): JsonObject {
-  if (!isObject(value) || hops > MOST_HOPS) return {};
+  if (!isObject(value) || hops > MAX_HOPS) return {};
   const { $ref, "<<": merged, ...beside } = value;
   // The parser leaves YAML's merge key as it is.
   if (merged)

@@ -6,7 +6,7 @@ import { compilePattern } from "../schema-patterns.ts";
 import { entriesIn, follow, listIn } from "./document.ts";
 
 /** For one operation. Past either, and where a schema holds itself, any value passes. */
-const MOST = { parts: 1500, depth: 8 };
+const MAX = { parts: 1500, depth: 8 };
 const LONGEST_DESCRIPTION = 300;
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
@@ -37,14 +37,14 @@ function isPattern(pattern: string): boolean {
 }
 
 export class SchemaReader {
-  #partsLeft = MOST.parts;
+  #partsLeft = MAX.parts;
 
   constructor(private readonly document: JsonObject) {}
 
   /** An object that lists its properties, and does not say that it takes others, takes none. */
   read(written: unknown, above: unknown[] = [], isClosed = true): JsonObject {
     const ref = isObject(written) ? written.$ref : undefined;
-    if (above.length >= MOST.depth || (ref && above.includes(ref)) || this.#partsLeft-- <= 0) return {};
+    if (above.length >= MAX.depth || (ref && above.includes(ref)) || this.#partsLeft-- <= 0) return {};
     const inside = [...above, ref];
     const schema = this.#merged(written, 0);
     const choices = [...listIn(schema.oneOf), ...listIn(schema.anyOf)];
@@ -93,7 +93,7 @@ export class SchemaReader {
   /** With the parts of its `allOf` folded in, so that its properties can be listed. */
   #merged(written: unknown, depth: number): JsonObject {
     const { allOf, ...own } = follow(this.document, written);
-    if (!Array.isArray(allOf) || depth > MOST.depth || this.#partsLeft-- <= 0) return own;
+    if (!Array.isArray(allOf) || depth > MAX.depth || this.#partsLeft-- <= 0) return own;
     const parts = [...allOf.map((part) => this.#merged(part, depth + 1)), own];
     const fields = new Map<string, unknown>();
     for (const [name, field] of parts.flatMap(({ properties }) => entriesIn(properties)))

@@ -9,10 +9,10 @@ import { builtin } from "../builtins/builtin.ts";
 import { nameForModel } from "../model-names.ts";
 import { isApi, parseRef, type Tool } from "../tool.ts";
 
-const MOST_LISTED = { operations: 30, characters: 40_000 };
-const MOST_WEIGHED = 100;
-const MOST_FOUND = 6;
-const MOST_KEPT = 20;
+const MAX_LISTED = { operations: 30, characters: 40_000 };
+const MAX_WEIGHED = 100;
+const MAX_FOUND = 6;
+const MAX_KEPT = 20;
 
 export const SEARCH_API = builtin({
   name: "search_api",
@@ -36,7 +36,7 @@ export const SEARCH_API = builtin({
   },
 });
 
-export function search(tools: Tool[], query: string): Tool[] {
+function search(tools: Tool[], query: string): Tool[] {
   const database = new Database(":memory:");
   try {
     const texts = new FullText(database);
@@ -52,12 +52,12 @@ export function search(tools: Tool[], query: string): Tool[] {
     };
     const ranked = texts
       .search(terms)
-      .slice(0, MOST_WEIGHED)
+      .slice(0, MAX_WEIGHED)
       .map(({ id, score }) => ({ id, score: score * (0.5 + shareAskedFor(id)) }))
       .sort((a, b) => b.score - a.score)
       .flatMap(({ id }) => tools[id] ?? []);
     const named = tools.filter(({ ref }) => [parseRef(ref).name, nameForModel(ref)].includes(query.trim()));
-    return [...new Set([...named, ...ranked])].slice(0, MOST_FOUND);
+    return [...new Set([...named, ...ranked])].slice(0, MAX_FOUND);
   } finally {
     database.close();
   }
@@ -74,16 +74,14 @@ export function listed(granted: Tool[], calls: CallRow[], searchTool: () => Tool
   const large = groupBy(
     usable.filter(({ ref }) => isApi(ref)),
     ({ ref }) => parseRef(ref).server,
-  ).filter(
-    (all) => all.length > MOST_LISTED.operations || JSON.stringify(all).length > MOST_LISTED.characters,
-  );
+  ).filter((all) => all.length > MAX_LISTED.operations || JSON.stringify(all).length > MAX_LISTED.characters);
   if (large.length === 0) return usable;
 
   const hidden = new Map(large.flat().map((tool) => [nameForModel(tool.ref), tool]));
   const met = calls.flatMap(({ tool, result }) =>
     tool === SEARCH_API.ref ? (result?.match(/^[\w-]+(?=:)/gm) ?? []) : nameForModel(tool),
   );
-  const latest = [...new Set(met.toReversed().flatMap((name) => hidden.get(name) ?? []))].slice(0, MOST_KEPT);
+  const latest = [...new Set(met.toReversed().flatMap((name) => hidden.get(name) ?? []))].slice(0, MAX_KEPT);
   const sizes = large.map((all) => `${parseRef(all[0].ref).server} has ${all.length}.`).join(" ");
   const finder = searchTool();
   return [

@@ -7,7 +7,7 @@ import { NotSent } from "../faults.ts";
 import { request } from "../http.ts";
 import { type CallOutcome, nextPageMark, unsent } from "../tool.ts";
 
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 const LONGEST_ERROR = 4000;
 /** The other 5xx may come from a server that failed half way, or a gateway that gave up on it. */
 const DID_NOTHING = [501, 505];
@@ -22,7 +22,7 @@ export async function send(call: Request, signal: AbortSignal, secrets: Secrets)
       const location = response.status >= 300 && response.status < 400 && response.headers.get("location");
       const next = location && URL.canParse(location, url.href) ? new URL(location, url) : undefined;
       // Only a read is sent again, and the credentials go to no other host.
-      if (method !== "GET" || next?.origin !== url.origin || redirects === MOST_REDIRECTS)
+      if (method !== "GET" || next?.origin !== url.origin || redirects === MAX_REDIRECTS)
         return await outcomeOf(method, response, secrets);
       await response.body?.cancel();
       url = next;

@@ -10,12 +10,12 @@ import type { CallRow } from "../../store/tables/index.ts";
 import type { CallOutcome } from "../tool.ts";
 import { builtin, type CallContext } from "./builtin.ts";
 
-const MOST_IN_A_RUN = 10;
+const MAX_IN_A_RUN = 10;
 
 export const ATTACH = builtin({
   name: "attach",
   describe: () =>
-    `Attaches a file to your letter, as it is now, so finish writing it first. At most ${MOST_IN_A_RUN} files, of up to ${sizeText(LARGEST_FILE_BYTES)} each.`,
+    `Attaches a file to your letter, as it is now, so finish writing it first. At most ${MAX_IN_A_RUN} files, of up to ${sizeText(LARGEST_FILE_BYTES)} each.`,
   input: z.object({
     path: z.string().min(1).describe("In the workspace, where relative paths start, or in a granted folder"),
   }),
@@ -30,7 +30,7 @@ export const ATTACH = builtin({
       .execute();
     const earlier = attached.find((other) => other.step === step && other.position === position);
     if (earlier) return done(earlier);
-    if (attached.length >= MOST_IN_A_RUN) return failed(`A letter takes at most ${MOST_IN_A_RUN} files.`);
+    if (attached.length >= MAX_IN_A_RUN) return failed(`A letter takes at most ${MAX_IN_A_RUN} files.`);
 
     const content = await readGranted(path, context);
     if (typeof content === "string") return failed(content);

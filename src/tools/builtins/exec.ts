@@ -36,14 +36,14 @@ export const EXEC = builtin({
     const worktree = await findWorktree(db, run.id);
     const place = worktree ? { cwd: folderOf(home, worktree), isTethered: true } : { cwd: home.workspace };
     const ms = timeoutSeconds * SECOND;
-    const ending = await withDeadline(clock, ms, new Error(say(phrase("noAnswerWithin", ms))), (deadline) =>
+    const result = await withDeadline(clock, ms, new Error(say(phrase("noAnswerWithin", ms))), (deadline) =>
       runProgram({ ...invocation, ...place }, AbortSignal.any([signal, deadline])),
     );
-    if (ending.kind !== "exited") return ending;
-    if (ending.code === 0) return { kind: "done", text: ending.printed };
+    if (result.kind !== "exited") return result;
+    if (result.code === 0) return { kind: "done", text: result.printed };
     return {
       kind: "failed",
-      text: `${invocation.program} exited with ${ending.code}.\n${ending.printed}`.trim(),
+      text: `${invocation.program} exited with ${result.code}.\n${result.printed}`.trim(),
     };
   },
 });

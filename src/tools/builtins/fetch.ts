@@ -9,7 +9,7 @@ import { builtin } from "./builtin.ts";
 import { readPage } from "./web-page.ts";
 
 const TIMEOUT_MS = 30 * SECOND;
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 
 export const FETCH = builtin({
   name: "fetch",
@@ -48,7 +48,7 @@ export const FETCH = builtin({
 
 async function follow(first: string, hosts: string[], signal: AbortSignal): Promise<Response> {
   const headers = { "User-Agent": `Intray/${VERSION}` };
-  for (let [url, redirects] = [first, 0]; redirects <= MOST_REDIRECTS; redirects++) {
+  for (let [url, redirects] = [first, 0]; redirects <= MAX_REDIRECTS; redirects++) {
     const response = await fetch(url, { headers, signal, redirect: "manual" });
     const location = response.status >= 300 && response.status < 400 && response.headers.get("Location");
     if (!location) return response;
@@ -57,7 +57,7 @@ async function follow(first: string, hosts: string[], signal: AbortSignal): Prom
     const fault = faultIn(url, hosts);
     if (fault) throw new Error(`it redirects to ${url}. ${fault}`);
   }
-  throw new Error(`it redirects more than ${MOST_REDIRECTS} times`);
+  throw new Error(`it redirects more than ${MAX_REDIRECTS} times`);
 }
 
 export function faultIn(address: string, hosts: string[]): string | undefined {

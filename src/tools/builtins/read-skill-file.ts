@@ -7,7 +7,7 @@ import { messageOf } from "../../lib/errors.ts";
 import { didYouMean } from "../../lib/nearest.ts";
 import { builtin } from "./builtin.ts";
 
-const MOST_FILES = 200;
+const MAX_FILES = 200;
 const DEEPEST = 5;
 
 /** Nearest first. Links and hidden files are left out, so nothing outside the folder, and no `.env`, can be named. */
@@ -20,9 +20,9 @@ export function skillFilesIn(folder: string | undefined): string[] {
       if (entry.isDirectory() && path.split("/").length < DEEPEST) places.push(path);
       if (entry.isFile() && path.toLowerCase() !== "skill.md") files.push(path);
     }
-    if (files.length >= MOST_FILES) break;
+    if (files.length >= MAX_FILES) break;
   }
-  return files.slice(0, MOST_FILES);
+  return files.slice(0, MAX_FILES);
 }
 
 function entriesOf(folder: string): Dirent[] {

@@ -1,8 +1,8 @@
 // Sends mail. A reply is addressed from what was stored when its original arrived, whatever a model asks for.
 import { z } from "zod";
-import { isAddress } from "../../lib/address.ts";
 import { matchesGlob } from "../../lib/glob.ts";
 import { sha256 } from "../../lib/hash.ts";
+import { isAddress } from "../../lib/mail-address.ts";
 import { redactText } from "../../lib/redaction.ts";
 import { claimUnaskedReply, mailsOfThread, type Original } from "../../store/mails.ts";
 import { builtin, type Reach, type Vetted } from "./builtin.ts";

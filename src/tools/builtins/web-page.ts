@@ -13,7 +13,7 @@ interface Wanted {
 }
 
 export async function readPage(response: Response, { select, raw }: Wanted): Promise<CallOutcome> {
-  const { bytes, isWhole } = await readAtMost(response, LARGEST_BYTES);
+  const { bytes, isWhole } = await readStart(response, LARGEST_BYTES);
   const type = typeOf(response);
   if (response.ok && isWhole && /^image\/(?!svg)/.test(type.essence)) {
     const image = { mimeType: type.essence, base64: bytes.toString("base64") };
@@ -40,7 +40,7 @@ export async function readPage(response: Response, { select, raw }: Wanted): Pro
   return { kind: "done", text: isWhole ? text : `[Cut: only its first 5 MiB were read.]\n${text}` };
 }
 
-async function readAtMost({ body }: Response, most: number): Promise<{ bytes: Buffer; isWhole: boolean }> {
+async function readStart({ body }: Response, most: number): Promise<{ bytes: Buffer; isWhole: boolean }> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {

@@ -8,7 +8,7 @@ import { Misconfigured } from "../faults.ts";
 import { matchesRef, type Tool, toolRef } from "../tool.ts";
 import type { Launch } from "./launch.ts";
 
-const MOST_PAGES = 50;
+const MAX_PAGES = 50;
 
 /** The SDK's own refuses the whole list for a flaw in one tool, even in a part that is not used here. */
 const page = z.object({
@@ -35,7 +35,7 @@ export async function listTools(
 ): Promise<Map<string, Tool>> {
   const tools = new Map<string, Tool>();
   let cursor: string | undefined;
-  for (let pages = 0; pages < MOST_PAGES; pages++) {
+  for (let pages = 0; pages < MAX_PAGES; pages++) {
     const listed = await client
       .request({ method: "tools/list", params: { cursor } }, page, options)
       .catch((error) => {
@@ -48,7 +48,7 @@ export async function listTools(
     if (!listed.nextCursor) return tools;
     cursor = listed.nextCursor;
   }
-  throw new Error(`its list of tools has more than ${MOST_PAGES} pages`);
+  throw new Error(`its list of tools has more than ${MAX_PAGES} pages`);
 }
 
 function toTool(server: string, { name, description, inputSchema, annotations, execution }: Listed): Tool {

@@ -19,7 +19,7 @@ import { type Clock, SECOND, withDeadline } from "../../lib/clock.ts";
 import { request } from "../http.ts";
 import { isPrivate, type Remote } from "./launch.ts";
 
-const PATIENCE_MS = 20 * SECOND;
+const TIMEOUT_MS = 20 * SECOND;
 
 /** Kept with the tokens, so that a refresh token only ever goes back to where it came from. */
 export interface Issuer {
@@ -43,7 +43,7 @@ export interface SignIn {
 }
 
 export function beginSignIn(remote: Remote, redirectUrl: string, clock: Clock): Promise<SignIn> {
-  return patiently(clock, async (fetchFn) => {
+  return withTimeout(clock, async (fetchFn) => {
     const { scope, ...found } = await discover(remote, fetchFn);
     const client = configuredClient(remote) ?? (await register(found, redirectUrl, scope, fetchFn));
     const issuer = { ...found, client };
@@ -54,7 +54,7 @@ export function beginSignIn(remote: Remote, redirectUrl: string, clock: Clock): 
       url: started.authorizationUrl.href,
       state,
       finish: (redirect) =>
-        patiently(clock, async (fetchFn) => {
+        withTimeout(clock, async (fetchFn) => {
           const exchange = {
             authorizationCode: codeIn(redirect, issuer),
             codeVerifier: started.codeVerifier,
@@ -81,7 +81,7 @@ export async function refresh(
   const options = optionsOf(client?.client_id === issuer.client.client_id ? { ...issuer, client } : issuer);
   let status = 0;
   try {
-    return await patiently(clock, (send) => {
+    return await withTimeout(clock, (send) => {
       const fetchFn: FetchLike = async (url, init) => {
         const response = await send(url, init);
         status = response.status;
@@ -181,8 +181,8 @@ function requirePrivate(url: string | URL): void {
     throw new Error(`a login needs https://, and ${new URL(url).host} is not reached by it`);
 }
 
-function patiently<T>(clock: Clock, work: (fetchFn: FetchLike) => Promise<T>): Promise<T> {
-  return withDeadline(clock, PATIENCE_MS, new Error("no answer came within 20 seconds"), (signal) =>
+function withTimeout<T>(clock: Clock, work: (fetchFn: FetchLike) => Promise<T>): Promise<T> {
+  return withDeadline(clock, TIMEOUT_MS, new Error("no answer came within 20 seconds"), (signal) =>
     work(async (url, init) => {
       requirePrivate(url);
       return request(url, { ...init, signal });

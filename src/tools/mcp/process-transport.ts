@@ -13,7 +13,7 @@ import { Misconfigured, NotSent } from "../faults.ts";
 import type { ServerTransport } from "./connection.ts";
 import type { Program } from "./launch.ts";
 
-const PATIENCE_MS = 2 * SECOND;
+const EXIT_GRACE_MS = 2 * SECOND;
 
 export class ProcessTransport implements ServerTransport {
   onclose?: () => void;
@@ -21,7 +21,7 @@ export class ProcessTransport implements ServerTransport {
   hasOverflowed = false;
   #child: ChildProcessWithoutNullStreams | undefined;
   #closed: Promise<void> | undefined;
-  #lastWords = "";
+  #stderrTail = "";
   readonly #buffer = new ReadBuffer();
 
   constructor(
@@ -43,7 +43,7 @@ export class ProcessTransport implements ServerTransport {
     // A broken pipe is followed by the close, which says all there is to say.
     child.stdin.on("error", () => {});
     child.stderr.setEncoding("utf8").on("data", (text) => {
-      this.#lastWords = this.secrets.mask(this.#lastWords + text).slice(-2000);
+      this.#stderrTail = this.secrets.mask(this.#stderrTail + text).slice(-2000);
     });
     child.stdout.on("data", (chunk) => this.#read(chunk));
   }
@@ -58,7 +58,7 @@ export class ProcessTransport implements ServerTransport {
     const { command, cwd } = this.program;
     if (codeOf(error) === "ENOENT") return `"${command}" or the folder ${cwd} does not exist`;
     if (error instanceof Misconfigured) return error.message;
-    const lines = this.#lastWords.split("\n").map(oneLine).filter(Boolean);
+    const lines = this.#stderrTail.split("\n").map(oneLine).filter(Boolean);
     return lines.findLast((line) => /^\S*error\b.*:/i.test(line)) ?? lines.at(-1) ?? messageOf(error);
   }
 
@@ -67,12 +67,12 @@ export class ProcessTransport implements ServerTransport {
     const child = this.#child;
     child?.stdin.end();
     const timers = [
-      setTimeout(() => this.#signalGroup("SIGTERM"), PATIENCE_MS),
+      setTimeout(() => this.#signalGroup("SIGTERM"), EXIT_GRACE_MS),
       setTimeout(() => {
         this.#signalGroup("SIGKILL");
         child?.stdout.destroy();
         child?.stderr.destroy();
-      }, 2 * PATIENCE_MS),
+      }, 2 * EXIT_GRACE_MS),
     ];
     await this.#closed;
     for (const timer of timers) clearTimeout(timer);

@@ -11,7 +11,7 @@ import type { Secrets } from "../../lib/secrets.ts";
 import { clip, figure, oneLine } from "../../lib/text.ts";
 import { phrase } from "../../words/phrase.ts";
 import { Refused } from "../faults.ts";
-import { type CallOutcome, canBeShown, type Image, MOST_IMAGES } from "../tool.ts";
+import { type CallOutcome, canBeShown, type Image, MAX_IMAGES } from "../tool.ts";
 
 const READABLE = /^text\/|[/+](json|xml|yaml)\b/;
 
@@ -19,7 +19,7 @@ export function resultToOutcome({ content, structuredContent, isError }: CallToo
   const images: Image[] = [];
   const binary = (mimeType: string, base64: string): string => {
     const facts = `${mimeType}, ${figure(Buffer.byteLength(base64, "base64"))} bytes`;
-    if (!canBeShown({ mimeType, base64 }) || images.length === MOST_IMAGES) return `[Not shown: ${facts}]`;
+    if (!canBeShown({ mimeType, base64 }) || images.length === MAX_IMAGES) return `[Not shown: ${facts}]`;
     return `[Image ${images.push({ mimeType, base64 })}: ${facts}]`;
   };
   const contentsOf = (resource: EmbeddedResource["resource"]): string => {

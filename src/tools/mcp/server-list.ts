@@ -6,7 +6,7 @@ import { child, type JsonFile, membersOf } from "./json-file.ts";
 import { judgeUnknownKey } from "./unknown-keys.ts";
 
 const WRAPPERS = [["mcpServers"], ["servers"], ["mcp_servers"], ["mcp", "servers"]];
-const MOST_SERVERS = 200;
+const MAX_SERVERS = 200;
 
 /** Throws FileError if the file as a whole cannot be read; a bad entry only carries its problems. */
 export function serversIn(file: JsonFile, around: Surroundings, root: Node = file.tree): ServerEntry[] {
@@ -17,7 +17,7 @@ export function serversIn(file: JsonFile, around: Surroundings, root: Node = fil
     throw refusal(list, 'Expected { "mcpServers": { "<name>": { "command": "…" } } }.');
 
   const members = membersOf(list).filter((member) => !isAside(member));
-  if (members.length > MOST_SERVERS) throw refusal(list, `A file may list ${MOST_SERVERS} servers at most.`);
+  if (members.length > MAX_SERVERS) throw refusal(list, `A file may list ${MAX_SERVERS} servers at most.`);
   const beside = neighboursOf(list, root).filter((member) => !isAside(member));
   const lost =
     members.find((member) => members.find(({ name }) => name === member.name) !== member) ??

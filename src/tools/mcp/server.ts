@@ -14,7 +14,7 @@ import { Login } from "./logins.ts";
 import { ProcessTransport } from "./process-transport.ts";
 import { errorToOutcome } from "./results.ts";
 
-const PATIENCE_MS = 60 * SECOND;
+const TIMEOUT_MS = 60 * SECOND;
 const LONGEST_BACKOFF_MS = MINUTE;
 /** A server that starts and then soon dies has not recovered. */
 const STEADY_MS = MINUTE;
@@ -45,7 +45,7 @@ export class McpServer {
   #failures = 0;
   #outage: "down" | "login" | undefined;
   #stopped = false;
-  #callOffTimer = (): void => {};
+  #cancelTimer = (): void => {};
 
   constructor(
     readonly name: string,
@@ -95,19 +95,19 @@ export class McpServer {
   async stop(): Promise<void> {
     this.#stopped = true;
     this.#connection = undefined;
-    this.#callOffTimer();
+    this.#cancelTimer();
     await Promise.all([...this.#open].map((connection) => connection.close()));
     await Promise.all([this.attempt, this.#login?.settled()]);
   }
 
   async #connect(): Promise<void> {
-    this.#callOffTimer();
+    this.#cancelTimer();
     this.#pending++;
     const connection = new Connection(this.name, this.launch, await this.#transport(), this.deps);
     this.#open.add(connection);
     try {
       if (this.#stopped) return;
-      const tools = await this.#patiently((signal) =>
+      const tools = await this.#withTimeout((signal) =>
         connection.open(signal).then(() => connection.listTools(signal)),
       );
       if (this.#stopped) return await this.#retire(connection);
@@ -153,7 +153,7 @@ export class McpServer {
     this.#pending++;
     const listing = ++this.#listings;
     try {
-      const tools = await this.#patiently((signal) => connection.listTools(signal));
+      const tools = await this.#withTimeout((signal) => connection.listTools(signal));
       // Answers may come in any order, and an older list must not replace a newer.
       if (connection === this.#connection && listing === this.#listings) this.offer = { tools };
     } catch (error) {
@@ -206,13 +206,13 @@ export class McpServer {
 
   /** A server waits for one thing at a time. */
   #after(ms: number, task: () => void): void {
-    this.#callOffTimer();
-    this.#callOffTimer = this.deps.clock.at(this.deps.clock.now() + ms, task);
+    this.#cancelTimer();
+    this.#cancelTimer = this.deps.clock.at(this.deps.clock.now() + ms, task);
   }
 
-  #patiently<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const tooSlow = new Error(`no answer within ${formatDuration(PATIENCE_MS)}`);
-    return withDeadline(this.deps.clock, PATIENCE_MS, tooSlow, (signal) =>
+  #withTimeout<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const tooSlow = new Error(`no answer within ${formatDuration(TIMEOUT_MS)}`);
+    return withDeadline(this.deps.clock, TIMEOUT_MS, tooSlow, (signal) =>
       work(signal).catch((error) => Promise.reject(signal.aborted ? tooSlow : error)),
     );
   }

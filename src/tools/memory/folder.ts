@@ -8,7 +8,7 @@ import { didYouMean } from "../../lib/nearest.ts";
 import { figure } from "../../lib/text.ts";
 import { NOTE_FILE, type Note, parseNote } from "./note.ts";
 
-const MOST_NOTES = 20_000;
+const MAX_NOTES = 20_000;
 
 export interface Listed {
   file: string;
@@ -35,8 +35,8 @@ export function listNotes(root: string): Listed[] {
           stamp: `${stats.ino} ${stats.size} ${stats.ctimeMs}`,
           modifiedAt: stats.mtimeMs,
         });
-      if (found.length > MOST_NOTES)
-        throw new FileError([errorIn(root, null, `This holds more than ${figure(MOST_NOTES)} notes.`)]);
+      if (found.length > MAX_NOTES)
+        throw new FileError([errorIn(root, null, `This holds more than ${figure(MAX_NOTES)} notes.`)]);
     }
   };
   try {

@@ -4,12 +4,12 @@ import { groupBy } from "../../lib/collections.ts";
 import { type Facts, NOTE_FILE } from "./note.ts";
 import type { Gap } from "./recollection.ts";
 
-const MOST_OF_A_KIND = 5;
+const MAX_OF_A_KIND = 5;
 
 const fold = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/\s/g, "");
 const nameOf = (path: string): string => fold(path.replace(NOTE_FILE, ""));
 
-export class Web<Note extends Facts> {
+export class NoteGraph<Note extends Facts> {
   readonly #byPath: Map<string, Note>;
   readonly #byName: Map<string, Note[]>;
   readonly #byKey: Map<string, Note[]>;
@@ -39,7 +39,7 @@ export class Web<Note extends Facts> {
   gapsIn(note: Note): Gap[] {
     const { file } = note;
     const some = (kind: Gap["kind"], others: string[]): Gap[] =>
-      [...new Set(others)].slice(0, MOST_OF_A_KIND).map((other) => ({ kind, file, other }));
+      [...new Set(others)].slice(0, MAX_OF_A_KIND).map((other) => ({ kind, file, other }));
     const filesOf = (notes: Note[]): string[] => notes.map((each) => each.file);
     // Nothing else about it matters any more.
     if (this.#successors.has(note)) return some("superseded", filesOf(this.replacementsOf(note)));

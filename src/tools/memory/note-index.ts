@@ -2,13 +2,13 @@
 // not read cannot move a score, let alone appear. An index can be deleted at any time.
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import Database from "better-sqlite3";
 import type { Home } from "../../config/home.ts";
 import { FileError } from "../../config/problems.ts";
 import { sha256 } from "../../lib/hash.ts";
 import type { Term } from "../../lib/search-terms.ts";
-import { inTurn } from "../../lib/turns.ts";
+import { serially } from "../../lib/serially.ts";
 import { FullText, type Match } from "../../store/full-text.ts";
 import { openSqlite } from "../../store/sqlite.ts";
 import { type Listed, listNotes, readNote } from "./folder.ts";
@@ -45,7 +45,7 @@ export function withIndex<T>(
       database.close();
     }
   };
-  return inTurn(path, () =>
+  return serially(path, () =>
     attempt().catch((error) => {
       if (!(error instanceof Database.SqliteError)) throw error;
       for (const suffix of ["", "-wal", "-shm"]) rmSync(path + suffix, { force: true });
@@ -78,7 +78,7 @@ export class NoteIndex {
         for (const entry of changed.slice(at, at + NOTES_AT_A_TIME)) this.#learn(root, entry, audience);
       })();
       // A click has three seconds to be answered, also while thousands of notes are read for the first time.
-      await breathe();
+      await yieldToEventLoop();
     }
   }
 

@@ -10,12 +10,12 @@ import { safeName } from "../../lib/files.ts";
 import { mapStrings } from "../../lib/json.ts";
 import { figure, oneLine } from "../../lib/text.ts";
 import { builtin, type CallContext } from "../builtins/builtin.ts";
-import { Web } from "./gaps.ts";
+import { NoteGraph } from "./gaps.ts";
 import { withIndex } from "./note-index.ts";
 import { audienceOf, todayFor } from "./recall.ts";
 
-const MOST_IN_A_RUN = 20;
-const MOST_OF_A_SKILL = 1000;
+const MAX_IN_A_RUN = 20;
+const MAX_OF_A_SKILL = 1000;
 
 const line = z.string().trim().min(1).max(200);
 
@@ -48,7 +48,7 @@ export const REMEMBER = builtin({
       .select("step")
       .where((eb) => eb.and({ runId: run.id, tool: "builtin:remember", state: "done" }))
       .execute();
-    return made.length < MOST_IN_A_RUN ? { args } : { fault: `A run can write only ${MOST_IN_A_RUN} notes.` };
+    return made.length < MAX_IN_A_RUN ? { args } : { fault: `A run can write only ${MAX_IN_A_RUN} notes.` };
   },
   async call(args, context) {
     const { home, run, call } = context;
@@ -58,9 +58,9 @@ export const REMEMBER = builtin({
     const path = join(home.memory, file);
     try {
       const replaced = await earlierNotes(args.key, context);
-      if (replaced.length === 0 && (await readdir(dirname(path)).catch(() => [])).length >= MOST_OF_A_SKILL)
+      if (replaced.length === 0 && (await readdir(dirname(path)).catch(() => [])).length >= MAX_OF_A_SKILL)
         throw new Error(
-          `this skill has ${figure(MOST_OF_A_SKILL)} notes. Delete some from ${dirname(path)}, or give each a key.`,
+          `this skill has ${figure(MAX_OF_A_SKILL)} notes. Delete some from ${dirname(path)}, or give each a key.`,
         );
       if (!existsSync(path)) await writeWhole(path, compose(args, context));
       for (const old of replaced) if (old !== file) await rm(join(home.memory, old), { force: true });
@@ -75,7 +75,7 @@ export const REMEMBER = builtin({
 async function earlierNotes(key: string | undefined, context: CallContext): Promise<string[]> {
   const readers = audienceOf(context);
   const notes = key
-    ? await withIndex(context.home, readers, (index) => new Web(index.notes(), "").withKey(key))
+    ? await withIndex(context.home, readers, (index) => new NoteGraph(index.notes(), "").withKey(key))
     : [];
   return notes
     .filter(

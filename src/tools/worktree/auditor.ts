@@ -6,10 +6,10 @@ import { clip } from "../../lib/text.ts";
 import { type Phrase, say } from "../../words/phrase.ts";
 import { keepAttachment } from "../builtins/attach.ts";
 import { builtin, type CallContext } from "../builtins/builtin.ts";
-import { inWorktree, runCommand } from "./bench.ts";
 import type { Checkout } from "./checkout.ts";
+import { inWorktree, runCommand } from "./in-worktree.ts";
 import { type Ownership, ownershipOf, owns } from "./ownership.ts";
-import { type Findings, MOST_FILES, type Packet, packet } from "./packet.ts";
+import { type Findings, MAX_FILES, type Packet, packet } from "./packet.ts";
 
 const LARGEST_DIFF_BYTES = 5 * MIB;
 const LONGEST_OUTPUT = 6000;
@@ -43,7 +43,7 @@ export const HAND_IN = builtin({
   call: inWorktree(async (claims, checkout, context) => {
     const tree = await checkout.snapshot();
     const changed = await checkout.changedIn(tree);
-    const diff = changed.length <= MOST_FILES ? await checkout.diffOf(tree) : Buffer.alloc(0);
+    const diff = changed.length <= MAX_FILES ? await checkout.diffOf(tree) : Buffer.alloc(0);
     const obstacle = await obstacleIn(changed, diff, () => checkout.diffOf(tree, "--text"), context);
     const isWorthIt = changed.length > 0 && !obstacle;
     const result = isWorthIt
@@ -56,8 +56,8 @@ export const HAND_IN = builtin({
     );
     const ownership = ownershipOf(checkout.row);
     const found: Findings = {
-      ...{ tree, ...result, changed: changed.slice(0, MOST_FILES) },
-      strays: changed.filter((path) => !owns(ownership, path)).slice(0, MOST_FILES),
+      ...{ tree, ...result, changed: changed.slice(0, MAX_FILES) },
+      strays: changed.filter((path) => !owns(ownership, path)).slice(0, MAX_FILES),
       faults: obstacle ? [obstacle] : untruthsIn(claims, { ...result, changed }, ownership),
     };
     return JSON.stringify(found);
@@ -70,8 +70,8 @@ async function obstacleIn(
   asText: () => Promise<Buffer>,
   { secrets }: CallContext,
 ): Promise<string | undefined> {
-  if (changed.length > MOST_FILES || diff.length > LARGEST_DIFF_BYTES)
-    return `Nobody can review more than ${MOST_FILES} files or ${sizeText(LARGEST_DIFF_BYTES)}.`;
+  if (changed.length > MAX_FILES || diff.length > LARGEST_DIFF_BYTES)
+    return `Nobody can review more than ${MAX_FILES} files or ${sizeText(LARGEST_DIFF_BYTES)}.`;
   const leaking = (await asText())
     .toString()
     .split(/^diff --git /m)
@@ -114,13 +114,13 @@ async function runGate(
   tree: string,
   options = {},
 ): Promise<GateResult | { cause: Phrase }> {
-  const ending = await checkout.gating(tree, options, () => runCommand(checkout.row.gate, checkout, context));
-  if (ending.kind === "failed") return { gate: "unrunnable", output: ending.text };
-  if (ending.kind === "cut-off")
-    return context.signal.aborted ? { cause: ending.cause } : { gate: "failed", output: say(ending.cause) };
-  const output = context.secrets.mask(ending.printed).slice(-LONGEST_OUTPUT).trim();
+  const result = await checkout.gating(tree, options, () => runCommand(checkout.row.gate, checkout, context));
+  if (result.kind === "failed") return { gate: "unrunnable", output: result.text };
+  if (result.kind === "cut-off")
+    return context.signal.aborted ? { cause: result.cause } : { gate: "failed", output: say(result.cause) };
+  const output = context.secrets.mask(result.printed).slice(-LONGEST_OUTPUT).trim();
   return {
-    gate: ending.code === 0 ? "passed" : UNRUNNABLE.includes(ending.code) ? "unrunnable" : "failed",
+    gate: result.code === 0 ? "passed" : UNRUNNABLE.includes(result.code) ? "unrunnable" : "failed",
     output,
   };
 }

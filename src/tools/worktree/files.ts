@@ -5,13 +5,13 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { z } from "zod";
 import { MIB, sizeText } from "../../lib/files.ts";
 import { builtin } from "../builtins/builtin.ts";
-import { inWorktree, Mistake } from "./bench.ts";
 import type { Checkout } from "./checkout.ts";
 import { GitError } from "./git.ts";
+import { inWorktree, Mistake } from "./in-worktree.ts";
 import { ownershipOf, owns } from "./ownership.ts";
 
 const LARGEST_BYTES = MIB;
-const MOST_LINES_FOUND = 300;
+const MAX_LINES_FOUND = 300;
 
 const path = z
   .string()
@@ -60,7 +60,7 @@ export const SEARCH = builtin({
       throw error;
     });
     const lines = found.split("\n").map((line) => line.slice(0, 400));
-    const rest = lines.splice(MOST_LINES_FOUND).length;
+    const rest = lines.splice(MAX_LINES_FOUND).length;
     return (
       [...lines, ...(rest > 0 ? [`[Cut: there are ${rest} more.]`] : [])].join("\n") || "Nothing was found."
     );

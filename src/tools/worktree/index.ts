@@ -1,7 +1,7 @@
 import type { Builtin } from "../builtins/builtin.ts";
 import { HAND_IN, TEST } from "./auditor.ts";
+import { CODER, START, WIDEN } from "./conductor-tools.ts";
 import { EDIT, READ, RESTORE, SEARCH, WRITE } from "./files.ts";
-import { CODER, START, WIDEN } from "./leave.ts";
 import { PUBLISH } from "./publish.ts";
 
 /** A skill has them by having a `worktree`. */

@@ -1,9 +1,9 @@
 // What a coder says of its work, and what the auditor finds.
 import { z } from "zod";
 
-export const MOST_FILES = 500;
+export const MAX_FILES = 500;
 
-const paths = z.array(z.string().max(1000)).max(MOST_FILES);
+const paths = z.array(z.string().max(1000)).max(MAX_FILES);
 
 export const packet = z.object({
   title: z

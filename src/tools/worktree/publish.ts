@@ -5,11 +5,11 @@ import { tryParseJson } from "../../lib/json.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import { phrase, say } from "../../words/phrase.ts";
 import { builtin, type CallContext } from "../builtins/builtin.ts";
-import { type Ending, runProgram } from "../programs.ts";
+import { type ProgramResult, runProgram } from "../programs.ts";
 import type { CallOutcome } from "../tool.ts";
-import { inWorktree, Mistake } from "./bench.ts";
 import type { Checkout } from "./checkout.ts";
 import { remoteOf, WITHOUT_HOOKS, withoutLogins } from "./git.ts";
+import { inWorktree, Mistake } from "./in-worktree.ts";
 
 const TIMEOUT_MS = 5 * MINUTE;
 
@@ -84,11 +84,11 @@ function waysOut({ row: { repo, remote, branch } }: Checkout, { config, clock, h
     GH_TELEMETRY: "false",
     DO_NOT_TRACK: "1",
   };
-  const run = (program: string, args: string[], cwd: string, stdin?: string): Promise<Ending> =>
+  const run = (program: string, args: string[], cwd: string, stdin?: string): Promise<ProgramResult> =>
     withDeadline(clock, TIMEOUT_MS, new Error(say(phrase("noAnswerWithin", TIMEOUT_MS))), (deadline) =>
       runProgram({ program, args, cwd, stdin, env, isTethered: true }, AbortSignal.any([signal, deadline])),
     );
-  const gh = (args: string[], stdin?: string): Promise<Ending> =>
+  const gh = (args: string[], stdin?: string): Promise<ProgramResult> =>
     run("gh", ["pr", ...args, `--repo=${remote?.split("\n")[0]}`], home.scratch, stdin);
   return {
     gh,
@@ -99,7 +99,7 @@ function waysOut({ row: { repo, remote, branch } }: Checkout, { config, clock, h
         repo,
       ),
     /** Its URL, or undefined if there is none, or how the asking went wrong. */
-    async findPull(): Promise<string | undefined | Ending> {
+    async findPull(): Promise<string | undefined | ProgramResult> {
       const asked = await gh(["list", `--head=${branch}`, "--state=all", "--json=url"]);
       const found = hasWorked(asked) ? pulls.safeParse(tryParseJson(asked.output)).data : undefined;
       return found ? found[0]?.url : asked;
@@ -107,22 +107,24 @@ function waysOut({ row: { repo, remote, branch } }: Checkout, { config, clock, h
   };
 }
 
-function hasWorked(ending: Ending): ending is Extract<Ending, { kind: "exited" }> & { code: 0 } {
-  return ending.kind === "exited" && ending.code === 0;
+function hasWorked(
+  result: ProgramResult,
+): result is Extract<ProgramResult, { kind: "exited" }> & { code: 0 } {
+  return result.kind === "exited" && result.code === 0;
 }
 
-function troubleIn(ending: Ending): string {
+function troubleIn(result: ProgramResult): string {
   const text =
-    ending.kind === "exited"
-      ? ending.printed.replace("[Standard error]", "")
-      : ending.kind === "failed"
-        ? ending.text
-        : say(ending.cause);
+    result.kind === "exited"
+      ? result.printed.replace("[Standard error]", "")
+      : result.kind === "failed"
+        ? result.text
+        : say(result.cause);
   return clip(oneLine(withoutLogins(text)), 2000);
 }
 
-function inDoubt(ending: Ending): CallOutcome {
-  return { kind: "cut-off", cause: phrase("answerLost", troubleIn(ending)) };
+function inDoubt(result: ProgramResult): CallOutcome {
+  return { kind: "cut-off", cause: phrase("answerLost", troubleIn(result)) };
 }
 
 /** So that nothing in it mentions a person, closes an issue or loads a picture. */

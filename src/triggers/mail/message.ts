@@ -2,8 +2,8 @@
 import { isUtf8 } from "node:buffer";
 import { compile } from "html-to-text";
 import PostalMime, { type Address, addressParser, decodeWords, type Email } from "postal-mime";
-import { isAddress } from "../../lib/address.ts";
 import type { JsonObject } from "../../lib/json.ts";
+import { isAddress } from "../../lib/mail-address.ts";
 import { clip, figure, head, oneLine } from "../../lib/text.ts";
 import type { Original } from "../../store/mails.ts";
 import { cutResult } from "../../tools/toolbox.ts";
@@ -11,7 +11,7 @@ import { type Heading, isAutomated } from "./screening.ts";
 
 const LONGEST = { text: 100_000, html: 500_000, line: 400, list: 100, ancestry: 20 };
 /** Parsing holds up the whole service, and its cost goes by these more than by size. */
-const MOST = { lines: 500_000, tagsAndLinesOfHtml: 20_000 };
+const MAX = { lines: 500_000, tagsAndLinesOfHtml: 20_000 };
 const PARSER_LIMITS = { maxNestingDepth: 32, maxPartCount: 1000, maxHeadersSize: 256 * 1024 };
 
 /** What the input has already, and what servers write for each other. */
@@ -82,8 +82,8 @@ export async function readMessage(source: Buffer): Promise<Message> {
 }
 
 function parse(source: Buffer): Promise<Email> {
-  if (endOfFirst(MOST.lines, /\n/g, source.toString("latin1")) < source.length)
-    throw new Error(`It has more than ${figure(MOST.lines)} lines.`);
+  if (endOfFirst(MAX.lines, /\n/g, source.toString("latin1")) < source.length)
+    throw new Error(`It has more than ${figure(MAX.lines)} lines.`);
   return PostalMime.parse(withUtf8Headers(source), PARSER_LIMITS);
 }
 
@@ -126,7 +126,7 @@ function headingOf({ headers, subject = "" }: Email): Heading {
 function textOf({ text, html = "" }: Email): string {
   if (text?.trim()) return text.replaceAll("\r\n", "\n").trim();
   const markup = html.replace(/;base64,[\w+/=]+/g, "");
-  const end = Math.min(LONGEST.html, endOfFirst(MOST.tagsAndLinesOfHtml, /[<\n]/g, markup));
+  const end = Math.min(LONGEST.html, endOfFirst(MAX.tagsAndLinesOfHtml, /[<\n]/g, markup));
   const cut = markup.length > end ? "\n[Cut: the rest of this message was not read.]" : "";
   return htmlToText(head(markup, end)).trim() + cut;
 }

@@ -19,7 +19,7 @@ import { type Heading, screen } from "./screening.ts";
 
 const BATCH = 200;
 /** A message that the server has failed on this often, and for this long, is passed over. */
-const PATIENCE = { tries: 3, ms: 10 * MINUTE };
+const GIVE_UP_AFTER = { tries: 3, ms: 10 * MINUTE };
 
 export type MailTrigger = Trigger & { mail: Mailbox };
 
@@ -88,7 +88,11 @@ export class Reader {
     const moveTo = (lastUid: number) => (tx: Tx) => saveCursor(tx, { ...cursor, lastUid }, passed);
 
     const stuck = this.#stuck;
-    if (stuck?.uid === first && stuck.tries >= PATIENCE.tries && clock.now() - stuck.since >= PATIENCE.ms)
+    if (
+      stuck?.uid === first &&
+      stuck.tries >= GIVE_UP_AFTER.tries &&
+      clock.now() - stuck.since >= GIVE_UP_AFTER.ms
+    )
       return this.#take(first > cursor.lastOldUid ? unreadable(first, stuck.cause) : {}, moveTo(first));
 
     for (const entry of await this.#blaming(first, imap, imap.list(uids))) {

@@ -1,7 +1,7 @@
 // Whether a message may start a run, by its headers alone. Pure.
 import type { Mailbox } from "../../config/mail.ts";
-import { domainOf } from "../../lib/address.ts";
 import { matchesGlob } from "../../lib/glob.ts";
+import { domainOf } from "../../lib/mail-address.ts";
 import { OWN_MAIL_HEADER } from "../../tools/builtins/smtp.ts";
 
 export interface Heading {

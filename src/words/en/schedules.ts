@@ -1,7 +1,7 @@
 import { english } from "croner";
 import { count, figure } from "../../lib/text.ts";
 
-const ENDINGS: Record<string, string> = { one: "st", two: "nd", few: "rd" };
+const ORDINAL_SUFFIXES: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 
 export const schedules = {
   title: "Schedules",
@@ -71,7 +71,7 @@ export const schedules = {
   weekly: (days: string, times: string) => `Every ${days} at ${times}`,
   monthly: (days: string, times: string) => `On the ${days} of every month at ${times}`,
   monthDay: (day: number) =>
-    day + (ENDINGS[new Intl.PluralRules("en", { type: "ordinal" }).select(day)] ?? "th"),
+    day + (ORDINAL_SUFFIXES[new Intl.PluralRules("en", { type: "ordinal" }).select(day)] ?? "th"),
   lastDay: "last day",
   /** For the patterns that the words above do not cover. */
   cron: english,

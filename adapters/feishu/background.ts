@@ -1,10 +1,10 @@
 import { DeliveryError, type Host } from "../../src/cards/adapter.ts";
-import { isPassing, messageOf } from "./errors.ts";
+import { isTransient, messageOf } from "./errors.ts";
 
 const RETRY_DELAYS_MS = [1_000, 5_000, 30_000];
 
 /** The adapter's timers, and the work that nobody waits for, kept together so that it can stop cleanly. */
-export class Chores {
+export class Background {
   readonly #running = new Set<Promise<unknown>>();
   readonly #timers = new Set<() => void>();
   #draining = false;
@@ -38,7 +38,7 @@ export class Chores {
   persist(what: string, attempt: () => Promise<unknown>, delaysMs = RETRY_DELAYS_MS): void {
     this.track(attempt()).catch((error: unknown) => {
       const [delayMs, ...later] = delaysMs;
-      if (error instanceof DeliveryError && isPassing(error) && delayMs !== undefined) {
+      if (error instanceof DeliveryError && isTransient(error) && delayMs !== undefined) {
         this.after(error.retryAfterMs ?? delayMs, () => this.persist(what, attempt, later));
       } else {
         this.host()?.log("warn", `Could not ${what}: ${messageOf(error)}`);

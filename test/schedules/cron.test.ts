@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cronInWords } from "../../src/cards/rhythm.ts";
+import { cronInWords } from "../../src/cards/cron-in-words.ts";
 import { cronPattern } from "../../src/config/time-fields.ts";
-import { readRhythm } from "../../src/triggers/rhythm.ts";
+import { cronFromForm } from "../../src/triggers/cron-from-form.ts";
 import { WORDS } from "../../src/words/phrase.ts";
 
-const read = (often, days = "", time = "09:00", cron = "") => readRhythm({ often, days, time, cron });
+const read = (often, days = "", time = "09:00", cron = "") => cronFromForm({ often, days, time, cron });
 
 test.each([
   [["daily", "", "9"], "0 9 * * *", "Every day at 09:00", "每天 09:00"],

@@ -11,14 +11,14 @@ import type { Room } from "./room.ts";
 import { argumentBlocks, visible } from "./values.ts";
 import { brief, gist } from "./wording.ts";
 
-export interface Offer {
+export interface DraftChoices {
   draft: Draft;
   lead: string;
   waiting: ActionView[];
   letters: LetterLine[];
 }
 
-export function offerCard({ draft, lead, waiting, letters }: Offer, room: Room, words: Words): Card {
+export function draftCard({ draft, lead, waiting, letters }: DraftChoices, room: Room, words: Words): Card {
   const actions = waiting.slice(0, room.rows).flatMap((action): Block[] => [
     { kind: "divider" },
     {

@@ -3,7 +3,7 @@ import { Cron, CronPattern } from "croner";
 import type { Words } from "../words/phrase.ts";
 import { clockText } from "./settings.ts";
 
-const MOST_TIMES_LISTED = 6;
+const MAX_TIMES_LISTED = 6;
 
 /** Croner can word any pattern, but says "At 09:00" for every day, so the common ones are worded here. */
 export function cronInWords(cron: string, words: Words): string {
@@ -25,7 +25,7 @@ function commonInWords(pattern: CronPattern, { schedules: say, locale }: Words):
     const isEven = step * minutes.length === 60 && minutes.every((minute, index) => minute === index * step);
     return isEven ? say.everyMinutes(step) : undefined;
   }
-  if (hours.length * minutes.length > MOST_TIMES_LISTED) return undefined;
+  if (hours.length * minutes.length > MAX_TIMES_LISTED) return undefined;
   const times = list(hours.flatMap((hour) => minutes.map((minute) => clockText(hour * 60 + minute))));
   if (!pattern.starDOM) {
     const days = setIn(pattern.day).map((index) => say.monthDay(index + 1));

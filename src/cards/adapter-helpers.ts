@@ -1,5 +1,8 @@
+// The little that adapters need from the rest of src/, since they may import only the seam.
 import { WORDS, type Words } from "../words/phrase.ts";
 import type { Locale } from "./card.ts";
+
+export { clip } from "../lib/text.ts";
 
 export type AdapterWords = Words["adapter"];
 

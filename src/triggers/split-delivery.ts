@@ -8,9 +8,9 @@ import { figure } from "../lib/text.ts";
 import { fingerprintOf } from "../policy/fingerprint.ts";
 import { Refusal } from "../words/refusal.ts";
 
-const MOST_EVENTS = 1000;
+const MAX_EVENTS = 1000;
 
-export interface Event {
+export interface IncomingEvent {
   input: unknown;
   fate: "run" | "resolve" | "filter";
   /** Absent where the trigger does not dedupe. */
@@ -18,7 +18,7 @@ export interface Event {
   groupKey: string;
 }
 
-export function sift(trigger: Trigger, payload: unknown, headers: JsonObject): Event[] {
+export function splitDelivery(trigger: Trigger, payload: unknown, headers: JsonObject): IncomingEvent[] {
   const scopeFor = (input: unknown): Scope => ({
     values: { input, payload, headers },
     timezone: trigger.timezone,
@@ -27,7 +27,7 @@ export function sift(trigger: Trigger, payload: unknown, headers: JsonObject): E
     const list = trigger.each && valueOfExpression(trigger.each, scopeFor(payload));
     // A delivery with no such list, as a sender's test often is, is one event.
     const inputs: unknown[] = Array.isArray(list) ? list : [payload];
-    if (inputs.length > MOST_EVENTS) throw new Error(`it has more than ${figure(MOST_EVENTS)} events`);
+    if (inputs.length > MAX_EVENTS) throw new Error(`it has more than ${figure(MAX_EVENTS)} events`);
     return inputs.map((input) => {
       const scope = scopeFor(input);
       const fate = fateOf(trigger, scope);
@@ -43,7 +43,7 @@ export function sift(trigger: Trigger, payload: unknown, headers: JsonObject): E
 }
 
 /** `resolves` comes first, so that a filter for what is firing does not hide what has stopped. */
-function fateOf(trigger: Trigger, scope: Scope): Event["fate"] {
+function fateOf(trigger: Trigger, scope: Scope): IncomingEvent["fate"] {
   if (trigger.resolves && holds(trigger.resolves, scope)) return "resolve";
   return trigger.if === undefined || holds(trigger.if, scope) ? "run" : "filter";
 }

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { ownedPattern } from "../../config/repos.ts";
 import { builtin } from "../builtins/builtin.ts";
-import { inWorktree, runCommand } from "./bench.ts";
 import { PACKET_FILE } from "./checkout.ts";
+import { inWorktree, runCommand } from "./in-worktree.ts";
 
 export const terms = z.object({
   task: z.string().readonly(),
@@ -53,10 +53,10 @@ export const CODER = builtin({
   fixed: { risk: "low", riskSource: "covered" },
   call: inWorktree(async ({ command, task }, checkout, context) => {
     await rm(join(checkout.folder, PACKET_FILE), { force: true });
-    const ending = await runCommand(command, checkout, context, task);
-    if (ending.kind !== "exited") return ending;
-    return ending.code === 0
-      ? ending.printed
-      : { kind: "failed", text: `It exited with ${ending.code}.\n${ending.printed}` };
+    const result = await runCommand(command, checkout, context, task);
+    if (result.kind !== "exited") return result;
+    return result.code === 0
+      ? result.printed
+      : { kind: "failed", text: `It exited with ${result.code}.\n${result.printed}` };
   }),
 });

@@ -9,7 +9,7 @@ import { type Found, mount, readSkillFile, type SkillFile } from "./skill-file.t
 export type { SkillFile };
 
 /** The skills on disk. Each look checks the files afresh, so an edit applies to the very next run. */
-export class Shelf {
+export class SkillLoader {
   readonly #disk = new Disk();
   readonly #bundled: Place = { source: "bundled", layout: "skills", folder: packagePath("skills") };
   /** For each file, what was last made of it, and from what. */
@@ -104,8 +104,8 @@ export class Shelf {
 }
 
 /** The home's skills, over its plugins', over the bundled ones. */
-export function shelfOf(home: Home): Shelf {
-  return new Shelf([home]);
+export function skillLoaderFor(home: Home): SkillLoader {
+  return new SkillLoader([home]);
 }
 
 function firstOfEachId(found: Found[]): Map<string, Found> {

@@ -1,7 +1,7 @@
 const lastInLine = new Map<unknown, Promise<unknown>>();
 
 /** Runs `work` once all earlier work under the same key has settled, in this process. */
-export function inTurn<T>(key: unknown, work: () => Promise<T>): Promise<T> {
+export function serially<T>(key: unknown, work: () => Promise<T>): Promise<T> {
   const result = (lastInLine.get(key) ?? Promise.resolve()).then(work);
   const leave = (): void => {
     if (lastInLine.get(key) === settled) lastInLine.delete(key);

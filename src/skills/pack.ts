@@ -22,8 +22,8 @@ export interface Item {
   files: PackedFile[];
 }
 
-const MOST_FILES = 5000;
-const MOST_MEBIBYTES = 50;
+const MAX_FILES = 5000;
+const MAX_MEBIBYTES = 50;
 const DEEPEST = 16;
 const LITTER = [".git", ".DS_Store", "__MACOSX"];
 
@@ -88,7 +88,7 @@ function readerWithin(root: string): (from: string) => PackedFile[] {
     if (!(real + sep).startsWith(realpathSync(root) + sep))
       refuse(`${from} is a link that leads out of ${root}.`);
     const stats = statSync(real);
-    if (++entries > MOST_FILES) refuse(`${root} has more than ${figure(MOST_FILES)} files and folders.`);
+    if (++entries > MAX_FILES) refuse(`${root} has more than ${figure(MAX_FILES)} files and folders.`);
     if (path.length > DEEPEST)
       refuse(`${from} is more than ${DEEPEST} folders deep, or a link leads in a circle.`);
     if (stats.isDirectory()) {
@@ -97,7 +97,7 @@ function readerWithin(root: string): (from: string) => PackedFile[] {
     }
     if (!stats.isFile()) refuse(`${from} is not an ordinary file.`);
     bytes += stats.size;
-    if (bytes > MOST_MEBIBYTES * 2 ** 20) refuse(`${root} is larger than ${MOST_MEBIBYTES} MiB.`);
+    if (bytes > MAX_MEBIBYTES * 2 ** 20) refuse(`${root} is larger than ${MAX_MEBIBYTES} MiB.`);
     return [{ path: path.join(sep), bytes: readFileSync(real), isProgram: (stats.mode & 0o100) !== 0 }];
   };
   return (from) => {

@@ -1,12 +1,12 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { strayFiles } from "../../src/cli/strays.ts";
-import { shelfOf } from "../../src/skills/shelf.ts";
+import { strayFiles } from "../../src/cli/stray-files.ts";
+import { skillLoaderFor } from "../../src/skills/loader.ts";
 import { parseSkill } from "../../src/skills/skill.ts";
 import { makeHome, skillText } from "../support/home.ts";
 
-const own = (shelf) => shelf.list().filter(({ source }) => source !== "bundled");
+const own = (loader) => loader.list().filter(({ source }) => source !== "bundled");
 const messages = (problems) => problems.map(({ message }) => message);
 
 test.each([
@@ -16,16 +16,16 @@ test.each([
   vi.setSystemTime(Date.now() + age);
   onTestFinished(() => vi.useRealTimers());
   const home = makeHome({ "skills/a/SKILL.md": "One" });
-  const shelf = shelfOf(home.paths);
-  expect(shelf.find("a")).toBe(own(shelf)[0]);
+  const loader = skillLoaderFor(home.paths);
+  expect(loader.find("a")).toBe(own(loader)[0]);
 
   const next = age ? "Longer" : "Two";
   home.write("skills/a/SKILL.md", next);
-  expect(shelf.find("a").skill.body).toBe(next);
+  expect(loader.find("a").skill.body).toBe(next);
   home.write("skills/b/skill.md", "New");
   renameSync(join(home.skills, "a"), join(home.skills, ".a"));
-  expect(own(shelf).map(({ id }) => id)).toEqual(["b"]);
-  expect(["a", ".a", "B", "../skills/b"].flatMap((id) => shelf.find(id) ?? [])).toEqual([]);
+  expect(own(loader).map(({ id }) => id)).toEqual(["b"]);
+  expect(["a", ".a", "B", "../skills/b"].flatMap((id) => loader.find(id) ?? [])).toEqual([]);
 });
 
 test("an agent's text holds the skills that it mounts, and follows their edits; their tools stay behind", () => {
@@ -35,14 +35,14 @@ test("an agent's text holds the skills that it mounts, and follows their edits; 
     "skills/desk/SKILL.md": skillText({}, "Tidy up."),
     "skills/diary/SKILL.md": skillText({ tools: "mcp:b:c", interruptOn: { "mcp:b:c": true } }, "Book it."),
   });
-  const shelf = shelfOf(home.paths);
-  const stored = () => parseSkill("desk", "SKILL.md", shelf.find("desk").skill.text).skill;
-  expect(own(shelf).map(({ id, layout }) => `${layout}/${id}`)).toEqual(["agents/desk", "skills/diary"]);
+  const loader = skillLoaderFor(home.paths);
+  const stored = () => parseSkill("desk", "SKILL.md", loader.find("desk").skill.text).skill;
+  expect(own(loader).map(({ id, layout }) => `${layout}/${id}`)).toEqual(["agents/desk", "skills/diary"]);
   expect(stored()).toMatchObject({
     tools: ["mcp:a:*"],
     body: expect.stringMatching(/^Be brief.*Tidy up.*Book it/s),
   });
-  expect(messages([...shelf.find("desk").problems, ...shelf.problems()])).toEqual([
+  expect(messages([...loader.find("desk").problems, ...loader.problems()])).toEqual([
     expect.stringContaining('The interruptOn of "diary" does not apply'),
     expect.stringContaining('"lost" is not there'),
   ]);
@@ -50,7 +50,7 @@ test("an agent's text holds the skills that it mounts, and follows their edits; 
   rmSync(join(home.skills, "desk"), { recursive: true });
   home.write("skills/diary/SKILL.md", "Cancel it.");
   expect(stored().body).toBe("Be brief.\n\n# Skill: diary\n\nCancel it.");
-  expect(shelf.find("desk").folder).toBe(join(home.skills, "diary"));
+  expect(loader.find("desk").folder).toBe(join(home.skills, "diary"));
 });
 
 test("a plugin gives its skills, agents and commands, and what its manifest names inside it", () => {
@@ -71,8 +71,8 @@ test("a plugin gives its skills, agents and commands, and what its manifest name
     "skills/guide/SKILL.md": "My guide.",
     "workspace/made/SKILL.md": "Written by a run.",
   });
-  const shelf = shelfOf(home.paths);
-  expect(own(shelf).map(({ id, plugin = "home" }) => `${plugin} ${id}`)).toEqual([
+  const loader = skillLoaderFor(home.paths);
+  expect(own(loader).map(({ id, plugin = "home" }) => `${plugin} ${id}`)).toEqual([
     "home guide",
     "kit helper",
     "lone lone",
@@ -80,9 +80,9 @@ test("a plugin gives its skills, agents and commands, and what its manifest name
     "kit review",
     "kit ship",
   ]);
-  for (const file of own(shelf)) expect(shelf.find(file.id)).toBe(file);
-  expect(shelf.find("helper").skill.body).toContain("The plugin's guide.");
-  expect(messages([...shelf.problems(), ...strayFiles(home.paths)])).toEqual([
+  for (const file of own(loader)) expect(loader.find(file.id)).toBe(file);
+  expect(loader.find("helper").skill.body).toContain("The plugin's guide.");
+  expect(messages([...loader.problems(), ...strayFiles(home.paths)])).toEqual([
     'skills: The plugin has no "../../workspace" inside it.',
     expect.stringContaining("not a valid JSON object"),
     expect.stringContaining("skills/guide/SKILL.md has the same id"),
@@ -97,11 +97,11 @@ test("what cannot be used is listed with its cause, and with its name where that
     "skills/open/SKILL.md": "---\nname: Open\n\n# Body",
     agents: "A file.",
   });
-  const shelf = shelfOf(home.paths);
-  expect(own(shelf).map(({ name, skill, problems }) => [name, skill, ...messages(problems)])).toEqual([
+  const loader = skillLoaderFor(home.paths);
+  expect(own(loader).map(({ name, skill, problems }) => [name, skill, ...messages(problems)])).toEqual([
     ["gbk", undefined, expect.stringContaining("Save it as UTF-8")],
     ["Spaced", undefined, expect.stringContaining("no spaces")],
     ["Open", undefined, expect.stringContaining("never ends")],
   ]);
-  expect(messages(shelf.problems())).toEqual(["This has to be a folder."]);
+  expect(messages(loader.problems())).toEqual(["This has to be a folder."]);
 });

@@ -15,7 +15,7 @@ export interface Faults {
   cron?: "badCron" | "tooOften";
 }
 
-export function readRhythm(answers: Answers): { cron: string } | { faults: Faults } {
+export function cronFromForm(answers: Answers): { cron: string } | { faults: Faults } {
   if (answers.cron.length > LONGEST_ANSWER) return { faults: { cron: "badCron" } };
   if (answers.time.length > LONGEST_ANSWER) return { faults: { time: "badTime" } };
   if (answers.days.length > LONGEST_ANSWER)

@@ -3,10 +3,10 @@ import { DAY } from "../lib/clock.ts";
 import type { Db } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 
-const MOST = { letters: 3, rejections: 10 };
+const MAX = { letters: 3, rejections: 10 };
 const LONGEST_AGO_MS = 35 * DAY;
 
-export interface Past {
+export interface ScheduleHistory {
   /** Newest first, as are the rejections. */
   letters: { at: number; text: string | null }[];
   rejections: (Pick<CallRow, "tool" | "proposedArgs" | "decidedBy" | "result"> & { at: number })[];
@@ -23,20 +23,20 @@ function earlierRuns(db: Db, { trigger, skill, owner, channel, createdAt, seq }:
     .orderBy("runs.seq", "desc");
 }
 
-export async function pastOf(db: Db, run: RunRow): Promise<Past> {
+export async function scheduleHistoryOf(db: Db, run: RunRow): Promise<ScheduleHistory> {
   if (run.origin !== "schedule") return { letters: [], rejections: [] };
   return {
     letters: await earlierRuns(db, run)
       .select(["createdAt as at", "text"])
       .where("text", "is not", null)
       .where("shadow", "=", run.shadow)
-      .limit(MOST.letters)
+      .limit(MAX.letters)
       .execute(),
     rejections: await earlierRuns(db, run)
       .innerJoin("calls", "runId", "runs.id")
       .select(["createdAt as at", "tool", "proposedArgs", "decidedBy", "result"])
       .where("state", "=", "rejected")
-      .limit(MOST.rejections)
+      .limit(MAX.rejections)
       .execute(),
   };
 }

@@ -1,11 +1,11 @@
 // Feishu has no modals, so what is for one person alone goes to them as a message of its own.
 import { DeliveryError, type Host } from "../../src/cards/adapter.ts";
-import { adapterWords } from "../../src/cards/adapter-words.ts";
+import { adapterWords } from "../../src/cards/adapter-helpers.ts";
+import type { Background } from "./background.ts";
 import { type Drawing, drawWords } from "./card.ts";
-import type { Chores } from "./chores.ts";
 import type { Delivery } from "./delivery.ts";
 
-export type Whisper = (message: {
+export type PrivateReply = (message: {
   to: string;
   key: string;
   drawing: Drawing;
@@ -13,9 +13,9 @@ export type Whisper = (message: {
   under?: string | undefined;
 }) => void;
 
-export function createWhisper(host: Host, chores: Chores, delivery: Delivery): Whisper {
+export function createPrivateReply(host: Host, background: Background, delivery: Delivery): PrivateReply {
   return ({ to, key, drawing, subject, under }) =>
-    chores.persist("send an answer", async () => {
+    background.persist("send an answer", async () => {
       try {
         const ref = await delivery.postOnce(to, drawing, key, under);
         if (subject && ref) await host.handle(to, { kind: "shown", subject, ref });

@@ -5,7 +5,7 @@ import { codeOf, messageOf } from "../../lib/errors.ts";
 import { findWorktree } from "../../store/worktrees.ts";
 import { phrase, say } from "../../words/phrase.ts";
 import type { CallContext } from "../builtins/builtin.ts";
-import { type Ending, runProgram } from "../programs.ts";
+import { type ProgramResult, runProgram } from "../programs.ts";
 import type { CallOutcome } from "../tool.ts";
 import { Checkout } from "./checkout.ts";
 import { GitError } from "./git.ts";
@@ -38,7 +38,7 @@ export function runCommand(
   { folder, row }: Checkout,
   { config, clock, signal }: CallContext,
   stdin?: string,
-): Promise<Ending> {
+): Promise<ProgramResult> {
   const { env, timeout } = repoAt(config.repos, row.repo);
   const invocation = {
     program: "/bin/sh",
