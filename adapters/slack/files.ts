@@ -82,7 +82,8 @@ async function fetchWithToken(
 /** The request carries the bot's token, and a file that is only linked can have any address. */
 export function isSlacksOwn(url: string, apiUrl: string): boolean {
   if (!URL.canParse(url)) return false;
-  const [file, api] = [new URL(url), new URL(apiUrl)];
+  const file = new URL(url);
+  const api = new URL(apiUrl);
   const origins = ["", "files.", "files-origin."].map((prefix) => `${api.protocol}//${prefix}${api.host}`);
   return origins.includes(file.origin) && file.pathname.startsWith("/files-pri/");
 }

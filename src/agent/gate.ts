@@ -155,7 +155,8 @@ async function perform(ctx: RunContext, call: CallRow): Promise<void> {
     if (outcome.kind !== "cut-off") {
       await keepImages(tx, call, outcome.images ?? []);
       if (outcome.isOutside) await moveCall(tx, call, "started", { state: "started", openWorld: 1 });
-      const [person, cause] = [ctx.deps.config().admin.id, outcome.forAdmin];
+      const person = ctx.deps.config().admin.id;
+      const cause = outcome.forAdmin;
       if (cause) await addNotice(tx, { person, kind: "service", subject: call.tool, cause }, 0);
       return endCall(tx, run, call, outcome.kind, outcome.text);
     }

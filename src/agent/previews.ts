@@ -15,7 +15,8 @@ import { TransientFault } from "./stops.ts";
 
 export function repeatKeys({ skill }: RunContext, call: CallRow): RepeatKeys {
   if (!call.effect) return { sameKey: null, onceKey: null };
-  const [args, template] = [argsOf(call), gateFor(skill, call.tool)?.once];
+  const args = argsOf(call);
+  const template = gateFor(skill, call.tool)?.once;
   const once = template && attempt(() => renderText(template, scopeOf(args)).trim().toLowerCase());
   return {
     sameKey: sha256(call.tool + canonicalJson(args)),

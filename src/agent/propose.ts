@@ -77,7 +77,11 @@ async function situationOf({
   const first = earlier[0]?.run ?? run;
   const { vars = {}, redact } = config().triggers.find(({ name }) => name === first.trigger) ?? {};
   return {
-    ...{ earlier, vars, timezone, locale, isRedacted: !!redact },
+    earlier,
+    vars,
+    timezone,
+    locale,
+    isRedacted: !!redact,
     events: await eventsOf(store.db, first),
     fingerprint: await fingerprintOfRun(store.db, run),
     past: skill.steps ? undefined : await scheduleHistoryOf(store.db, first),

@@ -38,7 +38,8 @@ export function nextStep(ctx: RunContext, steps: Step[], situation: Situation): 
         : { status: "done", reason: phrase("finished") },
     };
   }
-  const [name, condition] = [`Step "${step.id}"`, step.if];
+  const name = `Step "${step.id}"`;
+  const condition = step.if;
   const skipped = condition !== undefined && !rendering(name, () => holds(condition, scope));
   return {
     turn: { source: "step", text: step.id, calls: skipped ? [] : [spelledOut(ctx, step, name, scope)] },

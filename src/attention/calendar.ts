@@ -35,7 +35,8 @@ export function isQuiet(person: Habits, time: number): boolean {
   if (!isWorkingDay(person, now)) return true;
   if (!quiet) return false;
   const minutes = now.hour * 60 + now.minute;
-  const [started, notEnded] = [minutes >= quiet.from, minutes < quiet.until];
+  const started = minutes >= quiet.from;
+  const notEnded = minutes < quiet.until;
   return quiet.from < quiet.until ? started && notEnded : started || notEnded;
 }
 

@@ -87,7 +87,8 @@ export class FileCourier {
     const { adapter, address } = destinationOf(person, this.deps.adapters);
     const { name } = await getAttachment(this.deps.store.db, delivery.runId, delivery.number);
     const text = WORDS[person.locale].files.notSent(name, delivery.runId, delivery.failure ?? "");
-    const [key, under] = [`${keyOf(delivery)} failed ${delivery.askedAt}`, delivery.under ?? undefined];
+    const key = `${keyOf(delivery)} failed ${delivery.askedAt}`;
+    const under = delivery.under ?? undefined;
     const wasSaid = delivery.failures > 0 && (await adapter.find(address, key, delivery.askedAt, under));
     if (!wasSaid) await adapter.postText(address, text, key, under);
     await this.#change(delivery, { state: "dropped" });

@@ -15,7 +15,8 @@ export interface Destination {
 /** Where a person's messages go: their chat if it is set up, and otherwise the local page. */
 export function destinationOf(person: Person, adapters: Adapters): Destination {
   for (const platform of CHAT_PLATFORMS) {
-    const [adapter, address] = [adapters[platform], person[platform]];
+    const adapter = adapters[platform];
+    const address = person[platform];
     if (adapter && address) return { platform, adapter, address };
   }
   return { platform: "local", adapter: adapters.local, address: person.id };

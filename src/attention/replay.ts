@@ -109,7 +109,8 @@ function waitsOf(told: Told[]): Waits {
 
 /** How many of the sorted `times` are not after `time`. */
 function countUpTo(times: number[], time: number): number {
-  let [low, high] = [0, times.length];
+  let low = 0;
+  let high = times.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((times[middle] ?? 0) <= time) low = middle + 1;

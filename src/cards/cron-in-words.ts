@@ -17,7 +17,9 @@ export function cronInWords(cron: string, words: Words): string {
 function commonInWords(pattern: CronPattern, { schedules: say, locale }: Words): string | undefined {
   const list = (items: string[]): string =>
     new Intl.ListFormat(locale === "en" ? "en-GB" : locale).format(items);
-  const [minutes, hours, weekdays] = [setIn(pattern.minute), setIn(pattern.hour), setIn(pattern.dayOfWeek)];
+  const minutes = setIn(pattern.minute);
+  const hours = setIn(pattern.hour);
+  const weekdays = setIn(pattern.dayOfWeek);
   if (pattern.starDOM && pattern.starDOW && hours.length === 24) {
     const [first = 0, second = first + 60] = minutes;
     if (minutes.length === 1) return say.hourly(first);

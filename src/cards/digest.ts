@@ -38,12 +38,10 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
     ({ kind, cause }) => `${kind} ${cause}`,
   );
   const finished = letters.filter((letter) => !wentWrong(letter));
-  const [recoveries, changes, trust, applicants] = [
-    noticesOf("recovered", "resolved"),
-    noticesOf("change"),
-    noticesOf("trust"),
-    noticesOf("applicant"),
-  ];
+  const recoveries = noticesOf("recovered", "resolved");
+  const changes = noticesOf("change");
+  const trust = noticesOf("trust");
+  const applicants = noticesOf("applicant");
 
   const counts = [
     actions.waiting > 0 && words.list.waiting(actions.waiting),

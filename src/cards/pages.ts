@@ -45,7 +45,8 @@ export function pageOf(
 
 /** At least one, so that paging always ends. */
 function mostThatFit(blocks: Block[], fits: (blocks: Block[]) => boolean): number {
-  let [enough, tooMany] = [1, Math.min(blocks.length, 128) + 1];
+  let enough = 1;
+  let tooMany = Math.min(blocks.length, 128) + 1;
   while (tooMany - enough > 1) {
     const middle = Math.floor((enough + tooMany) / 2);
     if (fits(blocks.slice(0, middle))) enough = middle;

@@ -92,7 +92,11 @@ export function scheduleForm(ready: Listing[], timezone: string, words: Words): 
   const say = words.schedules;
   const text = (name: "input" | "days" | "time" | "cron", value = ""): Field => ({
     ...say.fields[name],
-    ...{ id: SCHEDULE_FIELDS[name], kind: "text", required: false, multiline: name === "input", value },
+    id: SCHEDULE_FIELDS[name],
+    kind: "text",
+    required: false,
+    multiline: name === "input",
+    value,
   });
   const options = Object.entries(say.often).map(([value, label]) => ({ value, label }));
   return {

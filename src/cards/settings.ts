@@ -39,7 +39,8 @@ export function settingsCard(
   { hasOwn, away }: { hasOwn: boolean; away: string | undefined },
   words: Words,
 ): Card {
-  const [now, { settings, buttons }] = [settingsAsText(person), words];
+  const now = settingsAsText(person);
+  const { settings, buttons } = words;
   const values = [
     { label: settings.digestAt.label, text: now.digestAt },
     { label: settings.quiet.label, text: now.quiet || settings.none },
@@ -68,7 +69,11 @@ export function settingsForm(person: Person, words: Words): Form {
   const now = settingsAsText(person);
   const field = (name: Exclude<keyof typeof now, "locale">, required: boolean): Field => ({
     ...(name === "timezone" ? words.form.timezone : words.settings[name]),
-    ...{ id: SETTINGS_FIELDS[name], kind: "text", multiline: false, required, value: now[name] },
+    id: SETTINGS_FIELDS[name],
+    kind: "text",
+    multiline: false,
+    required,
+    value: now[name],
   });
   return {
     title: words.settings.title,

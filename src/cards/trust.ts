@@ -56,7 +56,8 @@ function describe(
     record?.owner && trust.whose(record.owner),
     conditions && trust.underRule(conditions),
   ];
-  const [level, from] = [words.risk[risk], words.risk[base]];
+  const level = words.risk[risk];
+  const from = words.risk[base];
   const lowered = record?.loweredBy ? trust.byHand(level, from, record.loweredBy) : trust.earned(level, from);
   // A person's line follows the tool's own, which has said why.
   const why =

@@ -65,7 +65,8 @@ function filterFor({
   run,
   type,
 }: Options): (entry: AuditRow) => boolean {
-  const [from, to] = [readTime("--since", since) ?? 0, readTime("--until", until) ?? Infinity];
+  const from = readTime("--since", since) ?? 0;
+  const to = readTime("--until", until) ?? Infinity;
   const isLike = (pattern: string | undefined, ...values: (string | null)[]): boolean =>
     pattern === undefined || values.some((value) => value !== null && matchesGlob(pattern, value));
   return (entry) =>

@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline/promises";
 import { createHome, type Home } from "../config/home.ts";
 import { FileError, formatProblem } from "../config/problems.ts";
 import { isObject } from "../lib/json.ts";
@@ -10,7 +9,7 @@ import { type Launch, shellWord } from "../tools/mcp/launch.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
 import { openStore } from "./database.ts";
-import { columns, indent, type OutputOptions, print, printData } from "./output.ts";
+import { columns, confirm, indent, type OutputOptions, print, printData } from "./output.ts";
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
 
 export async function list(home: Home, options: OutputOptions): Promise<void> {
@@ -41,7 +40,7 @@ export async function approve(
       continue;
     }
     print(secrets.mask([describe(server, server.launch), ...server.problems.map(formatProblem)].join("\n")));
-    if (!yes && process.stdin.isTTY && !(await confirm(`Approve ${server.name}?`))) continue;
+    if (!yes && process.stdin.isTTY && !(await confirm(`Approve ${server.name}?`, process.stdout))) continue;
     await change(home, (tx) => approveServer(tx, server));
     print(`Approved ${server.name}.`);
   }
@@ -80,12 +79,6 @@ export async function change(home: Home, work: (tx: Tx) => Promise<void>): Promi
     .then(() => store.notifyReplicas("config"))
     .finally(() => store.close());
   if (liveHolder(home)?.url) await new Client(home).post("/reload");
-}
-
-async function confirm(question: string): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal.question(`${question} [y/N] `).finally(() => terminal.close());
-  return /^y(es)?$/i.test(answer.trim());
 }
 
 function describe({ name, written, plugin }: ApprovedEntry, launch: Launch): string {

@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline/promises";
 import { visible } from "../cards/values.ts";
 import type { Refusal } from "../words/refusal.ts";
 
@@ -30,4 +31,17 @@ export function columns(rows: string[][]): string {
 
 export function indent(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
+}
+
+/** By default on standard error, so that standard output can be JSON. */
+export async function confirm(
+  question: string,
+  output: NodeJS.WritableStream = process.stderr,
+): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output });
+  const answer = await terminal
+    .question(`${visible(question)} [y/N] `)
+    .catch(() => "")
+    .finally(() => terminal.close());
+  return /^y(es)?$/i.test(answer.trim());
 }

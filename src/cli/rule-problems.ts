@@ -18,10 +18,8 @@ export function* ruleProblems(
   toolbox: Toolbox,
   listings: Listing[],
 ): Generator<Problem> {
-  const [servers, skills] = [
-    [...toolbox.entries.map(({ name }) => name), ...toolbox.apis.names],
-    listings.map(({ id }) => id),
-  ];
+  const servers = [...toolbox.entries.map(({ name }) => name), ...toolbox.apis.names];
+  const skills = listings.map(({ id }) => id);
   for (const rule of rules) {
     const warn = (message: string): Problem => warningIn(home.config, rule.line, message);
     for (const pattern of rule.skill ?? []) {

@@ -1,6 +1,4 @@
 import { resolve, sep } from "node:path";
-import { createInterface } from "node:readline/promises";
-import { visible } from "../cards/values.ts";
 import type { Home } from "../config/home.ts";
 import { formatProblem, isError } from "../config/problems.ts";
 import { count } from "../lib/text.ts";
@@ -11,7 +9,7 @@ import { revokeServer } from "../tools/mcp/approvals.ts";
 import { Refusal } from "../words/refusal.ts";
 import { hasDatabase } from "./database.ts";
 import { change } from "./mcp.ts";
-import { type OutputOptions, print } from "./output.ts";
+import { confirm, type OutputOptions, print } from "./output.ts";
 import { printMasked } from "./skill-report.ts";
 import { describeReview, type Review, review } from "./skills-review.ts";
 import { type Survey, survey } from "./survey.ts";
@@ -89,14 +87,4 @@ async function forgetApprovals(home: Home, found: Survey, { servers }: Review): 
   await change(home, async (tx) => {
     for (const { name } of brought) await revokeServer(tx, name);
   });
-}
-
-/** On standard error, so that standard output can be JSON. */
-async function confirm(question: string): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal
-    .question(`${visible(question)} [y/N] `)
-    .catch(() => "")
-    .finally(() => terminal.close());
-  return /^y(es)?$/i.test(answer.trim());
 }

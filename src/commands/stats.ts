@@ -13,7 +13,10 @@ export function statsFor(
   { skill, days }: { skill?: string | undefined; days?: number | undefined },
 ): Promise<Stats> {
   return gatherStats(store.db, {
-    ...{ skill, days: days ?? STATS_DAYS.usual, now: clock.now(), timezone: viewer.timezone },
+    skill,
+    days: days ?? STATS_DAYS.usual,
+    now: clock.now(),
+    timezone: viewer.timezone,
     person: viewer.admin ? undefined : viewer.id,
     people: audienceOf(config()),
   });

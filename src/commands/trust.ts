@@ -58,7 +58,12 @@ export async function trustLines(deps: CommandDeps, viewer: Person, only?: strin
       const isUndoable =
         record && record.level !== record.base && (viewer.admin || record.owner === viewer.id);
       return {
-        ...{ skill, tool, risk, base, isAtFloor, record },
+        skill,
+        tool,
+        risk,
+        base,
+        isAtFloor,
+        record,
         riskSource: record?.rule ? "rule" : assessed.riskSource,
         undo: isUndoable ? record.id : undefined,
         lower:

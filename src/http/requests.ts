@@ -114,7 +114,8 @@ export async function readForm(c: Context): Promise<[fields: URLSearchParams, fi
   const form = await new Response(body, { headers: { "Content-Type": type } }).formData().catch(() => {
     throw new Refusal("malformed", "The form could not be read.");
   });
-  const [fields, files] = [new URLSearchParams(), [] as File[]];
+  const fields = new URLSearchParams();
+  const files = [] as File[];
   for (const [name, value] of form) {
     if (typeof value === "string") fields.append(name, value);
     // An input that was left empty is sent as a file with no name.

@@ -33,7 +33,14 @@ function iso(time: number | null): string | null {
 export function runToJson({ run, calls, waiting, letter, attachments }: RunView): RunJson {
   const { id, threadId, skill, owner, origin, trigger, status, text } = run;
   return {
-    ...{ id, threadId, skill, owner, origin, trigger, status, text },
+    id,
+    threadId,
+    skill,
+    owner,
+    origin,
+    trigger,
+    status,
+    text,
     reason: sayStored(run.reason) || null,
     input: fromJson(run.input),
     sightings: run.sightings,
@@ -61,7 +68,12 @@ export function attachmentsToJson(runId: string, attachments: Attachment[]): Att
 function callToJson(call: CallRow): CallJson {
   const { step, tool, risk, state, result, decidedBy } = call;
   return {
-    ...{ step, tool, risk, state, result, decidedBy },
+    step,
+    tool,
+    risk,
+    state,
+    result,
+    decidedBy,
     args: argsOf(call),
     proposedArgs: fromJson(call.proposedArgs),
     effect: call.effect === 1,
@@ -71,7 +83,17 @@ function callToJson(call: CallRow): CallJson {
 export function actionToJson(action: ActionView): ActionJson {
   const { id, runId, kind, skill, person, tool, risk, status, decision, decidedBy, message } = action;
   return {
-    ...{ id, runId, kind, skill, person, tool, risk, status, decision, decidedBy, message },
+    id,
+    runId,
+    kind,
+    skill,
+    person,
+    tool,
+    risk,
+    status,
+    decision,
+    decidedBy,
+    message,
     reason: reasonOf(action),
     args: fromJson(action.args),
     schema: fromJson(action.schema),

@@ -154,9 +154,17 @@ export const status = z.object({
 });
 
 const figures = z.object({
-  ...{ runs: count, steppedIn: count, decisions: count, proposals: count, unchanged: count },
-  ...{ medianDecisionMs: count.nullable(), p95DecisionMs: count.nullable() },
-  ...{ tokens: count, cost: count, useful: count, notUseful: count },
+  runs: count,
+  steppedIn: count,
+  decisions: count,
+  proposals: count,
+  unchanged: count,
+  medianDecisionMs: count.nullable(),
+  p95DecisionMs: count.nullable(),
+  tokens: count,
+  cost: count,
+  useful: count,
+  notUseful: count,
 });
 
 export const stats = z.object({
@@ -169,7 +177,10 @@ export const stats = z.object({
       person: id,
       budget: count.nullable(),
       pings: z.array(z.object({ day: z.iso.date(), count })),
-      ...{ pingsPerDay: count, urgentMessages: count, approvals: count, hastyApprovals: count },
+      pingsPerDay: count,
+      urgentMessages: count,
+      approvals: count,
+      hastyApprovals: count,
       tooFast: z.boolean(),
     }),
   ),
@@ -177,7 +188,9 @@ export const stats = z.object({
 
 export const receipt = z.object({
   runs: z.array(id).describe("Those that it started or joined."),
-  ...{ repeats: count, filtered: count, resolved: count },
+  repeats: count,
+  filtered: count,
+  resolved: count,
   redelivered: z.boolean(),
 });
 

@@ -116,10 +116,24 @@ async function raise(
   await tx.db
     .insertInto("actions")
     .values({
-      ...{ ...rest, id, seq, runId: run.id, person: run.owner, reason, createdAt: tx.now },
-      ...{ args: toJson(args), schema: toJson(schema), allowed: toJson(allowed), timeouts: toJson(timeouts) },
-      ...{ cause: cause ? toJson(cause) : null, repeats: repeats ? toJson(repeats) : null },
-      ...{ status: "waiting", bulk: 0, routing: "due", level: 0, handable: 0 },
+      ...rest,
+      id,
+      seq,
+      runId: run.id,
+      person: run.owner,
+      reason,
+      createdAt: tx.now,
+      args: toJson(args),
+      schema: toJson(schema),
+      allowed: toJson(allowed),
+      timeouts: toJson(timeouts),
+      cause: cause ? toJson(cause) : null,
+      repeats: repeats ? toJson(repeats) : null,
+      status: "waiting",
+      bulk: 0,
+      routing: "due",
+      level: 0,
+      handable: 0,
     })
     .execute();
   if (run.urgent) await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();

@@ -39,7 +39,12 @@ export async function audit(tx: Tx, type: (typeof AUDIT_TYPES)[number], details:
   );
   const asRun = editedArgs ?? args;
   const entry = {
-    ...{ ...details, seq, at: tx.now, type, args, editedArgs },
+    ...details,
+    seq,
+    at: tx.now,
+    type,
+    args,
+    editedArgs,
     resource: asRun ? storable(resourceIn(fromJson(asRun))) : null,
     detail: details.detail ? storable(clip(tx.secrets.mask(details.detail), 2000)) : null,
   };
@@ -110,7 +115,8 @@ export async function verifyAudit(db: Db): Promise<Verdict> {
     .select("value")
     .where("name", "=", "audit")
     .executeTakeFirst();
-  let [entries, head] = [0, ""];
+  let entries = 0;
+  let head = "";
   for await (const entry of auditEntries(db)) {
     if (entry.seq !== entries + 1 || entry.hash !== hashOf(head, entry))
       return { intact: false, brokenAt: entries + 1 };

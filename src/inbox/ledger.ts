@@ -74,8 +74,14 @@ export async function recordTurn(
 }
 
 const NOT_YET = {
-  ...{ editedArgs: null, sameKey: null, onceKey: null, preview: null, delegate: null },
-  ...{ decidedBy: null, startedAt: null, endedAt: null },
+  editedArgs: null,
+  sameKey: null,
+  onceKey: null,
+  preview: null,
+  delegate: null,
+  decidedBy: null,
+  startedAt: null,
+  endedAt: null,
 };
 
 /** `known` are its first turns, as they were read once all their calls had been settled. */

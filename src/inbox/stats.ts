@@ -60,7 +60,8 @@ export interface Stats {
 export async function gatherStats(db: Db, query: StatsQuery): Promise<Stats> {
   const days = daysUpTo(query.now, query.timezone, query.days);
   const from = days[0]?.from ?? query.now;
-  const [runs, actions] = [await runsSince(db, query, from), await actionsSince(db, query, from)];
+  const runs = await runsSince(db, query, from);
+  const actions = await actionsSince(db, query, from);
   const figuresOf = (isIn: (item: { skill: string; startedAt: number }) => boolean): Figures =>
     figures(runs.filter(isIn), actions.filter(isIn));
   const people: PersonFigures[] = [];

@@ -47,7 +47,8 @@ export function useOf(run: RunRow, { tool, rule }: Pick<CallRow, "tool" | "rule"
 
 export async function countApproval(tx: Tx, run: RunRow, call: CallRow): Promise<void> {
   if (!call.standing) return;
-  const [use, standing] = [useOf(run, call), fromJson(call.standing)];
+  const use = useOf(run, call);
+  const standing = fromJson(call.standing);
   const rows = await trustIn(tx, use, standing);
   const own = rows.find(({ owner }) => owner === run.owner);
   const progress = { approvals: (own?.approvals ?? 0) + 1, since: own?.approvals ? own.since : tx.now };

@@ -1,6 +1,7 @@
 /** `*` is any run of characters, slashes too, and `?` any one. It never takes longer than pattern times text. */
 export function matchesGlob(pattern: string, text: string): boolean {
-  let [at, read] = [0, 0];
+  let at = 0;
+  let read = 0;
   let star: { at: number; read: number } | undefined;
   while (read < text.length) {
     if (pattern[at] === "*") star = { at: ++at, read };

@@ -20,7 +20,9 @@ export const BYTES_PER_TOKEN = 3;
  * is sent stays the same for many steps, which is what a provider's cache needs. The last passage stays whole.
  */
 export function compact(passages: Sizes[], room: number): Compaction {
-  let [listed, folded, total] = [0, 0, 0];
+  let listed = 0;
+  let folded = 0;
+  let total = 0;
   for (const [index, { whole }] of passages.entries()) {
     total += whole;
     if (total <= room) continue;

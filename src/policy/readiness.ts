@@ -132,7 +132,8 @@ export function chooseModel(skill: Skill, config: Config): Model | NotReady {
   const model = skill.model ?? config.model;
   if (!model)
     return notReady("It needs a model. Put ANTHROPIC_API_KEY or OPENAI_API_KEY in .env, and restart.");
-  const [name, access] = [nameOfModel(model), config.providers.get(model.provider)];
+  const name = nameOfModel(model);
+  const access = config.providers.get(model.provider);
   if (!access) return notReady(`model: ${noSuchProvider(model.provider, config.providers)}`, ["model"]);
   // Ollama passes a model that is tagged as cloud on to its own servers.
   if (skill.localOnly && (!access.isLocal || /[:-]cloud$/.test(model.name))) {

@@ -47,7 +47,8 @@ export function filesUnder(folder: string): PackedFile[] {
 type Source = Omit<Item, "files"> & { from: string };
 
 function itemsAt(root: string, disk: Disk): Source[] {
-  const [name, content] = [basename(root), disk.read(root)];
+  const name = basename(root);
+  const content = disk.read(root);
   if (content === undefined) throw new Refusal("not_found", `There is no ${root}.`);
   if (!(content instanceof Set)) {
     if (/^skill\.md$/i.test(name) || !name.endsWith(".md"))
@@ -79,7 +80,8 @@ function pluginName(text: unknown): string | undefined {
 
 /** A link within the root is read as what it leads to. The limits hold for all that one reader reads. */
 function readerWithin(root: string): (from: string) => PackedFile[] {
-  let [entries, bytes] = [0, 0];
+  let entries = 0;
+  let bytes = 0;
   const refuse = (why: string): never => {
     throw new Refusal("invalid", `${why} Nothing was installed.`);
   };

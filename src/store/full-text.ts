@@ -56,7 +56,9 @@ export class FullText {
     }
     return [...sums]
       .map(([id, { score, rarity, found }]) => ({
-        ...{ id, score, coverage: asked.rarity && rarity / asked.rarity },
+        id,
+        score,
+        coverage: asked.rarity && rarity / asked.rarity,
         words: { found, asked: asked.words },
       }))
       .sort((a, b) => b.score - a.score);

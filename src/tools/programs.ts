@@ -42,7 +42,8 @@ export async function runProgram(
     return { kind: "failed", text: `${program} could not be started: ${cause}.` };
   }
   if (isTethered) tether(child);
-  const [output, errors] = [collect(child.stdout), collect(child.stderr)];
+  const output = collect(child.stdout);
+  const errors = collect(child.stderr);
   // It may well end without reading.
   child.stdin.on("error", () => {}).end(stdin);
   child.once("exit", () => {
@@ -84,7 +85,9 @@ export function plainEnvironment(): NodeJS.ProcessEnv {
 
 /** Keeps the start and the end, which is where a long log says what went wrong. */
 function collect(stream: Readable): () => string {
-  let [start, end, length] = ["", "", 0];
+  let start = "";
+  let end = "";
+  let length = 0;
   stream.setEncoding("utf8").on("data", (chunk: string) => {
     length += chunk.length;
     if (start.length < KEPT_AT_EACH_END) start += chunk;
@@ -94,10 +97,8 @@ function collect(stream: Readable): () => string {
     const dropped = length - start.length - end.length;
     if (dropped === 0) return start + end;
     // At a line's end on both sides, so that the cut does not leave half a secret behind.
-    const [before, after] = [
-      start.slice(0, start.lastIndexOf("\n") + 1 || undefined),
-      end.slice(end.indexOf("\n") + 1),
-    ];
+    const before = start.slice(0, start.lastIndexOf("\n") + 1 || undefined);
+    const after = end.slice(end.indexOf("\n") + 1);
     return `${before}\n[Cut: ${figure(length - before.length - after.length)} characters are left out here.]\n${after}`;
   };
 }

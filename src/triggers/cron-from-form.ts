@@ -61,7 +61,8 @@ const TIME =
 
 function readTime(text: string): { hour: number; minute: number } | undefined {
   const [, partOfDay, hours, minutes, chineseMinutes, half, meridiem] = text.match(TIME) ?? [];
-  const [hour, minute] = [Number(hours), half ? 30 : Number(minutes ?? chineseMinutes ?? 0)];
+  const hour = Number(hours);
+  const minute = half ? 30 : Number(minutes ?? chineseMinutes ?? 0);
   if (!(hour < 24 && minute < 60)) return undefined;
   if (!partOfDay && !meridiem) return { hour, minute };
   if (partOfDay === "中午") return hour >= 11 && hour <= 13 ? { hour, minute } : undefined;

@@ -48,7 +48,8 @@ type Flat = JsonObject & { properties: JsonObject; required: string[] };
 
 /** With a choice at its top, OpenAI refuses a schema, and LangChain hides the tool from Claude without a word. */
 function flattened({ allOf, anyOf, oneOf, not, enum: _, ...schema }: JsonObject): Flat {
-  const [parts, choices] = [listOf(allOf), [...listOf(anyOf), ...listOf(oneOf)]];
+  const parts = listOf(allOf);
+  const choices = [...listOf(anyOf), ...listOf(oneOf)];
   const branches = (list: unknown[]): Flat[] => list.filter(isObject).map(flattened);
   const fields = new Map<string, unknown[]>();
   for (const { properties } of branches([...parts, ...choices]))

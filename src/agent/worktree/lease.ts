@@ -94,7 +94,8 @@ export async function sweepWorktrees(deps: AgentDeps): Promise<undefined> {
 }
 
 async function clearUp({ store, home, log }: AgentDeps, runId: string): Promise<void> {
-  const [run, row] = [await getRun(store.db, runId), await findWorktree(store.db, runId)];
+  const run = await getRun(store.db, runId);
+  const row = await findWorktree(store.db, runId);
   if (!row || run.endedAt === null) return;
   const checkout = new Checkout(home, row);
   let patch = run.status === "parked" ? row.patch : null;

@@ -91,7 +91,8 @@ export function pageRoutes(deps: HttpDeps): Hono {
 }
 
 async function actionPage(viewer: Viewer): Promise<Page> {
-  const [steps, cards] = [await checklist(viewer), await actionCards(viewer)];
+  const steps = await checklist(viewer);
+  const cards = await actionCards(viewer);
   const applicants = viewer.person.admin ? await waitingApplicants(viewer.deps.store.db) : [];
   const requests = applicants.map((applicant) => viewer.card(applicantCard(applicant, viewer.words)));
   return {

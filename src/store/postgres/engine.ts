@@ -52,7 +52,11 @@ export function postgresEngine(url: string): PostgresEngine {
   dialect.createDriver = () => new OneWriterDriver(config);
 
   return {
-    ...{ id, name, dialect, newPool, newClient },
+    id,
+    name,
+    dialect,
+    newPool,
+    newClient,
     explain(error) {
       const isLost =
         OUT_OF_REACH.test(codeOf(error) ?? "") ||

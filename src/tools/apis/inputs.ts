@@ -72,7 +72,9 @@ function toParameter(item: Written, isSwagger: boolean, schemas: SchemaReader): 
       : (item.style ?? STYLES_OF_SWAGGER[String(collectionFormat)] ?? usual);
   const schema = isSwagger ? item : (item.schema ?? Object(content?.[1]).schema);
   return {
-    ...{ name, place, style },
+    name,
+    place,
+    style,
     required: item.required || place === "path",
     explode: isSwagger ? collectionFormat === "multi" : (item.explode ?? style === "form"),
     schema: schemas.read({ ...Object(schema), ...(description !== undefined && { description }) }),

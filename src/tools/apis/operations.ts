@@ -104,14 +104,12 @@ function argumentsFor(
   const inPath = [...new Set(path.match(/(?<=\{)[^{}]+(?=\})/g))].map(
     (name): Parameter =>
       declared.find((each) => each.place === "path" && each.name === name) ?? {
-        ...{
-          name,
-          place: "path",
-          required: true,
-          style: "simple",
-          explode: false,
-          schema: { type: "string" },
-        },
+        name,
+        place: "path",
+        required: true,
+        style: "simple",
+        explode: false,
+        schema: { type: "string" },
       },
   );
   const names = new Set<string>();

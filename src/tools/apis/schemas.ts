@@ -23,8 +23,14 @@ const keywords = z.object({
   default: z.unknown().optional(),
   format: loosely(z.enum(FORMATS)),
   pattern: loosely(z.string().refine(isPattern)),
-  ...{ minimum: amount, maximum: amount, exclusiveMinimum: amount, exclusiveMaximum: amount },
-  ...{ minLength: amount, maxLength: amount, minItems: amount, maxItems: amount },
+  minimum: amount,
+  maximum: amount,
+  exclusiveMinimum: amount,
+  exclusiveMaximum: amount,
+  minLength: amount,
+  maxLength: amount,
+  minItems: amount,
+  maxItems: amount,
   uniqueItems: loosely(z.boolean()),
 });
 

@@ -66,7 +66,8 @@ export interface Builtin extends Pick<Definition<never>, "writes"> {
 
 export function builtin<Args extends JsonObject>(definition: Definition<Args>): Builtin {
   const { name, annotations, fixed, input } = definition;
-  const [ref, schema] = [`builtin:${name}`, z.toJSONSchema(input, { io: "input" })];
+  const ref = `builtin:${name}`;
+  const schema = z.toJSONSchema(input, { io: "input" });
   const vet = async (written: JsonObject, context: VetContext): Promise<Vetted<Args>> => {
     const { data: args, error } = input.safeParse(written);
     if (error) return { fault: z.prettifyError(error) };

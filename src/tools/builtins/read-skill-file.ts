@@ -41,7 +41,8 @@ export const READ_SKILL_FILE = builtin({
   input: z.object({ path: z.string().describe("As it is listed") }),
   annotations: { readOnlyHint: true, openWorldHint: false },
   vet(args, { skillFolder }) {
-    const [path, files] = [posix.normalize(args.path), skillFilesIn(skillFolder)];
+    const path = posix.normalize(args.path);
+    const files = skillFilesIn(skillFolder);
     if (files.includes(path)) return { args: { path } };
     return { fault: `The skill has no file "${path}".${didYouMean(path, files)}` };
   },

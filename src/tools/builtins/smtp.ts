@@ -57,7 +57,11 @@ async function compose({ from }: Smtp, { id, to, cc, subject, body, answers }: O
     references: `${answers.ancestors} ${answers.messageId}`.trim(),
   };
   return new MailComposer({
-    ...{ from, to, cc, subject, ...threading },
+    from,
+    to,
+    cc,
+    subject,
+    ...threading,
     messageId: `<${id}@${domainOf(withAsciiDomain(from.address))}>`,
     // With no text at all there would be no body part.
     text: body || "\n",

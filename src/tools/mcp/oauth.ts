@@ -164,7 +164,8 @@ async function register(
 }
 
 function codeIn(redirect: URLSearchParams, { metadata }: Issuer): string {
-  const [code, from] = [redirect.get("code"), redirect.get("iss")];
+  const code = redirect.get("code");
+  const from = redirect.get("iss");
   if (from && metadata && from !== metadata.issuer)
     throw new Error(`the answer came from ${from}, not ${metadata.issuer}`);
   if (!code)

@@ -39,7 +39,9 @@ export function answer(index: NoteIndex, { question, keywords }: Query, now: Dat
     const own = strong.filter(({ file }) => file === note.file).slice(0, MAX.passagesOfANote);
     const { file, title, review, source, owner, run, key, value } = note;
     return (own.length > 0 ? own : [index.opening(file) ?? []].flat()).map((passage) => ({
-      ...{ file, line: passage.line, title },
+      file,
+      line: passage.line,
+      title,
       confidence: isHit(passage) ? confidenceIn(passage, note, gaps) : isSupported ? "low" : "none",
       freshness: graph.isOverdue(note)
         ? ("overdue" as const)
@@ -47,7 +49,13 @@ export function answer(index: NoteIndex, { question, keywords }: Query, now: Dat
           ? ("current" as const)
           : ("undated" as const),
       modified: DateTime.fromMillis(note.modifiedAt, { zone: now.zone }).toISODate() ?? "",
-      ...{ review, source, owner, run, key, value, text: passage.text },
+      review,
+      source,
+      owner,
+      run,
+      key,
+      value,
+      text: passage.text,
     }));
   });
   const confidence =

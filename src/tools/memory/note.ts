@@ -60,7 +60,8 @@ export function parseNote(file: string, text: string): Note {
       .map(targetOf)
       .filter(Boolean);
 
-  const [source, written] = [one("source"), one("review")];
+  const source = one("source");
+  const written = one("review");
   const review = written && readDate(written);
   const prose = withoutCode(body);
   const facts: Facts = {
@@ -69,7 +70,12 @@ export function parseNote(file: string, text: string): Note {
       one("title") ?? prose.match(/^# +(.+)/m)?.[1] ?? posix.basename(file).replace(NOTE_FILE, ""),
       200,
     ),
-    ...{ source, review, owner: one("owner"), key: one("key"), value: one("value"), run: one("run") },
+    source,
+    review,
+    owner: one("owner"),
+    key: one("key"),
+    value: one("value"),
+    run: one("run"),
     readers: readersIn(file, fields, header, prose),
     supersedes: links("supersedes"),
     contradicts: links("contradicts"),

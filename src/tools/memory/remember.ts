@@ -92,7 +92,9 @@ function compose(
   const readers = audienceOf(context);
   const header = {
     ...fact,
-    ...{ run: run.id, skill: run.skill, owner: run.owner },
+    run: run.id,
+    skill: run.skill,
+    owner: run.owner,
     // It may repeat what only they can read.
     readers,
     review: todayFor(context).plus({ days: reviewInDays }).toISODate(),

@@ -56,7 +56,9 @@ export const HAND_IN = builtin({
     );
     const ownership = ownershipOf(checkout.row);
     const found: Findings = {
-      ...{ tree, ...result, changed: changed.slice(0, MAX_FILES) },
+      tree,
+      ...result,
+      changed: changed.slice(0, MAX_FILES),
       strays: changed.filter((path) => !owns(ownership, path)).slice(0, MAX_FILES),
       faults: obstacle ? [obstacle] : untruthsIn(claims, { ...result, changed }, ownership),
     };

@@ -95,7 +95,8 @@ export const EDIT = builtin({
     const text = await textOf(checkout, file);
     const inFilesWay = (piece: string): string =>
       text.includes("\r\n") && !text.includes(edit.old) ? piece.replace(/\r?\n/g, "\r\n") : piece;
-    const [old, replacement] = [inFilesWay(edit.old), inFilesWay(edit.new)];
+    const old = inFilesWay(edit.old);
+    const replacement = inFilesWay(edit.new);
     // As it is when the call is made again after a crash.
     if (replacement.includes(old) && text.includes(replacement)) return "The file already reads so.";
     const parts = text.split(old);

@@ -36,7 +36,11 @@ export function gitBytes(
   { env, stdin, signal }: GitOptions = {},
 ): Promise<Buffer> {
   const options = {
-    ...{ cwd, signal, encoding: "buffer", timeout: 10 * MINUTE, maxBuffer: 64 * MIB },
+    cwd,
+    signal,
+    encoding: "buffer",
+    timeout: 10 * MINUTE,
+    maxBuffer: 64 * MIB,
     env: { ...plainEnvironment(), GIT_TERMINAL_PROMPT: "0", ...env },
   } as const;
   return new Promise((resolve, reject) => {

@@ -71,7 +71,9 @@ export function passesDmarc(results: string, domain: string): boolean {
 
 /** Comments and quoted strings repeat what the sender wrote. Empty if one is left open. */
 function withoutAsides(text: string): string {
-  let [kept, depth, isQuoted] = ["", 0, false];
+  let kept = "";
+  let depth = 0;
+  let isQuoted = false;
   for (const character of text.replace(/\\./g, "_")) {
     if (character === '"' && depth === 0) isQuoted = !isQuoted;
     else if (isQuoted) continue;
