@@ -1,3 +1,4 @@
+// What Slack's errors mean for a delivery.
 import {
   WebAPIHTTPError,
   WebAPIPlatformError,

@@ -19,7 +19,7 @@ export async function startDelegate(ctx: RunContext, tx: Tx, run: RunRow, call: 
   try {
     const { skill, input } = await checkedTask(ctx, tx, run, call);
     const delegate = await startRun(tx, {
-      // What its delegator may not do, it may not have done.
+      // A run in shadow mode must not have effects through a delegate.
       skill: { ...skill, shadow: skill.shadow || ctx.skill.shadow },
       input,
       origin: "delegate",

@@ -51,7 +51,7 @@ export async function executeRun(
   if (ended) await graph.forget(lease.runId);
 }
 
-/** Undefined if the run has ended. */
+/** Returns how the run pauses, or undefined if it has ended. */
 async function endOrPause(
   tx: Tx,
   run: RunRow,
@@ -108,7 +108,7 @@ function isForeseen(error: unknown): boolean {
 /** The fixed table: retry what is transient, ask where a person can help, and park the rest. */
 function whatNext(run: RunRow, error: unknown, holdsApproval: boolean, now: number): Next {
   if (run.stopping) return { outcome: fromJson(run.stopping) };
-  // It never sleeps on an approval, whatever became of its checkpoint.
+  // A run with an approved call still to make is requeued, whatever became of its checkpoint.
   if (error === undefined) return { pause: { until: holdsApproval ? now + SECOND : "decided" } };
   if (error instanceof RunOver) return { outcome: error.outcome };
   if (error instanceof AtCap) return { cap: error.cap };

@@ -133,7 +133,7 @@ export async function claimFirst(
   return move.kind === "make" && !ctx.signal.aborted ? claim(ctx, tx, run, move.call) : undefined;
 }
 
-/** Returns the call as it was before, if it is this worker's to make. */
+/** Returns the call to make, in its state before the claim. Undefined for a delegate, which is a run of its own. */
 async function claim(ctx: RunContext, tx: Tx, run: RunRow, call: CallRow): Promise<CallRow | undefined> {
   const claimed = { ...call, ...repeatKeys(ctx, call) };
   await startCall(tx, run, claimed);

@@ -16,17 +16,17 @@ const LONGEST_LETTER = 100_000;
 export interface Situation {
   run: RunRow;
   history: Turn[];
-  /** Those of the thread's first run. */
+  /** The events that started the thread's first run. */
   events: unknown[];
-  /** Its trigger's. */
+  /** The `vars` of its trigger. */
   vars: JsonObject;
   isRedacted: boolean;
   fingerprint: string;
   /** The runs before it in its thread, oldest first. */
   earlier: { run: RunRow; history: Turn[] }[];
-  /** Of its schedule, for a model. */
+  /** What earlier runs of its schedule said and were refused. Only a model is shown it. */
   past: ScheduleHistory | undefined;
-  /** The owner's. */
+  /** The owner's, as is the locale. */
   timezone: string;
   locale: Locale;
   watch?: { current: string; previous: string | null; call: CallRow | undefined };

@@ -39,7 +39,7 @@ export async function propose(
   const { turn, outcome } = watchCall ?? (await afterWatching(ctx, { ...situation, watch }));
 
   const recorded = await ctx.record(async (tx, stored) => {
-    // It is spent even if the run has been cancelled meanwhile.
+    // The tokens are spent even if the run has been cancelled meanwhile.
     if (turn?.tokens)
       await addSpending(tx, spendingDay(ctx.deps.config(), tx.now).day, budgetOf(ctx.skill), {
         cost: 0,

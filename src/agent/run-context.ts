@@ -29,7 +29,7 @@ export interface AgentDeps {
 
 /** One worker's hold on one run, from claiming it until it waits or ends. */
 export class RunContext {
-  /** As of its last proposal. */
+  /** Kept from its last proposal, so that the next reads only what is new. */
   situation: Situation | undefined;
   readonly #startedAt: number;
   #leaseSeenAt = 0;
@@ -64,7 +64,7 @@ export class RunContext {
     });
   }
 
-  /** Throws LeaseLost if this process has been frozen since it last wrote, and the run has moved on without it. */
+  /** Throws LeaseLost if this process was suspended for so long that another worker took the run. */
   async confirmLease(): Promise<void> {
     if (this.deps.clock.now() - this.#leaseSeenAt > LEASE_MS / 3) await this.record(async () => {});
   }

@@ -12,12 +12,12 @@ export class RunOver extends Error {
   }
 }
 
-/** Trying again from here would fail in the same way. */
+/** For when trying again would fail in the same way. */
 export function runFailed(reason: Phrase): RunOver {
   return new RunOver({ status: "failed", reason });
 }
 
-/** A person may be able to cure it, and then have the run go on from here. */
+/** For when a person may be able to fix the cause, and then retry from here. */
 export function runParked(reason: Phrase): RunOver {
   return new RunOver({ status: "parked", reason });
 }

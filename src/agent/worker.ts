@@ -57,7 +57,7 @@ export class Worker {
     ]);
   }
 
-  /** Each of these two returns when the next run falls due. */
+  /** Returns when the next run falls due, as `#offerRuns` does. */
   async #takeRuns(): Promise<number | undefined> {
     const { store, clock } = this.deps;
     while (this.#hasRoom()) {

@@ -117,7 +117,7 @@ export class Courier {
       await markShown(tx, message);
       await noteTold(tx, message, tx.now);
       await sendFilesAfter(tx, message, platform, posted.ref);
-      if (posted.plain) await this.#tellAdmin(tx, message, phrase("sentAsText", refusal));
+      if (posted.plain) await this.#noteForAdmin(tx, message, phrase("sentAsText", refusal));
       await this.#outages.end(tx, platform);
     });
   }
@@ -163,7 +163,7 @@ export class Courier {
     const { store, adapters, clock, log, secrets } = this.deps;
     const { fault, message: words, retryAfterMs } = asDeliveryError(error);
     const cause = secrets.mask(words);
-    const { retryInMs, tellAdmin } = planRetry(message, fault, retryAfterMs);
+    const { retryInMs, noteForAdmin } = planRetry(message, fault, retryAfterMs);
     const notBefore = clock.now() + (retryInMs ?? 0);
     if (fault === "later") this.#pausedUntil.set(this.#laneOf(message, person), notBefore);
     log.warn(
@@ -183,8 +183,8 @@ export class Courier {
           await this.#outages.noteFailure(tx, destinationOf(person, adapters).platform, cause);
       }
       if (retryInMs === undefined) await giveUp(tx, message);
-      if (tellAdmin)
-        await this.#tellAdmin(
+      if (noteForAdmin)
+        await this.#noteForAdmin(
           tx,
           message,
           phrase(fault === "unreachable" ? "recipientGone" : "undelivered", cause),
@@ -192,7 +192,7 @@ export class Courier {
     });
   }
 
-  #tellAdmin(tx: Tx, { person }: MessageRow, cause: Phrase): Promise<void> {
+  #noteForAdmin(tx: Tx, { person }: MessageRow, cause: Phrase): Promise<void> {
     return addNotice(tx, { person: this.deps.config().admin.id, kind: "service", subject: person, cause }, 0);
   }
 }
@@ -208,7 +208,7 @@ async function sendFilesAfter(
 }
 
 /**
- * What was asked for goes at once, unless the person has since left and gone to bed. If it is long overdue, the
+ * What was asked for goes at once, unless the person has left and their quiet hours have begun. If it is long overdue, the
  * digest says it better. The planner times the rest.
  */
 async function timeFor(

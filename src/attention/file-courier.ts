@@ -32,7 +32,7 @@ interface Outstanding {
 export class FileCourier {
   constructor(private readonly deps: CourierDeps) {}
 
-  /** Oldest first. One that is late does not wake its reader. */
+  /** Oldest first. One that is late waits until quiet hours are over. */
   async outstanding(): Promise<Outstanding[]> {
     const { store, config, clock } = this.deps;
     const deliveries = await store.db

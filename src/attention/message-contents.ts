@@ -15,7 +15,7 @@ export async function emptyMessage(tx: Tx, { id }: MessageRow): Promise<void> {
   await tx.db.updateTable("notices").set({ digestId: null }).where("digestId", "=", id).execute();
 }
 
-/** False if there is no longer anything to say, or no longer leave to say it. */
+/** False if there is no longer anything to say, or the planner no longer allows it. */
 export async function fillMessage(tx: Tx, message: MessageRow, person: Person): Promise<boolean> {
   const attach = async (ids: string[]): Promise<boolean> => (await attachActions(tx, message.id, ids)) > 0;
   switch (message.kind) {

@@ -12,7 +12,7 @@ const EVEN_DAYS = 7;
 export interface RestOfDay {
   now: number;
   bedtime: number;
-  /** Pings, and at least one. */
+  /** Pings left today: at least one. */
   left: number;
   /** When pressing Actions have come lately. */
   history: number[];

@@ -3,7 +3,7 @@ import { DAY, MINUTE } from "../lib/clock.ts";
 import { groupBy, percentile } from "../lib/collections.ts";
 import { type Habits, isQuiet, startOfDay } from "./calendar.ts";
 import { HISTORY } from "./pacing.ts";
-import { type Facts, plan } from "./planner.ts";
+import { plan } from "./planner.ts";
 
 export interface Arrival {
   at: number;
@@ -25,7 +25,8 @@ export function replay(habits: Habits, history: Arrival[]): History {
   const pressing = arrivals.flatMap(({ at, risk }) => (risk === "high" ? at : []));
   const result: History = { pings: [], told: [] };
   let now = arrivals[0]?.at ?? 0;
-  let [digestHandledAt, digestSentAt]: [number, Facts["digestSentAt"]] = [now, undefined];
+  let digestHandledAt = now;
+  let digestSentAt: number | undefined;
 
   for (let arrived = 0; result.told.length < arrivals.length; ) {
     while ((arrivals[arrived]?.at ?? Infinity) <= now) arrived++;

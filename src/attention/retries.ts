@@ -16,7 +16,7 @@ export const OUTAGE_MS = HOUR;
 export interface Retry {
   /** Absent if the message is given up. */
   retryInMs?: number;
-  tellAdmin: boolean;
+  noteForAdmin: boolean;
 }
 
 /** Anything else may have come after the post, as an error in recording it would. */
@@ -34,14 +34,14 @@ export function planRetry(
   retryAfterMs?: number,
 ): Retry {
   // A card that can no longer be edited is only out of date: its buttons still say who decided.
-  if (state === "sent" && !isTransient(fault) && fault !== "setup") return { tellAdmin: false };
-  if (fault === "unreachable") return { tellAdmin: true };
+  if (state === "sent" && !isTransient(fault) && fault !== "setup") return { noteForAdmin: false };
+  if (fault === "unreachable") return { noteForAdmin: true };
   // While a digest is owed no ping is spent, so one that cannot go must make way. Its news keeps for the next.
-  if (kind === "digest" && fault === "refused" && failures >= LASTING) return { tellAdmin: true };
+  if (kind === "digest" && fault === "refused" && failures >= LASTING) return { noteForAdmin: true };
 
   return {
     retryInMs: delayAfter(failures, fault, retryAfterMs),
-    tellAdmin: state !== "sent" && (!isTransient(fault) || failures >= 2 * LASTING),
+    noteForAdmin: state !== "sent" && (!isTransient(fault) || failures >= 2 * LASTING),
   };
 }
 

@@ -32,7 +32,7 @@ export async function routeActions(tx: Tx, config: Config): Promise<void> {
     await routeAction(tx, action, directory);
 
   for (const { id } of known.filter((person) => !isReachable(directory, person.id))) {
-    // What can wait, waits for someone who will be back.
+    // Only what is urgent is passed on from someone who will be back.
     const urgentOnly = willReturn(directory, id);
     const substitute = substituteFor(directory, id);
     if (isChannel(id)) await leaveToOwners(tx, id, urgentOnly);

@@ -135,7 +135,7 @@ async function expire(tx: Tx): Promise<void> {
   for (const id of await dueIds(tx, "expireAt")) {
     const action = await getAction(tx.db, id);
     const together = (await waitingActionsOf(tx.db, action.runId)).filter(({ kind }) => kind !== "unknown");
-    // The run's end takes them all, so each has to have had its time.
+    // Expiry ends the run, and so all of its Actions: it waits until the last of them is due.
     if (action.status !== "waiting" || together.some(({ expireAt }) => (expireAt ?? Infinity) > tx.now))
       continue;
     // Intray was down, or the clock has jumped. Either way its people have not had their time.
@@ -173,7 +173,7 @@ async function startClocksAgain(tx: Tx, id: string): Promise<void> {
   await replan(tx);
 }
 
-/** Returns whether any did. */
+/** Returns whether any Action escalated. */
 async function escalate(tx: Tx, config: Config): Promise<boolean> {
   const due = await dueIds(tx, "escalateAt");
   for (const id of due) {

@@ -1,3 +1,4 @@
+// Several Actions in one card, as rows.
 import type { ActionView } from "../inbox/views.ts";
 import type { Words } from "../words/phrase.ts";
 import { actionCard, actionRow, whyTheyAsk } from "./action.ts";

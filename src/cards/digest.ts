@@ -1,3 +1,4 @@
+// The daily digest as a card.
 import { DateTime } from "luxon";
 import type { LetterLine } from "../inbox/views.ts";
 import { groupBy } from "../lib/collections.ts";

@@ -1,3 +1,4 @@
+// The form for editing a call's arguments, and the way back from what was entered.
 import type { ActionView } from "../inbox/views.ts";
 import { isObject, type JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";

@@ -1,3 +1,4 @@
+// The small forms: a reason, an answer, a snooze, a hand-over and a follow-up.
 import type { ActionView } from "../inbox/views.ts";
 import { type Locale, WORDS, type Words } from "../words/phrase.ts";
 import { nameOf, reasonOf } from "./action.ts";

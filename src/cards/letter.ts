@@ -184,7 +184,7 @@ function fateOf({ state, risk, decidedBy, editedArgs }: CallRow, words: Words): 
   if (!decidedBy || state === "answered")
     return state === "done" ? words.letter.unasked : words.callState[state];
   if (state === "rejected" || state === "happened") return words.letter.onWordOf(state, decidedBy);
-  return words.letter.withLeave(state, editedArgs ? "edit" : "approve", decidedBy);
+  return words.letter.allowedBy(state, editedArgs ? "edit" : "approve", decidedBy);
 }
 
 function someArguments(call: CallRow, secrets: Secrets): string {

@@ -1,3 +1,4 @@
+// `intray check`: every problem in a home, found without the service.
 import { existsSync } from "node:fs";
 import { CHAT_PLATFORMS } from "../attention/platforms.ts";
 import { audienceOf, type Config } from "../config/config.ts";

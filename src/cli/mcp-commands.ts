@@ -1,3 +1,4 @@
+// Declares `intray mcp …`. What each does is loaded on demand.
 import type { Command } from "commander";
 import type { Home } from "../config/home.ts";
 

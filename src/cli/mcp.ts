@@ -1,3 +1,4 @@
+// `intray mcp list`, `approve` and `revoke`.
 import { createHome, type Home } from "../config/home.ts";
 import { FileError, formatProblem } from "../config/problems.ts";
 import { isObject } from "../lib/json.ts";

@@ -1,3 +1,4 @@
+// Declares every command and flag.
 import { Argument, Command, Option } from "commander";
 import { locateHome } from "../config/home.ts";
 import { AUDIT_TYPES } from "../inbox/audit.ts";

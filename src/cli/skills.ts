@@ -1,3 +1,4 @@
+// `intray skills list` and `new`.
 import { join } from "node:path";
 import { stringify } from "yaml";
 import type { Home } from "../config/home.ts";

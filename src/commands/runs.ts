@@ -49,7 +49,7 @@ export function cancel({ store }: CommandDeps, person: Person, { via }: Actor, i
 export function retry({ store }: CommandDeps, person: Person, { via }: Actor, id: string): Promise<string> {
   return store.write(async (tx) => {
     const run = await overseenRun(tx.db, person, id);
-    // Its owner has had their say, in the one question of the day.
+    // At a daily cap the owner is asked once a day, so only an admin may retry.
     if (run.endedAt === null && run.status === "parked" && run.notBefore > 0 && !person.admin)
       throw new Refusal("forbidden", phrase("onlyAdmin"));
     await retryRun(tx, run, person.id);

@@ -66,7 +66,7 @@ export async function addSchedule(ctx: CommandContext, values: FormValues): Prom
 
   const name = await deps.store.write(async (tx) => {
     const theirs = await chatSchedules(tx.db).where("owner", "=", owner).execute();
-    // By what it says, since a second press of the button is not always known for one.
+    // Matched by content, since a second press of the button may come with a new key.
     const twin = theirs.find(
       (other) =>
         other.skill === skill && other.input === input && other.cron === cron && other.timezone === timezone,

@@ -1,3 +1,4 @@
+// The configuration as the rest of Intray reads it, and what chat may lay over it.
 import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import type { Locale } from "../words/phrase.ts";

@@ -1,3 +1,4 @@
+// Reads and checks `.env`.
 import { parse } from "dotenv";
 import type { Secrets } from "../lib/secrets.ts";
 import { isPostgres } from "../store/engine.ts";

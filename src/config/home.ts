@@ -1,3 +1,4 @@
+// Where everything is in a home, and what a new one starts with.
 import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";

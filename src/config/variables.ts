@@ -1,3 +1,5 @@
+// Expands `${VAR}` in what the operator wrote.
+
 export type Env = Readonly<Record<string, string | undefined>>;
 
 export interface Expansion {

@@ -1,3 +1,4 @@
+// The routes under /api.
 import { Hono } from "hono";
 import { askForDigest, rate, readLetter } from "../commands/letters.ts";
 import { auditRefusal } from "../commands/permissions.ts";

@@ -1,3 +1,4 @@
+// Every route that the service answers, in the order in which they are tried.
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";

@@ -1,3 +1,4 @@
+// A run's attachments, for the API and the local page.
 import type { Context } from "hono";
 import { maySee } from "../commands/permissions.ts";
 import type { Person } from "../config/config.ts";

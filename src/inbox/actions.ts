@@ -184,7 +184,7 @@ export function isDailyCap(cap: string): boolean {
   return cap.startsWith("day ");
 }
 
-/** The question about a daily cap stood for all of its owner's parked runs, so the next of them meets the cap again. */
+/** A daily cap's question covers all of its owner's parked runs. Once it is withdrawn, the next run is queued to ask again. */
 async function askThroughAnother({ db, wake }: Tx, runId: string): Promise<void> {
   const next = db
     .selectFrom("runs")

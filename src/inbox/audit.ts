@@ -1,4 +1,4 @@
-// Who did what, for whom, and by whose leave. Each entry's hash covers the one before, so a change to the past shows.
+// Who did what, for whom, and who allowed it. Each entry's hash covers the one before, so a change to the past shows.
 
 import type { Insertable } from "kysely";
 import { sha256 } from "../lib/hash.ts";

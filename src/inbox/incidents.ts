@@ -27,7 +27,7 @@ export async function noteIncident(tx: Tx, incident: Tables["incidents"]): Promi
     .execute();
 }
 
-/** Counts an event on the run that its key started, if that is still open or still cooling. False if it is news. */
+/** Counts an event on the run that its key started, if that is still open or still cooling. False if it is not a repeat. */
 export async function noteSighting(tx: Tx, trigger: string, key: string): Promise<boolean> {
   const first = await tx.db
     .selectFrom("incidents")

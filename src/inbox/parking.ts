@@ -58,8 +58,8 @@ export async function retryRun(tx: Tx, run: RunRow, by: string): Promise<void> {
   if (run.status !== "parked") throw new Refusal("closed", phrase("notParked"));
   if (run.endedAt !== null) await reopen(tx, run);
   else {
-    const leave = run.notBefore > 0 ? { pastDailyCap: 1 as const } : { allowance: run.allowance + 1 };
-    await tx.db.updateTable("runs").set(leave).where("id", "=", run.id).execute();
+    const extension = run.notBefore > 0 ? { pastDailyCap: 1 as const } : { allowance: run.allowance + 1 };
+    await tx.db.updateTable("runs").set(extension).where("id", "=", run.id).execute();
   }
   await recordEvent(tx, "run.retried", { runId: run.id, person: by });
   await unpark(tx, run.id, phrase("retriedBy", by));

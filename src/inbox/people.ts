@@ -25,7 +25,7 @@ export async function enrolPeople(tx: Tx, config: Config): Promise<void> {
   else await replan(tx);
 }
 
-/** Whether anything has that decides who is asked, and when. With thousands waiting, working that out again takes seconds. */
+/** Whether anything has changed that decides who is asked, and when. With thousands waiting, working that out again takes seconds. */
 async function hasChanged({ db }: Tx, { people, channels, rules, triggers }: Config): Promise<boolean> {
   const asking = triggers.map(({ name, approvers, escalateAfter, expireAfter }) => [
     name,

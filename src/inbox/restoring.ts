@@ -39,7 +39,7 @@ export async function pauseAfterRestore(tx: Tx, from: string): Promise<void> {
   const { db } = tx;
   await set(tx, PAUSED);
   await db.deleteFrom("counters").where("name", "=", BACKUP).execute();
-  // Either may have been withdrawn since.
+  // Trust and approvals of servers may have been withdrawn since the backup.
   for (const table of ["trust", "approvedServers"] as const) await db.deleteFrom(table).execute();
   await db.updateTable("watches").set({ doubtful: 1 }).execute();
   // A parked run can be retried.

@@ -138,7 +138,7 @@ async function deleteSilent({ db }: Tx, before: number): Promise<boolean> {
   return true;
 }
 
-/** What was called, with what, and by whose leave stays, since it is a letter's evidence. So do a letter's sources. */
+/** What was called, with what, and who allowed it stays, since it is a letter's evidence. So do a letter's sources. */
 async function clearTranscripts({ db }: Tx, before: number): Promise<boolean> {
   const ids = (await endedBefore(db, before, ENDINGS).execute()).map(({ id }) => id);
   if (ids.length === 0) return false;

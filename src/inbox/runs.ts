@@ -84,7 +84,7 @@ export async function startRun(
       outside: outside ? 1 : 0,
       headers: headers ? toJson(headers) : null,
       sightings: 1,
-      // The run that it works for is the one to be heard from.
+      // Only the run that it works for has to report within a minute.
       alerted: origin === "delegate" ? 1 : 0,
       allowance: 1,
       pastDailyCap: 0,

@@ -1,3 +1,4 @@
+// Liquid, as steps and triggers use it.
 import { Context, Liquid, toValue } from "liquidjs";
 import { messageOf } from "./errors.ts";
 import { asText, type JsonObject, mapStrings } from "./json.ts";

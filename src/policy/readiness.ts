@@ -1,3 +1,4 @@
+// Whether a skill can run now, and with which tools and model.
 import type { Config } from "../config/config.ts";
 import type { Path } from "../config/fields.ts";
 import { formatProblem, isError } from "../config/problems.ts";

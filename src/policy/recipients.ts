@@ -35,7 +35,7 @@ export function substituteFor(directory: Directory, id: string, barred?: string)
   );
 }
 
-/** An owner whom a rule passes over gets no say by any way round. */
+/** An owner whom a rule passes over must not come back in as a deputy, or by escalation. */
 export function barredFrom({ owner, approvers }: Pick<Asking, "owner" | "approvers">): string | undefined {
   return approvers.length > 0 && !approvers.includes(owner) ? owner : undefined;
 }
@@ -78,10 +78,10 @@ export function recipientsOf(asking: Asking, directory: Directory): Recipient[] 
   // What is urgent disturbs someone who is away only if there is nobody else.
   const isSpared = (id: string): boolean =>
     asking.urgent === 1 && directory.away.has(id) && all.some(({ person }) => canReach(person));
-  const told = all.map(
+  const asked = all.map(
     (recipient): Recipient => (isSpared(recipient.person) ? { ...recipient, quiet: 1 } : recipient),
   );
-  const ranked = [...told, ...rightful(1), ...as("approver", 1, beside)].sort((a, b) => a.quiet - b.quiet);
+  const ranked = [...asked, ...rightful(1), ...as("approver", 1, beside)].sort((a, b) => a.quiet - b.quiet);
   return ranked.filter(({ person }, index) => ranked.findIndex((other) => other.person === person) === index);
 }
 

@@ -1,3 +1,4 @@
+// A call's risk, from the rules, its skill and its tool.
 import type { Rule } from "../config/rules.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Gate } from "../skills/frontmatter.ts";

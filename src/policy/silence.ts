@@ -1,3 +1,4 @@
+// Whether a run has asked to be silent, and whether it may be.
 import type { CallRow } from "../store/tables/index.ts";
 import { ATTACH } from "../tools/builtins/attach.ts";
 

@@ -10,7 +10,7 @@ type Ordered = Pick<CallRow, "position" | "tool" | "risk" | "effect" | "state"> 
 };
 
 export type GateMove<C> =
-  /** It was started by a worker that is no more. */
+  /** It was started by a worker that has since died. */
   | { kind: "recover"; call: C }
   | { kind: "ask"; calls: C[] }
   | { kind: "make"; call: C }

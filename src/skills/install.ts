@@ -1,3 +1,4 @@
+// Writes packed skills, agents and plugins into a home.
 import { lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createHome, type Home } from "../config/home.ts";

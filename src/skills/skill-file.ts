@@ -1,3 +1,4 @@
+// One file as it is listed: its skill, or the problems that keep it from being one.
 import { dirname } from "node:path";
 import { errorIn, FileError, type Problem, problemsOf, warningIn } from "../config/problems.ts";
 import { ID_RULE, isId, type SkillOrigin } from "./places.ts";

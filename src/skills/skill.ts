@@ -1,3 +1,4 @@
+// From the text of a SKILL.md to a Skill.
 import type { Path } from "../config/fields.ts";
 import { FileError, isError, type Problem, warningIn } from "../config/problems.ts";
 import type { ModelRef } from "../config/providers.ts";

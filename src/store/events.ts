@@ -1,3 +1,4 @@
+// The history of what has happened, for the timeline and the event stream. Not the events that a trigger takes in.
 import type { JsonObject } from "../lib/json.ts";
 import { nextNumber } from "./numbering.ts";
 import { prepared } from "./prepared.ts";

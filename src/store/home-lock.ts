@@ -1,3 +1,4 @@
+// Keeps a home to one process, and tells the CLI where that listens.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { z } from "zod";

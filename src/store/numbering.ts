@@ -1,3 +1,4 @@
+// Ids and sequence numbers.
 import { randomInt } from "node:crypto";
 import { prepared } from "./prepared.ts";
 import type { Tx } from "./store.ts";

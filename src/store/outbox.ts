@@ -44,7 +44,7 @@ export async function enqueueOnce(tx: Tx, person: string, kind: MessageKind): Pr
   if (!onItsWay) await enqueueMessage(tx, { person, kind });
 }
 
-/** A person has asked for this just now, whatever became of their asking before. */
+/** A person has just asked for this, so one that is still unsent counts as new and goes at once. */
 export async function enqueueAskedFor(
   tx: Tx,
   person: string,
@@ -123,7 +123,7 @@ export async function keepHomeFresh(
   await enqueueMessage(tx, { ...home, kind: "home", state: "sent" });
 }
 
-/** Whatever kept messages back may just have been cured: the settings changed, or their person was heard from. */
+/** Whatever kept messages back may just have been cured: the settings changed, or their person has just written. */
 export async function retryMessagesNow(tx: Tx, person?: string): Promise<void> {
   const heldBack = outstandingMessages(tx.db)
     .select("id")

@@ -1,3 +1,4 @@
+// The SQLite engine.
 import { closeSync, openSync, rmSync, statSync } from "node:fs";
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import Database from "better-sqlite3";

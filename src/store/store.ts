@@ -1,3 +1,4 @@
+// The one way to write: a transaction that wakes the loops when it commits.
 import { EventEmitter } from "node:events";
 import { HandleEmptyInListsPlugin, Kysely, replaceWithNoncontingentExpression } from "kysely";
 import type { Clock } from "../lib/clock.ts";

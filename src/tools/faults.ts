@@ -1,6 +1,6 @@
 // The failures that say for certain what became of a request. After any other, it may have been carried out.
 
-/** It never left, or was turned away at the door. Sending it again cannot repeat anything. */
+/** It never left, or was refused before it was read. Sending it again cannot repeat anything. */
 export class NotSent extends Error {}
 
 export class SessionExpired extends NotSent {

@@ -1,3 +1,4 @@
+// Starts a run for each slot of a schedule that has come due.
 import {
   type Config,
   type CurrentConfig,

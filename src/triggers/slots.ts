@@ -1,3 +1,4 @@
+// The times at which a cron pattern fires.
 import { Cron } from "croner";
 
 export interface Timing {

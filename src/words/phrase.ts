@@ -1,3 +1,4 @@
+// Sentences that are stored first, and worded when their reader is known.
 import { nearest } from "../lib/nearest.ts";
 import { en, type Words } from "./en/index.ts";
 import { zh } from "./zh/index.ts";

@@ -92,6 +92,6 @@ function callsIn(answer: AIMessage, tools: Tool[]): CallRequest[] {
       fault: "The arguments were not a valid JSON object, or were nested too deeply.",
     };
   };
-  // The clients set broken calls apart and lose their place. They go first, so that what leant on one is handed back.
+  // The clients set broken calls apart and lose their place. They go first, so that calls planned after one are handed back.
   return [...(answer.invalid_tool_calls ?? []), ...(answer.tool_calls ?? [])].map(read);
 }

@@ -23,7 +23,7 @@ export class Report {
 
   constructor(
     readonly terms: Terms,
-    /** Those that it has been given since. */
+    /** The files that it has been given since it started. */
     readonly files: string[],
     readonly situation: Situation,
   ) {

@@ -1,3 +1,4 @@
+// The routes of the local page. What is posted goes through the local adapter, as a click in chat does.
 import { readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { html } from "hono/html";

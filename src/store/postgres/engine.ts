@@ -63,7 +63,7 @@ export function postgresEngine(url: string): PostgresEngine {
         /^(Connection terminated|Client has encountered|timeout exceeded)/.test(messageOf(error));
       return isLost ? phrase("databaseDown", name, messageOf(error) || (codeOf(error) ?? "")) : undefined;
     },
-    // The server sees to both.
+    // The server checks its own files, and vacuums them.
     verify: async () => {},
     giveBackSpace: async () => {},
     async announce(db, topics) {

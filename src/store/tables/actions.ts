@@ -45,7 +45,7 @@ export interface ActionRow {
   repeats: Json<Repeat> | null;
   /** Names the cap that it asks about. */
   cap: string | null;
-  /** The skill's. */
+  /** From the skill's `interruptOn`. */
   timeouts: Json<Timeouts>;
   status: "waiting" | "decided" | "withdrawn" | "expired";
   decision: DecisionType | null;

@@ -44,7 +44,7 @@ export interface RunRow {
   identity: string;
   shadow: Flag;
   urgent: Flag;
-  /** It is urgent, and has been heard from, or its event has been sent in its place. */
+  /** It is urgent, and has raised an Action, or its event has been sent in its place. */
   alerted: Flag;
   /** Its input came from outside, and may hold anybody's words. */
   outside: Flag;

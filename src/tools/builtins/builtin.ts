@@ -35,7 +35,7 @@ export interface CallContext extends VetContext {
   clock: Clock;
   home: Home;
   secrets: Secrets;
-  /** The skill's. */
+  /** The tools that the skill is granted. */
   tools(): Tool[];
   /** Aborts when the service can wait no longer for the call. */
   signal: AbortSignal;

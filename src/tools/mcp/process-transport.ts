@@ -62,7 +62,7 @@ export class ProcessTransport implements ServerTransport {
     return lines.findLast((line) => /^\S*error\b.*:/i.test(line)) ?? lines.at(-1) ?? messageOf(error);
   }
 
-  /** Asks politely, then firmly, then kills. On the real clock, since that is what a process lives by. */
+  /** Closes its input, then sends SIGTERM, then SIGKILL. On the real clock, since that is what a process lives by. */
   async close(): Promise<void> {
     const child = this.#child;
     child?.stdin.end();

@@ -190,7 +190,7 @@ export class McpServer {
       this.attempt = this.#connect();
     });
 
-    // One stumble is nobody's business.
+    // A single failure is not reported as an outage.
     const outage =
       error instanceof LoginNeeded ? "login" : (this.#outage ?? (this.#failures > 1 ? "down" : undefined));
     if (outage !== this.#outage) this.deps.onOutage?.(this.name, reason);
@@ -200,8 +200,8 @@ export class McpServer {
   #reasonFor(error: unknown, what: string): string {
     if (error instanceof LoginNeeded)
       return `The server "${this.name}" needs you to sign in: intray mcp login ${shellWord(this.name)}`;
-    const told = clip(oneLine(this.deps.secrets.mask(what)), 400);
-    return `The server "${this.name}" ${told}${/[.?]$/.test(told) ? "" : "."}`;
+    const cause = clip(oneLine(this.deps.secrets.mask(what)), 400);
+    return `The server "${this.name}" ${cause}${/[.?]$/.test(cause) ? "" : "."}`;
   }
 
   /** A server waits for one thing at a time. */

@@ -1,4 +1,4 @@
-// The calls with which Intray asks for leave, and starts a coder. No model can make them.
+// The calls with which Intray asks for permission, and starts a coder. No model can make them.
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";

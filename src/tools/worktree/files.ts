@@ -1,4 +1,4 @@
-// A model's hands in its worktree. They reach nothing outside it, by a path or by a link, nor git's own files.
+// The tools with which a model reads and changes its worktree. They reach nothing outside it, by a path or by a link, nor git's own files.
 import { constants } from "node:fs";
 import { mkdir, readFile, realpath, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";

@@ -7,7 +7,7 @@ import type { Db, Tx } from "../../store/store.ts";
 import { type Phrase, phrase } from "../../words/phrase.ts";
 import { findCursor } from "./cursor.ts";
 
-/** A fault that is over by then is nobody's concern. */
+/** A fault that is over by then is not reported. */
 const BLIP_MS = MINUTE;
 
 /** Not the trigger's bare name, under which there may be other notices. */

@@ -1,3 +1,4 @@
+// About runs that change code.
 import { count } from "../../lib/text.ts";
 
 export const coding = {

@@ -206,7 +206,7 @@ export const en = {
     read: (amount: number) => `read${times(amount) || " once"}`,
     unasked: "made without asking",
     onWordOf: (state: CallState, person: string) => `${callState[state]} by ${person}`,
-    withLeave: (state: CallState, decision: Decided, person: string) =>
+    allowedBy: (state: CallState, decision: Decided, person: string) =>
       `${callState[state]}, ${decided[decision]} by ${person}`,
   },
   digest: {

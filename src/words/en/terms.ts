@@ -1,3 +1,4 @@
+// The names of states and risks, which many sentences share.
 import { count, figure, money } from "../../lib/text.ts";
 
 export const decided = {

@@ -193,7 +193,7 @@ export const zh: Words = {
     read: (amount) => `读取 ${figure(amount)} 次`,
     unasked: "已执行，未经询问",
     onWordOf: (state, person) => `${callState[state]}（${person}）`,
-    withLeave: (state, decision, person) => `${callState[state]}，由 ${person} ${decided[decision]}`,
+    allowedBy: (state, decision, person) => `${callState[state]}，由 ${person} ${decided[decision]}`,
   },
   digest: {
     dayFormat: "M月d日 cccc",
