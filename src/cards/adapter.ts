@@ -75,7 +75,7 @@ export interface Host {
   handle(from: string, interaction: Interaction): Promise<Reply>;
   log(level: "info" | "warn" | "error", message: string): void;
   now(): number;
-  /** Runs `task` after a delay on the service's clock. Returns a function that calls it off. */
+  /** Runs `task` after a delay on the service's clock. Returns a function that cancels it. */
   after(delayMs: number, task: () => void): () => void;
 }
 

@@ -8,7 +8,7 @@ export const NEVER = Number.MAX_SAFE_INTEGER;
 
 export interface Clock {
   now(): number;
-  /** Runs `task` once the time has come, never synchronously. Returns a function that calls it off. */
+  /** Runs `task` once the time has come, never synchronously. Returns a function that cancels it. */
   at(time: number, task: () => void): () => void;
   /** Tells `listener` when the time has moved by more than has passed. Returns a function that stops that. */
   onJump(listener: (byMs: number) => void): () => void;

@@ -36,6 +36,7 @@ import { Loops } from "./loops.ts";
 
 /** One slow server must not keep everything else waiting. */
 const WARM_UP_MS = 5 * SECOND;
+/** How long a stop waits for the clicks and commands under way. */
 const INTERACTIONS_MS = 2 * SECOND;
 
 export interface ServiceOptions {
