@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fingerprintOf } from "../../src/cards/intent.ts";
+import { subjectFor } from "../../src/cards/intent.ts";
 import { onBothPlatforms } from "../chat/platforms.ts";
 import { startIntray } from "../support/intray.ts";
 import { signIn } from "../support/page.ts";
@@ -90,7 +90,7 @@ test("on the page: one schedule for two submits, a limit, and only what is one's
       f4: "0:30",
       ...fields,
     });
-  const press = (who, verb, name) => who.act({ intent: `${verb}-schedule:${fingerprintOf(name)}` });
+  const press = (who, verb, name) => who.act({ intent: `${verb}-schedule:${subjectFor(name)}` });
   const names = async () => (await intray.get("/status")).triggers.map(({ name }) => name);
 
   await Promise.all([add(ops), add(ops)]);
