@@ -120,6 +120,8 @@ test("migrate moves a home with its waiting Actions, whose old cards still work,
     intray.shop.got("refund"),
     (await cli(intray, "audit", "--verify", "--json")).json().intact,
   ]).toEqual([[REFUND], true]);
+  // Its database was made last, and so is dropped first.
+  await intray.stop();
 });
 
 test("a database that is out of reach is named, without its password", async () => {
