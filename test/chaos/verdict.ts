@@ -4,6 +4,9 @@ import { groupBy } from "../../src/lib/collections.ts";
 import { effectKey } from "./shop.ts";
 import { refundsOf } from "./skills.ts";
 
+/** A post whose reply was lost counts as told from when it left, which is before it arrived. */
+const POST_MS = 10_000;
+
 export function violationsIn(evidence) {
   const checks = [runsKept, lettersKept, actionsKept, effectsOnce, effectsApproved, effectsMade, theRest];
   return checks.flatMap((check) => [...check(evidence)]);
@@ -67,7 +70,7 @@ function* actionsKept({ actions, versions }) {
     } else if (!stopped.has(runId)) yield `Action lost: ${id} is ${final.status}, and nobody decided it`;
 
     // As the platform took it: a form may cover a card afterwards.
-    const [from, until] = [Date.parse(final?.createdAt), Date.parse(final?.toldAt)];
+    const [from, until] = [Date.parse(final?.createdAt), Date.parse(final?.toldAt) + POST_MS];
     const tells = ({ at, source }) =>
       at >= from && (source.includes(id) || (at <= until && source.includes("more waiting")));
     const isOnCard = (person) => versions.get(person).some(tells);
