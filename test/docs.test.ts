@@ -56,7 +56,7 @@ test("every link between pages leads to a page and a heading", () => {
 
 const faultsBy = (name) => {
   const fits = new Ajv({ allowUnionTypes: true, validateFormats: false }).compile(SCHEMAS[name]());
-  return (text) => (fits(parse(text)) ? [] : fits.errors);
+  return (text) => (fits(parse(text, { merge: true })) ? [] : fits.errors);
 };
 
 test("the JSON Schemas accept every example and bundled skill, and refuse a misspelt key", () => {

@@ -21,6 +21,7 @@ function recipe(skill, site) {
       .match(/```yaml\n(.*?)```/s)[1]
       .replace(/\$\{\w+_SECRET\}/g, SECRET)
       .replace("https://wiki.acme.com", site),
+    { merge: true },
   );
 }
 
