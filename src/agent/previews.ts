@@ -7,19 +7,20 @@ import { sha256 } from "../lib/hash.ts";
 import { asText, canonicalJson, type JsonObject, tryParseJson } from "../lib/json.ts";
 import { renderArgs, renderText } from "../lib/templates.ts";
 import { assess, gateFor } from "../policy/risk.ts";
-import { type CallRow, toJson } from "../store/tables/index.ts";
+import { type CallRow, fromJson, toJson } from "../store/tables/index.ts";
 import { phrase, say } from "../words/phrase.ts";
 import type { RunContext } from "./run-context.ts";
 import { send } from "./send.ts";
 import { TransientFault } from "./stops.ts";
 
 export function repeatKeys({ skill }: RunContext, call: CallRow): RepeatKeys {
-  if (!call.effect) return { sameKey: null, onceKey: null };
+  if (!call.effect) return { sameKey: null, proposedKey: null, onceKey: null };
   const args = argsOf(call);
   const template = gateFor(skill, call.tool)?.once;
   const once = template && attempt(() => renderText(template, scopeOf(args)).trim().toLowerCase());
   return {
     sameKey: sha256(call.tool + canonicalJson(args)),
+    proposedKey: call.editedArgs && sha256(call.tool + canonicalJson(fromJson(call.proposedArgs))),
     onceKey: typeof once === "string" && once ? sha256(`${call.tool} ${once}`) : null,
   };
 }

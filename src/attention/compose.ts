@@ -119,6 +119,13 @@ async function attachedActions(db: Db, { id, person }: MessageRow, secrets: Secr
   const first = await actionViews(db)
     .innerJoin("messageActions", "actionId", "actions.id")
     .select(["held", isTheirs.as("isTheirs")])
+    .select(({ selectFrom }) =>
+      selectFrom("recipients")
+        .select("role")
+        .whereRef("recipients.actionId", "=", "actions.id")
+        .where("recipients.person", "=", person)
+        .as("readerRole"),
+    )
     .where("messageId", "=", id)
     .orderBy("messageActions.position")
     .limit(MAX_ROWS)

@@ -1,26 +1,22 @@
 // Whatever the passing of time brings about. Each part does what is due, and says when it next has something to do.
-import { sql } from "kysely";
+
 import type { Config } from "../config/config.ts";
 import { closeAction, getAction, waitingActionsOf } from "../inbox/actions.ts";
 import { aboutAction, audit } from "../inbox/audit.ts";
 import { cancelRun } from "../inbox/endings.ts";
-import { addNotice } from "../inbox/notices.ts";
 import { runsAtCaps, unpark } from "../inbox/parking.ts";
 import { comeBack, knownPeople } from "../inbox/people.ts";
 import { recipientsOfAction, reroute } from "../inbox/recipients.ts";
 import { getRun } from "../inbox/runs.ts";
-import { earliest, HOUR, MINUTE } from "../lib/clock.ts";
-import { asText } from "../lib/json.ts";
-import { clip } from "../lib/text.ts";
+import { earliest, HOUR } from "../lib/clock.ts";
 import { recordEvent } from "../store/events.ts";
 import { refreshCardsOfAction, replan } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import { fromJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { routeActions, setClocks } from "./routing.ts";
+import { escalateUrgentRuns, speakForUrgentRuns } from "./urgent-runs.ts";
+import { whenDue } from "./when-due.ts";
 
-/** How long an urgent run may say nothing. */
-const LONGEST_SILENCE_MS = MINUTE;
 const LATEST_EXPIRY_MS = HOUR;
 
 export async function applyTimeouts(tx: Tx, config: Config): Promise<number | undefined> {
@@ -29,23 +25,13 @@ export async function applyTimeouts(tx: Tx, config: Config): Promise<number | un
     await endSnoozes(tx),
     await beginNewDay(tx),
     await speakForUrgentRuns(tx),
+    await escalateUrgentRuns(tx, config),
   ];
   await routeActions(tx, config);
   await setClocks(tx, config);
   await expire(tx);
   if (await escalate(tx, config)) await routeActions(tx, config);
   return earliest([...next, await firstToCome(tx, "escalateAt"), await firstToCome(tx, "expireAt")]);
-}
-
-/** Acts on those whose time has come, and returns the time of the first of the rest. */
-async function whenDue<Item>(
-  { now }: Tx,
-  items: Item[],
-  timeOf: (item: Item) => number | null,
-  act: (item: Item) => Promise<void>,
-): Promise<number | undefined> {
-  for (const item of items) if ((timeOf(item) ?? Infinity) <= now) await act(item);
-  return earliest(items.map(timeOf).filter((time) => time && time > now));
 }
 
 async function endAbsences(tx: Tx): Promise<number | undefined> {
@@ -87,30 +73,6 @@ async function beginNewDay(tx: Tx): Promise<number | undefined> {
     await parked.execute(),
     ({ notBefore }) => notBefore,
     ({ id }) => unpark(tx, id, phrase("newDay")),
-  );
-}
-
-async function speakForUrgentRuns(tx: Tx): Promise<number | undefined> {
-  const unalerted = await tx.db
-    .selectFrom("runs")
-    .selectAll()
-    .where(sql<boolean>`urgent = 1 and alerted = 0 and "endedAt" is null`)
-    .execute();
-  return whenDue(
-    tx,
-    unalerted,
-    ({ createdAt, gatherUntil }) => (gatherUntil ?? createdAt) + LONGEST_SILENCE_MS,
-    async (run) => {
-      await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
-      const cause = phrase("noWordYet", run.id, clip(tx.secrets.mask(asText(fromJson(run.input))), 1000));
-      await addNotice(tx, {
-        person: run.owner,
-        kind: "event",
-        subject: run.trigger ?? run.skill,
-        cause,
-        urgent: true,
-      });
-    },
   );
 }
 

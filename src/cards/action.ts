@@ -1,7 +1,7 @@
 // One Action: as a card of its own, as a row among others, and in full.
 import { isDailyCap, openDecisions } from "../inbox/actions.ts";
 import type { ActionView } from "../inbox/views.ts";
-import type { JsonObject } from "../lib/json.ts";
+import { asText, type JsonObject } from "../lib/json.ts";
 import { type DecisionType, fromJson, sayStored } from "../store/tables/index.ts";
 import { parseRef } from "../tools/tool.ts";
 import type { Words } from "../words/phrase.ts";
@@ -48,7 +48,12 @@ export function actionCard(action: ActionView, room: Room, words: Words): Card {
   const { blocks, whole } = contentOf(action, room.body, words);
   const fullReason = brief(reasonOf(action, words), Infinity);
   const reason = brief(fullReason, Math.min(600, room.body));
-  const card = frame(action, reason, [...blocks, ...attachedBlock(action, words)], words);
+  const card = frame(
+    action,
+    reason,
+    [...blocks, ...beforeEdit(action, room.body, words), ...attachedBlock(action, words)],
+    words,
+  );
   return {
     ...card,
     blocks: [
@@ -76,7 +81,13 @@ export interface Row {
   tick?: Option | undefined;
 }
 
-export function actionRow(action: ActionView, number: number, room: Room, words: Words): Row {
+export function actionRow(
+  action: ActionView,
+  number: number,
+  room: Room,
+  words: Words,
+  among: ActionView[] = [],
+): Row {
   const name = { text: `${number}. ${nameOf(action, words)}`, bold: true };
   const { blocks } = contentOf(action, room.row, words);
   if (action.status !== "waiting") {
@@ -113,7 +124,7 @@ export function actionRow(action: ActionView, number: number, room: Room, words:
       ...buttonsBlock(action, decisionButtons(action, words), true, words),
     ],
     tick: isTickable(action, room, words)
-      ? { value: action.id, label: tickLabel(action, number) }
+      ? { value: action.id, label: tickLabel(action, number, among) }
       : undefined,
   };
 }
@@ -184,6 +195,11 @@ function warningsOf({ kind, status, cause, repeats }: ActionView, words: Words):
   );
 }
 
+function whyToThem({ readerRole: role, person }: ActionView, words: Words): Block[] {
+  if (role !== "escalation" && role !== "deputy" && role !== "stand-in") return [];
+  return [{ kind: "note", text: words.action.comesToYou[role](person) }];
+}
+
 function marksOf({ urgent, level, handedTo }: ActionView, words: Words): string[] {
   return [
     urgent ? words.action.urgent : "",
@@ -192,9 +208,31 @@ function marksOf({ urgent, level, handedTo }: ActionView, words: Words): string[
   ].filter(Boolean);
 }
 
-function tickLabel(action: ActionView, number: number): string {
-  const values = allValues(shownArgs(action)).map(({ text }) => text);
-  return brief(`${number}. ${toolName(action.tool)} ${values.join(", ")}`, 32);
+/** A label is short, so it leaves out what all the rows have in common. */
+function tickLabel(action: ActionView, number: number, among: ActionView[]): string {
+  const alike = among
+    .filter(({ tool }) => tool === action.tool)
+    .map((other) => allValues(fromJson(other.args)));
+  const all = allValues(shownArgs(action));
+  const own = all.filter(
+    ({ label, text }) =>
+      !alike.every((values) => values.some((other) => other.label === label && other.text === text)),
+  );
+  const tool = own.length > 0 && alike.length === among.length ? "" : toolName(action.tool);
+  return brief(`${number}. ${tool} ${(own.length > 0 ? own : all).map(({ text }) => text).join(", ")}`, 32);
+}
+
+/** What an edit replaced. */
+function beforeEdit(action: ActionView, length: number, words: Words): Block[] {
+  if (action.decision !== "edit") return [];
+  const now = shownArgs(action);
+  const was = Object.entries(fromJson(action.args)).filter(
+    ([name, value]) => asText(value) !== asText(now[name] ?? null),
+  );
+  const text = was.map(([name, value]) => `${name}: ${asText(value)}`).join(words.listSeparator);
+  return text
+    ? [{ kind: "note", text: words.action.beforeEdit(visible(brief(text, Math.min(300, length)))) }]
+    : [];
 }
 
 function shownArgs(action: ActionView): JsonObject {
@@ -208,13 +246,14 @@ function frame(action: ActionView, reason: string, content: Block[], words: Word
   const context = words.action.context(parseRef(action.tool).server, action.owner, startedBy(action, words));
   const above: Block[] = [
     ...(lead ? [{ kind: "text", spans: [{ text: lead }] } satisfies Block] : []),
-    ...(isWaiting ? warningsOf(action, words) : []),
+    ...(isWaiting ? [...whyToThem(action, words), ...warningsOf(action, words)] : []),
     ...(reason ? [{ kind: "quote", spans: [{ text: visible(reason) }] } satisfies Block] : []),
   ];
   return {
     title,
     tone: toneOf(action),
-    summary: title,
+    // A notification may be all that is seen of an outage.
+    summary: isWaiting && action.urgent && reason ? `${title} ${visible(brief(reason, 100))}` : title,
     blocks: [...above, ...content, { kind: "note", text: `${context} · ${action.id}` }],
   };
 }

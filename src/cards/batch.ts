@@ -44,9 +44,12 @@ export function actionsCard({ first, waiting }: Attached, room: Room, words: Wor
       others.length > 0
         ? [{ kind: "divider" }, { kind: "heading", text: words.list.sinceThen }, ...rest]
         : [];
-    return { ...card, blocks: [...card.blocks, ...also, ...letters] };
+    // A card that has closed must not look settled while others wait on it.
+    const heading = lead.status !== "waiting" &&
+      waiting > 0 && { title: `${card.title} · ${words.list.waiting(waiting)}`, tone: toneOfRows(others) };
+    return { ...card, ...heading, blocks: [...card.blocks, ...also, ...letters] };
   }
-  const title = lead && waiting === 0 ? words.list.allDecided : words.list.waiting(waiting);
+  const title = lead && waiting === 0 ? nothingWaits({ first, waiting }, words) : words.list.waiting(waiting);
   const skills = [...new Set(first.map((action) => action.skill))].join(", ");
   const summary = brief(skills ? `${title}: ${skills}` : title, 150);
   return {
@@ -55,6 +58,10 @@ export function actionsCard({ first, waiting }: Attached, room: Room, words: Wor
     summary,
     blocks: [...rowBlocks(first, waiting, room, words), ...letters],
   };
+}
+
+export function nothingWaits({ first }: Attached, words: Words): string {
+  return first.every(({ status }) => status === "decided") ? words.list.allDecided : words.list.waiting(0);
 }
 
 export function toneOfRows(actions: ActionView[]): Tone {
@@ -66,7 +73,7 @@ export function toneOfRows(actions: ActionView[]): Tone {
 /** As many rows as there is room for, a way to approve several at once, and a count of the rest. */
 export function rowBlocks(actions: ActionView[], waiting: number, room: Room, words: Words): Block[] {
   const shown = actions.slice(0, room.rows);
-  const rows = shown.map((action, index) => actionRow(action, index + 1, room, words));
+  const rows = shown.map((action, index) => actionRow(action, index + 1, room, words, shown));
   const blocks = rows.flatMap((row, index): Block[] =>
     index > 0 ? [{ kind: "divider" }, ...row.blocks] : row.blocks,
   );

@@ -1,12 +1,11 @@
 // The daily digest as a card.
 import { DateTime } from "luxon";
-import type { LetterLine } from "../inbox/views.ts";
+import { causeOf, type LetterLine, wentWrong } from "../inbox/views.ts";
 import { groupBy } from "../lib/collections.ts";
-import { withoutParticulars } from "../lib/text.ts";
-import { type NoticeRow, sayStored } from "../store/tables/index.ts";
+import { fromJson, type NoticeRow, sayStored } from "../store/tables/index.ts";
 import type { Words } from "../words/phrase.ts";
 import { applicantLine } from "./access.ts";
-import { type Attached, rowBlocks, toneOfRows } from "./batch.ts";
+import { type Attached, nothingWaits, rowBlocks, toneOfRows } from "./batch.ts";
 import type { Block, Card } from "./card.ts";
 import { button } from "./intent.ts";
 import { letterLine } from "./letter.ts";
@@ -31,9 +30,7 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
   const { actions, letters, notices } = digest;
   const noticesOf = (...kinds: NoticeRow["kind"][]): NoticeRow[] =>
     notices.filter(({ kind }) => kinds.includes(kind));
-  const wentWrong = ({ status }: LetterLine): boolean =>
-    status === "failed" || status === "parked" || status === "expired";
-  const failures = groupBy(letters.filter(wentWrong), ({ reason }) => withoutParticulars(sayStored(reason)));
+  const failures = groupBy(letters.filter(wentWrong), causeOf);
   const troubles = groupBy(
     noticesOf("skipped", "missed", "replaced", "unavailable", "parked", "event", "service"),
     ({ kind, cause }) => `${kind} ${cause}`,
@@ -53,10 +50,10 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
     trust.length > 0 && words.digest.trust(trust.length),
     applicants.length > 0 && words.digest.applicants(applicants.length),
   ];
-  const tally = counts.filter(Boolean).join(words.listSeparator) || words.list.allDecided;
+  const tally = counts.filter(Boolean).join(words.listSeparator) || nothingWaits(actions, words);
   const day = DateTime.fromMillis(digest.sentAt, { zone: digest.timezone, locale: words.locale });
-  const capped = <Item>(items: Item[], toLine: (item: Item, words: Words) => Block): Block[] => {
-    const lines = items.slice(0, room.lines).map((item) => toLine(item, words));
+  const capped = <Item>(items: Item[], toLine: (item: Item, words: Words) => Block | Block[]): Block[] => {
+    const lines = items.slice(0, room.lines).flatMap((item) => toLine(item, words));
     return items.length > room.lines
       ? [...lines, { kind: "note", text: words.digest.more(items.length - room.lines) }]
       : lines;
@@ -68,7 +65,7 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
     summary: words.digest[digest.urgent ? "urgent" : "summary"](tally),
     blocks: [
       { kind: "note", text: tally },
-      ...section(headings.waiting, rowBlocks(actions.first, actions.waiting, room, words)),
+      ...section(actionsHeading(actions, words), rowBlocks(actions.first, actions.waiting, room, words)),
       ...section(headings.problems, [...capped(failures, failureLine), ...capped(troubles, troubleLine)]),
       ...section(
         headings.recoveries,
@@ -86,6 +83,12 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
   };
 }
 
+/** Those that are held on a digest came after it. */
+function actionsHeading({ first, waiting }: Attached, words: Words): string {
+  if (first.every(({ held }) => held)) return words.list.sinceThen;
+  return waiting > 0 ? words.digest.headings.waiting : words.digest.headings.closed;
+}
+
 function section(heading: string, blocks: Block[]): Block[] {
   return blocks.length > 0 ? [{ kind: "divider" }, { kind: "heading", text: heading }, ...blocks] : [];
 }
@@ -94,14 +97,14 @@ function trustLine({ subject, cause }: NoticeRow, words: Words): Block {
   return { kind: "line", text: sayStored(cause, words), button: button(words.buttons.undo, "undo", subject) };
 }
 
-function failureLine(same: [LetterLine, ...LetterLine[]], words: Words): Block {
+function failureLine(same: [LetterLine, ...LetterLine[]], words: Words): Block[] {
   const [{ id, reason, status }] = same;
   const what = words.digest.repeatedly(
     words.digest.trouble[status === "expired" ? status : "failed"],
     same.length,
     brief(sayStored(reason, words), 200),
   );
-  return {
+  const line: Block = {
     kind: "line",
     text:
       names(
@@ -110,6 +113,9 @@ function failureLine(same: [LetterLine, ...LetterLine[]], words: Words): Block {
       ) + what,
     button: button(words.buttons.open, "open", id),
   };
+  return same.length > 1
+    ? [line, { kind: "buttons", buttons: [button(words.buttons.retryAll, "retry-all", id)] }]
+    : [line];
 }
 
 function troubleLine(same: [NoticeRow, ...NoticeRow[]], words: Words): Block {
@@ -143,9 +149,9 @@ function letterBlocks(letters: LetterLine[], room: Room, words: Words): Block[] 
     .sort((a, b) => a.rank - b.rank);
   const shown = new Set(ranked.slice(0, room.lines).map(({ letter }) => letter));
   const blocks = skills.flatMap((same): Block[] => {
-    const lines = same.filter((letter) => shown.has(letter)).map((letter) => letterLine(letter, words));
+    const lines = same.filter((letter) => shown.has(letter)).map((letter) => withItsLink(letter, words));
     const tally = lines.length < same.length ? ` · ${words.digest.newest(lines.length, same.length)}` : "";
-    return lines.length > 0 ? [{ kind: "note", text: same[0].skill + tally }, ...lines] : [];
+    return lines.length > 0 ? [{ kind: "note", text: same[0].skill + tally }, ...lines.flat()] : [];
   });
   const more = letters.length - shown.size;
   if (more > 0)
@@ -155,6 +161,14 @@ function letterBlocks(letters: LetterLine[], room: Room, words: Words): Block[] 
       button: button(words.buttons.showUnread, "unread"),
     });
   return blocks;
+}
+
+/** A letter about one thing, such as a pull request, leads straight to it. */
+function withItsLink(letter: LetterLine, words: Words): Block[] {
+  const [link, ...others] = fromJson(letter.links);
+  if (!link || others.length > 0 || link.length > 200) return [letterLine(letter, words)];
+  const opening = letter.opening?.replaceAll(link, "").trim() || letter.opening;
+  return [letterLine({ ...letter, opening }, words), { kind: "text", spans: [{ text: link, link: true }] }];
 }
 
 function changeLine({ subject, cause, times }: NoticeRow, words: Words): Block {

@@ -23,6 +23,8 @@ const verb = z.enum([
   "read",
   "useful",
   "useless",
+  // A letter, which stands for those in its digest that failed alike.
+  "retry-all",
   // An Action or a thread, then a full stop and a draft.
   "reject-with",
   "respond-with",
@@ -52,6 +54,7 @@ const verb = z.enum([
   // Where the list of unread letters goes on from.
   "unread",
   // A hash of a schedule.
+  "run-schedule",
   "pause-schedule",
   "resume-schedule",
   "remove-schedule",

@@ -188,7 +188,15 @@ function fateOf({ state, risk, decidedBy, editedArgs }: CallRow, words: Words): 
 }
 
 function someArguments(call: CallRow, secrets: Secrets): string {
-  const first = Object.entries(argsOf(call)).slice(0, 3);
-  const shown = first.map(([name, value]) => `${brief(name, 30)}: ${brief(secrets.mask(asText(value)), 50)}`);
+  const proposed = fromJson(call.proposedArgs);
+  const all = Object.entries(argsOf(call)).map(([name, value]) => ({
+    name,
+    text: asText(value),
+    isEdited: asText(value) !== asText(proposed[name] ?? null),
+  }));
+  const first = all.filter(({ isEdited }, index) => isEdited || index < 3).slice(0, 5);
+  const shown = first.map(
+    ({ name, text, isEdited }) => `${brief(name, 30)}: ${brief(secrets.mask(text), isEdited ? 150 : 50)}`,
+  );
   return shown.length > 0 ? ` (${visible(shown.join(", "))})` : "";
 }

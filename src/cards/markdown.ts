@@ -147,11 +147,18 @@ function toSpans(tokens: Token[], links: Links, style: Style = {}): Span[] {
       case "text":
         return token.tokens
           ? toSpans(token.tokens, links, style)
-          : withLinks(decode(token.text), links, style);
+          : withChineseBold(decode(token.text), links, style);
       default:
         return withLinks(/^<br\s*\/?>$/i.test(token.raw) ? "\n" : token.raw.trimEnd(), links, style);
     }
   });
+}
+
+/** CommonMark does not close `**注意：**先备份`, since it expects a space after the punctuation. */
+function withChineseBold(text: string, links: Links, style: Style): Span[] {
+  return text
+    .split(/\*\*([^*\n]{0,200}[。，：；！？）】」”、])\*\*/)
+    .flatMap((part, index) => withLinks(part, links, index % 2 ? { ...style, bold: true } : style));
 }
 
 function withLinks(text: string, links: Links, style: Style): Span[] {

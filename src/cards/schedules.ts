@@ -73,6 +73,7 @@ function lineBlocks(
     brief(fault ?? "", 200),
   ];
   const buttons = [
+    button(say.runNow, "run-schedule", subject),
     paused ? button(say.resume, "resume-schedule", subject) : button(say.pause, "pause-schedule", subject),
     ...(isSetInChat(name) ? [button(say.remove, "remove-schedule", subject, "danger")] : []),
   ];

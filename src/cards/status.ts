@@ -27,7 +27,7 @@ export interface Status {
   }[];
   parkedAtCaps: number;
   /** It has been restored from a backup, and waits for an admin. */
-  held: boolean;
+  pausedByRestore: boolean;
   triggers: {
     name: string;
     lastRun: { id: string; at: number; status: RunStatus } | null;
@@ -58,7 +58,7 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
     tone: status.healthy ? "good" : "bad",
     summary: title,
     blocks: [
-      ...(status.held
+      ...(status.pausedByRestore
         ? [
             {
               kind: "line",

@@ -1,7 +1,9 @@
 import { once } from "node:events";
 import { DateTime } from "luxon";
 import { visible } from "../cards/values.ts";
+import { readEnvironment } from "../config/environment.ts";
 import type { Home } from "../config/home.ts";
+import { loadConfig } from "../config/load.ts";
 import { AUDIT_FIELDS, auditEntries, verifyAudit } from "../inbox/audit.ts";
 import { parseDuration } from "../lib/duration.ts";
 import { matchesGlob } from "../lib/glob.ts";
@@ -34,7 +36,7 @@ const FORMATS = {
 export async function audit(home: Home, options: Options): Promise<void> {
   if (options.verify) return verify(home, options);
   const { head, line } = FORMATS[options.json ? "jsonl" : options.format];
-  const isWanted = filterFor(options);
+  const isWanted = filterFor(options, zoneOf(home));
   // As when the output goes to `head`.
   process.stdout.on("error", () => process.exit());
   await readStored(home, async (db) => {
@@ -55,18 +57,12 @@ async function verify(home: Home, options: Options): Promise<void> {
   if (!verdict.intact) process.exitCode = 1;
 }
 
-function filterFor({
-  since,
-  until,
-  person,
-  agent,
-  skill,
-  tool,
-  run,
-  type,
-}: Options): (entry: AuditRow) => boolean {
-  const from = readTime("--since", since) ?? 0;
-  const to = readTime("--until", until) ?? Infinity;
+function filterFor(
+  { since, until, person, agent, skill, tool, run, type }: Options,
+  zone: string,
+): (entry: AuditRow) => boolean {
+  const from = readTime("--since", since, zone) ?? 0;
+  const to = readTime("--until", until, zone) ?? Infinity;
   const isLike = (pattern: string | undefined, ...values: (string | null)[]): boolean =>
     pattern === undefined || values.some((value) => value !== null && matchesGlob(pattern, value));
   return (entry) =>
@@ -80,10 +76,20 @@ function filterFor({
     isLike(type, entry.type);
 }
 
-function readTime(flag: string, text: string | undefined): number | undefined {
+/** "Friday" is the first admin's, whatever the machine's. The log has to be readable with a broken configuration too. */
+function zoneOf(home: Home): string {
+  try {
+    return loadConfig(home, readEnvironment(home, process.env)).admin.timezone;
+  } catch {
+    return "system";
+  }
+}
+
+function readTime(flag: string, text: string | undefined, zone: string): number | undefined {
   if (text === undefined) return undefined;
   const ago = parseDuration(text);
-  const time = ago === undefined ? DateTime.fromISO(text.replace(" ", "T")).toMillis() : Date.now() - ago;
+  const time =
+    ago === undefined ? DateTime.fromISO(text.replace(" ", "T"), { zone }).toMillis() : Date.now() - ago;
   if (Number.isNaN(time))
     throw new Refusal(
       "invalid",

@@ -49,7 +49,10 @@ export async function check(home: Home, { json }: OutputOptions): Promise<void> 
     skillSections(skills),
     servers.length > 0 &&
       `Servers\n${indent(columns(servers.map((server) => [server.name, serverState(server)])))}`,
-    problems.map((problem) => `${problem.level}: ${formatProblem(problem)}`).join("\n") || "No problems.",
+    problems.map((problem) => `${problem.level}: ${formatProblem(problem)}`).join("\n") ||
+      (skills.every(({ ready }) => ready)
+        ? "No problems."
+        : "No mistakes in the files. The unavailable skills say what they lack."),
   ];
   if (json) printMasked({ problems, skills, servers: servers.map(serverToJson) }, secrets);
   else print(secrets.mask(sections.filter(Boolean).join("\n\n")));

@@ -94,10 +94,12 @@ export async function runCli(argv: string[]): Promise<void> {
   );
   acting("digest", "send the digest now").action((options) => inbox.digest(home(), options));
 
-  acting("stats", "show how much supervision each skill has needed")
+  acting("stats [days]", "show how much supervision each skill has needed")
     .option("--skill <id>", "only this skill")
     .option("--days <number>", "today and the days before it (default: 14)")
-    .action(async (options) => (await import("./stats.ts")).stats(home(), options));
+    .action(async (days, options) =>
+      (await import("./stats.ts")).stats(home(), days ? { ...options, days } : options),
+    );
   printing("audit", "list, export or verify the audit log")
     .option("--since <time>", "from this date or time, or this long ago, such as 7d")
     .option("--until <time>", "before this")

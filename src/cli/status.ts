@@ -19,7 +19,7 @@ function statusToText({
   triggers,
   spending,
   parkedAtCaps,
-  held,
+  pausedByRestore,
 }: StatusJson): string {
   const sections = {
     "Not delivered": undelivered.map(({ person, since, actions, stillTrying, cause }) => [
@@ -47,7 +47,7 @@ function statusToText({
   const shown = Object.entries(sections).filter(([, rows]) => rows.length > 0);
   const verdict = healthy
     ? "All is working."
-    : held
+    : pausedByRestore
       ? WORDS.en.phrases.pausedByRestore()
       : "Something needs attention.";
   return [verdict, ...shown.map(([heading, rows]) => `${heading}\n${indent(columns(rows))}`)].join("\n\n");

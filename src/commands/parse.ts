@@ -34,7 +34,7 @@ const ALIASES = new Map(
     respond: ["回答"],
     cancel: ["取消"],
     show: ["查看"],
-    happened: ["已发生"],
+    happened: ["已生效", "已发生"],
     rerun: ["重新执行"],
     stop: ["停止"],
   }).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name])),
@@ -108,6 +108,9 @@ export function parseAccessRequest(text: string): string | undefined {
 function withId(name: WithId | WithText, word: string, rest: string): Command {
   const [id, text] = splitId(rest);
   if (!id) return { name: "mistake", fault: "needsId", word };
+  // More ids would be taken for the reason, and stay undecided.
+  if (name === "reject" && text.split(/[\s,，、]+/).every((each) => ID_SHAPE.test(each)) && /\d/.test(text))
+    return { name: "mistake", fault: "onlyId", word };
   if (name === "reject" || name === "respond") return { name, id, text };
   // "approve a1b2c3 but only half" is not a yes, and nor is "approve a1b2c3?".
   return text ? { name: "mistake", fault: "onlyId", word } : { name, id };
@@ -116,15 +119,15 @@ function withId(name: WithId | WithText, word: string, rest: string): Command {
 /** Phones add capitals and full stops, a copied id brings its formatting along, and Chinese needs no space after it. */
 function splitId(text: string): [id: string, rest: string] {
   const [, id = "", rest = ""] =
-    text.match(/^[`*_"“]*([a-z\dａ-ｚ０-９]+)[`*_"”]*[\s.,:。，：]*(.*)$/is) ?? [];
+    text.match(/^[`*_"“]*([a-z\dａ-ｚ０-９]+)[`*_"”]*[\s.,:!。，：！]*(.*)$/is) ?? [];
   return [id.normalize("NFKC").toLowerCase(), rest];
 }
 
-const GLUED = /^(批准|同意|拒绝|取消|运行|执行|查看|回答|已发生|重新执行|重试|停止)(?=[a-zａ-ｚ])/i;
+const GLUED = /^(批准|同意|拒绝|取消|运行|执行|查看|回答|已生效|已发生|重新执行|重试|停止)(?=[a-zａ-ｚ])/i;
 
 /** The first word, in half-width letters, and the rest as it was. */
 function splitWord(text: string): [word: string, rest: string] {
   const trimmed = text.trim();
-  const end = trimmed.match(GLUED)?.[0].length ?? trimmed.search(/[\s：，。]|$/);
-  return [trimmed.slice(0, end).normalize("NFKC"), trimmed.slice(end).replace(/^[：，。]?\s*/, "")];
+  const end = trimmed.match(GLUED)?.[0].length ?? trimmed.search(/[\s：，。]|[,:](?=\s)|$/);
+  return [trimmed.slice(0, end).normalize("NFKC"), trimmed.slice(end).replace(/^[,:：，。]?\s*/, "")];
 }

@@ -20,8 +20,8 @@ import { type CommandContext, done, notice } from "./context.ts";
 import { followUp, openPicker, skillToContinue } from "./conversation.ts";
 import { openHandForm } from "./deferring.ts";
 import { rate } from "./letters.ts";
-import { cancel, retry, runAgain } from "./runs.ts";
-import { changeSchedule, currentSchedules, openScheduleForm } from "./schedules.ts";
+import { cancel, retry, retryAll, runAgain } from "./runs.ts";
+import { changeSchedule, currentSchedules, openScheduleForm, runSchedule } from "./schedules.ts";
 import { openAwayForm, resetSettings, returned } from "./settings.ts";
 import { editFormFor, sendDigest, sendInbox, showInFull, showTrust, waitingAction } from "./showing.ts";
 import { resume } from "./status.ts";
@@ -67,6 +67,8 @@ export async function pressed(ctx: CommandContext, intent: Intent, ticked: strin
       return done(words.letter.rated(verb === "useful"));
     case "retry":
       return done(words.commands.retried(await retry(deps, person, actor, subject)));
+    case "retry-all":
+      return notice(words.commands.retriedAll(await retryAll(deps, person, actor, subject)));
     case "run-again": {
       const { skill, id } = await runAgain(deps, person, actor, subject);
       return done(words.commands.started(skill, id));
@@ -82,6 +84,8 @@ export async function pressed(ctx: CommandContext, intent: Intent, ticked: strin
       return { kind: "card", card: currentSchedules(ctx, intent.page) };
     case "add-schedule":
       return openScheduleForm(ctx);
+    case "run-schedule":
+      return runSchedule(ctx, subject);
     case "pause-schedule":
       return changeSchedule(ctx, "pause", subject);
     case "resume-schedule":

@@ -1,4 +1,5 @@
 // Listing, adding, pausing and removing schedules. An admin has everyone's, and anyone else their own.
+
 import type { Reply } from "../cards/adapter.ts";
 import type { Card, FormValues } from "../cards/card.ts";
 import { subjectFor } from "../cards/intent.ts";
@@ -6,6 +7,7 @@ import { SCHEDULE_FIELDS, SCHEDULES_ON_A_PAGE, scheduleForm, schedulesCard } fro
 import { findPerson, isSchedule, isSetInChat, type Schedule } from "../config/config.ts";
 import { audit } from "../inbox/audit.ts";
 import { addNotice } from "../inbox/notices.ts";
+import { openRunsOfTrigger, startRun } from "../inbox/runs.ts";
 import { chatSchedules, type NewSchedule, SCHEDULE_CHANGES, storeSchedule } from "../inbox/schedules.ts";
 import { asText } from "../lib/json.ts";
 import type { Tx } from "../store/store.ts";
@@ -124,13 +126,45 @@ function readForm(
   return { errors };
 }
 
+/** Undefined if it has gone. Throws Refusal if it is not theirs. */
+function findSchedule({ deps, person }: Reader, subject: string): Schedule | undefined {
+  const schedule = deps
+    .config()
+    .triggers.filter(isSchedule)
+    .find(({ name }) => subjectFor(name) === subject);
+  if (schedule && schedule.owner !== person.id && !person.admin)
+    throw new Refusal("forbidden", phrase("onlyAdmin"));
+  return schedule;
+}
+
+/** To try it. Its owner is answered at once if it is they who ask. */
+export async function runSchedule(ctx: CommandContext, subject: string): Promise<Reply> {
+  const { deps, person, actor, words } = ctx;
+  const schedule = findSchedule(ctx, subject);
+  if (!schedule) return notice(words.schedules.gone);
+  const { name, owner, input, channel } = schedule;
+  const skill = requireSkill(deps, owner, schedule.skill);
+  const id = await deps.store.write(async (tx) => {
+    // Or a second press would do its work twice.
+    if ((await openRunsOfTrigger(tx.db, name)).length > 0) throw new Refusal("closed", phrase("lastRunOpen"));
+    await record(tx, ctx, "run", schedule);
+    return startRun(tx, {
+      skill,
+      owner,
+      input,
+      channel,
+      trigger: name,
+      origin: owner === person.id ? actor.via : "api",
+    });
+  });
+  return notice(words.commands.started(skill.id, id));
+}
+
 export async function changeSchedule(ctx: CommandContext, change: Change, subject: string): Promise<Reply> {
   const { deps, person, words } = ctx;
-  const all = deps.config().triggers.filter(isSchedule);
-  const schedule = all.find(({ name }) => subjectFor(name) === subject);
+  const schedule = findSchedule(ctx, subject);
   if (!schedule) return notice(words.schedules.gone);
   const { name, owner } = schedule;
-  if (owner !== person.id && !person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
   if (change === "remove" && !isSetInChat(name)) return notice(words.schedules.fromFile);
 
   const page = pageWith(ctx, name);
@@ -153,7 +187,7 @@ export async function changeSchedule(ctx: CommandContext, change: Change, subjec
 function record(
   tx: Tx,
   { actor }: CommandContext,
-  change: Change | "add",
+  change: Change | "add" | "run",
   { name, owner, skill, cron, timezone, input }: Pick<Schedule, keyof NewSchedule | "name">,
 ): Promise<void> {
   return audit(tx, "schedule", {

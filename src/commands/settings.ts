@@ -1,4 +1,5 @@
 // A person's own hours, budget and language, and their time away.
+
 import { DateTime } from "luxon";
 import { directoryOf } from "../attention/routing.ts";
 import type { Reply } from "../cards/adapter.ts";
@@ -13,6 +14,7 @@ import { DAY } from "../lib/clock.ts";
 import { substituteFor } from "../policy/recipients.ts";
 import { WORDS } from "../words/phrase.ts";
 import { type CommandContext, notice } from "./context.ts";
+import { readComingDay } from "./days.ts";
 
 /** As they stand now, which may be in another language than the one they had a moment ago. */
 export async function currentSettings({
@@ -73,10 +75,8 @@ export function openAwayForm(ctx: CommandContext): Reply {
 
 export async function saveAway(ctx: CommandContext, values: FormValues): Promise<Reply> {
   const { deps, person, actor, words } = ctx;
-  const written = tidy(values[AWAY_FIELDS.until]).replaceAll("/", "-");
-  const until = DateTime.fromFormat(written, written.includes(" ") ? "y-M-d H:mm" : "y-M-d", {
-    zone: person.timezone,
-  }).toMillis();
+  const now = DateTime.fromMillis(deps.clock.now(), { zone: person.timezone });
+  const until = readComingDay(tidy(values[AWAY_FIELDS.until]), now);
   const ahead = until - deps.clock.now();
   if (!(ahead > 0 && ahead <= 366 * DAY))
     return { kind: "errors", errors: { [AWAY_FIELDS.until]: words.settings.badDate } };

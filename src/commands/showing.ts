@@ -1,4 +1,5 @@
 // Shows a person what they asked to see: an Action or a letter in full, trust, the pending list or the digest.
+
 import { actionButtons, fullActionCard } from "../cards/action.ts";
 import type { Reply, Surface } from "../cards/adapter.ts";
 import type { Block, Button, Card } from "../cards/card.ts";
@@ -12,8 +13,12 @@ import { allValues } from "../cards/values.ts";
 import { requireOpen } from "../inbox/actions.ts";
 import { attachmentsOf, getAttachment, sendAttachments } from "../inbox/attachments.ts";
 import { requireDecider } from "../inbox/decision-checks.ts";
+import { getRun } from "../inbox/runs.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
+import { isObject } from "../lib/json.ts";
+import { clip } from "../lib/text.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
+import { fromJson } from "../store/tables/index.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, notice } from "./context.ts";
 import { skillToContinue } from "./conversation.ts";
@@ -21,6 +26,7 @@ import { askForDigest, readLetter } from "./letters.ts";
 import { trustLines } from "./trust.ts";
 
 const LARGEST_DIFF_SHOWN = 100_000;
+const INPUT_SHOWN = { fields: 20, characters: 5000 };
 
 /** A page of an Action (`show`) or of a letter (`open`). */
 export async function showInFull(ctx: CommandContext, intent: Intent, surface: Surface): Promise<Reply> {
@@ -34,6 +40,7 @@ export async function showInFull(ctx: CommandContext, intent: Intent, surface: S
   if (verb === "show") {
     const action = maskArgs(await ownAction(ctx, subject), deps.secrets);
     const card = fullActionCard(action, words);
+    card.blocks.push(...(await inputOf(ctx, action.runId)));
     if (action.attached)
       card.blocks.push(
         ...(await diffsOf(ctx, action.runId)),
@@ -48,6 +55,22 @@ export async function showInFull(ctx: CommandContext, intent: Intent, surface: S
     ...(view.letter?.person === person.id ? letterButtons(view, words) : []),
     ...(await replyButton(ctx, view.run.threadId)),
   ]);
+}
+
+/** A reply cannot be judged without the mail that it answers. */
+async function inputOf({ deps: { store, secrets }, words }: CommandContext, runId: string): Promise<Block[]> {
+  const { outside, input } = await getRun(store.db, runId);
+  if (!outside) return [];
+  const event = fromJson(secrets.maskJson(input));
+  const values = allValues(isObject(event) ? event : { [words.form.input]: event })
+    .slice(0, INPUT_SHOWN.fields)
+    .map(({ label, text }) => ({ label: clip(label, 60), text: clip(text, INPUT_SHOWN.characters) }));
+  return values.length > 0
+    ? [
+        { kind: "heading", text: words.action.input },
+        { kind: "values", values },
+      ]
+    : [];
 }
 
 /** Returns the note that says so. The local page has links instead. */

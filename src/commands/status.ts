@@ -1,4 +1,5 @@
 // Whether the service is working, and resuming it after a restore.
+
 import type { Status } from "../cards/status.ts";
 import { isSchedule, type Person } from "../config/config.ts";
 import type { Actor } from "../inbox/audit.ts";
@@ -10,6 +11,7 @@ import { countBoxes } from "../inbox/views.ts";
 import { capsFor } from "../policy/caps.ts";
 import { outstandingMessages } from "../store/outbox.ts";
 import type { Db } from "../store/store.ts";
+import { fromJson } from "../store/tables/index.ts";
 import { mailboxFault } from "../triggers/mail/faults.ts";
 import { forbiddenToOwner } from "../triggers/scheduler.ts";
 import { nextSlot } from "../triggers/slots.ts";
@@ -45,7 +47,11 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
       paused: !!trigger.paused,
       fault: trigger.paused
         ? null
-        : worded(forbiddenToOwner(trigger, deps.config()) ?? deps.catalogue.faultOf(trigger.skill)),
+        : worded(
+            forbiddenToOwner(trigger, deps.config()) ??
+              deps.catalogue.faultOf(trigger.skill) ??
+              (await lastFailureOf(deps.store.db, trigger.name)),
+          ),
     });
   }
   const healthy =
@@ -58,13 +64,29 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
   const parkedAtCaps = parked.filter(({ owner }) => isShown(owner)).length;
   return {
     healthy: healthy && parkedAtCaps === 0 && !deps.config().isPausedByRestore,
-    held: !!deps.config().isPausedByRestore,
+    pausedByRestore: !!deps.config().isPausedByRestore,
     connections,
     undelivered,
     triggers,
     spending: await spendingOf(deps),
     parkedAtCaps,
   };
+}
+
+/** Why a trigger's work is not getting done, until one of its runs succeeds. */
+async function lastFailureOf(db: Db, trigger: string): Promise<Phrase | undefined> {
+  const last = await db
+    .selectFrom("runs")
+    .select(["status", "reason"])
+    .where("trigger", "=", trigger)
+    .where("origin", "!=", "delegate")
+    .where("endedAt", "is not", null)
+    .where("status", "in", ["done", "silent", "failed", "parked"])
+    .orderBy("seq", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  const hasFailed = last?.status === "failed" || last?.status === "parked";
+  return hasFailed && last.reason ? fromJson(last.reason) : undefined;
 }
 
 async function spendingOf({ store, config, catalogue, clock }: CommandDeps): Promise<Status["spending"]> {

@@ -36,7 +36,10 @@ const host = z
 
 const program = z
   .string()
-  .regex(/^([^\s/]+|\/.+)$/, "Write a program's name or its full path, with no arguments");
+  .regex(
+    /^([^\s/，、]+|\/.+)$/,
+    "Write a program's name or its full path, with no arguments, and plain commas between them",
+  );
 
 /** As `tools` may be written: a list, or one line with commas. */
 function listOf<Item extends z.ZodType>(item: Item) {

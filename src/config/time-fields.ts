@@ -7,7 +7,10 @@ import { readAs } from "./fields.ts";
 
 /** Minutes after midnight. */
 function readClockTime(value: unknown): number | undefined {
-  const [, hour, minute] = String(value).match(/^\s*([01]?\d|2[0-3]):([0-5]\d)\s*$/) ?? [];
+  const [, hour, minute] =
+    String(value)
+      .normalize("NFKC")
+      .match(/^\s*([01]?\d|2[0-3]):([0-5]\d)\s*$/) ?? [];
   return hour === undefined ? undefined : Number(hour) * 60 + Number(minute);
 }
 
@@ -15,7 +18,9 @@ export const clockTime = readAs('a time such as "09:00"', readClockTime);
 
 export const quietHours = readAs('two different times such as "22:00-08:00", or false', (value) => {
   if (value === false) return false;
-  const [from, until, ...rest] = String(value).split(/[-–—]/).map(readClockTime);
+  const [from, until, ...rest] = String(value)
+    .split(/[-–—~～]/)
+    .map(readClockTime);
   if (from === undefined || until === undefined || from === until || rest.length > 0) return undefined;
   return { from, until };
 });
@@ -31,6 +36,7 @@ export const timeZone = z.string().superRefine((zone, context) => {
 function suggestZone(zone: string): string {
   if (zone.toUpperCase() === "CST")
     return " It can mean Asia/Shanghai or America/Chicago: write the one you mean.";
+  if (/beijing|peking|北京|中国/i.test(zone)) return " China's is Asia/Shanghai.";
   const [, sign, hours] = zone.match(OFFSET) ?? [];
   if (sign === "+" && hours === "8") return " Name a city, such as Asia/Shanghai or Asia/Singapore.";
   const zones = Intl.supportedValuesOf("timeZone");

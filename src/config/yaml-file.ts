@@ -37,7 +37,7 @@ export class YamlFile {
     const [error] = [...this.document.errors, ...this.document.warnings];
     const [offset, fault] = firstSlip(this.document, text, error?.pos[0]) ?? [
       error?.pos[0] ?? 0,
-      error && explainSyntax(error),
+      error && explainSyntax(error) + fullWidthHint(text, error.pos[0]),
     ];
     if (fault) throw new FileError([errorIn(file, this.lineAt(offset), fault)]);
   }
@@ -136,4 +136,11 @@ function explainSyntax({ code, message }: YAMLError): string {
     return "YAML has no use for a ` here. Remove a code fence, or put quotes around the value.";
   if (code === "DUPLICATE_KEY") return "This key appears twice. Keep one.";
   return `This is not valid YAML: ${message}. Check the indentation, and put "straight quotes" around a value that has : # * or { in it.`;
+}
+
+function fullWidthHint(text: string, offset: number): string {
+  const [line = ""] = text.slice(text.lastIndexOf("\n", offset - 1) + 1).split("\n", 1);
+  return /[，：]/.test(line)
+    ? " If ， or ： is meant as punctuation here, write a plain , or : and a space."
+    : "";
 }

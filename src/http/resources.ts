@@ -43,7 +43,7 @@ export function runToJson({ run, calls, waiting, letter, attachments }: RunView)
     text,
     reason: sayStored(run.reason) || null,
     input: fromJson(run.input),
-    sightings: run.sightings,
+    eventCount: run.sightings,
     identity: run.identity,
     shadow: run.shadow === 1,
     urgent: run.urgent === 1,

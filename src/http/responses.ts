@@ -52,7 +52,7 @@ export const run = z.object({
   text: text.nullable(),
   reason: text.nullable(),
   input: z.unknown(),
-  sightings: count.describe("How many events it stands for."),
+  eventCount: count.describe("How many events it stands for."),
   identity: id,
   shadow: z.boolean(),
   urgent: z.boolean(),
@@ -125,7 +125,7 @@ export const skill = z.object({
 
 export const status = z.object({
   healthy: z.boolean(),
-  held: z.boolean().describe("It has been restored from a backup, and waits for an admin."),
+  pausedByRestore: z.boolean().describe("It has been restored from a backup, and waits for an admin."),
   connections: z.array(
     z.object({ kind: oneOf("platform", "server", "mailbox"), name: text, fault: text.nullable() }),
   ),

@@ -27,6 +27,10 @@ export async function noteIncident(tx: Tx, incident: Tables["incidents"]): Promi
     .execute();
 }
 
+export async function hasIncident(db: Db, runId: string): Promise<boolean> {
+  return !!(await db.selectFrom("incidents").select("key").where("runId", "=", runId).executeTakeFirst());
+}
+
 /** Counts an event on the run that its key started, if that is still open or still cooling. False if it is not a repeat. */
 export async function noteSighting(tx: Tx, trigger: string, key: string): Promise<boolean> {
   const first = await tx.db

@@ -76,6 +76,7 @@ export async function recordTurn(
 const NOT_YET = {
   editedArgs: null,
   sameKey: null,
+  proposedKey: null,
   onceKey: null,
   preview: null,
   delegate: null,
@@ -162,9 +163,16 @@ export async function moveCall(
 
 /** The claim on a call. It succeeds once for each time that the call was cleared. */
 export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<void> {
-  const { sameKey, onceKey, rule, risk, riskSource, decidedBy } = call;
+  const { sameKey, proposedKey, onceKey, rule, risk, riskSource, decidedBy } = call;
   const mustBe = risk === "low" && call.state === "proposed" ? "proposed" : "cleared";
-  await moveCall(tx, call, mustBe, { state: "started", startedAt: tx.now, sameKey, onceKey, rule });
+  await moveCall(tx, call, mustBe, {
+    state: "started",
+    startedAt: tx.now,
+    sameKey,
+    proposedKey,
+    onceKey,
+    rule,
+  });
   await recordEvent(tx, "call.started", describe(call));
   const detail = decidedBy
     ? `Allowed by ${decidedBy}.`

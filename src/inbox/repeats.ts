@@ -6,10 +6,15 @@ import { type CallRow, type Repeat, toJson } from "../store/tables/index.ts";
 
 const REMEMBERED_MS = 30 * DAY;
 
-export type RepeatKeys = Pick<CallRow, "sameKey" | "onceKey">;
+export type RepeatKeys = Pick<CallRow, "sameKey" | "proposedKey" | "onceKey">;
 
-function alike(db: Db, { sameKey, onceKey }: RepeatKeys) {
-  return db.selectFrom("calls").where((eb) => eb("sameKey", "=", sameKey).or("onceKey", "=", onceKey));
+/** A refund that was edited from 120 to 60 has dealt with the one of 120 too. */
+function alike(db: Db, { sameKey, proposedKey, onceKey }: RepeatKeys) {
+  return db
+    .selectFrom("calls")
+    .where((eb) =>
+      eb("sameKey", "in", [sameKey, proposedKey]).or("proposedKey", "=", sameKey).or("onceKey", "=", onceKey),
+    );
 }
 
 /** The latest that was made, or else one that waits too. */

@@ -86,6 +86,7 @@ export async function startRun(
       sightings: 1,
       // Only the run that it works for has to report within a minute.
       alerted: origin === "delegate" ? 1 : 0,
+      escalated: origin === "delegate" ? 1 : 0,
       allowance: 1,
       pastDailyCap: 0,
       doubtful: doubtful ? 1 : 0,

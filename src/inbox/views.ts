@@ -1,7 +1,16 @@
 // What cards, pages and the API read: each item together with the run around it.
+
 import { type SqlBool, sql } from "kysely";
+import { withoutParticulars } from "../lib/text.ts";
 import type { Db } from "../store/store.ts";
-import type { ActionRow, CallRow, LetterRow, RunRow } from "../store/tables/index.ts";
+import {
+  type ActionRow,
+  type CallRow,
+  type LetterRow,
+  type RecipientRow,
+  type RunRow,
+  sayStored,
+} from "../store/tables/index.ts";
 import { waitingActionsOf } from "./actions.ts";
 import { type Attachment, attachmentsOf } from "./attachments.ts";
 import { callsOf } from "./ledger.ts";
@@ -24,6 +33,8 @@ export interface ActionView extends ActionRow, RunFacts {
   editedArgs: CallRow["editedArgs"];
   /** The name of its run's latest attachment. */
   attached: string | null;
+  /** In a message: how it has come to that message's reader. */
+  readerRole?: RecipientRow["role"] | null;
 }
 
 export function actionViews(db: Db) {
@@ -153,3 +164,12 @@ export async function countBoxes(db: Db, person: string): Promise<Counts> {
 }
 
 export const TOTAL = sql<number>`count(*)`.as("total");
+
+export function wentWrong({ status }: LetterLine): boolean {
+  return status === "failed" || status === "parked" || status === "expired";
+}
+
+/** The same for runs that went wrong in the same way. */
+export function causeOf({ reason }: LetterLine): string {
+  return withoutParticulars(sayStored(reason));
+}

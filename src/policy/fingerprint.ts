@@ -1,5 +1,5 @@
 // What makes two reports the same error: its kind, its message without the particulars, and its top frames.
-import { canonicalJson, isObject } from "../lib/json.ts";
+import { asText, canonicalJson, isObject } from "../lib/json.ts";
 import { withoutParticulars } from "../lib/text.ts";
 
 const TOP_FRAMES = 3;
@@ -44,12 +44,15 @@ function holdsFrames(stack: unknown): boolean {
   return Array.isArray(frames) && frames.some((frame) => isObject(frame) || holdsFrames(frame));
 }
 
-/** Only under `error` or `exception`: elsewhere a `message` or a `type` need not say what the event is about. */
+/** Only under `error` or `exception`, in an error's log line, or from Sentry: elsewhere a `message` or a `type` need not say what the event is about. */
 function fromMessage(value: unknown): string[] | undefined {
   if (!isObject(value)) return undefined;
   const error = value.error || value.exception;
   if (typeof error === "string" && error.trim()) return [...messagesIn(value), ...fromText(error)];
-  const messages = isObject(error) ? messagesIn(error) : [];
+  const logLine = /^(err|fatal|crit)/i.test(asText(value.level ?? value.severity ?? "")) && value;
+  const fromSentry = isObject(value.data) && (value.data.event ?? value.data.issue);
+  const report = [error, logLine, fromSentry].find(isObject);
+  const messages = report ? messagesIn(report) : [];
   return messages.length > 0 ? messages : undefined;
 }
 

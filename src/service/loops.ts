@@ -1,8 +1,10 @@
 // The background work. Each loop sleeps until a commit wakes it, or its next time comes.
+
 import { Graph } from "../agent/graph.ts";
 import type { AgentDeps } from "../agent/run-context.ts";
 import { Worker } from "../agent/worker.ts";
 import { sweepWorktrees } from "../agent/worktree/lease.ts";
+import { watchConnections } from "../attention/connection-watch.ts";
 import { Courier } from "../attention/courier.ts";
 import { planAttention } from "../attention/planning.ts";
 import type { Adapters } from "../attention/platforms.ts";
@@ -41,6 +43,7 @@ export class Loops {
     const delivering = this.addForLeader("courier", () => this.#courier.pass());
     const sweeping = this.addForLeader("sweeper of worktrees", () => sweepWorktrees(deps));
     this.addForLeader("pruner", () => prune(deps, checkpoints));
+    this.addForLeader("watch on connections", watchConnections(leaderDeps));
     this.#all.push(this.#mailroom);
 
     deps.store.on("queue", () => working.wake());

@@ -101,7 +101,14 @@ test.each(PLATFORMS)(
       const words = failed
         ? { status: "failed", reason: JSON.stringify(`Fault ${index} `.repeat(30)) }
         : { status: "done", opening: `Report ${index} `.repeat(20) };
-      return { ...RUN, ...words, id: `l${index}`, skill: index === 998 ? "rare" : "chatty", readAt: null };
+      return {
+        ...RUN,
+        ...words,
+        id: `l${index}`,
+        skill: index === 998 ? "rare" : "chatty",
+        links: "[]",
+        readAt: null,
+      };
     });
     const notices = letters.slice(0, 50).map((_, index) => ({
       kind: index % 2 ? "change" : "unavailable",

@@ -31,7 +31,7 @@ export async function askModel(ctx: RunContext, situation: Situation): Promise<P
   if ("reason" in model) throw runParked(model.reason);
 
   const { answer, tools, spent } = await consult(ctx, model, situation);
-  const text = secrets.mask(answer.text.trim());
+  const text = secrets.mask(withoutThinking(answer.text).trim());
   const calls = callsIn(answer, tools);
   const turn = { ...spent, source: "model", text, calls } as const;
   const fault = faultIn(answer, text, calls);
@@ -94,4 +94,9 @@ function callsIn(answer: AIMessage, tools: Tool[]): CallRequest[] {
   };
   // The clients set broken calls apart and lose their place. They go first, so that calls planned after one are handed back.
   return [...(answer.invalid_tool_calls ?? []), ...(answer.tool_calls ?? [])].map(read);
+}
+
+/** A local server with no parser for it leaves a model's reasoning at the start of its answer. */
+function withoutThinking(text: string): string {
+  return text.replace(/^\s*<think>.*?<\/think>/s, "");
 }

@@ -28,7 +28,7 @@ create table runs (
   skill text not null, "skillHash" text not null references "skillTexts" (hash),
   owner text not null, origin text not null, "trigger" text, "requestKey" text unique, channel text, under text,
   input text not null, "lateMs" bigint not null, "watchedBefore" text,
-  identity text not null, shadow integer not null, urgent integer not null, alerted integer not null,
+  identity text not null, shadow integer not null, urgent integer not null, alerted integer not null, escalated integer not null,
   outside integer not null, headers text, "groupKey" text, "gatherUntil" bigint, sightings integer not null,
   allowance integer not null, "pastDailyCap" integer not null, doubtful integer not null, pruned integer not null,
   status text not null, reason text, text text, stopping text,
@@ -37,6 +37,7 @@ create table runs (
 );
 create index runs_by_status on runs (status, urgent desc, seq);
 create index runs_by_time on runs ("createdAt");
+create index unescalated_urgent_runs on runs ("createdAt") where urgent = 1 and escalated = 0;
 create index unalerted_urgent_runs on runs ("createdAt") where urgent = 1 and alerted = 0 and "endedAt" is null;
 create index runs_to_prune on runs (status, "endedAt") where pruned = 0;
 create index runs_by_owner on runs (owner, seq);
@@ -55,11 +56,12 @@ create table calls (
   "runId" text not null references runs (id), step integer not null, position integer not null,
   tool text not null, "proposedArgs" text not null, "editedArgs" text,
   risk text not null, "riskSource" text not null, effect integer not null, "openWorld" integer not null,
-  rule text, standing text, "sameKey" text, "onceKey" text, preview text, delegate text,
+  rule text, standing text, "sameKey" text, "proposedKey" text, "onceKey" text, preview text, delegate text,
   state text not null, result text, "decidedBy" text, "startedAt" bigint, "endedAt" bigint,
   primary key ("runId", step, position)
 );
 create index calls_by_sameness on calls ("sameKey") where "sameKey" is not null;
+create index calls_by_proposal on calls ("proposedKey") where "proposedKey" is not null;
 create index calls_by_once on calls ("onceKey") where "onceKey" is not null;
 create index calls_by_delegate on calls (delegate) where delegate is not null;
 

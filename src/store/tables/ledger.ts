@@ -75,8 +75,9 @@ export interface CallRow {
   rule: string | null;
   /** Present where a decision on it counts towards trust. */
   standing: Json<Standing> | null;
-  /** Equal for calls that repeat each other: by their arguments, and by the skill's `once`. */
+  /** Equal for calls that repeat each other: by their arguments, by those before an edit, and by the skill's `once`. */
   sameKey: string | null;
+  proposedKey: string | null;
   onceKey: string | null;
   /** What its preview showed when it was asked about. */
   preview: string | null;

@@ -46,6 +46,8 @@ export interface RunRow {
   urgent: Flag;
   /** It is urgent, and has raised an Action, or its event has been sent in its place. */
   alerted: Flag;
+  /** It is urgent, and has been looked at once for going up the chain with no Action. */
+  escalated: Flag;
   /** Its input came from outside, and may hold anybody's words. */
   outside: Flag;
   headers: Json<JsonObject> | null;

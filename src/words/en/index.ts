@@ -75,6 +75,7 @@ export const en = {
     goOn: "Go on",
     notToday: "Not today",
     retry: "Retry",
+    retryAll: "Try them all again",
     runAgain: "Run again",
     useful: "Useful",
     notUseful: "Not useful",
@@ -140,12 +141,19 @@ export const en = {
     question: "question",
     urgent: "Urgent",
     overdue: "Overdue",
+    beforeEdit: (values: string) => `Before the edit: ${values}`,
+    input: "What started the run",
+    comesToYou: {
+      escalation: (person: string) => `It comes to you because ${person} has not decided in time.`,
+      deputy: (person: string) => `It comes to you because ${person} is away.`,
+      "stand-in": (person: string) => `It comes to you because ${person} cannot be reached.`,
+    },
     handedTo: (person: string) => `Handed to ${person}`,
     expired: "Expired: nobody decided in time, and nothing was done.",
     preview: "Preview, which is read again before the call",
     repeatWaits: (run: string) => `The same call is waiting too, in run ${run}.`,
     repeatMade: (run: string, agoMs: number, by: string | null, isSure: boolean) =>
-      `The same call was already ${isSure ? "made" : "sent, and may have taken effect"}${agoMs >= 1000 ? `, ${formatDuration(agoMs)} before this one` : ""}, ${by ? `with leave from ${by}` : "without asking"}, in run ${run}.`,
+      `This call, or one like it, was already ${isSure ? "made" : "sent, and may have taken effect"}${agoMs >= 1000 ? `, ${formatDuration(agoMs)} earlier` : ""}, ${by ? `approved by ${by}` : "without asking"}, in run ${run}.`,
     cutOff:
       "This call was cut off, and may or may not have taken effect. Intray will not repeat it by itself: check, then answer.",
     outcomeUnknown: "outcome unknown",
@@ -215,6 +223,7 @@ export const en = {
     summary: (tally: string) => `Digest: ${tally}`,
     headings: {
       waiting: "Waiting for you",
+      closed: "Closed",
       problems: "Problems",
       letters: "Letters",
       changes: "Changes made without asking",

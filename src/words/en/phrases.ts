@@ -120,6 +120,12 @@ export const phrases = {
     `Intray has stopped writing to them. It tries again when they write to it, or intray.yaml is saved. ${cause}`,
   sentAsText: (cause: string) => `A card was refused, and went as plain text: ${cause}`,
   worksAgain: () => "Its latest run succeeded.",
+  firstOfEvents: (amount: number, first: string) => `The first of ${amount} events: ${first}`,
+  nobodyHasIt: (run: string, owner: string, event: string) =>
+    `Run ${run} has failed or is stuck, and ${owner} has not taken it up. ${event}`.trim(),
+  cannotHear: (platform: string) =>
+    `Intray has lost its connection from ${platform}, so buttons and commands there do nothing. Decide on the local page, or with intray approve.`,
+  hearsAgain: (platform: string) => `The connection from ${platform} is back.`,
   noWordYet: (run: string, event: string) => `Run ${run} has said nothing for a minute. ${event}`.trim(),
   nowTrusted: (skill: string, tool: string, risk: "low" | "medium" | "high") =>
     `You have always approved ${skill}'s use of ${tool}, so it is now ${risks[risk]}, and ${risk === "low" ? "runs without asking" : "asks in a batch"}.`,

@@ -39,6 +39,7 @@ export const replies = {
     textOnly: "I can read only text, files and pictures.",
     snoozed: (time: string) => `Snoozed until ${time}. It stays in your inbox.`,
     handed: (person: string) => `Handed to ${person}.`,
+    retriedAll: (amount: number) => `Started again: ${amount}.`,
     retried: (run: string) => `Run ${run} goes on.`,
     unknownButton: "This button is not one that this version of Intray knows.",
     ownError: "Intray met an error, and its log has the cause. Look in the inbox before you try again.",
@@ -109,12 +110,12 @@ export const replies = {
     saved: "Saved.",
     awayUntil: {
       label: "Back on",
-      hint: "A date, such as 2026-06-04, or a date and time, such as 2026-06-04 13:00.",
+      hint: "Such as tomorrow, Thursday, 4 June or 2026-06-04 13:00.",
     },
     badDate: "Give a date within the coming year, such as 2026-06-04.",
     deputy: {
       label: "Deputy",
-      hint: "They are asked in your place. With none, your escalateTo is, and last an admin.",
+      hint: "They are asked in your place. If you name nobody, it goes to whoever your cards escalate to, or else an admin.",
     },
     away: (time: string, deputy: string | undefined) =>
       `You are away until ${time}, and get no pings or digests. ${deputy ? `${deputy} is asked in your place.` : "Nobody can stand in, so your Actions wait for you."}`,

@@ -7,6 +7,7 @@ export const schedules = {
   title: "Schedules",
   none: "There are no schedules.",
   add: "Add a schedule",
+  runNow: "Run now",
   pause: "Pause",
   resume: "Resume",
   remove: "Remove",
@@ -18,6 +19,7 @@ export const schedules = {
   gone: "This schedule no longer exists.",
   done: {
     add: (name: string) => `Added ${name}.`,
+    run: (name: string) => `Started ${name} by hand.`,
     pause: (name: string) => `Paused ${name}.`,
     resume: (name: string) => `Resumed ${name}.`,
     remove: (name: string) => `Removed ${name}.`,

@@ -113,6 +113,11 @@ export const phrases: Words["phrases"] = {
     `Intray 已停止向对方发送消息。对方发来消息，或保存 intray.yaml 后会重试。${cause}`,
   sentAsText: (cause) => `一张卡片被平台拒绝，已改用纯文本发送：${cause}`,
   worksAgain: () => "最近一次运行已成功。",
+  firstOfEvents: (amount, first) => `共 ${amount} 个事件，第一个是：${first}`,
+  nobodyHasIt: (run, owner, event) => `运行 ${run} 已失败或卡住，${owner} 尚未处理。${event}`,
+  cannotHear: (platform) =>
+    `与 ${platform} 的连接已断开，按钮和命令暂时无效。请在本地页面或用 intray approve 处理。`,
+  hearsAgain: (platform) => `与 ${platform} 的连接已恢复。`,
   noWordYet: (run, event) => `运行 ${run} 一分钟内没有任何消息。${event}`,
   nowTrusted: (skill, tool, risk) =>
     `你一直原样批准 ${skill} 对 ${tool} 的调用，它已降为${risks[risk]}，${risk === "low" ? "执行前不再询问" : "改为成批询问"}。`,

@@ -38,6 +38,7 @@ export const replies: typeof english = {
     textOnly: "我只能读取文字、文件和图片。",
     snoozed: (time) => `将在 ${time} 之后再提醒。它仍在你的待办中。`,
     handed: (person) => `已转交给 ${person}。`,
+    retriedAll: (amount) => `已重新开始 ${amount} 次运行。`,
     retried: (run) => `运行 ${run} 已继续。`,
     unknownButton: "此版本的 Intray 不认识这个按钮。",
     ownError: "Intray 遇到错误，原因见日志。重试之前，请先查看待办。",
@@ -103,10 +104,10 @@ export const replies: typeof english = {
     saved: "已保存。",
     awayUntil: {
       label: "回来的时间",
-      hint: "日期，例如 2026-06-04；也可以带上时间，例如 2026-06-04 13:00。",
+      hint: "例如 明天、周四、6月4日 或 2026-06-04 13:00。",
     },
     badDate: "请填写一年之内的日期，例如 2026-06-04。",
-    deputy: { label: "代理人", hint: "由对方替你处理。不选则交给你的 escalateTo，最后是管理员。" },
+    deputy: { label: "代理人", hint: "由对方替你处理。不选则交给你的升级对象，没有则交给管理员。" },
     away: (time, deputy) =>
       `你将离开到 ${time}，期间不会收到提醒和日报。${deputy ? `由 ${deputy} 替你处理。` : "没有人可以代理，待办会等你回来。"}`,
     returned: "欢迎回来。",

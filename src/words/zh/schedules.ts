@@ -6,6 +6,7 @@ export const schedules: typeof english = {
   title: "定时任务",
   none: "还没有定时任务。",
   add: "添加定时任务",
+  runNow: "立即运行",
   pause: "暂停",
   resume: "恢复",
   remove: "删除",
@@ -16,6 +17,7 @@ export const schedules: typeof english = {
   gone: "这个定时任务已不存在。",
   done: {
     add: (name) => `已添加 ${name}。`,
+    run: (name) => `已手动运行 ${name}。`,
     pause: (name) => `已暂停 ${name}。`,
     resume: (name) => `已恢复 ${name}。`,
     remove: (name) => `已删除 ${name}。`,

@@ -1,0 +1,158 @@
+// What goes wrong in an ordinary week, and would make a person stop trusting it.
+import { DateTime } from "luxon";
+import { expect, test } from "vitest";
+import { readComingDay } from "../../src/commands/days.ts";
+import { parseCommand } from "../../src/commands/parse.ts";
+import { fingerprintOf } from "../../src/policy/fingerprint.ts";
+import { call, calls, say } from "../support/model-server.ts";
+import { refund, startTeam } from "./team.ts";
+
+const hook = (rest) => ({ triggers: { hook: { skill: "support", webhook: { secret: "secret" }, ...rest } } });
+
+const deliver = (intray, event) =>
+  intray.after(
+    fetch(`${intray.service().url}/hooks/hook`, {
+      method: "POST",
+      headers: { "X-Trigger-Secret": "secret", "Content-Type": "application/json" },
+      body: JSON.stringify(event),
+    }),
+  );
+
+test("while a trigger's runs fail all is not well, and one press tries them all again", async () => {
+  const intray = await startTeam({ config: hook() });
+  const { model, lead } = intray;
+  model.script({ status: 401, message: "Bad key" });
+  for (const ticket of [1, 2, 3]) await deliver(intray, { ticket });
+  expect(await intray.get("/status")).toMatchObject({
+    healthy: false,
+    triggers: [{ fault: expect.stringContaining("Bad key") }],
+  });
+
+  await intray.post("/digest");
+  model.script(say("Answered."));
+  const [digest] = lead.messages;
+  await intray.press(intray.ops, digest, "Try them all again");
+  await intray.ops.sees("Only lead or an admin");
+  await intray.press(lead, digest, "Try them all again");
+  await lead.sees("Started again: 3");
+  await intray.settle();
+  expect((await intray.all()).map(({ status }) => status)).toEqual(["done", "done", "done"]);
+  expect((await intray.get("/status")).healthy).toBe(true);
+});
+
+test("an edited card keeps what it was, and the call as first proposed then counts as made", async () => {
+  const intray = await startTeam({ config: { attention: { gap: 0 } } });
+  await intray.run("support");
+  await intray.press(intray.lead, intray.lead.messages[0], "Edit", { amount: "60" });
+  await intray.lead.sees("Before the edit: amount: 120");
+  await intray.run("support");
+  expect((await intray.actions())[0].repeats).toMatchObject({ state: "done", by: "lead" });
+});
+
+test("an outage goes up the chain though the model is down", async () => {
+  const intray = await startTeam({
+    config: hook({ owner: "ops", urgent: true, escalateAfter: "10m", group: "30s" }),
+  });
+  intray.model.script({ status: 500, message: "Down" });
+  for (const pod of [1, 2]) await deliver(intray, { alert: `pod ${pod} is down` });
+  await intray.advance("10m");
+  expect(intray.lead.messages).toEqual([]);
+  await intray.advance("2h");
+  expect(intray.lead.messages).toMatchObject([
+    { text: expect.stringMatching(/ops has not taken it up. The first of 2 events.*pod 1 is down/) },
+  ]);
+});
+
+test("an urgent card says what is wrong in its notification, why it has come, and in full what started it", async () => {
+  const intray = await startTeam({ config: hook({ owner: "ops", urgent: true, escalateAfter: "10m" }) });
+  intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }, "Checkout is charging twice."));
+  await deliver(intray, { text: "I was charged twice" });
+  await intray.advance("11m");
+  expect(intray.lead.messages).toMatchObject([
+    {
+      summary: expect.stringContaining("Checkout is charging twice."),
+      text: expect.stringContaining("because ops has not decided"),
+    },
+  ]);
+  await intray.lead.slash(`show ${(await intray.actions())[0].id}`);
+  await intray.lead.sees("I was charged twice");
+});
+
+test("whoever is on call is told once that clicks cannot arrive", async () => {
+  const intray = await startTeam({ config: hook({ owner: "ops", urgent: true }) });
+  intray.slack.fail("apps.connections.open", { error: "internal_error", times: Infinity });
+  intray.slack.sockets.drop();
+  await expect.poll(async () => (await intray.get("/status")).healthy).toBe(false);
+  await intray.advance("30m");
+  expect([intray.ops.messages, intray.lead.messages]).toMatchObject([
+    [{ text: expect.stringContaining("buttons and commands there do nothing") }],
+    [],
+  ]);
+});
+
+test("a letter about one thing leads to it from the digest, and a model's thinking is no part of it", async () => {
+  const intray = await startTeam();
+  const url = "https://github.com/acme/shop/pull/7";
+  intray.model.script(
+    say(`<think>Let me see.</think>\n**请注意：**Faster checkout waits for a review ${url}`),
+  );
+  await intray.run("support", url);
+  await intray.post("/digest");
+  const [{ text, blocks }] = intray.lead.messages;
+  expect(text).toMatch(/^请注意：Faster checkout waits for a review\b(?! http)/m);
+  expect(JSON.stringify(blocks)).toContain(`{"type":"link","url":"${url}"}`);
+});
+
+test("a tick's label has what tells its row from the others", async () => {
+  const intray = await startTeam();
+  intray.model.script(
+    calls(...[7, 8].map((amount) => ["shop__refund", { order: "one-long-order-number-for-both", amount }])),
+  );
+  await intray.run("support");
+  expect(JSON.stringify(intray.lead.messages[0].blocks)).toMatch(/"1\. 7".*"2\. 8"/);
+});
+
+test("a schedule can be tried at once, by its owner, and not twice at a time", async () => {
+  const intray = await startTeam({
+    config: { triggers: { nightly: { skill: "support", cron: "0 2 * * *", input: "Orders" } } },
+  });
+  intray.model.script(refund());
+  const list = await intray.lead.slash("schedule");
+  for (const user of [intray.ops, intray.lead, intray.lead]) await intray.press(user, list, "Run now");
+  await intray.lead.sees("still running or waiting");
+  expect(await intray.all()).toMatchObject([{ trigger: "nightly" }]);
+});
+
+test("a log line or a Sentry alert is the same error at another time", () => {
+  const logged = (timestamp, message = "Gateway timed out") =>
+    fingerprintOf({ level: "error", message, timestamp });
+  const alerted = (id) => fingerprintOf({ data: { event: { title: "Gateway timed out", id } } });
+  expect([logged(1) === logged(2), logged(1) === logged(1, "Disk full"), alerted(1) === alerted(2)]).toEqual([
+    true,
+    false,
+    true,
+  ]);
+});
+
+test.each([
+  ["tomorrow", "2026-06-02"],
+  ["Thursday", "2026-06-04"],
+  ["mon", "2026-06-08"],
+  ["周四", "2026-06-04"],
+  ["4 June", "2026-06-04"],
+  ["1月5日", "2027-01-05"],
+  ["soon", null],
+])("someone is back on %s", (text, day) => {
+  const now = DateTime.fromISO("2026-06-01T10:00", { zone: "Asia/Shanghai" });
+  expect(DateTime.fromMillis(readComingDay(text, now), { zone: now.zone }).toISODate()).toBe(day);
+});
+
+test("several ids are not one rejection and its reason, and a skill may be addressed by name", () => {
+  expect(
+    ["拒绝 adn4hp azmn9t ahdgq9", "批准 adn4hp！", "Assistant, what is there?"].map(parseCommand),
+  ).toMatchObject([
+    { name: "mistake" },
+    { name: "approve" },
+    { skill: "Assistant", input: "what is there?" },
+  ]);
+});
