@@ -60,7 +60,7 @@ function* lettersKept({ runs, letters }) {
 function* actionsKept({ actions, versions }) {
   const stopped = stoppedRuns(actions);
   for (const action of actions) {
-    const { id, runId, final, attempts, people } = action;
+    const { id, runId, final, attempts } = action;
     const won = attempts.filter(({ outcome }) => outcome === "won");
     if (won.length > 1) yield `Action decided twice: ${id} took ${won.map(({ type }) => type).join(" and ")}`;
     if (!final) yield `Action lost: ${id} is gone`;
@@ -73,8 +73,8 @@ function* actionsKept({ actions, versions }) {
     const [from, until] = [Date.parse(final?.createdAt), Date.parse(final?.toldAt) + POST_MS];
     const tells = ({ at, source }) =>
       at >= from && (source.includes(id) || (at <= until && source.includes("more waiting")));
-    const isOnCard = (person) => versions.get(person).some(tells);
-    if (final?.toldAt && ![...people].some(isOnCard))
+    // To any of them: it may have been decided before the deciders saw it in each approver's inbox.
+    if (final?.toldAt && ![...versions.values()].some((shown) => shown.some(tells)))
       yield `Action lost: ${id} counts as told, and is on no card`;
   }
 }
