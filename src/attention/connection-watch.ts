@@ -20,11 +20,15 @@ export function watchConnections(deps: Deps): Pass {
   const { store, adapters, clock } = deps;
   const platforms = CHAT_PLATFORMS.filter((platform) => adapters[platform]);
   const lost = new Map<Platform, { at: number; isReported: boolean }>();
+  const seenUp = new Set<Platform>();
   return async () => {
     for (const platform of platforms) {
       const loss = lost.get(platform);
       if (adapters[platform]?.health().connected) {
         if (loss?.isReported) await store.write((tx) => reportReturn(tx, deps, platform));
+        // An earlier process may have left its warning behind.
+        else if (!seenUp.has(platform)) await store.write((tx) => withdrawNotices(tx, "service", platform));
+        seenUp.add(platform);
         lost.delete(platform);
       } else if (!loss) lost.set(platform, { at: clock.now(), isReported: false });
       else if (!loss.isReported && clock.now() - loss.at >= PATIENCE_MS) {

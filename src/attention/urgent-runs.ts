@@ -1,10 +1,12 @@
 // An outage must reach someone even if its agent is slow or down, and so has no Action to show for it.
+
 import { sql } from "kysely";
 import type { Config } from "../config/config.ts";
 import { letterOfRun } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { knownPeople } from "../inbox/people.ts";
-import { HOUR, MINUTE } from "../lib/clock.ts";
+import { getRun, stopEscalating } from "../inbox/runs.ts";
+import { HOUR, MINUTE, NEVER } from "../lib/clock.ts";
 import { asText } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { substituteFor } from "../policy/recipients.ts";
@@ -16,7 +18,8 @@ import { whenDue } from "./when-due.ts";
 
 const LONGEST_SILENCE_MS = MINUTE;
 
-const startOf = ({ gatherUntil, createdAt }: RunRow): number => gatherUntil ?? createdAt;
+const startOf = ({ gatherUntil, createdAt }: Pick<RunRow, "gatherUntil" | "createdAt">): number =>
+  gatherUntil ?? createdAt;
 
 /** Sends the owner the event itself. Returns when it next may have to. */
 export async function speakForUrgentRuns(tx: Tx): Promise<number | undefined> {
@@ -40,13 +43,18 @@ export async function speakForUrgentRuns(tx: Tx): Promise<number | undefined> {
 export async function escalateUrgentRuns(tx: Tx, config: Config): Promise<number | undefined> {
   const runs = await tx.db
     .selectFrom("runs")
-    .selectAll()
+    .select(["id", "trigger", "gatherUntil", "createdAt"])
     .where(sql<boolean>`urgent = 1 and escalated = 0`)
     .execute();
-  const dueAt = (run: RunRow): number =>
-    startOf(run) + (config.triggers.find(({ name }) => name === run.trigger)?.escalateAfter ?? HOUR);
-  return whenDue(tx, runs, dueAt, async (run) => {
-    await tx.db.updateTable("runs").set({ escalated: 1 }).where("id", "=", run.id).execute();
+  const patienceWith = ({ trigger }: Pick<RunRow, "trigger">): number =>
+    config.triggers.find(({ name }) => name === trigger)?.escalateAfter ?? HOUR;
+  // One that never escalates is taken off the list at once.
+  const dueAt = (run: (typeof runs)[number]): number =>
+    patienceWith(run) === NEVER ? tx.now : startOf(run) + patienceWith(run);
+  return whenDue(tx, runs, dueAt, async (due) => {
+    await stopEscalating(tx, due.id);
+    if (patienceWith(due) === NEVER) return;
+    const run = await getRun(tx.db, due.id);
     const next = substituteFor(directoryOf(config, await knownPeople(tx.db)), run.owner, run.owner);
     if (next && !(await isInHand(tx.db, run)))
       await sendEvent(tx, run, next, (event) => phrase("nobodyHasIt", run.id, run.owner, event));

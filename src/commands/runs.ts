@@ -4,12 +4,9 @@ import type { Person } from "../config/config.ts";
 import { type Actor, aboutRun, audit } from "../inbox/audit.ts";
 import { cancelRun } from "../inbox/endings.ts";
 import { passEventsOn } from "../inbox/grouped-events.ts";
-import { hasIncident } from "../inbox/incidents.ts";
-import { getLetter } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { retryRun } from "../inbox/parking.ts";
-import { attend, getRun, startRun } from "../inbox/runs.ts";
-import { causeOf, letterLines, wentWrong } from "../inbox/views.ts";
+import { attend, getRun, hasWatch, isOvertaken, startRun, stopEscalating } from "../inbox/runs.ts";
 import { isObject, tryParseExactly } from "../lib/json.ts";
 import { fromJson, type RunRow, sayStored } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
@@ -56,6 +53,9 @@ export function retry({ store }: CommandDeps, person: Person, { via }: Actor, id
     // At a daily cap the owner is asked once a day, so only an admin may retry.
     if (run.endedAt === null && run.status === "parked" && run.notBefore > 0 && !person.admin)
       throw new Refusal("forbidden", phrase("onlyAdmin"));
+    // It would act on what it saw then, and move the watch's memory back.
+    if ((await hasWatch(tx.db, run)) && (await isOvertaken(tx.db, run)))
+      throw new Refusal("closed", phrase("overtaken"));
     await retryRun(tx, run, person.id);
     await audit(tx, "decision", {
       ...aboutRun(run),
@@ -94,38 +94,12 @@ export async function runAgain(
       outside: run.outside === 1,
       headers: run.headers ? fromJson(run.headers) : undefined,
       groupKey: run.groupKey,
+      urgent: run.urgent === 1,
+      doubtful: run.doubtful === 1,
     });
+    await stopEscalating(tx, run.id);
     await passEventsOn(tx, run.id, again);
     await audit(tx, "decision", { ...aboutRun(run), by: person.id, via, detail: `run again: as ${again}` });
     return getRun(tx.db, again);
   });
-}
-
-/** Retries, or runs again, each run that shares a digest's line with this letter. Returns how many. */
-export async function retryAll(
-  deps: CommandDeps,
-  person: Person,
-  actor: Actor,
-  letterId: string,
-): Promise<number> {
-  const { db } = deps.store;
-  const { digestId, runId } = await getLetter(db, letterId);
-  await overseenRun(db, person, runId);
-  const failed = (
-    await letterLines(db).where("digestId", "=", digestId).orderBy("letters.seq").execute()
-  ).filter(wentWrong);
-  const lead = failed.find(({ id }) => id === letterId);
-  let started = 0;
-  for (const letter of failed.filter((each) => lead && causeOf(each) === causeOf(lead))) {
-    // Another run has taken its event over since, or the event has been resolved.
-    const dedupes = deps.config().triggers.find(({ name }) => name === letter.trigger)?.dedupe;
-    if (dedupes && !(await hasIncident(db, letter.runId))) continue;
-    try {
-      await (letter.status === "parked" ? retry : runAgain)(deps, person, actor, letter.runId);
-      started++;
-    } catch (error) {
-      if (!(error instanceof Refusal && ["closed", "forbidden"].includes(error.code))) throw error;
-    }
-  }
-  return started;
 }

@@ -142,8 +142,11 @@ export async function runSchedule(ctx: CommandContext, subject: string): Promise
   const { deps, person, actor, words } = ctx;
   const schedule = findSchedule(ctx, subject);
   if (!schedule) return notice(words.schedules.gone);
-  const { name, owner, input, channel } = schedule;
-  const skill = requireSkill(deps, owner, schedule.skill);
+  const { name, owner, input, channel, urgent } = schedule;
+  // What the file schedules is the operator's choice, whatever its owner may start.
+  const skill = isSetInChat(name)
+    ? requireSkill(deps, owner, schedule.skill)
+    : deps.catalogue.require(schedule.skill);
   const id = await deps.store.write(async (tx) => {
     // Or a second press would do its work twice.
     if ((await openRunsOfTrigger(tx.db, name)).length > 0) throw new Refusal("closed", phrase("lastRunOpen"));
@@ -153,6 +156,7 @@ export async function runSchedule(ctx: CommandContext, subject: string): Promise
       owner,
       input,
       channel,
+      urgent,
       trigger: name,
       origin: owner === person.id ? actor.via : "api",
     });

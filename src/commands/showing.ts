@@ -9,14 +9,13 @@ import { fullLetterCard, letterButtons } from "../cards/letter.ts";
 import { maskArgs } from "../cards/mask.ts";
 import { pageOf } from "../cards/pages.ts";
 import { trustCard } from "../cards/trust.ts";
-import { allValues } from "../cards/values.ts";
+import { allValues, argumentBlocks } from "../cards/values.ts";
 import { requireOpen } from "../inbox/actions.ts";
 import { attachmentsOf, getAttachment, sendAttachments } from "../inbox/attachments.ts";
 import { requireDecider } from "../inbox/decision-checks.ts";
 import { getRun } from "../inbox/runs.ts";
 import { type ActionView, getActionView, getRunView } from "../inbox/views.ts";
 import { isObject } from "../lib/json.ts";
-import { clip } from "../lib/text.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
 import { fromJson } from "../store/tables/index.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -26,7 +25,7 @@ import { askForDigest, readLetter } from "./letters.ts";
 import { trustLines } from "./trust.ts";
 
 const LARGEST_DIFF_SHOWN = 100_000;
-const INPUT_SHOWN = { fields: 20, characters: 5000 };
+const INPUT_SHOWN = 10_000;
 
 /** A page of an Action (`show`) or of a letter (`open`). */
 export async function showInFull(ctx: CommandContext, intent: Intent, surface: Surface): Promise<Reply> {
@@ -59,18 +58,15 @@ export async function showInFull(ctx: CommandContext, intent: Intent, surface: S
 
 /** A reply cannot be judged without the mail that it answers. */
 async function inputOf({ deps: { store, secrets }, words }: CommandContext, runId: string): Promise<Block[]> {
-  const { outside, input } = await getRun(store.db, runId);
+  const { outside, input, sightings } = await getRun(store.db, runId);
   if (!outside) return [];
   const event = fromJson(secrets.maskJson(input));
-  const values = allValues(isObject(event) ? event : { [words.form.input]: event })
-    .slice(0, INPUT_SHOWN.fields)
-    .map(({ label, text }) => ({ label: clip(label, 60), text: clip(text, INPUT_SHOWN.characters) }));
-  return values.length > 0
-    ? [
-        { kind: "heading", text: words.action.input },
-        { kind: "values", values },
-      ]
-    : [];
+  const { blocks } = argumentBlocks(
+    isObject(event) ? event : { [words.form.input]: event },
+    INPUT_SHOWN,
+    words,
+  );
+  return [{ kind: "heading", text: words.action.input(sightings) }, ...blocks];
 }
 
 /** Returns the note that says so. The local page has links instead. */

@@ -73,20 +73,21 @@ export async function statusFor(deps: CommandDeps, viewer: Person): Promise<Stat
   };
 }
 
-/** Why a trigger's work is not getting done, until one of its runs succeeds. */
+/** Why a trigger's work is not getting done, until one of its runs succeeds or somebody has read of it. */
 async function lastFailureOf(db: Db, trigger: string): Promise<Phrase | undefined> {
   const last = await db
     .selectFrom("runs")
-    .select(["status", "reason"])
+    .leftJoin("letters", "letters.runId", "runs.id")
+    .select(["status", "reason", "readAt"])
     .where("trigger", "=", trigger)
     .where("origin", "!=", "delegate")
     .where("endedAt", "is not", null)
     .where("status", "in", ["done", "silent", "failed", "parked"])
-    .orderBy("seq", "desc")
+    .orderBy("runs.seq", "desc")
     .limit(1)
     .executeTakeFirst();
   const hasFailed = last?.status === "failed" || last?.status === "parked";
-  return hasFailed && last.reason ? fromJson(last.reason) : undefined;
+  return hasFailed && last.readAt === null && last.reason ? fromJson(last.reason) : undefined;
 }
 
 async function spendingOf({ store, config, catalogue, clock }: CommandDeps): Promise<Status["spending"]> {

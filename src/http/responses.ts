@@ -214,6 +214,7 @@ export const error = z.object({
       "invalid",
       "unavailable",
       "not_ready",
+      "internal",
     ),
     message: text,
   }),

@@ -31,7 +31,13 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
   for (const call of await callsOf(tx.db, run.id)) await settleLooseEnd(tx, run, call);
   await tx.db
     .updateTable("runs")
-    .set({ status, text: text ?? null, reason: reason ? toJson(reason) : null, endedAt: tx.now })
+    .set({
+      status,
+      text: text ?? null,
+      reason: reason ? toJson(reason) : null,
+      endedAt: tx.now,
+      ...(status !== "failed" && status !== "parked" && { escalated: 1 }),
+    })
     .where("id", "=", run.id)
     .execute();
   await recordEvent(tx, "run.ended", {

@@ -15,7 +15,7 @@ import { cancelRun } from "./endings.ts";
 import { eventsOf } from "./grouped-events.ts";
 import { callsOf } from "./ledger.ts";
 import { addNotice } from "./notices.ts";
-import { getRun } from "./runs.ts";
+import { getRun, stopEscalating } from "./runs.ts";
 
 const FULL_GROUP = { events: 500, characters: 4_000_000 };
 
@@ -128,8 +128,10 @@ export async function resolveIncident(
     .where("runId", "=", run.id)
     .limit(1)
     .executeTakeFirst();
-  if (!remaining) await cancelRun(tx, run, phrase("resolvedItself"));
-  else if ((run.gatherUntil ?? 0) > tx.now) await leaveGroup(tx, run, key);
+  if (!remaining) {
+    await stopEscalating(tx, run.id);
+    await cancelRun(tx, run, phrase("resolvedItself"));
+  } else if ((run.gatherUntil ?? 0) > tx.now) await leaveGroup(tx, run, key);
   return true;
 }
 

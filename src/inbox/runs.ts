@@ -213,3 +213,29 @@ export async function attendedUntil(db: Db, runId: string): Promise<number> {
     .executeTakeFirstOrThrow();
   return thread.attendedUntil;
 }
+
+export async function hasWatch(db: Db, run: RunRow): Promise<boolean> {
+  return run.id === run.threadId && (await skillOfRun(db, run)).watch.length > 0;
+}
+
+/** Whether, since this run ended, another for the same trigger or input has done its work, or is doing it. */
+export async function isOvertaken(
+  db: Db,
+  { id, skill, owner, trigger, input, endedAt }: RunRow,
+): Promise<boolean> {
+  if (endedAt === null) return false;
+  const other = db
+    .selectFrom("runs")
+    .select("id")
+    .where((eb) => eb.and(trigger ? { skill, trigger } : { skill, owner, trigger, input }))
+    .where("id", "!=", id)
+    .where((eb) =>
+      eb("endedAt", "is", null).or(eb("endedAt", ">=", endedAt).and("status", "in", ["done", "silent"])),
+    );
+  return !!(await other.limit(1).executeTakeFirst());
+}
+
+/** Nobody further need hear of this urgent run. */
+export async function stopEscalating(tx: Tx, id: string): Promise<void> {
+  await tx.db.updateTable("runs").set({ escalated: 1 }).where("id", "=", id).execute();
+}

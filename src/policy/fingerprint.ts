@@ -1,5 +1,5 @@
 // What makes two reports the same error: its kind, its message without the particulars, and its top frames.
-import { asText, canonicalJson, isObject } from "../lib/json.ts";
+import { asText, canonicalJson, isObject, type JsonObject } from "../lib/json.ts";
 import { withoutParticulars } from "../lib/text.ts";
 
 const TOP_FRAMES = 3;
@@ -49,11 +49,20 @@ function fromMessage(value: unknown): string[] | undefined {
   if (!isObject(value)) return undefined;
   const error = value.error || value.exception;
   if (typeof error === "string" && error.trim()) return [...messagesIn(value), ...fromText(error)];
-  const logLine = /^(err|fatal|crit)/i.test(asText(value.level ?? value.severity ?? "")) && value;
-  const fromSentry = isObject(value.data) && (value.data.event ?? value.data.issue);
-  const report = [error, logLine, fromSentry].find(isObject);
+  const report = [error, asLogLine(value), fromSentry(value)].find(isObject);
   const messages = report ? messagesIn(report) : [];
   return messages.length > 0 ? messages : undefined;
+}
+
+function asLogLine(value: JsonObject): JsonObject | undefined {
+  const isError = /^(err|fatal|crit)/i.test(asText(value.level ?? ""));
+  return isError && typeof (value.message ?? value.msg) === "string" ? value : undefined;
+}
+
+function fromSentry({ data }: JsonObject): JsonObject | undefined {
+  const report = isObject(data) ? (data.event ?? data.issue) : undefined;
+  if (!isObject(report) || !("culprit" in report) || typeof report.title !== "string") return undefined;
+  return { title: report.title, value: report.culprit };
 }
 
 function messagesIn(value: object): string[] {

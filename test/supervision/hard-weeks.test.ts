@@ -126,7 +126,8 @@ test("a schedule can be tried at once, by its owner, and not twice at a time", a
 test("a log line or a Sentry alert is the same error at another time", () => {
   const logged = (timestamp, message = "Gateway timed out") =>
     fingerprintOf({ level: "error", message, timestamp });
-  const alerted = (id) => fingerprintOf({ data: { event: { title: "Gateway timed out", id } } });
+  const alerted = (id) =>
+    fingerprintOf({ data: { event: { title: "Gateway timed out", culprit: "pay", id } } });
   expect([logged(1) === logged(2), logged(1) === logged(1, "Disk full"), alerted(1) === alerted(2)]).toEqual([
     true,
     false,
@@ -155,4 +156,61 @@ test("several ids are not one rejection and its reason, and a skill may be addre
     { name: "approve" },
     { skill: "Assistant", input: "what is there?" },
   ]);
+});
+
+test("events that only look like errors are not taken for repeats", () => {
+  const alert = (service) => ({ severity: "critical", title: "Service down", service });
+  const request = (customer) => ({ data: { event: { type: "refund.requested", customer } } });
+  expect(new Set([alert("shop"), alert("db"), request("ann"), request("bob")].map(fingerprintOf)).size).toBe(
+    4,
+  );
+});
+
+test("trying them all again handles a watched change once, and starts nothing over that changed something", async () => {
+  const interruptOn = { "mcp:shop:label": false };
+  const intray = await startTeam({
+    skills: {
+      support: { watch: { tool: "mcp:shop:status" }, interruptOn },
+      busy: {
+        interruptOn,
+        steps: [
+          { id: "a", tool: "mcp:shop:label" },
+          { id: "b", tool: "mcp:shop:refund", args: { order: "A-1", amount: "{{ input }}" } },
+        ],
+      },
+    },
+    config: { triggers: { look: { skill: "support", cron: "*/10 * * * *" } } },
+  });
+  const { model, lead, shop } = intray;
+  model.script({ status: 401, message: "Bad key" });
+  await intray.advance("41m");
+  await intray.post("/digest");
+  model.script(call("shop__label"), say("Labelled."));
+  await intray.press(lead, lead.messages[0], "Try them all again");
+  await lead.sees("Started again: 1. Left alone: 3");
+  await intray.settle();
+  const stale = (await intray.all()).find(({ status }) => status === "parked");
+  expect([(await intray.post(`/runs/${stale.id}/retry`)).status, shop.got("label").length]).toEqual([409, 1]);
+
+  for (const input of ["one", "two"]) await intray.run("busy", input);
+  await intray.post("/digest");
+  await intray.press(lead, lead.messages.at(-1), "Try them all again");
+  await lead.sees("Started again: 0. Left alone: 2");
+  expect(shop.got("label")).toHaveLength(3);
+});
+
+test("an outage that has resolved itself wakes nobody further, and its failure, once read, is not held against it", async () => {
+  const trigger = {
+    owner: "ops",
+    urgent: true,
+    escalateAfter: "10m",
+    dedupe: { key: "{{ input.id }}" },
+    resolves: "input.over",
+  };
+  const intray = await startTeam({ config: hook(trigger) });
+  intray.model.script({ status: 401, message: "Bad key" });
+  for (const event of [{ id: 1 }, { id: 1, over: true }]) await deliver(intray, event);
+  await intray.advance("1h");
+  await intray.post(`/letters/${(await intray.unread("ops"))[0].id}/read`, { person: "ops" });
+  expect([intray.lead.messages, (await intray.get("/status")).healthy]).toEqual([[], true]);
 });

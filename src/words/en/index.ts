@@ -142,7 +142,8 @@ export const en = {
     urgent: "Urgent",
     overdue: "Overdue",
     beforeEdit: (values: string) => `Before the edit: ${values}`,
-    input: "What started the run",
+    input: (events: number) =>
+      `What started the run${events > 1 ? ` (the first of ${figure(events)} events)` : ""}`,
     comesToYou: {
       escalation: (person: string) => `It comes to you because ${person} has not decided in time.`,
       deputy: (person: string) => `It comes to you because ${person} is away.`,

@@ -38,6 +38,7 @@ export const phrases = {
   editNeeds: (people: string) =>
     `Only ${people} can approve a call with these arguments, so it still waits as it was.`,
   notParked: () => "This run is not parked.",
+  overtaken: () => "Another run has looked since, so this one is out of date.",
   threadWentOn: () => "Its thread has gone on since, so it cannot be retried.",
   notYourSkill: (skill: string) => `You may not start ${skill}. An admin can change that in intray.yaml.`,
   trustMoved: () => "Its level has changed since this list was made. Ask for it again.",

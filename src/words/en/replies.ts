@@ -39,7 +39,8 @@ export const replies = {
     textOnly: "I can read only text, files and pictures.",
     snoozed: (time: string) => `Snoozed until ${time}. It stays in your inbox.`,
     handed: (person: string) => `Handed to ${person}.`,
-    retriedAll: (amount: number) => `Started again: ${amount}.`,
+    retriedAll: ({ started, left }: { started: number; left: number }) =>
+      `Started again: ${started}.${left > 0 ? ` Left alone: ${left}, which had changed something, or whose work another run has taken over.` : ""}`,
     retried: (run: string) => `Run ${run} goes on.`,
     unknownButton: "This button is not one that this version of Intray knows.",
     ownError: "Intray met an error, and its log has the cause. Look in the inbox before you try again.",

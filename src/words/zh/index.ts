@@ -139,7 +139,7 @@ export const zh: Words = {
     urgent: "紧急",
     overdue: "已逾期",
     beforeEdit: (values) => `修改前：${values}`,
-    input: "触发这次运行的内容",
+    input: (events) => `触发这次运行的内容${events > 1 ? `（${figure(events)} 个事件中的第一个）` : ""}`,
     comesToYou: {
       escalation: (person) => `${person} 未及时处理，已升级给你。`,
       deputy: (person) => `${person} 暂时离开，由你代为处理。`,

@@ -39,6 +39,7 @@ export const phrases: Words["phrases"] = {
   editDenied: (reason) => `规则不允许这样修改，此项仍在等待。${reason}`,
   editNeeds: (people) => `这样的参数只有 ${people} 可以批准，此项仍按原样等待。`,
   notParked: () => "这次运行没有被搁置。",
+  overtaken: () => "此后已有其他运行检查过，这次运行已经过时。",
   threadWentOn: () => "这个话题已有后续运行，无法重试。",
   notYourSkill: (skill) => `你无权运行 ${skill}。管理员可以在 intray.yaml 中修改。`,
   trustMoved: () => "等级在这份列表生成后已有变化，请重新查看。",
