@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { makeHome } from "../support/home.ts";
 import { serve, startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
-import { makeDatabase, ON_SQLITE } from "../support/postgres.ts";
+import { ON_SQLITE } from "../support/postgres.ts";
 import { cli } from "../support/process.ts";
 
 const REFUND = { order: "A-1", amount: 120 };
@@ -107,7 +107,7 @@ test("migrate moves a home with its waiting Actions, whose old cards still work,
   expect((await cli(intray, "migrate")).stderr).toContain("is in use already");
   env.INTRAY_DATABASE_URL = (await startIntray()).env.INTRAY_DATABASE_URL;
   expect((await cli(intray, "migrate")).stderr).toContain("Stop every replica");
-  env.INTRAY_DATABASE_URL = await makeDatabase();
+  await intray.useNewDatabase();
   expect([(await cli(intray, "migrate")).stdout, existsSync(home.database)]).toEqual([
     expect.stringContaining("Moved"),
     false,
@@ -120,8 +120,6 @@ test("migrate moves a home with its waiting Actions, whose old cards still work,
     intray.shop.got("refund"),
     (await cli(intray, "audit", "--verify", "--json")).json().intact,
   ]).toEqual([[REFUND], true]);
-  // Its database was made last, and so is dropped first.
-  await intray.stop();
 });
 
 test("a database that is out of reach is named, without its password", async () => {

@@ -5,7 +5,7 @@ import { HAS_DOVECOT, mail } from "../mail/mail.ts";
 import { startDovecot } from "../support/dovecot.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
-import { CLUSTER, makeDatabase } from "../support/postgres.ts";
+import { CLUSTER } from "../support/postgres.ts";
 import { cli } from "../support/process.ts";
 import { approveServers } from "../support/world.ts";
 
@@ -20,7 +20,7 @@ async function backUp(intray) {
   expect(await cli(intray, "backup", folder)).toMatchObject({ code: 0, stderr: "" });
   return async () => {
     await intray.stop();
-    if (CLUSTER) intray.env.INTRAY_DATABASE_URL = await makeDatabase();
+    if (CLUSTER) await intray.useNewDatabase();
     expect(await cli(intray, "restore", folder)).toMatchObject({ code: 0, stderr: "" });
     expect((await cli(intray, "mcp", "--json")).stdout).not.toMatch(/"shop"[^}]*"approved": true/);
     await approveServers(intray.home, intray.env);

@@ -5,7 +5,7 @@ import { parseDuration } from "../../src/lib/duration.ts";
 import { startService } from "../../src/service/index.ts";
 import { apiClient } from "./api.ts";
 import { fakeClock } from "./clock.ts";
-import { query } from "./postgres.ts";
+import { makeDatabase, query } from "./postgres.ts";
 import { makeWorld } from "./world.ts";
 
 /** A Monday, 10:00 in Berlin: the digest has gone, and the whole day's budget is there. */
@@ -58,6 +58,12 @@ export async function serve(world, clock = fakeClock(MONDAY)) {
     async stop() {
       await service?.stop();
       service = undefined;
+    },
+    /** Points the next start at an empty PostgreSQL database. */
+    async useNewDatabase() {
+      world.env.INTRAY_DATABASE_URL = await makeDatabase();
+      // What was made last is cleared away first, and the service must not outlive its database.
+      onTestFinished(intray.stop);
     },
     /** Stopped until `time`, if one is given. */
     async restart(time) {
