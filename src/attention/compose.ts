@@ -10,9 +10,11 @@ import { maskArgs, maskCard } from "../cards/mask.ts";
 import { pendingCard } from "../cards/pending.ts";
 import { type CardBuilder, MAX_ROWS } from "../cards/room.ts";
 import { helpCard } from "../cards/skills.ts";
+import { withTakingUp } from "../cards/taking-up.ts";
 import { isChannel, type Person } from "../config/config.ts";
 import { waitingApplicants } from "../inbox/applicants.ts";
 import { noticesInDigest } from "../inbox/notices.ts";
+import { runsRaisedIn } from "../inbox/taking-up.ts";
 import { actionViews, countBoxes, getPending, getRunView, letterLines, TOTAL } from "../inbox/views.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Db } from "../store/store.ts";
@@ -76,9 +78,10 @@ async function builderFor(
           .execute(),
         notices: await noticesInDigest(db, message.id),
       };
-      return message.kind === "urgent"
-        ? urgentBuilder(db, digest, words, secrets)
-        : (room) => digestCard(digest, room, words);
+      if (message.kind !== "urgent") return (room) => digestCard(digest, room, words);
+      const build = await urgentBuilder(db, digest, words, secrets);
+      const runs = await runsRaisedIn(db, message.id);
+      return (room) => withTakingUp(build(room), message.id, runs, words);
     }
     default: {
       const attached = await attachedActions(db, message, secrets);

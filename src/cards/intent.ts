@@ -39,6 +39,8 @@ const verb = z.enum([
   "pick",
   // A digest.
   "read-digest",
+  // An urgent message.
+  "take",
   // The number of the newest letter that was shown.
   "read-up-to",
   // A run.

@@ -26,6 +26,7 @@ import { changeSchedule, currentSchedules, openScheduleForm, runSchedule } from 
 import { openAwayForm, resetSettings, returned } from "./settings.ts";
 import { editFormFor, sendDigest, sendInbox, showInFull, showTrust, waitingAction } from "./showing.ts";
 import { resume } from "./status.ts";
+import { takeUp } from "./taking-up.ts";
 import { lowerTrust, undoTrust } from "./trust.ts";
 
 export async function pressed(ctx: CommandContext, intent: Intent, ticked: string[]): Promise<Reply> {
@@ -128,6 +129,8 @@ export async function pressed(ctx: CommandContext, intent: Intent, ticked: strin
       return read(ctx, { id: subject });
     case "read-digest":
       return read(ctx, { digestId: subject });
+    case "take":
+      return takeUp(ctx, subject);
     case "read-up-to":
       return read(ctx, { upToSeq: Number(subject) || 0 });
     case "unread": {

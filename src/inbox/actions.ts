@@ -1,4 +1,5 @@
 // Raising, closing and withdrawing Actions.
+
 import type { JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
@@ -21,6 +22,7 @@ import { Refusal } from "../words/refusal.ts";
 import { argsOf, endCall, moveCall } from "./ledger.ts";
 import { releaseRecipients } from "./recipients.ts";
 import { findRepeat } from "./repeats.ts";
+import { stopEscalating } from "./taking-up.ts";
 
 type Content = Pick<ActionRow, "kind" | "step" | "position" | "tool" | "risk" | "riskSource"> & {
   args: JsonObject;
@@ -136,7 +138,11 @@ async function raise(
       handable: 0,
     })
     .execute();
-  if (run.urgent) await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
+  if (run.urgent) {
+    // The Action speaks for its run, and escalates by itself.
+    await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
+    await stopEscalating(tx, run.id);
+  }
   tx.wake("attention");
 }
 

@@ -19,6 +19,7 @@ import { callsOf, endCall, moveCall } from "./ledger.ts";
 import { writeLetter } from "./letters.ts";
 import { ENDED_FIRST } from "./parking.ts";
 import { getRun } from "./runs.ts";
+import { escalateAgain, stopEscalating } from "./taking-up.ts";
 
 export interface Outcome {
   status: Ending;
@@ -36,7 +37,6 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
       text: text ?? null,
       reason: reason ? toJson(reason) : null,
       endedAt: tx.now,
-      ...(status !== "failed" && status !== "parked" && { escalated: 1 }),
     })
     .where("id", "=", run.id)
     .execute();
@@ -50,7 +50,10 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
   // A follow-up may be waiting its turn.
   tx.wake("queue");
 
-  if (status === "failed" || status === "parked") await noteFailure(tx, run);
+  const hasFailed = status === "failed" || status === "parked";
+  if (run.urgent && status !== "done")
+    await (hasFailed ? escalateAgain(tx, run) : stopEscalating(tx, run.id));
+  if (hasFailed) await noteFailure(tx, run);
   if (status === "done" || status === "silent") await noteSuccess(tx, run);
 
   const calls = await callsOf(tx.db, run.id);

@@ -15,7 +15,8 @@ import { cancelRun } from "./endings.ts";
 import { eventsOf } from "./grouped-events.ts";
 import { callsOf } from "./ledger.ts";
 import { addNotice } from "./notices.ts";
-import { getRun, stopEscalating } from "./runs.ts";
+import { getRun } from "./runs.ts";
+import { stopEscalating } from "./taking-up.ts";
 
 const FULL_GROUP = { events: 500, characters: 4_000_000 };
 

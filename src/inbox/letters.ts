@@ -1,4 +1,5 @@
 // Writing a letter, and marking it read or useful.
+
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
@@ -7,6 +8,7 @@ import type { Db, Tx } from "../store/store.ts";
 import { type LetterRow, type RunRow, toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { stopEscalating } from "./taking-up.ts";
 
 export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise<void> {
   const id = await newId(tx, "letters");
@@ -51,14 +53,17 @@ export async function markRead(tx: Tx, person: string, choice: LetterChoice): Pr
     .where("person", "=", person)
     .where("readAt", "is", null)
     .where((eb) => ("upToSeq" in choice ? eb("seq", "<=", choice.upToSeq) : eb.and(choice)))
-    .returning(["id", "runId", "digestId"])
+    .returning(["id", "runId", "digestId", "urgent"])
     .execute();
   if (read.length === 0) return 0;
   await recordEvent(tx, "letter.read", { person, letterIds: read.map(({ id }) => id) });
   for (const digestId of new Set(read.map((letter) => letter.digestId))) {
     if (digestId) await refreshMessage(tx, digestId);
   }
-  for (const { runId } of read) await refreshMessageOfRun(tx, runId, "answer");
+  for (const { runId, urgent } of read) {
+    await refreshMessageOfRun(tx, runId, "answer");
+    if (urgent) await stopEscalating(tx, runId, person);
+  }
   await refreshHome(tx, person);
   return read.length;
 }

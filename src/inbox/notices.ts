@@ -4,7 +4,11 @@ import type { Db, Tx } from "../store/store.ts";
 import { type NoticeRow, toJson } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
 
-export type Notice = Pick<NoticeRow, "person" | "kind" | "subject"> & { cause: Phrase; urgent?: boolean };
+export type Notice = Pick<NoticeRow, "person" | "kind" | "subject"> & {
+  cause: Phrase;
+  urgent?: boolean;
+  runId?: string;
+};
 
 /** Leaves a line for the person's next digest. The same line again only raises its count; a standing state has none. */
 export async function addNotice(tx: Tx, { cause, urgent, ...rest }: Notice, times = 1): Promise<void> {

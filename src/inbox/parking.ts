@@ -1,4 +1,5 @@
 // A parked run keeps its place, and goes on from there. One that is at a cap is still open; one that failed has ended.
+
 import { type CapReached, isDaily } from "../policy/caps.ts";
 import { recordEvent } from "../store/events.ts";
 import { refreshHome, refreshMessage, refreshMessageOfRun } from "../store/outbox.ts";
@@ -11,6 +12,7 @@ import { askAboutCap, isDailyCap, withdrawActions } from "./actions.ts";
 import { addNotice } from "./notices.ts";
 import { runsOfThread } from "./runs.ts";
 import type { SpendingDay } from "./spending.ts";
+import { stopEscalating } from "./taking-up.ts";
 
 /** What a call says that was not made because its run ended. */
 export const ENDED_FIRST = "The run ended first.";
@@ -80,6 +82,7 @@ export async function unpark(tx: Tx, runId: string, why: Phrase): Promise<void> 
 async function reopen(tx: Tx, run: RunRow): Promise<void> {
   if ((await runsOfThread(tx.db, run.threadId)).at(-1)?.id !== run.id)
     throw new Refusal("closed", phrase("threadWentOn"));
+  await stopEscalating(tx, run.id);
   await tx.db
     .updateTable("calls")
     .set({ state: "proposed", result: null, decidedBy: null })

@@ -86,7 +86,7 @@ export async function startRun(
       sightings: 1,
       // Only the run that it works for has to report within a minute.
       alerted: origin === "delegate" ? 1 : 0,
-      escalated: origin === "delegate" ? 1 : 0,
+      escalating: urgent && origin !== "delegate" ? 1 : 0,
       allowance: 1,
       pastDailyCap: 0,
       doubtful: doubtful ? 1 : 0,
@@ -233,9 +233,4 @@ export async function isOvertaken(
       eb("endedAt", "is", null).or(eb("endedAt", ">=", endedAt).and("status", "in", ["done", "silent"])),
     );
   return !!(await other.limit(1).executeTakeFirst());
-}
-
-/** Nobody further need hear of this urgent run. */
-export async function stopEscalating(tx: Tx, id: string): Promise<void> {
-  await tx.db.updateTable("runs").set({ escalated: 1 }).where("id", "=", id).execute();
 }

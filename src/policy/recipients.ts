@@ -30,9 +30,12 @@ export function willReturn({ config, absent }: Directory, id: string): boolean {
 
 /** Who gets what cannot reach this person: the first in their line who can be reached, and last an admin. */
 export function substituteFor(directory: Directory, id: string, barred?: string): string | undefined {
-  return [...lineAfter(directory, id), ...adminsIn(directory)].find(
-    (other) => other !== barred && isReachable(directory, other),
-  );
+  return everyoneAfter(directory, id).find((other) => other !== barred && isReachable(directory, other));
+}
+
+/** Their line, and then the admins. */
+export function everyoneAfter(directory: Directory, id: string): string[] {
+  return [...lineAfter(directory, id), ...adminsIn(directory)];
 }
 
 /** An owner whom a rule passes over must not come back in as a deputy, or by escalation. */

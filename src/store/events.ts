@@ -23,6 +23,8 @@ export type EventType =
   | "action.handed"
   | "run.parked"
   | "run.retried"
+  | "run.escalated"
+  | "run.taken"
   | "trust.changed"
   | "stranger.refused"
   | "person.admitted"

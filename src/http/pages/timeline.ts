@@ -104,6 +104,10 @@ function describe(
       return `${person} handed ${data.actionId} to ${data.to}.`;
     case "run.parked":
       return `Parked. ${data.reason}`;
+    case "run.escalated":
+      return `Nobody has taken it up. It goes to ${data.to} too.`;
+    case "run.taken":
+      return `${person} took it up.`;
     case "run.retried":
       return `${person} let it go on.`;
     case "action.decided":

@@ -28,7 +28,8 @@ create table runs (
   skill text not null, "skillHash" text not null references "skillTexts" (hash),
   owner text not null, origin text not null, "trigger" text, "requestKey" text unique, channel text, under text,
   input text not null, "lateMs" bigint not null, "watchedBefore" text,
-  identity text not null, shadow integer not null, urgent integer not null, alerted integer not null, escalated integer not null,
+  identity text not null, shadow integer not null, urgent integer not null, alerted integer not null,
+  escalating integer not null, "escalatedAt" bigint, "takenBy" text,
   outside integer not null, headers text, "groupKey" text, "gatherUntil" bigint, sightings integer not null,
   allowance integer not null, "pastDailyCap" integer not null, doubtful integer not null, pruned integer not null,
   status text not null, reason text, text text, stopping text,
@@ -37,7 +38,7 @@ create table runs (
 );
 create index runs_by_status on runs (status, urgent desc, seq);
 create index runs_by_time on runs ("createdAt");
-create index unescalated_urgent_runs on runs ("createdAt") where urgent = 1 and escalated = 0;
+create index escalating_runs on runs ("createdAt") where escalating = 1;
 create index unalerted_urgent_runs on runs ("createdAt") where urgent = 1 and alerted = 0 and "endedAt" is null;
 create index runs_to_prune on runs (status, "endedAt") where pruned = 0;
 create index runs_by_owner on runs (owner, seq);
@@ -112,8 +113,9 @@ create index letters_by_digest on letters ("digestId");
 
 create table notices (
   person text not null, kind text not null, subject text not null, cause text not null,
-  urgent integer not null, times integer not null, "digestId" text
+  urgent integer not null, times integer not null, "digestId" text, "runId" text
 );
+create index notices_by_run on notices ("runId") where "runId" is not null;
 create index notices_by_digest on notices ("digestId", person);
 
 create table messages (

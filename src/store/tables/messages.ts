@@ -40,6 +40,8 @@ export interface NoticeRow {
   cause: Json<Phrase>;
   times: number;
   digestId: string | null;
+  /** The urgent run whose event it carries. */
+  runId: string | null;
 }
 
 export type MessageKind =

@@ -46,8 +46,11 @@ export interface RunRow {
   urgent: Flag;
   /** It is urgent, and has raised an Action, or its event has been sent in its place. */
   alerted: Flag;
-  /** It is urgent, and has been looked at once for going up the chain with no Action. */
-  escalated: Flag;
+  /** It is urgent, has no Action to escalate for it, and nobody is seen to have it in hand. */
+  escalating: Flag;
+  /** When the wait for its next step up the chain began, if not at its start. */
+  escalatedAt: number | null;
+  takenBy: string | null;
   /** Its input came from outside, and may hold anybody's words. */
   outside: Flag;
   headers: Json<JsonObject> | null;

@@ -47,6 +47,7 @@ export const en = {
     approveTicked: "Approve ticked",
     showWaiting: "Show what waits",
     open: "Open",
+    take: "I have it",
     markRead: "Mark read",
     markAllRead: "Mark all read",
     showUnread: "Show unread",
@@ -260,6 +261,9 @@ export const en = {
     more: (amount: number) => `And ${figure(amount)} more.`,
     moreLetters: (amount: number) => `And ${count(amount, "more letter")}.`,
     allRead: "All read.",
+    escalates: "It escalates until someone has it.",
+    noLongerEscalates: "It no longer escalates.",
+    takenBy: (people: string) => `Taken up by ${people}.`,
   },
   form: {
     reject: { label: "Reason", hint: "The agent is told, and may propose something else." },

@@ -124,6 +124,8 @@ export const phrases = {
   firstOfEvents: (amount: number, first: string) => `The first of ${amount} events: ${first}`,
   nobodyHasIt: (run: string, owner: string, event: string) =>
     `Run ${run} has failed or is stuck, and ${owner} has not taken it up. ${event}`.trim(),
+  nobodyReadIt: (run: string, owner: string, report: string) =>
+    `${owner} has not taken up the report of run ${run}. ${report}`.trim(),
   cannotHear: (platform: string) =>
     `Intray has lost its connection from ${platform}, so buttons and commands there do nothing. Decide on the local page, or with intray approve.`,
   hearsAgain: (platform: string) => `The connection from ${platform} is back.`,

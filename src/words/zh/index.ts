@@ -46,6 +46,7 @@ export const zh: Words = {
     approveTicked: "批准所选",
     showWaiting: "查看待办",
     open: "打开",
+    take: "我来处理",
     markRead: "标为已读",
     markAllRead: "全部已读",
     showUnread: "查看未读",
@@ -244,6 +245,9 @@ export const zh: Words = {
     more: (amount) => `另有 ${figure(amount)} 项。`,
     moreLetters: (amount) => `另有 ${figure(amount)} 份简报。`,
     allRead: "已全部读完。",
+    escalates: "无人接手时将继续上报。",
+    noLongerEscalates: "此事已不再上报。",
+    takenBy: (people) => `${people} 已接手。`,
   },
   form: {
     reject: { label: "原因", hint: "智能体会收到这个原因，并可能提出新的方案。" },
