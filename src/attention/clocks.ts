@@ -11,6 +11,8 @@ import {
 } from "../store/tables/index.ts";
 import { afterTheirTime } from "./calendar.ts";
 
+export const DEFAULT_EXPIRY_MS = 72 * HOUR;
+
 type Timed = Pick<ActionRow, "kind" | "risk" | "level" | "timeouts" | "toldAt" | "cap"> &
   Pick<RunRow, "urgent" | "trigger">;
 
@@ -27,7 +29,9 @@ export function clocksOf(
   const escalateAfter =
     earliest(set.map((timeouts) => timeouts?.escalateAfter)) ?? (action.risk === "high" ? HOUR : 24 * HOUR);
   const expireAfter =
-    action.kind === "unknown" ? NEVER : (earliest(set.map((timeouts) => timeouts?.expireAfter)) ?? 72 * HOUR);
+    action.kind === "unknown"
+      ? NEVER
+      : (earliest(set.map((timeouts) => timeouts?.expireAfter)) ?? DEFAULT_EXPIRY_MS);
 
   const asked = recipients.filter(
     ({ person, quiet }) =>

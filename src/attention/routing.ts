@@ -2,6 +2,7 @@
 import { sql } from "kysely";
 import { type Config, isChannel } from "../config/config.ts";
 import { audit } from "../inbox/audit.ts";
+import { drawsOnNotes } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { knownPeople } from "../inbox/people.ts";
 import { recipientsOfAction, setRecipients } from "../inbox/recipients.ts";
@@ -18,7 +19,6 @@ import { applyRules, approversIn } from "../policy/rules.ts";
 import { refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type ActionRow, fromJson, type PersonRow, type RunRow } from "../store/tables/index.ts";
-import { RECALL } from "../tools/memory/recall.ts";
 import { phrase } from "../words/phrase.ts";
 import { clocksOf } from "./clocks.ts";
 
@@ -143,10 +143,9 @@ async function passOn(tx: Tx, from: string, to: string, admin: string, urgentOnl
     .where("person", "=", from)
     .where("urgent", "in", urgency)
     .execute();
-  const recalls = sql<boolean>`exists (select 1 from calls where calls."runId" = letters."runId" and tool = ${RECALL.ref})`;
+  const recalls = drawsOnNotes("letters.runId");
   const passed = await tx.db
     .updateTable("letters")
-    // One that draws on notes may hold what only its owner, or an admin, may read.
     .set({ person: sql`case when ${recalls} then ${admin} else ${to} end`, digestId: null })
     .where("person", "=", from)
     .where("readAt", "is", null)

@@ -2,7 +2,7 @@
 
 import { sql } from "kysely";
 import type { Config } from "../config/config.ts";
-import { callsOf } from "../inbox/ledger.ts";
+import { drawsOnNotes } from "../inbox/letters.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { knownPeople } from "../inbox/people.ts";
 import { getRun } from "../inbox/runs.ts";
@@ -10,12 +10,12 @@ import { copiesOf, stopEscalating } from "../inbox/taking-up.ts";
 import { earliest, HOUR, MINUTE, NEVER } from "../lib/clock.ts";
 import { asText } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
-import { everyoneAfter, isReachable } from "../policy/recipients.ts";
+import { type Directory, everyoneAfter, isReachable } from "../policy/recipients.ts";
 import { recordEvent } from "../store/events.ts";
 import type { Tx } from "../store/store.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
-import { RECALL } from "../tools/memory/recall.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
+import { DEFAULT_EXPIRY_MS } from "./clocks.ts";
 import { directoryOf } from "./routing.ts";
 import { whenDue } from "./when-due.ts";
 
@@ -43,56 +43,65 @@ export async function speakForUrgentRuns(tx: Tx): Promise<number | undefined> {
   );
 }
 
-/** Tells one more person at each `escalateAfter`, each of them once, until someone has it in hand. */
+/** At each `escalateAfter` one more person is told, and after the last they all are, until someone has it in hand. */
 export async function escalateUrgentRuns(tx: Tx, config: Config): Promise<number | undefined> {
   const runs = await tx.db
     .selectFrom("runs")
-    .select(["id", "owner", "trigger", "gatherUntil", "createdAt", "escalatedAt"])
+    .select(["id", "trigger", "gatherUntil", "createdAt", "escalatedAt"])
     .where(sql<boolean>`escalating = 1`)
     .execute();
   if (runs.length === 0) return undefined;
   const directory = directoryOf(config, await knownPeople(tx.db));
+  const timed = runs.map((run) => {
+    const set = config.triggers.find(({ name }) => name === run.trigger);
+    const { escalateAfter = HOUR, expireAfter = DEFAULT_EXPIRY_MS } = set ?? {};
+    const endsAt = escalateAfter === NEVER ? tx.now : startOf(run) + expireAfter;
+    return { ...run, escalateAfter, endsAt, dueAt: (run.escalatedAt ?? startOf(run)) + escalateAfter };
+  });
+  const dueTriggers = new Set(timed.flatMap(({ trigger, dueAt }) => (dueAt <= tx.now ? [trigger] : [])));
   const wakes: number[] = [];
-  for (const { id, owner, trigger, escalatedAt, ...times } of runs) {
-    const patience = config.triggers.find(({ name }) => name === trigger)?.escalateAfter ?? HOUR;
-    const others = everyoneAfter(directory, owner).filter((person) => person !== owner);
-    const dueAt = (escalatedAt ?? startOf(times)) + patience;
-    if (patience === NEVER || others.length === 0) await stopEscalating(tx, id);
-    else if (dueAt > tx.now) wakes.push(dueAt);
-    else if (
-      await tellNext(
-        tx,
-        id,
-        others.filter((person) => isReachable(directory, person)),
-      )
-    )
-      wakes.push(tx.now + patience);
-    else await stopEscalating(tx, id);
+  for (const { id, trigger, escalateAfter, endsAt, dueAt } of timed) {
+    if (endsAt <= tx.now) {
+      await stopEscalating(tx, id);
+      continue;
+    }
+    const hasStepped = dueTriggers.has(trigger) && (await step(tx, id, directory, dueAt <= tx.now));
+    wakes.push(Math.min(endsAt, hasStepped ? tx.now + escalateAfter : dueAt));
   }
   return earliest(wakes);
 }
 
-/** False if there is nobody further, or no need. */
-async function tellNext(tx: Tx, runId: string, chain: string[]): Promise<boolean> {
+/** One that all have heard of steps with the rest of its trigger, due or not, so that a storm's reminders are one message. */
+async function step(tx: Tx, runId: string, directory: Directory, isDue: boolean): Promise<boolean> {
   const run = await getRun(tx.db, runId);
-  const told = (await copiesOf(tx.db, runId)).map(({ person }) => person);
-  const next = chain.find((person) => !told.includes(person));
-  // One that waits with no Action of its own waits for a delegate's.
-  if (!next || run.status === "waiting") return false;
+  const copies = await copiesOf(tx.db, runId);
+  const chain = [...new Set([run.owner, ...everyoneAfter(directory, run.owner)])];
+  const present = chain.filter((person) => isReachable(directory, person));
+  const next = present.find((person) => !copies.some((copy) => copy.person === person));
+  if (next && !isDue) return false;
   await tx.db.updateTable("runs").set({ escalatedAt: tx.now }).where("id", "=", runId).execute();
-  await recordEvent(tx, "run.escalated", { runId, to: [next] });
-  const cause =
-    run.status === "done"
-      ? phrase("nobodyReadIt", runId, run.owner, await reportOf(tx, run))
-      : phrase("nobodyHasIt", runId, run.owner, eventOf(tx, run));
-  await tell(tx, run, next, cause);
+  await recordEvent(tx, "run.escalated", { runId, to: next ? [next] : [] });
+  const cause = await newsOf(tx, run);
+  // What is urgent disturbs someone who is away only if there is nobody else.
+  const everyone = present.length > 0 ? present : [run.owner];
+  for (const person of next ? [next] : everyone)
+    if (!copies.some((copy) => copy.person === person && copy.digestId === null))
+      await tell(tx, run, person, cause);
   return true;
 }
 
-/** A report that draws on notes may hold what only its owner may read. */
-async function reportOf(tx: Tx, run: RunRow): Promise<Phrase> {
-  const recalls = (await callsOf(tx.db, run.id)).some(({ tool }) => tool === RECALL.ref);
-  return run.text && !recalls ? clip(tx.secrets.mask(run.text), LONGEST_EXCERPT) : eventOf(tx, run);
+async function newsOf(tx: Tx, run: RunRow): Promise<Phrase> {
+  const { id, owner, status, text } = run;
+  if (status !== "done") return phrase("nobodyHasIt", id, owner, eventOf(tx, run));
+  const onNotes = await tx.db
+    .selectFrom("runs")
+    .select("id")
+    .where("id", "=", id)
+    .where(drawsOnNotes("runs.id"))
+    .executeTakeFirst();
+  const excerpt =
+    text && !onNotes ? clip(tx.secrets.mask(text), LONGEST_EXCERPT) : phrase("itsInput", eventOf(tx, run));
+  return phrase("nobodyReadIt", id, owner, excerpt);
 }
 
 function eventOf({ secrets }: Tx, { input, sightings }: RunRow): Phrase {

@@ -26,7 +26,7 @@ import { changeSchedule, currentSchedules, openScheduleForm, runSchedule } from 
 import { openAwayForm, resetSettings, returned } from "./settings.ts";
 import { editFormFor, sendDigest, sendInbox, showInFull, showTrust, waitingAction } from "./showing.ts";
 import { resume } from "./status.ts";
-import { takeUp } from "./taking-up.ts";
+import { takeUpMessage } from "./taking-up.ts";
 import { lowerTrust, undoTrust } from "./trust.ts";
 
 export async function pressed(ctx: CommandContext, intent: Intent, ticked: string[]): Promise<Reply> {
@@ -130,7 +130,7 @@ export async function pressed(ctx: CommandContext, intent: Intent, ticked: strin
     case "read-digest":
       return read(ctx, { digestId: subject });
     case "take":
-      return takeUp(ctx, subject);
+      return takeUpMessage(ctx, subject);
     case "read-up-to":
       return read(ctx, { upToSeq: Number(subject) || 0 });
     case "unread": {

@@ -19,6 +19,7 @@ import {
 import { ASK } from "../tools/builtins/ask.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { delegatorsOf } from "./delegation.ts";
 import { argsOf, endCall, moveCall } from "./ledger.ts";
 import { releaseRecipients } from "./recipients.ts";
 import { findRepeat } from "./repeats.ts";
@@ -138,12 +139,16 @@ async function raise(
       handable: 0,
     })
     .execute();
-  if (run.urgent) {
-    // The Action speaks for its run, and escalates by itself.
-    await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", run.id).execute();
-    await stopEscalating(tx, run.id);
-  }
+  if (run.urgent) await letActionSpeakFor(tx, run);
   tx.wake("attention");
+}
+
+/** An Action alerts and escalates by itself, so its run need not, nor those that wait for that run. */
+async function letActionSpeakFor(tx: Tx, run: RunRow): Promise<void> {
+  for (const { id } of [run, ...(await delegatorsOf(tx.db, run)).map((above) => above.run)]) {
+    await tx.db.updateTable("runs").set({ alerted: 1 }).where("id", "=", id).execute();
+    await stopEscalating(tx, id);
+  }
 }
 
 export type Closing = Pick<ActionRow, "status"> &

@@ -19,7 +19,7 @@ import { callsOf, endCall, moveCall } from "./ledger.ts";
 import { writeLetter } from "./letters.ts";
 import { ENDED_FIRST } from "./parking.ts";
 import { getRun } from "./runs.ts";
-import { escalateAgain, stopEscalating } from "./taking-up.ts";
+import { escalateAgain, stopEarlierFailures, stopEscalating } from "./taking-up.ts";
 
 export interface Outcome {
   status: Ending;
@@ -54,7 +54,10 @@ export async function endRun(tx: Tx, run: RunRow, { status, text, reason }: Outc
   if (run.urgent && status !== "done")
     await (hasFailed ? escalateAgain(tx, run) : stopEscalating(tx, run.id));
   if (hasFailed) await noteFailure(tx, run);
-  if (status === "done" || status === "silent") await noteSuccess(tx, run);
+  if (status === "done" || status === "silent") {
+    await noteSuccess(tx, run);
+    if (run.urgent) await stopEarlierFailures(tx, run);
+  }
 
   const calls = await callsOf(tx.db, run.id);
   if (calls.some(({ tool }) => tool === START.ref)) tx.wake("worktrees");

@@ -1,14 +1,16 @@
 // Writing a letter, and marking it read or useful.
 
+import { type RawBuilder, sql } from "kysely";
 import { clip } from "../lib/text.ts";
 import { recordEvent } from "../store/events.ts";
 import { newId } from "../store/numbering.ts";
 import { refreshHome, refreshMessage, refreshMessageOfRun, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type LetterRow, type RunRow, toJson } from "../store/tables/index.ts";
+import { RECALL } from "../tools/memory/recall.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { stopEscalating } from "./taking-up.ts";
+import { takeUp } from "./taking-up.ts";
 
 export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise<void> {
   const id = await newId(tx, "letters");
@@ -42,6 +44,17 @@ export function letterOfRun(db: Db, runId: string): Promise<LetterRow | undefine
   return db.selectFrom("letters").selectAll().where("runId", "=", runId).executeTakeFirst();
 }
 
+/** Whether a run, its thread or their delegates recalled notes. If so, its letter may hold what only its owner or an admin may read. */
+export function drawsOnNotes(runId: "runs.id" | "letters.runId"): RawBuilder<boolean> {
+  return sql`exists (
+    with recursive family (id) as (
+      select kin.id from runs as own join runs as kin on kin."threadId" = own."threadId" where own.id = ${sql.ref(runId)}
+      union select delegate from calls join family on calls."runId" = family.id where delegate is not null
+    )
+    select 1 from family join calls on calls."runId" = family.id where tool = ${RECALL.ref}
+  )`;
+}
+
 /** One letter, a digest's letters, or all up to the newest that was shown: never one that came since. */
 export type LetterChoice = { id: string } | { digestId: string } | { upToSeq: number };
 
@@ -62,7 +75,7 @@ export async function markRead(tx: Tx, person: string, choice: LetterChoice): Pr
   }
   for (const { runId, urgent } of read) {
     await refreshMessageOfRun(tx, runId, "answer");
-    if (urgent) await stopEscalating(tx, runId, person);
+    if (urgent) await takeUp(tx, runId, person);
   }
   await refreshHome(tx, person);
   return read.length;

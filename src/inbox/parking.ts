@@ -82,7 +82,11 @@ export async function unpark(tx: Tx, runId: string, why: Phrase): Promise<void> 
 async function reopen(tx: Tx, run: RunRow): Promise<void> {
   if ((await runsOfThread(tx.db, run.threadId)).at(-1)?.id !== run.id)
     throw new Refusal("closed", phrase("threadWentOn"));
-  await stopEscalating(tx, run.id);
+  if (run.urgent) {
+    await stopEscalating(tx, run.id);
+    // Someone is watching now, but a new failure is news to them.
+    await tx.db.updateTable("runs").set({ alerted: 1, takenBy: null }).where("id", "=", run.id).execute();
+  }
   await tx.db
     .updateTable("calls")
     .set({ state: "proposed", result: null, decidedBy: null })

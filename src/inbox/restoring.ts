@@ -48,6 +48,13 @@ export async function pauseAfterRestore(tx: Tx, from: string): Promise<void> {
     .set({ doubtful: 1 })
     .where((eb) => eb("endedAt", "is", null).or("status", "=", "parked"))
     .execute();
+  // Whoever has taken one up since is not to be woken again.
+  await db
+    .updateTable("runs")
+    .set({ escalating: 0 })
+    .where("escalating", "=", 1)
+    .where("endedAt", "is not", null)
+    .execute();
   // An approval that had not been used by then may have been since.
   await db
     .updateTable("calls")

@@ -57,9 +57,9 @@ test("an outage goes up the chain though the model is down", async () => {
   for (const pod of [1, 2]) await deliver(intray, { alert: `pod ${pod} is down` });
   await intray.advance("10m");
   expect(intray.lead.messages).toEqual([]);
-  await intray.advance("2h");
+  await intray.advance("5m");
   expect(intray.lead.messages).toMatchObject([
-    { text: expect.stringMatching(/ops has not taken it up. The first of 2 events.*pod 1 is down/) },
+    { text: expect.stringMatching(/nobody has taken it up. The first of 2 events.*pod 1 is down/) },
   ]);
 });
 

@@ -105,7 +105,7 @@ function describe(
     case "run.parked":
       return `Parked. ${data.reason}`;
     case "run.escalated":
-      return `Nobody has taken it up. It goes to ${data.to} too.`;
+      return `Nobody has taken it up.${String(data.to) && ` It goes to ${data.to} too.`}`;
     case "run.taken":
       return `${person} took it up.`;
     case "run.retried":

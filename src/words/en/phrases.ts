@@ -123,9 +123,10 @@ export const phrases = {
   worksAgain: () => "Its latest run succeeded.",
   firstOfEvents: (amount: number, first: string) => `The first of ${amount} events: ${first}`,
   nobodyHasIt: (run: string, owner: string, event: string) =>
-    `Run ${run} has failed or is stuck, and ${owner} has not taken it up. ${event}`.trim(),
+    `${owner}'s run ${run} has failed or is stuck, and nobody has taken it up. ${event}`.trim(),
   nobodyReadIt: (run: string, owner: string, report: string) =>
-    `${owner} has not taken up the report of run ${run}. ${report}`.trim(),
+    `Nobody has taken up the report of ${owner}'s run ${run}. ${report}`.trim(),
+  itsInput: (event: string) => event && `It was started by: ${event}`,
   cannotHear: (platform: string) =>
     `Intray has lost its connection from ${platform}, so buttons and commands there do nothing. Decide on the local page, or with intray approve.`,
   hearsAgain: (platform: string) => `The connection from ${platform} is back.`,

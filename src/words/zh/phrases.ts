@@ -115,8 +115,9 @@ export const phrases: Words["phrases"] = {
   sentAsText: (cause) => `一张卡片被平台拒绝，已改用纯文本发送：${cause}`,
   worksAgain: () => "最近一次运行已成功。",
   firstOfEvents: (amount, first) => `共 ${amount} 个事件，第一个是：${first}`,
-  nobodyHasIt: (run, owner, event) => `运行 ${run} 已失败或卡住，${owner} 尚未处理。${event}`,
-  nobodyReadIt: (run, owner, report) => `${owner} 尚未处理运行 ${run} 的简报。${report}`,
+  nobodyHasIt: (run, owner, event) => `${owner} 的运行 ${run} 已失败或卡住，尚无人接手。${event}`,
+  nobodyReadIt: (run, owner, report) => `${owner} 的运行 ${run} 已有简报，尚无人接手。${report}`,
+  itsInput: (event) => event && `触发内容：${event}`,
   cannotHear: (platform) =>
     `与 ${platform} 的连接已断开，按钮和命令暂时无效。请在本地页面或用 intray approve 处理。`,
   hearsAgain: (platform) => `与 ${platform} 的连接已恢复。`,
