@@ -122,6 +122,24 @@ onBothPlatforms(({ start, people, addresses, posting }) => {
     expect((await intray.told("10m")).slice(1)).toEqual([0, 0]);
   });
 
+  test("a copy that has yet to go is dropped once someone has it", async () => {
+    const { ops, told } = await alert([REPORT], { escalateAfter: "30s" }, { team: people });
+    await told("10s");
+    await ops.press(ops.messages[0], "I have it");
+    await expect.poll(() => ops.messages[0].text).toContain("Taken up by ops.");
+    const before = await told("0s");
+    expect(await told("10m")).toEqual(before);
+  });
+
+  test("a run that is retried is not said to have been silent", async () => {
+    const { ops, model, told } = await alert([FAILURE]);
+    await told("2m");
+    model.script({ status: 429, message: "Busy", headers: { "Retry-After": "600" } });
+    await ops.press(ops.messages[0], "Retry");
+    await expect.poll(() => model.requests).toHaveLength(2);
+    expect(await told("3m")).toEqual([1, 0, 0]);
+  });
+
   test("reminders of several runs come in one message", async () => {
     const { told } = await alert([REPORT], { cron: "0,2,4 3 2 6 *", owner: "lead" });
     expect([(await told("8m"))[2], (await told("10m"))[2], (await told("10m"))[2]]).toEqual([3, 4, 5]);

@@ -114,6 +114,21 @@ test("after a restore, a change that a watch handled asks, and so does a tool th
   await intray.decide((await intray.actions())[0], "reject");
 });
 
+test("a restore wakes nobody for an urgent report that may have been taken up since", async () => {
+  const alert = { skill: "label", owner: "ops", cron: "1 * * * *", urgent: true, escalateAfter: "10m" };
+  const intray = await startIntray({
+    slack: true,
+    skills: { label: LABEL },
+    config: { triggers: { alert } },
+  });
+  await intray.advance("2m");
+  expect(intray.ops.messages[0].buttons).toContain("I have it");
+  const restore = await backUp(intray);
+  await restore();
+  await intray.advance("30m");
+  expect([intray.ops.messages.length, intray.lead.messages.length]).toEqual([1, 0]);
+});
+
 test("a backup has what a linked folder holds, and cannot be served as it is", async () => {
   const intray = await startIntray();
   const { parent, workspace } = intray.home;
