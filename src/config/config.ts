@@ -4,10 +4,12 @@ import { didYouMean } from "../lib/nearest.ts";
 import { EVERYWHERE, type FormerKeyRow } from "../store/tables/people.ts";
 import type { Locale, Phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import type { Caps } from "./limits.ts";
 import type { Problem } from "./problems.ts";
 import type { ModelRef, Providers } from "./providers.ts";
 import type { Rule } from "./rules.ts";
 import type { Attention, ConfigFile } from "./schema.ts";
+import type { Teams } from "./teams.ts";
 import type { Env } from "./variables.ts";
 
 export interface Person {
@@ -17,18 +19,28 @@ export interface Person {
   locale: Locale;
   timezone: string;
   admin: boolean;
+  /** Reads every run and the audit log, and decides nothing by it. */
+  auditor?: boolean | undefined;
   attention: Attention;
   escalateTo?: string | undefined;
   /** Patterns for the skills that they may start. Absent: all. */
   skills?: string[] | undefined;
+  /** What a run is told about the person whom it works for. */
+  vars?: Record<string, unknown> | undefined;
+  /** Caps on what their own runs spend. */
+  limits?: Partial<Pick<Caps, "tokensPerDay" | "costPerDay">> | undefined;
   /** From the store. Their passes for the local page are signed with it. */
   passSalt?: string | undefined;
 }
 
-/** A place where the file names someone who is not under `people`. Only the store can tell a leaver from a mistake. */
+/**
+ * A place where the file names someone who is disabled, or not under `people`. Only the store can tell whether the
+ * second is a leaver or a mistake.
+ */
 export interface UnlistedName {
   id: string;
-  role: "owner" | "trigger-approver" | "rule-approver" | "escalateTo";
+  role: "owner" | "trigger-approver" | "rule-approver" | "escalateTo" | "member";
+  isDisabled: boolean;
   /** Such as `triggers.nightly.owner`. */
   place: string;
   /** What to say if it is a mistake. */
@@ -74,14 +86,18 @@ export function isSchedule(trigger: Trigger): trigger is Schedule {
 
 /** intray.yaml with every default filled in. */
 export interface Config
-  extends Pick<
-    ConfigFile,
-    "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl" | "smtp" | "apis" | "repos" | "retention"
-  > {
+  extends Teams,
+    Pick<
+      ConfigFile,
+      "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl" | "smtp" | "apis" | "repos" | "retention"
+    > {
   rules: (Rule & { line: number | null })[];
   model: ModelRef | undefined;
   providers: Providers;
+  /** Those who have access. */
   people: Person[];
+  /** Those with `disabled: true`, who count as having left. */
+  disabled: Person[];
   unlisted: UnlistedName[];
   /** From the store. */
   formerKeys: FormerKeyRow[];

@@ -11,6 +11,7 @@ import { modelForKey, noSuchProvider, resolveProviders } from "./providers.ts";
 import { remoteAccessIn } from "./repos.ts";
 import {
   type Complain,
+  keyOf,
   type Resolving,
   resolveApis,
   resolveEscalations,
@@ -21,6 +22,7 @@ import {
   resolveTriggers,
 } from "./resolve.ts";
 import { configFile } from "./schema.ts";
+import { resolveTeams } from "./teams.ts";
 import { readTextFile } from "./text-file.ts";
 import { type Env, expand, explainUnset } from "./variables.ts";
 import { YamlFile } from "./yaml-file.ts";
@@ -45,17 +47,24 @@ export function loadConfig(
   const complain: Complain = (path, message) => problems.push(problemAt(path, message));
   const listed = resolvePeople(file, complain);
   const unlisted: UnlistedName[] = [];
-  const resolving: Resolving = {
-    ...listed,
-    renamed,
-    complain,
-    lineOf: (path) => yaml.lineOf(path),
-    noteUnlisted(id, role, path) {
-      const keys = listed.people.map((person) => person.id);
-      const problem = problemAt(path, `"${id}" is not listed under people.${didYouMean(id, keys)}`);
-      unlisted.push({ id, role, place: path.join("."), problem });
-    },
+  const noteUnlisted: Resolving["noteUnlisted"] = (id, role, path) => {
+    const isDisabled = listed.disabled.some((person) => person.id === id);
+    // A group or a rota goes on without a member who is disabled, so there is nothing to mend.
+    if (isDisabled && role === "member") return;
+    const keys = [...listed.people.map((person) => person.id), ...teamNames];
+    const problem: Problem = isDisabled
+      ? { ...problemAt(path, `${id} is disabled. Name someone else.`), level: "warning" }
+      : problemAt(path, `"${id}" is not listed under people.${didYouMean(id, keys)}`);
+    unlisted.push({ id, role, isDisabled, place: path.join("."), problem });
   };
+  const teamNames = [...Object.keys(file.groups), ...Object.keys(file.rotas)].map((name) => `@${name}`);
+  const teams = resolveTeams(file, {
+    keyOf: (name, path) => keyOf({ ...listed, renamed, noteUnlisted }, name, "member", path),
+    complain,
+    timezone: listed.admin.timezone,
+  });
+  const lineOf = (path: Path) => yaml.lineOf(path);
+  const resolving: Resolving = { ...listed, teams, renamed, complain, lineOf, noteUnlisted };
   const { triggers, channels } = resolveTriggers(file, resolving);
   const people = resolveEscalations(resolving);
   const admin = people.find((person) => person.admin) ?? listed.admin;
@@ -76,9 +85,11 @@ export function loadConfig(
   const { attention, files, ...written } = file;
   return {
     ...written,
+    ...teams,
     model: file.model ?? modelForKey(providers),
     providers,
     people,
+    disabled: listed.disabled,
     admin,
     unlisted,
     formerKeys: [],

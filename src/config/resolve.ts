@@ -9,10 +9,14 @@ import type { Path } from "./fields.ts";
 import { type Home, resolvePath } from "./home.ts";
 import { realPath } from "./repos.ts";
 import { type ConfigFile, DEFAULT_ATTENTION } from "./schema.ts";
+import { noSuchTeam, type Teams, teamNameIn } from "./teams.ts";
 
 export type Complain = (path: Path, message: string) => void;
 
-export interface Resolving extends Pick<Config, "people" | "admin"> {
+type Listed = Pick<Config, "people" | "disabled" | "admin">;
+
+export interface Resolving extends Listed {
+  teams: Teams;
   /** Present keys, by former ones. */
   renamed: ReadonlyMap<string, string>;
   complain: Complain;
@@ -20,14 +24,14 @@ export interface Resolving extends Pick<Config, "people" | "admin"> {
   lineOf(path: Path): number | null;
 }
 
-export function resolvePeople(file: ConfigFile, complain: Complain): { people: Person[]; admin: Person } {
+export function resolvePeople(file: ConfigFile, complain: Complain): Listed {
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
   const attention = { ...DEFAULT_ATTENTION, ...file.attention };
   const me: Person = { id: "me", locale: "en", timezone, admin: true, attention };
   const listed = Object.entries(file.people);
-  if (listed.length === 0) return { people: [me], admin: me };
+  if (listed.length === 0) return { people: [me], disabled: [], admin: me };
 
-  const people = listed.map(([id, person]) => ({
+  const people = listed.map(([id, { disabled, ...person }]) => ({
     ...person,
     id,
     timezone: person.timezone ?? timezone,
@@ -46,16 +50,44 @@ export function resolvePeople(file: ConfigFile, complain: Complain): { people: P
         complain(["people", person.id, platform], `${first?.id} has this ID too.`);
     }
   }
-  const admin = people.find((person) => person.admin);
-  if (!admin) complain(["people"], "Nobody is an admin. Give someone admin: true.");
-  return { people, admin: admin ?? me };
+  const disabled = people.filter(({ id }) => file.people[id]?.disabled);
+  const enabled = people.filter((person) => !disabled.includes(person));
+  const admin = enabled.find((person) => person.admin);
+  if (!admin) complain(["people"], "Nobody is an admin. Give admin: true to someone who is not disabled.");
+  return { people: enabled, disabled, admin: admin ?? me };
 }
 
 /** The key of the person whom the file names. A name that is not listed is kept, so that no rule loses its approvers. */
-function keyOf(resolving: Resolving, written: string, role: UnlistedName["role"], path: Path): string {
+export function keyOf(
+  resolving: Pick<Resolving, "renamed" | "people" | "noteUnlisted">,
+  written: string,
+  role: UnlistedName["role"],
+  path: Path,
+): string {
   const id = resolving.renamed.get(written) ?? written;
   if (!resolving.people.some((person) => person.id === id)) resolving.noteUnlisted(id, role, path);
   return id;
+}
+
+/** Those whom a name means. A rota stays as `@name`, since only the store knows who is on duty. */
+function keysOf(resolving: Resolving, written: string, role: UnlistedName["role"], path: Path): string[] {
+  const { groups, rotas } = resolving.teams;
+  const team = teamNameIn(written);
+  if (team === undefined) return [keyOf(resolving, written, role, path)];
+  if (rotas.has(team)) return [written];
+  const members = groups.get(team);
+  if (!members) resolving.complain(path, noSuchTeam(written, [...groups.keys(), ...rotas.keys()]));
+  const present = members?.filter((id) => teamNameIn(id) || resolving.people.some((one) => one.id === id));
+  if (present?.length !== 0) return present ?? [];
+  // A group that everyone has left is treated as its leavers would be, if they were named one by one.
+  return (members ?? []).map((id) => keyOf(resolving, id, role, path));
+}
+
+/** For a place that takes one person, or a rota. */
+function oneKeyOf(resolving: Resolving, written: string, role: UnlistedName["role"], path: Path): string {
+  if (resolving.teams.groups.has(teamNameIn(written) ?? ""))
+    resolving.complain(path, `${written} is a group. Name one person, or a rota.`);
+  return keysOf(resolving, written, role, path)[0] ?? written;
 }
 
 export function resolveEscalations(resolving: Resolving): Person[] {
@@ -63,7 +95,7 @@ export function resolveEscalations(resolving: Resolving): Person[] {
     if (person.escalateTo === undefined) return person;
     const path = ["people", person.id, "escalateTo"];
     if (person.escalateTo === person.id) resolving.complain(path, "Name someone else.");
-    return { ...person, escalateTo: keyOf(resolving, person.escalateTo, "escalateTo", path) };
+    return { ...person, escalateTo: oneKeyOf(resolving, person.escalateTo, "escalateTo", path) };
   });
 }
 
@@ -74,20 +106,29 @@ export function resolveTriggers(
   const channels = new Map<string, Person>();
   const triggers = Object.entries(file.triggers).map(([name, trigger]): Trigger => {
     const path = ["triggers", name];
-    const owner = keyOf(resolving, trigger.owner ?? resolving.admin.id, "owner", [...path, "owner"]);
-    const approvers = trigger.approvers.map((id, index) =>
-      keyOf(resolving, id, "trigger-approver", [...path, "approvers", index]),
-    );
+    const owner = oneKeyOf(resolving, trigger.owner ?? resolving.admin.id, "owner", [...path, "owner"]);
+    const approvers = approversOf(resolving, trigger.approvers, "trigger-approver", path);
     const listed = resolving.people.find(({ id }) => id === owner);
     const habits = listed ?? resolving.admin;
     const channel = trigger.channel ? channelOf(trigger.channel, habits) : undefined;
     if (channel && !channels.has(channel.id)) channels.set(channel.id, channel);
     const timezone = trigger.timezone ?? habits.timezone;
     const line = resolving.lineOf(path);
-    const pause = !listed && { paused: true, pausedBecause: phrase("triggerOwnerLeft", owner) };
+    const pause = !listed &&
+      !teamNameIn(owner) && { paused: true, pausedBecause: phrase("triggerOwnerLeft", owner) };
     return { ...trigger, name, line, owner, approvers, timezone, channel: channel?.id, ...pause };
   });
   return { triggers, channels: [...channels.values()] };
+}
+
+function approversOf(
+  resolving: Resolving,
+  written: string[],
+  role: UnlistedName["role"],
+  path: Path,
+): string[] {
+  const keys = written.flatMap((name, index) => keysOf(resolving, name, role, [...path, "approvers", index]));
+  return [...new Set(keys)];
 }
 
 function channelOf(address: string, { locale, timezone, attention }: Person): Person {
@@ -98,9 +139,7 @@ function channelOf(address: string, { locale, timezone, attention }: Person): Pe
 export function resolveRules(file: ConfigFile, resolving: Resolving): Config["rules"] {
   return file.rules.map((rule, index) => {
     const path = ["rules", index];
-    const approvers = rule.approvers?.map((id) =>
-      keyOf(resolving, id, "rule-approver", [...path, "approvers"]),
-    );
+    const approvers = rule.approvers && approversOf(resolving, rule.approvers, "rule-approver", path);
     return { ...rule, approvers, line: resolving.lineOf(path) };
   });
 }

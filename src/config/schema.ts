@@ -9,6 +9,7 @@ import { smtp } from "./mail.ts";
 import { modelRef, providers } from "./providers.ts";
 import { repo } from "./repos.ts";
 import { rule } from "./rules.ts";
+import { names, rota } from "./teams.ts";
 import { clockTime, quietHours, timeZone } from "./time-fields.ts";
 import { trigger } from "./triggers.ts";
 
@@ -60,9 +61,13 @@ const person = section({
   locale: z.enum(["en", "zh"]).default("en"),
   timezone: timeZone.optional(),
   admin: z.boolean().default(false),
+  auditor: z.boolean().optional(),
+  disabled: z.boolean().optional(),
   attention: attention.partial().default({}),
   escalateTo: z.string().optional(),
   skills: oneOrMore(z.string()).optional(),
+  vars: z.record(z.string(), z.unknown()).optional(),
+  limits: section({ tokensPerDay: CAPS.tokensPerDay, costPerDay: CAPS.costPerDay }).partial().optional(),
 });
 
 /** What a person may set for themselves in chat. */
@@ -99,6 +104,8 @@ export const configFile = section({
   providers: providers.default({}),
   smtp: smtp.optional(),
   people: z.record(personId, person).default({}),
+  groups: z.record(personId, names).default({}),
+  rotas: z.record(personId, rota).default({}),
   attention: attention.partial().default({}),
   triggers: z.record(personId, trigger).default({}),
   limits: limits.prefault({}),

@@ -19,6 +19,7 @@ const CAUSES = {
   "trigger-approver": "triggerApproverLeft",
   "rule-approver": "ruleApproverLeft",
   escalateTo: "escalationLeft",
+  member: "memberLeft",
 } as const satisfies Record<UnlistedName["role"], string>;
 
 export async function pausedByLeavers(db: Db, { unlisted }: Config): Promise<PausedByLeaver[]> {

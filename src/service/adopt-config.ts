@@ -31,7 +31,7 @@ export async function adoptConfig(
   await refuseVanishedConfig(tx.db, home, saved);
   const roster = await rosterOf(tx.db, saved);
   // Naming a leaver must not hold up the edit that takes their access away. Any other name is a mistake.
-  const mistakes = saved.unlisted.filter(({ id }) => !roster.meanings.has(id));
+  const mistakes = saved.unlisted.filter(({ id, isDisabled }) => !isDisabled && !roster.meanings.has(id));
   if (mistakes.length > 0) throw new FileError(mistakes.map(({ problem }) => problem));
 
   const moves = await renamePeople(tx, home.memory, roster);

@@ -14,6 +14,7 @@ export const peoplePhrases = {
   nobodyMayDecide: () =>
     "An urgent call waits, and everyone whom its rule names to approve it has left. In intray.yaml, name someone else.",
   escalationLeft: (person: string) => `Nothing escalates to ${person}, who is no longer listed.`,
+  memberLeft: (person: string) => `${person} is no longer listed, and the others go on without them.`,
   nameAnotherOwner: () => "In intray.yaml, give it another owner or remove it.",
   nameSomeoneElse: () => "In intray.yaml, name someone else.",
 };

@@ -12,6 +12,7 @@ export const peoplePhrases: typeof english.peoplePhrases = {
   nobodyMayDecide: () =>
     "有一项紧急操作在等待审批，但规则指定的审批人都已不在成员名单中。请在 intray.yaml 中改为其他人。",
   escalationLeft: (person) => `${person} 已不在成员名单中，待办不会再升级给对方。`,
+  memberLeft: (person) => `${person} 已不在成员名单中，其他成员不受影响。`,
   nameAnotherOwner: () => "请在 intray.yaml 中更换负责人，或删除该触发器。",
   nameSomeoneElse: () => "请在 intray.yaml 中改为其他人。",
 };
