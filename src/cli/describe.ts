@@ -38,7 +38,16 @@ export function actionToText(action: ActionJson): string {
     action.repeats &&
       `Warning: run ${action.repeats.runId} has the same call (${action.repeats.state}${action.repeats.by ? `, allowed by ${action.repeats.by}` : ""}).`,
     state,
+    tallyToText(action),
   ]);
+}
+
+/** Empty for an Action that one person decides. */
+export function tallyToText({ approvals, stillNeeded }: ActionJson): string {
+  if (stillNeeded.length === 0 && approvals.length < 2) return "";
+  const given = approvals.map(({ person, via }) => `${person} (${via})`).join(", ") || "nobody yet";
+  const needs = stillNeeded.map(({ count, among }) => ` Still needs ${count} of: ${among.join(", ")}.`);
+  return `Approved by ${given}.${needs.join("")}`;
 }
 
 export function runToText(run: RunJson): string {

@@ -8,7 +8,7 @@ import { isActionId } from "../store/numbering.ts";
 import { WORDS } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
-import { actionToText, itemsToText, runToText } from "./describe.ts";
+import { actionToText, itemsToText, runToText, tallyToText } from "./describe.ts";
 import { type OutputOptions, printData } from "./output.ts";
 
 interface Options extends OutputOptions {
@@ -87,10 +87,14 @@ export async function decide(home: Home, id: string, decision: JsonObject, optio
     ...decision,
     person: options.person,
   });
-  printData(
-    action,
-    options,
-    () => `Recorded ${action.decision} for ${id}. Follow it with: intray show ${action.runId}`,
+  printData(action, options, () =>
+    [
+      `Recorded ${action.decision ?? "approve"} for ${id}.`,
+      tallyToText(action),
+      `Follow it with: intray show ${action.runId}`,
+    ]
+      .filter(Boolean)
+      .join(" "),
   );
 }
 

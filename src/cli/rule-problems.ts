@@ -8,16 +8,19 @@ import { errorIn, type Problem, warningIn } from "../config/problems.ts";
 import type { Rule } from "../config/rules.ts";
 import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
+import { count } from "../lib/text.ts";
 import { declares } from "../policy/conditions.ts";
+import { rulesOn } from "../policy/rules.ts";
 import { isApi, matchesRef, parseRef } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
 export function* ruleProblems(
   home: Home,
-  { rules }: Config,
+  config: Config,
   toolbox: Toolbox,
   listings: Listing[],
 ): Generator<Problem> {
+  const { rules } = config;
   const servers = [...toolbox.entries.map(({ name }) => name), ...toolbox.apis.names];
   const skills = listings.map(({ id }) => id);
   for (const rule of rules) {
@@ -31,9 +34,11 @@ export function* ruleProblems(
       !earlier.skill &&
       Object.keys(earlier.args).length === 0 &&
       matchesRef(earlier.tool, rule.tool);
-    if (rule.risk && rule.risk !== "low" && rules.slice(0, rules.indexOf(rule)).some(isUngating)) {
+    const canBeUngated = rule.risk && rule.risk !== "low" && !rule.approvals;
+    if (canBeUngated && rules.slice(0, rules.indexOf(rule)).some(isUngating)) {
       yield warn("An earlier rule makes all of these calls low risk, so this one never counts. Move it up.");
     }
+    yield* triggersThatNobodyCanApprove(home, config, rule, listings);
     const { server } = parseRef(rule.tool);
     if (!server) continue;
     const offer = toolbox.offer(server);
@@ -62,5 +67,26 @@ export function* ruleProblems(
       )
         yield warn(`No tool that this rule names has an argument "${name}".`);
     }
+  }
+}
+
+/** With `selfApproval: false`, a trigger whose owner is one of the approvers has one approver fewer. */
+function* triggersThatNobodyCanApprove(
+  home: Home,
+  { triggers }: Config,
+  rule: Config["rules"][number],
+  listings: Listing[],
+): Generator<Problem> {
+  const { approvers = [], approvals = 1, selfApproval } = rule;
+  if (selfApproval !== false || approvers.length > approvals) return;
+  for (const { name, skill, owner } of triggers.filter((trigger) => approvers.includes(trigger.owner))) {
+    const { readiness } = listings.find(({ id }) => id === skill) ?? {};
+    const tools = readiness && "tools" in readiness ? readiness.tools : [];
+    if (tools.some(({ ref }) => rulesOn([rule], skill, ref).length > 0))
+      yield errorIn(
+        home.config,
+        rule.line,
+        `This rule asks for ${count(approvals, "approval")}, and leaves out ${owner}, who owns the trigger ${name}. Too few approvers are left. Name another.`,
+      );
   }
 }

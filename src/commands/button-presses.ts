@@ -1,6 +1,7 @@
 // What a button does.
 
 import { followUpForm, messageForm, snoozeForm } from "../cards/forms/forms.ts";
+import { decisionReply } from "../cards/layout/approvals.ts";
 import { type Intent, idsIn } from "../cards/layout/intent.ts";
 import { maskArgs } from "../cards/layout/mask.ts";
 import { unreadCard } from "../cards/screens/pending.ts";
@@ -48,8 +49,7 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
     case "not-happened":
     case "rerun":
     case "stop":
-      await decideAction(deps, actor, subject, { type: verb });
-      return done(words.commands.decided(verb));
+      return done(decisionReply(await decideAction(deps, actor, subject, { type: verb }), words));
     case "approve-ticked":
       return approveTicked(ctx, ticked);
     case "tick-all":

@@ -1,6 +1,7 @@
 // What submitting a form does.
 
 import { MESSAGE_FIELD } from "../cards/forms/forms.ts";
+import { decisionReply } from "../cards/layout/approvals.ts";
 import { type Intent, idsIn } from "../cards/layout/intent.ts";
 import { PICKER_FIELDS } from "../cards/screens/skills.ts";
 import type { Reply, SentFile } from "../cards/seam/adapter.ts";
@@ -37,7 +38,7 @@ export async function handleSubmit(
       const entered = form.read(values);
       if ("errors" in entered) return { kind: "errors", errors: entered.errors };
       return decideAction(deps, actor, subject, { type: "edit", args: entered.args }).then(
-        (decided) => done(words.commands.decided(decided.decision ?? verb)),
+        (decided) => done(decisionReply(decided, words)),
         asFormErrors((refusal) => form.place(refusal.faults)),
       );
     }

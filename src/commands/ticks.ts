@@ -19,13 +19,16 @@ import { decideSeveral } from "./decide-several.ts";
 export async function approveTicked(ctx: CommandContext, ticked: string[]): Promise<Reply> {
   const { deps, actor, words } = ctx;
   if (ticked.length === 0) return textReply(words.commands.tickFirst);
+  let waitForOthers = 0;
   const approve = async (id: string): Promise<void> => {
     const action = await readOpenAction(deps, actor, id);
     if (!isTickable(maskArgs(action, deps.secrets), words)) throw new Refusal("invalid", phrase("notInBulk"));
-    await decideAction(deps, actor, id, { type: "approve" }, { bulk: true });
+    const { needs } = await decideAction(deps, actor, id, { type: "approve" }, { bulk: true });
+    if (needs) waitForOthers++;
   };
   const { decided, refusals } = await decideSeveral(ticked, approve, words);
-  return report(words.commands.approvedSome(decided.length), refusals);
+  const notYet = waitForOthers > 0 ? [words.phrases.approvalsCounted(waitForOthers)] : [];
+  return report(words.letter.sentences([words.commands.approvedSome(decided.length), ...notYet]), refusals);
 }
 
 export async function tickAll(ctx: CommandContext, ids: string[]): Promise<Reply> {

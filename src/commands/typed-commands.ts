@@ -1,5 +1,6 @@
 // What a typed command does.
 
+import { decisionReply } from "../cards/layout/approvals.ts";
 import { subjectFor } from "../cards/layout/intent.ts";
 import { type CardBuilder, fitCard } from "../cards/layout/room.ts";
 import { helpCard, skillsCard } from "../cards/screens/skills.ts";
@@ -109,12 +110,13 @@ export async function handleTyped(
       return run(ctx, { ...command, input: withPaths(command.input, paths) }, message);
     case "reject":
       return reject(ctx, [command.id, ...command.moreIds], withPaths(command.text, paths));
-    default:
-      await decideAction(deps, actor, command.id, {
+    default: {
+      const decided = await decideAction(deps, actor, command.id, {
         type: command.name,
         message: "text" in command ? withPaths(command.text, paths) : undefined,
       });
-      return textReply(words.commands.decided(command.name, command.id));
+      return textReply(decisionReply(decided, words, command.id));
+    }
   }
 }
 

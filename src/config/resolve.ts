@@ -9,7 +9,7 @@ import type { Path } from "./fields.ts";
 import { type Home, resolvePath } from "./home.ts";
 import { realPath } from "./repos.ts";
 import { type ConfigFile, DEFAULT_ATTENTION } from "./schema.ts";
-import { noSuchTeam, type Teams, teamNameIn } from "./teams.ts";
+import { noSuchTeam, peopleNamed, type Teams, teamNameIn } from "./teams.ts";
 
 export type Complain = (path: Path, message: string) => void;
 
@@ -140,8 +140,19 @@ export function resolveRules(file: ConfigFile, resolving: Resolving): Config["ru
   return file.rules.map((rule, index) => {
     const path = ["rules", index];
     const approvers = rule.approvers && approversOf(resolving, rule.approvers, "rule-approver", path);
+    const named = countNamed(resolving, rule.approvers ?? []);
+    if (rule.approvals && rule.approvals > named)
+      resolving.complain(
+        [...path, "approvals"],
+        `It asks for ${rule.approvals} approvals, and approvers names ${named === 1 ? "1 person" : `${named} people`}.`,
+      );
     return { ...rule, approvers, line: resolving.lineOf(path) };
   });
+}
+
+/** A rota is one person at a time. Someone who has left still counts, so that their leaving is never refused. */
+function countNamed({ teams, renamed }: Resolving, written: string[]): number {
+  return new Set(peopleNamed(teams, written).map((name) => renamed.get(name) ?? name)).size;
 }
 
 export function resolveRepos(file: ConfigFile, home: Home, complain: Complain): Config["repos"] {

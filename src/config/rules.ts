@@ -18,15 +18,23 @@ const tests = section({
   not: globs.optional(),
   gt: z.number().optional(),
   lt: z.number().optional(),
+  abs: section({ gt: z.number().optional(), lt: z.number().optional() })
+    .refine((given) => Object.keys(given).length > 0, "Give gt or lt")
+    .optional(),
 });
 
 export type Condition = z.infer<typeof tests>;
+
+export function isInRange({ gt, lt, abs }: Condition, number: number): boolean {
+  const isBetween = (gt === undefined || number > gt) && (lt === undefined || number < lt);
+  return isBetween && (!abs || isInRange(abs, Math.abs(number)));
+}
 
 const condition = orInShort(
   ["string", "number", "boolean", "array"],
   (value) => (isObject(value) ? value : { is: value }),
   tests
-    .refine((given) => Object.keys(given).length > 0, "Give a pattern, or gt, lt or not")
+    .refine((given) => Object.keys(given).length > 0, "Give a pattern, or gt, lt, abs or not")
     .superRefine((given, context) => {
       const fault = whyNeverMet(given);
       if (fault) context.addIssue(fault);
@@ -34,9 +42,15 @@ const condition = orInShort(
 );
 
 /** A deny that nothing can meet would look like a guard, and be none. */
-function whyNeverMet({ is = [], not = [], gt = -Infinity, lt = Infinity }: Condition): string | undefined {
-  if (gt >= lt)
-    return `No number is both above ${gt} and below ${lt}. For either of the two, write one rule with gt and another with lt.`;
+function whyNeverMet(condition: Condition): string | undefined {
+  const { is = [], not = [], gt = -Infinity, lt = Infinity, abs } = condition;
+  if (gt >= lt) {
+    const cure = gt === -lt ? `{ abs: { gt: ${gt} } }` : "one rule with gt and another with lt";
+    return `No number is both above ${gt} and below ${lt}. For either of the two, write ${cure}.`;
+  }
+  const { gt: least = -Infinity, lt: most = Infinity } = abs ?? {};
+  if (Math.max(least, 0, gt, -lt) >= Math.min(most, Math.max(-gt, lt)))
+    return "No number meets this. abs is a number without its sign, so it is never below zero.";
   for (const pattern of [...is, ...not]) {
     const [, sign, bound] = pattern.match(/^([<>])=? *(-?\d[\d.]*)$/) ?? [];
     if (sign)
@@ -49,8 +63,8 @@ function whyNeverMet({ is = [], not = [], gt = -Infinity, lt = Infinity }: Condi
         other === pattern || (matchesGlob(other, pattern) && !(other.includes("?") && pattern.includes("*"))),
     );
     if (wider !== undefined) return `"${pattern}" is ruled out by not: "${wider}"`;
-    const isOutside = isNumeral(pattern) && !(Number(pattern) > gt && Number(pattern) < lt);
-    return isOutside && (gt > -Infinity || lt < Infinity) ? `${pattern} is ruled out by gt or lt` : undefined;
+    const isOutside = isNumeral(pattern) && !isInRange(condition, Number(pattern));
+    return isOutside ? `${pattern} is ruled out by gt or lt` : undefined;
   });
   return causes.length > 0 && causes.every(Boolean) ? `No value can meet this: ${causes[0]}.` : undefined;
 }
@@ -79,11 +93,15 @@ export const rule = section({
   approvers: oneOrMore(z.string())
     .refine((list) => list.length > 0, "List at least one")
     .optional(),
+  approvals: z.int().min(1, "Ask for at least 1").optional(),
+  selfApproval: z.boolean().optional(),
   effect: z.literal("none").optional(),
   ...CALL_LABELS,
 })
-  .superRefine(({ deny, risk, approvers, effect, title, link }, context) => {
-    if (!(deny || risk || approvers || effect || title || link))
+  .superRefine(({ deny, risk, approvers, approvals, selfApproval, effect, title, link }, context) => {
+    if (!approvers && (approvals !== undefined || selfApproval !== undefined))
+      context.addIssue("Say who may approve: give this rule approvers.");
+    else if (!(deny || risk || approvers || effect || title || link))
       context.addIssue("This rule does nothing. Give it deny, risk, approvers, effect, title or link.");
     if (deny && (risk || approvers || effect))
       context.addIssue("A call that is denied has no risk or approvers. Make it two rules.");
@@ -95,6 +113,7 @@ export const rule = section({
     ...(title && { title }),
     ...(link && { link }),
     risk: written.risk ?? (written.approvers && ("high" as const)),
+    ...(written.selfApproval === false && { approvals: written.approvals ?? 1 }),
     /** Names it in the audit log and in trust, wherever it stands in the list, and however its cards are labelled. */
     text: canonicalJson(written),
   }));

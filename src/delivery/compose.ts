@@ -21,7 +21,7 @@ import { type Digest, readDigest } from "../inbox/digest-contents.ts";
 import { type Reading, withOutlook } from "../inbox/outlook.ts";
 import { readerHasAccess } from "../inbox/people.ts";
 import { runWithLetterFor } from "../inbox/urgent-news.ts";
-import { actionViews, countBoxes, getPending, getRunView, TOTAL } from "../inbox/views.ts";
+import { actionViews, asReadBy, countBoxes, getPending, getRunView, TOTAL } from "../inbox/views.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Db } from "../store/store.ts";
 import { type MessageRow, toJson } from "../store/tables/index.ts";
@@ -200,7 +200,8 @@ async function attachedActions(
     .where(isTheirs)
     .executeTakeFirstOrThrow();
   // An Action that no longer waits for this reader is shown as withdrawn, with the name of who has it now.
-  const shown = first.map((action): Attached["first"][number] =>
+  const read = first.map((action) => asReadBy(action, person));
+  const shown = read.map((action): Attached["first"][number] =>
     action.status !== "waiting" || action.isTheirs
       ? action
       : { ...action, status: "withdrawn", cause: toJson(phrase("nowWith", action.person)) },

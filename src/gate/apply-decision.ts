@@ -13,6 +13,7 @@ import type { ActionRow, CallAction, CapAction, RunRow } from "../store/tables/i
 import { fromJson, toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { nameCall } from "./naming.ts";
+import type { Tally } from "./quorum.ts";
 import { decidersByRight } from "./still-allowed.ts";
 
 export interface MadeDecision {
@@ -21,6 +22,8 @@ export interface MadeDecision {
   message: string | null;
   actor: Actor;
   bulk: boolean;
+  /** Present if the decision allows a call. */
+  tally: Tally | undefined;
 }
 
 export async function applyDecision(
@@ -50,11 +53,12 @@ function applyToCall(
   config: Config,
   run: RunRow,
   action: CallAction,
-  { decision, message, actor: { person: decidedBy } }: MadeDecision,
+  { decision, message, actor: { person: decidedBy }, tally }: MadeDecision,
 ): Promise<void> {
   const args = decision.type === "edit" ? decision.args : fromJson(action.args);
   const deciders = decidersByRight(config, run, { tool: action.tool, schema: fromJson(action.schema), args });
-  const cleared = { state: "cleared", decidedBy, approvedUnder: toJson(deciders) } as const;
+  const approvedBy = toJson(tally?.approvals ?? []);
+  const cleared = { state: "cleared", decidedBy, approvedBy, approvedUnder: toJson(deciders) } as const;
   switch (decision.type) {
     case "approve":
       return moveCall(tx, action, "asking", cleared);

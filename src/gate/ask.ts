@@ -7,7 +7,7 @@ import { applyRules } from "../policy/rules.ts";
 import { argsOf, moveCall, refuseCall } from "../runs/ledger.ts";
 import { DEFAULT_INTERRUPT_SETTING } from "../skills/frontmatter.ts";
 import type { Tx } from "../store/store.ts";
-import type { CallRow } from "../store/tables/index.ts";
+import type { Approval, CallRow } from "../store/tables/index.ts";
 import { isAllReadOnly } from "../tools/arguments.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -40,14 +40,14 @@ export async function ask(
   else await raiseActionFor(tx, context, call, tool, shown);
 }
 
-/** `warning` says why a call that has been approved once is asked about again. */
+/** `again` is for a call that has been approved once. */
 export async function raiseActionFor(
   tx: Tx,
   context: GateContext,
   call: CallRow,
   tool: Tool,
   { reason, preview }: Shown,
-  warning?: Phrase,
+  again?: { why: Phrase; approvals: Approval[] },
 ): Promise<void> {
   const { config, run } = context;
   const { schema } = tool;
@@ -62,6 +62,7 @@ export async function raiseActionFor(
   await moveCall(tx, call, call.state, {
     state: "asking",
     decidedBy: null,
+    approvedBy: null,
     sameKey,
     onceKey,
     preview,
@@ -75,7 +76,8 @@ export async function raiseActionFor(
     allowed: isQuestion
       ? ["respond", "stop"]
       : allowedDecisions.filter((type) => type !== "edit" || !isAllReadOnly(schema)),
-    cause: warning ?? (run.restoredFromBackup ? phrase("mayHaveBeenDone") : undefined),
+    approvals: again?.approvals ?? [],
+    cause: again?.why ?? (run.restoredFromBackup ? phrase("mayHaveBeenDone") : undefined),
     timeouts: { escalateAfter, expireAfter },
     schema,
     reason,

@@ -5,10 +5,13 @@ import type { Config } from "../config/config.ts";
 import type { Rule } from "../config/rules.ts";
 import type { Decision } from "../inbox/actions.ts";
 import { aboutAction, openDecisions, refusalIfClosed } from "../inbox/actions.ts";
+import { whoIsNeeded } from "../inbox/quorum-phrases.ts";
 import { recipientsOfAction } from "../inbox/recipients.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { either } from "../lib/text.ts";
-import { applyRules, approversIn } from "../policy/rules.ts";
+import { approversIn, peopleIn } from "../policy/approvers.ts";
+import { applyRules } from "../policy/rules.ts";
+import { approvalsOf } from "../runs/approvals.ts";
 import type { Actor } from "../runs/audit.ts";
 import { audit } from "../runs/audit.ts";
 import { recordActivity } from "../store/activity.ts";
@@ -50,8 +53,9 @@ export async function authorise(
   if (unfit) return unfit;
   if (bulk && (action.kind !== "approval" || action.repeats || action.cause))
     return new Refusal("invalid", phrase("notInBulk"));
-  if (decision.type !== "edit" || action.kind !== "approval" || isUnchangedEdit(action, decision))
-    return undefined;
+  if (decision.type === "approve" || isUnchangedEdit(action, decision))
+    return refusalIfNotNeeded(action, actor);
+  if (decision.type !== "edit" || action.kind !== "approval") return undefined;
 
   const fault = await vetEdit?.(tx.db, run, action.tool, decision.args);
   if (fault) return new Refusal("invalid", fault, { "": fault });
@@ -72,7 +76,16 @@ export async function refusalOfPerson(
     recipient.role === "channel" ? [] : recipient.person,
   );
   if (deciders.includes(person)) return undefined;
+  if (deciders.length === 0 && action.needs) return new Refusal("forbidden", whoIsNeeded(action));
   return new Refusal("forbidden", phrase("onlyDecider", deciders.join(", ") || action.person));
+}
+
+/** Each person counts once towards a quorum. */
+function refusalIfNotNeeded(action: ActionRow, { person }: Actor): Refusal | undefined {
+  if (!action.needs || peopleIn(fromJson(action.needs)).includes(person)) return undefined;
+  const hasApproved = approvalsOf(action).some((one) => one.person === person);
+  const needed = whoIsNeeded(action);
+  return new Refusal("closed", hasApproved ? phrase("both", phrase("approvedAlready"), needed) : needed);
 }
 
 function refusalOfDecision(action: ActionRow, run: RunRow, decision: Decision): Refusal | undefined {

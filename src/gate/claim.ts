@@ -40,7 +40,7 @@ export async function claim(
       await moveCall(tx, call, "proposed", { ...verdict.judgement, state: "proposed" });
       return undefined;
     case "ask-again":
-      await raiseActionFor(tx, context, call, tool, shown, lapse.why);
+      await raiseActionFor(tx, context, call, tool, shown, lapse);
       await refreshCardsOfCall(tx, call);
       return undefined;
     case undefined: {

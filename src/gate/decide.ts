@@ -16,8 +16,12 @@ import type { MadeDecision } from "./apply-decision.ts";
 import { applyDecision } from "./apply-decision.ts";
 import type { DecisionRequest } from "./authorise.ts";
 import { authorise, isUnchangedEdit } from "./authorise.ts";
+import { columnsOf, keepWaiting, tallyAfter } from "./quorum.ts";
 
-/** The first valid decision wins. Returns the decided Action, or else the refusal, for the caller to throw after the commit. */
+/**
+ * The first valid decision wins, except that an approval leaves the Action waiting while its quorum is not met. Returns
+ * the Action as it now is, or else the refusal, for the caller to throw after the commit.
+ */
 export async function decide(tx: Tx, config: Config, request: DecisionRequest): Promise<ActionRow | Refusal> {
   const action = await getAction(tx.db, request.actionId);
   const run = await getRun(tx.db, action.runId);
@@ -29,29 +33,36 @@ export async function decide(tx: Tx, config: Config, request: DecisionRequest): 
     ? { type: "approve" }
     : request.decision;
   const message = ("message" in decision && decision.message?.trim()) || null;
-  const made = { decision, message, actor, bulk };
-  const decided = await record(tx, run, action, made);
-  await applyDecision(tx, config, run, action, made);
+  const tally = tallyAfter(config, run, action, decision, actor);
+  const made = { decision, message, actor, bulk, tally };
+  await auditDecision(tx, run, action, made);
+  if (decision.type === "approve" && tally?.needs.length) {
+    await keepWaiting(tx, config, action.id, tally);
+    await recordActivity(tx, "action.approved", { ...actor, runId: run.id, actionId: action.id, bulk });
+  } else {
+    await close(tx, run, action, made);
+    await applyDecision(tx, config, run, action, made);
+    await wakeRun(tx, run.id);
+  }
   if (actor.via !== "api") await openReplyWindow(tx, run.threadId, actor.person);
-  await wakeRun(tx, run.id);
-  return decided;
+  return getAction(tx.db, action.id);
 }
 
-async function record(
+async function close(
   tx: Tx,
   run: RunRow,
   action: ActionRow,
-  { decision, message, actor, bulk }: MadeDecision,
-): Promise<ActionRow> {
-  const closing = {
+  { decision, message, actor, bulk, tally }: MadeDecision,
+): Promise<void> {
+  await closeAction(tx, action, {
     status: "decided",
     decision: decision.type,
     decidedBy: actor.person,
     message,
     via: actor.via,
     bulk: bulk ? 1 : 0,
-  } as const;
-  await closeAction(tx, action, closing);
+    ...(tally && columnsOf(tally)),
+  });
   await recordActivity(tx, "action.decided", {
     ...actor,
     runId: run.id,
@@ -59,10 +70,17 @@ async function record(
     decision: decision.type,
     bulk,
   });
+}
+
+async function auditDecision(
+  tx: Tx,
+  run: RunRow,
+  action: ActionRow,
+  { decision, message, actor, bulk }: MadeDecision,
+): Promise<void> {
   await audit(tx, "decision", {
     ...aboutAction(run, action, actor),
     editedArgs: decision.type === "edit" ? toJson(decision.args) : null,
     detail: [decision.type, bulk && "in bulk", message].filter(Boolean).join(": "),
   });
-  return { ...action, ...closing, closedAt: tx.now };
 }

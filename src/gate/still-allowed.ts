@@ -1,15 +1,18 @@
 // Whether what allowed a call, an approval or a low risk, still holds when the call is about to be made. Pure.
 // An approval binds the call's arguments, where it goes, what its preview showed, and who had to give it.
 
+import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../config/config.ts";
 import { findPerson, termsOfTrigger } from "../config/config.ts";
 import type { Rule } from "../config/rules.ts";
 import { sha256 } from "../lib/hash.ts";
 import { canonicalJson } from "../lib/json.ts";
+import { approvalsThatCount, approversIn, quorumsFor, stillNeeded } from "../policy/approvers.ts";
 import type { Subject } from "../policy/rules.ts";
-import { applyRules, approversIn } from "../policy/rules.ts";
+import { applyRules } from "../policy/rules.ts";
+import { approvalsOf } from "../runs/approvals.ts";
 import { argsOf } from "../runs/ledger.ts";
-import type { CallRow, RunRow } from "../store/tables/index.ts";
+import type { Approval, CallRow, RunRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Phrase } from "../words/phrase.ts";
@@ -21,8 +24,8 @@ export type Lapse =
   | { kind: "denied"; rule: Rule }
   /** It was to run without asking, and its risk has risen since. */
   | { kind: "must-ask" }
-  /** It is asked about again, on a card that says `why`. */
-  | { kind: "ask-again"; why: Phrase };
+  /** It is asked about again, on a card that says `why`. The `approvals` that it has had go on counting. */
+  | { kind: "ask-again"; why: Phrase; approvals: Approval[] };
 
 /** How things stand at the moment of the claim. */
 export interface Present {
@@ -40,12 +43,31 @@ export function whyNoLongerAllowed(
   if (verdict.denied) return { kind: "denied", rule: verdict.denied };
   if (call.state === "proposed") return verdict.judgement.risk === "low" ? undefined : { kind: "must-ask" };
 
-  const askAgain = (why: Phrase): Lapse => ({ kind: "ask-again", why });
+  const askAgain = (why: Phrase, approvals: Approval[] = []): Lapse => ({
+    kind: "ask-again",
+    why,
+    approvals,
+  });
   if (call.binding !== null && call.binding !== bindingOf(tool))
     return askAgain(phrase("destinationChanged", tool.destination?.address ?? ""));
-  if (!approverStillCounts(config, run, call, tool))
+  const subject = { skill: run.skill, tool: tool.ref, schema: tool.schema, args: argsOf(call) };
+  const quorums = quorumsFor(config, subject, run.owner);
+  if (quorums.length === 0 && !approverStillCounts(config, run, call, tool))
     return askAgain(phrase("approverChanged", call.decidedBy ?? ""));
-  return preview === call.preview ? undefined : askAgain(phrase("previewChanged"));
+  if (preview !== call.preview) return askAgain(phrase("previewChanged"));
+  const approvals = approvalsThatCount(quorums, approvalsOf(call));
+  return stillNeeded(quorums, approvals).length > 0 ? askAgain(whyTooFew(call), approvals) : undefined;
+}
+
+function whyTooFew(call: CallRow): Phrase {
+  const person = call.decidedBy ?? "";
+  if (call.startedAt !== null) return phrase("rerunNeedsApprovals", person);
+  if (!approvalsOf(call).at(-1)?.isEdit) return phrase("moreApprovalsNeeded");
+  const [before, after] = [fromJson(call.proposedArgs), argsOf(call)];
+  const changed = Object.keys({ ...before, ...after }).filter(
+    (name) => !isDeepStrictEqual(before[name], after[name]),
+  );
+  return phrase("editedByApprover", person, changed.join(", ") || Object.keys(after).join(", "));
 }
 
 export function bindingOf({ destination, schema }: Tool): string {

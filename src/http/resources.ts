@@ -9,6 +9,7 @@ import type { RunLine } from "../inbox/boxes.ts";
 import type { Status } from "../inbox/status.ts";
 import type { ActionView, LetterLine, RunView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";
+import { approvalsOf } from "../runs/approvals.ts";
 import { argsOf } from "../runs/ledger.ts";
 import { originOf } from "../runs/provenance.ts";
 import type { Activity } from "../store/activity.ts";
@@ -96,6 +97,8 @@ export function actionToJson(action: ActionView): ActionJson {
     status,
     decision,
     decidedBy,
+    approvals: approvalsOf(action).map(({ person, via }) => ({ person, via })),
+    stillNeeded: action.needs && (status === "waiting" || decision === "edit") ? fromJson(action.needs) : [],
     message,
     reason: reasonOf(action),
     args: fromJson(action.args),

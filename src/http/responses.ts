@@ -81,6 +81,10 @@ export const action = z.object({
   status: oneOf("waiting", "decided", "withdrawn", "expired"),
   decision: decision.nullable(),
   decidedBy: id.nullable(),
+  approvals: z.array(z.object({ person: id, via: oneOf("chat", "page", "api") })),
+  stillNeeded: z
+    .array(z.object({ count: z.int(), among: z.array(id) }))
+    .describe("Who else has to approve, where a rule has `approvals`."),
   message: text.nullable(),
   reason: text,
   args: fields,

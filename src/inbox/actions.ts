@@ -19,11 +19,13 @@ import { escalateAfterAction } from "./acknowledging.ts";
 import { withdrawNotices } from "./notices.ts";
 import { releaseRecipients } from "./recipients.ts";
 
-/** Of the alarm that climbs in place of an urgent Action that nobody may decide. */
+/** Of the notice, or the alarm, about an Action that too few people may decide. */
 export const subjectOfAction = (skill: string, id: string): string => `${skill} ${id}`;
 
 export type Closing = Pick<ActionRow, "status"> &
-  Partial<Pick<ActionRow, "decision" | "decidedBy" | "message" | "cause" | "via" | "bulk">>;
+  Partial<
+    Pick<ActionRow, "decision" | "decidedBy" | "message" | "cause" | "via" | "bulk" | "approvedBy" | "needs">
+  >;
 
 /** Closes a waiting Action and every card that shows it. False if it was already closed. */
 export async function closeAction(tx: Tx, action: ActionRow, closing: Closing): Promise<boolean> {
@@ -38,7 +40,7 @@ export async function closeAction(tx: Tx, action: ActionRow, closing: Closing): 
   await releaseRecipients(tx, action.id);
   await escalateAfterAction(tx, action.runId);
   const { urgent, skill } = await getRun(tx.db, action.runId);
-  if (urgent) await withdrawNotices(tx, "service", subjectOfAction(skill, action.id));
+  if (urgent || action.needs) await withdrawNotices(tx, "service", subjectOfAction(skill, action.id));
   // A run's Actions expire together, so this Action may have been holding back the expiry of the others.
   tx.wake("attention");
   // The letter of a run that has ended names the unknown outcomes that are still open.

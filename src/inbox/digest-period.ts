@@ -4,6 +4,7 @@ import { sql } from "kysely";
 import { isChannel } from "../config/config.ts";
 import { DAY } from "../lib/clock.ts";
 import { groupBy } from "../lib/collections.ts";
+import { decidersOf } from "../runs/approvals.ts";
 import type { Db } from "../store/store.ts";
 import type { MessageRow } from "../store/tables/index.ts";
 import { type ActionView, getActionView, type RunFacts } from "./views.ts";
@@ -55,7 +56,15 @@ async function approvedCalls(db: Db, person: string, { from, to }: Times): Promi
         .onRef("calls.step", "=", "actions.step")
         .onRef("calls.position", "=", "actions.position"),
     )
-    .select(["actions.id", "actions.decidedBy", "calls.tool", "calls.runId", "calls.step", "calls.position"])
+    .select([
+      "actions.id",
+      "actions.decidedBy",
+      "actions.approvedBy",
+      "calls.tool",
+      "calls.runId",
+      "calls.step",
+      "calls.position",
+    ])
     .where("closedAt", ">", from)
     .where("closedAt", "<=", to)
     .where("actions.kind", "=", "approval")
@@ -68,14 +77,14 @@ async function approvedCalls(db: Db, person: string, { from, to }: Times): Promi
   const calls = groupBy(rows, ({ runId, step, position }) => `${runId} ${step} ${position}`).map(
     ([last]) => last,
   );
-  const kinds = groupBy(calls, ({ decidedBy, tool }) => `${decidedBy} ${tool}`).sort(
+  const kinds = groupBy(calls, (call) => `${decidersOf(call)} ${call.tool}`).sort(
     (a, b) => b.length - a.length,
   );
   return Promise.all(
     kinds.slice(0, MOST_KINDS_OF_CALL).map(async (same) => ({
       first: await getActionView(db, same[0].id),
       count: same.length,
-      isByReader: same[0].decidedBy === person,
+      isByReader: decidersOf(same[0]).join() === person,
     })),
   );
 }

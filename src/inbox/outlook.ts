@@ -8,7 +8,7 @@ import type { Db } from "../store/store.ts";
 import { peopleOutOfReach } from "./people.ts";
 import { recipientsOfAction } from "./recipients.ts";
 import { askingOf, directoryOf } from "./routing.ts";
-import type { ActionView } from "./views.ts";
+import { type ActionView, asReadBy } from "./views.ts";
 
 export interface Reading {
   config: Config;
@@ -20,9 +20,10 @@ export interface Reading {
 
 export async function withOutlook<View extends ActionView>(
   db: Db,
-  action: View,
+  stored: View,
   { config, reader, now, isTelling }: Reading,
 ): Promise<View> {
+  const action = asReadBy(stored, reader.id);
   const none = {
     now,
     timezone: reader.timezone,
@@ -48,7 +49,8 @@ export async function withOutlook<View extends ActionView>(
   const outlook = {
     ...none,
     ...clocksOf({ ...action, toldAt }, recipients, directory),
-    alsoAsked: others.map(({ person }) => person),
+    // The line about a quorum names them.
+    alsoAsked: action.needs ? [] : others.map(({ person }) => person),
     escalatesTo: next.map(({ person }) => person),
   };
   return { ...action, outlook };

@@ -47,7 +47,9 @@ export function routingFingerprint({ people, channels, rules, triggers }: Config
     escalateAfter,
     expireAfter,
   ]);
-  const hash = sha256(JSON.stringify([people, channels, rules.map(({ text }) => text), asking]));
+  const hash = sha256(
+    JSON.stringify([people, channels, rules.map(({ text, approvers }) => [text, approvers]), asking]),
+  );
   return Number.parseInt(hash.slice(0, 12), 16);
 }
 

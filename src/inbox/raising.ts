@@ -10,6 +10,7 @@ import { newId } from "../store/numbering.ts";
 import type { Tx } from "../store/store.ts";
 import type {
   ActionRow,
+  Approval,
   CallAction,
   CallRow,
   CapAction,
@@ -23,7 +24,7 @@ import { fromJson, toJson } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
 import { stopEscalating } from "./acknowledging.ts";
 import { publicKindAndTool } from "./actions.ts";
-import { routeNewAction } from "./routing.ts";
+import { routeActionNow } from "./routing.ts";
 
 /** What an Action is about, and what its card shows. */
 export type NewAction = (
@@ -40,6 +41,8 @@ export type NewAction = (
     repeats?: Repeat | undefined;
     naming?: Naming | undefined;
     timeouts?: Timeouts;
+    /** Those that this very call has had already. */
+    approvals?: Approval[];
   };
 
 export async function raiseAction(tx: Tx, config: Config, run: RunRow, content: NewAction): Promise<void> {
@@ -52,6 +55,7 @@ export async function raiseAction(tx: Tx, config: Config, run: RunRow, content: 
     cause,
     repeats,
     naming,
+    approvals = [],
     ...subject
   } = content;
   const id = await newId(tx, "actions");
@@ -79,6 +83,7 @@ export async function raiseAction(tx: Tx, config: Config, run: RunRow, content: 
       cause: cause ? toJson(cause) : null,
       repeats: repeats ? toJson(repeats) : null,
       naming: naming ? toJson(naming) : null,
+      approvedBy: approvals.length > 0 ? toJson(approvals) : null,
       status: "waiting",
       bulk: 0,
       routing: "due",
@@ -86,7 +91,7 @@ export async function raiseAction(tx: Tx, config: Config, run: RunRow, content: 
       handable: 0,
     })
     .execute();
-  await routeNewAction(tx, config, id);
+  await routeActionNow(tx, config, id);
   if (run.urgent) await stopRunEscalationForAction(tx, run);
   tx.wake("attention");
 }

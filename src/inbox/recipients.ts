@@ -38,7 +38,7 @@ export async function setRecipients(tx: Tx, actionId: string, wanted: Recipient[
     const quiet = before?.snoozedUntil ? 1 : recipient.quiet;
     // A quiet recipient who is now asked has to be told, like a new recipient.
     const afresh = !before || (before.quiet && !quiet) ? { since: tx.now, toldAt: null } : before;
-    const row: RecipientRow = { snoozedUntil: null, ...afresh, ...recipient, quiet, actionId, waiting: 1 };
+    const row: RecipientRow = { snoozedUntil: null, ...afresh, ...recipient, quiet, actionId };
     rows.push(row);
     if (isDeepStrictEqual(row, before)) continue;
     await tx.db
@@ -47,7 +47,7 @@ export async function setRecipients(tx: Tx, actionId: string, wanted: Recipient[
       .onConflict((same) => same.columns(["actionId", "person"]).doUpdateSet(row))
       .execute();
     await replan(tx, recipient.person);
-    if (before) continue;
+    if (before?.waiting === row.waiting) continue;
     await refreshHome(tx, recipient.person);
     // They may still have a card from an earlier time as a recipient.
     if (present.length > 0) await refreshCardsOfAction(tx, actionId, recipient.person);

@@ -12,8 +12,7 @@ export async function reviewOrder(db: Db, person: string, messageId: string, at 
     .selectFrom("recipients")
     .select("actionId")
     .where("person", "=", person)
-    // Someone may decide what a channel's message holds without its being in their own list.
-    .$if(!messageId, (query) => query.where("waiting", "=", 1));
+    .where("waiting", "=", 1);
   const actions = db
     .selectFrom("actions")
     .select("actions.id")

@@ -10,6 +10,13 @@
 
 import { sql } from "kysely";
 import { type Config, findPerson, isChannel } from "../config/config.ts";
+import {
+  approvalsThatCount,
+  approversIn,
+  isOutOfReach,
+  needsOfWaiting,
+  quorumsFor,
+} from "../policy/approvers.ts";
 import { clocksOf } from "../policy/clocks.ts";
 import {
   type Asking,
@@ -20,21 +27,31 @@ import {
   substituteFor,
   willReturn,
 } from "../policy/recipients.ts";
-import { applyRules, approversIn } from "../policy/rules.ts";
+import { applyRules } from "../policy/rules.ts";
+import { approvalsOf } from "../runs/approvals.ts";
 import { audit } from "../runs/audit.ts";
-import { refreshHome } from "../store/outbox.ts";
+import { refreshCardsOfAction, refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type ActionRow, fromJson, type PersonRow, type RunRow } from "../store/tables/index.ts";
+import {
+  type ActionRow,
+  type Approval,
+  fromJson,
+  type PersonRow,
+  type RunRow,
+  toJson,
+} from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { publicKindAndTool, subjectOfAction } from "./actions.ts";
 import { drawsOnNotes } from "./letters.ts";
 import { addNotice, withdrawNotices } from "./notices.ts";
 import { knownPeople, peopleOutOfReach } from "./people.ts";
-import { recipientsOfAction, setRecipients } from "./recipients.ts";
+import { whoIsNeeded } from "./quorum-phrases.ts";
+import { recipientsOfAction, reroute, setRecipients } from "./recipients.ts";
 
 const CLOCKS_AT_A_TIME = 10;
 
-export async function routeNewAction(tx: Tx, config: Config, id: string): Promise<void> {
+export async function routeActionNow(tx: Tx, config: Config, id: string): Promise<void> {
+  await reroute(tx, id);
   const action = await actionsWithRouting(tx.db, "due")
     .where("actions.id", "=", id)
     .executeTakeFirstOrThrow();
@@ -67,29 +84,27 @@ export function directoryOf(config: Config, known: PersonRow[]): Directory {
 
 type Routed = ActionRow & Pick<RunRow, "skill" | "identity" | "owner" | "channel" | "trigger" | "urgent">;
 
-export function askingOf(action: Routed, config: Config): Asking {
-  const { skill, owner, schema, args } = action;
+/** With the approvals that it has had, and that still count. */
+export function askingOf(action: Routed, config: Config): Asking & { approvals: Approval[] } {
+  const { skill, owner, tool } = action;
   // Rules are about calls, so they name nobody for a cap.
-  const approvers =
-    action.kind === "cap"
-      ? []
-      : approversIn(
-          applyRules(config.rules, {
-            skill,
-            tool: action.tool,
-            schema: fromJson(schema),
-            args: fromJson(args),
-          }),
-          owner,
-        );
+  const call =
+    tool === null ? undefined : { skill, tool, schema: fromJson(action.schema), args: fromJson(action.args) };
+  const approvers = call ? approversIn(applyRules(config.rules, call), owner) : [];
+  const quorums = call && action.kind === "approval" ? quorumsFor(config, call, owner) : [];
+  const approvals = approvalsThatCount(quorums, approvalsOf(action));
+  const needs = needsOfWaiting(quorums, approvals);
   // A hand-over lapses if the rules now name other approvers than when it was made, or if its taker has left.
-  const stands = action.handedUnder === approvers.join() && findPerson(config, action.handedTo ?? "");
-  return { ...action, approvers, handedTo: stands ? action.handedTo : null };
+  const stands =
+    needs.length === 0 &&
+    action.handedUnder === approvers.join() &&
+    findPerson(config, action.handedTo ?? "");
+  return { ...action, approvers, approvals, needs, handedTo: stands ? action.handedTo : null };
 }
 
-/** The people to whom the Action could be handed. */
+/** The people to whom the Action could be handed. Nobody can take a place in a quorum. */
 export function whoMayTakeOver(asking: Asking, { people }: Config): string[] {
-  return people.map(({ id }) => id).filter((id) => id !== barredFrom(asking));
+  return asking.needs.length > 0 ? [] : people.map(({ id }) => id).filter((id) => id !== barredFrom(asking));
 }
 
 function actionsWithRouting(db: Db, routing: ActionRow["routing"]) {
@@ -129,14 +144,21 @@ async function routeAction(tx: Tx, action: Routed, directory: Directory): Promis
   const asking = askingOf(action, directory.config);
   const before = await recipientsOfAction(tx.db, action.id);
   const recipients = await setRecipients(tx, action.id, recipientsOf(asking, directory));
+  const tally = {
+    approvedBy: asking.approvals.length > 0 ? toJson(asking.approvals) : null,
+    needs: asking.needs.length > 0 ? toJson(asking.needs) : null,
+  };
+  if (tally.needs !== action.needs) await refreshCardsOfAction(tx, action.id);
   await update({
     ...clocksOf(action, recipients, directory),
+    ...tally,
     handedTo: asking.handedTo,
-    person: asking.handedTo ?? asking.approvers[0] ?? action.owner,
+    person: asking.handedTo ?? asking.needs[0]?.among[0] ?? asking.approvers[0] ?? action.owner,
     handable: whoMayTakeOver(asking, directory.config).length > 1 ? 1 : 0,
   });
 
-  if (action.urgent) await watchForNoDecider(tx, action, asking, directory.config);
+  if (action.urgent || action.needs || tally.needs)
+    await watchForTooFewDeciders(tx, { ...action, ...tally }, asking, directory.config);
 
   for (const { person, role } of recipients) {
     const isNew = !before.some((earlier) => earlier.person === person && earlier.role === role);
@@ -156,21 +178,22 @@ async function routeAction(tx: Tx, action: Routed, directory: Directory): Promis
   }
 }
 
-/** An Action whose approvers have all left has nobody to climb to, so an alarm climbs in its place. */
-async function watchForNoDecider(
+/** An Action with too few approvers left can only wait, so an admin is told. If it is urgent, an alarm climbs in its place. */
+async function watchForTooFewDeciders(
   tx: Tx,
-  { id, owner, skill }: Routed,
-  { approvers }: Asking,
+  action: Routed,
+  { approvers, needs }: Asking,
   config: Config,
 ): Promise<void> {
-  const subject = subjectOfAction(skill, id);
-  if (approvers.length === 0 || approvers.some((approver) => findPerson(config, approver)))
-    return withdrawNotices(tx, "service", subject);
-  await addNotice(
-    tx,
-    { person: owner, kind: "service", subject, cause: phrase("nobodyMayDecide"), urgent: true },
-    0,
-  );
+  const subject = subjectOfAction(action.skill, action.id);
+  const urgent = action.urgent === 1;
+  const allHaveLeft = approvers.length > 0 && !approvers.some((approver) => findPerson(config, approver));
+  const cause = needs.some(isOutOfReach)
+    ? phrase("both", whoIsNeeded(action), phrase("nameMoreApprovers"))
+    : urgent && allHaveLeft && phrase("nobodyMayDecide");
+  if (!cause) return withdrawNotices(tx, "service", subject);
+  const person = urgent ? action.owner : config.admin.id;
+  await addNotice(tx, { person, kind: "service", subject, cause, urgent }, 0);
 }
 
 async function moveChannelLettersToOwners(tx: Tx, channel: string, urgentOnly: boolean): Promise<void> {

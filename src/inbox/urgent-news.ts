@@ -4,6 +4,7 @@ import type { Config } from "../config/config.ts";
 import { asText } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { isReachable, substituteFor } from "../policy/recipients.ts";
+import { approvalsOf } from "../runs/approvals.ts";
 import { escalateAgain, runIdsWithDelegates } from "../runs/escalation.ts";
 import { getRun } from "../runs/runs.ts";
 import type { Db, Tx } from "../store/store.ts";
@@ -47,12 +48,14 @@ export async function afterUrgentRunEnded(tx: Tx, config: Config, runId: string)
 export async function involvedIn(db: Db, { id, takenBy }: RunRow): Promise<string[]> {
   const actions = await db
     .selectFrom("actions")
-    .select("decidedBy")
+    .select(["decidedBy", "approvedBy"])
     .where("runId", "in", await runIdsWithDelegates(db, id))
     .execute();
-  return [
-    ...new Set([...actions.map(({ decidedBy }) => decidedBy), takenBy].flatMap((person) => person ?? [])),
-  ];
+  const deciders = actions.flatMap((action) => [
+    ...approvalsOf(action).map(({ person }) => person),
+    action.decidedBy,
+  ]);
+  return [...new Set([...deciders, takenBy].flatMap((person) => person ?? []))];
 }
 
 /** The run whose whole letter may be shown in place of this notice: its reader owns the run, or was asked about it. */

@@ -2,6 +2,8 @@
 
 import { type SqlBool, sql } from "kysely";
 import { withoutParticulars } from "../lib/text.ts";
+import { peopleIn } from "../policy/approvers.ts";
+import { approvalsOf } from "../runs/approvals.ts";
 import { callsOf } from "../runs/ledger.ts";
 import { getRun } from "../runs/runs.ts";
 import type { Db } from "../store/store.ts";
@@ -9,6 +11,7 @@ import type { CallAction } from "../store/tables/index.ts";
 import {
   type ActionRow,
   type CallRow,
+  fromJson,
   type LetterRow,
   type RecipientRow,
   type RunRow,
@@ -103,6 +106,14 @@ export function actionViews(db: Db) {
     )
     .select(sql<string | null>`substr(calls.result, 1, 500)`.as("callResult"))
     .$castTo<ActionView>();
+}
+
+/** To someone who has given their approval, an Action that still waits for others is one that they have decided. */
+export function asReadBy<View extends ActionView>(action: View, reader: string): View {
+  const { status, needs } = action;
+  if (status !== "waiting" || !needs || peopleIn(fromJson(needs)).includes(reader)) return action;
+  const hasApproved = approvalsOf(action).some(({ person }) => person === reader);
+  return hasApproved ? { ...action, status: "decided", decision: "approve", decidedBy: reader } : action;
 }
 
 /** What is in a person's pending list. */

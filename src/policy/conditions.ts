@@ -1,6 +1,6 @@
 // Whether a call's arguments meet a rule's conditions. A value can be read in several ways, and a tool may take
 // it in any of them, so where the readings disagree the answer is "maybe": enough to forbid, never enough to allow.
-import type { Condition } from "../config/rules.ts";
+import { type Condition, isInRange } from "../config/rules.ts";
 import { matchesGlob } from "../lib/glob.ts";
 import { isObject, isTooDeep, type JsonObject, tryParseExactly } from "../lib/json.ts";
 import { hasTooManyDigits, isNumeral } from "../lib/numerals.ts";
@@ -125,20 +125,21 @@ function resolved(text: string): string {
 const EITHER = [true, false];
 
 /** Tests the text twice: as written, and ignoring case. */
-function test({ is, not, gt, lt }: Condition, text: string): boolean[] {
+function test(condition: Condition, text: string): boolean[] {
+  const { is, not, gt, lt, abs } = condition;
   // A path that climbs out of its folder could lead anywhere.
   if (/^\.\.(\/|$)/.test(text)) return EITHER;
   const folded = fold(text);
   // A folder is neither inside itself nor outside.
   if (is?.some((pattern) => fold(pattern) === `${folded}/*`)) return EITHER;
   const number = Number(text);
-  if ((gt !== undefined || lt !== undefined) && Number.isNaN(number)) return EITHER;
+  if ((gt !== undefined || lt !== undefined || abs) && Number.isNaN(number)) return EITHER;
   // Rounding may have brought it onto the bound from either side.
-  if ((number === gt || number === lt) && hasTooManyDigits(text)) return EITHER;
-  const isInRange = (gt === undefined || number > gt) && (lt === undefined || number < lt);
+  const isOnBound = [gt, lt].includes(number) || [abs?.gt, abs?.lt].includes(Math.abs(number));
+  if (isOnBound && hasTooManyDigits(text)) return EITHER;
   return [(same: string) => same, fold].map((read) => {
     const isAmong = (patterns: string[]): boolean =>
       patterns.some((pattern) => matchesGlob(read(pattern), read === fold ? folded : text));
-    return isInRange && (!is || isAmong(is)) && !(not && isAmong(not));
+    return isInRange(condition, number) && (!is || isAmong(is)) && !(not && isAmong(not));
   });
 }

@@ -5,8 +5,11 @@
 // 2. If none of them can be reached, add a substitute for each.
 // 3. For each level of escalation, add the next person along the escalation chain.
 // 4. Add as `quiet` the others who may decide it but are not notified.
+//
+// An Action that needs a quorum goes to the rule's approvers alone, since nobody else's approval would count.
 import { audienceOf, type Config, findPerson, termsOfTrigger } from "../config/config.ts";
-import type { ActionRow, PersonRow, RecipientRow, RunRow } from "../store/tables/index.ts";
+import type { ActionRow, PersonRow, Quorum, RecipientRow, RunRow } from "../store/tables/index.ts";
+import { peopleIn } from "./approvers.ts";
 
 export interface Directory {
   config: Config;
@@ -21,9 +24,11 @@ export interface Asking
     Pick<ActionRow, "level" | "handedTo"> {
   /** The people that a rule names to decide instead of the owner. */
   approvers: string[];
+  /** Who still has to approve. Empty where one decision is enough. */
+  needs: Quorum[];
 }
 
-export type Recipient = Pick<RecipientRow, "person" | "role" | "quiet" | "level">;
+export type Recipient = Pick<RecipientRow, "person" | "role" | "quiet" | "level" | "waiting">;
 
 export function isReachable({ config, absent, away }: Directory, id: string): boolean {
   return !absent.has(id) && !away.has(id) && audienceOf(config).some((listed) => listed.id === id);
@@ -53,9 +58,28 @@ export function barredFrom({ owner, approvers }: Pick<Asking, "owner" | "approve
 }
 
 export function recipientsOf(asking: Asking, directory: Directory): Recipient[] {
+  return asking.needs.length > 0 ? quorumRecipients(asking, directory) : singleRecipients(asking, directory);
+}
+
+/** An approver who is no longer needed stays on quietly, and can still reject the call. */
+function quorumRecipients({ approvers, needs, urgent }: Asking, directory: Directory): Recipient[] {
+  const needed = peopleIn(needs);
+  const enoughAreHere = needs.every(
+    ({ count, among }) => among.filter((id) => isReachable(directory, id)).length >= count,
+  );
+  return approvers
+    .filter((id) => findPerson(directory.config, id))
+    .map((person) => {
+      const waiting = needed.includes(person) ? 1 : 0;
+      const isSpared = urgent === 1 && directory.away.has(person) && enoughAreHere;
+      return { person, role: "approver", level: 0, waiting, quiet: waiting && !isSpared ? 0 : 1 };
+    });
+}
+
+function singleRecipients(asking: Asking, directory: Directory): Recipient[] {
   const { owner, approvers, handedTo, channel } = asking;
   const as = (role: Recipient["role"], quiet: 0 | 1, people: string[], level = 0): Recipient[] =>
-    people.map((person) => ({ person, role, quiet, level }));
+    people.map((person) => ({ person, role, quiet, level, waiting: 1 }));
   const canReach = (id: string): boolean => isReachable(directory, id);
   const barred = barredFrom(asking);
   const hasRuleApprovers = approvers.length > 0;

@@ -56,18 +56,19 @@ export function assess(skill: SkillSettings, tool: Tool, rules: Rule[], args?: J
   let rule = ruling.sure;
   if (rule?.risk && !(setting && isStricter(setting.risk, rule.risk)))
     level = { risk: rule.risk, riskSource: "rule" };
-  for (const other of ruling.ambiguous) {
+  for (const other of [...ruling.ambiguous, ...ruling.withQuorum]) {
     if (other.risk && !isStricter(level.risk, other.risk))
       [level, rule] = [{ risk: other.risk, riskSource: "rule" }, other];
   }
   const lowest = setting?.floor ?? (byNature.risk === "medium" ? "low" : "medium");
   const floor = lowest === "low" && ruling.naming.length > 0 ? "medium" : lowest;
   // Trust earned under a rule does not apply to a call that only might match the rule, so its floor is its
-  // risk.
+  // risk. Nor does it apply to a call that needs a quorum.
+  const takesTrust = rule === ruling.sure && !tool.fixed && ruling.withQuorum.length === 0;
   return {
     ...level,
     effect,
-    floor: rule === ruling.sure && !tool.fixed ? floor : level.risk,
+    floor: takesTrust ? floor : level.risk,
     rule: ruling.denied ?? rule,
   };
 }

@@ -26,9 +26,11 @@ export interface Ruling {
   labels: Labels;
   /**
    * The first rule with approvers that surely matches, even if another rule set the risk. Then the earlier
-   * rules with approvers that might match.
+   * rules with approvers that might match. Those with a quorum are left out.
    */
   naming: { approvers: string[]; isSure: boolean }[];
+  /** Every rule with `approvals` that matches, or might. Like a deny, it holds wherever it stands in the list. */
+  withQuorum: Rule[];
 }
 
 export function rulesOn(rules: Rule[], skill: string, tool: string): Rule[] {
@@ -45,34 +47,19 @@ export function applyRules(rules: Rule[], { skill, tool, schema, args }: Subject
     .filter(({ match }) => match !== "no");
   const onRisk = matching.filter(({ rule }) => rule.risk);
   const sure = onRisk.find(({ match }) => match === "yes");
-  const naming = matching.flatMap(({ rule: { approvers }, match }) =>
-    approvers ? { approvers, isSure: match === "yes" } : [],
-  );
-  const first = naming.findIndex(({ isSure }) => isSure);
+  const naming = matching.filter(({ rule }) => rule.approvers);
+  const first = naming.findIndex(({ match }) => match === "yes");
   const labelOf = (key: keyof Labels) =>
     matching.find(({ rule, match }) => rule[key] && match === "yes")?.rule[key];
   return {
-    naming: first < 0 ? naming : naming.slice(0, first + 1).reverse(),
+    naming: (first < 0 ? naming : naming.slice(0, first + 1).reverse()).flatMap(({ rule, match }) =>
+      rule.approvals ? [] : { approvers: rule.approvers ?? [], isSure: match === "yes" },
+    ),
+    withQuorum: matching.flatMap(({ rule }) => (rule.approvals ? rule : [])),
     denied: matching.find(({ rule }) => rule.deny)?.rule,
     sure: sure?.rule,
     ambiguous: onRisk.slice(0, sure && onRisk.indexOf(sure)).map(({ rule }) => rule),
     labels: { title: labelOf("title"), link: labelOf("link") },
     hasNoEffect: matching.some(({ rule, match }) => rule.effect && match === "yes"),
   };
-}
-
-/**
- * The people who decide instead of the owner, or none if no rule names any. When several rules might apply,
- * prefer the people that all of them name. If there are none, use the sure rule's people, or else anyone
- * named, leaving out the owner.
- */
-export function approversIn({ naming }: Ruling, owner: string): string[] {
-  const named = [...new Set(naming.flatMap(({ approvers }) => approvers))];
-  const byAll = named.filter((id) => naming.every(({ approvers }) => approvers.includes(id)));
-  const bySure = naming.find(({ isSure }) => isSure)?.approvers ?? [];
-  return (
-    [byAll, ...[bySure, named].map((ids) => ids.filter((id) => id !== owner))].find(
-      (ids) => ids.length > 0,
-    ) ?? []
-  );
 }

@@ -12,6 +12,7 @@ import type { Db, Tx } from "../store/store.ts";
 import { type CallRow, type CallState, fromJson, type RunRow, type TurnRow } from "../store/tables/index.ts";
 import { RECALL } from "../tools/memory/recall.ts";
 import { WORDS } from "../words/phrase.ts";
+import { decidersOf } from "./approvals.ts";
 import { aboutCall, aboutRun, audit } from "./audit.ts";
 import { IllegalTransition, noteProgress } from "./state.ts";
 
@@ -81,6 +82,7 @@ const NOT_YET = {
   preview: null,
   binding: null,
   approvedUnder: null,
+  approvedBy: null,
   delegate: null,
   decidedBy: null,
   unmadeBecause: null,
@@ -182,7 +184,7 @@ export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<voi
   });
   await recordActivity(tx, "call.started", describe(call));
   const detail = decidedBy
-    ? `Allowed by ${decidedBy}.`
+    ? `Allowed by ${decidersOf(call).join(" and ")}.`
     : `Allowed without asking: ${WORDS.en.why[riskSource]}.`;
   await audit(tx, "call", { ...aboutRun(run), ...aboutCall(call), detail });
   await noteProgress(tx, run);

@@ -15,6 +15,7 @@ export type ActivityType =
   | "call.started"
   | "call.ended"
   | "action.raised"
+  | "action.approved"
   | "action.decided"
   | "action.refused"
   | "action.withdrawn"

@@ -12,6 +12,7 @@ import delivery from "./migrations/010-delivery.ts";
 import didNotHappen from "./migrations/011-did-not-happen.ts";
 import reasoning from "./migrations/012-reasoning.ts";
 import directChats from "./migrations/013-direct-chats.ts";
+import severalApprovals from "./migrations/014-several-approvals.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -29,6 +30,7 @@ const MIGRATIONS = [
   didNotHappen,
   reasoning,
   directChats,
+  severalApprovals,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -3,7 +3,7 @@
 
 import { sql } from "kysely";
 import type { Tx } from "./store.ts";
-import type { Tables } from "./tables/index.ts";
+import type { Approval, Quorum, Tables } from "./tables/index.ts";
 
 type Columns = { [Name in keyof Tables]?: (keyof Tables[Name] & string)[] };
 
@@ -32,9 +32,18 @@ type Rewrite = (text: string, rename: (key: string) => string) => string;
 
 const inJsonList: Rewrite = (json, rename) => JSON.stringify(JSON.parse(json).map(rename));
 
+const inApprovals: Rewrite = (json, rename) =>
+  JSON.stringify(JSON.parse(json).map((one: Approval) => ({ ...one, person: rename(one.person) })));
+
+const inQuorums: Rewrite = (json, rename) =>
+  JSON.stringify(JSON.parse(json).map((one: Quorum) => ({ ...one, among: one.among.map(rename) })));
+
 /** Each of these holds keys inside a longer text. */
 const TEXTS_WITH_KEYS: [table: keyof Tables, column: string, Rewrite][] = [
   ["calls", "approvedUnder", inJsonList],
+  ["calls", "approvedBy", inApprovals],
+  ["actions", "approvedBy", inApprovals],
+  ["actions", "needs", inQuorums],
   ["knownTriggers", "approvers", inJsonList],
   ["actions", "handedUnder", (list, rename) => list.split(",").map(rename).join()],
   ["actions", "capKey", (text, rename) => text.replace(/(?<=^day \S+ ).+/, rename)],

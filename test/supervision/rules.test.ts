@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { rule } from "../../src/config/rules.ts";
 import { matchesGlob } from "../../src/lib/glob.ts";
+import { approversIn } from "../../src/policy/approvers.ts";
 import { matchArguments } from "../../src/policy/conditions.ts";
 import { assess } from "../../src/policy/risk.ts";
-import { applyRules, approversIn } from "../../src/policy/rules.ts";
+import { applyRules } from "../../src/policy/rules.ts";
 import { calls, say } from "../support/model-server.ts";
 import { refund, startTeam, TEAM } from "./team.ts";
 

@@ -1,7 +1,9 @@
 // Everything that Intray itself says to a model.
+
 import { DateTime } from "luxon";
 import { asText } from "../../lib/json.ts";
 import { clip, count, figure, headInBytes, oneLine } from "../../lib/text.ts";
+import { editorOf } from "../../runs/approvals.ts";
 import type { ScheduleHistory } from "../../runs/schedule-history.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { type CallRow, fromJson, type RunRow, sayStored, type TurnRow } from "../../store/tables/index.ts";
@@ -188,7 +190,7 @@ export function lastWords({ text, status, reason }: RunRow, maxBytes: number): s
  */
 export function resultOf(call: CallRow, maxBytes: number): string {
   const edit = call.editedArgs
-    ? `${call.decidedBy} changed the arguments. The call was made with: ${fitted(call.editedArgs, Math.max(maxBytes, 1000))}\n\n`
+    ? `${editorOf(call)} changed the arguments. The call was made with: ${fitted(call.editedArgs, Math.max(maxBytes, 1000))}\n\n`
     : "";
   const result = isShort(call) ? (call.result ?? "") : fitted(call.result ?? "", maxBytes, idOfResult(call));
   switch (call.state) {

@@ -1,4 +1,5 @@
 // What several cards say in the same way.
+
 import { DateTime } from "luxon";
 import type { ActionView, Outlook, RunFacts } from "../../inbox/views.ts";
 import { DAY } from "../../lib/clock.ts";
@@ -6,6 +7,7 @@ import { clip, oneLine } from "../../lib/text.ts";
 import { type RunRow, sayStored } from "../../store/tables/index.ts";
 import { parseRef } from "../../tools/tool.ts";
 import { WORDS, type Words } from "../../words/phrase.ts";
+import { tallyLine } from "./approvals.ts";
 import { headline } from "./markdown.ts";
 
 export function toolName(ref: string): string {
@@ -56,7 +58,9 @@ export function closingWords(action: ActionView, words: Words): string {
   if (action.kind === "cap" || !callState) return words.action.capAnswered(decision === "approve", by);
   const verdict = words.action.decidedBy(decision, by, brief(action.message, 200));
   if (decision !== "approve" && decision !== "edit" && decision !== "rerun") return verdict;
-  const then = (...more: string[]): string => words.letter.sentences([verdict, ...more]);
+  const tally = tallyLine(action, words);
+  if (action.needs) return tally;
+  const then = (...more: string[]): string => words.letter.sentences([tally || verdict, ...more]);
   if (action.wasAskedAgain) return then(words.action.askedAgain);
   if (callState === "refused") return then(words.action.callIs(callState), brief(action.callResult, 200));
   if (callState === "failed") return then(words.action.callFailed(brief(action.callResult, 200)));

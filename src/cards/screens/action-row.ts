@@ -5,6 +5,7 @@ import { oneLine } from "../../lib/text.ts";
 import { fromJson } from "../../store/tables/index.ts";
 import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
 import type { Words } from "../../words/phrase.ts";
+import { tallyLine } from "../layout/approvals.ts";
 import { commandIn } from "../layout/command-line.ts";
 import { LARGEST_ROOM } from "../layout/room.ts";
 import { visible } from "../layout/values.ts";
@@ -99,10 +100,16 @@ function itemOf(action: ActionView, words: Words): Item {
   const isHigh = action.kind === "approval" && action.risk === "high";
   const reason = action.kind === "approval" && visible(brief(action.reason, LONGEST_VALUES));
   const times = action.sightings > 1 ? [words.origin.seen(action.sightings)] : [];
+  const tally = action.status === "waiting" && tallyLine(action, words).replace(/[.。]$/, "");
   return {
     action,
     reason: reason ? words.card.agentSays + reason : "",
-    marks: [...marksOf(action, words), ...(isHigh ? [words.risk.high] : []), ...times],
+    marks: [
+      ...marksOf(action, words),
+      ...(isHigh ? [words.risk.high] : []),
+      ...times,
+      ...(tally ? [tally] : []),
+    ],
     origin: [skillTitle(action, words), brief(aboutTitle(action), LONGEST_LABEL)].filter(Boolean),
     values: action.kind === "approval" ? valuesOf(action, words) : undefined,
   };

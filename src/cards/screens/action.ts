@@ -5,6 +5,7 @@ import { fromJson, type RiskSource, sayStored } from "../../store/tables/index.t
 import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
 import { parseRef } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
+import { tallyLine } from "../layout/approvals.ts";
 import { callHeading } from "../layout/heading.ts";
 import { button } from "../layout/intent.ts";
 import type { Room } from "../layout/room.ts";
@@ -21,10 +22,9 @@ const LONGEST_EXCERPT = 600;
 const LONGEST_RESULT = 200;
 /** Reasons for asking that the call itself does not show. The others are under *More*. */
 const SURPRISES: RiskSource[] = ["code", "scope", "tainted"];
-/** These answer with notes or a letter, which whoever approves the call may have no right to read. */
 /** With its mark and a stop, it fits the 150 characters of a heading in Slack. */
 const LONGEST_HEADLINE = 144;
-
+/** These answer with notes or a letter, which whoever approves the call may have no right to read. */
 const ANSWER_IN_PRIVATE: (string | null)[] = [BUILTIN_REF.recall, BUILTIN_REF.delegate];
 
 /** `buttons` take the place of its own. */
@@ -44,6 +44,14 @@ export function actionCard(action: ActionView, room: Room, words: Words, buttons
     leadsToApproval ? "primary" : undefined,
   );
   const own = leadsToApproval ? [more, ...decisions] : [...decisions, ...(isWaiting || !whole ? [more] : [])];
+  // Someone who has approved can change their mind until the last approval is in.
+  if (
+    action.needs &&
+    action.closedAt === null &&
+    action.decision === "approve" &&
+    fromJson(action.allowed).includes("reject")
+  )
+    own.unshift(button(words.buttons.reject, "reject", action.id));
   const shown = buttons ?? own;
   return {
     ...headOf(action, words),
@@ -132,6 +140,7 @@ function openingOf(action: ActionView, words: Words): Block[] {
   return [
     ...(isBroughtIn ? [text(words.action.comesToYou[role](action.person))] : []),
     ...warningsOf(action, words),
+    ...(action.needs ? [text(tallyLine(action, words))] : []),
     ...(kind === "approval" && SURPRISES.includes(riskSource)
       ? [text(words.card.asksBecause(words.whyAsks[riskSource]))]
       : []),

@@ -1,6 +1,7 @@
 // The sections of a digest that ask nothing: what was done, what is trusted, and what had nothing to report.
 
 import type { Approved, Period } from "../../inbox/digest-period.ts";
+import { decidersOf } from "../../runs/approvals.ts";
 import { sayStored } from "../../store/tables/index.ts";
 import type { Words } from "../../words/phrase.ts";
 import { button } from "../layout/intent.ts";
@@ -28,7 +29,8 @@ export function approvedLine({ first, count, isByReader }: Approved, words: Word
     count > 1 && first.kind === "approval"
       ? firstOfSeveral(first, count, words) || toolTitleOf(first, words)
       : headingOf(first, words);
-  return words.digest.approved(isByReader ? undefined : (first.decidedBy ?? ""), what, count);
+  const approvers = words.phrases.allOf(decidersOf(first).join(", "));
+  return words.digest.approved(isByReader ? undefined : approvers, what, count);
 }
 
 export function quietBlocks(quiet: Period["quiet"], words: Words): Block[] {

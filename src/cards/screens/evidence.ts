@@ -5,6 +5,7 @@ import { groupBy } from "../../lib/collections.ts";
 import { asText, type JsonObject } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { didNotHappen } from "../../policy/turn-order.ts";
+import { decidersOf, editorOf } from "../../runs/approvals.ts";
 import { type CallRow, fromJson } from "../../store/tables/index.ts";
 import { findBuiltin } from "../../tools/builtins/index.ts";
 import type { Words } from "../../words/phrase.ts";
@@ -67,7 +68,12 @@ function fateOf(call: CallRow, words: Words): string {
   const person = words.phrases.person(decidedBy);
   if (didNotHappen(call)) return words.letter.didNotHappen(person);
   if (state === "rejected" || state === "happened") return words.letter.onWordOf(state, person);
-  return words.letter.allowedBy(state, editedArgs ? "edit" : "approve", person);
+  const approvers = decidersOf(call).map(words.phrases.person);
+  if (approvers.length === 1) return words.letter.allowedBy(state, editedArgs ? "edit" : "approve", person);
+  const allowed = words.letter.allowedBy(state, "approve", words.phrases.allOf(approvers.join(", ")));
+  return editedArgs
+    ? words.phrases.afterEditBy(allowed, words.phrases.person(editorOf(call) ?? ""))
+    : allowed;
 }
 
 /** A heading may leave out the very value that a person changed. */

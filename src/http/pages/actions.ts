@@ -7,7 +7,7 @@ import { LARGEST_ROOM, MAX_ROWS } from "../../cards/layout/room.ts";
 import { applicantCard } from "../../cards/screens/access.ts";
 import { actionsCard } from "../../cards/screens/batch.ts";
 import { waitingApplicants } from "../../inbox/applicants.ts";
-import { type ActionView, actionsWaitingFor, actionViews, countBoxes } from "../../inbox/views.ts";
+import { type ActionView, actionsWaitingFor, actionViews, asReadBy, countBoxes } from "../../inbox/views.ts";
 import { parse, position } from "../requests.ts";
 import { checklist } from "./checklist.ts";
 import type { Page } from "./layout.ts";
@@ -72,7 +72,9 @@ async function shownBefore(viewer: Viewer, name: string): Promise<ActionView[]> 
     .where("recipients.person", "=", viewer.person.id)
     .where("actions.id", "in", ids)
     .execute();
-  return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  return found
+    .map((action) => asReadBy(action, viewer.person.id))
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
 export function idsInAddress({ c }: Viewer, name: string): string[] {

@@ -74,6 +74,8 @@ function describe(
       return say.taken(person);
     case "run.retried":
       return say.retried(person);
+    case "action.approved":
+      return say.decided(words.decided("approve"), person, !!data.bulk, id);
     case "action.decided":
       return say.decided(words.decided(data.decision as DecisionType), person, !!data.bulk, id);
     case "action.refused":

@@ -3,7 +3,7 @@
 import type { JsonObject } from "../../lib/json.ts";
 import type { Locale, Phrase } from "../../words/phrase.ts";
 import type { Flag, Json } from "./columns.ts";
-import type { CallState, Risk, RiskSource } from "./ledger.ts";
+import type { Approval, CallState, Risk, RiskSource } from "./ledger.ts";
 import type { Via } from "./runs.ts";
 
 export type DecisionType =
@@ -28,6 +28,12 @@ export interface Naming {
   templates: { title?: string | undefined; link?: string | undefined };
   titles: Partial<Record<Locale, string>>;
   link?: string | undefined;
+}
+
+/** So many of these people have to approve. */
+export interface Quorum {
+  count: number;
+  among: string[];
 }
 
 export interface Timeouts {
@@ -89,6 +95,10 @@ interface AnyAction {
   status: "waiting" | "decided" | "withdrawn" | "expired";
   decision: DecisionType | null;
   decidedBy: string | null;
+  /** The approvals that count. An Action that needs several has some while it still waits. */
+  approvedBy: Json<Approval[]> | null;
+  /** Who still has to approve. Null unless a rule sets a quorum that is not met. */
+  needs: Json<Quorum[]> | null;
   message: string | null;
   via: Via | null;
   bulk: Flag;
@@ -118,7 +128,7 @@ export interface RecipientRow {
   level: number;
   /** It is in their pending list, but they are not told. */
   quiet: Flag;
-  /** The Action's status, repeated here so that an index finds what waits for a person. */
+  /** The Action waits, and they have not yet given their approval. An index finds by it what waits for a person. */
   waiting: Flag;
   since: number;
   toldAt: number | null;

@@ -2,6 +2,7 @@
 
 import type { JsonObject } from "../../lib/json.ts";
 import type { Flag, Json } from "./columns.ts";
+import type { Via } from "./runs.ts";
 
 export type Risk = "low" | "medium" | "high";
 
@@ -87,6 +88,8 @@ export interface CallRow {
   binding: string | null;
   /** The people whose decision it was by right, at the moment when it was approved. */
   approvedUnder: Json<string[]> | null;
+  /** The approvals that last cleared it. */
+  approvedBy: Json<Approval[]> | null;
   /** The run to which it handed its task. */
   delegate: string | null;
   state: CallState;
@@ -96,6 +99,14 @@ export interface CallRow {
   decidedBy: string | null;
   startedAt: number | null;
   endedAt: number | null;
+}
+
+/** One person's yes to a call. */
+export interface Approval {
+  person: string;
+  via: Via;
+  /** They gave it by editing the call. */
+  isEdit?: true;
 }
 
 export interface Standing {

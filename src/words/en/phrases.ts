@@ -1,5 +1,6 @@
 import { formatDuration } from "../../lib/duration.ts";
 import { answersPhrases } from "./answers.ts";
+import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
 import { healthPhrases } from "./health.ts";
@@ -18,6 +19,7 @@ import { valuesPhrases } from "./values.ts";
 
 /** Sentences that are made before their reader is known. Some are stored: never remove one, or change its parameters. */
 export const phrases = {
+  ...approvalsPhrases,
   ...codingPhrases,
   ...urgentPhrases,
   ...doorPhrases,

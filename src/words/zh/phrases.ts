@@ -1,5 +1,6 @@
 import type { Words } from "../en/index.ts";
 import { answersPhrases } from "./answers.ts";
+import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
 import { healthPhrases } from "./health.ts";
@@ -40,6 +41,7 @@ function brokenRule(rule: string): string {
 const platformName = (id: string): string => ({ feishu: "飞书", slack: " Slack " })[id] ?? ` ${id} `;
 
 export const phrases: Words["phrases"] = {
+  ...approvalsPhrases,
   ...codingPhrases,
   ...urgentPhrases,
   ...doorPhrases,
