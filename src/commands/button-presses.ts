@@ -198,6 +198,9 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
       return done(words.commands.cancelled(await cancel(deps, actor, subject)));
     case "pick":
       return openPicker(ctx, subject ? await getDraft(deps.store.db, person.id, subject) : undefined);
+    case "login":
+    case "logout":
+      return textReply(words.commands.unknownButton);
     case "inbox":
       return sendInbox(ctx);
     case "digest":

@@ -72,6 +72,9 @@ const verb = z.enum([
   "resume-schedule",
   "remove-schedule",
   "restore-schedule",
+  // A hash of a server that each person signs in to.
+  "login",
+  "logout",
   // No subject.
   "resume",
   "schedules",
@@ -115,6 +118,11 @@ export function button(
   style?: Button["style"],
 ): Button {
   return { label, intent: `${verb}:${subject}`, style };
+}
+
+/** Starts the login of whoever presses it. */
+export function loginButton(label: string, server: string): Button {
+  return button(label, "login", subjectFor(server), "primary");
 }
 
 export function pageButton(label: string, { verb, subject, page }: Intent): Button {
