@@ -50,6 +50,8 @@ export interface UnlistedName {
 export type Trigger = ConfigFile["triggers"][string] & {
   name: string;
   owner: string;
+  /** The rota that owns it. `owner` is then whoever is on duty. */
+  rota?: string | undefined;
   timezone: string;
   line: number | null;
   paused?: boolean;
@@ -60,7 +62,7 @@ export type Trigger = ConfigFile["triggers"][string] & {
 /** What a trigger lays down for its runs, for as long as they last. */
 export type TriggerTerms = Pick<
   Trigger,
-  "approvers" | "escalateAfter" | "expireAfter" | "vars" | "redact" | "dedupe" | "cron"
+  "approvers" | "escalateAfter" | "expireAfter" | "vars" | "redact" | "dedupe" | "cron" | "rota"
 > &
   // Terms that were stored before there were these two lack them.
   Partial<Pick<Trigger, "deliver" | "report">>;
@@ -112,6 +114,8 @@ export interface Config
   triggers: Trigger[];
   /** By name. */
   formerTriggers?: Map<string, FormerTrigger>;
+  /** The parts that can name a rota, while they still did. */
+  beforeDuty?: Pick<Config, "people" | "rules" | "triggers" | "formerTriggers">;
   /** What the `files` server may reach besides the workspace. */
   folders: string[];
   remoteAccess: Env;

@@ -36,7 +36,8 @@ export function resolvePeople(file: ConfigFile, complain: Complain): Listed {
     id,
     timezone: person.timezone ?? timezone,
     admin: person.admin || listed.length === 1,
-    attention: { ...attention, ...person.attention },
+    // The shared make-up days go with the shared holidays, so someone with holidays of their own has neither.
+    attention: { ...attention, ...(person.attention.holidays && { workdays: [] }), ...person.attention },
   }));
   for (const person of people) {
     if (CHAT_PLATFORMS.filter((platform) => person[platform]).length > 1)
@@ -74,13 +75,24 @@ function keysOf(resolving: Resolving, written: string, role: UnlistedName["role"
   const { groups, rotas } = resolving.teams;
   const team = teamNameIn(written);
   if (team === undefined) return [keyOf(resolving, written, role, path)];
-  if (rotas.has(team)) return [written];
+  if (rotas.has(team)) {
+    // What names a rota that everyone has left is reported as it would be if it named them.
+    for (const id of leaversOfEmptyRota(resolving, written)) keyOf(resolving, id, role, path);
+    return [written];
+  }
   const members = groups.get(team);
+  for (const rota of members?.filter(teamNameIn) ?? []) keysOf(resolving, rota, role, path);
   if (!members) resolving.complain(path, noSuchTeam(written, [...groups.keys(), ...rotas.keys()]));
   const present = members?.filter((id) => teamNameIn(id) || resolving.people.some((one) => one.id === id));
   if (present?.length !== 0) return present ?? [];
   // A group that everyone has left is treated as its leavers would be, if they were named one by one.
   return (members ?? []).map((id) => keyOf(resolving, id, role, path));
+}
+
+/** Empty unless `name` is a rota, and none of its members has access. */
+function leaversOfEmptyRota({ teams, people }: Resolving, name: string): string[] {
+  const members = teams.rotas.get(teamNameIn(name) ?? "")?.people ?? [];
+  return people.some(({ id }) => members.includes(id)) ? [] : [...new Set(members)];
 }
 
 /** For a place that takes one person, or a rota. */
@@ -109,13 +121,14 @@ export function resolveTriggers(
     const owner = oneKeyOf(resolving, trigger.owner ?? resolving.admin.id, "owner", [...path, "owner"]);
     const approvers = approversOf(resolving, trigger.approvers, "trigger-approver", path);
     const listed = resolving.people.find(({ id }) => id === owner);
+    const rota = resolving.teams.rotas.get(teamNameIn(owner) ?? "");
     const habits = listed ?? resolving.admin;
     const channel = trigger.channel ? channelOf(trigger.channel, habits) : undefined;
     if (channel && !channels.has(channel.id)) channels.set(channel.id, channel);
-    const timezone = trigger.timezone ?? habits.timezone;
+    const timezone = trigger.timezone ?? rota?.timezone ?? habits.timezone;
     const line = resolving.lineOf(path);
-    const pause = !listed &&
-      !teamNameIn(owner) && { paused: true, pausedBecause: phrase("triggerOwnerLeft", owner) };
+    const hasOwner = rota ? leaversOfEmptyRota(resolving, owner).length === 0 : listed;
+    const pause = !hasOwner && { paused: true, pausedBecause: phrase("triggerOwnerLeft", owner) };
     return { ...trigger, name, line, owner, approvers, timezone, channel: channel?.id, ...pause };
   });
   return { triggers, channels: [...channels.values()] };

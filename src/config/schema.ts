@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { DAY, MINUTE, NEVER, WEEKDAYS } from "../lib/clock.ts";
 import { apis } from "./apis.ts";
+import { holidays, refuseDaysInBothLists, workdays } from "./days-off.ts";
 import { duration, oneOrMore, readAs, readDuration, section, webAddress } from "./fields.ts";
 import { CAPS } from "./limits.ts";
 import { smtp } from "./mail.ts";
@@ -32,7 +33,11 @@ export const attention = section({
   batchAt: oneOrMore(clockTime),
   digestAt: clockTime,
   days: z.array(z.enum(WEEKDAYS)).min(1, "List at least one day"),
+  holidays: holidays.optional(),
+  workdays: workdays.optional(),
 });
+
+const attentionSettings = attention.partial().superRefine(refuseDaysInBothLists).default({});
 
 /** Clock times are minutes after the person's midnight; `gap` is milliseconds. */
 export type Attention = z.infer<typeof attention>;
@@ -63,7 +68,7 @@ const person = section({
   admin: z.boolean().default(false),
   auditor: z.boolean().optional(),
   disabled: z.boolean().optional(),
-  attention: attention.partial().default({}),
+  attention: attentionSettings,
   escalateTo: z.string().optional(),
   skills: oneOrMore(z.string()).optional(),
   vars: z.record(z.string(), z.unknown()).optional(),
@@ -106,7 +111,7 @@ export const configFile = section({
   people: z.record(personId, person).default({}),
   groups: z.record(personId, names).default({}),
   rotas: z.record(personId, rota).default({}),
-  attention: attention.partial().default({}),
+  attention: attentionSettings,
   triggers: z.record(personId, trigger).default({}),
   limits: limits.prefault({}),
   files: section({ folders: z.array(z.string()).default([]) }).prefault({}),

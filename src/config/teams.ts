@@ -2,7 +2,7 @@
 
 import { DateTime } from "luxon";
 import { z } from "zod";
-import { HOUR } from "../lib/clock.ts";
+import { DAY, HOUR } from "../lib/clock.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { duration, oneOrMore, type Path, readAs, section } from "./fields.ts";
 import { timeZone } from "./time-fields.ts";
@@ -22,7 +22,10 @@ const firstShift = readAs('a date and a time such as "2027-01-04 10:00"', (value
 
 export const rota = section({
   people: names,
-  every: duration.refine((ms) => ms >= HOUR, "A shift lasts at least 1h"),
+  every: duration.refine(
+    (ms) => ms >= HOUR && ms <= 366 * DAY,
+    "A shift lasts at least 1h, and at most 366d",
+  ),
   from: firstShift,
   timezone: timeZone.optional(),
 });

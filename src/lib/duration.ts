@@ -1,13 +1,14 @@
 import { DAY, HOUR, MINUTE, SECOND } from "./clock.ts";
 
 const UNITS = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };
+const UNITS_READ = { w: 7 * DAY, ...UNITS };
 
-/** Milliseconds for `90s`, `30m`, `1h30m` or `2d`. */
+/** Milliseconds for `90s`, `30m`, `1h30m`, `2d` or `1w`. */
 export function parseDuration(text: string): number | undefined {
-  if (!/^(\d{1,6} ?[dhms] ?)+$/.test(text)) return undefined;
+  if (!/^(\d{1,6} ?[wdhms] ?)+$/.test(text)) return undefined;
   let total = 0;
-  for (const [, amount, unit] of text.matchAll(/(\d+) ?([dhms])/g)) {
-    total += Number(amount) * UNITS[unit as keyof typeof UNITS];
+  for (const [, amount, unit] of text.matchAll(/(\d+) ?([wdhms])/g)) {
+    total += Number(amount) * UNITS_READ[unit as keyof typeof UNITS_READ];
   }
   return total;
 }

@@ -1,8 +1,13 @@
 // A person's days and clock times, in their own zone.
+
 import { DateTime } from "luxon";
 import type { Person } from "../config/config.ts";
-import { WEEKDAYS } from "../lib/clock.ts";
+import { includesDay } from "../config/days-off.ts";
+import { DAY, WEEKDAYS } from "../lib/clock.ts";
 import { zoneNamed } from "./zones.ts";
+
+/** Days off are counted one by one, so a wait that is longer than this counts the rest as plain time. */
+const LONGEST_COUNT_MS = 2 * 366 * DAY;
 
 export type Habits = Pick<Person, "timezone" | "attention">;
 
@@ -18,7 +23,11 @@ function atClock(day: DateTime, minutes: number): number {
     .toMillis();
 }
 
+/** A person's own workday may fall in everyone's holidays, and wins. */
 function isWorkingDay({ attention }: Habits, day: DateTime): boolean {
+  const date = day.toISODate() ?? "";
+  if (includesDay(attention.workdays, date)) return true;
+  if (includesDay(attention.holidays, date)) return false;
   return attention.days.some((name) => WEEKDAYS.indexOf(name) + 1 === day.weekday);
 }
 
@@ -80,7 +89,7 @@ export function afterTheirTime(
   for (let [time, left] = [from, ms]; ; ) {
     const start = nextWaking(habits, time);
     time = Math.min(bedtime(habits, start), startOfDay(habits, start, 1));
-    if (start + left <= time) return start + left;
+    if (start + left <= time || start - from > LONGEST_COUNT_MS) return start + left;
     left -= time - start;
   }
 }

@@ -82,6 +82,7 @@ const NOT_YET = {
   preview: null,
   binding: null,
   approvedUnder: null,
+  approvedOnDuty: null,
   approvedBy: null,
   delegate: null,
   decidedBy: null,

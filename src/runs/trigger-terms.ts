@@ -1,6 +1,7 @@
 // Remembers each trigger's terms, so that its runs keep them if it is renamed or removed.
 
 import type { FormerTrigger, Trigger, TriggerTerms } from "../config/config.ts";
+import { teamNameIn } from "../config/teams.ts";
 import { sha256 } from "../lib/hash.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type KnownTriggerRow, toJson } from "../store/tables/index.ts";
@@ -64,9 +65,9 @@ function toRow(trigger: Trigger): KnownTriggerRow {
 export async function formerTriggers(db: Db): Promise<Map<string, FormerTrigger>> {
   const rows = await db.selectFrom("knownTriggers").selectAll().where("isListed", "=", 0).execute();
   return new Map(
-    rows.map(({ name, terms, approvers, renamedTo }) => [
+    rows.map(({ name, owner, terms, approvers, renamedTo }) => [
       name,
-      { terms: { ...fromJson(terms), approvers: fromJson(approvers) }, renamedTo },
+      { terms: { ...fromJson(terms), approvers: fromJson(approvers), rota: teamNameIn(owner) }, renamedTo },
     ]),
   );
 }

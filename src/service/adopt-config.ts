@@ -1,13 +1,16 @@
 // Brings the store in line with a saved intray.yaml, in one transaction.
 
 import { type Config, isChannel, renamedKeys } from "../config/config.ts";
+import { withDuty } from "../config/duty.ts";
 import type { Home } from "../config/home.ts";
 import { withIdentities, withPreferences, withRestorePause, withSchedules } from "../config/overlays.ts";
 import { FileError } from "../config/problems.ts";
 import { endFaultsOfRemovedTriggers } from "../inbox/door.ts";
+import { storedDuties } from "../inbox/duties.ts";
 import { reportLeavers } from "../inbox/leavers.ts";
 import { enrolPeople, formerKeys, knownPeople, storedPreferences } from "../inbox/people.ts";
 import { routeActions } from "../inbox/routing.ts";
+import { handOverRotas } from "../lifecycle/hand-overs.ts";
 import { applyPeopleChanges } from "../lifecycle/people-changes.ts";
 import { type Roster, renamePeople } from "../lifecycle/renaming.ts";
 import { isPausedByRestore } from "../lifecycle/restoring.ts";
@@ -37,7 +40,7 @@ export async function adoptConfig(
   const moves = await renamePeople(tx, home.memory, roster);
   const file = saved.unlisted.length > 0 ? reread(renamedKeys(await formerKeys(tx.db))) : saved;
   await rememberTriggers(tx, file.triggers);
-  const config = await withWhatIsStored(tx.db, file);
+  const config = await withPresentDuty(tx, file);
   await enrolPeople(tx, config);
   await applyPeopleChanges(tx, config, roster, moves);
   await reportLeavers(tx, config);
@@ -55,6 +58,12 @@ async function rosterOf(db: Db, { people }: Config): Promise<Roster> {
   return { keys: people.map(({ id }) => id), known, matches: whoIsWho(people, known), meanings };
 }
 
+/** As `withWhatIsStored`, once each rota has been handed to whoever's shift it is. */
+export async function withPresentDuty(tx: Tx, file: Config): Promise<Config> {
+  await handOverRotas(tx, file);
+  return withWhatIsStored(tx.db, file);
+}
+
 /** The file, under what people have set in chat and what the store knows of them. */
 export async function withWhatIsStored(db: Db, file: Config): Promise<Config> {
   const identified = withIdentities(
@@ -62,9 +71,13 @@ export async function withWhatIsStored(db: Db, file: Config): Promise<Config> {
     await knownPeople(db),
     await formerKeys(db),
   );
-  const config = withSchedules(
+  const scheduled = withSchedules(
     withPreferences(identified, await storedPreferences(db)),
     await storedScheduleChanges(db),
+  );
+  const config = withDuty(
+    scheduled,
+    new Map((await storedDuties(db)).map(({ rota, person }) => [rota, person])),
   );
   return (await isPausedByRestore(db)) ? withRestorePause(config) : config;
 }

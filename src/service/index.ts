@@ -179,6 +179,7 @@ async function assemble(
   };
   const beating = loops.addForLeader("heartbeat", heartbeat(http));
   loops.add(storeWatch.loop);
+  loops.add(new Loop("hand-over of rotas", () => live.handOver(), deps));
   for (const loop of [
     loops.add(new Loop("watch on health", () => health.look().then(() => undefined), deps)),
     loops.addForLeader("watch for mended faults", watchForMending(deps, stopping.signal)),

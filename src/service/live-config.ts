@@ -19,13 +19,14 @@ import type { Log } from "../lib/log.ts";
 import { Loop } from "../lib/loop.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { serially } from "../lib/serially.ts";
+import { nextChangeOfShift } from "../lifecycle/hand-overs.ts";
 import { applyNewLimits } from "../lifecycle/parking.ts";
 import { refuseVanishedConfig } from "../lifecycle/vanished-config.ts";
-import type { Store } from "../store/store.ts";
+import type { Store, Tx } from "../store/store.ts";
 import { withApprovals } from "../tools/mcp/approvals.ts";
 import { filesServer, readMcpFile, type ServerEntry } from "../tools/mcp/config-file.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { adoptConfig, withWhatIsStored } from "./adopt-config.ts";
+import { adoptConfig, withPresentDuty, withWhatIsStored } from "./adopt-config.ts";
 
 interface LiveConfigDeps {
   home: Home;
@@ -97,6 +98,18 @@ export class LiveConfig {
     await this.deps.store.notifyReplicas("config");
   }
 
+  /** Makes the hand-overs that are due, without reading the file. Returns when the next shift starts. */
+  async handOver(): Promise<number | undefined> {
+    if (this.config.rotas.size === 0) return undefined;
+    const { onDuty } = this.config;
+    const next = await this.#change(async (tx) => {
+      await this.#use(tx, this.#file, await withPresentDuty(tx, this.#file));
+      return nextChangeOfShift(this.config, tx.now);
+    });
+    if (!isDeepStrictEqual(onDuty, this.config.onDuty)) this.deps.onChange();
+    return next;
+  }
+
   /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */
   watch(): void {
     const pass = (): Promise<undefined> => serially(this, () => this.#reload()).then(() => undefined);
@@ -118,7 +131,7 @@ export class LiveConfig {
   }
 
   async #reload(): Promise<Problem[]> {
-    const { store, log } = this.deps;
+    const { log } = this.deps;
     const byFile = {
       ".env": this.deps.rereadEnv?.() ?? [],
       "intray.yaml": await this.#reloadConfig(),
@@ -132,7 +145,7 @@ export class LiveConfig {
     this.problemsByFile = byFile;
     // What is set in chat applies even while the file is set aside.
     if (byFile["intray.yaml"].some(isError))
-      this.config = await store.write((tx) => withWhatIsStored(tx.db, this.#file));
+      await this.#change(async (tx) => this.#use(tx, this.#file, await withPresentDuty(tx, this.#file)));
     this.deps.onChange();
     return problems;
   }
@@ -156,24 +169,33 @@ export class LiveConfig {
   }
 
   async #putInForce(saved: Config, reread: (renamed: Map<string, string>) => Config): Promise<void> {
-    const { home, store } = this.deps;
-    let undo = (): void => {};
+    await this.#change(async (tx) => {
+      const file = await adoptConfig(tx, this.deps.home, saved, reread);
+      if (!isDeepStrictEqual(file.limits, this.#file.limits)) await applyNewLimits(tx);
+      await this.#use(tx, file, await withWhatIsStored(tx.db, file));
+    });
+    this.#hasGoodFile = true;
+  }
+
+  /** A transaction that calls `#use`, which is taken back if the commit fails. */
+  async #change<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
+    let before: [Config, Config] | undefined;
     try {
-      await store.write(async (tx) => {
-        const file = await adoptConfig(tx, home, saved, reread);
-        if (!isDeepStrictEqual(file.limits, this.#file.limits)) await applyNewLimits(tx);
-        const before = [this.#file, this.config] as const;
-        undo = () => {
-          [this.#file, this.config] = before;
-        };
-        // Before the commit, so that the next transaction never sees the new keys in the store and the old ones here.
-        [this.#file, this.config] = [file, await withWhatIsStored(tx.db, file)];
+      return await this.deps.store.write((tx) => {
+        before = [this.#file, this.config];
+        return work(tx);
       });
     } catch (error) {
-      undo();
+      if (before) [this.#file, this.config] = before;
       throw error;
     }
-    this.#hasGoodFile = true;
+  }
+
+  /** Before the commit, so that the next transaction never sees the new keys in the store and the old ones here. */
+  async #use(tx: Tx, file: Config, config: Config): Promise<void> {
+    // Another replica may have made the hand-over, while this one still routed to whoever was relieved.
+    if (this.#hasGoodFile && !isDeepStrictEqual(config.onDuty, this.config.onDuty)) await rerouteAll(tx);
+    [this.#file, this.config] = [file, config];
   }
 
   async #reloadServers(): Promise<Problem[]> {

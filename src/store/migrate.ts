@@ -13,6 +13,7 @@ import didNotHappen from "./migrations/011-did-not-happen.ts";
 import reasoning from "./migrations/012-reasoning.ts";
 import directChats from "./migrations/013-direct-chats.ts";
 import severalApprovals from "./migrations/014-several-approvals.ts";
+import rotas from "./migrations/015-rotas.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -31,6 +32,7 @@ const MIGRATIONS = [
   reasoning,
   directChats,
   severalApprovals,
+  rotas,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -16,7 +16,9 @@ export const PERSON_COLUMNS: Columns = {
   calls: ["decidedBy"],
   actions: ["person", "decidedBy", "handedTo"],
   recipients: ["person"],
-  letters: ["person"],
+  letters: ["person", "writtenTo"],
+  duties: ["person"],
+  takenShifts: ["person"],
   notices: ["person"],
   messages: ["person"],
   alarms: ["owner", "takenBy"],
@@ -32,6 +34,9 @@ type Rewrite = (text: string, rename: (key: string) => string) => string;
 
 const inJsonList: Rewrite = (json, rename) => JSON.stringify(JSON.parse(json).map(rename));
 
+const inJsonValues: Rewrite = (json, rename) =>
+  JSON.stringify(JSON.parse(json), (_, value) => (typeof value === "string" ? rename(value) : value));
+
 const inApprovals: Rewrite = (json, rename) =>
   JSON.stringify(JSON.parse(json).map((one: Approval) => ({ ...one, person: rename(one.person) })));
 
@@ -41,6 +46,7 @@ const inQuorums: Rewrite = (json, rename) =>
 /** Each of these holds keys inside a longer text. */
 const TEXTS_WITH_KEYS: [table: keyof Tables, column: string, Rewrite][] = [
   ["calls", "approvedUnder", inJsonList],
+  ["calls", "approvedOnDuty", inJsonValues],
   ["calls", "approvedBy", inApprovals],
   ["actions", "approvedBy", inApprovals],
   ["actions", "needs", inQuorums],

@@ -57,6 +57,9 @@ const STORED_TIMES: {
   // Moving these back would grant trust sooner, and forget a delivery sooner.
   trust: { since: "kept" },
   handledKeys: { at: "kept" },
+  // Who is on duty is worked out afresh from the clock.
+  duties: { since: "kept" },
+  takenShifts: { startsAt: "kept" },
   // By the database's clock.
   leader: { until: "kept" },
   activity: { at: "kept" },

@@ -11,6 +11,8 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   audit: ["seq"],
   people: ["id"],
   formerKeys: ["key", "note"],
+  duties: ["rota"],
+  takenShifts: ["rota", "startsAt"],
   applicants: ["id"],
   directChats: ["address"],
   skillTexts: ["hash"],

@@ -1,5 +1,6 @@
 // The database, as Kysely sees it. Times are milliseconds since the epoch. `seq` is the number of the
 // activity entry that created the row, which gives one order across all tables.
+
 import type { ActionTables } from "./actions.ts";
 import type { AlarmTables } from "./alarms.ts";
 import type { DoorTables } from "./door.ts";
@@ -10,6 +11,7 @@ import type { MailTables } from "./mail.ts";
 import type { MessageTables } from "./messages.ts";
 import type { OversightTables } from "./oversight.ts";
 import type { PeopleTables } from "./people.ts";
+import type { RotaTables } from "./rotas.ts";
 import type { RunTables } from "./runs.ts";
 import type { ServerTables } from "./servers.ts";
 import type { TriggerTables } from "./triggers.ts";
@@ -26,6 +28,7 @@ export type * from "./mail.ts";
 export type * from "./messages.ts";
 export type * from "./oversight.ts";
 export type * from "./people.ts";
+export type * from "./rotas.ts";
 export type * from "./runs.ts";
 export type * from "./servers.ts";
 export type * from "./triggers.ts";
@@ -43,6 +46,7 @@ export interface Tables
     MessageTables,
     OversightTables,
     PeopleTables,
+    RotaTables,
     RunTables,
     TriggerTables,
     WorktreeTables {

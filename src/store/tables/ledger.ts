@@ -88,6 +88,8 @@ export interface CallRow {
   binding: string | null;
   /** The people whose decision it was by right, at the moment when it was approved. */
   approvedUnder: Json<string[]> | null;
+  /** Who was on duty in each rota at that moment. Null if there was no rota. */
+  approvedOnDuty: Json<Record<string, string>> | null;
   /** The approvals that last cleared it. */
   approvedBy: Json<Approval[]> | null;
   /** The run to which it handed its task. */

@@ -18,6 +18,8 @@ export interface LetterRow extends Placed {
   seq: number;
   runId: string;
   person: string;
+  /** Who was on duty when it was written, if that was not its run's owner. */
+  writtenTo: string | null;
   /** It goes in this channel's digest, and not in the person's. */
   channel: string | null;
   /** The URLs in the run's text that came verbatim from its input or a tool. */
