@@ -81,6 +81,8 @@ function drawField(field: Field, value: string | boolean, { locale }: Form): Ele
     return toElements([{ kind: "values", values: [{ label, text }] }], { on: "card", locale });
 
   const control = { name: field.id, required: field.required, width: "fill" };
+  if (field.kind === "secret")
+    return [{ tag: "input", ...control, label: plainText(label), input_type: "password" }];
   if (isMenu(field)) {
     const choices = choicesOf(field);
     const options = choices.map((choice) => ({ text: plainText(choice.label), value: choice.label }));

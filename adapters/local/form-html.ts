@@ -107,6 +107,8 @@ function fieldToHtml(
 function controlToHtml(field: Field, value: string | boolean, attributes: Html, words: FormWords): Html {
   const { id } = field;
   if (field.kind === "fixed") return html`<pre>\n${field.value}</pre>`;
+  if (field.kind === "secret")
+    return html`<input ${attributes} type="password" name="${id}" autocomplete="new-password">`;
   if (field.kind === "switch") {
     return html`<input type="hidden" name="${SWITCH + id}" value="off"><input ${attributes} type="checkbox" name="${SWITCH + id}" ${value ? "checked" : ""}>`;
   }

@@ -52,6 +52,9 @@ function fieldToElement(field: Editable, words: AdapterWords): InputBlockElement
   switch (field.kind) {
     case "text":
       return textInput(field.value, field.multiline);
+    case "secret":
+      // Slack has no hidden input. A modal is seen by one person, and leaves no message.
+      return textInput("", false);
     case "list":
     case "json":
       return textInput(field.value, true);

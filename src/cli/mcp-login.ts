@@ -6,13 +6,13 @@ import type { Readable } from "node:stream";
 import type { Home } from "../config/home.ts";
 import { FileError, isError } from "../config/problems.ts";
 import { type Clock, MINUTE, systemClock, withDeadline } from "../lib/clock.ts";
-import { codeOf, messageOf } from "../lib/errors.ts";
-import { clip } from "../lib/text.ts";
+import { codeOf } from "../lib/errors.ts";
 import { endFaultsOfServer } from "../lifecycle/lasting-faults.ts";
 import type { ApprovedEntry } from "../tools/mcp/approvals.ts";
 import { type Remote, shellWord } from "../tools/mcp/launch.ts";
 import { forgetLogin, saveLogin, scopesToKeep } from "../tools/mcp/logins.ts";
-import { beginSignIn, type Grant } from "../tools/mcp/oauth.ts";
+import { beginSignIn, causeOf, finishSignIn, type Grant } from "../tools/mcp/oauth.ts";
+import { queryOf, redirectUrlFor } from "../tools/mcp/redirects.ts";
 import { Refusal } from "../words/refusal.ts";
 import { openExisting } from "./database.ts";
 import { change, named, readServers } from "./mcp.ts";
@@ -36,8 +36,7 @@ export async function login(
   const store = await openExisting(home);
   const scopes = store ? await scopesToKeep(store.db, name, remote).finally(() => store.close()) : [];
   const grant = await signIn(remote, scopes, terminal).catch((error) => {
-    const cause = secrets.mask(messageOf(error) || error.errorCode).replace(/\.$/, "");
-    throw new Refusal("unavailable", `Could not sign in to ${name}: ${clip(cause, 400)}.`);
+    throw new Refusal("unavailable", `Could not sign in to ${name}: ${causeOf(error, secrets)}.`);
   });
   await change(home, async (tx) => {
     await saveLogin(tx, name, remote, grant, terminal.clock.now());
@@ -77,14 +76,15 @@ async function signIn(remote: Remote, scopes: string[], terminal: Terminal): Pro
       : error;
   });
   try {
-    // A client that was registered by hand, for this program or another, nearly always has `localhost`.
-    const host = callbackPort ? "localhost" : "127.0.0.1";
-    const redirectUrl = `http://${host}:${(listener.address() as AddressInfo).port}/callback`;
-    const { url, state, finish } = await beginSignIn(remote, scopes, redirectUrl, terminal.clock);
-    terminal.print(
-      `Open this in a browser, and sign in:\n\n${url}\n\nOn another machine, the browser ends at a page that does not load. Paste that page's address here.`,
+    const redirectUrl = redirectUrlFor(
+      remote,
+      `http://127.0.0.1:${(listener.address() as AddressInfo).port}`,
     );
-    return await finish(await redirectWith(state, listener, terminal));
+    const begun = await beginSignIn(remote, scopes, redirectUrl, terminal.clock);
+    terminal.print(
+      `Open this in a browser, and sign in:\n\n${begun.url}\n\nOn another machine, the browser ends at a page that does not load. Paste that page's address here.`,
+    );
+    return await finishSignIn(begun, await redirectWith(begun.state, listener, terminal), terminal.clock);
   } finally {
     listener.close();
     listener.closeAllConnections();
@@ -101,7 +101,7 @@ function redirectWith(
   const arrival = (signal: AbortSignal): Promise<URLSearchParams> =>
     new Promise((resolve, reject) => {
       const accept = (address = ""): boolean => {
-        const query = new URLSearchParams(address.match(/\?([^#\s"'>]*)/)?.[1]);
+        const query = queryOf(address);
         if (query.get("state") === state) resolve(query);
         return query.get("state") === state;
       };

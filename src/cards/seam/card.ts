@@ -95,6 +95,8 @@ interface FieldBase {
 export type Field = FieldBase &
   (
     | { kind: "text"; value: string; multiline: boolean }
+    /** One line, hidden as it is typed where the platform can do that. What was typed is never drawn again. */
+    | { kind: "secret"; value: "" }
     | { kind: "number"; value: string; integer: boolean }
     | { kind: "switch"; value: boolean }
     /** At most 100 options. An empty value means that none is chosen. */

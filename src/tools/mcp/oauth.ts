@@ -8,6 +8,7 @@ import {
   registerClient,
   startAuthorization,
 } from "@modelcontextprotocol/sdk/client/auth.js";
+import { OAuthError } from "@modelcontextprotocol/sdk/server/auth/errors.js";
 import type {
   AuthorizationServerMetadata,
   OAuthClientInformationMixed,
@@ -16,6 +17,9 @@ import type {
 import { checkResourceAllowed } from "@modelcontextprotocol/sdk/shared/auth-utils.js";
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { type Clock, SECOND, withDeadline } from "../../lib/clock.ts";
+import { messageOf } from "../../lib/errors.ts";
+import type { Secrets } from "../../lib/secrets.ts";
+import { clip, oneLine } from "../../lib/text.ts";
 import { request } from "../http.ts";
 import { isPrivate, type Remote, scopesIn } from "./launch.ts";
 
@@ -38,12 +42,15 @@ export interface Grant {
   tokens: OAuthTokens;
 }
 
+/** A sign-in that has begun. It is plain data, so that another process can finish it. */
 export interface SignIn {
   /** For the person's browser. */
   url: string;
   /** What the redirect that ends this sign-in will carry. */
   state: string;
-  finish(redirect: URLSearchParams): Promise<Grant>;
+  issuer: Issuer;
+  codeVerifier: string;
+  redirectUrl: string;
 }
 
 /** `earlierScopes` are asked for beside those that the server names, unless the entry has its own. */
@@ -64,23 +71,28 @@ export function beginSignIn(
     const state = randomBytes(24).toString("base64url");
     const started = await startAuthorization(issuer.url, { ...optionsOf(issuer), redirectUrl, scope, state });
     requirePrivate(started.authorizationUrl);
-    return {
-      url: started.authorizationUrl.href,
-      state,
-      finish: (redirect) =>
-        withTimeout(clock, async (fetchFn) => {
-          const exchange = {
-            authorizationCode: codeIn(redirect, issuer),
-            codeVerifier: started.codeVerifier,
-            redirectUri: redirectUrl,
-          };
-          return {
-            issuer,
-            tokens: await exchangeAuthorization(issuer.url, { ...optionsOf(issuer), ...exchange, fetchFn }),
-          };
-        }),
-    };
+    const { authorizationUrl, codeVerifier } = started;
+    return { url: authorizationUrl.href, state, issuer, codeVerifier, redirectUrl };
   });
+}
+
+/** `redirect` is the query of the address at which the browser ended. The caller has checked its state. */
+export function finishSignIn(
+  { issuer, codeVerifier, redirectUrl }: SignIn,
+  redirect: URLSearchParams,
+  clock: Clock,
+): Promise<Grant> {
+  return withTimeout(clock, async (fetchFn) => {
+    const exchange = { authorizationCode: codeIn(redirect, issuer), codeVerifier, redirectUri: redirectUrl };
+    const tokens = await exchangeAuthorization(issuer.url, { ...optionsOf(issuer), ...exchange, fetchFn });
+    return { issuer, tokens };
+  });
+}
+
+/** Why a sign-in failed, to go inside a sentence. */
+export function causeOf(error: unknown, secrets: Secrets): string {
+  const cause = messageOf(error) || (error instanceof OAuthError ? error.errorCode : "");
+  return clip(oneLine(secrets.mask(cause)).replace(/\.$/, ""), 400);
 }
 
 /** Undefined if the issuer will not renew this login. Throws if it could not be asked. */
@@ -178,8 +190,8 @@ async function register(
     );
   const clientMetadata = {
     client_name: "Intray",
-    // An OpenID issuer would take it for a web application, and refuse a redirect to this machine.
-    application_type: "native",
+    // An OpenID issuer refuses a web application a redirect to this machine, and a native one a redirect to a site.
+    application_type: redirectUrl.startsWith("https:") ? "web" : "native",
     redirect_uris: [redirectUrl],
     grant_types: ["authorization_code", "refresh_token"],
     response_types: ["code"],
