@@ -45,10 +45,12 @@ export async function propose(ctx: RunContext): Promise<number | "ended"> {
   const recorded = await ctx.record(async (tx, stored) => {
     // The tokens are spent even if the run has been cancelled meanwhile.
     if (turn?.tokens)
-      await addSpending(tx, spendingDay(ctx.deps.config(), tx.now).day, budgetOf(ctx.skill), {
-        cost: 0,
-        tokens: 0,
-        ...turn,
+      await addSpending(tx, {
+        day: spendingDay(ctx.deps.config(), tx.now).day,
+        budget: budgetOf(ctx.skill),
+        person: stored.owner,
+        tokens: turn.tokens,
+        cost: turn.cost ?? 0,
       });
     if (stored.stopping) return new RunOver(fromJson(stored.stopping));
     const change = watch?.current === watch?.previous ? undefined : watch;

@@ -73,14 +73,13 @@ async function pullBack(tx: Tx, config: Config, aheadMs: number): Promise<void> 
 /** What was spent on the wrong clock's last day was spent today. Days that are yet to come start unspent and unasked. */
 async function moveSpendingToToday(tx: Tx, config: Config): Promise<void> {
   const today = spendingDay(config, tx.now);
-  const early = await tx.db.deleteFrom("spending").where("day", ">", today.day).returningAll().execute();
+  const early = await tx.db.deleteFrom("dailySpending").where("day", ">", today.day).returningAll().execute();
   if (early.length === 0) return;
   const lastDay = early
     .map(({ day }) => day)
     .sort()
     .at(-1);
-  for (const { day, budget, ...spent } of early)
-    if (day === lastDay) await addSpending(tx, today.day, budget, spent);
+  for (const spent of early) if (spent.day === lastDay) await addSpending(tx, { ...spent, day: today.day });
   await tx.db
     .updateTable("actions")
     .set((eb) => ({ capKey: eb.ref("id") }))

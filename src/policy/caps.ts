@@ -9,6 +9,11 @@ export interface Spent {
   cost: number;
 }
 
+export function totalOf(all: Spent[]): Spent {
+  const sum = (field: keyof Spent): number => all.reduce((total, each) => total + each[field], 0);
+  return { tokens: sum("tokens"), cost: sum("cost") };
+}
+
 export interface CapReached {
   name: keyof Caps;
   reason: Phrase;

@@ -1,11 +1,11 @@
-// Tracks what the models have cost today. Days are counted in the first admin's time zone.
+// Tracks what the models have cost, by day, budget and person. Days are counted in the first admin's time zone.
 
 import { DateTime } from "luxon";
 import type { Config } from "../config/config.ts";
-import type { Spent } from "../policy/caps.ts";
+import { groupBy } from "../lib/collections.ts";
+import { type Spent, totalOf } from "../policy/caps.ts";
 import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { Tables } from "../store/tables/index.ts";
 
 export interface SpendingDay {
   day: string;
@@ -23,31 +23,46 @@ export function spendingDay({ spendingZone: zone }: Config, now: number): Spendi
   return last;
 }
 
-const budgetsOn = prepared((db, { day }: { day: string }) =>
-  db.selectFrom("spending").select(["budget", "tokens", "cost"]).where("day", "=", day).orderBy("budget"),
-);
-
-export function spendingOn(db: Db, day: string): Promise<(Spent & { budget: string })[]> {
-  return budgetsOn(db, { day });
+export interface Spending extends Spent {
+  day: string;
+  budget: string;
+  /** The owner of the runs. Empty for what was spent before Intray counted by person. */
+  person: string;
 }
 
-const spend = prepared((db, row: Tables["spending"]) =>
+const spendingFrom = prepared((db, { day }: { day: string }) =>
+  db.selectFrom("dailySpending").selectAll().where("day", ">=", day),
+);
+
+/** On that day and each day since. */
+export function spendingSince(db: Db, day: string): Promise<Spending[]> {
+  return spendingFrom(db, { day });
+}
+
+const budgetsOn = prepared((db, { day }: { day: string }) =>
+  db.selectFrom("dailySpending").selectAll().where("day", "=", day).orderBy("budget"),
+);
+
+/** By budget. */
+export async function spendingOn(db: Db, day: string): Promise<(Spent & { budget: string })[]> {
+  return groupBy(await budgetsOn(db, { day }), ({ budget }) => budget).map((same) => ({
+    budget: same[0].budget,
+    ...totalOf(same),
+  }));
+}
+
+const spend = prepared((db, row: Spending) =>
   db
-    .insertInto("spending")
+    .insertInto("dailySpending")
     .values(row)
     .onConflict((same) =>
-      same.columns(["day", "budget"]).doUpdateSet((eb) => ({
-        tokens: eb("spending.tokens", "+", row.tokens),
-        cost: eb("spending.cost", "+", row.cost),
+      same.columns(["day", "budget", "person"]).doUpdateSet((eb) => ({
+        tokens: eb("dailySpending.tokens", "+", row.tokens),
+        cost: eb("dailySpending.cost", "+", row.cost),
       })),
     ),
 );
 
-export async function addSpending(
-  tx: Tx,
-  day: string,
-  budget: string,
-  { tokens, cost }: Spent,
-): Promise<void> {
-  await spend(tx.db, { day, budget, tokens, cost });
+export async function addSpending(tx: Tx, spending: Spending): Promise<void> {
+  await spend(tx.db, spending);
 }

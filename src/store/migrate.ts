@@ -14,6 +14,7 @@ import reasoning from "./migrations/012-reasoning.ts";
 import directChats from "./migrations/013-direct-chats.ts";
 import severalApprovals from "./migrations/014-several-approvals.ts";
 import rotas from "./migrations/015-rotas.ts";
+import pausesAndSpending from "./migrations/016-pauses-and-spending.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -33,6 +34,7 @@ const MIGRATIONS = [
   directChats,
   severalApprovals,
   rotas,
+  pausesAndSpending,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

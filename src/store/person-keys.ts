@@ -28,6 +28,8 @@ export const PERSON_COLUMNS: Columns = {
   knownTriggers: ["owner"],
   fileDeliveries: ["person"],
   receivedFiles: ["person"],
+  pauses: ["person"],
+  dailySpending: ["person"],
 };
 
 type Rewrite = (text: string, rename: (key: string) => string) => string;

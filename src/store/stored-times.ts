@@ -48,6 +48,7 @@ const STORED_TIMES: {
   people: { digestHandledAt: "now", planAt: "now", absentSince: "began", awayUntil: "kept", leftAt: "kept" },
   doors: { acceptedAt: "began", refusedSince: "began", wokeAt: "began" },
   lastingFaults: { since: "began" },
+  pauses: { since: "began" },
   heldMail: { at: "kept" },
   logins: { renewAt: "now" },
   mailFaults: { since: "began" },

@@ -10,6 +10,7 @@ import type { LedgerTables } from "./ledger.ts";
 import type { MailTables } from "./mail.ts";
 import type { MessageTables } from "./messages.ts";
 import type { OversightTables } from "./oversight.ts";
+import type { PauseTables } from "./pauses.ts";
 import type { PeopleTables } from "./people.ts";
 import type { RotaTables } from "./rotas.ts";
 import type { RunTables } from "./runs.ts";
@@ -27,6 +28,7 @@ export type * from "./ledger.ts";
 export type * from "./mail.ts";
 export type * from "./messages.ts";
 export type * from "./oversight.ts";
+export type * from "./pauses.ts";
 export type * from "./people.ts";
 export type * from "./rotas.ts";
 export type * from "./runs.ts";
@@ -45,6 +47,7 @@ export interface Tables
     MailTables,
     MessageTables,
     OversightTables,
+    PauseTables,
     PeopleTables,
     RotaTables,
     RunTables,

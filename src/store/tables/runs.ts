@@ -19,6 +19,8 @@ export type RunStatus = "queued" | "running" | "waiting" | Ending;
 export type WaitsFor =
   /** A person has to decide one of its Actions. */
   | "decision"
+  /** An admin has paused Intray, and has to resume it. */
+  | "resume"
   /** The run to which it handed a task has to end. */
   | "delegate"
   /** Another run has reserved the paths that it needs. */
@@ -134,7 +136,8 @@ export interface RunRow extends RunMarks {
   activeMs: number;
   /** How many times over it may use its caps. */
   capMultiplier: number;
-  pastDailyCap: Flag;
+  /** 1 lets it past the daily cap of its budget. 2 lets it past its owner's own cap and share too. */
+  pastDailyCap: 0 | 1 | 2;
   createdAt: number;
   endedAt: number | null;
 }
@@ -145,7 +148,7 @@ export interface RunTables {
   /** Each text that a run has started with. */
   skillTexts: { hash: string; text: string };
   /** A budget is a skill with daily caps of its own, or empty for the one that the rest share. */
-  spending: { day: string; budget: string; tokens: number; cost: number };
+  dailySpending: { day: string; budget: string; person: string; tokens: number; cost: number };
   /** Failures in a row that no success has ended yet. */
   failureStreaks: { key: string; times: number };
 }
