@@ -91,7 +91,16 @@ export interface Config
   extends Teams,
     Pick<
       ConfigFile,
-      "listen" | "limits" | "feishu" | "prices" | "heartbeatUrl" | "smtp" | "apis" | "repos" | "retention"
+      | "listen"
+      | "publicUrl"
+      | "limits"
+      | "feishu"
+      | "prices"
+      | "heartbeatUrl"
+      | "smtp"
+      | "apis"
+      | "repos"
+      | "retention"
     > {
   rules: (Rule & { line: number | null })[];
   model: ModelRef | undefined;

@@ -19,6 +19,12 @@ export const listenAddress = readAs("a host and port such as 127.0.0.1:7463", (v
   return port && Number(port) < 65_536 ? { host: host.replace(/[[\]]/g, ""), port: Number(port) } : undefined;
 });
 
+/** A login's code comes back to it, so it must not be readable on the way. */
+const publicUrl = readAs("an https:// address with no path, such as https://intray.example.com", (value) => {
+  const url = URL.parse(String(value));
+  return url?.protocol === "https:" && url.href === `${url.origin}/` ? url.origin : undefined;
+});
+
 export const personId = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u, "Use up to 64 letters, digits, - _ or .");
@@ -105,6 +111,7 @@ const keptFor = readAs("a duration of at least 1d, or never", (value) => {
 
 export const configFile = section({
   listen: listenAddress.prefault("127.0.0.1:7463"),
+  publicUrl: publicUrl.optional(),
   model: modelRef.optional(),
   providers: providers.default({}),
   smtp: smtp.optional(),
