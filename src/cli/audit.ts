@@ -1,15 +1,15 @@
 import { once } from "node:events";
-import { DateTime } from "luxon";
 import { visible } from "../cards/layout/values.ts";
 import { readEnvironment } from "../config/environment.ts";
 import type { Home } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
-import { parseDuration } from "../lib/duration.ts";
-import { matchesGlob } from "../lib/glob.ts";
-import { asText } from "../lib/json.ts";
+import { auditFile, linesOf } from "../http/audit-files.ts";
 import { count, oneLine } from "../lib/text.ts";
-import { AUDIT_FIELDS, auditEntries, verifyAudit } from "../runs/audit.ts";
+import { type AuditChoice, type AuditLog, auditLogIn, readTime } from "../operations/audit-log.ts";
+import { verifyAudit } from "../runs/audit.ts";
+import type { ReportRow } from "../runs/call-reports.ts";
 import { type AuditRow, fromJson } from "../store/tables/index.ts";
+import { OVERSIGHT_WORDS } from "../words/oversight.ts";
 import { Refusal } from "../words/refusal.ts";
 import { readStored } from "./database.ts";
 import { type OutputOptions, printData } from "./output.ts";
@@ -17,33 +17,30 @@ import { type OutputOptions, printData } from "./output.ts";
 interface Options
   extends OutputOptions,
     Partial<Record<"since" | "until" | "person" | "agent" | "skill" | "tool" | "run" | "type", string>> {
-  format: keyof typeof FORMATS;
+  format: "text" | "jsonl" | "csv";
+  effects?: boolean;
   verify?: boolean;
 }
 
-const COLUMNS = [...AUDIT_FIELDS, "hash"] as const;
-
-const FORMATS = {
-  text: { head: "", line: (entry: AuditRow) => `${visible(oneLine(toSentence(entry)))}\n` },
-  jsonl: { head: "", line: (entry: AuditRow) => `${JSON.stringify(toJson(entry))}\n` },
-  // Without the byte order mark, Excel misreads all but ASCII.
-  csv: {
-    head: `\ufeff${COLUMNS.join(",")}\r\n`,
-    line: (entry: AuditRow) => `${COLUMNS.map((column) => toCell(toJson(entry)[column])).join(",")}\r\n`,
-  },
-};
-
 export async function audit(home: Home, options: Options): Promise<void> {
   if (options.verify) return verify(home, options);
-  const { head, line } = FORMATS[options.json ? "jsonl" : options.format];
-  const isWanted = filterFor(options, zoneOf(home));
+  const { effects = false, person: involving, agent, skill, tool, run, type } = options;
+  if (effects && type)
+    throw new Refusal("invalid", "--type chooses among records. Leave it out, or leave out --effects.");
+  const format = options.json ? "jsonl" : options.format;
+  const timezone = zoneOf(home);
+  const since = readTime("--since", options.since, timezone, Date.now());
+  const until = readTime("--until", options.until, timezone, Date.now());
+  const choice = { since, until, involving, agent, skill, tool, run, type };
   // As when the output goes to `head`.
   process.stdout.on("error", () => process.exit());
   await readStored(home, async (db) => {
-    process.stdout.write(head);
-    for await (const entry of auditEntries(db)) {
-      if (isWanted(entry) && !process.stdout.write(line(entry))) await once(process.stdout, "drain");
-    }
+    const log = auditLogIn(db);
+    const pieces =
+      format === "text"
+        ? sentences(log, choice, effects)
+        : auditFile(log, choice, { effects, format, timezone, words: OVERSIGHT_WORDS.en });
+    for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, "drain");
   });
 }
 
@@ -57,86 +54,51 @@ async function verify(home: Home, options: Options): Promise<void> {
   if (!verdict.intact) process.exitCode = 1;
 }
 
-function filterFor(
-  { since, until, person, agent, skill, tool, run, type }: Options,
-  zone: string,
-): (entry: AuditRow) => boolean {
-  const from = readTime("--since", since, zone) ?? 0;
-  const to = readTime("--until", until, zone) ?? Infinity;
-  const isLike = (pattern: string | undefined, ...values: (string | null)[]): boolean =>
-    pattern === undefined || values.some((value) => value !== null && matchesGlob(pattern, value));
-  return (entry) =>
-    entry.at >= from &&
-    entry.at < to &&
-    isLike(person, entry.onBehalfOf, entry.by) &&
-    isLike(agent, entry.agent) &&
-    isLike(skill, entry.skill) &&
-    isLike(tool, entry.tool) &&
-    isLike(run, entry.runId) &&
-    isLike(type, entry.type);
-}
-
 /** "Friday" is the first admin's, whatever the machine's. The log has to be readable with a broken configuration too. */
 function zoneOf(home: Home): string {
   try {
     return loadConfig(home, readEnvironment(home, process.env)).admin.timezone;
   } catch {
-    return "system";
+    return Intl.DateTimeFormat().resolvedOptions().timeZone;
   }
 }
 
-function readTime(flag: string, text: string | undefined, zone: string): number | undefined {
-  if (text === undefined) return undefined;
-  const ago = parseDuration(text);
-  const time =
-    ago === undefined ? DateTime.fromISO(text.replace(" ", "T"), { zone }).toMillis() : Date.now() - ago;
-  if (Number.isNaN(time))
-    throw new Refusal(
-      "invalid",
-      `${flag} takes a date such as 2026-06-05, a time such as 2026-06-05T09:00+08:00, or an age such as 7d.`,
-    );
-  return time;
+function sentences(log: AuditLog, choice: AuditChoice, effects: boolean): AsyncIterable<string> {
+  return effects ? linesOf(log.report(choice), rowToText) : linesOf(log.entries(choice), entryToText);
 }
 
-function toJson({ at, args, editedArgs, ...entry }: AuditRow) {
-  return {
-    ...entry,
-    at: new Date(at).toISOString(),
-    args: args && fromJson(args),
-    editedArgs: editedArgs && fromJson(editedArgs),
-  };
+function entryToText(entry: AuditRow): string {
+  const { asked, args, editedArgs } = entry;
+  return sentence(entry, [
+    asked && `asked ${fromJson(asked).join(", ")}`,
+    editedArgs && `edited from ${args} to ${editedArgs}`,
+  ]);
 }
 
-/** A spreadsheet would run a cell that starts like a formula. */
-function toCell(value: unknown): string {
-  const text = asText(value ?? "");
-  return `"${(/^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
+function rowToText(row: ReportRow): string {
+  const approvers = row.approvals.map(({ person, via }) => OVERSIGHT_WORDS.en.byWayOf(person, via));
+  return sentence(
+    { ...row, type: row.outcome ?? row.type, detail: row.type === "effect" ? null : row.detail },
+    [
+      row.asked.length > 0 && `asked ${row.asked.join(", ")}`,
+      approvers.length > 0 && `approved by ${approvers.join(", ")}`,
+    ],
+  );
 }
 
-function toSentence({
-  at,
-  type,
-  agent,
-  onBehalfOf,
-  skill,
-  tool,
-  resource,
-  by,
-  via,
-  rule,
-  detail,
-  args,
-  editedArgs,
-}: AuditRow): string {
+function sentence(row: AuditRow | ReportRow, more: (string | false | null)[]): string {
+  const { at, type, agent, onBehalfOf, skill, tool, resource, by, via, rule, detail, result } = row;
   const parts = [
+    [new Date(at).toISOString()],
+    [type],
     [agent ?? skill, onBehalfOf && `for ${onBehalfOf}`],
-    [tool, resource && `on ${resource}`],
+    [tool, tool && resource && `on ${resource}`],
     [by && `by ${by}`, via && `via ${via}`],
     [detail],
-    [editedArgs && `edited from ${args} to ${editedArgs}`],
+    ...more.map((part) => [part]),
     [rule && `rule ${rule}`],
+    [result && `result ${result}`],
   ];
-  return [new Date(at).toISOString(), type, ...parts.map((words) => words.filter(Boolean).join(" "))]
-    .filter(Boolean)
-    .join(" · ");
+  const texts = parts.map((words) => words.filter(Boolean).join(" ")).filter(Boolean);
+  return `${visible(oneLine(texts.join(" · ")))}\n`;
 }

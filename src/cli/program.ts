@@ -76,6 +76,15 @@ export async function runCli(argv: string[]): Promise<void> {
     .option("--cursor <next>", "go on from an earlier list")
     .option("-q, --search <text>", "only items that have this text")
     .action((options) => inbox.list(home(), options));
+  acting("runs", "list runs: everyone's for an admin or an auditor")
+    .option("--owner <id>", "only this person's")
+    .option("--skill <id>", "only this skill's")
+    .option("--status <status>", "such as failed, parked or waiting")
+    .option("--failing-tool <ref>", "a call to this tool failed; a * matches anything")
+    .option("-q, --search <text>", "only runs that have this text")
+    .option("--limit <number>", "at most this many, up to 500")
+    .option("--cursor <next>", "go on from an earlier list")
+    .action(async (options) => (await import("./runs.ts")).runs(home(), options));
   printing("show <id>", "show a run, an Action or a letter").action((id, options) =>
     inbox.show(home(), id, options),
   );
@@ -135,6 +144,7 @@ export async function runCli(argv: string[]): Promise<void> {
         .choices(["text", "jsonl", "csv"])
         .default("text"),
     )
+    .option("--effects", "one row for each effect, stopped call and change, in place of every record")
     .option("--verify", "check that nothing in the whole log has been changed")
     .action(async (options) => (await import("./audit.ts")).audit(home(), options));
   acting("simulate", "replay a person's history under other settings")

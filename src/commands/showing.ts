@@ -6,6 +6,7 @@ import { button, type Intent } from "../cards/layout/intent.ts";
 import { maskArgs } from "../cards/layout/mask.ts";
 import { pageOf } from "../cards/layout/pages.ts";
 import { allValues } from "../cards/layout/values.ts";
+import { skillTitle } from "../cards/layout/wording.ts";
 import { fullActionCard } from "../cards/screens/action.ts";
 import { actionButtons } from "../cards/screens/action-buttons.ts";
 import { fullLetterCard, letterButtons } from "../cards/screens/letter.ts";
@@ -15,10 +16,10 @@ import { attachmentsOf, getAttachment } from "../inbox/attachments.ts";
 import { withOutlook } from "../inbox/outlook.ts";
 import { type ActionView, getRunView } from "../inbox/views.ts";
 import { isObject } from "../lib/json.ts";
-import { askForPendingList, readAction } from "../operations/actions.ts";
+import { askForPendingList, lookAtAction } from "../operations/actions.ts";
 import { type AttachmentSource, askForAttachments } from "../operations/files.ts";
 import { mayFollowUp } from "../operations/follow-ups.ts";
-import { askForDigest, readLetter } from "../operations/letters.ts";
+import { askForDigest, lookAtLetter, lookAtRun } from "../operations/letters.ts";
 import { getRun } from "../runs/runs.ts";
 import { fromJson } from "../store/tables/index.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
@@ -26,7 +27,7 @@ import { type CommandContext, done, textReply } from "./context.ts";
 const LARGEST_DIFF_SHOWN = 100_000;
 const INPUT_SHOWN = 10_000;
 
-/** A page of an Action (`show`) or of a letter (`open`). */
+/** A page of an Action or a run (`show`), or of a letter (`open`). A run is shown as its letter is. */
 export async function showInFull(ctx: CommandContext, intent: Intent, surface: Surface): Promise<Reply> {
   const { deps, person, actor, adapter, words } = ctx;
   const { verb, subject } = intent;
@@ -35,10 +36,11 @@ export async function showInFull(ctx: CommandContext, intent: Intent, surface: S
     card: pageOf(card, intent, adapter, words, buttons, surface),
     subject,
   });
-  if (verb === "show") {
+  const isRun = subject.startsWith("r");
+  if (verb === "show" && !isRun) {
     const reading = { config: deps.config(), reader: person, now: deps.clock.now() };
-    const read = await withOutlook(deps.store.db, await readAction(deps, actor, subject), reading);
-    const action = maskArgs(read, deps.secrets);
+    const { action: stored, mayDecide } = await lookAtAction(deps, actor, subject);
+    const action = maskArgs(await withOutlook(deps.store.db, stored, reading), deps.secrets);
     const card = fullActionCard(action, words);
     card.blocks.push(...(await inputOf(ctx, action.runId)));
     if (action.attached)
@@ -46,11 +48,15 @@ export async function showInFull(ctx: CommandContext, intent: Intent, surface: S
         ...(await diffsOf(ctx, action.runId)),
         ...(await sendFiles(ctx, { actionId: action.id }, intent)),
       );
-    return page(card, actionButtons(action, words));
+    return page(card, mayDecide ? actionButtons(action, words) : []);
   }
-  const view = await getRunView(deps.store.db, (await readLetter(deps, actor, subject)).runId);
+  const view = isRun
+    ? await lookAtRun(deps, actor, subject)
+    : await getRunView(deps.store.db, (await lookAtLetter(deps, actor, subject)).runId);
+  if (isRun && view.run.endedAt === null && view.waiting.length === 0)
+    return textReply(words.card.withDetail(skillTitle(view.run, words), words.runStatus[view.run.status]));
   const letter = fullLetterCard(view, words, deps.secrets);
-  if (view.attachments.length > 0)
+  if (view.attachments.length > 0 && !isRun)
     letter.blocks.push(...(await sendFiles(ctx, { letterId: subject }, intent)));
   const { threadId } = view.run;
   return page(letter, [

@@ -22,6 +22,7 @@ import { streamActivity } from "./activity-stream.ts";
 import type { HttpDeps } from "./deps.ts";
 import { ATTACHMENT_ROUTE, download } from "./downloads.ts";
 import { maskAnswers, unmaskEdit } from "./masking.ts";
+import { oversightRoutes } from "./oversight-api.ts";
 import {
   decisionBody,
   inboxQuery,
@@ -81,6 +82,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
     );
   });
 
+  api.route("/", oversightRoutes(deps, actorFor));
   api.post("/runs", async (c) => {
     const { skill, input, person } = await parseBody(c, runBody);
     return c.json({ id: await acting(person, (actor) => runSkill(deps, actor, { skill, input })) }, 202);

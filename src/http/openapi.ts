@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { JsonObject } from "../lib/json.ts";
 import { VERSION } from "../lib/package.ts";
+import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
 import * as requests from "./requests.ts";
 import * as responses from "./responses.ts";
 
@@ -23,6 +24,7 @@ const NAMED = { Run: run, Action: action, Letter: letter, Error: error };
 const OPERATIONS: Record<string, Operation> = {
   "POST /api/runs": { id: "startRun", summary: "Start a run in the background",
     body: requests.runBody, answer: z.object({ id: z.string() }), status: 202 },
+  "GET /api/runs": { id: "listRuns", summary: "List runs: everyone's for an admin or an auditor", query: runsQuery, answer: runList },
   "GET /api/runs/{id}": { id: "getRun", summary: "Show a run", answer: run },
   "POST /api/runs/{id}/cancel": { id: "cancelRun", summary: "Stop a run", body: personBody, answer: run },
   "POST /api/runs/{id}/retry": { id: "retryRun", summary: "Let a parked run go on", body: personBody, answer: run },
@@ -41,6 +43,10 @@ const OPERATIONS: Record<string, Operation> = {
     body: personBody, answer: z.object({ taken: z.int() }) },
   "GET /api/stats": { id: "getStats", summary: "Show how much supervision the skills have needed",
     query: requests.statsQuery, answer: responses.stats },
+  "GET /api/audit": { id: "exportAudit", summary: "Export the audit log's records, as JSON Lines or CSV",
+    query: auditQuery, answer: "application/x-ndjson" },
+  "GET /api/audit/effects": { id: "exportEffects", summary: "Export a row for each effect, stopped call and change, as JSON Lines or CSV",
+    query: effectsQuery, answer: "application/x-ndjson" },
   "GET /api/status": { id: "getStatus", summary: "Show connections, triggers and spending", query: personBody, answer: responses.status },
   "GET /api/skills": { id: "listSkills", summary: "List the skills", answer: z.object({ items: z.array(responses.skill) }) },
   "POST /api/sign-in-links": { id: "makeSignInLink", summary: "Make a link to the local page",

@@ -66,7 +66,7 @@ export const run = z.object({
   attachments: z.array(attachment),
 });
 
-const runLine = run
+export const runLine = run
   .pick({ id: true, skill: true, trigger: true, status: true, late: true, createdAt: true })
   .extend({ runId: id, headline: text });
 

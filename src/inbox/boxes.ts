@@ -60,22 +60,25 @@ export async function unreadBox(db: Db, { person, limit, cursor, q }: BoxQuery):
   );
 }
 
-/** The runs that are the person's own, and those in which they decided something for someone else. */
-export async function allBox(db: Db, { person, limit, cursor, q }: BoxQuery): Promise<Page<RunLine>> {
-  const decidedIn = db.selectFrom("actions").select("runId").where("decidedBy", "=", person);
-  const query = db
+export async function allBox(db: Db, query: BoxQuery): Promise<Page<RunLine>> {
+  return toPage(await runLines(db, query).execute(), query.limit);
+}
+
+/** The runs that are the person's own, and those in which they decided something. With no person, everyone's. */
+export function runLines(
+  db: Db,
+  { person, limit, cursor, q }: Omit<BoxQuery, "person"> & { person: string | undefined },
+) {
+  const runs = db
     .selectFrom("runs")
     .select(["id", "threadId", "seq", ...RUN_FACTS, "urgent", "status", "reason", "createdAt", OPENING])
-    .where((eb) => eb("owner", "=", person).or("id", "in", decidedIn))
     .where("seq", "<", cursor ?? Number.MAX_SAFE_INTEGER)
-    .where(mentions(q, RUN_TEXTS));
-  return toPage(
-    await query
-      .orderBy("seq", "desc")
-      .limit(limit + 1)
-      .execute(),
-    limit,
-  );
+    .where(mentions(q, RUN_TEXTS))
+    .orderBy("seq", "desc")
+    .limit(limit + 1);
+  if (person === undefined) return runs;
+  const decidedIn = db.selectFrom("actions").select("runId").where("decidedBy", "=", person);
+  return runs.where((eb) => eb("owner", "=", person).or("id", "in", decidedIn));
 }
 
 const RUN_TEXTS = [
@@ -95,7 +98,8 @@ function mentions(words: string | undefined, columns: string[]): RawBuilder<bool
   return sql<boolean>`(${sql.join(tests, sql` or `)})`;
 }
 
-function toPage<Item extends { seq: number }>(rows: Item[], limit: number): Page<Item> {
+/** Takes up to one row more than `limit`, which shows that there is another page. */
+export function toPage<Item extends { seq: number }>(rows: Item[], limit: number): Page<Item> {
   const items = rows.slice(0, limit);
   return { items, next: rows.length > limit ? (items.at(-1)?.seq ?? null) : null };
 }

@@ -3,7 +3,7 @@
 //
 // 1. Work out the Action's recipients (policy/recipients.ts) and store them.
 // 2. Work out when it escalates and expires (policy/clocks.ts).
-// 3. Audit each escalation, deputy or stand-in that is new.
+// 3. Audit each escalation, deputy or stand-in that is new, and who is newly asked.
 //
 // The pass then moves the letters and notices of unreachable people to their substitutes, and the letters of
 // an unreachable channel to their owners.
@@ -41,7 +41,8 @@ import {
   toJson,
 } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
-import { publicKindAndTool, subjectOfAction } from "./actions.ts";
+import { subjectOfAction } from "./actions.ts";
+import { aboutAsked, auditNewlyAsked } from "./audit-asking.ts";
 import { drawsOnNotes } from "./letters.ts";
 import { addNotice, withdrawNotices } from "./notices.ts";
 import { knownPeople, peopleOutOfReach } from "./people.ts";
@@ -163,19 +164,10 @@ async function routeAction(tx: Tx, action: Routed, directory: Directory): Promis
   for (const { person, role } of recipients) {
     const isNew = !before.some((earlier) => earlier.person === person && earlier.role === role);
     if (!isNew || !(role === "escalation" || role === "deputy" || role === "stand-in")) continue;
-    const { id: actionId, runId, identity: agent, owner: onBehalfOf, skill, args } = action;
-    await audit(tx, "escalation", {
-      actionId,
-      runId,
-      agent,
-      onBehalfOf,
-      skill,
-      tool: publicKindAndTool(action).tool,
-      args,
-      detail: `To ${person}, as ${role}.`,
-    });
-    if (role === "stand-in") await noteHandedOver(tx, recipients[0]?.person ?? onBehalfOf, person);
+    await audit(tx, "escalation", { ...aboutAsked(action), detail: `To ${person}, as ${role}.` });
+    if (role === "stand-in") await noteHandedOver(tx, recipients[0]?.person ?? action.owner, person);
   }
+  await auditNewlyAsked(tx, action, before, recipients);
 }
 
 /** An Action with too few approvers left can only wait, so an admin is told. If it is urgent, an alarm climbs in its place. */

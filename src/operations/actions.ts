@@ -1,6 +1,7 @@
 // What a person can do with an Action short of deciding it: read it, snooze it, or hand it to someone else.
 
-import { requireOpen } from "../inbox/actions.ts";
+import { refusalOfPerson } from "../gate/authorise.ts";
+import { getAction, requireOpen } from "../inbox/actions.ts";
 import { askingOf, whoMayTakeOver } from "../inbox/routing.ts";
 import { handTo, snooze } from "../inbox/snooze-and-hand-over.ts";
 import { type ActionView, getActionView } from "../inbox/views.ts";
@@ -8,15 +9,35 @@ import type { Asking } from "../policy/recipients.ts";
 import type { Actor } from "../runs/audit.ts";
 import { getRun } from "../runs/runs.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
-import { wordsFor } from "./actor.ts";
+import type { ActionRow } from "../store/tables/index.ts";
+import { personOf, wordsFor } from "./actor.ts";
 import { requireDecider } from "./decisions.ts";
 import type { OperationDeps } from "./deps.ts";
 import { invalidInput } from "./invalid-input.ts";
+import { readsEveryRun } from "./permissions.ts";
 
 /** Throws Refusal unless the actor may decide the Action. It may have closed. */
 export async function readAction({ store }: OperationDeps, actor: Actor, id: string): Promise<ActionView> {
   await requireDecider(store, id, actor);
   return getActionView(store.db, id);
+}
+
+/** For showing an Action and no more. An admin or an auditor may look at one that they cannot decide. */
+export async function lookAtAction(
+  deps: OperationDeps,
+  actor: Actor,
+  id: string,
+): Promise<{ action: ActionView; mayDecide: boolean }> {
+  const { db } = deps.store;
+  const onlyLooks =
+    readsEveryRun(personOf(deps, actor)) && !(await mayDecide(deps, actor, await getAction(db, id)));
+  const action = onlyLooks ? await getActionView(db, id) : await readAction(deps, actor, id);
+  return { action, mayDecide: !onlyLooks };
+}
+
+/** For leaving out buttons that would only be refused. */
+export async function mayDecide({ store }: OperationDeps, actor: Actor, action: ActionRow): Promise<boolean> {
+  return !(await refusalOfPerson(store.db, action, actor));
 }
 
 /** As `readAction`, but also refuses one that has closed. */

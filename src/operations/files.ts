@@ -10,10 +10,10 @@ import { LARGEST_FILE_BYTES, MIB, safeName, sizeText } from "../lib/files.ts";
 import type { Actor } from "../runs/audit.ts";
 import { bytesReceivedSince, keptPath, receivedPath } from "../runs/received-files.ts";
 import { Refusal } from "../words/refusal.ts";
-import { readAction } from "./actions.ts";
+import { lookAtAction } from "./actions.ts";
 import { wordsFor } from "./actor.ts";
 import type { OperationDeps } from "./deps.ts";
-import { readLetter } from "./letters.ts";
+import { lookAtLetter } from "./letters.ts";
 
 const MAX_FILES_AT_ONCE = 5;
 const MAX_BYTES_A_DAY = 200 * MIB;
@@ -86,7 +86,7 @@ export async function askForAttachments(
 ): Promise<void> {
   const { runId } =
     "actionId" in source
-      ? await readAction(deps, actor, source.actionId)
-      : await readLetter(deps, actor, source.letterId);
+      ? (await lookAtAction(deps, actor, source.actionId)).action
+      : await lookAtLetter(deps, actor, source.letterId);
   await deps.store.write((tx) => sendAttachments(tx, { runId, person: actor.person, under: null }));
 }

@@ -4,6 +4,7 @@ import { hasNews } from "../attention/message-contents.ts";
 import { isChannel } from "../config/config.ts";
 import { type Digest, readDigest, withTexts } from "../inbox/digest-contents.ts";
 import { getLetter, type LetterChoice, markRead, rateLetter } from "../inbox/letters.ts";
+import { getRunView, type RunView } from "../inbox/views.ts";
 import type { Actor } from "../runs/audit.ts";
 import { recordActivity } from "../store/activity.ts";
 import { enqueueAskedFor } from "../store/outbox.ts";
@@ -12,6 +13,7 @@ import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { personOf } from "./actor.ts";
 import type { OperationDeps } from "./deps.ts";
+import { maySeeRun, readsEveryRun } from "./permissions.ts";
 
 /** Returns the letter, and marks it read. */
 export function readLetter({ store }: OperationDeps, { person }: Actor, id: string): Promise<LetterRow> {
@@ -23,6 +25,22 @@ export function readLetter({ store }: OperationDeps, { person }: Actor, id: stri
     await markRead(tx, person, { id });
     return letter;
   });
+}
+
+/** As `readLetter`, but an admin or an auditor may also look at someone else's, which stays unread. */
+export async function lookAtLetter(deps: OperationDeps, actor: Actor, id: string): Promise<LetterRow> {
+  const letter = await getLetter(deps.store.db, id);
+  const onlyLooks = letter.person !== actor.person && readsEveryRun(personOf(deps, actor));
+  return onlyLooks ? letter : readLetter(deps, actor, id);
+}
+
+/** Throws Refusal unless the actor may see the run. If its letter is theirs, that is marked read. */
+export async function lookAtRun(deps: OperationDeps, actor: Actor, id: string): Promise<RunView> {
+  const view = await getRunView(deps.store.db, id);
+  if (!(await maySeeRun(deps, actor, view)))
+    throw new Refusal("forbidden", phrase("onlyReader", view.run.owner));
+  if (view.letter?.person === actor.person) await readLetter(deps, actor, view.letter.id);
+  return view;
 }
 
 export function rateOwnLetter(

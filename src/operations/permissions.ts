@@ -36,7 +36,12 @@ export function readySkillsOf(deps: OperationDeps, actor: Actor): Listing[] {
   return skillsOf(deps, actor).filter(({ readiness }) => "tools" in readiness);
 }
 
-function mayManage(person: Person, run: RunRow): boolean {
+/** And the audit log. It gives no right to decide or change anything. */
+export function readsEveryRun({ admin, auditor = false }: Person): boolean {
+  return admin || auditor;
+}
+
+export function mayManage(person: Person, run: RunRow): boolean {
   return person.admin || run.owner === person.id;
 }
 
@@ -55,7 +60,9 @@ export async function maySeeRun(
 ): Promise<boolean> {
   const person = personOf(deps, actor);
   const isReader = letter?.person === person.id || !!letter?.channel;
-  return mayManage(person, run) || isReader || wasAsked(deps.store.db, person.id, run.id);
+  return (
+    readsEveryRun(person) || run.owner === person.id || isReader || wasAsked(deps.store.db, person.id, run.id)
+  );
 }
 
 /**

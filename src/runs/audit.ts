@@ -8,19 +8,26 @@ import { nextNumber } from "../store/numbering.ts";
 import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type AuditRow, type CallRow, fromJson, type RunRow, type Via } from "../store/tables/index.ts";
+import { auditPages } from "./audit-pages.ts";
 
 // biome-ignore format: plain lists of words
 export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access",
-  "schedule", "restore"] as const;
+  "schedule", "restore", "ask", "change"] as const;
 
 /** In the order in which they are hashed, which can never change. */
 // biome-ignore format: plain lists of words
 export const AUDIT_FIELDS = ["seq", "at", "type", "agent", "onBehalfOf", "skill", "runId", "actionId", "tool", "resource",
   "by", "via", "rule", "detail", "args", "editedArgs"] as const;
 
+/** Hashed only in an entry that has one of them, so that the entries from before there were these still verify. */
+export const LATER_AUDIT_FIELDS = ["call", "asked", "approvals", "result"] as const;
+
+const LONGEST_DETAIL = 2000;
+const LONGEST_RESULT = 500;
+
 type Details = Partial<Omit<AuditRow, "seq" | "at" | "type" | "hash" | "resource">>;
 
-const BLANK = Object.fromEntries(AUDIT_FIELDS.map((field) => [field, null]));
+const BLANK = Object.fromEntries([...AUDIT_FIELDS, ...LATER_AUDIT_FIELDS].map((field) => [field, null]));
 const lastEntry = prepared((db) => db.selectFrom("audit").select("hash").orderBy("seq", "desc").limit(1));
 const insertEntry = prepared((db, row: Insertable<AuditRow>) => db.insertInto("audit").values(row));
 
@@ -31,6 +38,9 @@ export async function audit(tx: Tx, type: (typeof AUDIT_TYPES)[number], details:
     (json) => json && tx.secrets.maskJson(json),
   );
   const asRun = editedArgs ?? args;
+  // Masking comes first, since a secret that has been cut in two is no longer recognised.
+  const startOf = (text: string | null | undefined, length: number): string | null =>
+    text ? storable(clip(tx.secrets.mask(text), length)) : null;
   const entry = {
     ...details,
     seq,
@@ -40,7 +50,8 @@ export async function audit(tx: Tx, type: (typeof AUDIT_TYPES)[number], details:
     editedArgs,
     rule: details.rule && tx.secrets.mask(details.rule),
     resource: asRun ? storable(resourceIn(fromJson(asRun))) : null,
-    detail: details.detail ? storable(clip(tx.secrets.mask(details.detail), 2000)) : null,
+    detail: startOf(details.detail, LONGEST_DETAIL),
+    result: startOf(details.result, LONGEST_RESULT),
   };
   await insertEntry(tx.db, { ...BLANK, ...entry, hash: hashOf(before?.hash ?? "", entry) });
 }
@@ -56,7 +67,13 @@ export function aboutCall(call: Pick<CallRow, "tool" | "proposedArgs" | "rule"> 
     editedArgs: call.editedArgs,
     by: call.decidedBy,
     rule: call.rule,
+    call: call.step === undefined ? null : placeOfCall(call),
+    approvals: call.decidedBy ? call.approvedBy : null,
   };
+}
+
+export function placeOfCall({ step, position }: { step?: number | null; position?: number | null }): string {
+  return `${step}.${position}`;
 }
 
 const NAMES_A_THING =
@@ -83,24 +100,10 @@ function storable(text: string): string {
 }
 
 function hashOf(previous: string, entry: Partial<AuditRow>): string {
-  return sha256(previous + JSON.stringify(AUDIT_FIELDS.map((field) => entry[field] ?? null)));
-}
-
-/** The whole log, oldest first, a page at a time. */
-export async function* auditEntries(db: Db): AsyncGenerator<AuditRow> {
-  for (let after = 0; ; ) {
-    const page = await db
-      .selectFrom("audit")
-      .selectAll()
-      .where("seq", ">", after)
-      .orderBy("seq")
-      .limit(500)
-      .execute();
-    yield* page;
-    const last = page.at(-1);
-    if (!last) return;
-    after = last.seq;
-  }
+  const values: unknown[] = AUDIT_FIELDS.map((field) => entry[field] ?? null);
+  for (const field of LATER_AUDIT_FIELDS)
+    if (typeof entry[field] === "string") values.push({ [field]: entry[field] });
+  return sha256(previous + JSON.stringify(values));
 }
 
 export type Verdict = { intact: true; entries: number; head: string } | { intact: false; brokenAt: number };
@@ -114,10 +117,12 @@ export async function verifyAudit(db: Db): Promise<Verdict> {
     .executeTakeFirst();
   let entries = 0;
   let head = "";
-  for await (const entry of auditEntries(db)) {
-    if (entry.seq !== entries + 1 || entry.hash !== hashOf(head, entry))
-      return { intact: false, brokenAt: entries + 1 };
-    [entries, head] = [entry.seq, entry.hash];
+  for await (const page of auditPages(db)) {
+    for (const entry of page) {
+      if (entry.seq !== entries + 1 || entry.hash !== hashOf(head, entry))
+        return { intact: false, brokenAt: entries + 1 };
+      [entries, head] = [entry.seq, entry.hash];
+    }
   }
   return entries < (counter?.value ?? 0)
     ? { intact: false, brokenAt: entries + 1 }

@@ -254,6 +254,7 @@ export async function endCall(
       ...aboutRun(run),
       ...aboutCall(call),
       detail: state === "done" ? state : `${state}: ${result}`,
+      result: state === "done" ? result : null,
     });
   if (call.risk !== "low" || call.decidedBy) await refreshCardsOfCall(tx, call);
 }

@@ -45,6 +45,7 @@ import { LiveConfig } from "./live-config.ts";
 import { rereadEnvironment } from "./live-environment.ts";
 import { Loops } from "./loops.ts";
 import { guardAgainstLostWrites } from "./lost-writes.ts";
+import { watchSkills } from "./skill-watch.ts";
 
 /** One slow server must not keep everything else waiting. */
 const WARM_UP_MS = 5 * SECOND;
@@ -141,7 +142,8 @@ async function assemble(
     rereadEnv: () => rereadEnvironment(home, options.env, env, secrets),
   });
   const config = (): Config => live.config;
-  const catalogue = new Catalogue(skillLoaderFor(home), toolbox, config);
+  const skills = skillLoaderFor(home);
+  const catalogue = new Catalogue(skills, toolbox, config);
   const storeWatch = new StoreWatch({ home, store, config, clock, log }, wakeAll);
   const health = new HealthMonitor(
     { store, config, toolbox, secrets, clock, log },
@@ -179,6 +181,7 @@ async function assemble(
   };
   const beating = loops.addForLeader("heartbeat", heartbeat(http));
   loops.add(storeWatch.loop);
+  loops.add(watchSkills(skills, deps, stopping.signal));
   loops.add(new Loop("hand-over of rotas", () => live.handOver(), deps));
   for (const loop of [
     loops.add(new Loop("watch on health", () => health.look().then(() => undefined), deps)),

@@ -22,6 +22,7 @@ import { serially } from "../lib/serially.ts";
 import { nextChangeOfShift } from "../lifecycle/hand-overs.ts";
 import { applyNewLimits } from "../lifecycle/parking.ts";
 import { refuseVanishedConfig } from "../lifecycle/vanished-config.ts";
+import { auditChangesOfFile } from "../runs/audit-changes.ts";
 import type { Store, Tx } from "../store/store.ts";
 import { withApprovals } from "../tools/mcp/approvals.ts";
 import { filesServer, readMcpFile, type ServerEntry } from "../tools/mcp/config-file.ts";
@@ -171,6 +172,7 @@ export class LiveConfig {
   async #putInForce(saved: Config, reread: (renamed: Map<string, string>) => Config): Promise<void> {
     await this.#change(async (tx) => {
       const file = await adoptConfig(tx, this.deps.home, saved, reread);
+      await auditChangesOfFile(tx, file, this.#hasGoodFile ? this.#file : undefined);
       if (!isDeepStrictEqual(file.limits, this.#file.limits)) await applyNewLimits(tx);
       await this.#use(tx, file, await withWhatIsStored(tx.db, file));
     });

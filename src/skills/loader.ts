@@ -19,6 +19,9 @@ export class SkillLoader {
   readonly #parsed: Memory = new Map();
   readonly #mounted: Memory = new Map();
 
+  /** Called when a look finds a file that is new or has been edited. */
+  onNewText = (): void => {};
+
   /** A skill in an earlier home replaces one with the same id in a later home, even if it is broken. */
   constructor(private readonly homes: Home[]) {}
 
@@ -93,7 +96,10 @@ export class SkillLoader {
 
   #read(found: Found, places: Place[]): SkillFile {
     const memory = found.source === "bundled" ? PARSED_BUNDLED : this.#parsed;
-    const entry = remembered(memory, found.file, [found.text], () => readSkillFile(found));
+    const entry = remembered(memory, found.file, [found.text], () => {
+      if (typeof found.text === "string") this.onNewText();
+      return readSkillFile(found);
+    });
     const { skill } = entry;
     if (found.layout !== "agents" || !skill?.mounts.length || skill.steps) return entry;
     // A plugin's agent means the plugin's own skill, whatever else has that id.

@@ -15,6 +15,7 @@ import directChats from "./migrations/013-direct-chats.ts";
 import severalApprovals from "./migrations/014-several-approvals.ts";
 import rotas from "./migrations/015-rotas.ts";
 import pausesAndSpending from "./migrations/016-pauses-and-spending.ts";
+import audit from "./migrations/017-audit.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -35,6 +36,7 @@ const MIGRATIONS = [
   severalApprovals,
   rotas,
   pausesAndSpending,
+  audit,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -9,6 +9,7 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   counters: ["name"],
   activity: ["seq"],
   audit: ["seq"],
+  auditedSettings: ["kind", "name"],
   people: ["id"],
   formerKeys: ["key", "note"],
   duties: ["rota"],

@@ -15,14 +15,18 @@ import { trustCard } from "../../cards/screens/trust.ts";
 import { currentSchedules } from "../../commands/schedules.ts";
 import { currentSettings } from "../../commands/settings.ts";
 import { composeMessage } from "../../delivery/compose.ts";
-import { allBox, type BoxQuery, type RunLine, unreadBox } from "../../inbox/boxes.ts";
+import { type BoxQuery, type RunLine, unreadBox } from "../../inbox/boxes.ts";
+import type { ListedRun } from "../../inbox/run-list.ts";
 import { isObject } from "../../lib/json.ts";
+import { head } from "../../lib/text.ts";
 import { skillsOf } from "../../operations/permissions.ts";
+import { listRuns } from "../../operations/run-list.ts";
 import { getStatus } from "../../operations/status.ts";
 import { listTrust } from "../../operations/trust.ts";
 import { fromJson } from "../../store/tables/index.ts";
 import { parse, position } from "../requests.ts";
 import type { Page } from "./layout.ts";
+import { choiceIn, filterForm, filtersIn } from "./run-filters.ts";
 import type { Viewer } from "./viewer.ts";
 
 const LARGEST_INPUT_READ = 20_000;
@@ -34,12 +38,6 @@ function boxQuery({ c, person }: Viewer, limit: number): BoxQuery {
     cursor: parse(position, c.req.query("cursor")),
     q: c.req.query("q")?.slice(0, 200),
   };
-}
-
-function more(label: string, next: number | null, q = ""): Html | "" {
-  return next === null
-    ? ""
-    : html`<p class="more"><a href="?${new URLSearchParams({ cursor: String(next), q })}">${label}</a></p>`;
 }
 
 export async function unreadPage(viewer: Viewer): Promise<Page> {
@@ -66,19 +64,30 @@ export async function unreadPage(viewer: Viewer): Promise<Page> {
 }
 
 export async function allPage(viewer: Viewer): Promise<Page> {
-  const query = boxQuery(viewer, 50);
-  const { items, next } = await allBox(viewer.deps.store.db, query);
-  const say = viewer.text.runs;
+  const { deps, actor, words, text } = viewer;
+  const filters = filtersIn(viewer);
+  const { items, next } = await listRuns(deps, actor, choiceIn(viewer));
   const given = await inputsOf(viewer, items);
   const rows = items.map(
-    (run) => html`<a class="run" href="/runs/${run.id}">${runSummary(viewer, run, given)}</a>`,
+    (run) =>
+      html`<a class="run" href="/runs/${run.id}">${runSummary(viewer, run, given)}${failureLine(viewer, run)}</a>`,
   );
-  const empty = html`<p class="empty">${query.q ? say.noMatch : say.none}</p>`;
+  const empty = html`<p class="empty">${Object.keys(filters).length > 0 ? text.runs.noMatch : text.runs.none}</p>`;
+  const older = new URLSearchParams({ cursor: String(next), ...filters });
   return {
-    title: viewer.text.tabs.all,
-    body: html`<form class="inline" role="search"><input type="search" name="q" value="${query.q}" aria-label="${say.searchRuns}" placeholder="${say.searchRuns}"><button>${say.search}</button></form>
-      ${rows.length > 0 ? html`<div class="card rows">${rows}</div>` : empty}${more(viewer.words.buttons.older, next, query.q)}`,
+    title: text.tabs.all,
+    body: html`${await filterForm(viewer)}
+      ${rows.length > 0 ? html`<div class="card rows">${rows}</div>` : empty}
+      ${next !== null && html`<p class="more"><a href="?${older}">${words.buttons.older}</a></p>`}`,
   };
+}
+
+/** A model may go on after a call has failed, and then only this line shows it. */
+function failureLine({ words, text }: Viewer, run: ListedRun): Html | undefined {
+  const { failure } = run;
+  if (!failure) return undefined;
+  const isInGist = gist(run, words).includes(head(failure.error, 40));
+  return html`<small class="error">${isInGist ? failure.tool : text.oversight.callFailed(failure.tool, visible(failure.error))}</small>`;
 }
 
 /** For each run that has no title, the plain values at the top of its input, if that is small. */

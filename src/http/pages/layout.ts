@@ -5,6 +5,7 @@ import type { Html } from "../../../adapters/local/index.ts";
 import { rootProblems } from "../../cards/screens/status.ts";
 import { countBoxes } from "../../inbox/views.ts";
 import { figure } from "../../lib/text.ts";
+import { readsEveryRun } from "../../operations/permissions.ts";
 import { lastActivityNumber } from "../../store/activity.ts";
 import type { PageWords } from "../../words/en/page.ts";
 import type { HttpDeps } from "../deps.ts";
@@ -35,6 +36,7 @@ export async function renderPage(
   };
   const [current] = viewer.here.split("?");
   const tabs = Object.entries(viewer.text.tabs).map(([name, label]) => {
+    if (name === "audit" && !readsEveryRun(viewer.person)) return undefined;
     const path = name === "action" ? "/" : `/${name}`;
     return html`<a href="${path}" aria-current="${path === current ? "page" : "false"}">${label}${badges[name]}</a>`;
   });

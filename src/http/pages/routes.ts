@@ -10,6 +10,7 @@ import { ATTACHMENT_ROUTE, download } from "../downloads.ts";
 import { describeError } from "../errors.ts";
 import { parse, position, readForm } from "../requests.ts";
 import { actionPage } from "./actions.ts";
+import { auditPage, exportAudit } from "./audit.ts";
 import {
   allPage,
   digestPage,
@@ -42,6 +43,7 @@ const PAGES = {
   "/skills": skillsPage,
   "/schedules": schedulesPage,
   "/stats": statsPage,
+  "/audit": auditPage,
   "/status": statusPage,
   "/settings": settingsPage,
   "/runs/:id": runPage,
@@ -67,6 +69,7 @@ export function pageRoutes(deps: HttpDeps): Hono {
   for (const [path, draw] of Object.entries(PAGES)) {
     pages.get(path, async (c) => c.html(await renderPage(new Viewer(deps, c), draw)));
   }
+  pages.get("/audit/export", (c) => exportAudit(new Viewer(deps, c)));
   pages.get(VIEW_PATH, (c) => view(new Viewer(deps, c)));
   pages.get(ATTACHMENT_ROUTE, (c) => download(c, deps, new Viewer(deps, c).actor));
   pages.get("/live", (c) => {

@@ -4,14 +4,18 @@ import { html } from "hono/html";
 import { blockToHtml, draftLabel, type Html } from "../../../adapters/local/index.ts";
 import { MESSAGE_FIELD } from "../../cards/forms/forms.ts";
 import { button } from "../../cards/layout/intent.ts";
+import { maskArgs } from "../../cards/layout/mask.ts";
 import { skillTitle } from "../../cards/layout/wording.ts";
 import { aboutBlocks, aboutTitle } from "../../cards/screens/about.ts";
+import { fullActionCard } from "../../cards/screens/action.ts";
 import { fullLetterCard, letterButtons } from "../../cards/screens/letter.ts";
+import { withOutlook } from "../../inbox/outlook.ts";
 import { type ActionView, actionViews, getRunView, type RunView } from "../../inbox/views.ts";
 import { sizeText } from "../../lib/files.ts";
 import { asText } from "../../lib/json.ts";
+import { mayDecide } from "../../operations/actions.ts";
 import { mayFollowUp } from "../../operations/follow-ups.ts";
-import { maySeeRun } from "../../operations/permissions.ts";
+import { mayManage, maySeeRun } from "../../operations/permissions.ts";
 import { runsOfThread } from "../../runs/runs.ts";
 import { fromJson, type RunRow } from "../../store/tables/index.ts";
 import { Refusal } from "../../words/refusal.ts";
@@ -69,14 +73,15 @@ async function exchange(
   const { deps, person, words, text } = viewer;
   const { run, letter } = view;
   const isTheirs = letter?.person === person.id;
+  const isManager = mayManage(person, run);
   const buttons = [
-    ...(run.status === "parked" || isTheirs ? letterButtons(view, words) : []),
-    ...(run.endedAt === null ? [button(text.runs.cancel, "cancel", run.id)] : []),
+    ...((run.status === "parked" && isManager) || isTheirs ? letterButtons(view, words) : []),
+    ...(run.endedAt === null && isManager ? [button(text.runs.cancel, "cancel", run.id)] : []),
     ...(isTheirs && letter.readAt === null ? [button(words.buttons.markRead, "read", letter.id)] : []),
   ];
   const cards = actions
     .filter(({ runId }) => runId === run.id)
-    .map(async (action) => html`<div id="${action.id}">${await viewer.actionCard(action)}</div>`);
+    .map(async (action) => html`<div id="${action.id}">${await actionCard(viewer, action)}</div>`);
   const card = letter && fullLetterCard({ ...view, attachments: [] }, words, deps.secrets);
   const answer = card
     ? viewer.card({ ...card, blocks: [...card.blocks, { kind: "buttons", buttons }] })
@@ -87,6 +92,15 @@ async function exchange(
     </section>
     ${await Promise.all(cards)}
     <div id="${run.id}-answer">${answer}</div>${downloads(view, viewer)}`;
+}
+
+/** Someone who may only look gets the whole of it, with no button. */
+async function actionCard(viewer: Viewer, action: ActionView): Promise<Html> {
+  const { deps, actor, words, reading } = viewer;
+  if (await mayDecide(deps, actor, action)) return viewer.actionCard(action);
+  return viewer.card(
+    fullActionCard(maskArgs(await withOutlook(deps.store.db, action, reading), deps.secrets), words),
+  );
 }
 
 /** What a person wrote, or else what the run is about. */

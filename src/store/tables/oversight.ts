@@ -2,7 +2,7 @@
 
 import type { JsonObject } from "../../lib/json.ts";
 import type { Json } from "./columns.ts";
-import type { Risk, Standing } from "./ledger.ts";
+import type { Approval, Risk, Standing } from "./ledger.ts";
 
 export interface ActivityRow {
   seq: number;
@@ -47,11 +47,30 @@ export interface AuditRow {
   detail: string | null;
   args: Json<JsonObject> | null;
   editedArgs: Json<JsonObject> | null;
+  /** Which of its run's calls it is about: the step and the position, such as `3.0`. */
+  call: string | null;
+  /** The people and channels to whom an Action was put. */
+  asked: Json<string[]> | null;
+  /** The approvals on which a call was made. */
+  approvals: Json<Approval[]> | null;
+  /** The start of what an effect returned. */
+  result: string | null;
   hash: string;
+}
+
+/** The rules, a person, a group, a rota or a skill, as the audit log last knew them. */
+export interface AuditedSettingRow {
+  kind: "rules" | "person" | "group" | "rota" | "skill";
+  name: string;
+  /** Differs whenever the setting does. */
+  digest: string;
+  /** For saying what has changed. Secrets are masked. */
+  fields: Json<JsonObject>;
 }
 
 export interface OversightTables {
   activity: ActivityRow;
   trust: TrustRow;
   audit: AuditRow;
+  auditedSettings: AuditedSettingRow;
 }

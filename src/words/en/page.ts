@@ -1,10 +1,12 @@
 // What the local page says around the cards.
 import { formatDuration } from "../../lib/duration.ts";
 import { count, figure } from "../../lib/text.ts";
+import { oversight } from "./oversight.ts";
 
 export const page = {
   languageTag: "en",
   formats: { day: "d LLL", minute: "d LLL, HH:mm", second: "d LLL HH:mm:ss" },
+  oversight,
   tabs: {
     action: "Action",
     unread: "Unread",
@@ -13,6 +15,7 @@ export const page = {
     skills: "Skills",
     schedules: "Schedules",
     stats: "Stats",
+    audit: "Audit",
     status: "Status",
     settings: "Settings",
   },

@@ -1,10 +1,12 @@
 import { figure } from "../../lib/text.ts";
 import type { PageWords } from "../en/page.ts";
+import { oversight } from "./oversight.ts";
 import { duration } from "./terms.ts";
 
 export const page: PageWords = {
   languageTag: "zh-CN",
   formats: { day: "M月d日", minute: "M月d日 HH:mm", second: "M月d日 HH:mm:ss" },
+  oversight,
   tabs: {
     action: "待办",
     unread: "未读",
@@ -13,6 +15,7 @@ export const page: PageWords = {
     skills: "技能",
     schedules: "定时任务",
     stats: "统计",
+    audit: "审计",
     status: "状态",
     settings: "设置",
   },

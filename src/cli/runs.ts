@@ -1,0 +1,23 @@
+import type { Home } from "../config/home.ts";
+import type { RunListJson } from "../http/oversight-api.ts";
+import { Client } from "./client.ts";
+import { columns, type OutputOptions, printData } from "./output.ts";
+
+type Options = OutputOptions &
+  Partial<
+    Record<"owner" | "skill" | "status" | "failingTool" | "search" | "limit" | "cursor" | "person", string>
+  >;
+
+export async function runs(home: Home, { json, search, ...choice }: Options): Promise<void> {
+  const query = new URLSearchParams({ ...choice, ...(search && { q: search }) });
+  printData(await new Client(home).get<RunListJson>(`/runs?${query}`), { json }, runsToText);
+}
+
+function runsToText({ items, next }: RunListJson): string {
+  if (items.length === 0) return "No runs.";
+  const rows = items.map(({ id, createdAt, owner, skill, status, headline, failure }) => {
+    const summary = [headline, failure && `[${failure.tool}: ${failure.error}]`].filter(Boolean).join(" ");
+    return [id, createdAt.replace(/:[\d.]+Z$/, "Z"), owner, skill, status, summary];
+  });
+  return columns(rows) + (next ? `\nThere are more: --cursor ${next}` : "");
+}
