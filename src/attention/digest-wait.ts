@@ -4,6 +4,7 @@
 import { isChannel, type Person, type Schedule } from "../config/config.ts";
 import { MINUTE } from "../lib/clock.ts";
 import { digestTimes, startOfDay } from "../policy/calendar.ts";
+import { triggersOnDutyFor } from "../runs/trigger-terms.ts";
 import type { Tx } from "../store/store.ts";
 
 export const LONGEST_DIGEST_WAIT_MS = 10 * MINUTE;
@@ -55,7 +56,13 @@ function scheduledRunsAtWork({ db }: Tx, reader: string) {
   return db
     .selectFrom("runs")
     .select(["createdAt", "lateMs"])
-    .where((eb) => eb.and(isChannel(reader) ? { channel: reader } : { owner: reader, channel: null }))
+    .where((eb) =>
+      isChannel(reader)
+        ? eb("channel", "=", reader)
+        : eb("channel", "is", null).and(
+            eb("owner", "=", reader).or("trigger", "in", triggersOnDutyFor(db, reader)),
+          ),
+    )
     .where("source", "=", "schedule")
     .where("endedAt", "is", null)
     .where((eb) => eb("status", "in", ["queued", "running"]).or("waitsFor", "=", "delegate"))

@@ -2,6 +2,7 @@
 // stale.
 
 import type { Person } from "../config/config.ts";
+import { storedDuties } from "../inbox/duties.ts";
 import { actionsWaitingFor, MOST_PRESSING } from "../inbox/views.ts";
 import { recordActivity } from "../store/activity.ts";
 import { replan } from "../store/outbox.ts";
@@ -30,13 +31,16 @@ export async function fillMessage(tx: Tx, message: MessageRow, person: Person): 
     case "ping": {
       if (!(await planFor(tx, person)).ping) return false;
       const hasLetters = await attachEarlyLetters(tx, message);
-      return (await attach((await untoldActions(tx.db, person.id)).map(({ id }) => id))) || hasLetters;
+      const hasActions = await attach((await untoldActions(tx.db, person.id)).map(({ id }) => id));
+      if (hasActions || hasLetters) await attachDutyNews(tx, message);
+      return hasActions || hasLetters;
     }
     case "letters":
       return (await planFor(tx, person)).letters && attachEarlyLetters(tx, message);
     case "urgent": {
       if (!(await planFor(tx, person)).urgent) return false;
-      await attach((await untoldActions(tx.db, person.id)).flatMap(({ id, urgent }) => (urgent ? id : [])));
+      await attach(await actionsForUrgentMessage(tx.db, person.id));
+      await attachDutyNews(tx, message);
       await attachLettersAndNotices(tx, message, true);
       return true;
     }
@@ -59,6 +63,22 @@ export async function fillMessage(tx: Tx, message: MessageRow, person: Person): 
     default:
       return true;
   }
+}
+
+/** The urgent ones, and then any that came with a hand-over, so that a hand-over is one message. */
+async function actionsForUrgentMessage(db: Db, person: string): Promise<string[]> {
+  const untold = await untoldActions(db, person);
+  const handOvers = (await storedDuties(db)).flatMap((duty) => (duty.person === person ? duty.since : []));
+  const passedOn = untold.filter(({ urgent, createdAt }) => !urgent && handOvers.includes(createdAt));
+  return [...untold.filter(({ urgent }) => urgent), ...passedOn].map(({ id }) => id);
+}
+
+async function attachDutyNews({ db }: Tx, { id: digestId, person }: MessageRow): Promise<void> {
+  await db
+    .updateTable("notices")
+    .set({ digestId })
+    .where((eb) => eb.and({ digestId: null, person, kind: "duty" }))
+    .execute();
 }
 
 async function fillDigest(tx: Tx, message: MessageRow): Promise<boolean> {

@@ -1,6 +1,8 @@
 // Gathers what the planner needs to know about one person.
+
 import { sql } from "kysely";
 import { isChannel, type Person } from "../config/config.ts";
+import { ADDRESSEE } from "../inbox/people.ts";
 import { MOST_PRESSING } from "../inbox/views.ts";
 import { DAY, MINUTE } from "../lib/clock.ts";
 import { startOfDay } from "../policy/calendar.ts";
@@ -118,7 +120,7 @@ export function earlyLetters({ db, now }: Tx, person: string) {
     .where(isLetterFor(person))
     .where("goesEarly", "is not", null)
     .where("letters.createdAt", ">", now - DAY)
-    .whereRef("letters.person", "=", "runs.owner")
+    .where("letters.person", "=", ADDRESSEE)
     .orderBy("letters.seq")
     .execute();
 }

@@ -31,7 +31,7 @@ export async function applyTimeouts(tx: Tx, config: Config): Promise<number | un
     await endAbsences(tx),
     await endSnoozes(tx),
     await beginNewDay(tx),
-    await alertOnSlowUrgentRuns(tx),
+    await alertOnSlowUrgentRuns(tx, config),
     await escalateUrgentRuns(tx, config),
     await escalateAlarms(tx, config),
   ];

@@ -4,6 +4,7 @@
 
 import { sql } from "kysely";
 import { type Config, termsOfTrigger } from "../config/config.ts";
+import { personInCharge } from "../config/duty.ts";
 import { lettersAndNoticesOfRun, stopClimbing } from "../inbox/acknowledging.ts";
 import { escalatingAlarms, markAlarmEscalated, noticesOfAlarm, stopAlarm } from "../inbox/alarms.ts";
 import { addNotice } from "../inbox/notices.ts";
@@ -34,7 +35,7 @@ const startOf = ({ gatherUntil, createdAt }: Pick<RunRow, "gatherUntil" | "creat
  * Tells the owner, and whoever decided, of each urgent run that has said nothing for too long. Returns when to
  * check again.
  */
-export async function alertOnSlowUrgentRuns(tx: Tx): Promise<number | undefined> {
+export async function alertOnSlowUrgentRuns(tx: Tx, config: Config): Promise<number | undefined> {
   const unalerted = await tx.db
     .selectFrom("runs")
     .selectAll()
@@ -54,7 +55,7 @@ export async function alertOnSlowUrgentRuns(tx: Tx): Promise<number | undefined>
         run.escalatedAt === null
           ? phrase("noWordYet", run.id, eventOf(tx, run))
           : phrase("notFinishedYet", run.id, await resultOf(tx, run));
-      for (const person of new Set([run.owner, ...(await involvedIn(tx.db, run))]))
+      for (const person of new Set([personInCharge(config, run), ...(await involvedIn(tx.db, run))]))
         await tellAboutRun(tx, run, person, cause);
     },
   );
@@ -104,7 +105,8 @@ async function escalateRun(
   { isDue, isLatest, expireAfter }: { isDue: boolean; isLatest: boolean; expireAfter: number },
 ): Promise<boolean> {
   const run = await getRun(tx.db, runId);
-  const { owner, endedAt, source, status } = run;
+  const { endedAt, source, status } = run;
+  const owner = personInCharge(directory.config, run);
   const copies = await lettersAndNoticesOfRun(tx.db, runId);
   const step = nextStepUp(directory, {
     owner,

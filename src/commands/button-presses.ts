@@ -26,6 +26,7 @@ import { openAdmitForm, showApplicant } from "./access.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { openPicker } from "./conversation.ts";
 import { markListRead, showRestOfDigest } from "./digest.ts";
+import { pressShiftButton } from "./oncall.ts";
 import { retriedText } from "./retried.ts";
 import { startReview } from "./review.ts";
 import {
@@ -128,6 +129,10 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
       return pressScheduleButton(ctx, "remove", subject);
     case "restore-schedule":
       return pressRestoreSchedule(ctx, subject);
+    case "take-shift":
+      return pressShiftButton(ctx, "take", subject);
+    case "give-back-shift":
+      return pressShiftButton(ctx, "give-back", subject);
     case "settings":
       return { kind: "form", form: settingsForm(person, words) };
     case "reset":

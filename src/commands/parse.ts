@@ -10,6 +10,7 @@ export type Command =
   | { name: "respond"; id: string; text: string }
   | { name: "reject"; id: string; moreIds: string[]; text: string }
   | { name: "stats" | "trust"; skill: string | undefined; days: number | undefined }
+  | { name: "oncall"; rota: string | undefined; change: "take" | "give-back" | undefined }
   /** Not `explicit`: the first word is no command, and so may be a skill. */
   | { name: "run"; skill: string; input: string; explicit: boolean }
   /** It begins like a command, and goes on like a sentence. */
@@ -26,6 +27,7 @@ const ALIASES = new Map(
     stats: ["统计"],
     trust: ["信任"],
     settings: ["设置"],
+    oncall: ["on-call", "值班", "值班表"],
     retry: ["重试"],
     help: ["帮助"],
     run: ["运行", "执行"],
@@ -68,6 +70,13 @@ export function parseCommand(text: string): Command {
       return whole === undefined
         ? { name: "sentence" }
         : { name, skill, days: days ? Number(days) : undefined };
+    }
+    case "oncall": {
+      const [whole, take, giveBack, rota] =
+        rest.normalize("NFKC").match(/^(?:(?:(take|替班)|(give[ -]back|取消替班))(?:\s+|$))?(\S{1,65})?$/i) ??
+        [];
+      const change = take ? "take" : giveBack ? "give-back" : undefined;
+      return whole === undefined ? { name: "sentence" } : { name, rota, change };
     }
     case "approve":
     case "reject":

@@ -32,7 +32,11 @@ export async function currentSettings({
   actor,
 }: Pick<CommandContext, "deps" | "actor">): Promise<Card> {
   const { person, hasOwn, away } = await getSettings(deps, actor);
-  return settingsCard(person, { hasOwn, away: away && awayText(away, person) }, WORDS[person.locale]);
+  return settingsCard(
+    person,
+    { hasOwn, time: deps.clock.now(), away: away && awayText(away, person) },
+    WORDS[person.locale],
+  );
 }
 
 function awayText({ until, substitute }: Away, { timezone, locale }: Person): string {

@@ -20,6 +20,7 @@ import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { handlePlainMessage, handleReply, openPicker, type TypedMessage } from "./conversation.ts";
 import { decideSeveral } from "./decide-several.ts";
+import { handleOncall } from "./oncall.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
 import { receiveFiles } from "./receive-files.ts";
 import { currentSchedules } from "./schedules.ts";
@@ -90,6 +91,8 @@ export async function handleTyped(
       );
     case "schedule":
       return { kind: "card", card: currentSchedules(ctx) };
+    case "oncall":
+      return handleOncall(ctx, command);
     case "settings":
       return { kind: "card", card: await currentSettings(ctx) };
     case "retry":

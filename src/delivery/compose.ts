@@ -27,6 +27,7 @@ import type { Db } from "../store/store.ts";
 import { type MessageRow, toJson } from "../store/tables/index.ts";
 import { phrase, type Words, wordsFor } from "../words/phrase.ts";
 import type { Composed } from "./composed.ts";
+import { withDutyNews } from "./duty-news.ts";
 import { composeWithEarlyLetters } from "./early-letters.ts";
 
 export async function composeMessage(
@@ -45,7 +46,8 @@ export async function composeForSending(
   secrets: Secrets,
 ): Promise<Composed> {
   const person = reading.reader;
-  const composed = await composeUnmasked(db, message, reading, secrets);
+  const body = await composeUnmasked(db, message, reading, secrets);
+  const composed = await withDutyNews(db, message, body, wordsFor(person));
   return {
     ...composed,
     build: (room) => ({

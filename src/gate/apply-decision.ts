@@ -58,7 +58,14 @@ function applyToCall(
   const args = decision.type === "edit" ? decision.args : fromJson(action.args);
   const deciders = decidersByRight(config, run, { tool: action.tool, schema: fromJson(action.schema), args });
   const approvedBy = toJson(tally?.approvals ?? []);
-  const cleared = { state: "cleared", decidedBy, approvedBy, approvedUnder: toJson(deciders) } as const;
+  const approvedOnDuty = config.onDuty.size > 0 ? toJson(Object.fromEntries(config.onDuty)) : null;
+  const cleared = {
+    state: "cleared",
+    decidedBy,
+    approvedBy,
+    approvedOnDuty,
+    approvedUnder: toJson(deciders),
+  } as const;
   switch (decision.type) {
     case "approve":
       return moveCall(tx, action, "asking", cleared);

@@ -4,6 +4,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../config/config.ts";
 import { findPerson, termsOfTrigger } from "../config/config.ts";
+import { personInCharge, withDuty } from "../config/duty.ts";
 import type { Rule } from "../config/rules.ts";
 import { sha256 } from "../lib/hash.ts";
 import { canonicalJson } from "../lib/json.ts";
@@ -36,7 +37,7 @@ export interface Present {
 
 /** Undefined if it still holds. */
 export function whyNoLongerAllowed(
-  { config, run }: GateContext,
+  context: GateContext,
   call: CallRow,
   { verdict, tool, preview }: Present,
 ): Lapse | undefined {
@@ -50,6 +51,8 @@ export function whyNoLongerAllowed(
   });
   if (call.binding !== null && call.binding !== bindingOf(tool))
     return askAgain(phrase("destinationChanged", tool.destination?.address ?? ""));
+  const { run } = context;
+  const config = withDutyAtApproval(context.config, call);
   const subject = { skill: run.skill, tool: tool.ref, schema: tool.schema, args: argsOf(call) };
   const quorums = quorumsFor(config, subject, run.owner);
   if (quorums.length === 0 && !approverStillCounts(config, run, call, tool))
@@ -57,6 +60,12 @@ export function whyNoLongerAllowed(
   if (preview !== call.preview) return askAgain(phrase("previewChanged"));
   const approvals = approvalsThatCount(quorums, approvalsOf(call));
   return stillNeeded(quorums, approvals).length > 0 ? askAgain(whyTooFew(call), approvals) : undefined;
+}
+
+/** A hand-over does not take back an approval, though a change to the rules still can. */
+function withDutyAtApproval(config: Config, { approvedOnDuty }: CallRow): Config {
+  if (!approvedOnDuty) return config;
+  return withDuty(config, new Map([...config.onDuty, ...Object.entries(fromJson(approvedOnDuty))]));
 }
 
 function whyTooFew(call: CallRow): Phrase {
@@ -74,7 +83,7 @@ export function bindingOf({ destination, schema }: Tool): string {
   return sha256(canonicalJson([destination?.hash ?? null, schema]));
 }
 
-/** Those whom a rule names for the call, or else the run's owner and its trigger's approvers. */
+/** Those whom a rule names for the call, or else whoever is in charge of the run and its trigger's approvers. */
 export function decidersByRight(
   config: Config,
   run: RunRow,
@@ -82,7 +91,7 @@ export function decidersByRight(
 ): string[] {
   const named = approversIn(applyRules(config.rules, { ...call, skill: run.skill }), run.owner);
   if (named.length > 0) return named;
-  return [run.owner, ...(termsOfTrigger(config, run.trigger)?.approvers ?? [])];
+  return [personInCharge(config, run), ...(termsOfTrigger(config, run.trigger)?.approvers ?? [])];
 }
 
 function approverStillCounts(config: Config, run: RunRow, call: CallRow, { ref, schema }: Tool): boolean {

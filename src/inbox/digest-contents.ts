@@ -74,6 +74,8 @@ export async function readDigest(
     .selectAll("notices")
     .select("about")
     .where("digestId", "=", messageId)
+    // An urgent message opens with these, whatever its layout (delivery/duty-news.ts).
+    .$if(message.kind === "urgent", (all) => all.where("notices.kind", "!=", "duty"))
     .orderBy("carried", "desc")
     .orderBy("subject")
     .orderBy("times", "desc")

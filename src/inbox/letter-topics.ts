@@ -13,7 +13,12 @@ const NO_GROUP_KEY = sha256("");
  * Has the new letter replace the unread ones on its topic. Returns the topic if this letter may be replaced in its
  * turn. One that tells of a change may not, since no later letter will tell of it.
  */
-export async function replaceEarlierLetters(tx: Tx, run: RunRow, letterId: string): Promise<string | null> {
+export async function replaceEarlierLetters(
+  tx: Tx,
+  run: RunRow,
+  letterId: string,
+  reader: string,
+): Promise<string | null> {
   // A letter with no text does not say what the earlier ones did.
   const topic = run.text ? await topicOf(tx.db, run) : undefined;
   if (!topic) return null;
@@ -22,7 +27,7 @@ export async function replaceEarlierLetters(tx: Tx, run: RunRow, letterId: strin
     .set({ replacedBy: letterId })
     .where("topic", "=", topic)
     .where("readAt", "is", null)
-    .where("person", "=", run.owner)
+    .where("person", "=", reader)
     .execute();
   const calls = await callsWithDelegates(tx.db, run.id);
   return calls.some((call) => changedSomething(call) || call.state === "shadowed") ? null : topic;

@@ -1,6 +1,8 @@
 // Writing a letter, and marking it read or useful.
 
 import { type RawBuilder, sql } from "kysely";
+import type { Config } from "../config/config.ts";
+import { personInCharge } from "../config/duty.ts";
 import { clip } from "../lib/text.ts";
 import { splitNeedsYou } from "../policy/needs-you.ts";
 import { getRun } from "../runs/runs.ts";
@@ -15,18 +17,22 @@ import { Refusal } from "../words/refusal.ts";
 import { acknowledgeRun } from "./acknowledging.ts";
 import { replaceEarlierLetters } from "./letter-topics.ts";
 
-export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise<void> {
+/** It goes to whoever is in charge of the run, unless it may hold what only the run's owner may read. */
+export async function writeLetter(tx: Tx, config: Config, run: RunRow, links: string[]): Promise<void> {
+  const inCharge = personInCharge(config, run);
+  const person = inCharge === run.owner || (await isPrivate(tx.db, run.id)) ? run.owner : inCharge;
   const id = await newId(tx, "letters");
-  const seq = await recordActivity(tx, "letter.written", { runId: run.id, person: run.owner, letterId: id });
+  const seq = await recordActivity(tx, "letter.written", { runId: run.id, person, letterId: id });
   const ended = await getRun(tx.db, run.id);
-  const topic = await replaceEarlierLetters(tx, ended, id);
+  const topic = await replaceEarlierLetters(tx, ended, id, person);
   await tx.db
     .insertInto("letters")
     .values({
       id,
       seq,
       runId: run.id,
-      person: run.owner,
+      person,
+      writtenTo: person === run.owner ? null : person,
       channel: run.channel,
       urgent: run.urgent,
       links: toJson(links),
@@ -38,9 +44,9 @@ export async function writeLetter(tx: Tx, run: RunRow, links: string[]): Promise
     })
     .execute();
   if (run.urgent) await replan(tx);
-  // The owner may be unreachable, in which case routing passes the letter on.
+  // Its reader may be unreachable, in which case routing passes the letter on.
   else tx.wake("attention");
-  await refreshHome(tx, run.owner);
+  await refreshHome(tx, person);
 }
 
 export async function getLetter(db: Db, id: string): Promise<LetterRow> {
@@ -62,6 +68,12 @@ export function drawsOnNotes(runId: "runs.id" | "letters.runId"): RawBuilder<boo
     )
     select 1 from family join calls on calls."runId" = family.id where tool = ${RECALL.ref}
   )`;
+}
+
+/** Whether what the run says may come from notes that only its owner may read. */
+export async function isPrivate(db: Db, id: string): Promise<boolean> {
+  const runs = db.selectFrom("runs").select("id").where("id", "=", id);
+  return !!(await runs.where(drawsOnNotes("runs.id")).executeTakeFirst());
 }
 
 /** A letter that arrived after the choice was shown is never included. */

@@ -1,5 +1,8 @@
 // Who can be reached, who is away, and what each has set for themselves.
+
+import { sql } from "kysely";
 import { audienceOf, type Config } from "../config/config.ts";
+import { teamNameIn } from "../config/teams.ts";
 import { sha256 } from "../lib/hash.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { refreshHome, replan } from "../store/outbox.ts";
@@ -40,9 +43,13 @@ async function routingSettingsChanged({ db }: Tx, config: Config): Promise<boole
   return changed.length > 0;
 }
 
-export function routingFingerprint({ people, channels, rules, triggers }: Config): number {
-  const asking = triggers.map(({ name, approvers, escalateAfter, expireAfter }) => [
+/** A hand-over leaves it as it is, since that routes the Actions again by itself. */
+export function routingFingerprint(config: Config): number {
+  const { people, rules, triggers } = config.beforeDuty ?? config;
+  const { channels } = config;
+  const asking = triggers.map(({ name, owner, approvers, escalateAfter, expireAfter }) => [
     name,
+    teamNameIn(owner),
     approvers,
     escalateAfter,
     expireAfter,
@@ -132,26 +139,29 @@ export async function comeBack(tx: Tx, id: string): Promise<void> {
   await returnPassedOnLetters(tx, [id]);
 }
 
+/** Whom a letter was written to, in a query that joins its run. It may have been passed on since. */
+export const ADDRESSEE = sql<string>`coalesce(letters."writtenTo", runs.owner)`;
+
 /**
- * Returns unread letters that were passed on to their owners, so that an outage or a mistake in the
+ * Returns unread letters that were passed on to their first readers, so that an outage or a mistake in the
  * configuration moves nothing for good.
  */
 async function returnPassedOnLetters(tx: Tx, ids: string[]): Promise<void> {
   const passedOn = await tx.db
     .selectFrom("letters")
     .innerJoin("runs", "runs.id", "runId")
-    .select(["letters.id", "owner", "person"])
+    .select(["letters.id", ADDRESSEE.as("addressee"), "person"])
     .where("readAt", "is", null)
-    .where("owner", "in", ids)
-    .whereRef("owner", "!=", "person")
+    .where(ADDRESSEE, "in", ids)
+    .where("person", "!=", ADDRESSEE)
     .execute();
-  for (const { id, owner, person } of passedOn) {
+  for (const { id, addressee, person } of passedOn) {
     await tx.db
       .updateTable("letters")
-      .set({ person: owner, digestId: null, urgent: 0 })
+      .set({ person: addressee, digestId: null, urgent: 0 })
       .where("id", "=", id)
       .execute();
-    for (const either of [owner, person]) await refreshHome(tx, either);
+    for (const either of [addressee, person]) await refreshHome(tx, either);
   }
   await rerouteAll(tx);
 }

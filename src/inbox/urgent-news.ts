@@ -1,6 +1,7 @@
 // What people are told about an urgent run, besides its Actions and its owner's letter.
 
 import type { Config } from "../config/config.ts";
+import { personInCharge } from "../config/duty.ts";
 import { asText } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { isReachable, substituteFor } from "../policy/recipients.ts";
@@ -11,7 +12,7 @@ import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type NoticeRow, type RunRow } from "../store/tables/index.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { stopEscalating } from "./acknowledging.ts";
-import { drawsOnNotes, letterOfRun } from "./letters.ts";
+import { isPrivate, letterOfRun } from "./letters.ts";
 import { addNotice } from "./notices.ts";
 import { peopleOutOfReach } from "./people.ts";
 import { wasAsked } from "./recipients.ts";
@@ -34,12 +35,14 @@ export async function afterUrgentRunEnded(tx: Tx, config: Config, runId: string)
   if (wasReplaced) return;
 
   const directory = directoryOf(config, await peopleOutOfReach(tx.db));
-  const reader = isReachable(directory, run.owner) ? run.owner : substituteFor(directory, run.owner);
-  const involved = await involvedIn(tx.db, run);
+  const inCharge = personInCharge(config, run);
+  const addressee = (await isPrivate(tx.db, runId)) ? run.owner : inCharge;
+  const reader = isReachable(directory, addressee) ? addressee : substituteFor(directory, addressee);
+  const involved = [inCharge, ...(await involvedIn(tx.db, run))];
   // A letter in a channel notifies nobody.
   const others = run.channel
-    ? [run.owner, ...involved]
-    : involved.filter((person) => person !== run.owner && person !== reader);
+    ? involved
+    : involved.filter((person) => person !== addressee && person !== reader);
   for (const person of new Set(others))
     await tellAboutRun(tx, run, person, phrase("urgentRunEnded", run.id, run.owner, await resultOf(tx, run)));
 }
@@ -63,9 +66,13 @@ export async function runWithLetterFor(
   db: Db,
   { runId, person, cause }: NoticeRow,
 ): Promise<string | undefined> {
-  if (!runId || keyOf(cause) !== "urgentRunEnded" || !(await letterOfRun(db, runId))) return undefined;
+  const letter = runId && keyOf(cause) === "urgentRunEnded" && (await letterOfRun(db, runId));
+  if (!letter) return undefined;
   const { owner } = await getRun(db, runId);
-  const mayRead = person === owner || ((await wasAsked(db, person, runId)) && !(await isPrivate(db, runId)));
+  const mayRead =
+    person === owner ||
+    person === letter.writtenTo ||
+    ((await wasAsked(db, person, runId)) && !(await isPrivate(db, runId)));
   return mayRead ? runId : undefined;
 }
 
@@ -87,12 +94,6 @@ export async function resultOf(tx: Tx, run: RunRow): Promise<Phrase> {
 export function eventOf({ secrets }: Tx, { input, sightings }: RunRow): Phrase {
   const first = clip(secrets.mask(asText(fromJson(input))), LONGEST_EXCERPT);
   return sightings > 1 ? phrase("firstOfEvents", sightings, first) : first;
-}
-
-/** Whether what the run says may come from notes that only its owner may read. */
-async function isPrivate(db: Db, id: string): Promise<boolean> {
-  const runs = db.selectFrom("runs").select("id").where("id", "=", id);
-  return !!(await runs.where(drawsOnNotes("runs.id")).executeTakeFirst());
 }
 
 function keyOf(stored: RunRow["reason"]): Exclude<Phrase, string>["key"] | undefined {

@@ -54,7 +54,7 @@ export async function endRun(tx: Tx, config: Config, run: RunRow, outcome: Outco
   const hasAnsweredDelegator = run.answersTo === "delegator" && (await answerDelegator(tx, run.id));
   if (!leavesLetter(status, calls, hasAnsweredDelegator)) return;
   const linksIn = await receivedLinksFinder(tx.db, run, calls);
-  await writeLetter(tx, run, linksIn(text ?? ""));
+  await writeLetter(tx, config, run, linksIn(text ?? ""));
   await sendEarlyIfAsked(tx, config, run);
   if (run.answersTo === "chat")
     await enqueueMessage(tx, { person: run.owner, kind: "answer", runId: run.id });

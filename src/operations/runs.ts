@@ -1,5 +1,6 @@
 // Starting, retrying and cancelling runs.
 
+import { personInCharge } from "../config/duty.ts";
 import { stopEscalating } from "../inbox/acknowledging.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { isObject, tryParseExactly } from "../lib/json.ts";
@@ -50,9 +51,10 @@ export function cancel({ store, config }: OperationDeps, actor: Actor, id: strin
     else if (run.status === "parked" && (await dropHold(tx, run.id))) await giveUpRun(tx, run, reason);
     else throw new Refusal("closed", phrase("alreadyEnded"));
     await audit(tx, "decision", { ...aboutRun(run), by: person.id, via: actor.via, detail: "cancel" });
-    if (person.id !== run.owner) {
+    const inCharge = personInCharge(config(), run);
+    if (person.id !== inCharge) {
       await addNotice(tx, {
-        person: run.owner,
+        person: inCharge,
         kind: "service",
         subject: run.skill,
         cause: phrase("cancelledTheirRun", person.id, run.id),
@@ -103,8 +105,9 @@ async function retryFromWhereItStopped(
 }
 
 /**
- * Starts the same work afresh, for the same owner. If it has been run again before, the request applies to the latest
- * try, and `isUnderWay` is false where that has succeeded, or has ended after changing something.
+ * Starts the same work afresh, for the same owner, or for whoever is now on duty in their place. If it has been run again
+ * before, the request applies to the latest try, and `isUnderWay` is false where that has succeeded, or has ended after
+ * changing something.
  */
 export async function runAgain(
   deps: OperationDeps,
@@ -124,7 +127,8 @@ export async function runAgain(
         !(await callsWithDelegates(tx.db, run.id)).some(changedSomething);
       if (!endedWithoutEffects) return { run, isUnderWay: false };
     }
-    const again = await startRun(tx, skill, { kind: "run-again", run, by: actor, inBulk });
+    const owner = personInCharge(deps.config(), run);
+    const again = await startRun(tx, skill, { kind: "run-again", run: { ...run, owner }, by: actor, inBulk });
     await stopEscalating(tx, run.id);
     await passEventsOn(tx, run.id, again);
     await audit(tx, "decision", {

@@ -1,13 +1,15 @@
 // Decides who is asked about an Action, and who else may decide it.
 //
 // 1. Ask the person it was handed to. Failing that, ask the approvers that a rule names, the run's channel,
-//    or the owner.
+//    or the owner. Where a rota owns the trigger, whoever is on duty now stands for the owner.
 // 2. If none of them can be reached, add a substitute for each.
 // 3. For each level of escalation, add the next person along the escalation chain.
 // 4. Add as `quiet` the others who may decide it but are not notified.
 //
 // An Action that needs a quorum goes to the rule's approvers alone, since nobody else's approval would count.
+
 import { audienceOf, type Config, findPerson, termsOfTrigger } from "../config/config.ts";
+import { personInCharge } from "../config/duty.ts";
 import type { ActionRow, PersonRow, Quorum, RecipientRow, RunRow } from "../store/tables/index.ts";
 import { peopleIn } from "./approvers.ts";
 
@@ -40,8 +42,10 @@ export function willReturn({ config, absent }: Directory, id: string): boolean {
 }
 
 /** Who stands in for this person: the first reachable person in their escalation chain, or else an admin. */
-export function substituteFor(directory: Directory, id: string, barred?: string): string | undefined {
-  return everyoneAfter(directory, id).find((other) => other !== barred && isReachable(directory, other));
+export function substituteFor(directory: Directory, id: string, barred: string[] = []): string | undefined {
+  return everyoneAfter(directory, id).find(
+    (other) => !barred.includes(other) && isReachable(directory, other),
+  );
 }
 
 /** The person's escalation chain, and then the admins. */
@@ -50,9 +54,15 @@ export function everyoneAfter(directory: Directory, id: string): string[] {
 }
 
 /**
- * The owner, if a rule names other approvers. That owner must not get the decision back as a deputy or by
- * escalation.
+ * The owner, and whoever is on duty in their place, if a rule names other approvers. They must not get the
+ * decision back as a deputy or by escalation.
  */
+export function barredPeople(asking: Asking, config: Config): string[] {
+  const { owner, approvers } = asking;
+  const owners = approvers.length > 0 ? [owner, personInCharge(config, asking)] : [];
+  return owners.filter((id) => !approvers.includes(id));
+}
+
 export function barredFrom({ owner, approvers }: Pick<Asking, "owner" | "approvers">): string | undefined {
   return approvers.length > 0 && !approvers.includes(owner) ? owner : undefined;
 }
@@ -77,11 +87,12 @@ function quorumRecipients({ approvers, needs, urgent }: Asking, directory: Direc
 }
 
 function singleRecipients(asking: Asking, directory: Directory): Recipient[] {
-  const { owner, approvers, handedTo, channel } = asking;
+  const { approvers, handedTo, channel } = asking;
+  const owner = personInCharge(directory.config, asking);
   const as = (role: Recipient["role"], quiet: 0 | 1, people: string[], level = 0): Recipient[] =>
     people.map((person) => ({ person, role, quiet, level, waiting: 1 }));
   const canReach = (id: string): boolean => isReachable(directory, id);
-  const barred = barredFrom(asking);
+  const barred = barredPeople(asking, directory.config);
   const hasRuleApprovers = approvers.length > 0;
 
   const rightful = (quiet: 0 | 1) =>
@@ -106,7 +117,7 @@ function singleRecipients(asking: Asking, directory: Directory): Recipient[] {
   }
 
   const isNew = (id: string): boolean =>
-    id !== barred && canReach(id) && !all.some(({ person, quiet }) => person === id && !quiet);
+    !barred.includes(id) && canReach(id) && !all.some(({ person, quiet }) => person === id && !quiet);
   for (let level = 1; level <= asking.level; level++) {
     const before = all.filter((recipient) => recipient.level === level - 1);
     const next = before.flatMap(({ person }) => escalationChainAfter(directory, person).find(isNew) ?? []);

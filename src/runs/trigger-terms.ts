@@ -1,10 +1,11 @@
 // Remembers each trigger's terms, so that its runs keep them if it is renamed or removed.
 
+import { sql } from "kysely";
 import type { FormerTrigger, Trigger, TriggerTerms } from "../config/config.ts";
 import { teamNameIn } from "../config/teams.ts";
 import { sha256 } from "../lib/hash.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { fromJson, type KnownTriggerRow, toJson } from "../store/tables/index.ts";
+import { type DutyRow, fromJson, type KnownTriggerRow, type RunRow, toJson } from "../store/tables/index.ts";
 
 /** `listed` are the triggers of the file that has just come into force. */
 export async function rememberTriggers({ db }: Tx, listed: Trigger[]): Promise<void> {
@@ -70,4 +71,26 @@ export async function formerTriggers(db: Db): Promise<Map<string, FormerTrigger>
       { terms: { ...fromJson(terms), approvers: fromJson(approvers), rota: teamNameIn(owner) }, renamedTo },
     ]),
   );
+}
+
+/** Who is on duty in the rota that owns this trigger, if one does. For work that has the store, and no configuration. */
+export async function dutyOfTrigger(db: Db, trigger: string | null): Promise<DutyRow | undefined> {
+  if (trigger === null) return undefined;
+  return triggersOfRotas(db).selectAll("duties").where("name", "=", trigger).executeTakeFirst();
+}
+
+export function triggersOnDutyFor(db: Db, person: string) {
+  return triggersOfRotas(db).select("name").where("person", "=", person);
+}
+
+function triggersOfRotas(db: Db) {
+  return db
+    .selectFrom("knownTriggers")
+    .innerJoin("duties", (join) => join.on("owner", "=", sql<string>`'@' || rota`));
+}
+
+/** Under whose name a run's work is remembered from one run to the next: its trigger's `@rota`, or else its owner. */
+export async function lastingOwnerOf(db: Db, run: Pick<RunRow, "owner" | "trigger">): Promise<string> {
+  const duty = await dutyOfTrigger(db, run.trigger);
+  return duty ? `@${duty.rota}` : run.owner;
 }

@@ -4,6 +4,7 @@ import { sha256 } from "../lib/hash.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
 import { amendRun } from "./amend.ts";
+import { lastingOwnerOf } from "./trigger-terms.ts";
 
 type Watcher = Pick<RunRow, "skill" | "shadow" | "trigger" | "source" | "owner" | "input">;
 
@@ -16,11 +17,16 @@ function keyOf({ skill, shadow, trigger, source, owner, input }: Watcher): strin
   return sha256(JSON.stringify(trigger ? [skill, shadow, trigger] : [skill, shadow, owner, input]));
 }
 
+/** A delegate's baseline, like its trigger's own, outlasts a hand-over. */
+async function keyOfRun(db: Db, run: RunRow): Promise<string> {
+  return keyOf(run.source === "delegate" ? { ...run, owner: await lastingOwnerOf(db, run) } : run);
+}
+
 export async function lastWatched(db: Db, run: RunRow): Promise<string | null> {
   const row = await db
     .selectFrom("watches")
     .select("result")
-    .where("key", "=", keyOf(run))
+    .where("key", "=", await keyOfRun(db, run))
     .executeTakeFirst();
   return row?.result ?? null;
 }
@@ -37,7 +43,7 @@ export async function beginHandlingChange(
   const baseline = await tx.db
     .selectFrom("watches")
     .select("restoredFromBackup")
-    .where("key", "=", keyOf(run))
+    .where("key", "=", await keyOfRun(tx.db, run))
     .executeTakeFirst();
   const change = {
     watchedBefore,
@@ -50,7 +56,7 @@ export async function beginHandlingChange(
 export async function rememberWatched(tx: Tx, run: RunRow, result: string): Promise<void> {
   await tx.db
     .insertInto("watches")
-    .values({ key: keyOf(run), result, restoredFromBackup: 0 })
+    .values({ key: await keyOfRun(tx.db, run), result, restoredFromBackup: 0 })
     .onConflict((row) => row.column("key").doUpdateSet({ result, restoredFromBackup: 0 }))
     .execute();
 }

@@ -10,6 +10,7 @@ import { storedDuties } from "../inbox/duties.ts";
 import { reportLeavers } from "../inbox/leavers.ts";
 import { enrolPeople, formerKeys, knownPeople, storedPreferences } from "../inbox/people.ts";
 import { routeActions } from "../inbox/routing.ts";
+import { followHandOvers } from "../lifecycle/after-hand-over.ts";
 import { handOverRotas } from "../lifecycle/hand-overs.ts";
 import { applyPeopleChanges } from "../lifecycle/people-changes.ts";
 import { type Roster, renamePeople } from "../lifecycle/renaming.ts";
@@ -40,11 +41,13 @@ export async function adoptConfig(
   const moves = await renamePeople(tx, home.memory, roster);
   const file = saved.unlisted.length > 0 ? reread(renamedKeys(await formerKeys(tx.db))) : saved;
   await rememberTriggers(tx, file.triggers);
-  const config = await withPresentDuty(tx, file);
+  const handOvers = await handOverRotas(tx, file);
+  const config = await withWhatIsStored(tx.db, file);
   await enrolPeople(tx, config);
   await applyPeopleChanges(tx, config, roster, moves);
   await reportLeavers(tx, config);
   await endFaultsOfRemovedTriggers(tx, config);
+  await followHandOvers(tx, config, handOvers);
   await routeActions(tx, config);
   await retryMessagesNow(tx);
   await noteConfigInForce(tx, file);
@@ -60,8 +63,10 @@ async function rosterOf(db: Db, { people }: Config): Promise<Roster> {
 
 /** As `withWhatIsStored`, once each rota has been handed to whoever's shift it is. */
 export async function withPresentDuty(tx: Tx, file: Config): Promise<Config> {
-  await handOverRotas(tx, file);
-  return withWhatIsStored(tx.db, file);
+  const handOvers = await handOverRotas(tx, file);
+  const config = await withWhatIsStored(tx.db, file);
+  await followHandOvers(tx, config, handOvers);
+  return config;
 }
 
 /** The file, under what people have set in chat and what the store knows of them. */

@@ -75,6 +75,9 @@ const verb = z.enum([
   // A hash of a server that each person signs in to.
   "login",
   "logout",
+  // A hash of a rota, then a full stop and the time at which one of its shifts starts.
+  "take-shift",
+  "give-back-shift",
   // No subject.
   "resume",
   "schedules",

@@ -22,6 +22,7 @@ export interface Sections {
   changes: NoticeLine[];
   trust: NoticeLine[];
   applicants: NoticeLine[];
+  duties: NoticeLine[];
   /** What triggers passed over as it arrived. */
   passedOver: NoticeLine[];
 }
@@ -42,6 +43,7 @@ const SECTION_OF: Record<DigestNotice["kind"], NoticeSection> = {
   change: "changes",
   trust: "trust",
   applicant: "applicants",
+  duty: "duties",
   "left-out": "passedOver",
 };
 
@@ -61,6 +63,7 @@ export function sectionsOf({ letters, notices }: Contents): Sections {
     changes: linesIn("changes"),
     trust: linesIn("trust"),
     applicants: linesIn("applicants"),
+    duties: linesIn("duties"),
     passedOver: linesIn("passedOver"),
   };
 }

@@ -1,6 +1,7 @@
 // A digest's notification: the few things in it that matter most, so that its reader knows whether to look now.
 
 import type { Digest, DigestLetter } from "../../inbox/digest-contents.ts";
+import { sayStored } from "../../store/tables/index.ts";
 import type { Words } from "../../words/phrase.ts";
 import { brief, skillTitle } from "../layout/wording.ts";
 import { aboutTitle } from "./about.ts";
@@ -55,6 +56,7 @@ export function digestSummary(contents: Digest, shown: Sections, rest: Sections,
 function goodNews({ approved }: Digest, shown: Sections, rest: Sections, words: Words): string[] {
   const { digest } = words;
   const news = [
+    ...shown.duties.slice(0, 1).map(([{ cause }]) => brief(sayStored(cause, words), LONGEST_LEAD)),
     ...shown.recoveries.slice(0, 1).map((same) => brief(recoveryInShort(same, words), LONGEST_LEAD)),
     ...(shown.changes.length > 0
       ? [digest.changes(timesOf([...shown.changes, ...rest.changes].flat()))]

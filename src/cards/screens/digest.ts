@@ -28,8 +28,9 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
       : [];
   const moreNeeds = rest.reports.filter(({ needsYou }) => needsYou).length;
   const moreLetters = rest.reports.length - moreNeeds;
-  const moreLines = [rest.recoveries, rest.changes, rest.trust, rest.passedOver].flat().length;
+  const moreLines = [rest.duties, rest.recoveries, rest.changes, rest.trust, rest.passedOver].flat().length;
   const blocks = [
+    ...section(words.rotas.title, dutyBlocks(shown, words)),
     ...section(headings.needsYou, [
       ...needBlocks(shown.reports, words),
       ...more(moreNeeds, words.digest.moreNeeds),
@@ -76,6 +77,7 @@ export function restOfDigestCard(digest: Digest, words: Words): Card {
     button: button(words.buttons.showUnread, "unread"),
   };
   const blocks = [
+    ...section(words.rotas.title, dutyBlocks(rest, words)),
     ...section(headings.needsYou, [...needBlocks(reports, words), ...applicantBlocks(rest, words)]),
     ...section(
       headings.problems,
@@ -117,6 +119,10 @@ function section(heading: string, blocks: Block[]): Block[] {
 
 function applicantBlocks({ applicants }: Sections, words: Words): Block[] {
   return applicants.map(([{ subject, cause }]) => applicantLine(subject, sayStored(cause), words));
+}
+
+function dutyBlocks({ duties }: Sections, words: Words): Block[] {
+  return duties.map(([{ cause }]) => ({ kind: "text", spans: [{ text: sayStored(cause, words) }] }));
 }
 
 function recoveriesOf({ recoveries }: Sections, words: Words): Block[] {

@@ -1,9 +1,11 @@
 // What a person can set for themselves.
+
 import type { Person } from "../../config/config.ts";
 import type { Words } from "../../words/phrase.ts";
 import { localeField, personField } from "../forms/forms.ts";
 import { button, subjectFor } from "../layout/intent.ts";
 import type { Block, Card, Field, Form } from "../seam/card.ts";
+import { comingDaysOff } from "./days-off.ts";
 
 export const SETTINGS_FIELDS = {
   digestAt: "f0",
@@ -51,7 +53,7 @@ function fingerprint(name: string, text: string): string {
 /** `away` says until when, if they are. */
 export function settingsCard(
   person: Person,
-  { hasOwn, away }: { hasOwn: boolean; away: string | undefined },
+  { hasOwn, away, time }: { hasOwn: boolean; time: number; away: string | undefined },
   words: Words,
 ): Card {
   const now = settingsAsText(person);
@@ -62,6 +64,7 @@ export function settingsCard(
     { label: settings.pingsPerDay.label, text: now.pingsPerDay || settings.unlimited },
     { label: words.form.timezone.label, text: now.timezone },
     { label: words.form.language, text: words.language },
+    ...comingDaysOff(person, time, words),
   ];
   const notes = [away, hasOwn && settings.yours].flatMap((text): Block[] =>
     text ? [{ kind: "note", text }] : [],

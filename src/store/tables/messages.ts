@@ -51,6 +51,8 @@ export interface NoticeRow extends Placed {
     | "unwell"
     | "change"
     | "applicant"
+    /** Its reader has come on duty, or one of their shifts has changed hands. */
+    | "duty"
     | "recovered"
     | "resolved"
     | "parked"

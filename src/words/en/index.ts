@@ -1,4 +1,5 @@
 // Everything that a person reads in chat. Other languages have this object's type.
+
 import { formatDuration } from "../../lib/duration.ts";
 import { count, figure } from "../../lib/text.ts";
 import { card } from "./card.ts";
@@ -11,6 +12,7 @@ import { list } from "./list.ts";
 import { memory } from "./memory.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
+import { rotas } from "./rotas.ts";
 import { schedules } from "./schedules.ts";
 import { type CallState, callState, capital, type Decided, decided, risks } from "./terms.ts";
 import { valuesWords } from "./values.ts";
@@ -38,6 +40,7 @@ export const en = {
   phrases,
   ...replies,
   schedules,
+  rotas,
   files,
   coding,
   card,

@@ -9,6 +9,7 @@ import { memoryPhrases } from "./memory.ts";
 import { peoplePhrases } from "./people.ts";
 import { platformsPhrases } from "./platforms.ts";
 import { providersPhrases } from "./providers.ts";
+import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
 import { serversPhrases } from "./servers.ts";
@@ -25,6 +26,7 @@ export const phrases = {
   ...doorPhrases,
   ...healthPhrases,
   ...peoplePhrases,
+  ...rotasPhrases,
   ...valuesPhrases,
   ...storagePhrases,
   ...secretsPhrases,

@@ -17,6 +17,7 @@ export const replies = {
       ["cancel <id>", "stops a run"],
       ["skills", "lists the skills"],
       ["schedule", "lists, adds, pauses and removes schedules"],
+      ["oncall [rota]", "shows who is on duty, and lets you take a shift"],
       ["status", "shows whether all is working"],
       ["stats [skill] [days]", "shows how much supervision the skills need"],
       ["trust [skill]", "shows which tools ask, and why"],

@@ -10,6 +10,7 @@ import { list } from "./list.ts";
 import { memory } from "./memory.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
+import { rotas } from "./rotas.ts";
 import { schedules } from "./schedules.ts";
 import { callState, decided, duration, risks, YOU } from "./terms.ts";
 import { valuesWords } from "./values.ts";
@@ -36,6 +37,7 @@ export const zh: Words = {
   phrases,
   ...replies,
   schedules,
+  rotas,
   files,
   coding,
   card,

@@ -9,6 +9,7 @@ import { memoryPhrases } from "./memory.ts";
 import { peoplePhrases } from "./people.ts";
 import { platformsPhrases } from "./platforms.ts";
 import { providersPhrases } from "./providers.ts";
+import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
 import { serversPhrases } from "./servers.ts";
@@ -47,6 +48,7 @@ export const phrases: Words["phrases"] = {
   ...doorPhrases,
   ...healthPhrases,
   ...peoplePhrases,
+  ...rotasPhrases,
   ...valuesPhrases,
   ...storagePhrases,
   ...secretsPhrases,
