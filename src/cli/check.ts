@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { Catalogue, type Listing } from "../catalogue/catalogue.ts";
 import { audienceOf, type Config } from "../config/config.ts";
+import { nameInFile } from "../config/group-schedules.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, formatProblem, isError, type Problem, warningIn } from "../config/problems.ts";
 import { wordLikeSecrets } from "../config/secrets.ts";
@@ -93,7 +94,8 @@ function delegateProblems(listings: Listing[]): Problem[] {
 }
 
 function triggerProblems(home: Home, config: Config, listings: Listing[]): Problem[] {
-  return config.triggers.flatMap(({ name, skill, line }) => {
+  const entries = new Map(config.triggers.map((trigger) => [nameInFile(trigger.name), trigger]));
+  return [...entries].flatMap(([name, { skill, line }]) => {
     const readiness = listings.find(({ id }) => id === skill)?.readiness;
     const guess = didYouMean(
       skill,

@@ -52,6 +52,8 @@ export type Trigger = ConfigFile["triggers"][string] & {
   owner: string;
   /** The rota that owns it. `owner` is then whoever is on duty. */
   rota?: string | undefined;
+  /** Such as `@sales`, where this is one member's copy of a group's schedule. */
+  ownerGroup?: string;
   timezone: string;
   line: number | null;
   paused?: boolean;

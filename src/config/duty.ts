@@ -26,11 +26,13 @@ export function withDuty(config: Config, onDuty: ReadonlyMap<string, string>): C
     people,
     admin: people.find(({ id }) => id === config.admin.id) ?? config.admin,
     rules: beforeDuty.rules.map((rule) => ({ ...rule, approvers: rule.approvers && named(rule.approvers) })),
-    triggers: beforeDuty.triggers.map((trigger) => ({
-      ...staffed(trigger),
-      owner: keyOf(trigger.owner),
-      rota: teamNameIn(trigger.owner),
-    })),
+    triggers: beforeDuty.triggers
+      .filter(({ owner, ownerGroup }) => !ownerGroup || named([ownerGroup]).includes(owner))
+      .map((trigger) => ({
+        ...staffed(trigger),
+        owner: keyOf(trigger.owner),
+        rota: teamNameIn(trigger.owner),
+      })),
     formerTriggers: new Map(formerTriggers),
   };
 }

@@ -6,6 +6,7 @@ import { CHAT_PLATFORMS, type ChatPlatform } from "../lib/platforms.ts";
 import { phrase } from "../words/phrase.ts";
 import type { Config, Person, Trigger, UnlistedName } from "./config.ts";
 import type { Path } from "./fields.ts";
+import { memberScheduleName } from "./group-schedules.ts";
 import { type Home, resolvePath } from "./home.ts";
 import { realPath } from "./repos.ts";
 import { type ConfigFile, DEFAULT_ATTENTION } from "./schema.ts";
@@ -66,7 +67,7 @@ export function keyOf(
   path: Path,
 ): string {
   const id = resolving.renamed.get(written) ?? written;
-  if (!resolving.people.some((person) => person.id === id)) resolving.noteUnlisted(id, role, path);
+  if (!isListed(resolving, id)) resolving.noteUnlisted(id, role, path);
   return id;
 }
 
@@ -83,7 +84,7 @@ function keysOf(resolving: Resolving, written: string, role: UnlistedName["role"
   const members = groups.get(team);
   for (const rota of members?.filter(teamNameIn) ?? []) keysOf(resolving, rota, role, path);
   if (!members) resolving.complain(path, noSuchTeam(written, [...groups.keys(), ...rotas.keys()]));
-  const present = members?.filter((id) => teamNameIn(id) || resolving.people.some((one) => one.id === id));
+  const present = members?.filter((id) => teamNameIn(id) || isListed(resolving, id));
   if (present?.length !== 0) return present ?? [];
   // A group that everyone has left is treated as its leavers would be, if they were named one by one.
   return (members ?? []).map((id) => keyOf(resolving, id, role, path));
@@ -116,22 +117,50 @@ export function resolveTriggers(
   resolving: Resolving,
 ): Pick<Config, "triggers" | "channels"> {
   const channels = new Map<string, Person>();
-  const triggers = Object.entries(file.triggers).map(([name, trigger]): Trigger => {
-    const path = ["triggers", name];
-    const owner = oneKeyOf(resolving, trigger.owner ?? resolving.admin.id, "owner", [...path, "owner"]);
+  const triggers = Object.entries(file.triggers).flatMap(([key, trigger]) => {
+    const path = ["triggers", key];
+    const owners = ownersOf(resolving, key, trigger);
     const approvers = approversOf(resolving, trigger.approvers, "trigger-approver", path);
-    const listed = resolving.people.find(({ id }) => id === owner);
-    const rota = resolving.teams.rotas.get(teamNameIn(owner) ?? "");
-    const habits = listed ?? resolving.admin;
-    const channel = trigger.channel ? channelOf(trigger.channel, habits) : undefined;
-    if (channel && !channels.has(channel.id)) channels.set(channel.id, channel);
-    const timezone = trigger.timezone ?? rota?.timezone ?? habits.timezone;
     const line = resolving.lineOf(path);
-    const hasOwner = rota ? leaversOfEmptyRota(resolving, owner).length === 0 : listed;
-    const pause = !hasOwner && { paused: true, pausedBecause: phrase("triggerOwnerLeft", owner) };
-    return { ...trigger, name, line, owner, approvers, timezone, channel: channel?.id, ...pause };
+    return owners.map((owned): Trigger => {
+      const { owner } = owned;
+      const listed = resolving.people.find(({ id }) => id === owner);
+      const rota = resolving.teams.rotas.get(teamNameIn(owner) ?? "");
+      const habits = listed ?? resolving.admin;
+      const channel = trigger.channel ? channelOf(trigger.channel, habits) : undefined;
+      if (channel && !channels.has(channel.id)) channels.set(channel.id, channel);
+      const timezone = trigger.timezone ?? rota?.timezone ?? habits.timezone;
+      const hasOwner = rota ? leaversOfEmptyRota(resolving, owner).length === 0 : listed;
+      const pause = !hasOwner && { paused: true, pausedBecause: phrase("triggerOwnerLeft", owner) };
+      return { ...trigger, ...owned, line, approvers, timezone, channel: channel?.id, ...pause };
+    });
   });
   return { triggers, channels: [...channels.values()] };
+}
+
+/** One for each trigger that an entry in the file stands for. */
+function ownersOf(
+  resolving: Resolving,
+  name: string,
+  { owner = resolving.admin.id, cron }: ConfigFile["triggers"][string],
+): Pick<Trigger, "name" | "owner" | "ownerGroup">[] {
+  const path = ["triggers", name, "owner"];
+  const { groups, rotas } = resolving.teams;
+  if (!cron || !groups.has(teamNameIn(owner) ?? ""))
+    return [{ name, owner: oneKeyOf(resolving, owner, "owner", path) }];
+  // Each person in a rota has theirs, and config/duty.ts keeps the one whose owner is on duty.
+  const members = keysOf(resolving, owner, "owner", path).flatMap(
+    (key) => rotas.get(teamNameIn(key) ?? "")?.people.filter((id) => isListed(resolving, id)) ?? key,
+  );
+  return [...new Set(members)].map((member) => ({
+    name: memberScheduleName(name, member),
+    owner: member,
+    ownerGroup: owner,
+  }));
+}
+
+function isListed({ people }: Pick<Resolving, "people">, id: string): boolean {
+  return people.some((person) => person.id === id);
 }
 
 function approversOf(
