@@ -9,6 +9,7 @@ import { files } from "./files.ts";
 import { form } from "./form.ts";
 import { letter } from "./letter.ts";
 import { list } from "./list.ts";
+import { logins } from "./logins.ts";
 import { memory } from "./memory.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
@@ -45,6 +46,7 @@ export const en = {
   coding,
   card,
   memory,
+  logins,
   you: "you",
   language: "English",
   momentFormat: "ccc d LLL, HH:mm",

@@ -20,7 +20,6 @@ export const logins = {
   valueHint: (most: number) => `One line, of at most ${figure(most)} characters.`,
   mayBeCut: (most: number) =>
     `This form takes at most ${figure(most)} characters, so the value may have been cut. Give it on Intray's page, or ask an admin about the API.`,
-  formChanged: "The server asks for other values than when this form was opened. Nothing was saved.",
   openLink: "1. Open this link, and sign in with your own account.",
   linkTerms: (time: string) => `It is for you alone, and works once, until ${time}.`,
   pasteAddress:

@@ -4,6 +4,7 @@ import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
 import { healthPhrases } from "./health.ts";
+import { loginsPhrases } from "./logins.ts";
 import { mailPhrases } from "./mail.ts";
 import { memoryPhrases } from "./memory.ts";
 import { peoplePhrases } from "./people.ts";
@@ -35,6 +36,7 @@ export const phrases = {
   ...platformsPhrases,
   ...sendersPhrases,
   ...serversPhrases,
+  ...loginsPhrases,
   ...providersPhrases,
   ...answersPhrases,
   both: (first: string, second: string) => `${first} ${second}`,

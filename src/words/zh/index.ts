@@ -7,6 +7,7 @@ import { files } from "./files.ts";
 import { form } from "./form.ts";
 import { letter } from "./letter.ts";
 import { list } from "./list.ts";
+import { logins } from "./logins.ts";
 import { memory } from "./memory.ts";
 import { phrases } from "./phrases.ts";
 import { replies } from "./replies.ts";
@@ -42,6 +43,7 @@ export const zh: Words = {
   coding,
   card,
   memory,
+  logins,
   you: YOU,
   language: "中文",
   momentFormat: "M月d日 ccc HH:mm",

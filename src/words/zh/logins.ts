@@ -19,7 +19,6 @@ export const logins: typeof english.logins = {
   valueHint: (most) => `单行，最多 ${figure(most)} 个字符。`,
   mayBeCut: (most) =>
     `此表单最多接受 ${figure(most)} 个字符，内容可能已被截断。请在 Intray 页面上填写，或请管理员通过 API 设置。`,
-  formChanged: "打开表单后，该服务需要填写的内容有变化，本次未保存。",
   openLink: "1. 打开下面的链接，用你自己的账号登录。",
   linkTerms: (time) => `链接仅限你本人使用一次，有效期至 ${time}。`,
   pasteAddress:

@@ -4,6 +4,7 @@ import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
 import { healthPhrases } from "./health.ts";
+import { loginsPhrases } from "./logins.ts";
 import { mailPhrases } from "./mail.ts";
 import { memoryPhrases } from "./memory.ts";
 import { peoplePhrases } from "./people.ts";
@@ -57,6 +58,7 @@ export const phrases: Words["phrases"] = {
   ...platformsPhrases,
   ...sendersPhrases,
   ...serversPhrases,
+  ...loginsPhrases,
   ...providersPhrases,
   ...answersPhrases,
   both: (first, second) => sentences([first, second]),
