@@ -7,6 +7,7 @@ import { healthPhrases } from "./health.ts";
 import { loginsPhrases } from "./logins.ts";
 import { mailPhrases } from "./mail.ts";
 import { memoryPhrases } from "./memory.ts";
+import { pausingPhrases } from "./pausing.ts";
 import { peoplePhrases } from "./people.ts";
 import { platformsPhrases } from "./platforms.ts";
 import { providersPhrases } from "./providers.ts";
@@ -14,6 +15,7 @@ import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
 import { serversPhrases } from "./servers.ts";
+import { spendingPhrases } from "./spending.ts";
 import { storagePhrases } from "./storage.ts";
 import { type Bound, bounds, caps, type Decided, decided, type JsonType, risks, types } from "./terms.ts";
 import { urgentPhrases } from "./urgent.ts";
@@ -26,6 +28,8 @@ export const phrases = {
   ...urgentPhrases,
   ...doorPhrases,
   ...healthPhrases,
+  ...pausingPhrases,
+  ...spendingPhrases,
   ...peoplePhrases,
   ...rotasPhrases,
   ...valuesPhrases,
