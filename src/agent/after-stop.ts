@@ -1,9 +1,11 @@
 // What becomes of a run when its worker stops working on it: retry what is transient, ask where a person can
 // help, and park the rest. Pure.
+
 import { MINUTE, SECOND } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import type { CapReached } from "../policy/caps.ts";
 import { nextGateMove } from "../policy/turn-order.ts";
+import { Paused } from "../runs/pauses.ts";
 import type { Outcome, Pause } from "../runs/state.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";
@@ -23,6 +25,7 @@ export function afterStop(run: RunRow, calls: CallRow[], error: unknown, now: nu
   if (error instanceof RunOver) return { outcome: error.outcome };
   if (error instanceof AtCap) return { cap: error.cap };
   if (error instanceof WorktreeBusy) return { pause: { waitsFor: "worktree", reason: error.reason } };
+  if (error instanceof Paused) return { pause: { waitsFor: "resume", reason: phrase("waitsForResume") } };
   if (error instanceof Draining) return { pause: { waitsFor: null } };
 
   // Going on is safe after any error, a full disk included, because the ledger knows what was made.

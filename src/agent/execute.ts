@@ -6,8 +6,10 @@ import { withDeadline } from "../lib/clock.ts";
 import { askAboutUnknownOutcomes } from "../lifecycle/cut-off.ts";
 import { endRun } from "../lifecycle/endings.ts";
 import { parkAtCap } from "../lifecycle/parking.ts";
+import { waitForResume } from "../lifecycle/waiting-for-resume.ts";
 import { capsFor } from "../policy/caps.ts";
 import { callsOf, latestStep } from "../runs/ledger.ts";
+import { Paused } from "../runs/pauses.ts";
 import { type Lease, LeaseLost, releaseLease } from "../runs/queue.ts";
 import { getRun, skillOfRun } from "../runs/runs.ts";
 import { type Pause, pauseRun } from "../runs/state.ts";
@@ -73,6 +75,7 @@ async function advance(
 }
 
 async function pause(tx: Tx, config: Config, run: RunRow, wait: Pause, calls: CallRow[]): Promise<void> {
+  if (wait.waitsFor === "resume") return waitForResume(tx, config, run, wait, calls);
   await pauseRun(tx, run, wait);
   if (wait.waitsFor === "decision") await askAboutUnknownOutcomes(tx, config, run, calls);
   if (wait.waitsFor !== "retry") return;
@@ -87,5 +90,7 @@ async function pause(tx: Tx, config: Config, run: RunRow, wait: Pause, calls: Ca
 }
 
 function isForeseen(error: unknown): boolean {
-  return [RunOver, AtCap, TransientFault, WorktreeBusy, Draining].some((kind) => error instanceof kind);
+  return [RunOver, AtCap, Paused, TransientFault, WorktreeBusy, Draining].some(
+    (kind) => error instanceof kind,
+  );
 }

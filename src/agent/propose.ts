@@ -8,6 +8,7 @@ import { budgetOf } from "../policy/caps.ts";
 import { nextGateMove } from "../policy/turn-order.ts";
 import { eventsOf } from "../runs/grouped-events.ts";
 import { historyOf } from "../runs/ledger.ts";
+import { adminPause, Paused } from "../runs/pauses.ts";
 import { runsOfThread } from "../runs/runs.ts";
 import { scheduleHistoryOf } from "../runs/schedule-history.ts";
 import { addSpending, spendingDay } from "../runs/spending.ts";
@@ -33,6 +34,9 @@ export async function propose(ctx: RunContext): Promise<number | "ended"> {
   const last = history.at(-1);
   if (last && nextGateMove(last.calls).kind !== "finished") return last.step;
   ctx.signal.throwIfAborted();
+  // An event's run is stored as ever, so that nothing is lost, and it is here that it waits to begin.
+  if (history.length === 0 && isStartedByTrigger(ctx.run) && (await adminPause(ctx.deps.store.db)))
+    throw new Paused();
   // A run accepted while a server was down has not yet been checked against its tools.
   if (history.length === 0) ctx.tools();
 
@@ -71,6 +75,10 @@ export async function propose(ctx: RunContext): Promise<number | "ended"> {
   if (recorded === "ended") return recorded;
   ctx.claimedRead = recorded.claimedRead;
   return history.length;
+}
+
+function isStartedByTrigger({ source, startedBy }: RunRow): boolean {
+  return startedBy === null && source !== "command" && source !== "delegate";
 }
 
 /** What stays the same while one worker has the run. */

@@ -4,6 +4,7 @@ import type { Shown } from "../gate/ask.ts";
 import { ask } from "../gate/ask.ts";
 import { claim } from "../gate/claim.ts";
 import type { CallRequest } from "../gate/judge.ts";
+import { isPlainRead } from "../gate/paused.ts";
 import { recover, settle } from "../gate/settle.ts";
 import type { GateMove } from "../policy/turn-order.ts";
 import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
@@ -70,7 +71,7 @@ export async function claimFirstRead(
   [request]: CallRequest[],
 ): Promise<CallRow | undefined> {
   if (!call || !request || "fault" in request || ctx.signal.aborted) return undefined;
-  if (!isReplayable(call) || call.tool === DELEGATE.ref) return undefined;
+  if (!isPlainRead(call) || call.tool === DELEGATE.ref) return undefined;
   return claim(tx, ctx.atGate(run), call, request.tool, NOTHING_SHOWN);
 }
 

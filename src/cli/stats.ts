@@ -1,6 +1,6 @@
 import { hasteWarnings, pingsSentence } from "../cards/screens/stats.ts";
 import type { Home } from "../config/home.ts";
-import { STATS_HEADINGS, statsRows } from "../http/stats-table.ts";
+import { STATS_HEADINGS, spendingTable, statsRows } from "../http/stats-table.ts";
 import type { Stats } from "../inbox/stats.ts";
 import { WORDS } from "../words/phrase.ts";
 import { Client } from "./client.ts";
@@ -22,6 +22,7 @@ function statsToText(stats: Stats): string {
   return [
     en.stats.title(stats.days),
     stats.skills.length > 0 ? columns([STATS_HEADINGS, ...statsRows(stats)]) : en.stats.empty,
+    ...(stats.spending.length > 0 ? [columns(spendingTable(stats, en))] : []),
     columns(stats.people.map((person) => [person.person, pingsSentence(person, en)])),
     ...hasteWarnings(stats.people, en).map((warning) => `Warning: ${warning}`),
   ].join("\n\n");

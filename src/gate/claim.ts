@@ -12,12 +12,14 @@ import type { Shown } from "./ask.ts";
 import { raiseActionFor } from "./ask.ts";
 import type { GateContext } from "./context.ts";
 import { judge } from "./judge.ts";
+import { throwIfPaused } from "./paused.ts";
 import { repeatKeys } from "./repeat-keys.ts";
 import { bindingOf, whyNoLongerAllowed } from "./still-allowed.ts";
 
 /**
  * Returns the call to make, as it was before the claim, which is what `settle` takes. Undefined if it may not be made:
- * it is not allowed yet, it has been claimed already, or what allowed it has lapsed.
+ * it is not allowed yet, it has been claimed already, or what allowed it has lapsed. Throws Paused if it has to wait
+ * for an admin to resume Intray.
  */
 export async function claim(
   tx: Tx,
@@ -44,6 +46,7 @@ export async function claim(
       await refreshCardsOfCall(tx, call);
       return undefined;
     case undefined: {
+      await throwIfPaused(tx, { ...call, effect: call.effect || verdict.judgement.effect });
       const claimed = {
         ...call,
         ...repeatKeys(context, call),

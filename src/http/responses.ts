@@ -197,6 +197,9 @@ export const stats = z.object({
       tooFast: z.boolean(),
     }),
   ),
+  spending: z
+    .array(z.object({ person: id, runs: count, tokens: count, cost: count }))
+    .describe("By the owner of the runs. Admins and auditors get everyone's."),
 }) satisfies z.ZodType<Stats>;
 
 export const receipt = z.object({

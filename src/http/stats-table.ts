@@ -1,8 +1,10 @@
 // The figures as a table, for the local page and the CLI.
+
 import type { Figures, Stats } from "../inbox/stats.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { figure, money, percent } from "../lib/text.ts";
 import { type PageWords, page } from "../words/en/page.ts";
+import type { Words } from "../words/phrase.ts";
 
 type StatsWords = PageWords["stats"];
 
@@ -15,6 +17,20 @@ export function statsRows({ skills, total }: Stats, say: StatsWords = page.stats
     row.skill,
     ...cellsOf(row, say),
   ]);
+}
+
+/** Its first row holds the headings. Empty if nothing has run. */
+export function spendingTable({ spending }: Stats, words: Words, say: StatsWords = page.stats): string[][] {
+  if (spending.length === 0) return [];
+  return [
+    [words.phrases.spenderHeading(), ...[1, -2, -1].map((column) => say.headings.at(column) ?? "")],
+    ...spending.map(({ person, runs, tokens, cost }) => [
+      person,
+      figure(runs),
+      figure(tokens),
+      cost > 0 ? money(cost) : NONE,
+    ]),
+  ];
 }
 
 function shareOf(part: number, whole: number): string {

@@ -11,6 +11,8 @@ const HASTY_MS = 5 * SECOND;
 export interface StatsQuery {
   /** Whose runs and pings are counted. Absent: everyone's. */
   person?: string | undefined;
+  /** Whose tokens and cost are listed by person. Absent: everyone's. */
+  spender?: string | undefined;
   people: Person[];
   skill?: string | undefined;
   /** Today and the days before it, in `timezone`. */
@@ -52,12 +54,19 @@ export interface PersonFigures {
   tooFast: boolean;
 }
 
+/** What the runs that one person owns have used. */
+export interface Spender extends Pick<Figures, "runs" | "tokens" | "cost"> {
+  person: string;
+}
+
 export interface Stats {
   days: number;
   total: Figures;
   skills: (Figures & { skill: string })[];
   byDay: (Figures & { day: string })[];
   people: PersonFigures[];
+  /** The highest cost first, and then the most tokens. */
+  spending: Spender[];
 }
 
 export async function gatherStats(db: Db, query: StatsQuery): Promise<Stats> {
@@ -85,7 +94,19 @@ export async function gatherStats(db: Db, query: StatsQuery): Promise<Stats> {
       ...figuresOf(({ startedAt }) => startedAt >= from && startedAt < until),
     })),
     people,
+    spending: spendersOf(
+      query.spender === query.person ? runs : await runsSince(db, { ...query, person: query.spender }, from),
+    ),
   };
+}
+
+function spendersOf(all: Runs): Spender[] {
+  return groupBy(all, ({ owner }) => owner)
+    .map((theirs) => {
+      const { runs, tokens, cost } = figures(theirs, []);
+      return { person: theirs[0].owner, runs, tokens, cost };
+    })
+    .sort((a, b) => b.cost - a.cost || b.tokens - a.tokens);
 }
 
 function daysUpTo(now: number, zone: string, count: number): { day: string; from: number; until: number }[] {
@@ -112,7 +133,7 @@ function chosenRuns(db: Db, { person, skill }: StatsQuery, from: number) {
 function runsSince(db: Db, query: StatsQuery, from: number) {
   return chosenRuns(db, query, from)
     .leftJoin("letters", "letters.runId", "runs.id")
-    .select(["runs.id", "status", "useful"])
+    .select(["runs.id", "owner", "status", "useful"])
     .select(({ selectFrom }) => {
       const turns = selectFrom("turns").whereRef("turns.runId", "=", "runs.id");
       return [

@@ -1,32 +1,32 @@
 // Parks runs at caps, and resumes parked runs from where they stopped. A run parked at a cap is still open. A
 // run parked by a failure has ended, and a retry reopens it.
 
-import type { Config } from "../config/config.ts";
+import { type Config, findPerson } from "../config/config.ts";
 import { stopEscalating } from "../inbox/acknowledging.ts";
 import { withdrawActions } from "../inbox/actions.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { raiseAction } from "../inbox/raising.ts";
-import { type CapReached, isDaily } from "../policy/caps.ts";
+import { budgetOf, type CapReached, isDaily } from "../policy/caps.ts";
 import { markRetried } from "../runs/escalation.ts";
 import { proposeUnmadeCallsAgain } from "../runs/ledger.ts";
-import { runsOfThread } from "../runs/runs.ts";
+import { biggestSpender } from "../runs/personal-caps.ts";
+import { runsOfThread, skillOfRun } from "../runs/runs.ts";
 import { spendingDay } from "../runs/spending.ts";
 import type { Allowance } from "../runs/state.ts";
 import { leaveCap, markGivenUp, pauseRun, reopenRun, runsAtDailyCap, stateOf } from "../runs/state.ts";
 import { recordActivity } from "../store/activity.ts";
 import { refreshHome, refreshMessage, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import type { CapAction, RunRow } from "../store/tables/index.ts";
+import { type CapAction, fromJson, type RunRow } from "../store/tables/index.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 
-/** The owner is asked once about a run's own cap, and once a day about a daily one, however many runs it stops. */
-export async function parkAtCap(
-  tx: Tx,
-  config: Config,
-  run: RunRow,
-  { name, reason }: CapReached,
-): Promise<void> {
+/**
+ * The owner is asked once about a run's own cap, and once a day about a daily one, however many runs it stops. At
+ * their own cap or share they are only told, unless they are an admin.
+ */
+export async function parkAtCap(tx: Tx, config: Config, run: RunRow, reached: CapReached): Promise<void> {
+  const { name, reason, isPersonal } = reached;
   const today = spendingDay(config, tx.now);
   const cap = isDaily(name) ? "daily-cap" : "run-cap";
   const capKey = cap === "daily-cap" ? `day ${today.day} ${run.owner}` : `run ${run.id} ${run.capMultiplier}`;
@@ -36,7 +36,11 @@ export async function parkAtCap(
     .where("capKey", "=", capKey)
     .where("status", "!=", "withdrawn")
     .executeTakeFirst();
-  if (asked) await addNotice(tx, { person: run.owner, kind: "parked", subject: run.skill, cause: reason });
+  const notice = { person: run.owner, kind: "parked", subject: run.skill } as const;
+  if (cap === "daily-cap") await tellAdminsWhoSpent(tx, config, run, reached);
+  if (isPersonal && !findPerson(config, run.owner)?.admin)
+    await addNotice(tx, { ...notice, cause: phrase("onlyAdminLifts", reason) });
+  else if (asked) await addNotice(tx, { ...notice, cause: reason });
   else
     await raiseAction(tx, config, run, {
       kind: "cap",
@@ -59,6 +63,24 @@ export async function parkAtCap(
   tx.wake("attention");
 }
 
+async function tellAdminsWhoSpent(
+  tx: Tx,
+  config: Config,
+  run: RunRow,
+  { name, reason, isPersonal }: CapReached,
+): Promise<void> {
+  const { day } = spendingDay(config, tx.now);
+  const budget = budgetOf(await skillOfRun(tx.db, run));
+  const spender = isPersonal
+    ? run.owner
+    : await biggestSpender(tx.db, day, budget, name === "costPerDay" ? "cost" : "tokens");
+  if (!spender) return;
+  const cause = isPersonal ? phrase("onlyAdminLifts", reason) : phrase("sharedCapSpentBy", reason, spender);
+  for (const { id, admin } of config.people)
+    if (admin && id !== spender)
+      await addNotice(tx, { person: id, kind: "service", subject: spender, cause }, 0);
+}
+
 /**
  * Applies an approval to go past a cap. For a daily cap, releases all the owner's runs that wait at it now.
  * Their per-run caps still apply.
@@ -68,12 +90,18 @@ export async function liftCap(tx: Tx, run: RunRow, cap: CapAction["cap"], by: st
     cap === "daily-cap"
       ? await runsAtDailyCap(tx.db).selectAll().where("owner", "=", run.owner).execute()
       : [run].filter((each) => stateOf(each) === "at-cap");
-  await allowPastCap(tx, held, by);
+  // Only an admin is asked about a cap of their own. Anyone else's yes must not get their other runs past theirs.
+  await allowPastCap(tx, held, by, stoppedAtPersonalCap(run) ? 2 : 1);
+}
+
+function stoppedAtPersonalCap({ reason }: RunRow): boolean {
+  const said = reason && fromJson(reason);
+  return !!said && typeof said === "object" && (said.key === "ownCapReached" || said.key === "shareUsed");
 }
 
 export async function retryRun(tx: Tx, run: RunRow, by: string): Promise<void> {
   if (run.status !== "parked") throw new Refusal("closed", phrase("notParked"));
-  if (stateOf(run) === "at-cap") return allowPastCap(tx, [run], by);
+  if (stateOf(run) === "at-cap") return allowPastCap(tx, [run], by, 2);
   if (run.urgent) {
     await stopEscalating(tx, run.id);
     await markRetried(tx, run.id);
@@ -101,10 +129,10 @@ export async function giveUpRun(tx: Tx, run: RunRow, reason: Phrase): Promise<vo
   await refreshMessageOfRun(tx, run.id, "answer");
 }
 
-async function allowPastCap(tx: Tx, runs: RunRow[], by: string): Promise<void> {
+async function allowPastCap(tx: Tx, runs: RunRow[], by: string, pastDailyCap: 1 | 2): Promise<void> {
   for (const { id } of runs) await recordActivity(tx, "run.retried", { runId: id, person: by });
   await releaseFromCaps(tx, runs, phrase("retriedBy", by), ({ waitsFor, capMultiplier }) =>
-    waitsFor === "daily-cap" ? { pastDailyCap: 1 } : { capMultiplier: capMultiplier + 1 },
+    waitsFor === "daily-cap" ? { pastDailyCap } : { capMultiplier: capMultiplier + 1 },
   );
 }
 

@@ -8,7 +8,7 @@ import type { OperationDeps } from "./deps.ts";
 
 export const STATS_DAYS = { usual: 14, most: 365 };
 
-/** An admin is shown everyone's, and anyone else their own. */
+/** An admin is shown everyone's, and anyone else their own. An auditor is also shown what everyone has spent. */
 export async function getStats(
   { store, config, clock }: OperationDeps,
   actor: Actor,
@@ -21,6 +21,7 @@ export async function getStats(
     now: clock.now(),
     timezone: viewer.timezone,
     person: viewer.admin ? undefined : viewer.id,
+    spender: viewer.admin || viewer.auditor ? undefined : viewer.id,
     people: audienceOf(config()),
   });
 }

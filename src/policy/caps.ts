@@ -16,6 +16,8 @@ export function totalOf(all: Spent[]): Spent {
 
 export interface CapReached {
   name: keyof Caps;
+  /** It is the owner's own cap or share, and stops nobody else. */
+  isPersonal?: true;
   reason: Phrase;
 }
 

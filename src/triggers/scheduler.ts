@@ -18,6 +18,7 @@ import { cancelRun } from "../lifecycle/endings.ts";
 import { noteFailure } from "../lifecycle/failure-streaks.ts";
 import { isReplayable } from "../policy/turn-order.ts";
 import { callsOf } from "../runs/ledger.ts";
+import { adminPause } from "../runs/pauses.ts";
 import { openRunsOfTrigger } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -32,6 +33,8 @@ const GRACE_MS = MINUTE;
 export class Scheduler {
   #upSince: number;
   #isFailing = false;
+  /** The last pass found that an admin had paused Intray. */
+  #wasPaused = false;
 
   constructor(
     private readonly deps: {
@@ -50,6 +53,11 @@ export class Scheduler {
     const passing = this.deps.store.write(async (tx) => {
       // The clock may have been set back since the start.
       this.#upSince = Math.min(this.#upSince, tx.now);
+      // Slots that pass meanwhile stay unhandled, as they do while Intray is not running, and so follow `catchUp`.
+      if (await adminPause(tx.db)) {
+        this.#wasPaused = true;
+        return undefined;
+      }
       // A paused schedule's row is deleted here, so on resuming it starts afresh and catches up on nothing.
       const triggers = this.#active();
       await tx.db
@@ -62,6 +70,7 @@ export class Scheduler {
         .execute();
       const next: (number | undefined)[] = [];
       for (const trigger of triggers) next.push(await this.#fireIfDue(tx, trigger));
+      this.#wasPaused = false;
       return earliest(next);
     });
     try {
@@ -76,7 +85,7 @@ export class Scheduler {
 
   /** The schedules that the next pass will start. None while passes fail, so that nothing waits for them in vain. */
   async due(tx: Tx): Promise<{ schedule: Schedule; dueAt: number }[]> {
-    if (this.#isFailing) return [];
+    if (this.#isFailing || (await adminPause(tx.db))) return [];
     const due = [];
     for (const schedule of this.#active()) {
       const since = await handledUntil(tx, schedule);
@@ -118,14 +127,15 @@ export class Scheduler {
     const outage = this.deps.health.storeOutage;
     const wasStoreDown =
       outage && outage.since <= slot + GRACE_MS && (outage.until ?? tx.now) >= tx.now - MINUTE;
-    if (missed > 0) await notify("missed", phrase(wasStoreDown ? "storeWasDown" : "wasNotRunning"), missed);
+    const why = this.#wasPaused ? "wasPaused" : wasStoreDown ? "storeWasDown" : "wasNotRunning";
+    if (missed > 0) await notify("missed", phrase(why), missed);
     if (lateMs > trigger.catchUp) return;
 
     try {
       const forbidden = forbiddenToOwner(trigger, this.deps.config());
       if (forbidden) throw new Refusal("forbidden", forbidden);
       const skill = this.deps.catalogue.require(trigger.skill, { canWait: true });
-      const overlap = await applyOverlapPolicy(tx, this.deps.config(), trigger);
+      const overlap = await applyOverlapPolicy(tx, this.deps.config(), trigger, this.#wasPaused);
       if (overlap === "skipped") return await notify(overlap, phrase("lastRunOpen"));
       if (overlap === "replaced") await notify(overlap, phrase("lastRunWithdrawn"));
       await startRun(tx, skill, { kind: "schedule", schedule: trigger, slot, lateMs });
@@ -168,6 +178,7 @@ async function applyOverlapPolicy(
   tx: Tx,
   config: Config,
   trigger: Schedule,
+  wasPaused: boolean,
 ): Promise<"free" | "skipped" | "replaced"> {
   const open = trigger.overlap === "allow" ? [] : await openRunsOfTrigger(tx.db, trigger.name);
   if (open.length === 0) return "free";
@@ -177,6 +188,8 @@ async function applyOverlapPolicy(
     const calls = await callsOf(tx.db, run.id);
     if (calls.some((call) => ["started", "unknown"].includes(call.state) && !isReplayable(call)))
       return "skipped";
+    // A call that was approved during a pause has had no chance to be made.
+    if (wasPaused && calls.some(({ state }) => state === "cleared")) return "skipped";
   }
   for (const run of open) await cancelRun(tx, config, run, phrase("replacedByNewer"));
   return "replaced";

@@ -6,6 +6,7 @@ import { budgetOf, capReached, capsFor, type Spent } from "../../policy/caps.ts"
 import { isSilentMarker, textBeforeMarker } from "../../policy/silence.ts";
 import { MAX_TRIES, stuckOn } from "../../policy/stuck.ts";
 import { unreadAmong } from "../../policy/unread.ts";
+import { personalCapReached } from "../../runs/personal-caps.ts";
 import { spendingDay, spendingOn } from "../../runs/spending.ts";
 import type { CallRow } from "../../store/tables/index.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
@@ -76,7 +77,9 @@ async function requireAllowance({ deps, skill }: RunContext, { run, history }: S
     tokens: sum("tokens"),
     cost: sum("cost"),
   };
-  const cap = capReached(capsFor(skill, config.limits), run, inRun, today);
+  const cap =
+    (await personalCapReached(deps.store.db, config, deps.clock.now(), run, budgetOf(skill))) ??
+    capReached(capsFor(skill, config.limits), run, inRun, today);
   if (cap) throw new AtCap(cap);
 }
 

@@ -98,7 +98,10 @@ export function acknowledgementCard({ run }: RunView, words: Words): Card {
   const block: Block = isOpen
     ? { kind: "line", text: words.letter.willAnswer(id), button: button(words.buttons.cancel, "cancel", id) }
     : { kind: "note", text: words.letter.run(id, startedBy(run, words)) };
-  return { title, tone: "plain", summary: title, blocks: [block] };
+  // At a cap of their own, the owner gets no other card that says why.
+  const why: Block[] =
+    run.waitsFor === "daily-cap" ? [{ kind: "text", spans: [{ text: sayStored(run.reason, words) }] }] : [];
+  return { title, tone: "plain", summary: title, blocks: [...why, block] };
 }
 
 function bodyOf({ run, letter, calls }: RunView, words: Words): Block[] {

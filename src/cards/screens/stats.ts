@@ -1,10 +1,10 @@
-import type { Figures, PersonFigures, Stats } from "../../inbox/stats.ts";
+import type { Figures, PersonFigures, Spender, Stats } from "../../inbox/stats.ts";
 import { percent } from "../../lib/text.ts";
 import type { Words } from "../../words/phrase.ts";
 import type { Room } from "../layout/room.ts";
 import type { Block, Card } from "../seam/card.ts";
 
-export function statsCard({ days, total, skills, people }: Stats, room: Room, words: Words): Card {
+export function statsCard({ days, total, skills, people, spending }: Stats, room: Room, words: Words): Card {
   const title = words.stats.title(days);
   const entry = (name: string, sentences: string[]): Block => ({
     kind: "text",
@@ -21,10 +21,26 @@ export function statsCard({ days, total, skills, people }: Stats, room: Room, wo
     ...(shown.length < skills.length
       ? [{ kind: "note", text: words.digest.more(skills.length - shown.length) } as const]
       : []),
+    ...spendingBlocks(spending, room, words),
     { kind: "divider" },
     ...people.slice(0, room.lines).map((person) => entry(person.person, [pingsSentence(person, words)])),
   ];
   return { title, tone: "plain", summary: title, blocks };
+}
+
+function spendingBlocks(spending: Spender[], room: Room, words: Words): Block[] {
+  const spenders = spending.filter(({ tokens }) => tokens > 0);
+  const items = spenders.slice(0, room.lines).map(({ person, tokens, cost }) => ({
+    depth: 0,
+    spans: [{ text: person, bold: true }, { text: ` · ${words.status.spent(tokens, null, cost, null)}` }],
+  }));
+  if (items.length === 0) return [];
+  const more = spenders.length - items.length;
+  return [
+    { kind: "heading", text: words.phrases.spendingByPerson() },
+    { kind: "list", items },
+    ...(more > 0 ? [{ kind: "note", text: words.digest.more(more) } as const] : []),
+  ];
 }
 
 export function hasteWarnings(people: PersonFigures[], words: Words): string[] {

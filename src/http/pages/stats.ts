@@ -6,7 +6,7 @@ import { figure, money, percent } from "../../lib/text.ts";
 import { getStats } from "../../operations/stats.ts";
 import type { PageWords } from "../../words/en/page.ts";
 import { parse, statsQuery } from "../requests.ts";
-import { statsRows } from "../stats-table.ts";
+import { spendingTable, statsRows } from "../stats-table.ts";
 import { barChart, type Chart } from "./chart.ts";
 import type { Page } from "./layout.ts";
 import type { Viewer } from "./viewer.ts";
@@ -31,11 +31,19 @@ export async function statsPage(viewer: Viewer): Promise<Page> {
   );
   const figures = html`<div class="charts">${chartsOf(stats, say).map((chart) => barChart(chart, text))}</div>
     <section class="card figures"><table><tr>${say.headings.map((heading) => html`<th>${heading}</th>`)}</tr>${rows}</table></section>`;
+  const [headings, ...spenders] = spendingTable(stats, words, say);
+  const spending =
+    headings &&
+    html`<section class="card figures"><h2>${words.phrases.spendingByPerson()}</h2><table>
+      <tr>${headings.map((heading) => html`<th>${heading}</th>`)}</tr>
+      ${spenders.map(([person, ...cells]) => html`<tr><th>${person}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}
+    </table></section>`;
   return {
     title: text.tabs.stats,
     body: html`<div class="periods"><h1>${skill ?? say.allSkills}</h1>${skill && link(say.allSkills, { days: stats.days })}${periods}</div>
       ${hasteWarnings(stats.people, words).map((warning) => html`<p class="card error">${warning}</p>`)}
-      ${rows.length > 0 ? figures : html`<p class="empty">${words.stats.empty}</p>`}`,
+      ${rows.length > 0 ? figures : html`<p class="empty">${words.stats.empty}</p>`}
+      ${spending}`,
   };
 }
 
