@@ -11,6 +11,7 @@ import { personOf } from "../operations/actor.ts";
 import { decideAction } from "../operations/decisions.ts";
 import { askForDigest, rateOwnLetter, readLetter } from "../operations/letters.ts";
 import { auditRefusal } from "../operations/permissions.ts";
+import { changeShift, getRota, listRotas } from "../operations/rotas.ts";
 import { cancel, retry, runSkill } from "../operations/runs.ts";
 import { getStats } from "../operations/stats.ts";
 import { getStatus, resumeAfterRestore } from "../operations/status.ts";
@@ -44,6 +45,7 @@ import {
   skillToJson,
   statusToJson,
 } from "./resources.ts";
+import { rotaToJson, shiftBody } from "./rotas.ts";
 import { isSameSecret, signInPath } from "./sign-in.ts";
 
 export function apiRoutes(deps: HttpDeps): Hono {
@@ -148,6 +150,17 @@ export function apiRoutes(deps: HttpDeps): Hono {
     const { person } = await parseBody(c, personBody);
     return c.json({ taken: await takeUpUrgentWork(deps, actorFor(person)) });
   });
+
+  api.get("/rotas", async (c) =>
+    c.json({ items: (await listRotas(deps, actorFor(c.req.query("person")))).map(rotaToJson) }),
+  );
+  for (const change of ["take", "give-back"] as const)
+    api.post(`/rotas/:name/${change}`, async (c) => {
+      const { person, at } = await parseBody(c, shiftBody);
+      const rota = c.req.param("name");
+      await acting(person, (actor) => changeShift(deps, actor, { rota, change, at }));
+      return c.json(rotaToJson(await getRota(deps, actorFor(person), rota)));
+    });
 
   api.get("/status", async (c) => {
     const actor = actorFor(c.req.query("person"));

@@ -1,10 +1,12 @@
 // The API as an OpenAPI document, made from the schemas that parse its requests and type its answers.
+
 import { z } from "zod";
 import type { JsonObject } from "../lib/json.ts";
 import { VERSION } from "../lib/package.ts";
 import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
 import * as requests from "./requests.ts";
 import * as responses from "./responses.ts";
+import { rotaAnswer, shiftBody } from "./rotas.ts";
 
 interface Operation {
   id: string;
@@ -41,6 +43,12 @@ const OPERATIONS: Record<string, Operation> = {
   "POST /api/digest": { id: "sendDigest", summary: "Send the digest now", body: personBody, answer: z.object({ sent: z.boolean() }) },
   "POST /api/take": { id: "takeUp", summary: "Take up the urgent work that has reached a person",
     body: personBody, answer: z.object({ taken: z.int() }) },
+  "GET /api/rotas": { id: "listRotas", summary: "Show who is on duty in each rota, and who is next",
+    query: personBody, answer: z.object({ items: z.array(rotaAnswer) }) },
+  "POST /api/rotas/{name}/take": { id: "takeShift", summary: "Take the present shift, or a coming one",
+    body: shiftBody, answer: rotaAnswer },
+  "POST /api/rotas/{name}/give-back": { id: "giveShiftBack", summary: "Give back a shift that was taken",
+    body: shiftBody, answer: rotaAnswer },
   "GET /api/stats": { id: "getStats", summary: "Show how much supervision the skills have needed",
     query: requests.statsQuery, answer: responses.stats },
   "GET /api/audit": { id: "exportAudit", summary: "Export the audit log's records, as JSON Lines or CSV",

@@ -10,6 +10,7 @@
 
 import { sql } from "kysely";
 import { type Config, findPerson, isChannel } from "../config/config.ts";
+import { personInCharge } from "../config/duty.ts";
 import {
   approvalsThatCount,
   approversIn,
@@ -104,8 +105,11 @@ export function askingOf(action: Routed, config: Config): Asking & { approvals: 
 }
 
 /** The people to whom the Action could be handed. Nobody can take a place in a quorum. */
-export function whoMayTakeOver(asking: Asking, { people }: Config): string[] {
-  return asking.needs.length > 0 ? [] : people.map(({ id }) => id).filter((id) => id !== barredFrom(asking));
+export function whoMayTakeOver(asking: Asking, config: Config): string[] {
+  const barred = barredFrom(asking, config);
+  return asking.needs.length > 0
+    ? []
+    : config.people.map(({ id }) => id).filter((id) => !barred.includes(id));
 }
 
 function actionsWithRouting(db: Db, routing: ActionRow["routing"]) {
@@ -154,7 +158,11 @@ async function routeAction(tx: Tx, action: Routed, directory: Directory): Promis
     ...clocksOf(action, recipients, directory),
     ...tally,
     handedTo: asking.handedTo,
-    person: asking.handedTo ?? asking.needs[0]?.among[0] ?? asking.approvers[0] ?? action.owner,
+    person:
+      asking.handedTo ??
+      asking.needs[0]?.among[0] ??
+      asking.approvers[0] ??
+      personInCharge(directory.config, action),
     handable: whoMayTakeOver(asking, directory.config).length > 1 ? 1 : 0,
   });
 
@@ -184,7 +192,7 @@ async function watchForTooFewDeciders(
     ? phrase("both", whoIsNeeded(action), phrase("nameMoreApprovers"))
     : urgent && allHaveLeft && phrase("nobodyMayDecide");
   if (!cause) return withdrawNotices(tx, "service", subject);
-  const person = urgent ? action.owner : config.admin.id;
+  const person = urgent ? personInCharge(config, action) : config.admin.id;
   await addNotice(tx, { person, kind: "service", subject, cause, urgent }, 0);
 }
 

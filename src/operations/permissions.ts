@@ -2,10 +2,13 @@
 
 import type { Listing } from "../catalogue/catalogue.ts";
 import { actingPerson, isSetInChat, mayStart, type Person } from "../config/config.ts";
+import { personInCharge } from "../config/duty.ts";
+import { isPrivate } from "../inbox/letters.ts";
 import { wasAsked } from "../inbox/recipients.ts";
 import type { RunView } from "../inbox/views.ts";
 import { type Actor, audit } from "../runs/audit.ts";
 import { getRun, resolveRunId } from "../runs/runs.ts";
+import { dutyOfTrigger } from "../runs/trigger-terms.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Db } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
@@ -45,11 +48,15 @@ export function mayManage(person: Person, run: RunRow): boolean {
   return person.admin || run.owner === person.id;
 }
 
-/** Takes the id of a run, or of its Action or letter. Throws Refusal unless the person owns the run or is an admin. */
+/**
+ * Takes the id of a run, or of its Action or letter. Throws Refusal unless the person owns the run, is on duty
+ * in the rota that owns its trigger, or is an admin.
+ */
 export async function requireManagedRun(db: Db, person: Person, id: string): Promise<RunRow> {
   const run = await getRun(db, await resolveRunId(db, id));
-  if (!mayManage(person, run)) throw new Refusal("forbidden", phrase("onlyOverseer", run.owner));
-  return run;
+  const onDuty = (await dutyOfTrigger(db, run.trigger))?.person;
+  if (mayManage(person, run) || onDuty === person.id) return run;
+  throw new Refusal("forbidden", phrase("onlyOverseer", onDuty ?? run.owner));
 }
 
 /** Whether the actor may see all of a run, including its letter. */
@@ -60,9 +67,10 @@ export async function maySeeRun(
 ): Promise<boolean> {
   const person = personOf(deps, actor);
   const isReader = letter?.person === person.id || !!letter?.channel;
-  return (
-    readsEveryRun(person) || run.owner === person.id || isReader || wasAsked(deps.store.db, person.id, run.id)
-  );
+  if (readsEveryRun(person) || run.owner === person.id || isReader) return true;
+  const { db } = deps.store;
+  if (personInCharge(deps.config(), run) === person.id && !(await isPrivate(db, run.id))) return true;
+  return wasAsked(db, person.id, run.id);
 }
 
 /**

@@ -57,14 +57,10 @@ export function everyoneAfter(directory: Directory, id: string): string[] {
  * The owner, and whoever is on duty in their place, if a rule names other approvers. They must not get the
  * decision back as a deputy or by escalation.
  */
-export function barredPeople(asking: Asking, config: Config): string[] {
+export function barredFrom(asking: Asking, config: Config): string[] {
   const { owner, approvers } = asking;
   const owners = approvers.length > 0 ? [owner, personInCharge(config, asking)] : [];
   return owners.filter((id) => !approvers.includes(id));
-}
-
-export function barredFrom({ owner, approvers }: Pick<Asking, "owner" | "approvers">): string | undefined {
-  return approvers.length > 0 && !approvers.includes(owner) ? owner : undefined;
 }
 
 export function recipientsOf(asking: Asking, directory: Directory): Recipient[] {
@@ -92,7 +88,7 @@ function singleRecipients(asking: Asking, directory: Directory): Recipient[] {
   const as = (role: Recipient["role"], quiet: 0 | 1, people: string[], level = 0): Recipient[] =>
     people.map((person) => ({ person, role, quiet, level, waiting: 1 }));
   const canReach = (id: string): boolean => isReachable(directory, id);
-  const barred = barredPeople(asking, directory.config);
+  const barred = barredFrom(asking, directory.config);
   const hasRuleApprovers = approvers.length > 0;
 
   const rightful = (quiet: 0 | 1) =>

@@ -161,6 +161,7 @@ async function assemble(
     catalogue,
     config,
     addPerson: live.addPerson.bind(live),
+    handOverIfDue: () => live.handOverIfDue(),
     setPreferences: live.setPreferences.bind(live),
     clock,
     log,

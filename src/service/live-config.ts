@@ -49,6 +49,7 @@ export class LiveConfig {
   /** As written, without what people have set in chat. */
   #file: Config;
   #hasGoodFile = false;
+  #nextShiftAt: number | undefined;
   #servers: ServerEntry[] = [];
   #stopListening = (): void => {};
   /** Tries again what the database was in no state to take, so that a saved rule is never dropped. */
@@ -102,13 +103,20 @@ export class LiveConfig {
   /** Makes the hand-overs that are due, without reading the file. Returns when the next shift starts. */
   async handOver(): Promise<number | undefined> {
     if (this.config.rotas.size === 0) return undefined;
-    const { onDuty } = this.config;
-    const next = await this.#change(async (tx) => {
-      await this.#use(tx, this.#file, await withPresentDuty(tx, this.#file));
-      return nextChangeOfShift(this.config, tx.now);
+    const hasChanged = await this.#change(async (tx) => {
+      const config = await withPresentDuty(tx, this.#file);
+      this.#nextShiftAt = nextChangeOfShift(config, tx.now);
+      if (isDeepStrictEqual(config.onDuty, this.config.onDuty)) return false;
+      await this.#use(tx, this.#file, config);
+      return true;
     });
-    if (!isDeepStrictEqual(onDuty, this.config.onDuty)) this.deps.onChange();
-    return next;
+    if (hasChanged) this.deps.onChange();
+    return this.#nextShiftAt;
+  }
+
+  /** For work that may fall due at the very moment when a shift starts, and is then for whoever comes on duty. */
+  async handOverIfDue(): Promise<void> {
+    if (this.deps.clock.now() >= (this.#nextShiftAt ?? Infinity)) await this.handOver();
   }
 
   /** Polls, because change events do not cross every kind of mount, or survive an editor's rename. */

@@ -27,7 +27,7 @@ export class Loops {
   readonly #courier: Courier;
 
   constructor(
-    private readonly deps: AgentDeps & { adapters: Adapters; health: Health },
+    private readonly deps: AgentDeps & { adapters: Adapters; health: Health; handOverIfDue(): Promise<void> },
     private readonly coordination: Coordination,
   ) {
     const { checkpoints, dispatcher, isLeader, leaderStore } = coordination;
@@ -37,10 +37,17 @@ export class Loops {
     this.#mailroom = new Mailroom(leaderDeps, isLeader);
     this.#courier = new Courier(leaderDeps);
 
+    const afterHandOvers = (pass: Pass) => () => deps.handOverIfDue().then(pass);
     const working = new Loop("worker", () => this.#worker.pass(), deps);
     this.#all.push(working);
-    this.#scheduling = this.addForLeader("scheduler", () => scheduler.pass());
-    const planning = this.addForLeader("planner", () => planAttention(deps, (tx) => scheduler.due(tx)));
+    this.#scheduling = this.addForLeader(
+      "scheduler",
+      afterHandOvers(() => scheduler.pass()),
+    );
+    const planning = this.addForLeader(
+      "planner",
+      afterHandOvers(() => planAttention(deps, (tx) => scheduler.due(tx))),
+    );
     for (const [name, pass] of this.#courier.passes) {
       const delivering = this.addForLeader(name, pass);
       deps.store.on("outbox", () => delivering.wake());

@@ -1,4 +1,5 @@
 // The routes of the local page.
+
 import { readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { setChecklistStage } from "../../inbox/checklist.ts";
@@ -21,6 +22,7 @@ import {
   unreadPage,
 } from "./boxes.ts";
 import { errorPage, renderPage } from "./layout.ts";
+import { oncallPage } from "./oncall.ts";
 import { act, view } from "./presses.ts";
 import { runPage } from "./run.ts";
 import { statsPage } from "./stats.ts";
@@ -42,6 +44,7 @@ const PAGES = {
   "/digest": digestPage,
   "/skills": skillsPage,
   "/schedules": schedulesPage,
+  "/oncall": oncallPage,
   "/stats": statsPage,
   "/audit": auditPage,
   "/status": statusPage,

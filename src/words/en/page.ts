@@ -14,6 +14,7 @@ export const page = {
     digest: "Digest",
     skills: "Skills",
     schedules: "Schedules",
+    oncall: "On call",
     stats: "Stats",
     audit: "Audit",
     status: "Status",

@@ -14,6 +14,7 @@ export const page: PageWords = {
     digest: "日报",
     skills: "技能",
     schedules: "定时任务",
+    oncall: "值班",
     stats: "统计",
     audit: "审计",
     status: "状态",
