@@ -6,7 +6,16 @@ import type { Tables } from "./tables/index.ts";
 export type Db = Kysely<Tables>;
 
 /** Who may have new work after a commit. */
-export const TOPICS = ["queue", "attention", "outbox", "activity", "worktrees", "config", "health"] as const;
+export const TOPICS = [
+  "queue",
+  "attention",
+  "outbox",
+  "activity",
+  "worktrees",
+  "config",
+  "health",
+  "accounts",
+] as const;
 export type Topic = (typeof TOPICS)[number];
 
 export interface Engine {

@@ -16,6 +16,7 @@ import severalApprovals from "./migrations/014-several-approvals.ts";
 import rotas from "./migrations/015-rotas.ts";
 import pausesAndSpending from "./migrations/016-pauses-and-spending.ts";
 import audit from "./migrations/017-audit.ts";
+import accounts from "./migrations/018-accounts.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -37,6 +38,7 @@ const MIGRATIONS = [
   rotas,
   pausesAndSpending,
   audit,
+  accounts,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -28,6 +28,7 @@ export const PERSON_COLUMNS: Columns = {
   knownTriggers: ["owner"],
   fileDeliveries: ["person"],
   receivedFiles: ["person"],
+  accounts: ["person"],
   pauses: ["person"],
   dailySpending: ["person"],
 };

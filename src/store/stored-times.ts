@@ -50,6 +50,7 @@ const STORED_TIMES: {
   lastingFaults: { since: "began" },
   pauses: { since: "began" },
   heldMail: { at: "kept" },
+  accounts: { renewAt: "now", savedAt: "kept" },
   logins: { renewAt: "now" },
   mailFaults: { since: "began" },
   unaskedReplies: { at: "began" },

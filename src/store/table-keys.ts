@@ -41,6 +41,7 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   schedules: ["trigger"],
   watches: ["key"],
   approvedServers: ["name"],
+  accounts: ["person", "server"],
   logins: ["server"],
   chatSchedules: ["name"],
   pausedSchedules: ["name"],

@@ -1,5 +1,5 @@
-// What is kept about each MCP server: its approval and its login.
-import type { Flag } from "./columns.ts";
+// What is kept about each MCP server: its approval, its shared login, and people's own accounts.
+import type { Flag, Json } from "./columns.ts";
 
 export interface LoginRow {
   server: string;
@@ -15,7 +15,25 @@ export interface LoginRow {
   lapsed: Flag;
 }
 
+/** One person's credentials for a `perPerson` server: the values that they gave, or their OAuth login. */
+export interface AccountRow extends Pick<LoginRow, "server" | "refreshToken" | "renewAt"> {
+  person: string;
+  /** New each time that they log in, since it may then be another account. A renewed token keeps it. */
+  id: string;
+  /** Stands for the one address or program that the credentials may go to. */
+  receiver: string;
+  given: Json<Readonly<Record<string, string>>>;
+  issuer: string | null;
+  accessToken: string | null;
+  /** The server refused it, or its issuer would not renew it. */
+  lapsed: Flag;
+  /** The tools that the server last offered this account, as JSON, so that they are known while nothing runs. */
+  offer: string | null;
+  savedAt: number;
+}
+
 export interface ServerTables {
+  accounts: AccountRow;
   approvedServers: { name: string; fingerprint: string };
   logins: LoginRow;
 }

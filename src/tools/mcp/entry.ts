@@ -14,6 +14,7 @@ import {
 import { explainIssues, oneOrMore } from "../../config/fields.ts";
 import { type Home, resolvePath } from "../../config/home.ts";
 import { isError, type Problem } from "../../config/problems.ts";
+import { names } from "../../config/teams.ts";
 import { type Env, expand, explainUnset } from "../../config/variables.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import { sha256 } from "../../lib/hash.ts";
@@ -21,6 +22,7 @@ import { canonicalJson, isObject, type JsonObject } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { type JsonFile, membersOf } from "./json-file.ts";
 import { destinationOfServer, isPrivate, type Launch, type Program, type Remote } from "./launch.ts";
+import { hasPersonValue, misplacedValue, perPersonOf, whyNotPersonal } from "./per-person.ts";
 import { judgeUnknownKey, ourNameFor } from "./unknown-keys.ts";
 
 export interface ServerEntry {
@@ -29,6 +31,8 @@ export interface ServerEntry {
   enabled: boolean;
   /** The one agent that may use it. */
   identity?: string | undefined;
+  /** The only people whose runs may use it, as written: people, groups and rotas. */
+  users?: { names: string[]; file: string; line: number | null } | undefined;
   bundled: boolean;
   /** The folder of the plugin that brought it. */
   plugin?: string | undefined;
@@ -83,6 +87,8 @@ const common = z.object({
   tools: toolNames.default(["*"]),
   disabledTools: toolNames.default([]),
   identity: z.string().min(1).optional(),
+  users: names.optional(),
+  perPerson: z.boolean().default(false),
   disabled: z.boolean().optional(),
   enabled: z.boolean().optional(),
   description: z.string().optional(),
@@ -117,15 +123,22 @@ export function readEntry(name: string, node: Node, file: JsonFile, around: Surr
   const transport = TRANSPORTS.get(written.type) ?? ("url" in written && !written.command ? "http" : "stdio");
 
   const problems: Problem[] = [];
+  const lineOf = (key: string) => file.lineOf(members.findLast((member) => member.name === key)?.key ?? node);
   const complain: Reading["complain"] = (key, message, level = "error") => {
-    const line = file.lineOf(members.findLast((member) => member.name === key)?.key ?? node);
-    problems.push({ level, file: file.path, line, message: `Server "${name}": ${message}` });
+    problems.push({ level, file: file.path, line: lineOf(key), message: `Server "${name}": ${message}` });
   };
   if (/[:*]/.test(name)) complain("", "A server's name cannot contain : or *. Rename it.");
   for (const member of members) {
     if (members.find((first) => first.name === member.name) !== member)
       complain(member.name, `"${member.name}" is given twice. Keep one.`);
+    const misplaced = misplacedValue(
+      member.name,
+      JSON.stringify(written[member.name]),
+      written.perPerson === true,
+    );
+    if (misplaced && member.name !== "description") complain(member.name, misplaced);
   }
+  const users = names.safeParse(written.users).data;
   const found = readLaunch(written, transport, { ...around, complain, credentials: [] });
   const launch = problems.some(isError) ? undefined : found;
   return {
@@ -133,6 +146,7 @@ export function readEntry(name: string, node: Node, file: JsonFile, around: Surr
     transport,
     enabled,
     identity: typeof written.identity === "string" ? written.identity : undefined,
+    users: users && { names: users, file: file.path, line: lineOf("users") },
     bundled: false,
     plugin: around.plugin,
     written,
@@ -160,9 +174,13 @@ function readLaunch(
     "url" in entry
       ? readRemote(entry, transport === "sse" ? "sse" : "http", reading)
       : readProgram(entry, reading);
+  const destination = destinationOfServer(way, reading.home.root, reading.credentials);
+  const shared = entry.perPerson && whyNotPersonal(way);
+  if (shared) reading.complain("perPerson", shared);
   return {
     ...way,
-    destination: destinationOfServer(way, reading.home.root, reading.credentials),
+    destination,
+    ...(entry.perPerson && { perPerson: perPersonOf(way, destination.hash, reading.home.root) }),
     callTimeoutMs: entry.timeout,
     tools: entry.tools,
     disabledTools: entry.disabledTools,
@@ -262,7 +280,8 @@ function fill(key: string, template: string, reading: Reading, name = ""): strin
   if (bare)
     reading.complain(key, `$${bare} is passed as it stands. For its value, write \${${bare}}.`, "warning");
   // In `--token=value` the flag is no part of the secret.
-  reading.secrets.add(...credentialsIn(text.replace(`${name}=`, ""), name), ...keysInAddress(text));
+  if (!hasPersonValue(text))
+    reading.secrets.add(...credentialsIn(text.replace(`${name}=`, ""), name), ...keysInAddress(text));
   for (const [variable, value] of values) {
     if (variable in placesFor(reading)) continue;
     reading.secrets.add(...credentialsInLogin(value, variable, name));
@@ -292,5 +311,7 @@ function fingerprintOf(written: JsonObject, launch: Launch, plugin: string | und
     "url" in launch
       ? [launch.transport, launch.url, written.headers ?? {}, written.oauth ?? {}]
       : [launch.command, launch.args, written.cwd, written.env ?? {}];
-  return sha256(canonicalJson([...way, launch.tools, launch.disabledTools, plugin]));
+  // Otherwise the removal of `perPerson` would put everyone on the shared login with nobody's approval.
+  const whose = launch.perPerson ? ["perPerson"] : [];
+  return sha256(canonicalJson([...way, launch.tools, launch.disabledTools, plugin, ...whose]));
 }

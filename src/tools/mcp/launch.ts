@@ -24,7 +24,16 @@ export type Launch = (Program | Remote) & {
   /** Names, each with an optional trailing `*`. */
   tools: string[];
   disabledTools: string[];
+  /** Present if each person reaches it with their own account. */
+  perPerson?: PerPerson;
 };
+
+export interface PerPerson {
+  /** The names of the values that a person gives. With none, they sign in by OAuth. */
+  values: string[];
+  /** Stands for where the credentials go. They are never used for an entry with another. */
+  receiver: string;
+}
 
 /** The same for each replica, and after a restore, wherever the home and the program are installed. */
 export function destinationOfServer(way: Program | Remote, home: string, credentials: string[]): Destination {

@@ -25,7 +25,7 @@ export async function saveLogin(
     server,
     urlHash: sha256(url),
     issuer: JSON.stringify(grant.issuer),
-    ...columnsOf(grant.tokens, now),
+    ...tokenColumns(grant.tokens, now),
   };
   await tx.db
     .insertInto("logins")
@@ -41,7 +41,11 @@ export async function scopesToKeep(db: Db, server: string, { url }: Remote): Pro
     .select("issuer")
     .where((eb) => eb.and({ server, urlHash: sha256(url) }))
     .executeTakeFirst();
-  const { scope, wantedScope }: Partial<Issuer> = row ? JSON.parse(row.issuer) : {};
+  return scopesOf(row?.issuer);
+}
+
+export function scopesOf(issuer: string | null | undefined): string[] {
+  const { scope, wantedScope }: Partial<Issuer> = issuer ? JSON.parse(issuer) : {};
   return scopesIn(scope, wantedScope);
 }
 
@@ -53,7 +57,7 @@ export async function forgetLogin(tx: Tx, server: string): Promise<boolean> {
   return numDeletedRows > 0n;
 }
 
-function columnsOf({ access_token, refresh_token, expires_in }: OAuthTokens, now: number) {
+export function tokenColumns({ access_token, refresh_token, expires_in }: OAuthTokens, now: number) {
   return {
     lapsed: 0 as const,
     accessToken: access_token,
@@ -142,7 +146,7 @@ export class Login {
     await store?.write(({ db, now }) =>
       db
         .updateTable("logins")
-        .set(tokens ? columnsOf(tokens, now) : { lapsed: 1 })
+        .set(tokens ? tokenColumns(tokens, now) : { lapsed: 1 })
         .where((eb) => eb.and({ server: row.server, accessToken: row.accessToken }))
         .execute(),
     );

@@ -17,8 +17,8 @@ const SYNONYMS = new Map([
 
 const PRE_APPROVES = /^(auto_?approve|always_?allow|trust)/i;
 const RESTRICTS =
-  /tool|allow|den(y|ied)|block|[ie][nx]clude|only|permi|restrict|sandbox|filter|disable|whitelist|blacklist/i;
-const RESTRICTING_KEYS = ["tools", "disabled", "enabled", "identity"];
+  /tool|allow|den(y|ied)|block|[ie][nx]clude|only|permi|restrict|sandbox|filter|disable|whitelist|blacklist|^per[_-]?(person|user)/i;
+const RESTRICTING_KEYS = ["tools", "disabled", "enabled", "identity", "users", "perPerson"];
 
 export function ourNameFor(key: string): string {
   return SYNONYMS.get(key) ?? key;
