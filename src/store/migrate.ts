@@ -17,6 +17,7 @@ import rotas from "./migrations/015-rotas.ts";
 import pausesAndSpending from "./migrations/016-pauses-and-spending.ts";
 import audit from "./migrations/017-audit.ts";
 import accounts from "./migrations/018-accounts.ts";
+import loginLinks from "./migrations/019-login-links.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -39,6 +40,7 @@ const MIGRATIONS = [
   pausesAndSpending,
   audit,
   accounts,
+  loginLinks,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -22,6 +22,7 @@ export const PERSON_COLUMNS: Columns = {
   notices: ["person"],
   messages: ["person"],
   alarms: ["owner", "takenBy"],
+  loginLinks: ["person"],
   drafts: ["person"],
   trust: ["owner", "loweredBy"],
   chatSchedules: ["owner"],

@@ -52,6 +52,7 @@ const STORED_TIMES: {
   heldMail: { at: "kept" },
   accounts: { renewAt: "now", savedAt: "kept" },
   logins: { renewAt: "now" },
+  loginLinks: { createdAt: "began" },
   mailFaults: { since: "began" },
   unaskedReplies: { at: "began" },
   // The scheduler starts afresh by itself after a long step back, and repeats no slot after a short one.

@@ -43,6 +43,7 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   approvedServers: ["name"],
   accounts: ["person", "server"],
   logins: ["server"],
+  loginLinks: ["state"],
   chatSchedules: ["name"],
   pausedSchedules: ["name"],
   mailCursors: ["trigger"],

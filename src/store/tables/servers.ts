@@ -1,5 +1,6 @@
 // What is kept about each MCP server: its approval, its shared login, and people's own accounts.
 import type { Flag, Json } from "./columns.ts";
+import type { LoginLinkRow } from "./login-links.ts";
 
 export interface LoginRow {
   server: string;
@@ -36,4 +37,5 @@ export interface ServerTables {
   accounts: AccountRow;
   approvedServers: { name: string; fingerprint: string };
   logins: LoginRow;
+  loginLinks: LoginLinkRow;
 }
