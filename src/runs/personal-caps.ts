@@ -25,8 +25,9 @@ export async function personalCapReached(
   const firstDay = new Date(Date.parse(today) - DAYS_REMEMBERED * DAY).toISOString().slice(0, 10);
   const rows = await spendingSince(db, firstDay);
   const shared = rows.filter((row) => row.budget === "");
-  // Until a whole week has been counted, having spent nothing does not show that a person needs nothing.
-  const knowsHabits = await hasCountedSince(db, firstDay);
+  // Until a whole week has been counted, having spent nothing does not show that a person needs nothing. An admin is
+  // spared that doubt: a new Intray is often one admin's work, with colleagues who only approve.
+  const keepsForEveryone = !owner.admin && !(await hasCountedSince(db, firstDay));
   const memberOf = ({ id, limits = {} }: Person): Member => ({
     id,
     limits,
@@ -34,7 +35,7 @@ export async function personalCapReached(
     sharedToday: totalOf(shared.filter(({ person, day }) => person === id && day === today)),
     earlierDays: shared.filter(({ person, day }) => person === id && day < today),
     mayNeedSome:
-      !knowsHabits || config.triggers.some((each) => each.owner === id && !each.paused && !each.urgent),
+      keepsForEveryone || config.triggers.some((each) => each.owner === id && !each.paused && !each.urgent),
   });
   const spender = memberOf(owner);
   const own = ownCapReached(spender);

@@ -181,7 +181,7 @@ export class LiveConfig {
     await this.#change(async (tx) => {
       const file = await adoptConfig(tx, this.deps.home, saved, reread);
       await auditChangesOfFile(tx, file, this.#hasGoodFile ? this.#file : undefined);
-      if (!isDeepStrictEqual(file.limits, this.#file.limits)) await applyNewLimits(tx);
+      if (!isDeepStrictEqual(limitsIn(file), limitsIn(this.#file))) await applyNewLimits(tx);
       await this.#use(tx, file, await withWhatIsStored(tx.db, file));
     });
     this.#hasGoodFile = true;
@@ -220,4 +220,9 @@ export class LiveConfig {
     toolbox.use(entries, problems.map(formatProblem)[0]);
     return problems;
   }
+}
+
+/** A person's share of a daily cap also depends on who else is listed. */
+function limitsIn({ limits, people }: Config) {
+  return [limits, people.map((person) => [person.id, person.limits])];
 }

@@ -32,6 +32,8 @@ export type ActivityType =
   | "person.admitted"
   | "letter.written"
   | "letter.read"
+  | "service.paused"
+  | "service.resumed"
   | "digest.asked"
   | "message.sent";
 

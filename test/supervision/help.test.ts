@@ -167,7 +167,7 @@ test("a daily cap's question outlives the run that carried it, and only an admin
   const { model, ...intray } = await startTeam({ config: { limits: { tokensPerDay: 100 } } });
   model.script(say("Finished."));
   const runs = [];
-  for (let count = 0; count < 3; count++) runs.push((await intray.run("support", "", "ops")).id);
+  for (const person of ["lead", "ops", "ops"]) runs.push((await intray.run("support", "", person)).id);
   await intray.post(`/runs/${runs[1]}/cancel`);
   expect(await intray.actions("ops")).toMatchObject([{ runId: runs[2] }]);
   expect(intray.audit("decision")).toMatchObject([{ by: "lead", onBehalfOf: "ops", detail: "cancel" }]);
