@@ -70,7 +70,8 @@ async function pause(tx: Tx, detail: string): Promise<void> {
   await revokeUnusedApprovals(tx);
   const waiting = await db
     .updateTable("actions")
-    .set({ cause: toJson(phrase("mayHaveBeenDone")) })
+    // Whoever had approved one did so without this warning.
+    .set({ cause: toJson(phrase("mayHaveBeenDone")), approvedBy: null })
     .where((eb) => eb.and({ status: "waiting", kind: "approval" }))
     .returning("id")
     .execute();

@@ -271,3 +271,16 @@ test.skipIf(CLUSTER)("a database that has lost its last writes is treated as res
     [REFUND],
   ]);
 });
+
+test("the first of two approvals, if it was in the backup, has to be given again", async () => {
+  const rules = [{ tool: "mcp:shop:refund", approvers: ["lead", "ops"], approvals: 2 }];
+  const intray = await startIntray({ config: { rules } });
+  intray.model.script(call("shop__refund", REFUND), say("Refunded."));
+  await intray.run("support");
+  await intray.decide((await intray.actions())[0], "approve");
+  const { folder } = await backUp(intray);
+  await intray.stop();
+  expect(await cli(intray, "restore", folder)).toMatchObject(WORKED);
+  await intray.start();
+  expect(await intray.actions()).toMatchObject([{ approvals: [], stillNeeded: [{ count: 2 }] }]);
+});

@@ -24,8 +24,8 @@ export function recipe(heading, site = "") {
 }
 
 /** `prepare` is given the home and the rest of the world, and returns the MCP servers. */
-export async function startRecipe(config, prepare, options = {}) {
-  const clock = fakeClock(MONDAY);
+export async function startRecipe(config, prepare, { at = MONDAY, ...options } = {}) {
+  const clock = fakeClock(at);
   const world = await makeWorld({ config, ...options, now: clock.now });
   const servers = (await prepare(world.home, world)) ?? {};
   world.home.write(".mcp.json", { mcpServers: { files: { command: "none", disabled: true }, ...servers } });

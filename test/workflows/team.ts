@@ -12,13 +12,13 @@ const EVERY_WAY = ["slack", "feishu"].flatMap((platform) => ["en", "zh"].map((lo
 export function workflow(name, usualWay, play, { skip = false } = {}) {
   test.skipIf(skip).each(isForPictures ? EVERY_WAY : [usualWay])(`${name}, in %s, %s`, (platform, locale) =>
     play({
-      start: (config, prepare) => startTeam(platform, locale, config, prepare),
+      start: (config, prepare, options) => startTeam(platform, locale, config, prepare, options),
       inLanguage: (english, chinese) => (locale === "zh" ? chinese : english),
     }),
   );
 }
 
-async function startTeam(platform, locale, config, prepare) {
+async function startTeam(platform, locale, config, prepare, options) {
   const address = (name) => (platform === "slack" ? `U_${name.toUpperCase()}` : `ou_${name}`);
   const everyone = { lead: { admin: true }, ops: {}, ...config.people };
   const people = Object.fromEntries(
@@ -27,7 +27,7 @@ async function startTeam(platform, locale, config, prepare) {
       { [platform]: address(name), timezone: "Europe/Berlin", locale, ...entry },
     ]),
   );
-  const intray = await startRecipe({ ...config, people }, prepare, { [platform]: true });
+  const intray = await startRecipe({ ...config, people }, prepare, { ...options, [platform]: true });
   const kept = {};
   if (isForPictures) onTestFinished(() => draw(kept));
 
