@@ -10,63 +10,68 @@ import { workflow } from "./team.ts";
 const CLOUD = fileURLToPath(new URL("../support/cloud-server.mjs", import.meta.url));
 const inShanghai = (time) => `2027-${time}+08:00`;
 
-workflow("idle disks, a production deletion and a holiday", ["feishu", "zh"], async ({ start, inLanguage }) => {
-  const config = recipe("Nightly inspection");
-  const prepare = (home, world) => {
-    config.providers.local.baseUrl = `${world.model.url}/v1`;
-    world.configure();
-    home.write("skills/inspection/SKILL.md", recipeText("Nightly inspection", "markdown"));
-    home.write("cloud.json", { idle: [], deleted: [] });
-    return { cloud: { command: process.execPath, args: [LOOPBACK_GUARD, CLOUD, join(home.root, "cloud.json")] } };
-  };
-  const { lead, ops, deputy, model, home, words, keep, ...intray } = await start(config, prepare, {
-    at: inShanghai("01-25T10:00"),
-  });
-  const deleted = () => JSON.parse(home.read("cloud.json")).deleted;
-  const fallIdle = (project, ...disks) =>
-    home.write("cloud.json", { deleted: deleted(), idle: disks.map((disk) => ({ disk, project })) });
-  model.script(({ results }) => {
-    if (results.length === 0) return calls(["cloud__list_idle_disks"]);
-    if (results.length > 1) return say(inLanguage("Idle disks are dealt with.", "闲置云盘已处理完毕。"));
-    const idle = JSON.parse(results[0].match(/\[.*\]/s)[0]);
-    return idle.length > 0 ? calls(...idle.map((disk) => ["cloud__delete_disk", disk])) : say("[SILENT]");
-  });
+workflow(
+  "idle disks, a production deletion and a holiday",
+  ["feishu", "zh"],
+  async ({ start, inLanguage }) => {
+    const config = recipe("Nightly inspection");
+    const prepare = (home, world) => {
+      config.providers.local.baseUrl = `${world.model.url}/v1`;
+      world.configure();
+      home.write("skills/inspection/SKILL.md", recipeText("Nightly inspection", "markdown"));
+      home.write("cloud.json", { idle: [], deleted: [] });
+      return {
+        cloud: { command: process.execPath, args: [LOOPBACK_GUARD, CLOUD, join(home.root, "cloud.json")] },
+      };
+    };
+    const { lead, ops, deputy, model, home, words, keep, ...intray } = await start(config, prepare, {
+      at: inShanghai("01-25T10:00"),
+    });
+    const deleted = () => JSON.parse(home.read("cloud.json")).deleted;
+    const fallIdle = (project, ...disks) =>
+      home.write("cloud.json", { deleted: deleted(), idle: disks.map((disk) => ({ disk, project })) });
+    model.script(({ results }) => {
+      if (results.length === 0) return calls(["cloud__list_idle_disks"]);
+      if (results.length > 1) return say(inLanguage("Idle disks are dealt with.", "闲置云盘已处理完毕。"));
+      const idle = JSON.parse(results[0].text.match(/\[.*\]/s)[0]);
+      return idle.length > 0 ? calls(...idle.map((disk) => ["cloud__delete_disk", disk])) : say("[SILENT]");
+    });
 
-  await intray.advance(inShanghai("01-28T20:00"));
-  expect([lead, ops, deputy].flatMap(({ user }) => user.messages)).toEqual([]);
+    await intray.advance(inShanghai("01-28T20:00"));
+    expect([lead, ops, deputy].flatMap(({ user }) => user.messages)).toEqual([]);
 
-  const disks = Array.from({ length: 14 }, (_, at) => `disk-${String(at + 1).padStart(2, "0")}`);
-  fallIdle("staging", ...disks);
-  await intray.advance(inShanghai("01-29T09:01"));
-  await intray.after(ops.user.say("inbox"));
-  const list = keep("idle-disks", ops.latest());
-  const ids = (await intray.actions("ops")).map(({ id }) => id);
-  await ops.press(list, words.buttons.approveTicked, { ticked: ids.slice(0, 11) });
-  expect(deleted()).toEqual(disks.slice(0, 11));
-  await ops.press(ops.current(list), words.list.rejectRest);
-  await intray.after(ops.user.submit({}));
-  keep("idle-disks-decided", ops.current(list));
-  expect([await intray.actions("ops"), deleted()]).toEqual([[], disks.slice(0, 11)]);
+    const disks = Array.from({ length: 14 }, (_, at) => `disk-${String(at + 1).padStart(2, "0")}`);
+    fallIdle("staging", ...disks);
+    await intray.advance(inShanghai("01-29T09:01"));
+    await intray.after(ops.user.say("inbox"));
+    const list = keep("idle-disks", ops.latest());
+    await ops.press(list, words.buttons.approveTicked, { ticked: disks.slice(0, 11) });
+    expect(deleted()).toEqual(disks.slice(0, 11));
+    await ops.press(ops.current(list), words.list.rejectRest);
+    await intray.after(ops.user.submit({}));
+    keep("idle-disks-decided", ops.current(list));
+    expect([await intray.actions("ops"), deleted()]).toEqual([[], disks.slice(0, 11)]);
 
-  fallIdle("staging");
-  await intray.advance(inShanghai("02-03T20:00"));
-  fallIdle("prod-pay", "disk-pay-old");
-  await intray.advance(inShanghai("02-04T09:01"));
-  await intray.after(lead.user.say("inbox"));
-  const first = keep("two-person", lead.latest());
-  await lead.press(first, words.buttons.approve);
-  keep("two-person-approved", lead.current(first));
-  await intray.after(deputy.user.say("inbox"));
-  const second = keep("two-person-second", deputy.latest());
-  expect(second.text).toContain(words.phrases.approvalGiven("lead", "chat"));
+    fallIdle("staging");
+    await intray.advance(inShanghai("02-03T20:00"));
+    fallIdle("prod-pay", "disk-pay-old");
+    await intray.advance(inShanghai("02-04T09:01"));
+    await intray.after(lead.user.say("inbox"));
+    const first = keep("two-person", lead.latest());
+    await lead.press(first, words.buttons.approve);
+    keep("two-person-approved", lead.current(first));
+    await intray.after(deputy.user.say("inbox"));
+    const second = keep("two-person-second", deputy.latest());
+    expect(second.text).toContain(words.phrases.approvalGiven("lead", "chat"));
 
-  await intray.advance(inShanghai("02-05T00:00"));
-  const before = deputy.user.messages.length;
-  await intray.advance(inShanghai("02-14T23:00"));
-  expect([deputy.user.messages.length, deleted()]).toEqual([before, disks.slice(0, 11)]);
-  await intray.advance(inShanghai("02-15T09:30"));
-  keep("two-person-owner", ops.latest());
-  await deputy.press(deputy.current(second), words.buttons.approve);
-  expect(deleted().slice(11)).toEqual(["disk-pay-old"]);
-  keep("two-person-done", deputy.current(second));
-});
+    await intray.advance(inShanghai("02-05T00:00"));
+    const before = deputy.user.messages.length;
+    await intray.advance(inShanghai("02-14T23:00"));
+    expect([deputy.user.messages.length, deleted()]).toEqual([before, disks.slice(0, 11)]);
+    await intray.advance(inShanghai("02-15T09:30"));
+    keep("two-person-owner", ops.latest());
+    await deputy.press(deputy.current(second), words.buttons.approve);
+    expect(deleted().slice(11)).toEqual(["disk-pay-old"]);
+    keep("two-person-done", deputy.current(second));
+  },
+);
