@@ -129,3 +129,25 @@ test("a database that is out of reach is named, without its password", async () 
   );
   expect(stderr).toMatch(/^The database postgres:\/\/127.0.0.1:1\/x is out of reach: .*ECONNREFUSED/);
 });
+
+test("replicas that race on a call's approvals count each person once, and make one call", async () => {
+  const people = { lead: { admin: true }, ops: {}, boss: {} };
+  const rules = [{ tool: "mcp:shop:refund", approvers: ["lead", "ops", "boss"], approvals: 2 }];
+  const replicas = await startReplicas({ config: { people, rules } });
+  const [{ model, shop, ...first }] = replicas;
+  model.script(...SCRIPT);
+  for (let round = 1; round <= 5; round++) {
+    await first.run("support");
+    await expect.poll(() => first.actions()).toHaveLength(1);
+    const [action] = await first.actions();
+    const race = async (...persons) => {
+      const presses = persons.map((person, at) => replicas[at].decide(action, "approve", { person }));
+      return (await Promise.all(presses)).map(({ status }) => status).sort();
+    };
+    expect(await race("lead", "lead", "lead")).toEqual([200, 409, 409]);
+    expect(shop.got("refund")).toHaveLength(round - 1);
+    expect(await race("ops", "boss", "ops")).toEqual([200, 409, 409]);
+    await expect.poll(() => first.unread()).toHaveLength(round);
+  }
+  expect(shop.got("refund")).toHaveLength(5);
+});
