@@ -20,13 +20,13 @@ import { markLettersRead, rateOwnLetter } from "../operations/letters.ts";
 import { retryAll } from "../operations/retry-all.ts";
 import { cancel, retry, runAgain } from "../operations/runs.ts";
 import { resetSettings, setBack } from "../operations/settings.ts";
-import { resumeAfterRestore } from "../operations/status.ts";
 import { getRun } from "../runs/runs.ts";
 import { openAdmitForm, showApplicant } from "./access.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { openPicker } from "./conversation.ts";
 import { markListRead, showRestOfDigest } from "./digest.ts";
 import { pressShiftButton } from "./oncall.ts";
+import { openPauseForm, resumeIntray } from "./pausing.ts";
 import { retriedText } from "./retried.ts";
 import { startReview } from "./review.ts";
 import {
@@ -171,9 +171,12 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
     case "decline":
       await declineApplicant(deps, actor, subject);
       return textReply(words.access.declined);
+    case "pause":
+      return openPauseForm(ctx);
+    case "end-pause":
+      return resumeIntray(ctx, { kind: "admin", since: Number(subject) });
     case "resume":
-      await resumeAfterRestore(deps, actor);
-      return done(words.status.resumed);
+      return resumeIntray(ctx, { kind: "restore" });
     case "show":
     case "open":
       return showInFull(ctx, intent, "view");

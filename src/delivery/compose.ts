@@ -29,6 +29,7 @@ import { phrase, type Words, wordsFor } from "../words/phrase.ts";
 import type { Composed } from "./composed.ts";
 import { withDutyNews } from "./duty-news.ts";
 import { composeWithEarlyLetters } from "./early-letters.ts";
+import { notingPause } from "./pause-notice.ts";
 
 export async function composeMessage(
   db: Db,
@@ -48,10 +49,11 @@ export async function composeForSending(
   const person = reading.reader;
   const body = await composeUnmasked(db, message, reading, secrets);
   const composed = await withDutyNews(db, message, body, wordsFor(person));
+  const build = await notingPause(db, message, person, composed.build);
   return {
     ...composed,
     build: (room) => ({
-      ...maskCard(composed.build(room), secrets),
+      ...maskCard(build(room), secrets),
       locale: person.locale,
       shared: isChannel(person.id),
     }),

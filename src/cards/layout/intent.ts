@@ -78,7 +78,10 @@ const verb = z.enum([
   // A hash of a rota, then a full stop and the time at which one of its shifts starts.
   "take-shift",
   "give-back-shift",
+  // When an admin's pause began.
+  "end-pause",
   // No subject.
+  "pause",
   "resume",
   "schedules",
   "add-schedule",

@@ -1,11 +1,14 @@
 // The frame around every page.
+
 import type { Context } from "hono";
 import { html } from "hono/html";
 import type { Html } from "../../../adapters/local/index.ts";
+import { pauseNotice } from "../../cards/screens/pause.ts";
 import { rootProblems } from "../../cards/screens/status.ts";
 import { countBoxes } from "../../inbox/views.ts";
 import { figure } from "../../lib/text.ts";
 import { readsEveryRun } from "../../operations/permissions.ts";
+import { adminPause } from "../../runs/pauses.ts";
 import { lastActivityNumber } from "../../store/activity.ts";
 import type { PageWords } from "../../words/en/page.ts";
 import type { HttpDeps } from "../deps.ts";
@@ -28,6 +31,7 @@ export async function renderPage(
   const { title, body } = await draw(viewer);
   const counts = await countBoxes(db, viewer.person.id);
   const problems = await countProblems(viewer);
+  const pause = await adminPause(db);
   const badge = (amount: number) => amount > 0 && html` <b>${figure(amount)}</b>`;
   const badges: Record<string, Html | false> = {
     action: badge(counts.action),
@@ -50,6 +54,7 @@ export async function renderPage(
         <a class="brand" href="/">Intray</a>
         <form class="who" method="post" action="/sign-out">${viewer.person.id} <button>${frame.signOut}</button></form>
         <nav>${tabs}</nav>
+        ${pause && html`<p class="paused" role="status">${viewer.deps.secrets.mask(pauseNotice(pause, viewer.person.timezone, viewer.words))}</p>`}
       </header>
       <p class="trouble" id="stopped" role="alert" hidden>${frame.notAnswering}</p>
       <p class="trouble" id="signed-out" role="alert" hidden>${frame.notSignedIn}</p>
