@@ -1,6 +1,5 @@
 // Starts the run that a call to `builtin:delegate` asks for. The call stays started until that run ends.
 
-import { findPerson, isSetInChat, mayStart } from "../config/config.ts";
 import { delegatorsOf } from "../runs/delegation.ts";
 import { argsOf, callsOf, endCall, moveCall } from "../runs/ledger.ts";
 import { hasReadOutsideText } from "../runs/outside-text.ts";
@@ -10,7 +9,7 @@ import type { Skill } from "../skills/skill.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { DELEGATE, task } from "../tools/builtins/delegate.ts";
-import { phrase, say } from "../words/phrase.ts";
+import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { RunContext } from "./run-context.ts";
 import { vetContextOf } from "./send.ts";
@@ -42,22 +41,18 @@ async function checkedTask(
   run: RunRow,
   call: CallRow,
 ): Promise<{ skill: Skill; input: unknown }> {
-  const { catalogue, config } = ctx.deps;
+  const { catalogue } = ctx.deps;
   const vetted = await DELEGATE.vet(argsOf(call), vetContextOf(ctx, tx.db, run));
   if ("fault" in vetted) throw new Refusal("invalid", vetted.fault);
   const { skill: id, input = "" } = task.parse(vetted.args);
   checkInput(input);
 
-  const owner = findPerson(config(), run.owner);
-  const isOperatorsChoice = run.trigger !== null && !isSetInChat(run.trigger);
-  if (!isOperatorsChoice && owner && !mayStart(owner, id))
-    throw new Refusal("forbidden", phrase("notYourSkill", id));
   if ((await delegatorsOf(tx.db, run)).length >= DEEPEST)
     throw new Refusal("invalid", `A task can be handed on only ${DEEPEST} times.`);
   if ((await callsOf(tx.db, run.id)).filter(({ delegate }) => delegate).length >= MAX_IN_A_RUN)
     throw new Refusal("invalid", `A run can delegate only ${MAX_IN_A_RUN} tasks.`);
 
-  const skill = catalogue.require(id, { canWait: true });
+  const skill = catalogue.require(id, { user: run, canWait: true });
   const hasModelOrHandsOn = !skill.steps || skill.reach.delegates.length > 0;
   if (ctx.skill.localOnly && hasModelOrHandsOn && !skill.localOnly)
     throw new Refusal("forbidden", `This skill is localOnly, so ${id} has to be localOnly too.`);

@@ -17,6 +17,7 @@ export async function readPreview(ctx: RunContext, call: CallRow): Promise<strin
   const preview = interruptSettingFor(ctx.skill, call.tool)?.preview;
   if (!preview) return null;
   const failed = (cause: string): string => say(phrase("previewFailed", cause));
+  ctx.requireAccess();
   const tool = ctx.tool(preview.tool);
   const args = attempt(() => spellOutArgs(tool, preview.args, scopeOf(argsOf(call))));
   if (args instanceof Error) return failed(args.message);

@@ -27,6 +27,8 @@ export interface Situation {
   events: unknown[];
   /** The `vars` of its trigger. */
   vars: JsonObject;
+  /** The `vars` of its owner. */
+  ownerVars: JsonObject;
   isRedacted: boolean;
   fingerprint: string;
   /** The runs before it in its thread, oldest first. */

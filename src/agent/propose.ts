@@ -1,6 +1,6 @@
 // Chooses and records a run's next turn: from its watch, its steps, its worktree's conductor or its model.
 
-import { findPerson, termsOfTrigger } from "../config/config.ts";
+import { termsOfTrigger } from "../config/config.ts";
 import { judgeTurn } from "../gate/judge.ts";
 import { endRun } from "../lifecycle/endings.ts";
 import { fingerprintOfRun } from "../lifecycle/incidents.ts";
@@ -37,6 +37,7 @@ export async function propose(ctx: RunContext): Promise<number | "ended"> {
   // An event's run is stored as ever, so that nothing is lost, and it is here that it waits to begin.
   if (history.length === 0 && isStartedByTrigger(ctx.run) && (await adminPause(ctx.deps.store.db)))
     throw new Paused();
+  ctx.requireAccess();
   // A run accepted while a server was down has not yet been checked against its tools.
   if (history.length === 0) ctx.tools();
 
@@ -87,13 +88,16 @@ async function situationOf({
   run,
   skill,
 }: RunContext): Promise<Omit<Situation, "run" | "history">> {
-  const { timezone, locale } = findPerson(config(), run.owner) ?? config().admin;
+  // A leaver's run goes on if someone else approves its call.
+  const owner = [...config().people, ...config().disabled].find(({ id }) => id === run.owner);
+  const { timezone, locale } = owner ?? config().admin;
   const earlierRuns = await earlierInThread(store.db, run);
   const first = earlierRuns[0]?.run ?? run;
   const { vars = {}, redact, report } = termsOfTrigger(config(), first.trigger) ?? {};
   return {
     earlierRuns,
     vars,
+    ownerVars: owner?.vars ?? {},
     timezone,
     locale,
     isRedacted: !!redact,

@@ -11,6 +11,7 @@ import type { Skill } from "../skills/skill.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { CallRow } from "../store/tables/index.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
+import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
 import { parseRef, type Tool } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
@@ -85,7 +86,14 @@ export class RunContext {
       run,
       interruptOn: this.skill.interruptOn,
       isScripted: !!this.skill.steps,
+      barred: this.deps.catalogue.whyBarred(this.skill, run),
     };
+  }
+
+  /** Parks the run if its owner may not use its skill. It can be retried once they may. */
+  requireAccess(): void {
+    const barred = this.deps.catalogue.whyBarred(this.skill, this.run);
+    if (barred) throw runParked(barred);
   }
 
   get skillFiles(): string[] {
@@ -96,7 +104,7 @@ export class RunContext {
   /** The skill's tools as the servers offer them now. */
   tools(): Tool[] {
     const granted = grantedTools(this.skill, this.deps.toolbox, this.deps.config());
-    if ("tools" in granted) return granted.tools;
+    if ("tools" in granted) return granted.tools.flatMap((tool) => this.#forOwner(tool) ?? []);
     throw granted.transient ? new TransientFault(granted.reason) : runHeldUp(granted.reason);
   }
 
@@ -107,6 +115,15 @@ export class RunContext {
     const tool = offer.tools.find((candidate) => candidate.ref === ref);
     if (!tool) throw runParked(phrase("toolGone", ref));
     return tool;
+  }
+
+  /** A model is told only of the delegates that the run's owner may use. */
+  #forOwner(tool: Tool): Tool | undefined {
+    if (tool.ref !== DELEGATE.ref) return tool;
+    const delegates = this.skill.reach.delegates.filter((id) => this.deps.catalogue.isFor(this.run, id));
+    return delegates.length > 0
+      ? { ...tool, ...DELEGATE.toolFor({ ...this.skill.reach, delegates }) }
+      : undefined;
   }
 }
 

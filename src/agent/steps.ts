@@ -68,7 +68,8 @@ async function endingAfter(ctx: RunContext, turn: Turn | undefined): Promise<Pro
   return { outcome: await stoppedByPerson(ctx, call) };
 }
 
-function scopeOf({ run, history, events, vars, fingerprint, timezone, locale, watch }: Situation): Scope {
+function scopeOf(situation: Situation): Scope {
+  const { run, history, events, vars, ownerVars, fingerprint, timezone, locale, watch } = situation;
   const made = history.flatMap(({ source, text: id, calls: [call] }) => {
     if (source !== "step" || !call) return [];
     const { text, data = "" } = splitAtDataMark(call.result ?? "");
@@ -82,6 +83,7 @@ function scopeOf({ run, history, events, vars, fingerprint, timezone, locale, wa
     vars,
     steps: Object.fromEntries(made),
     locale,
+    person: { id: run.owner, timezone, locale, vars: ownerVars },
     run: {
       id: run.id,
       owner: run.owner,
@@ -105,6 +107,7 @@ function rendering<T>(name: string, render: () => T): T {
 
 function cureFor(cause: string): string {
   if (cause.includes("variable: input.")) return "The input has to be JSON with that field.";
+  if (cause.includes("variable: person.vars.")) return "Set it under this person's vars.";
   return cause.includes("variable: vars.")
     ? "Set it under the trigger's vars."
     : "Correct the skill's template.";

@@ -1,4 +1,5 @@
 // `intray check`: every problem in a home, found without the service.
+
 import { existsSync } from "node:fs";
 import { Catalogue, type Listing } from "../catalogue/catalogue.ts";
 import { audienceOf, type Config } from "../config/config.ts";
@@ -18,6 +19,7 @@ import { ruleProblems } from "./rule-problems.ts";
 import { printMasked, reportOn, skillProblems, skillSections, withToolbox } from "./skill-report.ts";
 import { strayFiles } from "./stray-files.ts";
 import { type Survey, serverState, serverToJson, survey } from "./survey.ts";
+import { usersProblems } from "./users-problems.ts";
 
 /** Starts the approved servers, and no others, to learn their tools. With `model`, tries a model instead. */
 export async function check(
@@ -30,6 +32,7 @@ export async function check(
   }
   const found = await survey(home);
   const { config, secrets, servers } = found;
+  const isConfigRead = !config.isBlank || !found.problems.some(({ file }) => file === home.config);
   const loader = skillLoaderFor(home);
   const { skills, problems } = await withToolbox(home, found, (toolbox) => {
     const listings = new Catalogue(loader, toolbox, () => config).list();
@@ -43,6 +46,8 @@ export async function check(
         ...delegateProblems(listings),
         ...loader.problems(),
         ...triggerProblems(home, config, listings),
+        // Where intray.yaml could not be read, every name would seem wrong.
+        ...(isConfigRead ? usersProblems(home, config, servers, listings) : []),
         ...ruleProblems(home, config, toolbox, listings),
         ...noteProblems(
           home.memory,

@@ -10,7 +10,7 @@ import type { Reply, SentFile } from "../cards/seam/adapter.ts";
 import type { RepliedTo } from "../inbox/replies.ts";
 import { nearest } from "../lib/nearest.ts";
 import { decideAction } from "../operations/decisions.ts";
-import { skillsOf } from "../operations/permissions.ts";
+import { skillsOf, skillToInspect } from "../operations/permissions.ts";
 import { cancel, retry, runSkill } from "../operations/runs.ts";
 import { getStats, STATS_DAYS } from "../operations/stats.ts";
 import { getStatus } from "../operations/status.ts";
@@ -84,7 +84,7 @@ export async function handleTyped(
         ctx,
         {
           verb: "trust",
-          subject: command.skill ? subjectFor(deps.catalogue.require(command.skill).id) : "",
+          subject: command.skill ? subjectFor(skillToInspect(deps, actor, command.skill).id) : "",
           page: 0,
         },
         "message",
@@ -153,7 +153,7 @@ async function run(
       explicit ||
       nearest(
         skill,
-        deps.catalogue.list().map(({ id }) => id),
+        skillsOf(deps, actor).map(({ id }) => id),
       ) !== undefined;
     return handlePlainMessage(ctx, message, looksLikeSkillName ? say(error.phrase, words) : undefined);
   }

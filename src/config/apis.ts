@@ -31,6 +31,7 @@ const api = section({
   allowDeprecated: oneOrMore(z.string()).default([]),
   timeout: duration.refine((ms) => ms > 0, "Give it some time").default(MINUTE),
   identity: z.string().optional(),
+  users: oneOrMore(z.string()).optional(),
 });
 
 export const apis = z.record(

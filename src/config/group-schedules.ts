@@ -12,6 +12,6 @@ export function nameInFile(triggerName: string): string {
 }
 
 /** The name of a member's schedule once their key has changed. Any other name stays as it is. */
-export function withMemberRenamed(triggerName: string, rename: (key: string) => string): string {
-  return triggerName.replace(/(?<=^[^/]+\/).+/, rename);
+export function withMemberRenamed(triggerName: string, member: string): string {
+  return triggerName.includes("/") ? memberScheduleName(nameInFile(triggerName), member) : triggerName;
 }

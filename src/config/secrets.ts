@@ -33,6 +33,8 @@ export function secretsIn({
   smtp,
   apis,
   repos,
+  people,
+  disabled,
 }: Config): (string | undefined)[] {
   const addresses = [
     heartbeatUrl,
@@ -42,6 +44,7 @@ export function secretsIn({
     heartbeatUrl,
     ...addresses.flatMap((url = "") => [...credentialsIn(url), ...keysInAddress(url)]),
     ...triggers.flatMap(({ webhook, vars }) => [webhook?.secret, ...credentialsAmong(vars)]),
+    ...[...people, ...disabled].flatMap(({ vars }) => credentialsAmong(vars)),
     ...[...providers.values()].flatMap(({ apiKey, headers, body }) => [
       apiKey,
       ...apiSecrets({ headers, query: {} }),

@@ -8,9 +8,11 @@
 //
 // Each is a plain function over a transaction. Whoever drives the gate chooses the next one with `nextGateMove`
 // (policy/turn-order.ts), and makes the call itself, between claiming and settling it.
+
 import type { Config } from "../config/config.ts";
 import type { InterruptSetting } from "../skills/frontmatter.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import type { Phrase } from "../words/phrase.ts";
 
 /** What the gate has to know about the run whose calls it is given. */
 export interface GateContext {
@@ -20,4 +22,6 @@ export interface GateContext {
   interruptOn: Record<string, InterruptSetting>;
   /** Its calls are spelled out in advance, so no text that it reads can steer them. */
   isScripted: boolean;
+  /** Why its owner may not use its skill, if they may not. Every call is then refused. */
+  barred?: Phrase | undefined;
 }

@@ -1,12 +1,11 @@
 // What the rules, the run's `interruptOn` and earned trust make of a call.
 
 import { findPerson } from "../config/config.ts";
-import type { Rule } from "../config/rules.ts";
 import { trustIn, useOf } from "../inbox/trust.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { assess } from "../policy/risk.ts";
 import { standingOf, withTrust } from "../policy/trust.ts";
-import type { Judgement, NewCall, NewTurn } from "../runs/ledger.ts";
+import type { Denial, Judgement, NewCall, NewTurn } from "../runs/ledger.ts";
 import { recordTurn } from "../runs/ledger.ts";
 import { hasReadOutsideText } from "../runs/outside-text.ts";
 import type { Tx } from "../store/store.ts";
@@ -26,8 +25,8 @@ export type Vet = (tool: Tool, args: JsonObject) => Promise<Vetted<JsonObject>>;
 
 export interface Verdict {
   judgement: Judgement;
-  /** The rule that denies the call, if one does. */
-  denied: Rule | undefined;
+  /** Present if a rule denies the call, or its run's owner may not use the skill. */
+  denied: Denial | undefined;
 }
 
 /** Judges each call of a turn, and records the turn and its calls in the ledger. */
@@ -46,13 +45,14 @@ export async function judgeTurn(
 /** A call is judged when it is proposed, and again when it is asked about and claimed, since the rules may change. */
 export async function judge(
   tx: Tx,
-  { config, run, interruptOn, isScripted }: GateContext,
+  { config, run, interruptOn, isScripted, barred }: GateContext,
   step: number,
   tool: Tool,
   args: JsonObject,
 ): Promise<Verdict> {
   const assessed = assess({ id: run.skill, interruptOn }, tool, config.rules, args);
-  const denied = assessed.rule?.deny ? assessed.rule : undefined;
+  const byRule = assessed.rule?.deny ? assessed.rule : undefined;
+  const denied = barred ? { text: null, deny: say(barred) } : byRule;
   const rule = assessed.rule?.text ?? null;
   const standing = denied ? undefined : standingOf(assessed, tool);
   // Trust is its owner's word, which counts for nothing once they have left.

@@ -5,14 +5,13 @@ import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../config/config.ts";
 import { findPerson, termsOfTrigger } from "../config/config.ts";
 import { personInCharge, withDuty } from "../config/duty.ts";
-import type { Rule } from "../config/rules.ts";
 import { sha256 } from "../lib/hash.ts";
 import { canonicalJson } from "../lib/json.ts";
 import { approvalsThatCount, approversIn, quorumsFor, stillNeeded } from "../policy/approvers.ts";
 import type { Subject } from "../policy/rules.ts";
 import { applyRules } from "../policy/rules.ts";
 import { approvalsOf } from "../runs/approvals.ts";
-import { argsOf } from "../runs/ledger.ts";
+import { argsOf, type Denial } from "../runs/ledger.ts";
 import type { Approval, CallRow, RunRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -22,7 +21,7 @@ import type { GateContext } from "./context.ts";
 import type { Verdict } from "./judge.ts";
 
 export type Lapse =
-  | { kind: "denied"; rule: Rule }
+  | { kind: "denied"; rule: Denial }
   /** It was to run without asking, and its risk has risen since. */
   | { kind: "must-ask" }
   /** It is asked about again, on a card that says `why`. The `approvals` that it has had go on counting. */

@@ -10,7 +10,7 @@ import { getActionView, getRunView, letterLines } from "../inbox/views.ts";
 import { personOf } from "../operations/actor.ts";
 import { decideAction } from "../operations/decisions.ts";
 import { askForDigest, rateOwnLetter, readLetter } from "../operations/letters.ts";
-import { auditRefusal } from "../operations/permissions.ts";
+import { auditRefusal, skillsOf } from "../operations/permissions.ts";
 import { changeShift, getRota, listRotas } from "../operations/rotas.ts";
 import { cancel, retry, runSkill } from "../operations/runs.ts";
 import { getStats } from "../operations/stats.ts";
@@ -166,7 +166,11 @@ export function apiRoutes(deps: HttpDeps): Hono {
     const actor = actorFor(c.req.query("person"));
     return c.json(statusToJson(await getStatus(deps, actor)));
   });
-  api.get("/skills", (c) => c.json({ items: deps.catalogue.list().map(skillToJson) }));
+  api.get("/skills", (c) => {
+    const person = c.req.query("person");
+    const skills = person === undefined ? deps.catalogue.list() : skillsOf(deps, actorFor(person));
+    return c.json({ items: skills.map(skillToJson) });
+  });
   api.post("/sign-in-links", async (c) => {
     const person = personOf(deps, actorFor((await parseBody(c, personBody)).person));
     return c.json({ person: person.id, path: signInPath(deps.token, person, deps.clock.now()) });

@@ -1,6 +1,7 @@
 // Gives each stored person the key that intray.yaml has for them, so that everywhere else a key means one person.
 
 import { audit } from "../runs/audit.ts";
+import { moveMemberSchedules } from "../runs/member-schedules.ts";
 import { moveWatches } from "../runs/watches.ts";
 import { refreshOpenCards } from "../store/outbox.ts";
 import { moveToKey } from "../store/person-keys.ts";
@@ -49,6 +50,7 @@ export async function renamePeople(tx: Tx, memory: string, roster: Roster): Prom
 
 async function move(tx: Tx, from: string, to: string): Promise<void> {
   await moveWatches(tx, from, to);
+  await moveMemberSchedules(tx, from, to);
   await moveToKey(tx, from, to);
 }
 

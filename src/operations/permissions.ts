@@ -1,7 +1,7 @@
 // Which skills a person may start, and which runs they may see or manage.
 
 import type { Listing } from "../catalogue/catalogue.ts";
-import { actingPerson, isSetInChat, mayStart, type Person } from "../config/config.ts";
+import { actingPerson, isSetInChat, type Person } from "../config/config.ts";
 import { personInCharge } from "../config/duty.ts";
 import { isPrivate } from "../inbox/letters.ts";
 import { wasAsked } from "../inbox/recipients.ts";
@@ -19,20 +19,25 @@ import type { OperationDeps } from "./deps.ts";
 
 /** Throws Refusal unless the skill is ready, and this person may start it. */
 export function requireSkill({ catalogue, config }: OperationDeps, person: string, id: string): Skill {
-  const skill = catalogue.require(id);
-  if (!mayStart(actingPerson(config(), person), skill.id))
-    throw new Refusal("forbidden", phrase("notYourSkill", skill.id));
-  return skill;
+  return catalogue.require(id, { user: { owner: actingPerson(config(), person).id } });
 }
 
-/** A trigger in the file grants its skill to its owner, whatever they may start by hand. */
-export function requireSkillOfRun(deps: OperationDeps, { trigger, owner, skill }: RunRow): Skill {
-  return trigger && !isSetInChat(trigger) ? deps.catalogue.require(skill) : requireSkill(deps, owner, skill);
+/** The skill with which a run's work is done again, or goes on. */
+export function requireSkillOfRun(deps: OperationDeps, run: RunRow): Skill {
+  const isOperatorsChoice = run.trigger && !isSetInChat(run.trigger);
+  return isOperatorsChoice
+    ? deps.catalogue.require(run.skill, { user: run })
+    : requireSkill(deps, run.owner, run.skill);
+}
+
+/** An admin oversees every skill, including those that they may not use. */
+export function skillToInspect(deps: OperationDeps, actor: Actor, id: string): Skill {
+  const { admin, id: owner } = personOf(deps, actor);
+  return deps.catalogue.require(id, { user: admin ? undefined : { owner } });
 }
 
 export function skillsOf(deps: OperationDeps, actor: Actor): Listing[] {
-  const person = personOf(deps, actor);
-  return deps.catalogue.list().filter(({ id }) => mayStart(person, id));
+  return deps.catalogue.listFor({ owner: personOf(deps, actor).id });
 }
 
 export function readySkillsOf(deps: OperationDeps, actor: Actor): Listing[] {

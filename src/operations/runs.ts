@@ -116,7 +116,7 @@ export async function runAgain(
   { inBulk = false }: RetryOptions = {},
 ): Promise<{ run: RunRow; isUnderWay: boolean }> {
   const requested = await requireManagedRun(deps.store.db, personOf(deps, actor), id);
-  const skill = requireSkillOfRun(deps, requested);
+  const skill = requireSkillOfRun(deps, { ...requested, owner: personInCharge(deps.config(), requested) });
   return deps.store.write(async (tx) => {
     const run = await latestTryOf(tx.db, requested);
     if (run.id !== requested.id) {

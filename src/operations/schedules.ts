@@ -1,5 +1,6 @@
 // Listing, adding, pausing and removing schedules. An admin manages everyone's, and anyone else their own.
 
+import { userOf } from "../catalogue/users.ts";
 import { findPerson, isSchedule, isSetInChat, type Schedule } from "../config/config.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { asText } from "../lib/json.ts";
@@ -17,7 +18,6 @@ import {
   storeSchedule,
 } from "../triggers/chat-schedules.ts";
 import { cronFault, SHORTEST_GAP_MINUTES } from "../triggers/cron-from-form.ts";
-import { forbiddenToOwner } from "../triggers/scheduler.ts";
 import { nextSlots } from "../triggers/slots.ts";
 import { type Phrase, phrase, WORDS } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -42,12 +42,12 @@ export function listSchedules(deps: OperationDeps, actor: Actor): Schedule[] {
 
 /** When a listed schedule runs next, and why it could not start now, if it could not. */
 export function forecastSchedule(
-  { config, catalogue, clock }: OperationDeps,
+  { catalogue, clock }: OperationDeps,
   schedule: Schedule,
 ): { next: number[]; fault: Phrase | undefined } {
   return {
     next: nextSlots(schedule, clock.now(), 3),
-    fault: forbiddenToOwner(schedule, config()) ?? catalogue.faultOf(schedule.skill),
+    fault: catalogue.faultOf(schedule.skill, userOf(schedule)),
   };
 }
 
@@ -118,10 +118,7 @@ export async function runScheduleNow(
 ): Promise<{ runId: string; skill: string }> {
   const schedule = requireSchedule(deps, actor, name);
   if (schedule.pausedBecause) throw new Refusal("not_ready", schedule.pausedBecause);
-  // The operator chose what the file schedules, so that runs even if its owner may not start the skill by hand.
-  const skill = isSetInChat(name)
-    ? requireSkill(deps, schedule.owner, schedule.skill)
-    : deps.catalogue.require(schedule.skill);
+  const skill = deps.catalogue.require(schedule.skill, { user: userOf(schedule) });
   const runId = await deps.store.write(async (tx) => {
     // Otherwise a second press would do the work twice.
     if ((await openRunsOfTrigger(tx.db, name)).length > 0) throw new Refusal("closed", phrase("lastRunOpen"));

@@ -1,6 +1,6 @@
 // Whether the service is working, and resuming it after a restore.
 
-import { audienceOf, type Config, isSchedule } from "../config/config.ts";
+import { audienceOf, type Config, isSchedule, type Person } from "../config/config.ts";
 import type { Part } from "../inbox/health.ts";
 import { absentPeople } from "../inbox/people.ts";
 import type { Status } from "../inbox/status.ts";
@@ -27,7 +27,7 @@ export async function getStatus(deps: OperationDeps, actor: Actor): Promise<Stat
     isShown(part.owner) ? part : part.owner ? [] : withoutCause(part),
   );
   let figures: Figures = { undelivered: [], triggers: [], spending: [], parkedAtCaps: 0 };
-  const reading = figuresOf(deps, parts, isShown).then((found) => {
+  const reading = figuresOf(deps, viewer, parts, isShown).then((found) => {
     figures = found;
   });
   // A store that is unwell may not be readable either, and status is most needed then.
@@ -60,6 +60,7 @@ type Figures = Pick<Status, "undelivered" | "triggers" | "spending" | "parkedAtC
 
 async function figuresOf(
   deps: OperationDeps,
+  viewer: Person,
   parts: Part[],
   isShown: (person: string) => boolean,
 ): Promise<Figures> {
@@ -89,7 +90,9 @@ async function figuresOf(
   return {
     undelivered: (await undeliveredIn(db, deps.config())).filter(({ person }) => isShown(person)),
     triggers,
-    spending: await spendingOf(deps),
+    spending: (await spendingOf(deps)).filter(
+      ({ budget }) => !budget || viewer.admin || deps.catalogue.isFor({ owner: viewer.id }, budget),
+    ),
     parkedAtCaps: parked.filter(({ owner }) => isShown(owner)).length,
   };
 }

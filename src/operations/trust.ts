@@ -40,7 +40,13 @@ export async function listTrust(deps: OperationDeps, actor: Actor): Promise<Trus
   const rows = (await allTrust(deps.store.db)).filter(
     ({ owner }) => viewer.admin || owner === viewer.id || owner === EVERYONE,
   );
-  return toolsInUse(deps).flatMap(({ skill, skillHash, tool, assessed, byHand, standing }) => {
+  const shown = toolsInUse(deps).filter(
+    ({ skill }) =>
+      viewer.admin ||
+      deps.catalogue.isFor({ owner: viewer.id }, skill) ||
+      rows.some((row) => row.owner === viewer.id && row.skill === skill),
+  );
+  return shown.flatMap(({ skill, skillHash, tool, assessed, byHand, standing }) => {
     const usualRule = assessed.rule?.text ?? "";
     const current = rows.filter((row) => {
       if (row.skill !== skill || row.tool !== tool || row.skillHash !== skillHash) return false;

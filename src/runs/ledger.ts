@@ -224,11 +224,14 @@ export async function markNotHappened(
 }
 
 /** Refuses a call because of a rule that came into force after the call was proposed or approved. */
+/** Why a call is refused, and the text of the rule that says so, where it is a rule that does. */
+export type Denial = Pick<Rule, "deny"> & { text: string | null };
+
 export async function refuseCall(
   tx: Tx,
   run: RunRow,
   call: CallRow,
-  { text: rule, deny = "" }: Rule,
+  { text: rule, deny = "" }: Denial,
 ): Promise<void> {
   await moveCall(tx, call, call.state, { state: "refused", result: deny, rule });
   await audit(tx, "refusal", { ...aboutRun(run), ...aboutCall(call), by: null, rule, detail: deny });

@@ -1,5 +1,6 @@
 // Stores each watch's baseline: the last result that it handled, against which the next result is compared.
 
+import { withMemberRenamed } from "../config/group-schedules.ts";
 import { sha256 } from "../lib/hash.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
@@ -68,11 +69,12 @@ export async function moveWatches({ db }: Tx, from: string, to: string): Promise
     .select(["skill", "shadow", "trigger", "source", "owner", "input"])
     .distinct()
     .where("owner", "=", from)
-    .where((eb) => eb("trigger", "is", null).or("source", "=", "delegate"))
+    .where((eb) => eb("trigger", "is", null).or("trigger", "like", "%/%").or("source", "=", "delegate"))
     .where("id", "in", db.selectFrom("turns").select("runId").where("source", "=", "watch"))
     .execute();
   for (const watcher of watchers) {
-    const key = keyOf({ ...watcher, owner: to });
+    const trigger = watcher.trigger && withMemberRenamed(watcher.trigger, to);
+    const key = keyOf({ ...watcher, owner: to, trigger });
     const baseline = await db
       .deleteFrom("watches")
       .where("key", "=", keyOf(watcher))

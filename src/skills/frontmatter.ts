@@ -125,6 +125,7 @@ export const frontmatter = z.object({
   ...REACH,
   worktree: worktree.optional(),
   identity: personId.optional(),
+  users: oneOrMore(z.string()).optional(),
   limits: section(CAPS).partial().default({}),
 });
 

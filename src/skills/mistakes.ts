@@ -34,7 +34,7 @@ export function mayBeSetting(key: string): boolean {
 
 function meantBy(key: string): string | undefined {
   // Words in their own right, which other programs use.
-  if (/^(modes?|[mbp]atch|host|[cp]osts|program)$/i.test(key)) return undefined;
+  if (/^(modes?|[mbp]atch|host|[cp]osts|program|uses)$/i.test(key)) return undefined;
   return nearest(key, ["interruptOn"], 4) ?? nearest(key, SETTINGS, 1);
 }
 
@@ -137,7 +137,7 @@ export function bodyProblems(file: string, line: number, body: string, { steps }
   return faults.map((message) => errorIn(file, line, `The body: ${message}`));
 }
 
-const SCOPE = ["input", "headers", "events", "vars", "steps", "watch", "run", "locale"];
+const SCOPE = ["input", "headers", "events", "vars", "steps", "watch", "run", "person", "locale"];
 
 /** A condition reads an unknown name as nil, so there a misspelt one has to be caught now. */
 function nameFaults(template: string, earlierSteps: string[], isCondition: boolean): string[] {

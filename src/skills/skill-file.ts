@@ -58,6 +58,8 @@ export function mount(agent: SkillFile, skill: Skill, mounted: (SkillFile | unde
     const lost = Object.keys(part.interruptOn).filter((pattern) => !(pattern in skill.interruptOn));
     if (lost.length > 0)
       warn(`The interruptOn of "${id}" does not apply here. Repeat it for ${lost.join(", ")}.`);
+    if (part.users && !skill.users)
+      warn(`The users of "${id}" do not apply here, so anyone may use this agent. Give it users too.`);
     return [`# Skill: ${id}`, part.description, part.body].filter(Boolean);
   });
   const text = [skill.text.trimEnd(), ...sections].join("\n\n");

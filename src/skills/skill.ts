@@ -29,6 +29,8 @@ export interface Skill {
   worktree: WorktreeSetting | undefined;
   /** Whom its agent acts as. */
   identity: string;
+  /** The only people, groups and rotas whose runs may use it, as written. Absent: everyone. */
+  users: string[] | undefined;
   limits: Frontmatter["limits"];
   /** The ids under `skills`, whose instructions an agent's file takes in. */
   mounts: string[];
@@ -73,6 +75,7 @@ export function parseSkill(id: string, file: string, text: string): { skill: Ski
     reach: { hosts, programs, delegates, recipients },
     worktree: fields.worktree,
     identity: fields.identity ?? id,
+    users: fields.users,
     limits: fields.limits,
     mounts,
     body: !fields.steps && body.includes("$ARGUMENTS") ? `${body}\n\n$ARGUMENTS stands for the input.` : body,

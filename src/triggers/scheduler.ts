@@ -1,16 +1,8 @@
 // Starts a run for each slot of a schedule that has come due.
 
 import type { Catalogue } from "../catalogue/catalogue.ts";
-import {
-  type Config,
-  type CurrentConfig,
-  findPerson,
-  isSchedule,
-  isSetInChat,
-  mayStart,
-  type Schedule,
-  type Trigger,
-} from "../config/config.ts";
+import { userOf } from "../catalogue/users.ts";
+import { type Config, type CurrentConfig, isSchedule, type Schedule } from "../config/config.ts";
 import type { Health } from "../inbox/health.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts";
@@ -132,9 +124,7 @@ export class Scheduler {
     if (lateMs > trigger.catchUp) return;
 
     try {
-      const forbidden = forbiddenToOwner(trigger, this.deps.config());
-      if (forbidden) throw new Refusal("forbidden", forbidden);
-      const skill = this.deps.catalogue.require(trigger.skill, { canWait: true });
+      const skill = this.deps.catalogue.require(trigger.skill, { user: userOf(trigger), canWait: true });
       const overlap = await applyOverlapPolicy(tx, this.deps.config(), trigger, this.#wasPaused);
       if (overlap === "skipped") return await notify(overlap, phrase("lastRunOpen"));
       if (overlap === "replaced") await notify(overlap, phrase("lastRunWithdrawn"));
@@ -161,17 +151,6 @@ async function handledUntil({ db, now }: Tx, schedule: Schedule): Promise<number
     .executeTakeFirst();
   const isKnown = stored?.timing === timingOf(schedule) && stored.handledUntil <= latestBelievable(now);
   return isKnown ? stored.handledUntil : undefined;
-}
-
-/**
- * A schedule added in chat may run only a skill that its owner may still start by hand. Returns the reason if
- * not.
- */
-export function forbiddenToOwner({ name, owner, skill }: Trigger, config: Config): Phrase | undefined {
-  const person = findPerson(config, owner);
-  return isSetInChat(name) && !(person && mayStart(person, skill))
-    ? phrase("notYourSkill", skill)
-    : undefined;
 }
 
 async function applyOverlapPolicy(

@@ -14,7 +14,7 @@ import type { Situation } from "../proposal.ts";
 const maskedTurns = new WeakMap<Turn, { known: number; turn: Turn }>();
 
 export function maskSituation(situation: Situation, secrets: Secrets): Situation {
-  const { run, history, earlierRuns, events, vars, watch, scheduleHistory } = situation;
+  const { run, history, earlierRuns, events, vars, ownerVars, watch, scheduleHistory } = situation;
   const data = <Data>(value: Data): Data => JSON.parse(secrets.maskJson(JSON.stringify(value)));
   const turns = (all: Turn[]): Turn[] => all.map((turn) => maskTurn(turn, secrets));
   return {
@@ -27,6 +27,7 @@ export function maskSituation(situation: Situation, secrets: Secrets): Situation
     })),
     events: data(events),
     vars: data(vars),
+    ownerVars: data(ownerVars),
     watch: watch && {
       ...watch,
       ...secrets.maskStrings({ current: watch.current, previous: watch.previous }),

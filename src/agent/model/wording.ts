@@ -89,8 +89,27 @@ export function idsOfCutTexts(text: string): string[] {
   );
 }
 
+/** It is in the opening and not the instructions, which are the same for everyone and so can be cached. */
+function aboutOwner(owner: string, vars: Situation["ownerVars"]): string[] {
+  const name = `The person you work for is ${owner}.`;
+  if (Object.keys(vars).length > 0)
+    return [`${name} What the operator says about them: ${JSON.stringify(vars)}`];
+  // `me` stands for whoever runs a home that lists no people, and is not their name.
+  return owner === "me" ? [] : [name];
+}
+
 export function opening(
-  { run, events, vars, timezone, locale, watch, scheduleHistory, serverInstructions = [] }: Situation,
+  {
+    run,
+    events,
+    vars,
+    ownerVars,
+    timezone,
+    locale,
+    watch,
+    scheduleHistory,
+    serverInstructions = [],
+  }: Situation,
   maxBytes: number,
 ): string {
   const started = DateTime.fromMillis(run.createdAt, { zone: timezone, locale: "en" }).toFormat(
@@ -99,6 +118,7 @@ export function opening(
   const input = inputOf(run, maxBytes);
   const parts = [
     `This run started on ${started} (${timezone}).`,
+    ...aboutOwner(run.owner, ownerVars),
     ...(Object.keys(vars).length > 0 ? [`The operator's settings for it: ${JSON.stringify(vars)}`] : []),
     run.inputIsEvent ? asData(run, events, maxBytes) : input ? `Input:\n${input}` : "There is no input.",
   ];

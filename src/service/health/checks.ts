@@ -2,6 +2,7 @@
 
 import type { Catalogue } from "../../catalogue/catalogue.ts";
 import { chooseModel, type Model } from "../../catalogue/readiness.ts";
+import { userOf } from "../../catalogue/users.ts";
 import type { CurrentConfig, Trigger } from "../../config/config.ts";
 import { formatProblem, isError, type Problem } from "../../config/problems.ts";
 import { nameOfModel } from "../../config/providers.ts";
@@ -19,7 +20,6 @@ import { whyNotConfined } from "../../tools/sandbox/bubblewrap.ts";
 import { matchesRef } from "../../tools/tool.ts";
 import type { Toolbox } from "../../tools/toolbox.ts";
 import { mailboxFault, subjectOfMailbox } from "../../triggers/mail/faults.ts";
-import { forbiddenToOwner } from "../../triggers/scheduler.ts";
 import { phrase } from "../../words/phrase.ts";
 import type { Check, Finding, PartFinding } from "./finding.ts";
 
@@ -212,7 +212,7 @@ async function triggers(deps: CheckDeps): Promise<Finding[]> {
 async function checkTrigger({ store, config, catalogue }: CheckDeps, trigger: Trigger): Promise<PartFinding> {
   const { name, owner } = trigger;
   const part = { kind: "trigger", name, owner, toldBy: { subject: name } } as const;
-  const cause = forbiddenToOwner(trigger, config()) ?? catalogue.faultOf(trigger.skill);
+  const cause = catalogue.faultOf(trigger.skill, userOf(trigger));
   if (cause) return { ...part, fault: { cause, nextStep: phrase("mendSkill") } };
 
   const failures = await failuresSinceSuccess(store.db, name);

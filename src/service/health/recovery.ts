@@ -3,7 +3,7 @@
 
 import type { AgentDeps } from "../../agent/run-context.ts";
 import { chooseModel, grantedTools } from "../../catalogue/readiness.ts";
-import { findPerson, isSetInChat, mayStart } from "../../config/config.ts";
+import { findPerson, isSetInChat } from "../../config/config.ts";
 import { nameOfModel } from "../../config/providers.ts";
 import { stopEscalating } from "../../inbox/acknowledging.ts";
 import { SECOND } from "../../lib/clock.ts";
@@ -112,9 +112,8 @@ async function release(tx: Tx, deps: AgentDeps, { runId, tries }: HeldRunRow): P
     return false;
   }
 
-  const owner = findPerson(deps.config(), run.owner);
-  const isWanted =
-    run.trigger && !isSetInChat(run.trigger) ? !!trigger : !!owner && mayStart(owner, run.skill);
+  const hasCause = run.trigger && !isSetInChat(run.trigger) ? trigger : findPerson(deps.config(), run.owner);
+  const isWanted = !!hasCause && deps.catalogue.isFor(run, run.skill);
   const skill = deps.catalogue.asWritten(run.skill);
   if (hasChanged || run.pruned || !isWanted || !skill || tries >= MOST_TRIES) {
     // A run that failed has nothing to go on from, and its letter offers to run it again.

@@ -3,6 +3,10 @@ export const peoplePhrases = {
   cardClosed: () => "This card is closed, because this account no longer has access to Intray.",
   ownerLeft: (person: string) => `It was stopped, because its owner, ${person}, is no longer listed.`,
   skillWithdrawn: (person: string, skill: string) => `${person} may no longer use ${skill}.`,
+  skillNotFor: (skill: string, person: string) =>
+    `${skill} is only for certain people, and not for ${person}. An admin can change its users.`,
+  serverNotFor: (skill: string, server: string, person: string) =>
+    `${skill} needs ${server}, which is only for certain people, and not for ${person}. An admin can change its users.`,
   scheduleOfLeaver: (person: string) =>
     `This schedule has stopped, because ${person}, who added it, is no longer listed.`,
   triggerOwnerLeft: (person: string) =>

@@ -1,9 +1,14 @@
 import type * as english from "../en/people.ts";
+import { named } from "./terms.ts";
 
 export const peoplePhrases: typeof english.peoplePhrases = {
   cardClosed: () => "此账号已无权使用 Intray，这张卡片已关闭。",
   ownerLeft: (person) => `负责人 ${person} 已不在成员名单中，任务已停止。`,
   skillWithdrawn: (person, skill) => `${person} 已无权使用 ${skill}。`,
+  skillNotFor: (skill, person) =>
+    `${skill} 仅限指定成员使用，不包括${named(person).trimEnd()}。管理员可以修改它的 users。`,
+  serverNotFor: (skill, server, person) =>
+    `${skill} 需要用到 ${server}，而它仅限指定成员使用，不包括${named(person).trimEnd()}。管理员可以修改它的 users。`,
   scheduleOfLeaver: (person) => `创建人 ${person} 已不在成员名单中，该定时任务已停止。`,
   triggerOwnerLeft: (person) => `负责人 ${person} 已不在成员名单中，该触发器已暂停。`,
   triggerApproverLeft: (person) => `${person} 已不在成员名单中，不能再审批该触发器的待办。负责人仍可审批。`,
