@@ -5,11 +5,11 @@ import type { ActionJson, LetterJson, RunJson } from "../http/responses.ts";
 import { messageOf } from "../lib/errors.ts";
 import { isObject, type JsonObject, tryParseExactly } from "../lib/json.ts";
 import { isActionId } from "../store/numbering.ts";
-import { WORDS } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
 import { actionToText, itemsToText, runToText, tallyToText } from "./describe.ts";
 import { type OutputOptions, printData } from "./output.ts";
+import { warnIfPaused } from "./pausing.ts";
 
 interface Options extends OutputOptions {
   person?: string;
@@ -35,6 +35,7 @@ export async function run(
   }
   const client = new Client(home);
   const { id } = await client.post<{ id: string }>("/runs", { skill, input, person: options.person });
+  await warnIfPaused(home);
   if (!options.wait) return printData({ id }, options, () => `Started ${skill}, as run ${id}.`);
   const settled = await whenSettled(client, id);
   printData(settled, options, runToText);
@@ -87,6 +88,7 @@ export async function decide(home: Home, id: string, decision: JsonObject, optio
     ...decision,
     person: options.person,
   });
+  await warnIfPaused(home);
   printData(action, options, () =>
     [
       `Recorded ${action.decision ?? "approve"} for ${id}.`,
@@ -151,6 +153,7 @@ export async function retry(home: Home, id: string, options: Options): Promise<v
   const retried = await new Client(home).post<RunJson>(path("runs", id, "/retry"), {
     person: options.person,
   });
+  await warnIfPaused(home);
   printData(retried, options, ({ id: runId }) => `Run ${runId} goes on.`);
 }
 
@@ -158,12 +161,5 @@ export async function digest(home: Home, options: Options): Promise<void> {
   const answer = await new Client(home).post<{ sent: boolean }>("/digest", { person: options.person });
   printData(answer, options, ({ sent }) =>
     sent ? "The digest is on its way." : "There is nothing to report, so there is no digest.",
-  );
-}
-
-export async function resume(home: Home, options: Options): Promise<void> {
-  const answer = await new Client(home).post<{ resumed: boolean }>("/resume", { person: options.person });
-  printData(answer, options, ({ resumed }) =>
-    resumed ? WORDS.en.status.resumed : "Nothing was paused by a restore.",
   );
 }

@@ -11,6 +11,7 @@ import { Refusal } from "../words/refusal.ts";
 import * as inbox from "./inbox.ts";
 import { addMcpCommands } from "./mcp-commands.ts";
 import { printError } from "./output.ts";
+import { pause, resume } from "./pausing.ts";
 import { addSkillsCommands } from "./skills-commands.ts";
 import { status } from "./status.ts";
 
@@ -164,8 +165,11 @@ export async function runCli(argv: string[]): Promise<void> {
     .command("restore <folder>")
     .description("go back to a backup, with triggers paused and every effect asking")
     .action(async (folder) => (await import("./backups/restore.ts")).restore(home(), folder));
-  acting("resume", "let triggers run again after a restore").action((options) =>
-    inbox.resume(home(), options),
+  acting("pause [reason...]", "stop every trigger and every call with an effect").action((words, options) =>
+    pause(home(), words.join(" "), options),
+  );
+  acting("resume", "end a pause, or let triggers run again after a restore").action((options) =>
+    resume(home(), options),
   );
   program
     .command("migrate")

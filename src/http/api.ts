@@ -10,13 +10,15 @@ import { getActionView, getRunView, letterLines } from "../inbox/views.ts";
 import { personOf } from "../operations/actor.ts";
 import { decideAction } from "../operations/decisions.ts";
 import { askForDigest, rateOwnLetter, readLetter } from "../operations/letters.ts";
+import { pause, resume } from "../operations/pausing.ts";
 import { auditRefusal, skillsOf } from "../operations/permissions.ts";
 import { changeShift, getRota, listRotas } from "../operations/rotas.ts";
 import { cancel, retry, runSkill } from "../operations/runs.ts";
 import { getStats } from "../operations/stats.ts";
-import { getStatus, resumeAfterRestore } from "../operations/status.ts";
+import { getStatus } from "../operations/status.ts";
 import { takeUpUrgentWork } from "../operations/taking-up.ts";
 import type { Actor } from "../runs/audit.ts";
+import { adminPause } from "../runs/pauses.ts";
 import { fromJson } from "../store/tables/index.ts";
 import { Refusal } from "../words/refusal.ts";
 import { streamActivity } from "./activity-stream.ts";
@@ -24,11 +26,13 @@ import type { HttpDeps } from "./deps.ts";
 import { ATTACHMENT_ROUTE, download } from "./downloads.ts";
 import { maskAnswers, unmaskEdit } from "./masking.ts";
 import { oversightRoutes } from "./oversight-api.ts";
+import { pauseToJson } from "./pausing.ts";
 import {
   decisionBody,
   inboxQuery,
   parse,
   parseBody,
+  pauseBody,
   personBody,
   position,
   ratingBody,
@@ -175,9 +179,19 @@ export function apiRoutes(deps: HttpDeps): Hono {
     const person = personOf(deps, actorFor((await parseBody(c, personBody)).person));
     return c.json({ person: person.id, path: signInPath(deps.token, person, deps.clock.now()) });
   });
+  api.get("/pause", async (c) => {
+    const paused = await adminPause(deps.store.db);
+    return c.json({ paused: paused ? pauseToJson(paused) : null });
+  });
+  api.post("/pause", async (c) => {
+    const { person, reason } = await parseBody(c, pauseBody);
+    const { pause: paused, ...rest } = await acting(person, (actor) => pause(deps, actor, reason));
+    return c.json({ paused: pauseToJson(paused), ...rest });
+  });
   api.post("/resume", async (c) => {
     const { person } = await parseBody(c, personBody);
-    return c.json({ resumed: await acting(person, (actor) => resumeAfterRestore(deps, actor)) });
+    const result = await acting(person, (actor) => resume(deps, actor));
+    return c.json({ resumed: result.ended !== null, ...result });
   });
   api.post("/reload", async (c) => c.json({ problems: await deps.reload() }));
 

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { JsonObject } from "../lib/json.ts";
 import { VERSION } from "../lib/package.ts";
 import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
+import * as pausing from "./pausing.ts";
 import * as requests from "./requests.ts";
 import * as responses from "./responses.ts";
 import { rotaAnswer, shiftBody } from "./rotas.ts";
@@ -60,8 +61,9 @@ const OPERATIONS: Record<string, Operation> = {
     query: personBody, answer: z.object({ items: z.array(responses.skill) }) },
   "POST /api/sign-in-links": { id: "makeSignInLink", summary: "Make a link to the local page",
     body: personBody, answer: z.object({ person: z.string(), path: z.string() }) },
-  "POST /api/resume": { id: "resume", summary: "Let triggers run again after a restore",
-    body: personBody, answer: z.object({ resumed: z.boolean() }) },
+  "GET /api/pause": { id: "getPause", summary: "Show who has paused Intray", answer: z.object({ paused: pausing.pause.nullable() }) },
+  "POST /api/pause": { id: "pause", summary: "Stop every trigger and every call with an effect", body: requests.pauseBody, answer: pausing.paused },
+  "POST /api/resume": { id: "resume", summary: "End an admin's pause, or else the one after a restore", body: personBody, answer: pausing.resumed },
   "POST /api/reload": { id: "reload", summary: "Read the configuration now", answer: z.object({ problems: z.array(responses.problem) }) },
   "GET /api/events": { id: "streamEvents", summary: "Follow events, from now, or after this id or Last-Event-ID",
     query: z.object({ after: requests.position }), answer: "text/event-stream" },

@@ -15,6 +15,8 @@ const person = absentOr(z.string());
 
 export const personBody = section({ person });
 
+export const pauseBody = section({ reason: absentOr(z.string()), person });
+
 export const runBody = section({ skill: z.string(), input: absentOr(z.unknown()), person });
 
 export const decisionBody = section({

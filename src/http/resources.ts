@@ -16,6 +16,7 @@ import type { Activity } from "../store/activity.ts";
 import { type CallRow, fromJson, sayStored } from "../store/tables/index.ts";
 import { say, WORDS } from "../words/phrase.ts";
 import { attachmentPath } from "./downloads.ts";
+import { pauseToJson } from "./pausing.ts";
 import type {
   ActionJson,
   AttachmentJson,
@@ -155,6 +156,7 @@ export function statusToJson({ undelivered, triggers, ...rest }: Status): Status
       name,
       fault: fault && { cause: say(fault.cause), since: iso(fault.since), nextStep: say(fault.nextStep) },
     })),
+    paused: rest.paused && pauseToJson(rest.paused),
     remarks: rest.remarks.map(({ remark }) => say(remark)),
     connections: rest.connections.map((entry) => ({ ...entry, fault: entry.fault && say(entry.fault) })),
     undelivered: undelivered.map((entry) => ({ ...entry, since: iso(entry.since) })),

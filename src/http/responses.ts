@@ -1,7 +1,9 @@
 // The shapes of what the API answers. Fields may be added, and never removed or changed.
+
 import { z } from "zod";
 import { PART_KINDS } from "../inbox/health.ts";
 import type { Stats } from "../inbox/stats.ts";
+import { pause } from "./pausing.ts";
 
 /** A later release may add to the list, so a client must not refuse other values. */
 const oneOf = (...known: string[]) => z.string().describe(`Such as ${known.join(", ")}.`);
@@ -138,6 +140,7 @@ export const status = z.object({
     }),
   ),
   remarks: z.array(text).describe("Worth knowing, though work can go on."),
+  paused: pause.nullable(),
   pausedByRestore: z.boolean().describe("It has been restored from a backup, and waits for an admin."),
   connections: z.array(
     z.object({ kind: oneOf("platform", "server", "mailbox"), name: text, fault: text.nullable() }),

@@ -5,6 +5,7 @@ import type { Phrase } from "../words/phrase.ts";
 
 export const PART_KINDS = [
   "store",
+  "pause",
   "configuration",
   "platform",
   "model",

@@ -1,5 +1,6 @@
 // The report that tells a quiet Intray from a dead one. operations/status.ts gathers it.
 
+import type { AdminPause } from "../runs/pauses.ts";
 import type { RunStatus } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
 import type { Part, Remark } from "./health.ts";
@@ -29,6 +30,7 @@ export interface Status {
   parkedAtCaps: number;
   /** Intray has been restored from a backup, and waits for an admin. */
   pausedByRestore: boolean;
+  paused: AdminPause | null;
   triggers: {
     name: string;
     lastRun: { id: string; at: number; status: RunStatus } | null;

@@ -13,11 +13,11 @@ import type { Db, Store, Tx } from "../store/store.ts";
 import { toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { beginPause, endPause } from "./pausing.ts";
 
 /** Of the alarm that is raised when the database has lost its latest changes. */
 export const LOST_WRITES_SUBJECT = "database";
 
-const PAUSED = "pausedByRestore";
 const BACKUP = "backup";
 
 async function has(db: Db, mark: string): Promise<boolean> {
@@ -32,7 +32,6 @@ async function set({ db, now }: Pick<Tx, "db" | "now">, mark: string): Promise<v
     .execute();
 }
 
-export const isPausedByRestore = (db: Db): Promise<boolean> => has(db, PAUSED);
 export const markAsBackup = (tx: Pick<Tx, "db" | "now">): Promise<void> => set(tx, BACKUP);
 
 /** Refuses to serve a backup directly. Only a mark in its database tells it from a live home. */
@@ -61,7 +60,7 @@ export function pauseAfterLostWrites(tx: Tx): Promise<void> {
 
 async function pause(tx: Tx, detail: string): Promise<void> {
   const { db } = tx;
-  await set(tx, PAUSED);
+  await beginPause(tx, { kind: "restore", person: null, reason: null });
   // Trust and approvals of servers may have been withdrawn since the backup.
   for (const table of ["trust", "approvedServers"] as const) await db.deleteFrom(table).execute();
   await db.updateTable("watches").set({ restoredFromBackup: 1 }).execute();
@@ -87,11 +86,8 @@ async function pause(tx: Tx, detail: string): Promise<void> {
 
 /** False if nothing was paused. */
 export async function endRestorePause(tx: Tx, { person, via }: Actor): Promise<boolean> {
-  const { numDeletedRows } = await tx.db
-    .deleteFrom("counters")
-    .where("name", "=", PAUSED)
-    .executeTakeFirstOrThrow();
-  if (numDeletedRows > 0n) await audit(tx, "restore", { by: person, via, detail: "Resumed." });
+  const wasPaused = (await endPause(tx, "restore")) !== undefined;
+  if (wasPaused) await audit(tx, "restore", { by: person, via, detail: "Resumed." });
   await resolveAlarms(tx, "service", LOST_WRITES_SUBJECT);
-  return numDeletedRows > 0n;
+  return wasPaused;
 }

@@ -1,4 +1,4 @@
-// Whether the service is working, and resuming it after a restore.
+// Whether the service is working.
 
 import { audienceOf, type Config, isSchedule, type Person } from "../config/config.ts";
 import type { Part } from "../inbox/health.ts";
@@ -6,16 +6,16 @@ import { absentPeople } from "../inbox/people.ts";
 import type { Status } from "../inbox/status.ts";
 import { countBoxes } from "../inbox/views.ts";
 import { SECOND, waitAtMost } from "../lib/clock.ts";
-import { endRestorePause } from "../lifecycle/restoring.ts";
 import { capsFor } from "../policy/caps.ts";
 import type { Actor } from "../runs/audit.ts";
+import { adminPause } from "../runs/pauses.ts";
 import { spendingDay, spendingOn } from "../runs/spending.ts";
 import { runsAtDailyCap } from "../runs/state.ts";
 import { outstandingMessages } from "../store/outbox.ts";
 import type { Db } from "../store/store.ts";
 import { nextSlot } from "../triggers/slots.ts";
 import { phrase } from "../words/phrase.ts";
-import { personOf, requireAdmin } from "./actor.ts";
+import { personOf } from "./actor.ts";
 import type { OperationDeps } from "./deps.ts";
 
 /** An admin is shown everything. Anyone else is shown what is theirs, and whether what they depend on works. */
@@ -24,9 +24,9 @@ export async function getStatus(deps: OperationDeps, actor: Actor): Promise<Stat
   const isShown = (person: string | undefined): boolean => viewer.admin || person === viewer.id;
   const report = await deps.health.read();
   const parts = report.parts.flatMap((part) =>
-    isShown(part.owner) ? part : part.owner ? [] : withoutCause(part),
+    isShown(part.owner) || part.kind === "pause" ? part : part.owner ? [] : withoutCause(part),
   );
-  let figures: Figures = { undelivered: [], triggers: [], spending: [], parkedAtCaps: 0 };
+  let figures: Figures = { undelivered: [], triggers: [], spending: [], parkedAtCaps: 0, paused: null };
   const reading = figuresOf(deps, viewer, parts, isShown).then((found) => {
     figures = found;
   });
@@ -56,7 +56,7 @@ function withoutCause(part: Part): Part {
   };
 }
 
-type Figures = Pick<Status, "undelivered" | "triggers" | "spending" | "parkedAtCaps">;
+type Figures = Pick<Status, "undelivered" | "triggers" | "spending" | "parkedAtCaps" | "paused">;
 
 async function figuresOf(
   deps: OperationDeps,
@@ -94,6 +94,7 @@ async function figuresOf(
       ({ budget }) => !budget || viewer.admin || deps.catalogue.isFor({ owner: viewer.id }, budget),
     ),
     parkedAtCaps: parked.filter(({ owner }) => isShown(owner)).length,
+    paused: (await adminPause(db)) ?? null,
   };
 }
 
@@ -133,12 +134,4 @@ export async function undeliveredIn(db: Db, config: Config): Promise<Status["und
   return Promise.all(
     all.map(async (row) => ({ ...row, actions: (await countBoxes(db, row.person)).action })),
   );
-}
-
-/** Ends the pause that follows a restore. Returns false if there was none. */
-export async function resumeAfterRestore(deps: OperationDeps, actor: Actor): Promise<boolean> {
-  requireAdmin(deps, actor);
-  const wasPaused = await deps.store.write((tx) => endRestorePause(tx, actor));
-  await deps.reload();
-  return wasPaused;
 }

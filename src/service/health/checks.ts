@@ -12,6 +12,7 @@ import { pausedByLeavers } from "../../inbox/leavers.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { isConfirmed, lastingFaults } from "../../lifecycle/lasting-faults.ts";
 import { undeliveredIn } from "../../operations/status.ts";
+import { adminPause, whoPaused } from "../../runs/pauses.ts";
 import { runsAtDailyCap } from "../../runs/state.ts";
 import type { Db, Store } from "../../store/store.ts";
 import type { LastingFaultRow } from "../../store/tables/health.ts";
@@ -35,6 +36,7 @@ export interface CheckDeps {
 
 export function checksOf(deps: CheckDeps): Check[] {
   return [
+    pause,
     files,
     restore,
     leavers,
@@ -65,6 +67,19 @@ function files({ problemsByFile }: CheckDeps): Finding[] {
       ...warnings.map((warning) => ({ remark: formatProblem(warning) })),
     ];
   });
+}
+
+/** Whoever owns a trigger would otherwise take its silence for good news. */
+async function pause({ store, config }: CheckDeps): Promise<Finding[]> {
+  const paused = await adminPause(store.db);
+  if (!paused) return [];
+  const { people, triggers } = config();
+  const fault = { cause: whoPaused(paused), nextStep: phrase("sendResume"), since: paused.since };
+  const tell = [
+    ...people.flatMap(({ id, admin }) => (admin ? id : [])),
+    ...triggers.map(({ owner }) => owner),
+  ];
+  return [{ kind: "pause", name: "", fault, tell }];
 }
 
 function restore({ config }: CheckDeps): Finding[] {

@@ -9,6 +9,7 @@ export const inMinutes = (ms: number): number => Math.floor(ms / MINUTE_MS) * MI
 
 const parts = {
   store: "Database",
+  pause: "Paused",
   configuration: "Configuration",
   platform: "Chat",
   model: "Model",

@@ -4,6 +4,7 @@ import { duration, sentences } from "./terms.ts";
 
 const parts: Record<english.PartKind, (name: string) => string> = {
   store: (name) => `数据库 ${name}`,
+  pause: () => "已暂停",
   configuration: (name) => `配置 ${name}`,
   platform: (name) => `聊天平台 ${name}`,
   model: (name) => `模型 ${name}`,
