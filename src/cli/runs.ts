@@ -16,7 +16,8 @@ export async function runs(home: Home, { json, search, ...choice }: Options): Pr
 function runsToText({ items, next }: RunListJson): string {
   if (items.length === 0) return "No runs.";
   const rows = items.map(({ id, createdAt, owner, skill, status, headline, failure }) => {
-    const summary = [headline, failure && `[${failure.tool}: ${failure.error}]`].filter(Boolean).join(" ");
+    const failed = failure && !headline.includes(failure.tool) && `${failure.tool} failed: ${failure.error}`;
+    const summary = [headline, failed].filter(Boolean).join(" · ");
     return [id, createdAt.replace(/:[\d.]+Z$/, "Z"), owner, skill, status, summary];
   });
   return columns(rows) + (next ? `\nThere are more: --cursor ${next}` : "");

@@ -43,10 +43,13 @@ function changeOf(from: unknown, to: unknown): FieldChange {
   };
 }
 
-/** Such as `admin: false → true`, or `members: + "cat", − "bob"`. It has no words, and so suits any language. */
-export function describeFieldChange(name: string, change: FieldChange): string {
-  if (typeof change === "string")
-    return `${name}: ${{ added: "+ …", removed: "− …", changed: "… → …" }[change]}`;
+/** Such as `admin: false → true`, or `members: + "cat", − "bob"`. `say` words the change of a withheld value. */
+export function describeFieldChange(
+  name: string,
+  change: FieldChange,
+  say = (withheld: Extract<FieldChange, string>): string => withheld,
+): string {
+  if (typeof change === "string") return `${name}: ${say(change)}`;
   const json = (value: unknown): string => JSON.stringify(value);
   if ("added" in change) {
     const items = [

@@ -43,9 +43,15 @@ export function settingsOfSkills(files: SkillFile[]): Setting[] {
     .map(({ id: name, skill }) => {
       if (!skill) return setting("skill", name, { hasError: true });
       const { id, text, lineOf, body, reach, ...settings } = skill;
-      const fields = given({ ...settings, ...reach, instructions: withheld(body), sha256: sha256(text) });
+      const digest = sha256(text);
+      const fields = given({
+        ...settings,
+        ...reach,
+        instructions: withheld(body),
+        version: digest.slice(0, 12),
+      });
       // By its text, so that a release which reads the same file into other fields reports no change.
-      return { kind: "skill", name, fields, digest: sha256(text) };
+      return { kind: "skill", name, fields, digest };
     });
 }
 

@@ -61,7 +61,7 @@ function followAction(trail: Trail, entry: AuditRow, action: ActionFacts): void 
   // A refusal here is of the wrong person's attempt, and changes nothing for the call.
   if (!["ask", "decision", "expiry"].includes(entry.type)) return;
   const [decision] = entry.type === "decision" ? (entry.detail ?? "").split(":") : [];
-  if (decision === "snooze") return;
+  if (decision === "snooze" || decision === "nudge") return;
   trail.asked = [...new Set([...trail.asked, ...(entry.asked ? fromJson(entry.asked) : [])])];
   trail.rule = entry.rule ?? trail.rule;
   trail.actionId = action.id;
@@ -106,7 +106,9 @@ function rowWithoutEffect({ untold, asked, approvals, rule }: Trail): ReportRow[
   if (!untold) return [];
   const { status, decision } = untold.action;
   const outcome = status === "decided" ? ((decision && CLOSED_BY[decision]) ?? "approved") : status;
-  return [{ ...rowOf(untold.entry), type: "call", outcome, asked, approvals, rule }];
+  // What the person wrote follows the name of their decision.
+  const detail = untold.entry.detail?.replace(/^[\w-]+(: in bulk)?(: |$)/, "") || null;
+  return [{ ...rowOf(untold.entry), type: "call", outcome, asked, approvals, rule, detail }];
 }
 
 /** An entry of the first release does not say which call it is about. It is known by its tool, arguments and approver. */

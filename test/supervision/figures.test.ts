@@ -41,16 +41,16 @@ test("the audit log says who did what for whom and by whose leave, exports as te
   });
 
   const verify = async () => (await cli(intray, "audit", "--verify", "--json")).json();
-  expect(await verify()).toMatchObject({ intact: true, entries: 6 });
-  intray.stored(`update audit set "by" = '=1+1' where seq = 6`);
-  expect(await verify()).toEqual({ intact: false, brokenAt: 6 });
+  expect(await verify()).toMatchObject({ intact: true, entries: 9 });
+  intray.stored(`update audit set "by" = '=1+1' where seq = 9`);
+  expect(await verify()).toEqual({ intact: false, brokenAt: 9 });
   const csv = (
     await cli(intray, "audit", "--format", "csv", "--type", "decision", "--since", "2026-06-01")
   ).stdout.split("\r\n");
   expect(csv).toHaveLength(4);
   expect(csv[2]).toContain(`"'=1+1","api","","reject: =cmd|""calc"", 不对"`);
-  intray.stored("delete from audit where seq = 6");
-  expect(await verify()).toEqual({ intact: false, brokenAt: 6 });
+  intray.stored("delete from audit where seq = 9");
+  expect(await verify()).toEqual({ intact: false, brokenAt: 9 });
 });
 
 test("stats counts stepping in, decision times and unchanged proposals, and warns of approvals that are too fast", async () => {

@@ -1,10 +1,10 @@
 // What the audit log records of a team's work and settings, and its export.
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { databaseOf } from "../../src/config/home.ts";
 import { csvLine } from "../../src/lib/csv.ts";
 import { verifyAudit } from "../../src/runs/audit.ts";
 import { Store } from "../../src/store/store.ts";
-import { databaseOf } from "../../src/config/home.ts";
 import { thaw } from "../storage/frozen-home.ts";
 import { refund, startTeam, TEAM } from "../supervision/team.ts";
 import { TOKEN } from "../support/api.ts";
@@ -35,7 +35,8 @@ test("each effect has one row, with who was asked, the approvals that counted an
   const skills = { support: { interruptOn: { [REFUND]: { escalateAfter: "1h", expireAfter: "4h" } } } };
   const intray = await startTeam({ config: { rules }, skills, env: { SHOP_KEY: "hunter2-secret" } });
   const { model, shop } = intray;
-  const decide = async (person, type, rest) => intray.decide((await intray.actions(person))[0], type, { person, ...rest });
+  const decide = async (person, type, rest) =>
+    intray.decide((await intray.actions(person))[0], type, { person, ...rest });
   model.script(
     refund(500, "V-1 hunter2-secret"),
     refund(950, "V-2"),
@@ -70,7 +71,7 @@ test("each effect has one row, with who was asked, the approvals that counted an
       result: "Refunded 400 on V-1 [secret]",
     },
     { type: "call", outcome: "refused", detail: "Too much.", args: { order: "V-2" } },
-    { outcome: "rejected", asked: ["ops"], by: "ops", detail: "reject: 不对", approvals: [] },
+    { outcome: "rejected", asked: ["ops"], by: "ops", detail: "不对", approvals: [] },
     { outcome: "failed", approvals: [{ person: "ops", via: "api" }], result: "No such order" },
     { outcome: "expired", args: { order: "V-5" }, asked: ["ops", "lead", "boss"] },
   ]);
@@ -80,6 +81,9 @@ test("each effect has one row, with who was asked, the approvals that counted an
   expect(await verify(intray)).toMatchObject({ intact: true });
   await intray.stored(`update audit set result = null where seq = ${rows[0].seq}`);
   expect(await verify(intray)).toEqual({ intact: false, brokenAt: rows[0].seq });
+  // An export that cannot be finished must not look like a whole one.
+  await intray.stored(`update audit set args = '{' where seq = ${rows[0].seq}`);
+  await expect(exported(intray, "/audit")).rejects.toThrow(/terminated|fetch failed/);
 });
 
 test("a call that was cut off has the outcome that a person gives it", async () => {
@@ -113,7 +117,9 @@ test("a change of rules, people or skills is recorded once, says what changed, a
   expect(await news()).toEqual([]);
 
   await intray.reconfigure({ rules: [large] });
-  expect(await news()).toEqual([expect.stringMatching(/^The rules were changed\. rules: \+ .*"gt":500.*, − .*"gt":10\b/)]);
+  expect(await news()).toEqual([
+    expect.stringMatching(/^The rules were changed\. rules: \+ .*"gt":500.*, − .*"gt":10\b/),
+  ]);
   await intray.reconfigure({ rules: [large, small] });
   await intray.reconfigure({ rules: [small, large] });
   expect((await news())[1]).toMatch(/"gt":500.*"gt":10.* → .*"gt":10.*"gt":500/);
@@ -121,25 +127,37 @@ test("a change of rules, people or skills is recorded once, says what changed, a
   await intray.stop();
   intray.configure({
     rules: [small, large, { tool: REFUND, args: { order: "hunter2-secret" }, deny: "No." }],
-    people: { ...TEAM, ops: { ...TEAM.ops, admin: true, vars: { pin: "zebra" } }, wen: WEN, bob: { disabled: true } },
+    people: {
+      ...TEAM,
+      ops: { ...TEAM.ops, admin: true, vars: { pin: "zebra" } },
+      wen: WEN,
+      bob: { disabled: true },
+    },
     groups: { sales: ["wen"] },
     rotas: { sre: { ...rota, every: "7d" } },
   });
-  intray.home.writeSkill("support", { tools: ["mcp:shop:refund"], interruptOn: { [REFUND]: false } }, "Use zebra.");
+  intray.home.writeSkill(
+    "support",
+    { tools: ["mcp:shop:refund"], interruptOn: { [REFUND]: false } },
+    "Use zebra.",
+  );
   await intray.start();
   await intray.restart();
   expect(await news()).toEqual([
     expect.stringContaining('"is":["[secret]"]'),
-    "The person ops was changed. admin: false → true; vars.pin: + …",
+    "The person ops was changed. admin: false → true; vars.pin: added",
     "The person wen was added. auditor: + true",
     "The person bob was added. disabled: + true",
     'The group sales was changed. members: + "wen", − "ops"',
     'The rota sre was changed. every: "1d" → "7d"',
     expect.stringMatching(
-      /^The skill support was changed\. tools: \+ "mcp:shop:refund", − "mcp:shop:\*"; interruptOn: .*instructions: … → …/,
+      /^The skill support was changed\. tools: \+ "mcp:shop:refund", − "mcp:shop:\*"; interruptOn: .*instructions: changed/,
     ),
   ]);
-  const kept = [await intray.stored("select * from audit"), await intray.stored('select * from "auditedSettings"')];
+  const kept = [
+    await intray.stored("select * from audit"),
+    await intray.stored('select * from "auditedSettings"'),
+  ];
   expect(JSON.stringify(kept)).not.toMatch(/hunter2|zebra/);
 
   // With no reload: a skill applies as soon as it is saved.
@@ -170,19 +188,29 @@ test("the page exports the reader's own days for Excel, to admins and auditors a
   const friday = "from=2026-06-05&to=2026-06-05";
   const file = await wen.get(`/audit/export?${friday}`);
   expect(file.headers.get("Content-Disposition")).toContain("effects-2026-06-05-to-2026-06-05.csv");
-  expect(Buffer.from(await file.arrayBuffer()).toString().split("\r\n")).toEqual([
+  expect(
+    Buffer.from(await file.arrayBuffer())
+      .toString()
+      .split("\r\n"),
+  ).toEqual([
     expect.stringMatching(/^\ufeff时间,类型,状态,/),
-    expect.stringMatching(/^"2026-06-05 23:50:00","操作","成功","ops",.*"ops","ops（API）","Refunded 1 on 凭证-1"/),
+    expect.stringMatching(
+      /^"2026-06-05 23:50:00","操作","成功","ops",.*"ops","ops（API）","Refunded 1 on 凭证-1"/,
+    ),
     expect.stringMatching(/"配置变更".*mcp:shop:reply/),
     "",
   ]);
   expect(await lead.read(`/audit/export?${friday}`)).toMatch(/"2026-06-05 18:00:00".*Refunded 2 on 凭证-2/);
-  expect(await wen.read("/audit/export?from=2026-06-06&to=2026-06-06")).toMatch(/"ops","ops（API）","Refunded 2/);
+  expect(await wen.read("/audit/export?from=2026-06-06&to=2026-06-06")).toMatch(
+    /"ops","ops（API）","Refunded 2/,
+  );
   expect(await wen.read(`/audit/export?${friday}&rows=entries`)).toMatch(/^seq,at,type,.*"ask"/s);
   expect(await wen.read("/audit")).toMatch(/凭证-2.*修改规则.*凭证-1/s);
   expect(await wen.read("/audit?from=2026-06-06&to=2026-06-05")).toContain("开始日期不能晚于结束日期");
   expect((await wen.get("/audit/export?from=Friday")).status).toBe(422);
-  expect(await exported(intray, "/audit/effects?since=2026-06-06&person=wen")).toMatchObject([{ args: { amount: 2 } }]);
+  expect(await exported(intray, "/audit/effects?since=2026-06-06&person=wen")).toMatchObject([
+    { args: { amount: 2 } },
+  ]);
   expect((await intray.get("/audit?since=Friday")).error.message).toContain("since takes a date");
 
   expect(await ops.read("/")).not.toContain('href="/audit"');
@@ -190,29 +218,37 @@ test("the page exports the reader's own days for Excel, to admins and auditors a
   expect((await Promise.all(refused)).map(({ status }) => status)).toEqual([403, 403, 403]);
 });
 
-test.each(["=1+1", "@SUM(A1)", "6222021234567890123", "000123", "12E3", "2026-06"])("a spreadsheet keeps %s as text", (text) => {
-  expect(csvLine([text, 7, 'a "b"'])).toBe(`"'${text}","7","a ""b"""\r\n`);
-});
+test.each(["=1+1", "@SUM(A1)", "6222021234567890123", "000123", "12E3", "2026-06"])(
+  "a spreadsheet keeps %s as text",
+  (text) => {
+    expect(csvLine([text, 7, 'a "b"'])).toBe(`"'${text}","7","a ""b"""\r\n`);
+  },
+);
 
-test.skipIf(!CLUSTER)("of two replicas, one records a change, and one whose files lag behind does not undo it", async () => {
-  const first = await startTeam();
-  const second = await startTeam({ env: { INTRAY_DATABASE_URL: first.env.INTRAY_DATABASE_URL } });
-  for (const replica of [first, second]) {
-    replica.home.writeSkill("extra", { tools: ["mcp:shop:status"] });
-    await replica.reconfigure({ rules: [{ tool: REFUND, deny: "No." }] });
-    for (const each of [first, second]) await each.after(each.service().reload());
-  }
-  expect((await changes(first)).map((detail) => detail.split(".")[0]).sort()).toEqual([
-    "The rules were changed",
-    "The skill extra was added",
-  ]);
-  await second.stop();
-});
+test.skipIf(!CLUSTER)(
+  "of two replicas, one records a change, and one whose files lag behind does not undo it",
+  async () => {
+    const first = await startTeam();
+    const second = await startTeam({ env: { INTRAY_DATABASE_URL: first.env.INTRAY_DATABASE_URL } });
+    for (const replica of [first, second]) {
+      replica.home.writeSkill("extra", { tools: ["mcp:shop:status"] });
+      await replica.reconfigure({ rules: [{ tool: REFUND, deny: "No." }] });
+      for (const each of [first, second]) await each.after(each.service().reload());
+    }
+    expect((await changes(first)).map((detail) => detail.split(".")[0]).sort()).toEqual([
+      "The rules were changed",
+      "The skill extra was added",
+    ]);
+    await second.stop();
+  },
+);
 
 test("the first release's records verify under new ones, have rows, and are followed by no flood of changes", async () => {
   const { frozen, ...intray } = await thaw("0.1.0");
   expect(await changes(intray)).toEqual([]);
-  const old = (await exported(intray, "/audit")).filter(({ type, detail }) => type === "outcome" && detail === "done");
+  const old = (await exported(intray, "/audit")).filter(
+    ({ type, detail }) => type === "outcome" && detail === "done",
+  );
   const done = (await exported(intray, "/audit/effects")).filter(({ outcome }) => outcome === "done");
   expect(done.map(({ seq }) => seq)).toEqual(old.map(({ seq }) => seq));
   const approvals = done.flatMap((row) => row.approvals);

@@ -76,12 +76,12 @@ export async function auditPage(viewer: Viewer): Promise<Page> {
 
 function rowToHtml(viewer: Viewer, row: ReportRow): Html {
   const { words, text } = viewer;
-  const { labels, byWayOf, outcomes, type, changed } = text.oversight;
+  const { labels, byWayOf, outcomes, type, changed, withheld } = text.oversight;
   const change = row.type === "change" && row.args ? (fromJson(row.args) as Change) : undefined;
   const heading = change ? changed(change.kind, change.name, change.change) : (row.tool ?? type(row.type));
   const lines = change
-    ? Object.entries(change.fields).map((field) => describeFieldChange(...field))
-    : [row.type !== "effect" && row.outcome !== "approved" && row.detail];
+    ? Object.entries(change.fields).map((field) => describeFieldChange(...field, withheld))
+    : [row.type !== "effect" && row.detail];
   const values = {
     ...(row.outcome && { [labels.args]: row.args }),
     [labels.asked]: row.asked.join(words.listSeparator),

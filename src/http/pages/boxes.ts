@@ -18,7 +18,6 @@ import { composeMessage } from "../../delivery/compose.ts";
 import { type BoxQuery, type RunLine, unreadBox } from "../../inbox/boxes.ts";
 import type { ListedRun } from "../../inbox/run-list.ts";
 import { isObject } from "../../lib/json.ts";
-import { head } from "../../lib/text.ts";
 import { skillsOf } from "../../operations/permissions.ts";
 import { listRuns } from "../../operations/run-list.ts";
 import { getStatus } from "../../operations/status.ts";
@@ -85,9 +84,8 @@ export async function allPage(viewer: Viewer): Promise<Page> {
 /** A model may go on after a call has failed, and then only this line shows it. */
 function failureLine({ words, text }: Viewer, run: ListedRun): Html | undefined {
   const { failure } = run;
-  if (!failure) return undefined;
-  const isInGist = gist(run, words).includes(head(failure.error, 40));
-  return html`<small class="error">${isInGist ? failure.tool : text.oversight.callFailed(failure.tool, visible(failure.error))}</small>`;
+  if (!failure || gist(run, words).includes(failure.tool)) return undefined;
+  return html`<small class="error">${text.oversight.callFailed(failure.tool, visible(failure.error))}</small>`;
 }
 
 /** For each run that has no title, the plain values at the top of its input, if that is small. */

@@ -38,6 +38,7 @@ export const oversight = {
     change: "added" | "changed" | "removed",
   ) =>
     kind === "rules" ? "Rules changed" : `${kind.charAt(0).toUpperCase()}${kind.slice(1)} ${name} ${change}`,
+  withheld: (change: "added" | "changed" | "removed"): string => change,
   byWayOf: (person: string, via: string | null) => (via ? `${person} (${via})` : person),
   type: (type: string) => type,
   outcomes: {

@@ -47,6 +47,7 @@ export const oversight: typeof english = {
     args: "参数",
   },
   changed: (kind, name, change) => `${CHANGES[change]}${KINDS[kind]} ${name}`.trim(),
+  withheld: (change) => `已${CHANGES[change]}`,
   byWayOf: (person, via) => (via ? `${person}（${WAYS_IN[via] ?? via}）` : person),
   type: (type) => TYPES[type] ?? type,
   outcomes: {
