@@ -49,18 +49,18 @@ export function readsEveryRun({ admin, auditor = false }: Person): boolean {
   return admin || auditor;
 }
 
-export function mayManage(person: Person, run: RunRow): boolean {
-  return person.admin || run.owner === person.id;
+/** Its owner may, and so may an admin, and whoever is on duty in the rota that owns its trigger. */
+export async function mayManage(db: Db, person: Person, run: RunRow): Promise<boolean> {
+  return (
+    person.admin || run.owner === person.id || (await dutyOfTrigger(db, run.trigger))?.person === person.id
+  );
 }
 
-/**
- * Takes the id of a run, or of its Action or letter. Throws Refusal unless the person owns the run, is on duty
- * in the rota that owns its trigger, or is an admin.
- */
+/** Takes the id of a run, or of its Action or letter. Throws Refusal unless the person may manage the run. */
 export async function requireManagedRun(db: Db, person: Person, id: string): Promise<RunRow> {
   const run = await getRun(db, await resolveRunId(db, id));
+  if (await mayManage(db, person, run)) return run;
   const onDuty = (await dutyOfTrigger(db, run.trigger))?.person;
-  if (mayManage(person, run) || onDuty === person.id) return run;
   throw new Refusal("forbidden", phrase("onlyOverseer", onDuty ?? run.owner));
 }
 

@@ -6,7 +6,10 @@ import { signIn } from "../support/page.ts";
 import { cli } from "../support/process.ts";
 
 const people = { ...TEAM, wen: { slack: "U_WEN", auditor: true } };
-const step = (tool, args) => ({ steps: [{ id: "only", tool: `mcp:shop:${tool}`, args }], body: "All is in order." });
+const step = (tool, args) => ({
+  steps: [{ id: "only", tool: `mcp:shop:${tool}`, args }],
+  body: "All is in order.",
+});
 const skills = { brief: step("echo", { value: 1 }), check: step("status", {}) };
 const runsOn = (page) => [...page.matchAll(/class="run" href="\/runs\/(\w+)"/g)].map(([, id]) => id);
 
@@ -23,7 +26,11 @@ test("admins and auditors list everyone's runs by person, skill, status and fail
   expect(first.items).toHaveLength(50);
   expect((await ids(`cursor=${first.next}`)).slice(1)).toEqual([coped.id, failed.id]);
   expect((await intray.get("/runs?status=failed")).items).toMatchObject([
-    { id: failed.id, owner: "boss", failure: { tool: "mcp:shop:status", error: "Error: the calendar is locked" } },
+    {
+      id: failed.id,
+      owner: "boss",
+      failure: { tool: "mcp:shop:status", error: "Error: the calendar is locked" },
+    },
   ]);
   expect(await ids("owner=boss")).toEqual([failed.id]);
   expect(await ids("skill=support")).toEqual([coped.id]);
@@ -40,7 +47,9 @@ test("admins and auditors list everyone's runs by person, skill, status and fail
   const page = await lead.read("/all?owner=&skill=brief&status=&failingTool=&q=");
   const older = await lead.read(`/all${page.match(/href="(\?cursor[^"]+)"/)[1].replaceAll("&amp;", "&")}`);
   expect([runsOn(page).length, runsOn(older).length]).toEqual([50, 1]);
-  expect(await lead.read("/all?skill=support")).toContain("mcp:shop:status failed: Error: the calendar is locked");
+  expect(await lead.read("/all?skill=support")).toContain(
+    "mcp:shop:status failed: Error: the calendar is locked",
+  );
   expect(await lead.read("/all?owner=wen")).toContain("No run matches.");
   const own = await boss.read("/all");
   expect([runsOn(own), own.includes("<select")]).toEqual([[failed.id], false]);
@@ -54,7 +63,11 @@ test("an auditor reads any run, Action and letter, and decides, retries, cancels
   intray.model.script(refund(), say("Finished."));
   const waiting = await intray.run("support", "", "ops");
   const [action] = waiting.actionIds;
-  const stateOf = async () => [await intray.all("ops"), await intray.actions("ops"), await intray.unread("ops")];
+  const stateOf = async () => [
+    await intray.all("ops"),
+    await intray.actions("ops"),
+    await intray.unread("ops"),
+  ];
   const before = await stateOf();
   expect(before[2]).toHaveLength(1);
 

@@ -73,7 +73,7 @@ async function exchange(
   const { deps, person, words, text } = viewer;
   const { run, letter } = view;
   const isTheirs = letter?.person === person.id;
-  const isManager = mayManage(person, run);
+  const isManager = await mayManage(deps.store.db, person, run);
   const buttons = [
     ...((run.status === "parked" && isManager) || isTheirs ? letterButtons(view, words) : []),
     ...(run.endedAt === null && isManager ? [button(text.runs.cancel, "cancel", run.id)] : []),
