@@ -9,14 +9,15 @@ import { Paused } from "../runs/pauses.ts";
 import type { Outcome, Pause } from "../runs/state.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";
+import type { LoginWanted } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { AtCap, Draining, RunOver, TransientFault, WorktreeBusy } from "./stops.ts";
+import { AtCap, Draining, NeedsLogin, RunOver, TransientFault, WorktreeBusy } from "./stops.ts";
 
 export const RETRY_DELAYS_MS = [2 * SECOND, 10 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
 const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
 
-export type Next = { outcome: Outcome } | { cap: CapReached } | { pause: Pause };
+export type Next = { outcome: Outcome } | { cap: CapReached } | { login: LoginWanted } | { pause: Pause };
 
 /** `calls` are those of the run's latest turn. `error` is what stopped the work, if it did not come to a wait. */
 export function afterStop(run: RunRow, calls: CallRow[], error: unknown, now: number): Next {
@@ -24,6 +25,7 @@ export function afterStop(run: RunRow, calls: CallRow[], error: unknown, now: nu
   if (error === undefined) return { pause: waitIn(calls) };
   if (error instanceof RunOver) return { outcome: error.outcome };
   if (error instanceof AtCap) return { cap: error.cap };
+  if (error instanceof NeedsLogin) return { login: error.login };
   if (error instanceof WorktreeBusy) return { pause: { waitsFor: "worktree", reason: error.reason } };
   if (error instanceof Paused) return { pause: { waitsFor: "resume", reason: phrase("waitsForResume") } };
   if (error instanceof Draining) return { pause: { waitsFor: null } };

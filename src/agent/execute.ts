@@ -3,6 +3,7 @@
 import type { Config } from "../config/config.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { withDeadline } from "../lib/clock.ts";
+import { waitForLogin } from "../lifecycle/awaiting-login.ts";
 import { askAboutUnknownOutcomes } from "../lifecycle/cut-off.ts";
 import { endRun } from "../lifecycle/endings.ts";
 import { parkAtCap } from "../lifecycle/parking.ts";
@@ -21,7 +22,7 @@ import { phrase, say } from "../words/phrase.ts";
 import { afterStop, RETRY_DELAYS_MS } from "./after-stop.ts";
 import type { Graph } from "./graph.ts";
 import { type AgentDeps, RunContext, underLease } from "./run-context.ts";
-import { AtCap, Draining, RunOver, TransientFault, WorktreeBusy } from "./stops.ts";
+import { AtCap, Draining, NeedsLogin, RunOver, TransientFault, WorktreeBusy } from "./stops.ts";
 
 export async function executeRun(
   deps: AgentDeps,
@@ -43,6 +44,7 @@ export async function executeRun(
     const next = afterStop(run, calls, error, tx.now);
     if ("outcome" in next) await endRun(tx, deps.config(), run, next.outcome);
     else if ("cap" in next) await parkAtCap(tx, deps.config(), run, next.cap);
+    else if ("login" in next) await waitForLogin(tx, deps.config(), run, next.login, calls);
     else await pause(tx, deps.config(), run, next.pause, calls);
     await releaseLease(tx, lease, clock.elapsed() - startedAt);
     return next;
@@ -90,7 +92,7 @@ async function pause(tx: Tx, config: Config, run: RunRow, wait: Pause, calls: Ca
 }
 
 function isForeseen(error: unknown): boolean {
-  return [RunOver, AtCap, Paused, TransientFault, WorktreeBusy, Draining].some(
+  return [RunOver, AtCap, NeedsLogin, Paused, TransientFault, WorktreeBusy, Draining].some(
     (kind) => error instanceof kind,
   );
 }

@@ -21,8 +21,9 @@ const Context = Annotation.Root({ ctx: Annotation<RunContext> });
 type Phase = (ctx: RunContext, step: number) => Promise<Partial<typeof State.State>>;
 
 function node(phase: Phase) {
-  return ({ step }: typeof State.State, { context }: { context?: typeof Context.State }) => {
+  return async ({ step }: typeof State.State, { context }: { context?: typeof Context.State }) => {
     if (!context) throw new Error("The graph was invoked without a run context");
+    await context.ctx.openAccounts();
     return phase(context.ctx, step);
   };
 }

@@ -16,7 +16,6 @@ import { beginHandlingChange, lastWatched, rememberWatched } from "../runs/watch
 import type { Db } from "../store/store.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
 import { instructionsOf } from "../tools/mcp/instructions.ts";
-import { parseRef } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
 import { askModel } from "./model/turn.ts";
 import type { Proposal, Situation } from "./proposal.ts";
@@ -128,10 +127,9 @@ async function afterWatching(ctx: RunContext, situation: Situation): Promise<Pro
   const { watch } = situation;
   if (watch && watch.current === watch.previous)
     return { outcome: { status: "silent", reason: phrase("unchanged") } };
-  const { skill, deps } = ctx;
+  const { skill, servers, deps } = ctx;
   if (skill.steps && !skill.worktree) return nextStep(ctx, skill.steps, situation);
-  const servers = [...new Set(skill.tools.flatMap((pattern) => parseRef(pattern).server || []))];
   await deps.toolbox.catchUp(servers);
-  const briefed = { ...situation, serverInstructions: instructionsOf(servers, deps.toolbox, deps.secrets) };
+  const briefed = { ...situation, serverInstructions: instructionsOf(servers, ctx.toolbox, deps.secrets) };
   return skill.worktree ? conduct(ctx, skill.worktree, briefed) : askModel(ctx, briefed);
 }

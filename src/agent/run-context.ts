@@ -6,6 +6,8 @@ import type { GateContext } from "../gate/context.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
+import { markUsesOwnAccount } from "../runs/amend.ts";
+import { delegatorsOf } from "../runs/delegation.ts";
 import { LEASE_MS, type Lease, LeaseLost, releaseLease, runUnderLease } from "../runs/queue.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -13,11 +15,12 @@ import type { CallRow } from "../store/tables/index.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
+import type { OwnerTools } from "../tools/owner-tools.ts";
 import { parseRef, type Tool } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { phrase } from "../words/phrase.ts";
 import type { Situation } from "./proposal.ts";
-import { RunOver, runHeldUp, runParked, TransientFault } from "./stops.ts";
+import { NeedsLogin, RunOver, runHeldUp, runParked, TransientFault } from "./stops.ts";
 
 export interface AgentDeps {
   store: Store;
@@ -36,6 +39,8 @@ export class RunContext {
   situation: Situation | undefined;
   /** A read that was claimed together with its turn, and that the next node is to send. */
   claimedRead: CallRow | undefined;
+  /** The servers and APIs, as its owner reaches them. */
+  readonly toolbox: OwnerTools;
   readonly #startedAt: number;
   #leaseSeenAt = 0;
   #skillFiles: string[] | undefined;
@@ -50,6 +55,28 @@ export class RunContext {
     readonly signal: AbortSignal,
   ) {
     this.#startedAt = deps.clock.elapsed();
+    this.toolbox = deps.toolbox.forOwner(run.owner);
+  }
+
+  /** The servers and APIs whose tools its skill is granted. */
+  get servers(): string[] {
+    return [...new Set(this.skill.tools.flatMap((pattern) => parseRef(pattern).server || []))];
+  }
+
+  /**
+   * Finds out what the owner's own accounts offer now. A run that may use one is marked first, and so is each run that
+   * its answer will reach, so that nothing of it ever goes to a channel.
+   */
+  async openAccounts(): Promise<void> {
+    // A claimed call goes to the account that it was claimed for.
+    if (this.claimedRead) return;
+    const personal = this.toolbox.personalAmong(this.servers);
+    if (personal.length > 0 && !this.run.usesOwnAccount)
+      this.run = await this.record(async (tx, run) => {
+        for (const above of await delegatorsOf(tx.db, run)) await markUsesOwnAccount(tx, above.run.id);
+        return markUsesOwnAccount(tx, run.id);
+      });
+    await this.toolbox.refresh(personal);
   }
 
   /** Records what has already happened, as long as this worker still holds the lease. */
@@ -103,15 +130,16 @@ export class RunContext {
 
   /** The skill's tools as the servers offer them now. */
   tools(): Tool[] {
-    const granted = grantedTools(this.skill, this.deps.toolbox, this.deps.config());
+    const granted = grantedTools(this.skill, this.toolbox, this.deps.config());
     if ("tools" in granted) return granted.tools.flatMap((tool) => this.#forOwner(tool) ?? []);
+    if (granted.login) throw new NeedsLogin(granted.login);
     throw granted.transient ? new TransientFault(granted.reason) : runHeldUp(granted.reason);
   }
 
   /** Needs only the tool's own server, and waits for it whatever the cause: a person may have approved the call. */
   tool(ref: string): Tool {
-    const offer = offerTo(this.skill, parseRef(ref).server, this.deps.toolbox, this.deps.config());
-    if ("reason" in offer) throw new TransientFault(offer.reason);
+    const offer = offerTo(this.skill, parseRef(ref).server, this.toolbox, this.deps.config());
+    if ("reason" in offer) throw offer.login ? new NeedsLogin(offer.login) : new TransientFault(offer.reason);
     const tool = offer.tools.find((candidate) => candidate.ref === ref);
     if (!tool) throw runParked(phrase("toolGone", ref));
     return tool;

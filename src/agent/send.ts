@@ -32,7 +32,7 @@ async function handOver(ctx: RunContext, call: CallRow, ref: string, args: JsonO
   const isPreview = ref !== call.tool;
   const reader = isPreview ? "person" : ctx.skill.steps ? "steps" : "model";
   if (!builtin)
-    return toolbox.call(ref, args, reader, await loanFor(store.db, ctx.run.owner, pathsIn(ref, args)));
+    return ctx.toolbox.call(ref, args, reader, await loanFor(store.db, ctx.run.owner, pathsIn(ref, args)));
   const context = vetContextOf(ctx, store.db, ctx.run);
   return toolbox.callBuiltin(
     builtin,

@@ -2,6 +2,7 @@
 
 import type { CapReached } from "../policy/caps.ts";
 import type { Outcome } from "../runs/state.ts";
+import type { LoginWanted } from "../tools/tool.ts";
 import { type Phrase, say } from "../words/phrase.ts";
 
 /** Ends the run from wherever it is thrown. */
@@ -54,6 +55,15 @@ export class WorktreeBusy extends Error {
 
   constructor(readonly reason: Phrase) {
     super(say(reason));
+  }
+}
+
+/** The run's owner has to sign in to a server. It is woken when they have. */
+export class NeedsLogin extends Error {
+  override readonly name = "NeedsLogin";
+
+  constructor(readonly login: LoginWanted) {
+    super(`It needs a login to ${login.server}`);
   }
 }
 

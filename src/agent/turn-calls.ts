@@ -43,7 +43,9 @@ export async function makeNextCall(ctx: RunContext, step: number): Promise<void>
   // A read that was cut off by a shutdown stays started, and so is made again after the restart.
   if (outcome.kind === "cut-off" && isReplayable(call)) ctx.signal.throwIfAborted();
   const result = await ctx.record((tx, run) => settle(tx, ctx.atGate(run), call, outcome));
-  if (result === "taken-back" && "text" in outcome) throw new TransientFault(outcome.text);
+  if (result !== "taken-back" || !("isUnsent" in outcome)) return;
+  // The gate's next pass finds that the owner has to sign in, or has another account.
+  if (!outcome.isAccountGone) throw new TransientFault(outcome.text);
 }
 
 export async function nextMoveAt(ctx: RunContext, step: number): Promise<GateMove<CallRow>> {

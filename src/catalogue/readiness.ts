@@ -13,7 +13,14 @@ import type { Skill } from "../skills/skill.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { BUILTINS, findBuiltin } from "../tools/builtins/index.ts";
-import { matchesRef, type Offer, parseRef, type Tool, type Unavailable } from "../tools/tool.ts";
+import {
+  matchesRef,
+  type Offer,
+  type Offered,
+  parseRef,
+  type Tool,
+  type Unavailable,
+} from "../tools/tool.ts";
 import { WORKTREE_TOOLS } from "../tools/worktree/index.ts";
 
 export interface Servers {
@@ -61,8 +68,8 @@ export function offerTo(skill: Skill, server: string, servers: Servers, config: 
       `The server "${server}" is reserved for ${offer.reservedFor}, and this skill acts as ${skill.identity}.`,
     );
   }
-  const typo = config.rules.find((rule) => isTypo(rule, server, offer.tools));
-  if (!typo) return offer;
+  const typo = config.rules.find((rule) => isTypo(rule, server, offer));
+  if (!typo || offer.isProvisional) return offer;
   return notReady(
     `intray.yaml:${typo.line}: the rule for ${typo.tool} matches no tool, so the server "${server}" is not used.${suggest(typo.tool, offer.tools)}`,
   );
@@ -72,21 +79,26 @@ export function worktreeTools({ worktree, reach }: Skill): Tool[] {
   return worktree ? WORKTREE_TOOLS.map((builtin) => builtin.toolFor(reach)) : [];
 }
 
-export function isTypo(rule: Rule, server: string, tools: Tool[]): boolean {
+export function isTypo(rule: Rule, server: string, { tools, offeredToOthers = [] }: Offered): boolean {
   return (
     server !== "" &&
     parseRef(rule.tool).server === server &&
-    !tools.some(({ ref }) => matchesRef(rule.tool, ref))
+    ![...tools.map(({ ref }) => ref), ...offeredToOthers].some((ref) => matchesRef(rule.tool, ref))
   );
 }
 
 export function grantedTools(skill: Skill, servers: Servers, config: Config): Readiness {
   const granted = new Map(worktreeTools(skill).map((tool) => [tool.ref, tool]));
+  // Patterns whose tools depend on the account, and so are checked only by each run.
+  const unsettled: string[] = [];
+  const grantedToOthers: string[] = [];
   for (const pattern of skill.tools) {
     const offer = offerTo(skill, parseRef(pattern).server, servers, config);
     if ("reason" in offer) return offer;
     const matching = offer.tools.filter(({ ref }) => matchesRef(pattern, ref));
-    if (matching.length === 0)
+    if (offer.isProvisional) unsettled.push(pattern);
+    grantedToOthers.push(...(offer.offeredToOthers ?? []).filter((ref) => matchesRef(pattern, ref)));
+    if (matching.length === 0 && !offer.isProvisional)
       return notReady(`tools: ${pattern} matches no tool.${suggest(pattern, offer.tools)}`, ["tools"]);
     for (const tool of matching) granted.set(tool.ref, tool);
   }
@@ -96,8 +108,11 @@ export function grantedTools(skill: Skill, servers: Servers, config: Config): Re
     if (lack) return notReady(`${ref}: ${lack}`);
   }
 
+  const isUnsettled = (named: string): boolean =>
+    unsettled.some((pattern) => matchesRef(pattern, named) || matchesRef(named, pattern));
+  const refs = [...granted.keys(), ...grantedToOthers];
   for (const pattern of Object.keys(skill.interruptOn)) {
-    if (tools.some(({ ref }) => matchesRef(pattern, ref))) continue;
+    if (isUnsettled(pattern) || refs.some((ref) => matchesRef(pattern, ref))) continue;
     return notReady(`interruptOn: ${pattern} matches no granted tool.${suggest(pattern, tools)}`, [
       "interruptOn",
       pattern,
@@ -111,6 +126,9 @@ export function grantedTools(skill: Skill, servers: Servers, config: Config): Re
     ),
   ];
   for (const [path, call] of declaredCalls) {
+    // A preview belongs to a call that this account may not even be offered.
+    const isForOthers = path[0] === "interruptOn" && !granted.has(call.tool) && refs.includes(call.tool);
+    if (isUnsettled(call.tool) || isForOthers) continue;
     const tool = tools.find(({ ref }) => ref === call.tool);
     const fault = tool
       ? callFault(

@@ -14,6 +14,7 @@ import { skillLoaderFor } from "../skills/loader.ts";
 import { noteProblems } from "../tools/memory/folder.ts";
 import { whyNotConfined } from "../tools/sandbox/bubblewrap.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
+import { accountProblems } from "./account-problems.ts";
 import { columns, indent, type OutputOptions, print } from "./output.ts";
 import { ruleProblems } from "./rule-problems.ts";
 import { printMasked, reportOn, skillProblems, skillSections, withToolbox } from "./skill-report.ts";
@@ -48,6 +49,7 @@ export async function check(
         ...triggerProblems(home, config, listings),
         // Where intray.yaml could not be read, every name would seem wrong.
         ...(isConfigRead ? usersProblems(home, config, servers, listings) : []),
+        ...accountProblems(home, config, toolbox, listings),
         ...ruleProblems(home, config, toolbox, listings),
         ...noteProblems(
           home.memory,

@@ -27,9 +27,12 @@ export async function tools(home: Home, name: string, { json }: OutputOptions): 
     description: tool.description,
     unusable: tool.unusable ?? null,
   }));
+  const none = offer.isProvisional
+    ? `${name} is perPerson, so its tools are known once someone has signed in and a run has used it.`
+    : `${name} offers no tools.`;
   if (json) return printMasked({ tools: listed }, secrets);
   const rows = listed.map(({ ref, risk, why, unusable }) =>
     unusable ? [oneLine(ref), "unusable", unusable] : [oneLine(ref), risk, why],
   );
-  print(secrets.mask(columns(rows) || `${name} offers no tools.`));
+  print(secrets.mask(columns(rows) || none));
 }

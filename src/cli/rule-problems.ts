@@ -46,8 +46,9 @@ export function* ruleProblems(
       yield warn(
         `This rule names the server "${server}", which is not in ${isApi(server) ? "intray.yaml" : ".mcp.json"}.${didYouMean(server, servers)}`,
       );
-    if (!("tools" in offer)) continue;
-    if (isTypo(rule, server, offer.tools)) {
+    // Nothing is known of the tools of a `perPerson` server until someone has used it.
+    if (!("tools" in offer) || (offer.isProvisional && offer.tools.length === 0)) continue;
+    if (isTypo(rule, server, offer)) {
       yield errorIn(
         home.config,
         rule.line,

@@ -4,6 +4,7 @@ import type { Config } from "../config/config.ts";
 import type { Decision } from "../inbox/actions.ts";
 import { countAgainst, countApproval } from "../inbox/trust.ts";
 import type { JsonObject } from "../lib/json.ts";
+import { declineLogin } from "../lifecycle/awaiting-login.ts";
 import { cancelRun } from "../lifecycle/endings.ts";
 import { liftCap } from "../lifecycle/parking.ts";
 import type { Actor } from "../runs/audit.ts";
@@ -43,6 +44,8 @@ export async function applyDecision(
       return applyToCall(tx, config, run, action, made);
     case "cap":
       return applyToCap(tx, config, run, action, made);
+    case "login":
+      return declineLogin(tx, config, run.owner, action);
     default:
       return action satisfies never;
   }

@@ -56,7 +56,7 @@ export async function raiseActionFor(
   const args = argsOf(call);
   const { labels } = applyRules(config.rules, { skill: run.skill, tool: call.tool, schema, args });
   const templates = { title: labels.title ?? title, link: labels.link ?? link };
-  const keys = repeatKeys(context, call);
+  const keys = repeatKeys(context, call, tool);
   const { sameKey, onceKey } = keys;
   const repeats = sameKey ? await findRepeat(tx, { ...call, ...keys }) : undefined;
   await moveCall(tx, call, call.state, {
@@ -67,6 +67,7 @@ export async function raiseActionFor(
     onceKey,
     preview,
     binding: bindingOf(tool),
+    account: tool.account ?? null,
   });
 
   const isQuestion = call.tool === ASK.ref;

@@ -49,8 +49,9 @@ export async function claim(
       await throwIfPaused(tx, { ...call, effect: call.effect || verdict.judgement.effect });
       const claimed = {
         ...call,
-        ...repeatKeys(context, call),
+        ...repeatKeys(context, call, tool),
         binding: bindingOf(tool),
+        account: tool.account ?? null,
         rule: verdict.judgement.rule,
       };
       await startCall(tx, context.run, claimed);

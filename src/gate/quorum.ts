@@ -35,7 +35,7 @@ export function tallyAfter(
   decision: Decision,
   { person, via }: Actor,
 ): Tally | undefined {
-  if (action.kind === "cap" || !["approve", "edit", "rerun"].includes(decision.type)) return undefined;
+  if (action.tool === null || !["approve", "edit", "rerun"].includes(decision.type)) return undefined;
   const args = decision.type === "edit" ? decision.args : fromJson(action.args);
   const call = { skill: run.skill, tool: action.tool, schema: fromJson(action.schema), args };
   const quorums = quorumsFor(config, call, run.owner);

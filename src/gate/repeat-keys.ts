@@ -7,18 +7,21 @@ import { interruptSettingFor } from "../policy/risk.ts";
 import { argsOf } from "../runs/ledger.ts";
 import type { CallRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { GateContext } from "./context.ts";
 
 /** The keys by which two calls are recognised as the same effect, so that a card can warn of a repeat. */
-export function repeatKeys({ interruptOn }: GateContext, call: CallRow): RepeatKeys {
+export function repeatKeys({ interruptOn, run }: GateContext, call: CallRow, { account }: Tool): RepeatKeys {
   if (!call.effect) return { sameKey: null, proposedKey: null, onceKey: null };
   const args = argsOf(call);
   const template = interruptSettingFor({ interruptOn }, call.tool)?.once;
   const once = template && renderOnce(template, args);
+  // The same call with another person's account is another effect, and a warning of it would show what they did.
+  const tool = account ? `${call.tool} as ${run.owner}` : call.tool;
   return {
-    sameKey: sha256(call.tool + canonicalJson(args)),
-    proposedKey: call.editedArgs && sha256(call.tool + canonicalJson(fromJson(call.proposedArgs))),
-    onceKey: once ? sha256(`${call.tool} ${once}`) : null,
+    sameKey: sha256(tool + canonicalJson(args)),
+    proposedKey: call.editedArgs && sha256(tool + canonicalJson(fromJson(call.proposedArgs))),
+    onceKey: once ? sha256(`${tool} ${once}`) : null,
   };
 }
 

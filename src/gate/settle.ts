@@ -15,7 +15,7 @@ type Context = Pick<GateContext, "config" | "run">;
 
 /**
  * `claimed` is what `claim` returned. The answer is `taken-back` for an approved call that certainly never reached its
- * server: it keeps its approval, and can be claimed again.
+ * server: it keeps its approval, and can be claimed again. So can any call that lacked only its owner's login.
  */
 export async function settle(
   tx: Tx,
@@ -28,8 +28,8 @@ export async function settle(
     else await recordCutOff(tx, config, run, claimed, outcome);
     return "settled";
   }
-  if ("isUnsent" in outcome && claimed.state === "cleared") {
-    await moveCall(tx, claimed, "started", { state: "cleared", startedAt: claimed.startedAt });
+  if ("isUnsent" in outcome && (claimed.state === "cleared" || outcome.isAccountGone)) {
+    await moveCall(tx, claimed, "started", { state: claimed.state, startedAt: claimed.startedAt });
     await audit(tx, "outcome", { ...aboutRun(run), ...aboutCall(claimed), detail: outcome.text });
     return "taken-back";
   }

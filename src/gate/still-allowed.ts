@@ -1,5 +1,5 @@
 // Whether what allowed a call, an approval or a low risk, still holds when the call is about to be made. Pure.
-// An approval binds the call's arguments, where it goes, what its preview showed, and who had to give it.
+// An approval binds the call's arguments, where it goes, whose account it uses, what its preview showed, and who had to give it.
 
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../config/config.ts";
@@ -14,7 +14,7 @@ import { approvalsOf } from "../runs/approvals.ts";
 import { argsOf, type Denial } from "../runs/ledger.ts";
 import type { Approval, CallRow, RunRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";
-import type { Tool } from "../tools/tool.ts";
+import { parseRef, type Tool } from "../tools/tool.ts";
 import type { Phrase } from "../words/phrase.ts";
 import { phrase } from "../words/phrase.ts";
 import type { GateContext } from "./context.ts";
@@ -51,6 +51,8 @@ export function whyNoLongerAllowed(
   if (call.binding !== null && call.binding !== bindingOf(tool))
     return askAgain(phrase("destinationChanged", tool.destination?.address ?? ""));
   const { run } = context;
+  if (call.account !== (tool.account ?? null))
+    return askAgain(phrase("accountChanged", run.owner, parseRef(tool.ref).server));
   const config = withDutyAtApproval(context.config, call);
   const subject = { skill: run.skill, tool: tool.ref, schema: tool.schema, args: argsOf(call) };
   const quorums = quorumsFor(config, subject, run.owner);
@@ -78,8 +80,8 @@ function whyTooFew(call: CallRow): Phrase {
   return phrase("editedByApprover", person, changed.join(", ") || Object.keys(after).join(", "));
 }
 
-export function bindingOf({ destination, schema }: Tool): string {
-  return sha256(canonicalJson([destination?.hash ?? null, schema]));
+export function bindingOf({ destination, schema, account }: Tool): string {
+  return sha256(canonicalJson([destination?.hash ?? null, schema, ...(account ? ["own account"] : [])]));
 }
 
 /** Those whom a rule names for the call, or else whoever is in charge of the run and its trigger's approvers. */

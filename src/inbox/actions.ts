@@ -60,6 +60,8 @@ export async function withdrawActions(
 ): Promise<void> {
   for (const action of (await waitingActionsOf(tx.db, runId)).filter(isWithdrawn)) {
     await closeAction(tx, action, { status: "withdrawn", cause: toJson(reason) });
+    // Other runs may still wait for that login, and one of them has to ask now.
+    if (action.kind === "login") tx.wake("accounts");
     if (action.cap === "daily-cap") await requeueNextRunAtDailyCap(tx, runId);
     await recordActivity(tx, "action.withdrawn", {
       runId,
@@ -129,16 +131,18 @@ export function openDecisions(action: ActionRow, runIsOver: boolean): DecisionTy
   return fromJson(action.allowed).filter((type) => !(runIsOver && type === "rerun"));
 }
 
-/** In the API, the metrics, the activity stream and the audit log, an Action about a cap is a question put by `builtin:ask`. */
+/** In the API, the metrics, the activity stream and the audit log, an Action about a cap or a login is a question put by `builtin:ask`. */
 export function publicKindAndTool({
   kind,
   tool,
 }: Pick<ActionRow, "kind" | "tool">): Pick<CallAction, "kind" | "tool"> {
-  return { kind: kind === "cap" ? "question" : kind, tool: tool ?? ASK.ref };
+  return { kind: kind === "cap" || kind === "login" ? "question" : kind, tool: tool ?? ASK.ref };
 }
 
 /** The same kind, for a query. */
-export const PUBLIC_KIND = sql<CallAction["kind"]>`case kind when 'cap' then 'question' else kind end`;
+export const PUBLIC_KIND = sql<
+  CallAction["kind"]
+>`case when kind in ('cap', 'login') then 'question' else kind end`;
 
 /** The fields of an audit entry that name an Action, and who acted on it. */
 export function aboutAction(run: RunRow, action: ActionRow, actor?: Actor) {

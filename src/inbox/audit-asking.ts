@@ -25,6 +25,6 @@ export async function auditNewlyAsked(
   const earlier = askedIn(before);
   const asked = askedIn(after).filter((person) => !earlier.includes(person));
   if (asked.length === 0) return;
-  const call = action.kind === "cap" ? undefined : await findCall(tx.db, action);
+  const call = action.tool === null ? undefined : await findCall(tx.db, action);
   await audit(tx, "ask", { ...aboutAsked(action), asked: toJson(asked), rule: call?.rule });
 }

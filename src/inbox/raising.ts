@@ -15,6 +15,7 @@ import type {
   CallRow,
   CapAction,
   DecisionType,
+  LoginAction,
   Naming,
   Repeat,
   RunRow,
@@ -30,6 +31,7 @@ import { routeActionNow } from "./routing.ts";
 export type NewAction = (
   | Pick<CallAction, "kind" | "step" | "position" | "tool">
   | Pick<CapAction, "kind" | "cap" | "capKey">
+  | Pick<LoginAction, "kind">
 ) &
   Pick<ActionRow, "risk" | "riskSource"> & {
     allowed: DecisionType[];
@@ -92,7 +94,8 @@ export async function raiseAction(tx: Tx, config: Config, run: RunRow, content: 
     })
     .execute();
   await routeActionNow(tx, config, id);
-  if (run.urgent) await stopRunEscalationForAction(tx, run);
+  // A request to sign in reaches only the owner, so an urgent run has to go on climbing by itself.
+  if (run.urgent && content.kind !== "login") await stopRunEscalationForAction(tx, run);
   tx.wake("attention");
 }
 

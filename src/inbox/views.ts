@@ -52,6 +52,8 @@ interface ActionContext extends RunFacts {
   runReason: RunRow["reason"];
   callState: CallRow["state"] | null;
   callResult: string | null;
+  /** Present if its call is made with the own account of the run's owner. */
+  account: CallRow["account"];
   /** A later approval of the same call took its place. */
   wasAskedAgain: SqlBool;
   editedArgs: CallRow["editedArgs"];
@@ -84,7 +86,12 @@ export function actionViews(db: Db) {
     )
     .selectAll("actions")
     .select([...RUN_FACTS, "urgent", "threadId", "runs.endedAt as runEndedAt", "editedArgs"])
-    .select(["calls.state as callState", "runs.reason as runReason", "runs.createdAt as runCreatedAt"])
+    .select([
+      "calls.account",
+      "calls.state as callState",
+      "runs.reason as runReason",
+      "runs.createdAt as runCreatedAt",
+    ])
     .select(({ exists, selectFrom }) =>
       exists(
         selectFrom("actions as later")

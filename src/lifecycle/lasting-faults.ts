@@ -7,6 +7,7 @@ import type { Outcome } from "../runs/state.ts";
 import type { Db, Tx, Writer } from "../store/store.ts";
 import type { LastingFaultRow } from "../store/tables/health.ts";
 import { type CallRow, type RunRow, toJson } from "../store/tables/index.ts";
+import { markLapsed } from "../tools/mcp/accounts.ts";
 import { parseRef } from "../tools/tool.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 
@@ -74,7 +75,13 @@ export async function learnFromEnding(
       if (fault.kind === "tool" && lastOfTool.get(fault.name)?.state === "done")
         await endLastingFault(tx, fault);
   const refused = [...lastOfTool.values()].filter(refusedCredentials);
-  for (const { tool, result } of refused) {
+  for (const { tool, result, account } of refused) {
+    // One person's account is theirs to mend. If it has worked in this run, the refusal was about what was asked for.
+    if (account) {
+      if (!telling.some((call) => call.account === account && call.state === "done"))
+        await markLapsed(tx, account);
+      continue;
+    }
     const cause = phrase("credentialsRefused", clip(oneLine(result ?? ""), 200));
     await noteLastingFault(tx, { kind: "tool", name: tool }, { cause, nextStep: phrase("renewToolKey") });
   }

@@ -12,6 +12,7 @@ import { getRun } from "../runs/runs.ts";
 import { refreshOpenCards } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type PersonRow, type RunRow, toJson } from "../store/tables/index.ts";
+import { forgetAccountsOf } from "../tools/mcp/accounts.ts";
 import { phrase } from "../words/phrase.ts";
 import { cancelRun } from "./endings.ts";
 import type { Roster } from "./renaming.ts";
@@ -43,7 +44,7 @@ export async function applyPeopleChanges(
 }
 
 /**
- * Nothing of theirs is deleted, since they may have been left out by a slip. What follows from not being listed needs
+ * Nothing of theirs is deleted but their logins, since they may have been left out by a slip. What follows from not being listed needs
  * nothing here: chat takes them for a stranger, their schedules and trust do not apply, and routing passes on their
  * Actions and letters.
  */
@@ -51,6 +52,7 @@ async function personLeft(tx: Tx, config: Config, id: string): Promise<void> {
   await amendPerson(tx, id, { leftAt: tx.now });
   await audit(tx, "access", { detail: `${id} is no longer listed.` });
   await endPageSessions(tx, id);
+  await endLogins(tx, id);
   await refreshOpenCards(tx, id, tx.now);
   await tx.db.updateTable("people").set({ deputy: null }).where("deputy", "=", id).execute();
 
@@ -76,6 +78,7 @@ async function chatIdChanged(tx: Tx, id: string, from: string | null, to: string
   if (from === null) return;
   await audit(tx, "access", { detail: `The chat ID of ${id} was ${from}, and is now ${to ?? "none"}.` });
   await endPageSessions(tx, id);
+  await endLogins(tx, id);
 
   const posted = db
     .selectFrom("messages")
@@ -163,6 +166,12 @@ async function endAlarmsOfMendedTriggers(tx: Tx, config: Config): Promise<void> 
   for (const { id, subject, cause } of await escalatingAlarms(tx.db).execute())
     if (cause.includes(toJson(NAME_ANOTHER_OWNER)) && !ownerless.includes(subject))
       await withdrawAlarm(tx, id);
+}
+
+async function endLogins(tx: Tx, id: string): Promise<void> {
+  const servers = await forgetAccountsOf(tx, id);
+  if (servers.length > 0)
+    await audit(tx, "access", { detail: `${id} is signed out of ${servers.join(", ")}.` });
 }
 
 function endPageSessions(tx: Tx, id: string): Promise<void> {

@@ -22,6 +22,8 @@ export function clocksOf(
   recipients: RecipientRow[],
   directory: Directory,
 ): Pick<ActionRow, "escalateAt" | "expireAt"> {
+  // Nobody else can sign in for a person, and to expire would only be to ask them again.
+  if (action.kind === "login") return { escalateAt: null, expireAt: null };
   const { config } = directory;
   const set: (Timeouts | undefined)[] = [fromJson(action.timeouts), termsOfTrigger(config, action.trigger)];
   const escalateAfter =

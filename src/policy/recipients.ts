@@ -23,7 +23,8 @@ export interface Directory {
 
 export interface Asking
   extends Pick<RunRow, "owner" | "channel" | "trigger" | "urgent">,
-    Pick<ActionRow, "level" | "handedTo"> {
+    Pick<ActionRow, "level" | "handedTo">,
+    Partial<Pick<ActionRow, "kind">> {
   /** The people that a rule names to decide instead of the owner. */
   approvers: string[];
   /** Who still has to approve. Empty where one decision is enough. */
@@ -64,6 +65,8 @@ export function barredFrom(asking: Asking, config: Config): string[] {
 }
 
 export function recipientsOf(asking: Asking, directory: Directory): Recipient[] {
+  if (asking.kind === "login")
+    return [{ person: asking.owner, role: "owner", quiet: 0, level: 0, waiting: 1 }];
   return asking.needs.length > 0 ? quorumRecipients(asking, directory) : singleRecipients(asking, directory);
 }
 

@@ -23,6 +23,16 @@ export async function amendRun(
   await db.updateTable("runs").set(changes).where("id", "=", id).execute();
 }
 
+/** Everything that reaches a channel goes by the run's `channel`, so taking that away keeps all of it private. */
+export function markUsesOwnAccount({ db }: Tx, id: string): Promise<RunRow> {
+  return db
+    .updateTable("runs")
+    .set({ usesOwnAccount: 1, channel: null })
+    .where("id", "=", id)
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
 /** The answers to this owner's follow-ups no longer go under the messages that asked for them. */
 export async function forgetWhereAsked({ db }: Tx, owner: string): Promise<void> {
   await db

@@ -81,6 +81,7 @@ const NOT_YET = {
   onceKey: null,
   preview: null,
   binding: null,
+  account: null,
   approvedUnder: null,
   approvedOnDuty: null,
   approvedBy: null,
@@ -172,7 +173,7 @@ export async function moveCall(
 
 /** Succeeds once for each time that the call was cleared. Only gate/claim.ts calls it. */
 export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<void> {
-  const { sameKey, proposedKey, onceKey, binding, rule, risk, riskSource, decidedBy } = call;
+  const { sameKey, proposedKey, onceKey, binding, account, rule, risk, riskSource, decidedBy } = call;
   const mustBe = risk === "low" && call.state === "proposed" ? "proposed" : "cleared";
   await moveCall(tx, call, mustBe, {
     state: "started",
@@ -181,6 +182,7 @@ export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<voi
     proposedKey,
     onceKey,
     binding,
+    account,
     rule,
   });
   await recordActivity(tx, "call.started", describe(call));

@@ -36,7 +36,7 @@ export interface Outcome {
 /** Why a worker gives up a run that has not ended. */
 export type Pause =
   | { waitsFor: "decision" | "delegate" }
-  | { waitsFor: "worktree" | "resume" | "run-cap"; reason: Phrase }
+  | { waitsFor: "worktree" | "login" | "resume" | "run-cap"; reason: Phrase }
   | { waitsFor: "retry" | "daily-cap"; reason: Phrase; until: number }
   /** It could go on at once, and only needs a worker. */
   | { waitsFor: null };
@@ -113,6 +113,7 @@ export function pauseRun(tx: Tx, run: Pick<RunRow, "id" | "woken" | "retries">, 
     case "decision":
     case "delegate":
     case "worktree":
+    case "login":
     case "resume":
       return transition(tx, run.id, "pause", unlessWoken({ ...wait, status: "waiting" }));
     case "retry":

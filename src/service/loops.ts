@@ -14,6 +14,7 @@ import { Loop, type Pass } from "../lib/loop.ts";
 import { prune } from "../lifecycle/pruning.ts";
 import { Mailroom } from "../triggers/mail/mailroom.ts";
 import { Scheduler } from "../triggers/scheduler.ts";
+import { followAccounts } from "./accounts.ts";
 import { type Coordination, whileLeader } from "./coordination.ts";
 
 /** Under the 30 seconds that Kubernetes allows before it kills. */
@@ -56,9 +57,11 @@ export class Loops {
     this.addForLeader("pruner", () => prune(deps, checkpoints));
     this.addForLeader("watch on connections", watchConnections(leaderDeps));
     this.#all.push(this.#mailroom);
+    const following = this.add(new Loop("watch on accounts", followAccounts(deps), deps));
 
     deps.store.on("queue", () => working.wake());
     deps.store.on("attention", () => planning.wake());
+    deps.store.on("accounts", () => following.wake());
     deps.store.on("worktrees", () => sweeping.wake());
   }
 

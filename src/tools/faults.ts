@@ -16,6 +16,12 @@ export class LoginNeeded extends NotSent {
   }
 }
 
+export class KeyRefused extends NotSent {
+  constructor() {
+    super("it refused the Authorization header (HTTP 401)");
+  }
+}
+
 /** The server answered that it would not do it. */
 export class Refused extends Error {
   constructor(

@@ -15,6 +15,8 @@ export interface Tool {
   annotations: { readOnlyHint?: boolean; destructiveHint?: boolean; openWorldHint?: boolean };
   /** Where its calls go. Absent for a tool that Intray carries out by itself. */
   destination?: Destination | undefined;
+  /** The id of the person's own account that its calls are made with, if its server is `perPerson`. */
+  account?: string | undefined;
   /** For a call that Intray alone proposes. A skill can raise its risk, and only a rule that names it can lower it. */
   fixed?: { risk: Risk; riskSource: RiskSource } | undefined;
   /** Why no call to it will be made, if none will. A model is not offered it. */
@@ -27,11 +29,30 @@ export interface Unavailable {
   rawReason?: string | undefined;
   /** True where waiting may cure it, as with a server that is restarting. */
   transient: boolean;
+  /** Present if only a login will cure it. */
+  login?: LoginWanted;
+}
+
+/** The run's owner has to sign in to this server. */
+export interface LoginWanted {
+  server: string;
+  hasLapsed: boolean;
 }
 
 /** What a server offers now, or why it offers nothing. */
-export type Offer =
-  { tools: Tool[]; instructions?: string | undefined; reservedFor?: string | undefined } | Unavailable;
+export type Offer = Offered | Unavailable;
+
+export interface Offered {
+  tools: Tool[];
+  instructions?: string | undefined;
+  reservedFor?: string | undefined;
+  /** The server is `perPerson`, and these are only the tools that accounts have been offered so far. A run asks for its own. */
+  isProvisional?: boolean;
+  /** The id of the account that these are offered to. */
+  account?: string;
+  /** The refs of the tools that it offers any account. A rule for one that this account lacks is no typo. */
+  offeredToOthers?: string[];
+}
 
 export interface Image {
   mimeType: string;
@@ -59,7 +80,7 @@ interface Answer {
 export type CallOutcome =
   | Answer
   /** The server did nothing, so the call can be made later under the same approval. */
-  | (Answer & { kind: "failed"; isUnsent: true })
+  | (Answer & { kind: "failed"; isUnsent: true; isAccountGone?: boolean })
   /** The request may have been carried out, but no answer came. */
   | ({ kind: "cut-off" } & CutOff);
 
@@ -69,8 +90,9 @@ export interface CutOff {
   detail?: string;
 }
 
-export function unsent(reason: string): CallOutcome {
-  return { kind: "failed", text: `Nothing was sent. ${reason}`, isUnsent: true };
+/** With `isAccountGone`, even a call that nobody approved is kept, to be made when its owner has signed in. */
+export function unsent(reason: string, more: { isAccountGone?: boolean } = {}): CallOutcome {
+  return { kind: "failed", text: `Nothing was sent. ${reason}`, isUnsent: true, ...more };
 }
 
 /** Ends a result that is one page of several, or a model would take it for the whole. */

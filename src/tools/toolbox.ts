@@ -7,42 +7,44 @@ import { figure, head } from "../lib/text.ts";
 import { Apis } from "./apis/apis.ts";
 import type { Builtin, CallContext } from "./builtins/builtin.ts";
 import type { ApprovedEntry } from "./mcp/approvals.ts";
-import { type Launch, shellWord } from "./mcp/launch.ts";
-import { McpServer, type ServerDeps } from "./mcp/server.ts";
+import { type HostDeps, HostedServer } from "./mcp/hosted.ts";
+import { shellWord } from "./mcp/launch.ts";
+import { isPerPerson, type PersonalLaunch } from "./mcp/per-person.ts";
+import { PersonalServers } from "./mcp/personal-servers.ts";
+import type { ServerDeps } from "./mcp/server.ts";
+import { OwnerTools, type Reader } from "./owner-tools.ts";
 import type { Loan } from "./received/shelf.ts";
-import { Sandbox } from "./sandbox/sandbox.ts";
 import { type CallOutcome, isApi, type Offer, parseRef, unsent } from "./tool.ts";
 
 const LONGEST_RESULT = 1_000_000;
 
-/**
- * Who reads a result. Steps pass theirs on to rules and tools, so it is kept as it came, and masked wherever it is
- * shown. Any other is only ever shown, so its secrets are not even stored.
- */
-type Reader = "steps" | "model" | "person";
-
-/** Every tool that a run can reach, and the only way to call one. */
+/** Every tool that a run can reach. A run calls them through `forOwner`. */
 export class Toolbox {
   #entries: ApprovedEntry[] = [];
   /** Why .mcp.json could not be read, if it could not. */
   #fileFault: string | undefined;
-  readonly #servers = new Map<string, McpServer>();
-  readonly #sandboxes = new WeakMap<McpServer, Sandbox>();
-  readonly #retiring = new Set<McpServer>();
+  /** Those that everyone shares, and that are kept running. */
+  readonly #servers = new Map<string, HostedServer>();
+  readonly #retiring = new Set<HostedServer>();
+  readonly #personal: PersonalServers;
+  readonly #hostDeps: HostDeps;
   readonly #stopping = new AbortController();
 
   readonly apis: Apis;
 
   constructor(private readonly deps: ServerDeps & { home: Home }) {
     this.apis = new Apis(deps);
+    this.#hostDeps = { ...deps, specFiles: () => this.apis.files };
+    this.#personal = new PersonalServers(this.#hostDeps);
   }
 
   get entries(): readonly ApprovedEntry[] {
     return this.#entries;
   }
 
+  /** Also while a person's process is being stopped. */
   get isStarting(): boolean {
-    return [...this.#servers.values()].some((server) => server.isStarting);
+    return [...this.#servers.values()].some(({ server }) => server.isStarting) || this.#personal.isStopping;
   }
 
   /** Starts what is approved and stops what no longer is. Of two entries with one name, the later counts. */
@@ -52,54 +54,59 @@ export class Toolbox {
     const wanted = new Map(
       this.#entries.map((entry) => [entry.name, entry.enabled && entry.approved ? entry.launch : undefined]),
     );
-    for (const [name, server] of this.#servers) {
-      if (!isDeepStrictEqual(wanted.get(name), server.launch)) void this.#retire(server);
-      else server.recheck();
+    for (const [name, hosted] of this.#servers) {
+      if (!isDeepStrictEqual(wanted.get(name), hosted.server.launch)) void this.#retire(hosted);
+      else hosted.server.recheck();
     }
+    const personal = new Map<string, PersonalLaunch>();
     for (const [name, launch] of wanted) {
-      if (launch && !this.#servers.has(name)) this.#servers.set(name, this.#start(name, launch));
+      if (isPerPerson(launch)) personal.set(name, launch);
+      else if (launch && !this.#servers.has(name))
+        this.#servers.set(name, new HostedServer(name, launch, this.#hostDeps));
     }
+    this.#personal.use(personal);
   }
 
-  /** Resolves when each server's latest attempt to start has succeeded or failed. */
+  /** Resolves when each server's latest attempt to start has succeeded or failed, and people's accounts have been read. */
   async settled(): Promise<void> {
-    await Promise.all([...this.#servers.values()].map((server) => server.attempt));
+    await this.reviewAccounts();
+    await Promise.all([...this.#servers.values()].map(({ server }) => server.attempt));
   }
 
   /** Resolves when these servers' offers show any tools that their calls have switched on. Takes a few seconds at most. */
   async catchUp(servers: string[]): Promise<void> {
-    await Promise.all(servers.map((name) => this.#servers.get(name)?.catchUp()));
+    await Promise.all(servers.map((name) => this.#servers.get(name)?.server.catchUp()));
   }
 
   /** Finds out which servers are frozen. Takes a few seconds at most. */
   async ping(): Promise<void> {
-    await Promise.all([...this.#servers.values()].map((server) => server.ping()));
+    await Promise.all([...this.#servers.values()].map(({ server }) => server.ping()));
   }
 
   offer(server: string): Offer {
     if (isApi(server)) return this.apis.offer(server);
-    const offer = this.#servers.get(server)?.offer ?? {
-      reason: this.#whyNotRunning(server),
-      transient: false,
-    };
+    const offer = this.#personal.has(server)
+      ? { tools: this.#personal.knownTools(server), isProvisional: true }
+      : (this.#servers.get(server)?.server.offer ?? {
+          reason: this.#whyNotRunning(server),
+          transient: false,
+        });
     return { ...offer, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
   }
 
-  async call(ref: string, args: JsonObject, reader: Reader = "model", loan?: Loan): Promise<CallOutcome> {
-    if (isApi(ref)) return this.#fitToKeep(await this.apis.call(ref, args, this.#stopping.signal), reader);
-    const { server, name } = parseRef(ref);
-    const running = this.#servers.get(server);
-    if (!running) return unsent(this.#whyNotRunning(server));
-    const sandbox = this.#sandboxes.get(running);
-    if (!sandbox) return this.#fitToKeep(await running.call(name, args), reader);
-    // Without a sandbox all servers share one shelf. Only the files server waits its turn at it, so that one slow server
-    // does not hold up the rest: any other could read the originals anyway.
-    const isInvolved = sandbox.isConfined || loan?.folders || server === "files";
-    const outcome = await sandbox.during(isInvolved ? loan : undefined, () => {
-      if (sandbox.isOutdated(loan)) running.restart();
-      return running.call(name, args);
-    });
-    return this.#fitToKeep(outcome, reader);
+  /** What the runs of this person call their tools through. */
+  forOwner(owner: string): OwnerTools {
+    const shared = {
+      offer: this.offer.bind(this),
+      call: this.#callShared.bind(this),
+      fitToKeep: this.#fitToKeep.bind(this),
+    };
+    return new OwnerTools(owner, shared, this.#personal);
+  }
+
+  /** Takes in the accounts that people have given or taken back. */
+  reviewAccounts(): Promise<void> {
+    return this.#personal.review();
   }
 
   async callBuiltin(
@@ -114,23 +121,15 @@ export class Toolbox {
 
   async stop(): Promise<void> {
     this.#stopping.abort(new Error("Intray was stopped"));
-    await Promise.all([...this.#servers.values(), ...this.#retiring].map((server) => this.#stop(server)));
+    await Promise.all(
+      [...this.#servers.values(), ...this.#retiring, this.#personal].map((each) => each.stop()),
+    );
   }
 
-  #start(name: string, launch: Launch): McpServer {
-    if ("url" in launch) return new McpServer(name, launch, this.deps);
-    const sandbox = new Sandbox(this.deps.home, {
-      named: [...launch.args, ...Object.values(launch.env)],
-      specFiles: () => this.apis.files,
-    });
-    const server = new McpServer(name, launch, { ...this.deps, sandbox });
-    this.#sandboxes.set(server, sandbox);
-    return server;
-  }
-
-  async #stop(server: McpServer): Promise<void> {
-    await server.stop();
-    this.#sandboxes.get(server)?.close();
+  async #callShared(ref: string, args: JsonObject, loan: Loan | undefined): Promise<CallOutcome> {
+    if (isApi(ref)) return this.apis.call(ref, args, this.#stopping.signal);
+    const { server, name } = parseRef(ref);
+    return this.#servers.get(server)?.call(name, args, loan) ?? unsent(this.#whyNotRunning(server));
   }
 
   #fitToKeep(outcome: CallOutcome, reader: Reader): CallOutcome {
@@ -141,12 +140,12 @@ export class Toolbox {
     return { ...outcome, text: cutResult(text, LONGEST_RESULT) };
   }
 
-  async #retire(server: McpServer): Promise<void> {
-    this.#servers.delete(server.name);
-    this.#retiring.add(server);
-    await server.drain();
-    await this.#stop(server);
-    this.#retiring.delete(server);
+  async #retire(hosted: HostedServer): Promise<void> {
+    this.#servers.delete(hosted.server.name);
+    this.#retiring.add(hosted);
+    await hosted.server.drain();
+    await hosted.stop();
+    this.#retiring.delete(hosted);
   }
 
   #whyNotRunning(name: string): string {
@@ -159,6 +158,7 @@ export class Toolbox {
       )}`;
     }
     if (!entry.enabled) return `The server "${name}" is disabled in .mcp.json.`;
+    if (this.#personal.has(name)) return `The server "${name}" has just changed.`;
     const error = entry.problems.find(isError);
     if (error) return formatProblem(error);
     return `The server "${name}" is new or changed, and waits for approval: intray mcp approve ${shellWord(name)}`;

@@ -6,6 +6,7 @@ import { type Config, type CurrentConfig, isSchedule, type Schedule } from "../c
 import type { Health } from "../inbox/health.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts";
+import { loginAwaitedBy } from "../lifecycle/awaiting-login.ts";
 import { cancelRun } from "../lifecycle/endings.ts";
 import { noteFailure } from "../lifecycle/failure-streaks.ts";
 import { isReplayable } from "../policy/turn-order.ts";
@@ -125,6 +126,8 @@ export class Scheduler {
 
     try {
       const skill = this.deps.catalogue.require(trigger.skill, { user: userOf(trigger), canWait: true });
+      const login = await loginAwaitedBy(tx.db, trigger.name, trigger.owner);
+      if (login) return await notify("skipped", login);
       const overlap = await applyOverlapPolicy(tx, this.deps.config(), trigger, this.#wasPaused);
       if (overlap === "skipped") return await notify(overlap, phrase("lastRunOpen"));
       if (overlap === "replaced") await notify(overlap, phrase("lastRunWithdrawn"));

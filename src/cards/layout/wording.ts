@@ -51,6 +51,8 @@ export function gist(
 export function closingWords(action: ActionView, words: Words): string {
   const { decision, callState } = action;
   if (action.status === "expired") return words.action.expired;
+  if (action.kind === "login")
+    return decision ? words.phrases.waitingRunsCancelled() : sayStored(action.cause, words);
   if (!decision) return words.action.withdrawn(brief(sayStored(action.cause, words), 200));
   // Whoever holds the API's token can act in anyone's name, so the person has to be able to tell.
   const by =

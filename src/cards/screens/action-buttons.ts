@@ -4,8 +4,9 @@ import { openDecisions } from "../../inbox/actions.ts";
 import type { ActionView } from "../../inbox/views.ts";
 import type { DecisionType } from "../../store/tables/index.ts";
 import type { Words } from "../../words/phrase.ts";
-import { button } from "../layout/intent.ts";
+import { button, loginButton } from "../layout/intent.ts";
 import type { Button } from "../seam/card.ts";
+import { serverOf } from "./action-heading.ts";
 
 const STYLES: Partial<Record<DecisionType, Button["style"]>> = {
   approve: "primary",
@@ -15,6 +16,11 @@ const STYLES: Partial<Record<DecisionType, Button["style"]>> = {
 
 export function decisionButtons(action: ActionView, words: Words): Button[] {
   if (action.status !== "waiting") return [];
+  if (action.kind === "login")
+    return [
+      loginButton(words.logins.signIn, serverOf(action)),
+      button(words.phrases.cancelWaitingRuns(), "stop", action.id),
+    ];
   const { buttons } = words;
   const labels: Record<DecisionType, string> = {
     ...buttons,

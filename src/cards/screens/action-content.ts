@@ -31,7 +31,8 @@ export interface ActionContent extends Content {
 
 /** Within about `length` characters. With Infinity, every argument is there as it will be sent. */
 export function contentOf(action: ActionView, length: number, words: Words): ActionContent {
-  if (action.kind === "cap") return { blocks: [], whole: true, argumentsAreWhole: true };
+  if (action.kind === "cap" || action.kind === "login")
+    return { blocks: [], whole: true, argumentsAreWhole: true };
   if (action.kind === "question")
     return { ...questionBlocks(action, length, words), argumentsAreWhole: true };
 

@@ -3,6 +3,7 @@
 import type { ActionView, CallActionView } from "../../inbox/views.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { fromJson, sayStored } from "../../store/tables/index.ts";
+import { parseRef } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
 import { callHeading, toolTitle } from "../layout/heading.ts";
 import { visible } from "../layout/values.ts";
@@ -12,6 +13,8 @@ import { questionIn } from "./question.ts";
 /** `among` are the Actions that are listed with it. */
 export function headingOf(action: ActionView, words: Words, among: ActionView[] = []): string {
   if (action.kind === "cap") return words.action.atCap(skillTitle(action, words));
+  if (action.kind === "login")
+    return words.phrases.loginNeededBy(skillTitle(action, words), serverOf(action));
   if (action.kind === "question") return words.action.needsHelp(skillTitle(action, words));
   const { tool, naming } = action;
   const neighbours = among.filter((other) => other.tool === tool && other.id !== action.id).map(shownArgs);
@@ -32,6 +35,16 @@ export function toolTitleOf({ tool, naming }: CallActionView, words: Words): str
   return visible(toolTitle({ tool, naming: naming ? fromJson(naming) : undefined }, words));
 }
 
+/** The server that it asks for a login to, or that its call goes to. */
+export function serverOf({ kind, args, tool }: ActionView): string {
+  return kind === "login" ? String(fromJson(args).server) : parseRef(tool ?? "").server;
+}
+
+/** Whose account its call is made with. Empty if its server is shared. */
+export function accountLine(action: ActionView, words: Words): string {
+  return action.account ? words.phrases.withAccountOf(action.owner, serverOf(action)) : "";
+}
+
 /** As it was approved, if it was edited. */
 export function shownArgs(action: ActionView): JsonObject {
   return fromJson(action.decision === "edit" ? (action.editedArgs ?? action.args) : action.args);
@@ -46,6 +59,7 @@ export function reasonOf(action: ActionView, words?: Words): string {
       return questionIn(action)?.problem ?? "";
     case "unknown":
     case "cap":
+    case "login":
       return sayStored(action.cause, words);
   }
 }

@@ -14,7 +14,7 @@ import type { Row } from "../seam/card.ts";
 import { aboutTitle } from "./about.ts";
 import { warningsOf } from "./action.ts";
 import { contentOf } from "./action-content.ts";
-import { headingOf, marksOf, reasonOf, shownArgs, toolTitleOf } from "./action-heading.ts";
+import { accountLine, headingOf, marksOf, reasonOf, shownArgs, toolTitleOf } from "./action-heading.ts";
 
 /** Two lines on a phone. With its number it fits beside Slack's box. */
 const LONGEST_LABEL = 70;
@@ -108,6 +108,7 @@ function itemOf(action: ActionView, words: Words): Item {
       ...marksOf(action, words),
       ...(isHigh ? [words.risk.high] : []),
       ...times,
+      ...(action.account ? [accountLine(action, words)] : []),
       ...(tally ? [tally] : []),
     ],
     origin: [skillTitle(action, words), brief(aboutTitle(action), LONGEST_LABEL)].filter(Boolean),

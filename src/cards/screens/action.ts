@@ -15,7 +15,7 @@ import type { Block, Button, Card, Tone } from "../seam/card.ts";
 import { aboutBlocks, aboutTitle } from "./about.ts";
 import { decisionButtons } from "./action-buttons.ts";
 import { contentOf } from "./action-content.ts";
-import { headingOf, marksOf, reasonOf } from "./action-heading.ts";
+import { accountLine, headingOf, marksOf, reasonOf } from "./action-heading.ts";
 
 const LONGEST_REASON = 600;
 const LONGEST_EXCERPT = 600;
@@ -24,7 +24,7 @@ const LONGEST_RESULT = 200;
 const SURPRISES: RiskSource[] = ["code", "scope", "tainted"];
 /** With its mark and a stop, it fits the 150 characters of a heading in Slack. */
 const LONGEST_HEADLINE = 144;
-/** These answer with notes or a letter, which whoever approves the call may have no right to read. */
+/** These answer with notes or a letter, which whoever approves the call may have no right to read. So may an own account. */
 const ANSWER_IN_PRIVATE: (string | null)[] = [BUILTIN_REF.recall, BUILTIN_REF.delegate];
 
 /** `buttons` take the place of its own. */
@@ -43,7 +43,9 @@ export function actionCard(action: ActionView, room: Room, words: Words, buttons
     action.id,
     leadsToApproval ? "primary" : undefined,
   );
-  const own = leadsToApproval ? [more, ...decisions] : [...decisions, ...(isWaiting || !whole ? [more] : [])];
+  const own = leadsToApproval
+    ? [more, ...decisions]
+    : [...decisions, ...((isWaiting && action.kind !== "login") || !whole ? [more] : [])];
   // Someone who has approved can change their mind until the last approval is in.
   if (
     action.needs &&
@@ -101,6 +103,7 @@ function headOf(action: ActionView, words: Words): Omit<Card, "blocks"> {
     unknown: words.card.didItHappen(heading),
     question: words.card.withDetail(heading, visible(brief(reasonOf(action, words), 100))),
     cap: heading,
+    login: heading,
   }[action.kind];
   const marks = marksOf(action, words);
   // A notification may be all that is seen of an outage.
@@ -127,7 +130,7 @@ function openingOf(action: ActionView, words: Words): Block[] {
     const wasMade = callState === "done" && !action.wasAskedAgain && decision !== "reject";
     // Many tools answer a success with `{}`.
     const saysSomething = /[\p{L}\p{N}]/u.test(callResult ?? "");
-    const mayBeShown = !ANSWER_IN_PRIVATE.includes(action.tool);
+    const mayBeShown = !ANSWER_IN_PRIVATE.includes(action.tool) && !action.account;
     const result = wasMade && saysSomething && mayBeShown && visible(brief(callResult, LONGEST_RESULT));
     return [
       { kind: "text", spans: [{ text: closingWords(action, words), bold: true }] },
@@ -140,6 +143,7 @@ function openingOf(action: ActionView, words: Words): Block[] {
   return [
     ...(isBroughtIn ? [text(words.action.comesToYou[role](action.person))] : []),
     ...warningsOf(action, words),
+    ...(action.account ? [text(accountLine(action, words))] : []),
     ...(action.needs ? [text(tallyLine(action, words))] : []),
     ...(kind === "approval" && SURPRISES.includes(riskSource)
       ? [text(words.card.asksBecause(words.whyAsks[riskSource]))]
@@ -202,6 +206,7 @@ function smallPrint(action: ActionView, words: Words): string {
   return [
     skillTitle(action, words),
     status === "waiting" && kind === "approval" && words.risk[risk],
+    status !== "waiting" && accountLine(action, words),
     alsoAsked.length > 0 && words.card.alsoAsked(alsoAsked),
     outlook &&
       escalateAt &&

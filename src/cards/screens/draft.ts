@@ -27,7 +27,7 @@ export function draftCard({ draft, lead, waiting, letters }: DraftChoices, room:
       kind: "text",
       spans: [{ text: headingOf(action, words), bold: true }, { text: ` · ${action.id}` }],
     },
-    ...(action.kind === "question" || action.kind === "cap"
+    ...(action.kind === "question" || action.tool === null
       ? [{ kind: "note", text: visible(brief(reasonOf(action, words), room.row)) } as const]
       : argumentBlocks(fromJson(action.args), Math.min(120, room.row), words).blocks),
     { kind: "buttons", buttons: waysToAnswer(action, draft, words) },

@@ -98,9 +98,11 @@ export function acknowledgementCard({ run }: RunView, words: Words): Card {
   const block: Block = isOpen
     ? { kind: "line", text: words.letter.willAnswer(id), button: button(words.buttons.cancel, "cancel", id) }
     : { kind: "note", text: words.letter.run(id, startedBy(run, words)) };
-  // At a cap of their own, the owner gets no other card that says why.
+  // At a cap of their own, or if another run has asked for the login, the owner gets no other card that says why.
   const why: Block[] =
-    run.waitsFor === "daily-cap" ? [{ kind: "text", spans: [{ text: sayStored(run.reason, words) }] }] : [];
+    run.waitsFor === "daily-cap" || run.waitsFor === "login"
+      ? [{ kind: "text", spans: [{ text: sayStored(run.reason, words) }] }]
+      : [];
   return { title, tone: "plain", summary: title, blocks: [...why, block] };
 }
 

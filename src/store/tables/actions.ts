@@ -42,7 +42,7 @@ export interface Timeouts {
 }
 
 /** Something that waits for a person. `kind` says what about. */
-export type ActionRow = CallAction | CapAction;
+export type ActionRow = CallAction | CapAction | LoginAction;
 
 export type ActionKind = ActionRow["kind"];
 
@@ -70,6 +70,16 @@ export interface CapAction extends AnyAction {
   cap: "run-cap" | "daily-cap";
   /** The same for every run that this one answer covers, so that it is asked only once. */
   capKey: string;
+}
+
+/** Its run's owner has to sign in to the server `args.server`. It asks for all their runs that wait for that. */
+export interface LoginAction extends AnyAction {
+  kind: "login";
+  step: null;
+  position: null;
+  tool: null;
+  cap: null;
+  capKey: null;
 }
 
 interface AnyAction {

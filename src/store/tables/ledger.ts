@@ -86,6 +86,8 @@ export interface CallRow {
   preview: string | null;
   /** A hash of its tool's destination and schema, as they were when it was last asked about or sent. */
   binding: string | null;
+  /** The id of its owner's own account, likewise. Null unless its server is `perPerson`. */
+  account: string | null;
   /** The people whose decision it was by right, at the moment when it was approved. */
   approvedUnder: Json<string[]> | null;
   /** Who was on duty in each rota at that moment. Null if there was no rota. */

@@ -21,6 +21,8 @@ export type WaitsFor =
   | "decision"
   /** An admin has paused Intray, and has to resume it. */
   | "resume"
+  /** Its owner has to sign in to a server. */
+  | "login"
   /** The run to which it handed a task has to end. */
   | "delegate"
   /** Another run has reserved the paths that it needs. */
@@ -81,6 +83,8 @@ export interface RunMarks {
   taskIsTainted: Flag;
   /** Its work may have been done after the backup that the store was restored from, so each of its effects asks. */
   restoredFromBackup: Flag;
+  /** It may hold what came from its owner's own account. It has no channel, and its letter is its owner's alone. */
+  usesOwnAccount: Flag;
 }
 
 export interface RunRow extends RunMarks {

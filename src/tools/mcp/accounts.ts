@@ -3,7 +3,8 @@
 import { randomUUID } from "node:crypto";
 import type { Db, Tx } from "../../store/store.ts";
 import { type AccountRow, toJson } from "../../store/tables/index.ts";
-import { scopesOf, tokenColumns } from "./logins.ts";
+import type { Tool } from "../tool.ts";
+import { scopesOf, type Tokens, tokenColumns } from "./logins.ts";
 import type { Grant } from "./oauth.ts";
 import type { PersonalLaunch, Values } from "./per-person.ts";
 
@@ -79,17 +80,61 @@ export function findAccount(db: Db, { person, server, launch }: AccountKey): Pro
     .executeTakeFirst();
 }
 
+/** The server no longer takes it, so its person's next run asks them to sign in again. */
+export async function markLapsed(tx: Tx, id: string): Promise<void> {
+  await tx.db.updateTable("accounts").set({ lapsed: 1 }).where("id", "=", id).execute();
+  tx.wake("accounts");
+}
+
+export async function noteTools(tx: Tx, id: string, tools: Tool[]): Promise<void> {
+  await tx.db
+    .updateTable("accounts")
+    .set({ offer: JSON.stringify(tools) })
+    .where("id", "=", id)
+    .execute();
+  tx.wake("accounts");
+}
+
+export function toolsNotedIn({ offer }: AccountRow): Tool[] {
+  return offer ? JSON.parse(offer) : [];
+}
+
+/** By the account's id, so that a connection never goes on with the tokens of a later login. */
+export function ownTokens({ id, server }: AccountRow): Tokens {
+  return {
+    name: `${server} ${id}`,
+    command: `login ${server}`,
+    async read(db) {
+      const live = db.selectFrom("accounts").selectAll().where("lapsed", "=", 0);
+      const row = await live.where("id", "=", id).executeTakeFirst();
+      return row?.issuer && row.accessToken
+        ? { ...row, issuer: row.issuer, accessToken: row.accessToken }
+        : undefined;
+    },
+    change: (db, seen, changes) =>
+      db
+        .updateTable("accounts")
+        .set(changes)
+        .where((eb) => eb.and({ ...seen, id }))
+        .execute(),
+  };
+}
+
 type Credentials = Pick<
   AccountRow,
   "given" | "issuer" | "accessToken" | "refreshToken" | "renewAt" | "lapsed"
 >;
 
-async function save(tx: Tx, { person, server, launch }: AccountKey, credentials: Credentials): Promise<void> {
+async function save(tx: Tx, key: AccountKey, credentials: Credentials): Promise<void> {
+  const { person, server, launch } = key;
+  const before = await findAccount(tx.db, key);
+  // The same values are the same account, so what has been approved for it still holds. Nothing tells that of a new token.
+  const isSame = credentials.issuer === null && before?.given === credentials.given;
   const row: AccountRow = {
     ...credentials,
     person,
     server,
-    id: randomUUID(),
+    id: isSame ? before.id : randomUUID(),
     receiver: launch.perPerson.receiver,
     offer: null,
     savedAt: tx.now,

@@ -67,7 +67,41 @@ export function tokenColumns({ access_token, refresh_token, expires_in }: OAuthT
   };
 }
 
-/** One server's login, kept fresh. */
+export type StoredTokens = Pick<LoginRow, "issuer" | "accessToken" | "refreshToken" | "renewAt" | "lapsed">;
+
+/** Where one login is kept. */
+export interface Tokens {
+  /** Different for each login. */
+  name: string;
+  /** What to type to sign in again. */
+  command: string;
+  /** Undefined if there is none, or it has lapsed. */
+  read(db: Db): Promise<StoredTokens | undefined>;
+  /** Only if it still is as `seen`. */
+  change(db: Db, seen: Partial<StoredTokens>, changes: Partial<StoredTokens>): Promise<unknown>;
+}
+
+/** The one login that everyone's runs share. */
+export function sharedTokens(server: string, { url }: Remote): Tokens {
+  return {
+    name: server,
+    command: `intray mcp login ${shellWord(server)}`,
+    read: (db) =>
+      db
+        .selectFrom("logins")
+        .selectAll()
+        .where((eb) => eb.and({ server, urlHash: sha256(url), lapsed: 0 }))
+        .executeTakeFirst(),
+    change: (db, seen, changes) =>
+      db
+        .updateTable("logins")
+        .set(changes)
+        .where((eb) => eb.and({ ...seen, server }))
+        .execute(),
+  };
+}
+
+/** One login, kept fresh. */
 export class Login {
   /** A refresh token may work only once, so requests that find it due share one renewal. */
   #renewal: Promise<void> | undefined;
@@ -75,6 +109,7 @@ export class Login {
   constructor(
     private readonly server: string,
     private readonly remote: Remote,
+    private readonly tokens: Tokens,
     private readonly deps: { store?: Store | undefined; clock: Clock; secrets: Secrets },
   ) {}
 
@@ -109,15 +144,10 @@ export class Login {
     if (lacking.length === 0) return undefined;
     const wantedScope = scopesIn(issuer.wantedScope, ...lacking).join(" ");
     await this.deps.store?.write(({ db }) =>
-      db
-        .updateTable("logins")
-        .set({ issuer: JSON.stringify({ ...issuer, wantedScope }) })
-        .where((eb) => eb.and({ server: row.server, issuer: row.issuer }))
-        .execute(),
+      this.tokens.change(db, { issuer: row.issuer }, { issuer: JSON.stringify({ ...issuer, wantedScope }) }),
     );
     const cure = this.remote.oauth.scope ? "entryLacksScope" : "loginLacksScope";
-    const command = `intray mcp login ${shellWord(this.server)}`;
-    return new ScopeNeeded(phrase(cure, this.server, clip(lacking.join(" "), 200), command));
+    return new ScopeNeeded(phrase(cure, this.server, clip(lacking.join(" "), 200), this.tokens.command));
   }
 
   /** Resolves when no new token is on its way to the store. */
@@ -127,11 +157,11 @@ export class Login {
 
   #renew(stale: string | undefined): Promise<void> {
     const exchange = (): Promise<void> => this.#exchange(stale);
-    this.#renewal ??= (this.deps.store?.exclusively(`login ${this.server}`, exchange) ?? exchange()).finally(
-      () => {
-        this.#renewal = undefined;
-      },
-    );
+    this.#renewal ??= (
+      this.deps.store?.exclusively(`login ${this.tokens.name}`, exchange) ?? exchange()
+    ).finally(() => {
+      this.#renewal = undefined;
+    });
     return this.#renewal;
   }
 
@@ -144,21 +174,17 @@ export class Login {
     const tokens = row.refreshToken ? await refresh(this.remote, issuer, row.refreshToken, clock) : undefined;
     // Only if it is still this login. A lapsed one is kept, in case another process has just won the renewal.
     await store?.write(({ db, now }) =>
-      db
-        .updateTable("logins")
-        .set(tokens ? tokenColumns(tokens, now) : { lapsed: 1 })
-        .where((eb) => eb.and({ server: row.server, accessToken: row.accessToken }))
-        .execute(),
+      this.tokens.change(
+        db,
+        { accessToken: row.accessToken },
+        tokens ? tokenColumns(tokens, now) : { lapsed: 1 },
+      ),
     );
   }
 
-  async #read(): Promise<LoginRow | undefined> {
+  async #read(): Promise<StoredTokens | undefined> {
     const { store, secrets } = this.deps;
-    const row = await store?.db
-      .selectFrom("logins")
-      .selectAll()
-      .where((eb) => eb.and({ server: this.server, urlHash: sha256(this.remote.url), lapsed: 0 }))
-      .executeTakeFirst();
+    const row = store && (await this.tokens.read(store.db));
     if (!row) return undefined;
     const { client }: Issuer = JSON.parse(row.issuer);
     for (const secret of [row.accessToken, row.refreshToken, client.client_secret])

@@ -34,9 +34,9 @@ export class ProcessTransport implements ServerTransport {
   ) {}
 
   async start(): Promise<void> {
-    const { env } = this.program;
     const { command, args, cwd } = this.sandbox?.wrap(this.program) ?? this.program;
-    const child = spawn(command, args, { cwd, env: { ...getDefaultEnvironment(), ...env }, detached: true });
+    const env = { ...getDefaultEnvironment(), ...this.sandbox?.variables, ...this.program.env };
+    const child = spawn(command, args, { cwd, env, detached: true });
     await once(child, "spawn");
     this.#child = child;
     this.#closed = new Promise((resolve) => child.once("close", resolve)).then(() => {

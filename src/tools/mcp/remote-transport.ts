@@ -11,7 +11,7 @@ import type {
 import { isJSONRPCRequest, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { SECOND } from "../../lib/clock.ts";
 import { messageOf } from "../../lib/errors.ts";
-import { LoginNeeded, NotSent, Refused, SessionExpired } from "../faults.ts";
+import { KeyRefused, LoginNeeded, NotSent, Refused, SessionExpired } from "../faults.ts";
 import { request } from "../http.ts";
 import type { Remote } from "./launch.ts";
 import type { Login } from "./logins.ts";
@@ -179,8 +179,7 @@ export class RemoteTransport implements ServerTransport {
     const { status } = response;
     const body = await response.text().catch(() => "");
     const message = `HTTP ${status} ${body.startsWith("<") ? "" : body}`.trim();
-    if (status === 401)
-      return this.login ? new LoginNeeded() : new NotSent("it refused the Authorization header (HTTP 401)");
+    if (status === 401) return this.login ? new LoginNeeded() : new KeyRefused();
     const challenge = extractWWWAuthenticateParams(response);
     if (status === 403 && challenge.error === "insufficient_scope" && challenge.scope) {
       const needed = await this.login?.wantScope(challenge.scope);

@@ -6,13 +6,13 @@ import type { Log } from "../../lib/log.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import type { Store } from "../../store/store.ts";
-import { LoginNeeded, ScopeNeeded, SessionExpired } from "../faults.ts";
+import { KeyRefused, LoginNeeded, ScopeNeeded, SessionExpired } from "../faults.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import { type CallOutcome, type Offer, unsent } from "../tool.ts";
+import { type CallOutcome, type Offer, type Unavailable, unsent } from "../tool.ts";
 import { Connection } from "./connection.ts";
 import { HandshakeRefused, openSession } from "./handshake-session.ts";
 import { type Launch, shellWord } from "./launch.ts";
-import { Login } from "./logins.ts";
+import { Login, sharedTokens, type Tokens } from "./logins.ts";
 import { ProcessTransport } from "./process-transport.ts";
 import { errorToOutcome } from "./results.ts";
 import type { Era, OpenSession, ServerTransport } from "./session.ts";
@@ -34,7 +34,11 @@ export interface ServerDeps {
   log: Log;
   secrets: Secrets;
   /** For a server that is a program. */
-  sandbox?: Sandbox;
+  sandbox?: Sandbox | undefined;
+  /** For a server that is `perPerson`: where this person's OAuth tokens are kept. */
+  tokens?: Tokens;
+  /** Masks what `secrets` does not, in the server's own words about a failure. */
+  mask?(text: string): string;
   /** Told whenever what a server offers may have changed. */
   onChange?(): void;
 }
@@ -64,7 +68,7 @@ export class McpServer {
     readonly launch: Launch,
     private readonly deps: ServerDeps,
   ) {
-    this.#login = "url" in launch ? new Login(name, launch, deps) : undefined;
+    this.#login = loginFor(name, launch, deps);
     this.offer = { reason: `The server "${name}" is starting.`, transient: true };
     this.attempt = this.#connect();
   }
@@ -294,13 +298,16 @@ export class McpServer {
     });
   }
 
-  #reasonsFor(error: unknown, what: string, cause?: string): { reason: string; rawReason?: string } {
+  #reasonsFor(error: unknown, what: string, cause?: string): Omit<Unavailable, "transient"> {
     const server = `The server "${this.name}"`;
+    if (this.launch.perPerson && (error instanceof LoginNeeded || error instanceof KeyRefused))
+      return { reason: `${server} refused the account.`, login: { server: this.name, hasLapsed: true } };
     if (error instanceof LoginNeeded)
       return { reason: `${server} needs you to sign in: intray mcp login ${shellWord(this.name)}` };
     if (error instanceof ScopeNeeded) return { reason: error.message };
     if (!cause) return { reason: `${server} ${what}.` };
-    const said = clip(oneLine(this.deps.secrets.mask(cause)), 400);
+    const { secrets, mask = String } = this.deps;
+    const said = clip(oneLine(mask(secrets.mask(cause))), 400);
     return {
       reason: `${server} ${what}. An admin can see why with intray status.`,
       rawReason: `${server} ${what}: ${said}${/[.?]$/.test(said) ? "" : "."}`,
@@ -319,4 +326,12 @@ export class McpServer {
       work(signal).catch((error) => Promise.reject(signal.aborted ? tooSlow : error)),
     );
   }
+}
+
+/** A server that is `perPerson` is never sent the shared login. */
+function loginFor(name: string, launch: Launch, deps: ServerDeps): Login | undefined {
+  if (!("url" in launch)) return undefined;
+  if (!launch.perPerson) return new Login(name, launch, sharedTokens(name, launch), deps);
+  const isOAuth = launch.perPerson.values.length === 0;
+  return isOAuth && deps.tokens ? new Login(name, launch, deps.tokens, deps) : undefined;
 }

@@ -28,13 +28,15 @@ export interface Extras {
   named: string[];
   /** A folder to show in the place of another. */
   swap?: { shown: string; at: string } | undefined;
+  /** For a process that acts for one person: the folder that it sees as `scratch`. */
+  own?: string | undefined;
 }
 
 const EMPTY = ["--tmpfs"];
 const writable = (at: string): Mount => ({ at, how: ["--dev-bind-try", at] });
 const readOnly = (at: string): Mount => ({ at, how: ["--ro-bind-try", at] });
 
-export function mountArguments(home: Home, { named, swap, specs, overlay }: Extras): string[] {
+export function mountArguments(home: Home, { named, swap, specs, overlay, own }: Extras): string[] {
   const [root] = realPaths([home.root]);
   const code = realPaths([packagePath(), dependenciesFolder(), process.execPath]);
   const skills = readOnlyParts(home).flatMap((part) => [part, ...linksIn(part)]);
@@ -53,7 +55,7 @@ export function mountArguments(home: Home, { named, swap, specs, overlay }: Extr
   const mounts = [
     ...[...holders].flatMap((folder) => othersIn(folder, secret, fixed)),
     ...fixed.filter((path) => dirname(path) !== root).map(readOnly),
-    ...homeMounts(home, root, { secret, fixed, named }),
+    ...homeMounts(home, root, { secret, fixed, named }, own),
     ...emptied.map((at) => ({ at, how: EMPTY })),
     ...(swap ? realPaths([swap.at]).map((at) => ({ at, how: ["--bind", swap.shown] })) : []),
     ...(overlay ? overlayMounts(overlay) : []),
@@ -79,9 +81,13 @@ function homeMounts(
   home: Home,
   root: string,
   { secret, fixed, named }: Record<"secret" | "fixed" | "named", string[]>,
+  own: string | undefined,
 ): Mount[] {
   // A home that has never been served has no stand-in, and `intray check` creates nothing.
-  const hasStandIn = existsSync(standInOf(home));
+  // People's processes do not share it, unless their entry names a file that one of them is to make there.
+  const isYetToBeMade = (path: string): boolean =>
+    dirname(path) === home.root && /\.\w+$/.test(path) && !existsSync(path);
+  const hasStandIn = existsSync(standInOf(home)) && (!own || named.some(isYetToBeMade));
   const isCode = (name: string): boolean =>
     fixed.includes(root) && /^(dist|src|adapters|package\.json)$/.test(name);
   const entries = entriesIn(root).flatMap((entry): Mount[] => {
@@ -91,10 +97,17 @@ function homeMounts(
     // A server may be pointed at the notes, or at a file of its own such as `.env.github`.
     if (isPrivateName(home, name)) return isNamed(join(home.root, name), named) ? [writable(at)] : [];
     if (fixed.includes(at) || isCode(name)) return [readOnly(at)];
+    if (own && join(home.root, name) === home.scratch) return [{ at, how: ["--bind", own] }];
+    if (own && !entry.isSymbolicLink() && !isSharedOnPurpose(home, name, named)) return [readOnly(at)];
     if (hasStandIn && (entry.isSymbolicLink() || isInStandIn(home, name))) return [];
     return [entry.isSymbolicLink() ? sameLink(at) : writable(at)];
   });
   return [{ at: root, how: hasStandIn ? ["--bind", standInOf(home)] : EMPTY }, ...entries];
+}
+
+function isSharedOnPurpose(home: Home, name: string, named: string[]): boolean {
+  const part = join(home.root, name);
+  return part === home.workspace || isNamed(part, named);
 }
 
 /** A file is hidden by emptying its folder and putting the rest back, since a mask on it would not outlast an editor. */

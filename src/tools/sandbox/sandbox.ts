@@ -1,11 +1,12 @@
 // Keeps a server or a program away from Intray's keys, data and code, and from other people's files.
-import { existsSync, lstatSync, mkdirSync, mkdtempSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Home, resolvePath } from "../../config/home.ts";
 import { fromChatFolder, type Loan, Shelf, shelvesFolder } from "../received/shelf.ts";
 import { findBubblewrap, ISOLATION, whyNotConfined } from "./bubblewrap.ts";
 import { operatorsFolders, realPaths, recordedBackups } from "./home-parts.ts";
 import { mountArguments, type Overlay } from "./mounts.ts";
+import { makeOwnFolder, variablesFor } from "./own-folder.ts";
 import { createStandIn, syncStandIn } from "./stand-in-home.ts";
 
 export interface Command {
@@ -20,12 +21,15 @@ interface Terms {
   /** Asked each time, since a server outlives changes to the configuration. */
   specFiles(): string[];
   overlay?: Overlay | undefined;
+  /** It acts for one person, so what it writes outside the workspace is its own, and goes when it stops. */
+  isPersonal?: boolean;
 }
 
 /** One for each server, through all its restarts, and one for each run of a program. */
 export class Sandbox {
   readonly isConfined = whyNotConfined() === undefined;
   #shelf: Shelf | undefined;
+  #ownFolder: string | undefined;
   /** What the latest process was started with, of the things that a running one cannot be told. */
   #started: { landmarks: string[]; fromChat: string | undefined } | undefined;
 
@@ -34,12 +38,19 @@ export class Sandbox {
     private readonly terms: Terms,
   ) {}
 
+  /** Set for the process that `wrap` has just prepared, unless its entry sets them. */
+  get variables(): Record<string, string> {
+    return this.#ownFolder ? variablesFor(this.isConfined ? this.home.scratch : this.#ownFolder) : {};
+  }
+
   /** What to start in place of `command`. It is the same where there is no bubblewrap. */
   wrap({ command, args, cwd }: Command): Command {
     const bubblewrap = findBubblewrap();
-    if (!this.isConfined) return { command, args, cwd };
-    if ("fault" in bubblewrap) throw new Error(bubblewrap.fault);
     const { home } = this;
+    if (this.terms.isPersonal) this.#ownFolder ??= makeOwnFolder(home);
+    const own = this.#ownFolder;
+    if (!this.isConfined) return { command, args, cwd: own && cwd === home.scratch ? own : cwd };
+    if ("fault" in bubblewrap) throw new Error(bubblewrap.fault);
     const hasBeenServed = existsSync(home.lock);
     if (hasBeenServed) createStandIn(home);
     syncStandIn(home);
@@ -49,8 +60,12 @@ export class Sandbox {
       fromChat && hasBeenServed ? { shown: this.#ownShelf().folder, at: fromChatFolder(home) } : undefined;
     this.#started = { landmarks: this.#landmarks(), fromChat };
     const { named: words = [], specFiles, overlay } = this.terms;
-    const named = words.map((word) => resolvePath(cwd, word.replace(/^--?[\w-]+=/, "")));
-    const mounts = mountArguments(home, { named, swap, overlay, specs: specFiles() });
+    const named = words
+      .map((word) => word.replace(/^--?[\w-]+=/, ""))
+      // What is named is shared between people, so a word such as `example.com` must not pass for a file.
+      .filter((word) => !own || /^[.~/]/.test(word) || existsSync(resolvePath(cwd, word)))
+      .map((word) => resolvePath(cwd, word));
+    const mounts = mountArguments(home, { named, swap, overlay, own, specs: specFiles() });
     return {
       command: bubblewrap.program,
       args: [...ISOLATION, ...mounts, "--chdir", cwd, "--", command, ...args],
@@ -80,6 +95,7 @@ export class Sandbox {
 
   /** Once its process has ended for good. */
   close(): void {
+    if (this.#ownFolder) rmSync(this.#ownFolder, { recursive: true, force: true });
     if (!this.isConfined) return;
     syncStandIn(this.home);
     this.#shelf?.remove();

@@ -1,4 +1,5 @@
 import { formatDuration } from "../../lib/duration.ts";
+import { accountsPhrases } from "./accounts.ts";
 import { answersPhrases } from "./answers.ts";
 import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
@@ -41,6 +42,7 @@ export const phrases = {
   ...sendersPhrases,
   ...serversPhrases,
   ...loginsPhrases,
+  ...accountsPhrases,
   ...providersPhrases,
   ...answersPhrases,
   both: (first: string, second: string) => `${first} ${second}`,

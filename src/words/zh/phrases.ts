@@ -1,4 +1,5 @@
 import type { Words } from "../en/index.ts";
+import { accountsPhrases } from "./accounts.ts";
 import { answersPhrases } from "./answers.ts";
 import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
@@ -63,6 +64,7 @@ export const phrases: Words["phrases"] = {
   ...sendersPhrases,
   ...serversPhrases,
   ...loginsPhrases,
+  ...accountsPhrases,
   ...providersPhrases,
   ...answersPhrases,
   both: (first, second) => sentences([first, second]),
