@@ -55,6 +55,11 @@ export async function logout(home: Home, name: string): Promise<void> {
 
 function remoteOf({ name, launch, problems, approved }: ApprovedEntry): Remote {
   if (!launch) throw new FileError(problems.some(isError) ? problems.filter(isError) : problems);
+  if (launch.perPerson)
+    throw new Refusal(
+      "invalid",
+      `${name} has no shared login: each person uses their own account. They write "login ${name}" to Intray in chat, or press Sign in under Settings on the page.`,
+    );
   if (!("url" in launch))
     throw new Refusal("invalid", `${name} is a local program, and has no login. Give it its key in env.`);
   if (launch.headers.authorization)

@@ -25,6 +25,7 @@ import { openAdmitForm, showApplicant } from "./access.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { openPicker } from "./conversation.ts";
 import { markListRead, showRestOfDigest } from "./digest.ts";
+import { pressLogin, pressLogout } from "./logins.ts";
 import { pressShiftButton } from "./oncall.ts";
 import { openPauseForm, resumeIntray } from "./pausing.ts";
 import { retriedText } from "./retried.ts";
@@ -207,8 +208,9 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
     case "pick":
       return openPicker(ctx, subject ? await getDraft(deps.store.db, person.id, subject) : undefined);
     case "login":
+      return pressLogin(ctx, subject);
     case "logout":
-      return textReply(words.commands.unknownButton);
+      return pressLogout(ctx, subject);
     case "inbox":
       return sendInbox(ctx);
     case "digest":

@@ -16,6 +16,7 @@ import { say } from "../words/phrase.ts";
 import { submitAdmitForm } from "./access.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { asFormErrors } from "./form-errors.ts";
+import { submitLoginForm } from "./logins.ts";
 import { receiveFiles } from "./receive-files.ts";
 import { submitScheduleForm } from "./schedules.ts";
 import { submitAwayForm, submitSettingsForm } from "./settings.ts";
@@ -85,6 +86,8 @@ export async function handleSubmit(
       return submitSettingsForm(ctx, subject, values);
     case "away":
       return submitAwayForm(ctx, values);
+    case "login":
+      return submitLoginForm(ctx, subject, values);
     case "admit":
       return submitAdmitForm(ctx, subject, values);
     default:

@@ -7,7 +7,6 @@ import type { Person } from "../config/config.ts";
 import { personAt } from "../delivery/destinations.ts";
 import { absentPeople, notePresent } from "../inbox/people.ts";
 import { findRepliedTo, noteOpened } from "../inbox/replies.ts";
-import type { Log } from "../lib/log.ts";
 import type { Platform } from "../lib/platforms.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { OperationDeps } from "../operations/deps.ts";
@@ -25,7 +24,7 @@ import { handleSubmit } from "./form-submissions.ts";
 import { withinReview } from "./review.ts";
 import { handleTyped } from "./typed-commands.ts";
 
-export function createHost(deps: OperationDeps & { log: Log }, platform: Platform, adapter: Adapter): Host {
+export function createHost(deps: OperationDeps, platform: Platform, adapter: Adapter): Host {
   const { store, clock, log, secrets } = deps;
   /** Two deliveries of one message can arrive together. */
   const underWay = new Set<string>();

@@ -4,7 +4,14 @@ import { ID_SHAPE, isActionId } from "../store/numbering.ts";
 type Bare = "pick" | "inbox" | "digest" | "skills" | "schedule" | "status" | "settings" | "help";
 type WithId = "approve" | "cancel" | "happened" | "not-happened" | "rerun" | "stop" | "show" | "retry";
 
+/** `text` should be a server's name, but may hold a key. */
+export interface LoginCommand {
+  name: "login" | "logout";
+  text: string;
+}
+
 export type Command =
+  | LoginCommand
   | { name: Bare }
   | { name: WithId; id: string }
   | { name: "respond"; id: string; text: string }
@@ -28,6 +35,8 @@ const ALIASES = new Map(
     trust: ["信任"],
     settings: ["设置"],
     oncall: ["on-call", "值班", "值班表"],
+    login: ["signin", "登录", "登陆", "登入"],
+    logout: ["signout", "退出登录", "登出", "注销"],
     retry: ["重试"],
     help: ["帮助"],
     run: ["运行", "执行"],
@@ -78,6 +87,9 @@ export function parseCommand(text: string): Command {
       const change = take ? "take" : giveBack ? "give-back" : undefined;
       return whole === undefined ? { name: "sentence" } : { name, rota, change };
     }
+    case "login":
+    case "logout":
+      return { name, text: rest };
     case "approve":
     case "reject":
     case "cancel":
@@ -144,7 +156,7 @@ function splitId(text: string): [id: string, rest: string] {
 }
 
 const GLUED =
-  /^(批准|同意|拒绝|取消|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止)(?=[a-zａ-ｚ])/i;
+  /^(登录|登陆|登入|退出登录|登出|注销|批准|同意|拒绝|取消|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止)(?=[a-zａ-ｚ])/i;
 
 /** The first word, in half-width letters, and the rest as it was. */
 function splitWord(text: string): [word: string, rest: string] {

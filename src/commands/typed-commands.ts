@@ -20,6 +20,7 @@ import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { handlePlainMessage, handleReply, openPicker, type TypedMessage } from "./conversation.ts";
 import { decideSeveral } from "./decide-several.ts";
+import { handleLoginCommand, namesAServer } from "./logins.ts";
 import { handleOncall } from "./oncall.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
 import { receiveFiles } from "./receive-files.ts";
@@ -45,7 +46,8 @@ export async function handleTyped(
 ): Promise<Reply> {
   const { deps, person, actor, adapter, words } = ctx;
   const command = parseCommand(written.text);
-  const isReply = repliedTo?.threadIds.length && !isUnmistakable(written.text, command);
+  const isLogin = (command.name === "login" || command.name === "logout") && namesAServer(ctx, command);
+  const isReply = repliedTo?.threadIds.length && !isLogin && !isUnmistakable(written.text, command);
   const paths =
     isReply || PASSES_TEXT_ON.includes(command.name)
       ? [...enclosed.paths, ...(await receiveFiles(ctx, enclosed.files, written.requestKey))]
@@ -95,6 +97,9 @@ export async function handleTyped(
       return handleOncall(ctx, command);
     case "settings":
       return { kind: "card", card: await currentSettings(ctx) };
+    case "login":
+    case "logout":
+      return handleLoginCommand(ctx, command, message.canOpenForm);
     case "retry":
       return textReply(words.commands.retried(await retry(deps, actor, command.id)));
     case "inbox":

@@ -22,6 +22,7 @@ import { adminPause } from "../runs/pauses.ts";
 import { fromJson } from "../store/tables/index.ts";
 import { Refusal } from "../words/refusal.ts";
 import { streamActivity } from "./activity-stream.ts";
+import { credentialRoutes } from "./credentials-api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { ATTACHMENT_ROUTE, download } from "./downloads.ts";
 import { maskAnswers, unmaskEdit } from "./masking.ts";
@@ -88,6 +89,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
     );
   });
 
+  api.route("/", credentialRoutes(deps, acting));
   api.route("/", oversightRoutes(deps, actorFor));
   api.post("/runs", async (c) => {
     const { skill, input, person } = await parseBody(c, runBody);

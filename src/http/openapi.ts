@@ -3,6 +3,7 @@
 import { z } from "zod";
 import type { JsonObject } from "../lib/json.ts";
 import { VERSION } from "../lib/package.ts";
+import { accountList, accountQuery, credentialsBody, credentialsSaved } from "./credentials-api.ts";
 import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
 import * as pausing from "./pausing.ts";
 import * as requests from "./requests.ts";
@@ -59,6 +60,12 @@ const OPERATIONS: Record<string, Operation> = {
   "GET /api/status": { id: "getStatus", summary: "Show connections, triggers and spending", query: personBody, answer: responses.status },
   "GET /api/skills": { id: "listSkills", summary: "List the skills: all, or those that a person may use",
     query: personBody, answer: z.object({ items: z.array(responses.skill) }) },
+  "GET /api/credentials": { id: "listAccounts", summary: "List a person's own accounts, without their values",
+    query: personBody, answer: accountList },
+  "POST /api/credentials": { id: "giveCredentials", summary: "Give a person's values for a perPerson server",
+    body: credentialsBody, answer: credentialsSaved },
+  "DELETE /api/credentials": { id: "removeCredentials", summary: "Sign a person out of a perPerson server",
+    query: accountQuery, answer: z.object({ removed: z.boolean() }) },
   "POST /api/sign-in-links": { id: "makeSignInLink", summary: "Make a link to the local page",
     body: personBody, answer: z.object({ person: z.string(), path: z.string() }) },
   "GET /api/pause": { id: "getPause", summary: "Show who has paused Intray", answer: z.object({ paused: pausing.pause.nullable() }) },

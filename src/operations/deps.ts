@@ -10,6 +10,7 @@ import type { Adapters } from "../delivery/destinations.ts";
 import type { Health } from "../inbox/health.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
+import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Store } from "../store/store.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
@@ -24,6 +25,9 @@ export interface OperationDeps {
   toolbox: Toolbox;
   clock: Clock;
   health: Health;
+  log: Log;
+  /** Where a browser on this machine reaches this process. */
+  localUrl(): string;
   /** Reads the files and the store again, and applies what they say. */
   reload(): Promise<Problem[]>;
   /** Writes the person into intray.yaml, and resolves once the change is applied. */

@@ -155,6 +155,7 @@ async function assemble(
     health,
     home,
     reload: () => live.reloadEverywhere(),
+    localUrl: (): string => listener.url,
     store,
     toolbox,
     adapters,

@@ -8,7 +8,8 @@ import type { Block, Card, Form } from "../seam/card.ts";
 
 export interface OwnAccount {
   server: string;
-  isSignedIn: boolean;
+  /** `unused`: it is stored, but the server has gone, or is no longer for this person. */
+  state: "none" | "ready" | "lapsed" | "changed" | "unused";
 }
 
 const paragraph = (text: string): Block => ({ kind: "text", spans: [{ text }] });
@@ -17,12 +18,13 @@ const paragraph = (text: string): Block => ({ kind: "text", spans: [{ text }] })
 export function accountsCard(accounts: OwnAccount[], room: Room, { logins }: Words, lead?: string): Card {
   const shown = accounts.slice(0, room.lines * 3);
   const lines = shown.map(
-    ({ server, isSignedIn }): Block => ({
+    ({ server, state }): Block => ({
       kind: "line",
-      text: logins.state[isSignedIn ? "in" : "out"](server),
-      button: isSignedIn
-        ? button(logins.signOut, "logout", subjectFor(server))
-        : loginButton(logins.signIn, server),
+      text: logins.state[state](server),
+      button:
+        state === "ready" || state === "unused"
+          ? button(logins.signOut, "logout", subjectFor(server))
+          : loginButton(logins.signIn, server),
     }),
   );
   const rest = accounts.length - shown.length;
@@ -105,6 +107,6 @@ export function linkForm(
   };
 }
 
-function replacing({ isSignedIn }: OwnAccount, { logins }: Words): Block[] {
-  return isSignedIn ? [{ kind: "note", text: logins.replaces }] : [];
+function replacing({ state }: OwnAccount, { logins }: Words): Block[] {
+  return state === "ready" ? [{ kind: "note", text: logins.replaces }] : [];
 }

@@ -80,13 +80,17 @@ function answer(viewer: Viewer): Html | undefined {
   </dialog>`;
 }
 
-/** It has no tabs, because the reader may not be signed in. */
-export function errorPage(message: string, text: PageWords): Html {
+/** For a reader who may not be signed in. */
+export function pageWithoutTabs({ title, body }: Page, text: PageWords): Html {
   return document(
-    text.frame.sorry,
+    title,
     text,
-    html`<header><a class="brand" href="/">Intray</a></header><main><p class="empty">${message}</p></main>`,
+    html`<header><a class="brand" href="/">Intray</a></header><main>${body}</main>`,
   );
+}
+
+export function errorPage(message: string, text: PageWords): Html {
+  return pageWithoutTabs({ title: text.frame.sorry, body: html`<p class="empty">${message}</p>` }, text);
 }
 
 export function missingPage(deps: HttpDeps, c: Context): Html {

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { type Context, Hono } from "hono";
 import { setChecklistStage } from "../../inbox/checklist.ts";
 import { packagePath } from "../../lib/package.ts";
+import { CALLBACK_PATH } from "../../tools/mcp/redirects.ts";
 import { WORDS } from "../../words/phrase.ts";
 import { streamActivity } from "../activity-stream.ts";
 import type { HttpDeps } from "../deps.ts";
@@ -21,6 +22,7 @@ import {
   statusPage,
   unreadPage,
 } from "./boxes.ts";
+import { loginCallback } from "./callback.ts";
 import { errorPage, renderPage } from "./layout.ts";
 import { oncallPage } from "./oncall.ts";
 import { act, view } from "./presses.ts";
@@ -73,6 +75,7 @@ export function pageRoutes(deps: HttpDeps): Hono {
     pages.get(path, async (c) => c.html(await renderPage(new Viewer(deps, c), draw)));
   }
   pages.get("/audit/export", (c) => exportAudit(new Viewer(deps, c)));
+  pages.get(CALLBACK_PATH, (c) => loginCallback(deps, c));
   pages.get(VIEW_PATH, (c) => view(new Viewer(deps, c)));
   pages.get(ATTACHMENT_ROUTE, (c) => download(c, deps, new Viewer(deps, c).actor));
   pages.get("/live", (c) => {

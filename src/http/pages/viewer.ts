@@ -121,7 +121,7 @@ export class Viewer {
   }
 }
 
-function signedIn({ token, config, clock }: HttpDeps, c: Context): Person | undefined {
+export function signedIn({ token, config, clock }: HttpDeps, c: Context): Person | undefined {
   const pass = getCookie(c, cookieName(token, "pass")) ?? "";
   return readPass(token, "cookie", pass, config().people, clock.now());
 }

@@ -7,8 +7,11 @@ export const logins = {
   none: "There is no server here that needs an account of your own.",
   more: (amount: number) => `And ${figure(amount)} more. To sign in to one, write login and its name.`,
   state: {
-    in: (server: string) => `${server}: signed in`,
-    out: (server: string) => `${server}: not signed in`,
+    ready: (server: string) => `${server}: signed in`,
+    lapsed: (server: string) => `${server}: your login no longer works`,
+    changed: (server: string) => `${server}: its settings have changed, so sign in again`,
+    unused: (server: string) => `${server}: your login is kept, but your runs cannot use this server now`,
+    none: (server: string) => `${server}: not signed in`,
   },
   signIn: "Sign in",
   signOut: "Sign out",
@@ -53,6 +56,7 @@ export const logins = {
 
 export const loginsPhrases = {
   noOwnAccountServer: () => "That is not a server that you can sign in to.",
+  loginNotAmongUsers: (person: string, server: string) => `The users of ${server} do not include ${person}.`,
   loginServerNotReady: (server: string) =>
     `Nobody can sign in to ${server} just now: it is disabled, has a mistake, or waits for approval. An admin can see which with intray status.`,
   loginNeedsBrowser: (server: string) =>

@@ -21,6 +21,7 @@ export const replies = {
       ["status", "shows whether all is working"],
       ["stats [skill] [days]", "shows how much supervision the skills need"],
       ["trust [skill]", "shows which tools ask, and why"],
+      ["login [server]", "lists your own accounts, or signs you in to one; logout <server> signs you out"],
       ["settings", "changes your hours, budget and language, or says that you are away"],
     ],
     skills: "Skills",

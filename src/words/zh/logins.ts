@@ -7,8 +7,11 @@ export const logins: typeof english.logins = {
   none: "目前没有需要你用自己账号登录的服务。",
   more: (amount) => `另有 ${figure(amount)} 个。发送“登录”加服务名即可登录。`,
   state: {
-    in: (server) => `${server}：已登录`,
-    out: (server) => `${server}：未登录`,
+    ready: (server) => `${server}：已登录`,
+    lapsed: (server) => `${server}：登录已失效`,
+    changed: (server) => `${server}：配置有变化，请重新登录`,
+    unused: (server) => `${server}：登录信息仍保留，但你的任务目前不能使用该服务`,
+    none: (server) => `${server}：未登录`,
   },
   signIn: "登录",
   signOut: "退出登录",
@@ -51,6 +54,7 @@ export const logins: typeof english.logins = {
 
 export const loginsPhrases: typeof english.loginsPhrases = {
   noOwnAccountServer: () => "你可以登录的服务中没有这一个。",
+  loginNotAmongUsers: (person, server) => `${server} 的使用者名单中没有 ${person}。`,
   loginServerNotReady: (server) =>
     `${server} 暂时无法登录：它已停用、配置有误或尚待批准。管理员可用 intray status 查看原因。`,
   loginNeedsBrowser: (server) =>

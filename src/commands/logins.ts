@@ -1,0 +1,88 @@
+// `login` and `logout` in chat and on the page. Nothing that was typed after either word is ever repeated or kept,
+// since it may be a key.
+
+import { subjectFor } from "../cards/layout/intent.ts";
+import { fitCard } from "../cards/layout/room.ts";
+import { accountsCard, signInCard } from "../cards/screens/logins.ts";
+import type { Reply } from "../cards/seam/adapter.ts";
+import type { FormValues } from "../cards/seam/card.ts";
+import { nearest } from "../lib/nearest.ts";
+import { listAccounts, logOut, requireOwnServer, takesOwnAccounts } from "../operations/logins.ts";
+import { phrase } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
+import { type CommandContext, textReply } from "./context.ts";
+import { openForm, submitForm } from "./login-forms.ts";
+import type { LoginCommand } from "./parse.ts";
+
+export async function handleLoginCommand(
+  ctx: CommandContext,
+  { name, text }: LoginCommand,
+  canOpenForm: boolean,
+): Promise<Reply> {
+  const { deps, actor, adapter, words } = ctx;
+  const accounts = await listAccounts(deps, actor);
+  const named = serverNamedIn(
+    text,
+    accounts.map(({ server }) => server),
+  );
+  if (!named) {
+    const lead = text
+      ? words.phrases.both(words.phrases.noOwnAccountServer(), words.logins.deleteIfSecret)
+      : undefined;
+    return {
+      kind: "card",
+      card: fitCard((room) => accountsCard(accounts, room, words, lead), adapter, "message"),
+    };
+  }
+  const { server, hasMore } = named;
+  if (name === "logout") return signOut(ctx, server);
+  if (hasMore) return { kind: "card", card: signInCard(server, words, words.logins.valueInMessage) };
+  requireOwnServer(deps, actor, server);
+  return canOpenForm ? openForm(ctx, server) : { kind: "card", card: signInCard(server, words) };
+}
+
+/** Under a message, "login fails for me too" is part of the conversation. With a server's name, even mistyped, it is not. */
+export function namesAServer({ deps }: CommandContext, { text }: LoginCommand): boolean {
+  const servers = deps.toolbox.entries.filter(takesOwnAccounts).map(({ name }) => name);
+  return !!(serverNamedIn(text, servers) ?? nearest(text.split(/\s/)[0] ?? "", servers));
+}
+
+export async function pressLogin(ctx: CommandContext, subject: string): Promise<Reply> {
+  return openForm(ctx, await serverOf(ctx, subject));
+}
+
+export async function pressLogout(ctx: CommandContext, subject: string): Promise<Reply> {
+  return signOut(ctx, await serverOf(ctx, subject));
+}
+
+export async function submitLoginForm(
+  ctx: CommandContext,
+  subject: string,
+  values: FormValues,
+): Promise<Reply> {
+  return submitForm(ctx, await serverOf(ctx, subject), values);
+}
+
+/** The server whose name the text begins with. Phones add capitals and full stops. */
+function serverNamedIn(text: string, servers: string[]): { server: string; hasMore: boolean } | undefined {
+  const typed = text.normalize("NFKC").replace(/^[`*"“]{1,3}|[`*"”.。!]{1,4}$/g, "");
+  if (servers.includes(typed)) return { server: typed, hasMore: false };
+  const server = servers
+    .toSorted((a, b) => b.length - a.length)
+    .find(
+      (name) =>
+        typed.toLowerCase().startsWith(name.toLowerCase()) && !/^[\w-]/.test(typed.slice(name.length)),
+    );
+  return server === undefined ? undefined : { server, hasMore: typed.length > server.length };
+}
+
+async function serverOf({ deps, actor }: CommandContext, subject: string): Promise<string> {
+  const account = (await listAccounts(deps, actor)).find(({ server }) => subjectFor(server) === subject);
+  if (!account) throw new Refusal("not_found", phrase("noOwnAccountServer"));
+  return account.server;
+}
+
+async function signOut({ deps, actor, words }: CommandContext, server: string): Promise<Reply> {
+  const wasSignedIn = await logOut(deps, actor, server);
+  return textReply(words.logins[wasSignedIn ? "signedOut" : "wasNotSignedIn"](server));
+}
