@@ -66,7 +66,7 @@ export async function finishLogin(
   server: string,
   redirect: URLSearchParams,
 ): Promise<void> {
-  const { store, clock, secrets } = deps;
+  const { clock, secrets } = deps;
   const person = personOf(deps, actor);
   const link = await linkAnsweredBy(deps, redirect);
   if (link.person !== person.id) throw new Refusal("forbidden", phrase("loginLinkOfAnother"));
