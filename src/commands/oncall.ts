@@ -3,8 +3,9 @@
 import { subjectFor } from "../cards/layout/intent.ts";
 import { fitCard } from "../cards/layout/room.ts";
 import { moment } from "../cards/layout/wording.ts";
-import { type RotaView, rotasCard } from "../cards/screens/rotas.ts";
+import { rotasCard } from "../cards/screens/rotas.ts";
 import type { Reply } from "../cards/seam/adapter.ts";
+import type { RotaView } from "../inbox/duties.ts";
 import { changeShift, getRota, listRotas, type ShiftRequest } from "../operations/rotas.ts";
 import { type CommandContext, textReply } from "./context.ts";
 import type { Command } from "./parse.ts";

@@ -42,7 +42,7 @@ export function withDuty(config: Config, onDuty: ReadonlyMap<string, string>): C
  * owner never changes, since it is their accounts and notes that the run uses.
  */
 export function personInCharge(config: Config, run: { owner: string; trigger: string | null }): string {
-  const rota = config.onDuty.size > 0 ? termsOfTrigger(config, run.trigger)?.rota : undefined;
+  const rota = termsOfTrigger(config, run.trigger)?.rota;
   const onDuty = rota && config.onDuty.get(rota);
   return onDuty && findPerson(config, onDuty) ? onDuty : run.owner;
 }

@@ -1,7 +1,7 @@
 // What the API is sent and answers about rotas.
 import { z } from "zod";
-import type { RotaView } from "../cards/screens/rotas.ts";
 import { section } from "../config/fields.ts";
+import type { RotaView } from "../inbox/duties.ts";
 import { personBody } from "./requests.ts";
 
 export const shiftBody = section({

@@ -2,9 +2,19 @@
 
 import { type Config, findPerson } from "../config/config.ts";
 import type { Rota } from "../config/teams.ts";
-import type { Staffing } from "../policy/shifts.ts";
+import type { Shift, Staffing } from "../policy/shifts.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { DutyRow, TakenShiftRow } from "../store/tables/index.ts";
+
+/** A rota as one person sees it. */
+export interface RotaView {
+  name: string;
+  isMember: boolean;
+  /** The present shift, and then the coming ones. */
+  shifts: Shift[];
+  /** Present if the person on duty is away. */
+  away: { substitute: string | undefined } | undefined;
+}
 
 export function storedDuties(db: Db): Promise<DutyRow[]> {
   return db.selectFrom("duties").selectAll().orderBy("rota").execute();

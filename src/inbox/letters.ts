@@ -1,17 +1,16 @@
 // Writing a letter, and marking it read or useful.
 
-import { type RawBuilder, sql } from "kysely";
 import type { Config } from "../config/config.ts";
 import { personInCharge } from "../config/duty.ts";
 import { clip } from "../lib/text.ts";
 import { splitNeedsYou } from "../policy/needs-you.ts";
+import { IS_PRIVATE } from "../runs/private-runs.ts";
 import { getRun } from "../runs/runs.ts";
 import { recordActivity } from "../store/activity.ts";
 import { newId } from "../store/numbering.ts";
 import { refreshHome, refreshMessage, refreshMessageOfRun, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type LetterRow, type RunRow, toJson } from "../store/tables/index.ts";
-import { RECALL } from "../tools/memory/recall.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { acknowledgeRun } from "./acknowledging.ts";
@@ -59,21 +58,10 @@ export function letterOfRun(db: Db, runId: string): Promise<LetterRow | undefine
   return db.selectFrom("letters").selectAll().where("runId", "=", runId).executeTakeFirst();
 }
 
-/** Whether a run, its thread or their delegates recalled notes. If so, its letter may hold what only its owner or an admin may read. */
-export function drawsOnNotes(runId: "runs.id" | "letters.runId"): RawBuilder<boolean> {
-  return sql`exists (
-    with recursive family (id) as (
-      select kin.id from runs as own join runs as kin on kin."threadId" = own."threadId" where own.id = ${sql.ref(runId)}
-      union select delegate from calls join family on calls."runId" = family.id where delegate is not null
-    )
-    select 1 from family join calls on calls."runId" = family.id where tool = ${RECALL.ref}
-  )`;
-}
-
-/** Whether what the run says may come from notes that only its owner may read. */
+/** Whether what the run says may be for its owner alone. */
 export async function isPrivate(db: Db, id: string): Promise<boolean> {
   const runs = db.selectFrom("runs").select("id").where("id", "=", id);
-  return !!(await runs.where(drawsOnNotes("runs.id")).executeTakeFirst());
+  return !!(await runs.where(IS_PRIVATE).executeTakeFirst());
 }
 
 /** A letter that arrived after the choice was shown is never included. */

@@ -31,6 +31,7 @@ import {
 import { applyRules } from "../policy/rules.ts";
 import { approvalsOf } from "../runs/approvals.ts";
 import { audit } from "../runs/audit.ts";
+import { drawsOnNotes } from "../runs/private-runs.ts";
 import { refreshCardsOfAction, refreshHome } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import {
@@ -44,7 +45,6 @@ import {
 import { phrase } from "../words/phrase.ts";
 import { subjectOfAction } from "./actions.ts";
 import { aboutAsked, auditNewlyAsked } from "./audit-asking.ts";
-import { drawsOnNotes } from "./letters.ts";
 import { addNotice, withdrawNotices } from "./notices.ts";
 import { knownPeople, peopleOutOfReach } from "./people.ts";
 import { whoIsNeeded } from "./quorum-phrases.ts";

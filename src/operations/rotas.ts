@@ -1,9 +1,8 @@
 // Seeing who is on duty, taking a shift, and giving it back.
 
-import type { RotaView } from "../cards/screens/rotas.ts";
 import { type Config, findPerson } from "../config/config.ts";
 import type { Rota } from "../config/teams.ts";
-import { setTaker, staffingOf } from "../inbox/duties.ts";
+import { type RotaView, setTaker, staffingOf } from "../inbox/duties.ts";
 import { addNotice, withdrawNotices } from "../inbox/notices.ts";
 import { peopleOutOfReach } from "../inbox/people.ts";
 import { directoryOf } from "../inbox/routing.ts";

@@ -1,9 +1,12 @@
 // What a schedule's earlier runs said, did and were refused. The model is shown it, so that it does not say, do or
 // propose the same thing every day.
+
 import type { TriggerTerms } from "../config/config.ts";
 import { DAY } from "../lib/clock.ts";
 import type { Db } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
+import { IS_PRIVATE } from "./private-runs.ts";
+import { triggersOfRotas } from "./trigger-terms.ts";
 
 const MAX = { letters: 3, calls: 10 };
 const LONGEST_AGO_MS = 35 * DAY;
@@ -25,10 +28,13 @@ export interface ScheduleHistory {
   untoldEffects: PastCall[];
 }
 
+/** Where a rota owns the schedule, that includes the runs of those who were on duty before, except the private ones. */
 function earlierRuns(db: Db, { trigger, skill, owner, channel, seq }: RunRow) {
+  const isOwnedByRota = triggersOfRotas(db).select("name").where("name", "=", trigger);
   return db
     .selectFrom("runs")
-    .where((eb) => eb.and({ trigger, skill, owner, channel }))
+    .where((eb) => eb.and({ trigger, skill, channel }))
+    .where((eb) => eb("owner", "=", owner).or(eb.and([eb.exists(isOwnedByRota), eb.not(IS_PRIVATE)])))
     .where("runs.seq", "<", seq)
     .orderBy("runs.seq", "desc");
 }

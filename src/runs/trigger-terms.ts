@@ -83,7 +83,7 @@ export function triggersOnDutyFor(db: Db, person: string) {
   return triggersOfRotas(db).select("name").where("person", "=", person);
 }
 
-function triggersOfRotas(db: Db) {
+export function triggersOfRotas(db: Db) {
   return db
     .selectFrom("knownTriggers")
     .innerJoin("duties", (join) => join.on("owner", "=", sql<string>`'@' || rota`));

@@ -1,21 +1,13 @@
 // Who is on duty in each rota, and who is next.
 
 import type { Person } from "../../config/config.ts";
+import type { RotaView } from "../../inbox/duties.ts";
 import type { Shift } from "../../policy/shifts.ts";
 import type { Words } from "../../words/phrase.ts";
 import { button, subjectFor } from "../layout/intent.ts";
 import type { Room } from "../layout/room.ts";
 import { moment } from "../layout/wording.ts";
 import type { Block, Card } from "../seam/card.ts";
-
-export interface RotaView {
-  name: string;
-  isMember: boolean;
-  /** The present shift, and then the coming ones. */
-  shifts: Shift[];
-  /** Present if the person on duty is away. */
-  away: { substitute: string | undefined } | undefined;
-}
 
 /** How many shifts each rota shows. One that has the card to itself shows more. */
 const SHIFTS = { alone: 8, amongOthers: 4 };

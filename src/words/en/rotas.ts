@@ -31,7 +31,7 @@ export const rotas = {
   nobodyLeft: "Nobody is on duty: every member has left.",
   onDuty: (person: string, until: string) => `On duty: ${person}, until ${until}`,
   inShort: (rota: string, person: string) => `${person} is on duty in ${rota}`,
-  coming: (person: string, from: string) => `${from}: ${person}`,
+  coming: (person: string, from: string) => `${person}, from ${from}`,
   inPlaceOf: (person: string, other: string) => `${person} (in place of ${other})`,
   away: (person: string, deputy: string | undefined) =>
     deputy
