@@ -4,7 +4,7 @@ import type { CallRequest } from "../gate/judge.ts";
 import { messageOf } from "../lib/errors.ts";
 import { tryParseExactly } from "../lib/json.ts";
 import { holds, renderText, type Scope } from "../lib/templates.ts";
-import { didNotHappen } from "../policy/turn-order.ts";
+import { didNotHappen, wasWithdrawn } from "../policy/turn-order.ts";
 import { argsOf, type Turn } from "../runs/ledger.ts";
 import type { Step } from "../skills/frontmatter.ts";
 import { fromJson } from "../store/tables/index.ts";
@@ -60,11 +60,11 @@ function spelledOut(
   return { tool, args: rendering(name, () => spellOutArgs(tool, args, scope)) };
 }
 
-/** With no model to think again, a call that is rejected, fails or did not happen ends the run. */
+/** With no model to think again, a call that is rejected or withdrawn, fails or did not happen ends the run. */
 async function endingAfter(ctx: RunContext, turn: Turn | undefined): Promise<Proposal | undefined> {
   const call = turn?.calls[0];
   if (call && ["failed", "invalid", "refused"].includes(call.state)) return { outcome: failedBy(call) };
-  if (!call || !(call.state === "rejected" || didNotHappen(call))) return undefined;
+  if (!call || !(call.state === "rejected" || wasWithdrawn(call) || didNotHappen(call))) return undefined;
   return { outcome: await stoppedByPerson(ctx, call) };
 }
 

@@ -2,7 +2,7 @@
 
 import { callHeading } from "../cards/layout/heading.ts";
 import { withNamings } from "../inbox/namings.ts";
-import { didNotHappen } from "../policy/turn-order.ts";
+import { didNotHappen, wasWithdrawn } from "../policy/turn-order.ts";
 import { argsOf } from "../runs/ledger.ts";
 import type { Outcome } from "../runs/state.ts";
 import type { CallRow } from "../store/tables/index.ts";
@@ -15,6 +15,7 @@ export async function stoppedByPerson({ deps }: RunContext, call: CallRow): Prom
   const headed = { tool: call.tool, args, naming: named?.naming };
   const what = phrase("inEachLanguage", callHeading(headed, WORDS.en), callHeading(headed, WORDS.zh));
   const who = phrase("person", call.decidedBy ?? "");
+  if (wasWithdrawn(call)) return { status: "done", reason: phrase("callWithdrawn", who, what) };
   return didNotHappen(call)
     ? { status: "failed", reason: phrase("callDidNotHappen", who, what) }
     : { status: "done", reason: phrase("callRejected", who, what, call.result ?? "") };

@@ -3,6 +3,8 @@
 
 import type { Person } from "../config/config.ts";
 import { storedDuties } from "../inbox/duties.ts";
+import { heldUpActions } from "../inbox/held-up.ts";
+import { refreshOwnersOf } from "../inbox/is-held-up.ts";
 import { actionsWaitingFor, MOST_PRESSING } from "../inbox/views.ts";
 import { recordActivity } from "../store/activity.ts";
 import { replan } from "../store/outbox.ts";
@@ -124,6 +126,7 @@ async function attachLettersAndNotices(
 export function hasNews(db: Db, person: string, { isAsked = false } = {}): Promise<boolean> {
   return hasAny([
     actionsAskedOf(db, person).select("actions.id"),
+    heldUpActions(db, { owner: person }),
     newLetters(db, person),
     newNotices(db, person).where("kind", "!=", "left-out"),
     leftOutLetters(db, person).$if(!isAsked, (letters) => letters.where("carried", "=", 0)),
@@ -220,6 +223,15 @@ export async function noteTold(tx: Tx, message: MessageRow, sentAt: number): Pro
     .where("actionId", "in", newlyTold)
     .where("person", "=", message.person)
     .execute();
+  await tx.db
+    .updateTable("recipients")
+    .set({ remindedAt: sentAt })
+    .where("actionId", "in", inMessage)
+    .where("person", "=", message.person)
+    .where("nudgedAt", "is not", null)
+    .where("remindedAt", "is", null)
+    .execute();
+  await refreshOwnersOf(tx, inMessage);
   if (message.kind === "digest") await noteDigestHandled(tx, message.person, sentAt);
   await recordActivity(tx, "message.sent", {
     person: message.person,

@@ -9,13 +9,27 @@ import { startOfDay } from "../policy/calendar.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { MessageKind } from "../store/tables/index.ts";
 import { HISTORY } from "./ping-timing.ts";
-import { type Plan, plan } from "./planner.ts";
+import { type Facts, type Plan, plan } from "./planner.ts";
+
+export async function planFor(tx: Tx, person: Person): Promise<Plan> {
+  const facts = await factsFor(tx, person);
+  if (facts) return plan(person, facts, tx.now);
+  return {
+    urgent: false,
+    reply: [],
+    letters: false,
+    digest: false,
+    ping: false,
+    held: [],
+    reviewAt: tx.now + DAY,
+  };
+}
 
 /**
- * Gathers the facts and returns the plan. Locks the person's row first, so that two planners cannot both
+ * Undefined for someone to whom nothing is sent. Locks the person's row first, so that two planners cannot both
  * spend the last ping.
  */
-export async function planFor(tx: Tx, person: Person): Promise<Plan> {
+export async function factsFor(tx: Tx, person: Person): Promise<Facts | undefined> {
   const { db, now } = tx;
   const { digestHandledAt, absence, awayUntil } = await db
     .updateTable("people")
@@ -23,16 +37,7 @@ export async function planFor(tx: Tx, person: Person): Promise<Plan> {
     .where("id", "=", person.id)
     .returning(["digestHandledAt", "absence", "awayUntil"])
     .executeTakeFirstOrThrow();
-  if (absence === "gone")
-    return {
-      urgent: false,
-      reply: [],
-      letters: false,
-      digest: false,
-      ping: false,
-      held: [],
-      reviewAt: now + DAY,
-    };
+  if (absence === "gone") return undefined;
 
   const untold = await untoldActions(db, person.id);
   const ordinary = untold.filter(({ urgent }) => !urgent);
@@ -43,14 +48,14 @@ export async function planFor(tx: Tx, person: Person): Promise<Plan> {
   const letterWantsPingAt = early.find(({ goesEarly }) => goesEarly === "with-ping")?.createdAt;
   const mayPing = ordinary.length > 0 || letterWantsPingAt !== undefined;
   const earliestThatCounts = Math.min(startOfDay(person, now), now - person.attention.gap);
-  const facts = {
+  return {
     isAway: awayUntil !== null,
     hasUrgent,
     urgentSentAt: hasUrgent ? (await sentSince(tx, person.id, "urgent", now - MINUTE)).at(-1) : undefined,
-    untold: ordinary.map(({ id, createdAt, risk, level, replyWindowFor, replyWindowUntil }) => ({
+    untold: ordinary.map(({ id, createdAt, risk, level, nudgedAt, replyWindowFor, replyWindowUntil }) => ({
       id,
       createdAt,
-      pressing: risk === "high" || level > 0,
+      pressing: risk === "high" || level > 0 || nudgedAt !== null,
       // Whoever decides in a channel looks there for the next card.
       replyWindowUntil: replyWindowFor === person.id || isChannel(person.id) ? replyWindowUntil : 0,
     })),
@@ -61,11 +66,11 @@ export async function planFor(tx: Tx, person: Person): Promise<Plan> {
     digestSentAt: (await sentSince(tx, person.id, "digest", now - 8 * DAY)).at(-1),
     digestHandledAt,
   };
-  return plan(person, facts, now);
 }
 
-export function untoldActions(db: Db, person: string) {
-  return actionsAskedOf(db, person)
+/** With those that the person has been nudged about since. A nudge is never urgent, whatever it is about. */
+export async function untoldActions(db: Db, person: string) {
+  const actions = await actionsAskedOf(db, person)
     .innerJoin("runs", "runs.id", "actions.runId")
     .innerJoin("threads", "threads.id", "runs.threadId")
     .select([
@@ -74,12 +79,21 @@ export function untoldActions(db: Db, person: string) {
       "urgent",
       "recipients.level",
       "since as createdAt",
+      "recipients.toldAt",
+      "nudgedAt",
       "replyWindowUntil",
       "replyWindowFor",
     ])
-    .where("recipients.toldAt", "is", null)
+    .where((eb) =>
+      eb("recipients.toldAt", "is", null).or(eb("nudgedAt", "is not", null).and("remindedAt", "is", null)),
+    )
     .orderBy(MOST_PRESSING)
     .execute();
+  return actions.map((action) =>
+    action.toldAt === null
+      ? action
+      : { ...action, urgent: 0, replyWindowUntil: 0, createdAt: action.nudgedAt ?? action.createdAt },
+  );
 }
 
 /** The waiting Actions that a person is to be told of, or has been. */

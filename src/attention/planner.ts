@@ -25,7 +25,7 @@ import { canSpare, pacedAt, type RestOfDay, wouldRunOutEarly } from "./ping-timi
 interface Untold {
   id: string;
   /**
-   * High risk, a question, an unknown outcome or an escalation. Other Actions wait for a batch time, or share
+   * High risk, a question, an unknown outcome, an escalation or a nudge. Other Actions wait for a batch time, or share
    * a ping or digest.
    */
   pressing: boolean;

@@ -15,7 +15,9 @@ import { routeActions, setClocks } from "../inbox/routing.ts";
 import { earliest, HOUR } from "../lib/clock.ts";
 import { cancelRun } from "../lifecycle/endings.ts";
 import { beginNewDay } from "../lifecycle/parking.ts";
+import { tookEffect } from "../policy/tally.ts";
 import { audit } from "../runs/audit.ts";
+import { callsWithDelegates } from "../runs/delegation.ts";
 import { getRun } from "../runs/runs.ts";
 import { recordActivity } from "../store/activity.ts";
 import { refreshCardsOfAction, replan } from "../store/outbox.ts";
@@ -108,7 +110,11 @@ async function expire(tx: Tx, config: Config): Promise<void> {
       await recordActivity(tx, "action.expired", { runId: run.id, person: each.person, actionId: each.id });
       await audit(tx, "expiry", aboutAction(run, each));
     }
-    await cancelRun(tx, config, run, phrase("nobodyDecided", publicKindAndTool(action).tool), "expired");
+    // To say that the tool's call was not made would hide those of its calls that were.
+    const reason = (await callsWithDelegates(tx.db, run.id)).some(tookEffect)
+      ? phrase("stoppedAtExpiry")
+      : phrase("nobodyDecided", publicKindAndTool(action).tool);
+    await cancelRun(tx, config, run, reason, "expired");
   }
 }
 

@@ -1,6 +1,6 @@
 // The API's answers, for a terminal.
 import { allValues } from "../cards/layout/values.ts";
-import type { ActionJson, LetterJson, RunJson } from "../http/responses.ts";
+import type { ActionJson, HeldUpJson, LetterJson, RunJson } from "../http/responses.ts";
 import { clip, either } from "../lib/text.ts";
 import { columns, indent } from "./output.ts";
 
@@ -54,11 +54,31 @@ export function runToText(run: RunJson): string {
   const calls = run.calls.map((call) => [call.state, call.tool, clip(JSON.stringify(call.args), 70)]);
   return paragraphs([
     `${run.id}  ${run.skill}: ${run.status}`,
+    run.tally,
     run.text ?? run.reason,
     indent(columns(calls)),
     run.status === "parked" ? `To go on from here: intray retry ${run.id}` : null,
     run.actionIds.map((id) => `Waiting for a decision: intray show ${id}`).join("\n"),
+    heldUpToText(run.heldUp),
   ]);
+}
+
+export function heldUpToText(all: HeldUpJson[]): string {
+  if (all.length === 0) return "";
+  const lines = all.flatMap(({ actionId, tool, args, waitsFor }) => [
+    `${actionId}  ${tool} ${clip(JSON.stringify(args), 60)}`,
+    ...waitsFor.map(({ person, since, toldAt, snoozedUntil, awayUntil, nudgeOnItsWay, remindedAt }) => {
+      const state = [
+        toldAt ? `told ${toldAt}` : "not told yet",
+        snoozedUntil && `snoozed until ${snoozedUntil}`,
+        awayUntil && `away until ${awayUntil}`,
+        nudgeOnItsWay && "a nudge is on its way",
+        remindedAt && `nudged ${remindedAt}`,
+      ];
+      return indent(`With ${person} since ${since}: ${state.filter(Boolean).join(", ")}`);
+    }),
+  ]);
+  return `Waiting for others (intray nudge <id>, or intray withdraw <id>):\n${indent(lines.join("\n"))}`;
 }
 
 function paragraphs(parts: (string | null)[]): string {

@@ -8,6 +8,7 @@ import { isActionId } from "../store/numbering.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
 import { actionToText, itemsToText, runToText, tallyToText } from "./describe.ts";
+import { heldUpFor } from "./held-up.ts";
 import { type OutputOptions, printData } from "./output.ts";
 import { warnIfPaused } from "./pausing.ts";
 
@@ -58,13 +59,18 @@ export async function list(
   const query = Object.entries({ box, limit, cursor, person, q }).flatMap(
     ([name, value]): [string, string][] => (value ? [[name, value]] : []),
   );
-  const page = await new Client(home).get<{ items: (ActionJson | LetterJson)[]; next: string | null }>(
+  const client = new Client(home);
+  const heldUp = box === "action" && !cursor && !q ? await heldUpFor(client, person) : "";
+  const page = await client.get<{ items: (ActionJson | LetterJson)[]; next: string | null }>(
     `/inbox?${new URLSearchParams(query)}`,
   );
   printData(
     page,
     options,
-    ({ items, next }) => itemsToText(box, items) + (next ? `\nThere are more: --cursor ${next}` : ""),
+    ({ items, next }) =>
+      itemsToText(box, items) +
+      (next ? `\nThere are more: --cursor ${next}` : "") +
+      (heldUp && `\n\n${heldUp}`),
   );
 }
 

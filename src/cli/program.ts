@@ -116,6 +116,12 @@ export async function runCli(argv: string[]): Promise<void> {
   acting("edit <id> [name=value...]", "change an Action's arguments, and approve it")
     .option("--args <json>", "all of the arguments, in place of the proposed ones")
     .action((id, changes, options) => inbox.edit(home(), id, changes, options));
+  acting("nudge <id>", "remind whoever holds up a call or a run").action(async (id, options) =>
+    (await import("./held-up.ts")).nudge(home(), id, options),
+  );
+  acting("withdraw <id>", "take back one call, and let its run go on").action(async (id, options) =>
+    (await import("./held-up.ts")).withdraw(home(), id, options),
+  );
   acting("cancel <id>", "stop a run").action((id, options) => inbox.cancel(home(), id, options));
   acting("retry <id>", "let a parked run go on from where it stopped").action((id, options) =>
     inbox.retry(home(), id, options),

@@ -25,6 +25,7 @@ import { openAdmitForm, showApplicant } from "./access.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { openPicker } from "./conversation.ts";
 import { markListRead, showRestOfDigest } from "./digest.ts";
+import { replyToNudge, replyToWithdraw } from "./held-up.ts";
 import { pressLogin, pressLogout } from "./logins.ts";
 import { pressShiftButton } from "./oncall.ts";
 import { openPauseForm, resumeIntray } from "./pausing.ts";
@@ -96,6 +97,10 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
       };
     case "hand":
       return openHandForm(ctx, subject);
+    case "nudge":
+      return replyToNudge(ctx, subject);
+    case "withdraw":
+      return replyToWithdraw(ctx, subject);
     case "useful":
     case "useless":
       await rateOwnLetter(deps, actor, subject, verb === "useful");

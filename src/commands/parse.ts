@@ -2,7 +2,17 @@
 import { ID_SHAPE, isActionId } from "../store/numbering.ts";
 
 type Bare = "pick" | "inbox" | "digest" | "skills" | "schedule" | "status" | "settings" | "help";
-type WithId = "approve" | "cancel" | "happened" | "not-happened" | "rerun" | "stop" | "show" | "retry";
+type WithId =
+  | "approve"
+  | "cancel"
+  | "happened"
+  | "not-happened"
+  | "rerun"
+  | "stop"
+  | "show"
+  | "retry"
+  | "nudge"
+  | "withdraw";
 
 /** `text` should be a server's name, but may hold a key. */
 export interface LoginCommand {
@@ -49,6 +59,8 @@ const ALIASES = new Map(
     "not-happened": ["未生效", "未发生"],
     rerun: ["重新执行"],
     stop: ["停止"],
+    nudge: ["催办", "催一下"],
+    withdraw: ["撤回"],
   }).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name])),
 );
 
@@ -104,6 +116,8 @@ export function parseCommand(text: string): Command {
     case "not-happened":
     case "rerun":
     case "retry":
+    case "nudge":
+    case "withdraw":
     case "stop":
       return ID_SHAPE.test(splitId(rest)[0]) ? withId(name, word, rest) : asSkill;
     case "run": {
@@ -156,7 +170,7 @@ function splitId(text: string): [id: string, rest: string] {
 }
 
 const GLUED =
-  /^(登录|登陆|登入|退出登录|登出|注销|批准|同意|拒绝|取消|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止)(?=[a-zａ-ｚ])/i;
+  /^(登录|登陆|登入|退出登录|登出|注销|批准|同意|拒绝|取消|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止|催办|催一下|撤回)(?=[a-zａ-ｚ])/i;
 
 /** The first word, in half-width letters, and the rest as it was. */
 function splitWord(text: string): [word: string, rest: string] {

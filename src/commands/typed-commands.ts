@@ -20,6 +20,7 @@ import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { handlePlainMessage, handleReply, openPicker, type TypedMessage } from "./conversation.ts";
 import { decideSeveral } from "./decide-several.ts";
+import { replyToNudge, replyToWithdraw } from "./held-up.ts";
 import { handleLoginCommand, namesAServer } from "./logins.ts";
 import { handleOncall } from "./oncall.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
@@ -112,6 +113,10 @@ export async function handleTyped(
         { verb: command.id.startsWith("l") ? "open" : "show", subject: command.id, page: 0 },
         "message",
       );
+    case "nudge":
+      return replyToNudge(ctx, command.id);
+    case "withdraw":
+      return replyToWithdraw(ctx, command.id);
     case "cancel":
       return textReply(words.commands.cancelled(await cancel(deps, actor, command.id)));
     case "run":

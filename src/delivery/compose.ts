@@ -9,6 +9,7 @@ import { withAcknowledgeLine } from "../cards/screens/acknowledging.ts";
 import { type Attached, actionsCard } from "../cards/screens/batch.ts";
 import { digestCard } from "../cards/screens/digest.ts";
 import { shownIn } from "../cards/screens/digest-selection.ts";
+import { showHeldUp, withHeldUp } from "../cards/screens/held-up.ts";
 import { acknowledgementCard, letterCard } from "../cards/screens/letter.ts";
 import { pendingCard } from "../cards/screens/pending.ts";
 import { helpCard } from "../cards/screens/skills.ts";
@@ -18,6 +19,7 @@ import { urgentRunsInMessage } from "../inbox/acknowledging.ts";
 import { alarmsInMessage } from "../inbox/alarms.ts";
 import { waitingApplicants } from "../inbox/applicants.ts";
 import { type Digest, readDigest } from "../inbox/digest-contents.ts";
+import { heldUpIn } from "../inbox/held-up.ts";
 import { type Reading, withOutlook } from "../inbox/outlook.ts";
 import { readerHasAccess } from "../inbox/people.ts";
 import { runWithLetterFor } from "../inbox/urgent-news.ts";
@@ -50,10 +52,12 @@ export async function composeForSending(
   const body = await composeUnmasked(db, message, reading, secrets);
   const composed = await withDutyNews(db, message, body, wordsFor(person));
   const build = await notingPause(db, message, person, composed.build);
+  const clock = { now: reading.now, timezone: person.timezone };
+  const heldUp = showHeldUp(await heldUpIn(db, message), clock, secrets);
   return {
     ...composed,
     build: (room) => ({
-      ...maskCard(build(room), secrets),
+      ...maskCard(withHeldUp(build(room), heldUp, room.lines, wordsFor(person)), secrets),
       locale: person.locale,
       shared: isChannel(person.id),
     }),
@@ -101,9 +105,10 @@ async function composeUnmasked(
 }
 
 function maskDigest(digest: Digest, secrets: Secrets): Digest {
-  const { waiting, approved } = digest;
+  const { waiting, approved, heldUp } = digest;
   return {
     ...digest,
+    heldUp: { ...heldUp, first: heldUp.first.map((action) => maskArgs(action, secrets)) },
     waiting: { ...waiting, first: waiting.first.map((action) => maskArgs(action, secrets)) },
     approved: approved.map((calls) => ({ ...calls, first: maskArgs(calls.first, secrets) })),
   };
@@ -192,6 +197,13 @@ async function attachedActions(
         .whereRef("recipients.actionId", "=", "actions.id")
         .where("recipients.person", "=", person)
         .as("readerRole"),
+    )
+    .select(({ selectFrom }) =>
+      selectFrom("recipients")
+        .select("nudgedBy")
+        .whereRef("recipients.actionId", "=", "actions.id")
+        .where("recipients.person", "=", person)
+        .as("nudgedBy"),
     )
     .where("messageId", "=", id)
     .orderBy("messageActions.position")

@@ -5,10 +5,12 @@ import { actingPerson } from "../config/config.ts";
 import { getAction } from "../inbox/actions.ts";
 import { attachmentsOf } from "../inbox/attachments.ts";
 import { actionBox, allBox, type Page, unreadBox } from "../inbox/boxes.ts";
+import { heldUpInRun, readHeldUp } from "../inbox/held-up.ts";
 import { getLetter } from "../inbox/letters.ts";
 import { getActionView, getRunView, letterLines } from "../inbox/views.ts";
 import { personOf } from "../operations/actor.ts";
 import { decideAction } from "../operations/decisions.ts";
+import { nudge, withdraw } from "../operations/held-up.ts";
 import { askForDigest, rateOwnLetter, readLetter } from "../operations/letters.ts";
 import { pause, resume } from "../operations/pausing.ts";
 import { auditRefusal, skillsOf } from "../operations/permissions.ts";
@@ -25,6 +27,7 @@ import { streamActivity } from "./activity-stream.ts";
 import { credentialRoutes } from "./credentials-api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { ATTACHMENT_ROUTE, download } from "./downloads.ts";
+import { heldUpToJson, nudgedToJson } from "./held-up.ts";
 import { maskAnswers, unmaskEdit } from "./masking.ts";
 import { oversightRoutes } from "./oversight-api.ts";
 import { pauseToJson } from "./pausing.ts";
@@ -57,6 +60,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
   const { store, config } = deps;
   const { db } = store;
   const actorFor = (id: string | undefined): Actor => ({ person: actingPerson(config(), id).id, via: "api" });
+  const showRun = async (id: string) => runToJson(await getRunView(db, id), await heldUpInRun(db, id));
   const showAction = async (id: string) =>
     actionToJson(await getActionView(db, (await getAction(db, id)).id));
   const showLetter = async (id: string) => {
@@ -95,17 +99,17 @@ export function apiRoutes(deps: HttpDeps): Hono {
     const { skill, input, person } = await parseBody(c, runBody);
     return c.json({ id: await acting(person, (actor) => runSkill(deps, actor, { skill, input })) }, 202);
   });
-  api.get("/runs/:id", async (c) => c.json(runToJson(await getRunView(db, c.req.param("id")))));
+  api.get("/runs/:id", async (c) => c.json(await showRun(c.req.param("id"))));
   api.post("/runs/:id/cancel", async (c) => {
     const { person } = await parseBody(c, personBody);
     const id = await acting(person, (actor) => cancel(deps, actor, c.req.param("id")));
-    return c.json(runToJson(await getRunView(db, id)));
+    return c.json(await showRun(id));
   });
 
   api.post("/runs/:id/retry", async (c) => {
     const { person } = await parseBody(c, personBody);
     const id = await acting(person, (actor) => retry(deps, actor, c.req.param("id")));
-    return c.json(runToJson(await getRunView(db, id)));
+    return c.json(await showRun(id));
   });
 
   api.get("/inbox", async (c) => {
@@ -127,6 +131,23 @@ export function apiRoutes(deps: HttpDeps): Hono {
       );
     const { id } = await decideAction(deps, actorFor(person), c.req.param("id"), decision);
     return c.json(await showAction(id));
+  });
+
+  api.get("/held-up", async (c) => {
+    const { person: owner } = actorFor(c.req.query("person"));
+    return c.json({ items: heldUpToJson(await readHeldUp(db, { owner }, Infinity)) });
+  });
+  for (const kind of ["actions", "runs"] as const)
+    api.post(`/${kind}/:id/nudge`, async (c) => {
+      const { person } = await parseBody(c, personBody);
+      const nudged = await acting(person, (actor) => nudge(deps, actor, c.req.param("id")));
+      const clock = { now: deps.clock.now(), timezone: actingPerson(config(), person).timezone };
+      return c.json({ items: nudged.map((one) => nudgedToJson(one, clock)) });
+    });
+  api.post("/actions/:id/withdraw", async (c) => {
+    const { person } = await parseBody(c, personBody);
+    await acting(person, (actor) => withdraw(deps, actor, c.req.param("id")));
+    return c.json(await showAction(c.req.param("id")));
   });
 
   api.get("/letters/:id", async (c) => c.json(await showLetter(c.req.param("id"))));

@@ -6,6 +6,7 @@ import type { Listing } from "../catalogue/catalogue.ts";
 import { openDecisions, publicKindAndTool } from "../inbox/actions.ts";
 import type { Attachment } from "../inbox/attachments.ts";
 import type { RunLine } from "../inbox/boxes.ts";
+import type { HeldUp } from "../inbox/held-up.ts";
 import type { Status } from "../inbox/status.ts";
 import type { ActionView, LetterLine, RunView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";
@@ -16,6 +17,7 @@ import type { Activity } from "../store/activity.ts";
 import { type CallRow, fromJson, sayStored } from "../store/tables/index.ts";
 import { say, WORDS } from "../words/phrase.ts";
 import { attachmentPath } from "./downloads.ts";
+import { heldUpToJson } from "./held-up.ts";
 import { pauseToJson } from "./pausing.ts";
 import type {
   ActionJson,
@@ -34,7 +36,7 @@ function iso(time: number | null): string | null {
   return time === null ? null : new Date(time).toISOString();
 }
 
-export function runToJson({ run, calls, waiting, letter, attachments }: RunView): RunJson {
+export function runToJson({ run, calls, waiting, letter, attachments }: RunView, heldUp: HeldUp): RunJson {
   const { id, threadId, skill, owner, trigger, status, text } = run;
   return {
     id,
@@ -56,6 +58,8 @@ export function runToJson({ run, calls, waiting, letter, attachments }: RunView)
     endedAt: iso(run.endedAt),
     calls: calls.map(callToJson),
     actionIds: waiting.map((action) => action.id),
+    heldUp: heldUpToJson(heldUp),
+    tally: sayStored(run.tally) || null,
     letterId: letter?.id ?? null,
     attachments: attachmentsToJson(run.id, attachments),
   };

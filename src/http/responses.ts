@@ -44,6 +44,37 @@ const call = z.object({
   effect: z.boolean(),
 });
 
+export const heldUp = z.object({
+  actionId: id,
+  runId: id,
+  skill: id,
+  tool: text,
+  args: fields,
+  expiresAt: time.nullable(),
+  waitsFor: z.array(
+    z.object({
+      person: id,
+      since: time,
+      toldAt: time.nullable(),
+      snoozedUntil: time.nullable(),
+      awayUntil: time.nullable(),
+      nudgeOnItsWay: z.boolean(),
+      remindedAt: time.nullable().describe("When the last nudge reached them."),
+    }),
+  ),
+});
+export type HeldUpJson = z.infer<typeof heldUp>;
+
+export const nudged = z.object({
+  person: id,
+  outcome: oneOf("now", "ping", "digest", "snoozed", "away", "unreachable", "already"),
+  at: time
+    .nullable()
+    .describe("When it should reach them, when their snooze or absence ends, or when today's nudge did."),
+  message: text,
+});
+export type NudgedJson = z.infer<typeof nudged>;
+
 export const run = z.object({
   id,
   threadId: id,
@@ -64,6 +95,10 @@ export const run = z.object({
   endedAt: time.nullable(),
   calls: z.array(call),
   actionIds: z.array(id).describe("Those that wait."),
+  heldUp: z
+    .array(heldUp)
+    .describe("Its calls, and its delegates', that wait for someone other than its owner."),
+  tally: text.nullable().describe("The counts of its calls, if it ended with work undone."),
   letterId: id.nullable(),
   attachments: z.array(attachment),
 });

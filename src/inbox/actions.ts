@@ -16,6 +16,7 @@ import { ASK } from "../tools/builtins/ask.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { escalateAfterAction } from "./acknowledging.ts";
+import { refreshOwnersOf } from "./is-held-up.ts";
 import { withdrawNotices } from "./notices.ts";
 import { releaseRecipients } from "./recipients.ts";
 
@@ -29,6 +30,7 @@ export type Closing = Pick<ActionRow, "status"> &
 
 /** Closes a waiting Action and every card that shows it. False if it was already closed. */
 export async function closeAction(tx: Tx, action: ActionRow, closing: Closing): Promise<boolean> {
+  await refreshOwnersOf(tx, [action.id]);
   const { numUpdatedRows } = await tx.db
     .updateTable("actions")
     .set({ ...closing, closedAt: tx.now, escalateAt: null, expireAt: null })

@@ -8,6 +8,7 @@ import type { Db } from "../store/store.ts";
 import type { MessageRow, NoticeRow, RunRow } from "../store/tables/index.ts";
 import { BUILTIN_REF } from "../tools/builtin-refs.ts";
 import { type Period, readPeriod } from "./digest-period.ts";
+import { type HeldUp, NONE_HELD_UP, readHeldUp } from "./held-up.ts";
 import type { Reading } from "./outlook.ts";
 import { type ActionView, actionViews, type LetterLine, letterLines, TOTAL, wentWrong } from "./views.ts";
 
@@ -47,6 +48,8 @@ export interface Digest extends Period {
   isUrgent: boolean;
   isInChannel: boolean;
   waiting: WaitingActions;
+  /** The reader's own calls that wait for other people. */
+  heldUp: HeldUp;
   /** What its card may show. Once it is posted, that is only what it did show, so that no edit slips anything in. */
   contents: Contents;
   /** What the posted card had no room for. */
@@ -96,6 +99,9 @@ export async function readDigest(
     isUrgent,
     isInChannel: isChannel(message.person),
     waiting: await waitingIn(db, message),
+    heldUp: isUrgent
+      ? NONE_HELD_UP
+      : await readHeldUp(db, { owner: message.person, raisedBy: isTelling ? null : message.sentAt }),
     contents: await withTexts(db, part(true), secrets),
     leftOut: part(false),
     ...(isUrgent ? { approved: [], quiet: [] } : await readPeriod(db, message)),

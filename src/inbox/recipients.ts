@@ -5,6 +5,9 @@ import type { Recipient } from "../policy/recipients.ts";
 import { refreshCardsOfAction, refreshHome, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { ActionRow, RecipientRow } from "../store/tables/index.ts";
+import { refreshOwnersOf } from "./is-held-up.ts";
+
+const UNTOUCHED = { snoozedUntil: null, nudgedAt: null, nudgedBy: null, remindedAt: null };
 
 export function recipientsOfAction(db: Db, actionId: string): Promise<RecipientRow[]> {
   return db.selectFrom("recipients").selectAll().where("actionId", "=", actionId).execute();
@@ -38,7 +41,7 @@ export async function setRecipients(tx: Tx, actionId: string, wanted: Recipient[
     const quiet = before?.snoozedUntil ? 1 : recipient.quiet;
     // A quiet recipient who is now asked has to be told, like a new recipient.
     const afresh = !before || (before.quiet && !quiet) ? { since: tx.now, toldAt: null } : before;
-    const row: RecipientRow = { snoozedUntil: null, ...afresh, ...recipient, quiet, actionId };
+    const row: RecipientRow = { ...UNTOUCHED, ...afresh, ...recipient, quiet, actionId };
     rows.push(row);
     if (isDeepStrictEqual(row, before)) continue;
     await tx.db
@@ -52,6 +55,7 @@ export async function setRecipients(tx: Tx, actionId: string, wanted: Recipient[
     // They may still have a card from an earlier time as a recipient.
     if (present.length > 0) await refreshCardsOfAction(tx, actionId, recipient.person);
   }
+  if (!isDeepStrictEqual(new Set(rows), new Set(present))) await refreshOwnersOf(tx, [actionId]);
   return rows;
 }
 

@@ -6,6 +6,7 @@ import { recordActivity } from "../store/activity.ts";
 import { refreshCardsOfAction } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import { aboutAction, getAction, requireOpen } from "./actions.ts";
+import { refreshOwnersOf } from "./is-held-up.ts";
 import { reroute } from "./recipients.ts";
 
 /**
@@ -22,6 +23,7 @@ export async function snooze(tx: Tx, id: string, until: number, actor: Actor): P
     .where((eb) => eb("person", "=", actor.person).or("role", "=", "channel"))
     .execute();
   await reroute(tx, id);
+  await refreshOwnersOf(tx, [id]);
   await recordActivity(tx, "action.snoozed", {
     ...actor,
     runId: action.runId,
@@ -47,6 +49,7 @@ export async function handTo(
 ): Promise<void> {
   const action = await getAction(tx.db, id);
   requireOpen(action);
+  await refreshOwnersOf(tx, [id]);
   await tx.db.deleteFrom("recipients").where("actionId", "=", id).where("person", "=", handedTo).execute();
   await reroute(tx, id, { handedTo, handedUnder: approvers.join(), level: 0 });
   await refreshCardsOfAction(tx, id);

@@ -37,6 +37,7 @@ export const RUN_FACTS = [
   "lateMs",
   "sightings",
   "shadow",
+  "tally",
 ] as const;
 
 export type RunFacts = Pick<RunRow, (typeof RUN_FACTS)[number] | "urgent">;
@@ -61,6 +62,8 @@ interface ActionContext extends RunFacts {
   attached: string | null;
   /** Set only within a message: the reader's role as a recipient of this Action. */
   readerRole?: RecipientRow["role"] | null;
+  /** Set only within a message: who has nudged the reader about it. */
+  nudgedBy?: string | null;
   runCreatedAt: number;
   /** Set only for a card of its own. */
   outlook?: Outlook;

@@ -24,6 +24,7 @@ import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { recordCutOff } from "./cut-off.ts";
 import { noteFailure, noteSuccess } from "./failure-streaks.ts";
 import { learnFromEnding } from "./lasting-faults.ts";
+import { tallyOfRun } from "./tallying.ts";
 
 const ENDED_FIRST = "The run ended first.";
 
@@ -31,7 +32,7 @@ export async function endRun(tx: Tx, config: Config, run: RunRow, outcome: Outco
   const { status, text, reason } = outcome;
   await withdrawActions(tx, run.id, reason ?? phrase("runEnded"));
   for (const call of await callsOf(tx.db, run.id)) await settleUnfinishedCall(tx, config, run, call);
-  await markEnded(tx, run.id, outcome);
+  await markEnded(tx, run.id, outcome, await tallyOfRun(tx.db, run, status));
   await recordActivity(tx, "run.ended", {
     runId: run.id,
     person: run.owner,

@@ -26,6 +26,14 @@ export function nextGateMove<C extends Ordered>(calls: C[]): GateMove<C> {
 
   const stages = stagesOf(calls);
   for (const [index, stage] of stages.entries()) {
+    // The rest of a batch goes on without a call that was withdrawn. Another tool's call may have counted on it.
+    const withdrawn = calls.find(
+      (call) =>
+        wasWithdrawn(call) && stage.some((next) => next.position > call.position && next.tool !== call.tool),
+    );
+    const unstarted = withdrawn ? proposedIn(stages.slice(index)) : [];
+    if (withdrawn && unstarted.length > 0) return { kind: "hand-back", calls: unstarted, because: withdrawn };
+
     const toAsk = stage.filter((call) => call.state === "proposed" && call.risk !== "low");
     if (toAsk.length > 0) return { kind: "ask", calls: toAsk };
     const toMake = stage.find((call) => call.state === "proposed" || call.state === "cleared");
@@ -33,15 +41,14 @@ export function nextGateMove<C extends Ordered>(calls: C[]): GateMove<C> {
     if (stage.some((call) => ["asking", "unknown", "started"].includes(call.state))) return { kind: "wait" };
 
     const because = stage.find(didNotGoAsProposed);
-    const later = because
-      ? stages
-          .slice(index + 1)
-          .flat()
-          .filter((call) => call.state === "proposed")
-      : [];
+    const later = because ? proposedIn(stages.slice(index + 1)) : [];
     if (because && later.length > 0) return { kind: "hand-back", calls: later, because };
   }
   return { kind: "finished" };
+}
+
+function proposedIn<C extends Ordered>(stages: C[][]): C[] {
+  return stages.flat().filter((call) => call.state === "proposed");
 }
 
 /**
@@ -63,6 +70,11 @@ function stagesOf<C extends Ordered>(calls: C[]): C[][] {
 /** It was cut off, and a person says that it took no effect. */
 export function didNotHappen({ unmadeBecause }: Pick<Ordered, "unmadeBecause">): boolean {
   return unmadeBecause === "not-happened";
+}
+
+/** Its run's owner, or an admin, took it back while it waited. */
+export function wasWithdrawn({ unmadeBecause }: Pick<Ordered, "unmadeBecause">): boolean {
+  return unmadeBecause === "withdrawn";
 }
 
 function didNotGoAsProposed(call: Ordered): boolean {

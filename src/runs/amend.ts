@@ -9,6 +9,7 @@ export async function amendRun(
   changes: Updateable<
     Pick<
       RunRow,
+      | "lostSlots"
       | "input"
       | "about"
       | "requestKey"

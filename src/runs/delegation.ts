@@ -1,5 +1,6 @@
 // The tie between a delegate's run and the call that waits for it.
 
+import { wasWithdrawn } from "../policy/turn-order.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type CallRow, type RunRow, sayStored } from "../store/tables/index.ts";
 import { callsOf, endCall, handBack } from "./ledger.ts";
@@ -12,14 +13,17 @@ export interface Delegator {
   call: CallRow;
 }
 
-async function delegatorOf(db: Db, { id, answersTo }: RunRow): Promise<Delegator | undefined> {
+async function delegatorOf(
+  db: Db,
+  { id, answersTo }: Pick<RunRow, "id" | "answersTo">,
+): Promise<Delegator | undefined> {
   if (answersTo !== "delegator") return undefined;
   const call = await db.selectFrom("calls").selectAll().where("delegate", "=", id).executeTakeFirst();
   return call && { call, run: await getRun(db, call.runId) };
 }
 
 /** The chain of runs that delegated to this one, nearest first. */
-export async function delegatorsOf(db: Db, run: RunRow): Promise<Delegator[]> {
+export async function delegatorsOf(db: Db, run: Pick<RunRow, "id" | "answersTo">): Promise<Delegator[]> {
   const delegator = await delegatorOf(db, run);
   return delegator ? [delegator, ...(await delegatorsOf(db, delegator.run))] : [];
 }
@@ -29,20 +33,19 @@ export async function answerDelegator(tx: Tx, runId: string): Promise<boolean> {
   const ended = await getRun(tx.db, runId);
   const { run, call } = (await delegatorOf(tx.db, ended)) ?? {};
   if (!run || call?.state !== "started") return false;
-  const { status, text, reason, skill } = ended;
+  const { status, text, skill } = ended;
+  const reason = [ended.tally, ended.reason]
+    .map((said) => sayStored(said))
+    .join(" ")
+    .trim();
+  const isTurnedDown = (one: CallRow): boolean => one.state === "rejected" || wasWithdrawn(one);
   const decided = (await callsWithDelegates(tx.db, runId)).filter(({ decidedBy }) => decidedBy);
-  const answer = status === "silent" ? `${skill} had nothing to report.` : (text ?? sayStored(reason));
+  const answer = status === "silent" ? `${skill} had nothing to report.` : (text ?? reason);
   if (status !== "silent" && status !== "done")
-    await endCall(
-      tx,
-      run,
-      call,
-      "failed",
-      `Run ${runId} of ${skill} ended as ${status}. ${sayStored(reason)}`,
-    );
-  else await endCall(tx, run, call, decided.at(-1)?.state === "rejected" ? "failed" : "done", answer);
+    await endCall(tx, run, call, "failed", `Run ${runId} of ${skill} ended as ${status}. ${reason}`);
+  else await endCall(tx, run, call, decided.slice(-1).some(isTurnedDown) ? "failed" : "done", answer);
 
-  const because = decided.find(({ editedArgs, state }) => editedArgs !== null || state === "rejected");
+  const because = decided.find((one) => one.editedArgs !== null || isTurnedDown(one));
   const planned = (await callsOf(tx.db, run.id, call.step)).filter(({ state }) => state === "proposed");
   if (because) await handBack(tx, planned, because);
   await shareReplyWindow(tx, ended.threadId, run.threadId);

@@ -149,7 +149,14 @@ export function leaveCap(tx: Tx, id: string, allowed: Allowance = {}): Promise<v
 
 /** parked → queued */
 export function reopenRun(tx: Tx, id: string): Promise<void> {
-  return transition(tx, id, "reopen", { ...QUEUED, endedAt: null, stopping: null, reason: null, retries: 0 });
+  return transition(tx, id, "reopen", {
+    ...QUEUED,
+    endedAt: null,
+    stopping: null,
+    reason: null,
+    tally: null,
+    retries: 0,
+  });
 }
 
 /** parked → ended */
@@ -158,13 +165,19 @@ export function markGivenUp(tx: Tx, id: string, reason: Phrase): Promise<void> {
 }
 
 /** Any open state → parked or ended. `endRun` in lifecycle/ calls this, and does all else that an ending needs. */
-export function markEnded(tx: Tx, id: string, { status, text, reason }: Outcome): Promise<void> {
+export function markEnded(
+  tx: Tx,
+  id: string,
+  { status, text, reason }: Outcome,
+  tally?: Phrase,
+): Promise<void> {
   return transition(tx, id, "end", {
     status,
     waitsFor: null,
     notBefore: 0,
     text: text ?? null,
     reason: reason ? toJson(reason) : null,
+    tally: tally ? toJson(tally) : null,
     endedAt: tx.now,
   });
 }

@@ -23,6 +23,7 @@ export type ActivityType =
   | "action.expired"
   | "action.snoozed"
   | "action.handed"
+  | "action.nudged"
   | "run.parked"
   | "run.retried"
   | "run.escalated"

@@ -18,6 +18,7 @@ import pausesAndSpending from "./migrations/016-pauses-and-spending.ts";
 import audit from "./migrations/017-audit.ts";
 import accounts from "./migrations/018-accounts.ts";
 import loginLinks from "./migrations/019-login-links.ts";
+import heldUp from "./migrations/020-held-up.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -41,6 +42,7 @@ const MIGRATIONS = [
   audit,
   accounts,
   loginLinks,
+  heldUp,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

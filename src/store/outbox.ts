@@ -99,6 +99,28 @@ export async function refreshCardsOfAction(tx: Tx, actionId: string, person?: st
   await markChanged(tx, (eb) => eb("id", "in", showing).and(eb.and({ person })));
 }
 
+/** Wherever a run's owner is shown who holds it up. Of their digests and lists, only the latest of each is kept true. */
+export async function refreshCardsOfOwner(tx: Tx, run: { id: string; owner: string }): Promise<void> {
+  const showing = tx.db
+    .selectFrom("actions")
+    .innerJoin("messageActions", "actionId", "actions.id")
+    .select("messageId")
+    .where("runId", "=", run.id);
+  const latest = (...kinds: MessageKind[]) =>
+    tx.db
+      .selectFrom("messages")
+      .select("id")
+      .where("person", "=", run.owner)
+      .where("kind", "in", kinds)
+      .where("sentAt", ">=", tx.db.selectFrom("runs").select("createdAt").where("id", "=", run.id))
+      .orderBy("seq", "desc")
+      .limit(1);
+  await refreshHome(tx, run.owner);
+  await refreshMessageOfRun(tx, run.id, "acknowledgement");
+  for (const ids of [showing, latest("digest", "asked-digest"), latest("pending")])
+    await markChanged(tx, (eb) => eb(sql`id`, "in", ids).and("person", "=", run.owner));
+}
+
 /** Every card that shows an Action for this call. */
 export async function refreshCardsOfCall(
   tx: Tx,

@@ -15,7 +15,7 @@ export const PERSON_COLUMNS: Columns = {
   runs: ["owner", "startedBy", "takenBy"],
   calls: ["decidedBy"],
   actions: ["person", "decidedBy", "handedTo"],
-  recipients: ["person"],
+  recipients: ["person", "nudgedBy"],
   letters: ["person", "writtenTo"],
   duties: ["person"],
   takenShifts: ["person"],

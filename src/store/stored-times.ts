@@ -38,7 +38,13 @@ const STORED_TIMES: {
   // A lease is shortened apart, since moving it back could take a live run for dead.
   threads: { replyWindowUntil: "ends", leasedUntil: "kept" },
   actions: { createdAt: "began", toldAt: "began", escalateAt: "ends", expireAt: "ends", closedAt: "kept" },
-  recipients: { since: "began", toldAt: "began", snoozedUntil: "ends" },
+  recipients: {
+    since: "began",
+    toldAt: "began",
+    snoozedUntil: "ends",
+    nudgedAt: "began",
+    remindedAt: "began",
+  },
   alarms: { escalatedAt: "began" },
   incidents: { coolsAt: "ends" },
   messages: { createdAt: "began", sentAt: "began", notBefore: "now" },

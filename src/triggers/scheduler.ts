@@ -4,6 +4,7 @@ import type { Catalogue } from "../catalogue/catalogue.ts";
 import { userOf } from "../catalogue/users.ts";
 import { type Config, type CurrentConfig, isSchedule, type Schedule } from "../config/config.ts";
 import type { Health } from "../inbox/health.ts";
+import { peopleHoldingUp, readHeldUp } from "../inbox/held-up.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts";
 import { loginAwaitedBy } from "../lifecycle/awaiting-login.ts";
@@ -11,11 +12,13 @@ import { cancelRun } from "../lifecycle/endings.ts";
 import { noteFailure } from "../lifecycle/failure-streaks.ts";
 import { isReplayable } from "../policy/turn-order.ts";
 import { callsOf } from "../runs/ledger.ts";
+import { noteLostSlots } from "../runs/lost-slots.ts";
 import { adminPause } from "../runs/pauses.ts";
 import { openRunsOfTrigger } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { NoticeRow } from "../store/tables/index.ts";
+import { listOfPeople } from "../words/people-list.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { dueSlots, nextSlot } from "./slots.ts";
@@ -122,6 +125,7 @@ export class Scheduler {
       outage && outage.since <= slot + GRACE_MS && (outage.until ?? tx.now) >= tx.now - MINUTE;
     const why = this.#wasPaused ? "wasPaused" : wasStoreDown ? "storeWasDown" : "wasNotRunning";
     if (missed > 0) await notify("missed", phrase(why), missed);
+    if (missed > 0) await noteLostSlots(tx, trigger.name, { missed });
     if (lateMs > trigger.catchUp) return;
 
     try {
@@ -129,7 +133,10 @@ export class Scheduler {
       const login = await loginAwaitedBy(tx.db, trigger.name, trigger.owner);
       if (login) return await notify("skipped", login);
       const overlap = await applyOverlapPolicy(tx, this.deps.config(), trigger, this.#wasPaused);
-      if (overlap === "skipped") return await notify(overlap, phrase("lastRunOpen"));
+      if (overlap === "skipped") {
+        await noteLostSlots(tx, trigger.name, { skipped: 1, lastSkipped: [slot] });
+        return await notify(overlap, await whySkipped(tx, trigger));
+      }
       if (overlap === "replaced") await notify(overlap, phrase("lastRunWithdrawn"));
       await startRun(tx, skill, { kind: "schedule", schedule: trigger, slot, lateMs });
     } catch (error) {
@@ -139,6 +146,11 @@ export class Scheduler {
       await noteFailure(tx, { skill, owner, trigger: name });
     }
   }
+}
+
+async function whySkipped({ db }: Tx, { name }: Schedule): Promise<Phrase> {
+  const people = peopleHoldingUp((await readHeldUp(db, { trigger: name })).first);
+  return people.length > 0 ? phrase("lastRunWaitsFor", listOfPeople(people)) : phrase("lastRunOpen");
 }
 
 function timingOf({ cron, timezone }: Schedule): string {

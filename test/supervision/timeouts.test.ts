@@ -58,7 +58,7 @@ test("a backup that expires ahead of a deletion: nothing runs, a late click is r
     { buttons: [], text: expect.stringContaining("Expired: nobody decided in time") },
   ]);
   await ops.press(card, "Approve");
-  await ops.sees("This has expired, and nothing was done.");
+  await ops.sees("This has expired, so its call was not made.");
   expect(await intray.show(id)).toMatchObject({
     status: "expired",
     calls: [{ state: "unmade" }, { state: "unmade" }],

@@ -3,6 +3,7 @@
 import { DateTime } from "luxon";
 import { asText } from "../../lib/json.ts";
 import { clip, count, figure, headInBytes, oneLine } from "../../lib/text.ts";
+import { wasWithdrawn } from "../../policy/turn-order.ts";
 import { editorOf } from "../../runs/approvals.ts";
 import type { ScheduleHistory } from "../../runs/schedule-history.ts";
 import type { Skill } from "../../skills/skill.ts";
@@ -12,6 +13,7 @@ import { idOfInput, idOfResult } from "../../tools/builtins/read-result.ts";
 import { quoteInstructions } from "../../tools/mcp/instructions.ts";
 import type { Situation } from "../proposal.ts";
 import type { Slip } from "./answer.ts";
+import { aboutUnfinishedWork, callLines } from "./unfinished-work.ts";
 
 const GROUND_RULES = `You are running in the background, and nobody is watching.
 
@@ -141,7 +143,7 @@ export function opening(
 }
 
 function aboutThePast(
-  { letters, rejections, untoldEffects }: ScheduleHistory,
+  { letters, rejections, untoldEffects, unfinished }: ScheduleHistory,
   zone: string,
   maxBytes: number,
 ): string[] {
@@ -157,10 +159,8 @@ function aboutThePast(
           `- ${day(at)}: ${tool} ${clip(proposedArgs, 300)}, by ${decidedBy}: ${clip(oneLine(result || "no reason"), 300)}`,
       ),
     "Calls that earlier runs of this schedule made, and that no letter tells of. Do not make them again.":
-      untoldEffects.map(
-        ({ at, tool, proposedArgs, editedArgs }) =>
-          `- ${day(at)}: ${tool} ${clip(editedArgs ?? proposedArgs, 300)}`,
-      ),
+      callLines(untoldEffects, zone, maxBytes / 2),
+    ...aboutUnfinishedWork(unfinished, zone, maxBytes / 6),
   };
   return Object.entries(sections).flatMap(([lead, lines]) =>
     lines.length > 0 ? [lead, ...lines].join("\n") : [],
@@ -200,8 +200,9 @@ export function followUpText(run: RunRow, maxBytes: number): string {
   return `${run.owner} replies, and is waiting for your answer:\n${inputOf(run, maxBytes)}`;
 }
 
-export function lastWords({ text, status, reason }: RunRow, maxBytes: number): string {
-  return fitted(text ?? `(This run ended as ${status}. ${sayStored(reason)})`, maxBytes);
+export function lastWords({ text, status, reason, tally }: RunRow, maxBytes: number): string {
+  const why = `${sayStored(tally)} ${sayStored(reason)}`.trim();
+  return fitted(text ?? `(This run ended as ${status}. ${why})`, maxBytes);
 }
 
 /**
@@ -230,6 +231,8 @@ export function resultOf(call: CallRow, maxBytes: number): string {
       if (call.tool === ASK.ref) return `${call.decidedBy} answers: ${result}`;
       return `This call was not made. ${call.decidedBy} answered in its place: ${result}`;
     case "unmade":
+      if (wasWithdrawn(call))
+        return `${call.decidedBy} withdrew this call while it waited, and it was not made. Do not propose it again in this run. Go on with the rest, and say in your letter that it was withdrawn.`;
       return `This call was not made. ${result} Propose it again if it is still right.`;
     default:
       return `This call was not made. ${result}`;

@@ -18,6 +18,8 @@ const verb = z.enum([
   "show",
   "snooze",
   "hand",
+  "nudge",
+  "withdraw",
   // A question, then a full stop and the number of an option.
   "choose",
   // A letter.

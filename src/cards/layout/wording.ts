@@ -40,11 +40,21 @@ export function sourceShown({ source, startedVia }: RunFacts): keyof Words["orig
 
 /** One line for a run that has ended. */
 export function gist(
-  { opening, reason, shadow }: { opening: string | null } & Pick<RunRow, "reason" | "shadow">,
+  {
+    opening,
+    reason,
+    shadow,
+    tally,
+  }: { opening: string | null } & Pick<RunRow, "reason" | "shadow" | "tally">,
   words: Words = WORDS.en,
 ): string {
-  const text = opening ? headline(opening) : brief(sayStored(reason, words), 120);
+  const text = afterTally(tally, opening ? headline(opening) : brief(sayStored(reason, words), 120), words);
   return shadow && text ? words.letter.inShadow(text) : text;
+}
+
+/** The ledger's counts go before whatever else is said of a run that left work undone. */
+export function afterTally(tally: RunRow["tally"], text: string, words: Words): string {
+  return words.letter.sentences([sayStored(tally, words), text].filter(Boolean));
 }
 
 /** What became of a closed Action, and of its call. */

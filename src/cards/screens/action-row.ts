@@ -99,6 +99,8 @@ export function askingOf(action: ActionView, words: Words, among: ActionView[]):
 function itemOf(action: ActionView, words: Words): Item {
   const isHigh = action.kind === "approval" && action.risk === "high";
   const reason = action.kind === "approval" && visible(brief(action.reason, LONGEST_VALUES));
+  const nudged =
+    action.nudgedBy && action.status === "waiting" ? [words.phrases.nudgedBy(action.nudgedBy)] : [];
   const times = action.sightings > 1 ? [words.origin.seen(action.sightings)] : [];
   const tally = action.status === "waiting" && tallyLine(action, words).replace(/[.。]$/, "");
   return {
@@ -109,6 +111,7 @@ function itemOf(action: ActionView, words: Words): Item {
       ...(isHigh ? [words.risk.high] : []),
       ...times,
       ...(action.account ? [accountLine(action, words)] : []),
+      ...nudged,
       ...(tally ? [tally] : []),
     ],
     origin: [skillTitle(action, words), brief(aboutTitle(action), LONGEST_LABEL)].filter(Boolean),

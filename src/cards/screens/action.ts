@@ -142,6 +142,7 @@ function openingOf(action: ActionView, words: Words): Block[] {
   const isBroughtIn = role === "escalation" || role === "deputy" || role === "stand-in";
   return [
     ...(isBroughtIn ? [text(words.action.comesToYou[role](action.person))] : []),
+    ...(action.nudgedBy ? [text(words.phrases.nudgedYou(action.nudgedBy))] : []),
     ...warningsOf(action, words),
     ...(action.account ? [text(accountLine(action, words))] : []),
     ...(action.needs ? [text(tallyLine(action, words))] : []),

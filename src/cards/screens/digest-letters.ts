@@ -5,7 +5,7 @@ import { groupBy } from "../../lib/collections.ts";
 import { head } from "../../lib/text.ts";
 import { splitNeedsYou } from "../../policy/needs-you.ts";
 import { aboutOf } from "../../runs/provenance.ts";
-import { fromJson } from "../../store/tables/index.ts";
+import { fromJson, sayStored } from "../../store/tables/index.ts";
 import type { Words } from "../../words/phrase.ts";
 import { clipSpans, excerptOf, fairShares, joined, lengthOf, linesOf, sizeOf } from "../layout/excerpt.ts";
 import { button } from "../layout/intent.ts";
@@ -38,7 +38,10 @@ export function areListed(letters: DigestLetter[]): boolean {
 
 /** `length` is shared equally among the skills, and each skill's share among its letters. */
 export function letterSections(letters: DigestLetter[], length: number, words: Words): Block[] {
-  const skills = groupBy(letters.map(entryOf), ({ letter }) => letter.skill);
+  const skills = groupBy(
+    letters.map((letter) => entryOf(letter, words)),
+    ({ letter }) => letter.skill,
+  );
   const headsOf = (entries: Entry[]) =>
     sum(entries.map(({ title, link = "" }) => title.length + link.length));
   const bodiesOf = (entries: Entry[]) => entries.map(({ body }) => sizeOf(body));
@@ -66,7 +69,7 @@ export function letterSections(letters: DigestLetter[], length: number, words: W
 export function lettersAtLength(letters: DigestLetter[], length: number, words: Words): Block[] {
   return groupBy(letters, ({ skill }) => skill).flatMap((same): Block[] => [
     { kind: "heading", text: skillTitle(same[0], words) },
-    ...same.flatMap((letter) => withButton(entryOf(letter), length, words)),
+    ...same.flatMap((letter) => withButton(entryOf(letter, words), length, words)),
   ]);
 }
 
@@ -77,9 +80,11 @@ export function letterInShort(letter: DigestLetter, words: Words): string {
   return words.card.withDetail(about, gist({ ...letter, opening }, words));
 }
 
-function entryOf(letter: DigestLetter): Entry {
+function entryOf(letter: DigestLetter, words: Words): Entry {
   const text = head(splitNeedsYou(letter.text ?? "").rest, MOST_READ);
   const body = markdownToBlocks(text, fromJson(letter.links)).filter((block) => sizeOf([block]) > 0);
+  if (letter.text && letter.tally)
+    body.unshift({ kind: "text", spans: [{ text: sayStored(letter.tally, words) }] });
   const link = aboutOf(letter)?.link;
   const title = brief(aboutTitle(letter), LONGEST_TITLE);
   return { letter, title, link: link && link.length <= LONGEST_LINK ? link : undefined, body };

@@ -66,7 +66,11 @@ function failureText(same: [DigestLetter, ...DigestLetter[]], words: Words, with
   const skills = same.map((letter) => skillTitle(letter, words));
   const what = words.digest.trouble[status === "expired" ? status : "failed"];
   const cause = withCause ? brief(sayStored(reason, words), 200) : words.digest.sameCause;
-  return names(skills, words) + words.digest.repeatedly(what, same.length, cause);
+  const tallies = same.flatMap(({ tally }) => (tally ? sayStored(tally, words) : []));
+  const more = tallies.length - MOST_NAMES;
+  const counts = tallies.slice(0, MOST_NAMES).join(" / ") + (more > 0 ? words.digest.andOthers(more) : "");
+  const said = words.letter.sentences([counts, cause].filter(Boolean));
+  return names(skills, words) + words.digest.repeatedly(what, same.length, said);
 }
 
 /** What an urgent run is about stands in for its trigger's name. */

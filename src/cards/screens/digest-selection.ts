@@ -101,7 +101,7 @@ export function select({ contents, leftOut }: Digest, room: Room): { shown: Sect
   };
 }
 
-function isReceipt({ reason, status, isToldAsDone }: DigestLetter): boolean {
-  const said = isToldAsDone && status === "done" && reason && fromJson(reason);
+function isReceipt({ reason, status, isToldAsDone, tally }: DigestLetter): boolean {
+  const said = isToldAsDone && !tally && status === "done" && reason && fromJson(reason);
   return !!said && typeof said !== "string" && said.key === "changedInSilence";
 }

@@ -11,6 +11,7 @@ import { needOf } from "./digest-needs-you.ts";
 import { problemInShort, recoveryInShort, timesOf } from "./digest-problems.ts";
 import { approvedLine } from "./digest-record.ts";
 import type { Sections } from "./digest-selection.ts";
+import { heldUpInShort } from "./held-up.ts";
 
 /** With the counts after it, it fits the 200 characters that Feishu shows. */
 const LONGEST_LEAD = 100;
@@ -18,7 +19,7 @@ const LONGEST_LEAD = 100;
 /** The first kind of thing that the digest has is named. The kinds after it that ask for attention are counted. */
 export function digestSummary(contents: Digest, shown: Sections, rest: Sections, words: Words): string {
   const { digest } = words;
-  const { waiting } = contents;
+  const { waiting, heldUp } = contents;
   const reports = [...shown.reports, ...rest.reports];
   const problems = [...shown.problems, ...rest.problems];
   const needs = reports.filter(({ needsYou }) => needsYou);
@@ -37,6 +38,7 @@ export function digestSummary(contents: Digest, shown: Sections, rest: Sections,
       digest.wait,
       waiting.count,
     ),
+    ...kind(heldUp.first, (action) => heldUpInShort(action, words), words.phrases.callsHeldUp, heldUp.count),
     ...kind(problems, (problem) => problemInShort(problem, words), digest.problems),
     ...kind(shown.applicants, () => digest.applicants(1), digest.applicants),
     ...kind(
@@ -75,7 +77,7 @@ export function digestHeadline(
   rest: Sections,
   words: Words,
 ): string {
-  const { waiting } = contents;
+  const { waiting, heldUp } = contents;
   const { digest } = words;
   const reports = [...shown.reports, ...rest.reports];
   const problems = [...shown.problems, ...rest.problems];
@@ -94,6 +96,11 @@ export function digestHeadline(
       amount: waiting.count,
       tally: digest.wait,
       name: waiting.first[0] && headingOf(waiting.first[0], words, waiting.first),
+    },
+    {
+      amount: heldUp.count,
+      tally: words.phrases.callsHeldUp,
+      name: heldUp.first[0] && heldUpInShort(heldUp.first[0], words),
     },
     {
       amount: problems.length,

@@ -14,6 +14,7 @@ import { problemBlocks, recoveryBlocks } from "./digest-problems.ts";
 import { doneBlocks, passedOverLine, quietBlocks, trustLine } from "./digest-record.ts";
 import { type Sections, sectionsOf, select } from "./digest-selection.ts";
 import { digestHeadline, digestSummary } from "./digest-summary.ts";
+import { heldUpBlocks } from "./held-up.ts";
 
 /** Of each letter, in the view that has pages. */
 const BODY_IN_VIEW = 1500;
@@ -38,6 +39,10 @@ export function digestCard(digest: Digest, room: Room, words: Words): Card {
       ...applicantBlocks(shown, words),
       ...more(rest.applicants.length, words.digest.more),
     ]),
+    ...section(
+      words.phrases.waitingForOthers(),
+      heldUpBlocks({ ...digest.heldUp, now: digest.sentAt, timezone: digest.timezone }, room.lines, words),
+    ),
     ...section(headings.problems, [
       ...shown.problems.flatMap((problem) => problemBlocks(problem, words)),
       ...more(rest.problems.length, words.digest.moreProblems),

@@ -4,7 +4,7 @@ import type { NamedCall } from "../../inbox/namings.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { asText, type JsonObject } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
-import { didNotHappen } from "../../policy/turn-order.ts";
+import { didNotHappen, wasWithdrawn } from "../../policy/turn-order.ts";
 import { decidersOf, editorOf } from "../../runs/approvals.ts";
 import { type CallRow, fromJson } from "../../store/tables/index.ts";
 import { findBuiltin } from "../../tools/builtins/index.ts";
@@ -66,6 +66,7 @@ function fateOf(call: CallRow, words: Words): string {
   if (!decidedBy || state === "answered")
     return state === "done" ? words.letter.unasked : words.callState[state];
   const person = words.phrases.person(decidedBy);
+  if (wasWithdrawn(call)) return words.phrases.fateWithdrawn(person);
   if (didNotHappen(call)) return words.letter.didNotHappen(person);
   if (state === "rejected" || state === "happened") return words.letter.onWordOf(state, person);
   const approvers = decidersOf(call).map(words.phrases.person);

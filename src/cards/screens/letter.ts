@@ -107,9 +107,9 @@ export function acknowledgementCard({ run }: RunView, words: Words): Card {
 }
 
 function bodyOf({ run, letter, calls }: RunView, words: Words): Block[] {
-  const caveat: Block[] = run.shadow
-    ? [{ kind: "text", spans: [{ text: words.letter.shadowNote, bold: true }] }]
-    : [];
+  const caveat = [run.shadow ? words.letter.shadowNote : "", sayStored(run.tally, words)]
+    .filter(Boolean)
+    .map((text): Block => ({ kind: "text", spans: [{ text, bold: true }] }));
   if (run.text)
     return [
       ...caveat,
@@ -194,7 +194,9 @@ function frame(view: RunView, body: Block[], lists: List[], words: Words, secret
   return {
     title: brief(title, LONGEST_HEADING),
     tone:
-      run.status === "done" && (!isSettled || hasFailedChange) ? "medium" : (TONES[run.status] ?? "plain"),
+      run.status === "done" && (!isSettled || hasFailedChange || run.tally)
+        ? "medium"
+        : (TONES[run.status] ?? "plain"),
     summary: notificationOf(run, words),
     blocks: [
       ...causeBlocks(run, title.length <= LONGEST_HEADING, words),

@@ -1,5 +1,6 @@
 // The Action tab. Its address names the Actions that it has shown. When it is drawn again they are all still there, in
 // their places: one that has closed says what came of it, and new ones go below.
+
 import { html } from "hono/html";
 import type { Html } from "../../../adapters/local/index.ts";
 import { maskArgs } from "../../cards/layout/mask.ts";
@@ -7,9 +8,11 @@ import { LARGEST_ROOM, MAX_ROWS } from "../../cards/layout/room.ts";
 import { applicantCard } from "../../cards/screens/access.ts";
 import { actionsCard } from "../../cards/screens/batch.ts";
 import { waitingApplicants } from "../../inbox/applicants.ts";
+import { readHeldUp } from "../../inbox/held-up.ts";
 import { type ActionView, actionsWaitingFor, actionViews, asReadBy, countBoxes } from "../../inbox/views.ts";
 import { parse, position } from "../requests.ts";
 import { checklist } from "./checklist.ts";
+import { heldUpCard } from "./held-up.ts";
 import type { Page } from "./layout.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -55,7 +58,8 @@ export async function actionPage(viewer: Viewer): Promise<Page> {
     body: html`${await checklist(viewer)}
       ${await Promise.all(cards.map((action) => cardWithItsRun(viewer, action)))}${rest}
       ${applicants.map((applicant) => html`<div id="${applicant.id}">${viewer.card(applicantCard(applicant, words))}</div>`)}
-      ${isEmpty && html`<p id="none" class="empty">${text.actions.none}</p>`}`,
+      ${isEmpty && html`<p id="none" class="empty">${text.actions.none}</p>`}
+      ${heldUpCard(viewer, await readHeldUp(db, { owner: person.id }))}`,
   };
 }
 

@@ -1,4 +1,5 @@
 // One run, whole: the conversation that it is part of, what waits, and its timeline.
+
 import { randomUUID } from "node:crypto";
 import { html } from "hono/html";
 import { blockToHtml, draftLabel, type Html } from "../../../adapters/local/index.ts";
@@ -9,6 +10,7 @@ import { skillTitle } from "../../cards/layout/wording.ts";
 import { aboutBlocks, aboutTitle } from "../../cards/screens/about.ts";
 import { fullActionCard } from "../../cards/screens/action.ts";
 import { fullLetterCard, letterButtons } from "../../cards/screens/letter.ts";
+import { heldUpInRun } from "../../inbox/held-up.ts";
 import { withOutlook } from "../../inbox/outlook.ts";
 import { type ActionView, actionViews, getRunView, type RunView } from "../../inbox/views.ts";
 import { sizeText } from "../../lib/files.ts";
@@ -22,6 +24,7 @@ import { Refusal } from "../../words/refusal.ts";
 import { attachmentPath } from "../downloads.ts";
 import { idsInAddress, idsOf } from "./actions.ts";
 import { statusPill } from "./boxes.ts";
+import { heldUpCard } from "./held-up.ts";
 import type { Page } from "./layout.ts";
 import { timeline } from "./timeline.ts";
 import type { Viewer } from "./viewer.ts";
@@ -58,6 +61,7 @@ export async function runPage(viewer: Viewer): Promise<Page> {
     title: deps.secrets.mask(aboutTitle(run)) || skill,
     body: html`<h1 id="heading">${skill} ${statusPill(viewer, thread.at(-1)?.run ?? run)}</h1>
       ${await Promise.all(thread.map((view) => exchange(viewer, view, actions, view === asked)))}
+      ${heldUpCard(viewer, await heldUpInRun(db, thread.find((view) => view.run.endedAt === null)?.run.id ?? run.id))}
       ${canReply && replyBox(viewer, run.threadId, thread)}
       ${await timeline(viewer, run)}`,
   };

@@ -64,6 +64,8 @@ function describe(
       return say.expired(id);
     case "action.snoozed":
       return say.snoozed(person, id);
+    case "action.nudged":
+      return say.nudged(person, id, to);
     case "action.handed":
       return say.handed(person, id, to);
     case "run.parked":
@@ -81,7 +83,7 @@ function describe(
     case "action.refused":
       return say.refused(person, id, reason);
     case "action.withdrawn":
-      return say.withdrew(id);
+      return data.via ? say.withdrewBy(person, id) : say.withdrew(id);
     case "call.started":
       return (
         call &&

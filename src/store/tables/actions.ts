@@ -143,6 +143,11 @@ export interface RecipientRow {
   since: number;
   toldAt: number | null;
   snoozedUntil: number | null;
+  /** When they were last nudged, and by whom. */
+  nudgedAt: number | null;
+  nudgedBy: string | null;
+  /** When that nudge reached them. No clock counts from it. */
+  remindedAt: number | null;
 }
 
 export interface ActionTables {

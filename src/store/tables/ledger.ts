@@ -97,8 +97,8 @@ export interface CallRow {
   /** The run to which it handed its task. */
   delegate: string | null;
   state: CallState;
-  /** Retrying a parked run proposes again what its end left unmade. Any other is the model's to propose: one that was handed back, or one that was cut off and, a person says, took no effect. */
-  unmadeBecause: "run-ended" | "handed-back" | "not-happened" | null;
+  /** Retrying a parked run proposes again what its end left unmade. Any other is the model's to propose: one that was handed back, or one that was cut off and, a person says, took no effect. One that was withdrawn is not to be proposed again. */
+  unmadeBecause: "run-ended" | "handed-back" | "not-happened" | "withdrawn" | null;
   result: string | null;
   decidedBy: string | null;
   startedAt: number | null;

@@ -87,6 +87,15 @@ export interface RunMarks {
   usesOwnAccount: Flag;
 }
 
+export interface LostSlots {
+  /** Because an earlier run was still open. */
+  skipped: number;
+  /** The times of the last few of those. */
+  lastSkipped: number[];
+  /** Because Intray was not running. */
+  missed: number;
+}
+
 export interface RunRow extends RunMarks {
   id: string;
   seq: number;
@@ -124,11 +133,15 @@ export interface RunRow extends RunMarks {
   lateEvents: number | null;
   /** Its transcript has been cleared. */
   pruned: Flag;
+  /** Its schedule's slots that started no run, between this run and the next. */
+  lostSlots: Json<LostSlots> | null;
   /** Only runs/state.ts writes this and the columns below it. */
   status: RunStatus;
   waitsFor: WaitsFor | null;
   reason: Json<Phrase> | null;
   text: string | null;
+  /** The counts of its calls, if it ended with work undone. Its headline begins with them. */
+  tally: Json<Phrase> | null;
   /** Set to stop a running run at its next safe point. */
   stopping: Json<{ status: Stop; reason: Phrase }> | null;
   /** It was woken while it ran, so it has to be queued again instead of waiting. */

@@ -171,7 +171,7 @@ export const en = {
       "stand-in": (person: string) => `It comes to you because ${person} cannot be reached.`,
     },
     handedTo: (person: string) => `Handed to ${person}`,
-    expired: "Expired: nobody decided in time, and nothing was done.",
+    expired: "Expired: nobody decided in time, so this call was not made.",
     preview: "As it is now (if this changes, you are asked again)",
     cutOff:
       "This call was cut off, and may or may not have taken effect. Intray will not repeat it by itself: check, then answer.",

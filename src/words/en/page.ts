@@ -148,6 +148,7 @@ export const page = {
     overdue: (id: string, to: string) => `${id} is overdue.${to && ` It goes to ${to} too.`}`,
     expired: (id: string) => `${id} expired.`,
     snoozed: (person: string, id: string) => `Snoozed by ${person} (${id}).`,
+    nudged: (person: string, id: string, to: string) => `${person} nudged ${to} about ${id}.`,
     handed: (person: string, id: string, to: string) => `${person} handed ${id} to ${to}.`,
     parked: (reason: string) => `Parked. ${reason}`,
     notTaken: (to: string) => `Nobody has taken it up.${to && ` It goes to ${to} too.`}`,
@@ -158,6 +159,7 @@ export const page = {
       `${decision} by ${person}${inBulk ? ", with others" : ""} (${id}).`,
     refused: (person: string, id: string, reason: string) =>
       `${person} tried to decide ${id}, and was refused. ${reason}`,
+    withdrewBy: (person: string, id: string) => `${person} withdrew ${id}.`,
     withdrew: (id: string) => `Withdrew ${id}.`,
     called: "Called",
     asEdited: ", as edited:",

@@ -5,6 +5,7 @@ import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
 import { healthPhrases } from "./health.ts";
+import { heldUpPhrases } from "./held-up.ts";
 import { loginsPhrases } from "./logins.ts";
 import { mailPhrases } from "./mail.ts";
 import { memoryPhrases } from "./memory.ts";
@@ -29,6 +30,7 @@ export const phrases = {
   ...urgentPhrases,
   ...doorPhrases,
   ...healthPhrases,
+  ...heldUpPhrases,
   ...pausingPhrases,
   ...spendingPhrases,
   ...peoplePhrases,
@@ -70,7 +72,7 @@ export const phrases = {
   alreadyDecided: (decision: Decided, person: string) =>
     `This was already ${decided[decision]} by ${person}.`,
   alreadyWithdrawn: (cause: string) => `This was withdrawn. ${cause}`,
-  alreadyExpired: () => "This has expired, and nothing was done. Its letter offers to run it again.",
+  alreadyExpired: () => "This has expired, so its call was not made. Its letter offers to run it again.",
   editDenied: (reason: string) => `A rule forbids this edit, so the call still waits. ${reason}`,
   editNeeds: (people: string) =>
     `Only ${people} can approve a call with these arguments, so it still waits as it was.`,

@@ -14,6 +14,8 @@ export const replies = {
       ["digest", "sends the digest now"],
       ["approve <id>", "approves an Action"],
       ["reject <id> [reason]", "rejects one"],
+      ["nudge <id>", "reminds whoever holds up your call"],
+      ["withdraw <id>", "takes back one call, and lets its run go on"],
       ["cancel <id>", "stops a run"],
       ["skills", "lists the skills"],
       ["schedule", "lists, adds, pauses and removes schedules"],

@@ -138,6 +138,7 @@ export const page: PageWords = {
     overdue: (id, to) => `${id} 已超时${to && `，升级给 ${to}`}。`,
     expired: (id) => `${id} 已过期。`,
     snoozed: (person, id) => `${person} 选择了稍后提醒（${id}）。`,
+    nudged: (person, id, to) => `${person} 就 ${id} 催办了 ${to}。`,
     handed: (person, id, to) => `${person} 将 ${id} 转交给 ${to}。`,
     parked: (reason) => `已挂起。${reason}`,
     notTaken: (to) => `无人认领${to && `，升级给 ${to}`}。`,
@@ -146,6 +147,7 @@ export const page: PageWords = {
     decided: (decision, person, inBulk, id) =>
       `${person} ${decision}（${id}${inBulk ? "，批量处理" : ""}）。`,
     refused: (person, id, reason) => `${person} 的操作未被接受（${id}）。${reason}`,
+    withdrewBy: (person, id) => `${person} 撤回了 ${id}。`,
     withdrew: (id) => `${id} 已撤回。`,
     called: "调用",
     asEdited: "，使用修改后的参数：",

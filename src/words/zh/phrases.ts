@@ -5,6 +5,7 @@ import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
 import { healthPhrases } from "./health.ts";
+import { heldUpPhrases } from "./held-up.ts";
 import { loginsPhrases } from "./logins.ts";
 import { mailPhrases } from "./mail.ts";
 import { memoryPhrases } from "./memory.ts";
@@ -51,6 +52,7 @@ export const phrases: Words["phrases"] = {
   ...urgentPhrases,
   ...doorPhrases,
   ...healthPhrases,
+  ...heldUpPhrases,
   ...pausingPhrases,
   ...spendingPhrases,
   ...peoplePhrases,

@@ -1,0 +1,35 @@
+// Which Actions wait for someone other than their run's owner, and keeping the owner's cards true to them.
+
+import { type Expression, type SqlBool, sql } from "kysely";
+import { delegatorsOf } from "../runs/delegation.ts";
+import { refreshCardsOfOwner } from "../store/outbox.ts";
+import type { Tx } from "../store/store.ts";
+
+/**
+ * For a query that joins Actions to their runs. An owner who is a quiet recipient still has the Action (in a channel, or
+ * snoozed), unless it was handed over or needs the approval of others.
+ */
+export const IS_HELD_UP = sql<SqlBool>`actions.status = 'waiting' and not exists (
+  select 1 from recipients as own where own."actionId" = actions.id and own.person = runs.owner
+    and (own.quiet = 0 or (actions."handedTo" is null and actions.needs is null))
+)`;
+
+/** Call it while the Actions are still held up: before closing them, and after routing them. */
+export async function refreshOwnersOf(
+  tx: Tx,
+  actionIds: string[] | Expression<{ actionId: string }>,
+): Promise<void> {
+  const runs = await tx.db
+    .selectFrom("actions")
+    .innerJoin("runs", "runs.id", "actions.runId")
+    .select(["runs.id", "owner", "answersTo"])
+    .distinct()
+    .where(
+      sql<SqlBool>`actions.id in ${Array.isArray(actionIds) ? sql`(${sql.join(actionIds)})` : actionIds}`,
+    )
+    .where(IS_HELD_UP)
+    .execute();
+  for (const run of runs)
+    for (const { id } of [run, ...(await delegatorsOf(tx.db, run)).map((one) => one.run)])
+      await refreshCardsOfOwner(tx, { id, owner: run.owner });
+}
