@@ -7,6 +7,7 @@ import { LARGEST_ROOM } from "../../cards/layout/room.ts";
 import { visible } from "../../cards/layout/values.ts";
 import { brief, gist, skillTitle, startedBy } from "../../cards/layout/wording.ts";
 import { aboutTitle } from "../../cards/screens/about.ts";
+import { accountsCard } from "../../cards/screens/logins.ts";
 import { unreadCard } from "../../cards/screens/pending.ts";
 import { clockText } from "../../cards/screens/settings.ts";
 import { PICKER_FIELDS } from "../../cards/screens/skills.ts";
@@ -18,6 +19,7 @@ import { composeMessage } from "../../delivery/compose.ts";
 import { type BoxQuery, type RunLine, unreadBox } from "../../inbox/boxes.ts";
 import type { ListedRun } from "../../inbox/run-list.ts";
 import { isObject } from "../../lib/json.ts";
+import { listAccounts } from "../../operations/logins.ts";
 import { skillsOf } from "../../operations/permissions.ts";
 import { listRuns } from "../../operations/run-list.ts";
 import { getStatus } from "../../operations/status.ts";
@@ -180,9 +182,11 @@ export async function statusPage(viewer: Viewer): Promise<Page> {
 export async function settingsPage(viewer: Viewer): Promise<Page> {
   const { deps, actor, words } = viewer;
   const trust = trustCard(await listTrust(deps, actor), deps.clock.now(), words);
+  const accounts = await listAccounts(deps, actor);
+  const ownAccounts = accounts.length > 0 && viewer.card(accountsCard(accounts, LARGEST_ROOM, words));
   return {
     title: viewer.text.tabs.settings,
-    body: html`${viewer.card(await currentSettings(viewer))}${viewer.card(trust)}`,
+    body: html`${viewer.card(await currentSettings(viewer))}${ownAccounts}${viewer.card(trust)}`,
   };
 }
 
