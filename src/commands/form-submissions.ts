@@ -3,6 +3,7 @@
 import { MESSAGE_FIELD } from "../cards/forms/forms.ts";
 import { decisionReply } from "../cards/layout/approvals.ts";
 import { type Intent, idsIn } from "../cards/layout/intent.ts";
+import { REASON_FIELD } from "../cards/screens/pause.ts";
 import { PICKER_FIELDS } from "../cards/screens/skills.ts";
 import type { Reply, SentFile } from "../cards/seam/adapter.ts";
 import type { FormValues } from "../cards/seam/card.ts";
@@ -17,6 +18,7 @@ import { submitAdmitForm } from "./access.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { asFormErrors } from "./form-errors.ts";
 import { submitLoginForm } from "./logins.ts";
+import { pauseIntray } from "./pausing.ts";
 import { receiveFiles } from "./receive-files.ts";
 import { submitScheduleForm } from "./schedules.ts";
 import { submitAwayForm, submitSettingsForm } from "./settings.ts";
@@ -84,6 +86,8 @@ export async function handleSubmit(
       return submitScheduleForm(ctx, values);
     case "settings":
       return submitSettingsForm(ctx, subject, values);
+    case "pause":
+      return pauseIntray(ctx, text(REASON_FIELD));
     case "away":
       return submitAwayForm(ctx, values);
     case "login":

@@ -21,6 +21,7 @@ import { answerStranger } from "./access.ts";
 import { handlePress } from "./button-presses.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { handleSubmit } from "./form-submissions.ts";
+import { notingPause } from "./pausing.ts";
 import { withinReview } from "./review.ts";
 import { handleTyped } from "./typed-commands.ts";
 
@@ -51,11 +52,14 @@ export function createHost(deps: OperationDeps, platform: Platform, adapter: Ada
     if (platform !== "local" && (await absentPeople(store.db)).some(({ id }) => id === person.id)) {
       await store.write((tx) => notePresent(tx, [person.id]));
     }
-    return dispatch({ deps, person, actor, platform, adapter, words }, interaction).catch(async (error) => {
-      await auditRefusal(deps, actor, error);
-      if (error instanceof Refusal) return textReply(say(error.phrase, words));
-      throw error;
-    });
+    const ctx = { deps, person, actor, platform, adapter, words };
+    return dispatch(ctx, interaction)
+      .then((reply) => notingPause(ctx, interaction, reply))
+      .catch(async (error) => {
+        await auditRefusal(deps, actor, error);
+        if (error instanceof Refusal) return textReply(say(error.phrase, words));
+        throw error;
+      });
   }
 
   return {

@@ -23,6 +23,8 @@ export interface LoginCommand {
 export type Command =
   | LoginCommand
   | { name: Bare }
+  /** `text` is a reason, or names a schedule. */
+  | { name: "pause" | "resume"; text: string }
   | { name: WithId; id: string }
   | { name: "respond"; id: string; text: string }
   | { name: "reject"; id: string; moreIds: string[]; text: string }
@@ -59,6 +61,8 @@ const ALIASES = new Map(
     "not-happened": ["未生效", "未发生"],
     rerun: ["重新执行"],
     stop: ["停止"],
+    pause: ["暂停"],
+    resume: ["恢复"],
     nudge: ["催办", "催一下"],
     withdraw: ["撤回"],
   }).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name])),
@@ -82,6 +86,9 @@ export function parseCommand(text: string): Command {
     case "settings":
     case "help":
       return { name: rest ? "sentence" : name };
+    case "pause":
+    case "resume":
+      return { name, text: rest };
     case "stats":
     case "trust": {
       const [whole, skill, days] =
@@ -170,7 +177,7 @@ function splitId(text: string): [id: string, rest: string] {
 }
 
 const GLUED =
-  /^(登录|登陆|登入|退出登录|登出|注销|批准|同意|拒绝|取消|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止|催办|催一下|撤回)(?=[a-zａ-ｚ])/i;
+  /^(登录|登陆|登入|退出登录|登出|注销|批准|同意|拒绝|取消|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止|暂停|恢复|催办|催一下|撤回)(?=[a-zａ-ｚ])/i;
 
 /** The first word, in half-width letters, and the rest as it was. */
 function splitWord(text: string): [word: string, rest: string] {

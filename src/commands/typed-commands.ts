@@ -24,6 +24,7 @@ import { replyToNudge, replyToWithdraw } from "./held-up.ts";
 import { handleLoginCommand, namesAServer } from "./logins.ts";
 import { handleOncall } from "./oncall.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
+import { changeNamedSchedule, pauseIntray, resumeIntray } from "./pausing.ts";
 import { receiveFiles } from "./receive-files.ts";
 import { currentSchedules } from "./schedules.ts";
 import { currentSettings } from "./settings.ts";
@@ -36,7 +37,7 @@ interface Enclosed {
   paths: string[];
 }
 
-const PASSES_TEXT_ON: Command["name"][] = ["run", "sentence", "pick", "reject", "respond"];
+const PASSES_TEXT_ON: Command["name"][] = ["run", "sentence", "pick", "reject", "respond", "resume"];
 
 /** `repliedTo` is what the message that it was typed under is about. */
 export async function handleTyped(
@@ -96,6 +97,19 @@ export async function handleTyped(
       return { kind: "card", card: currentSchedules(ctx) };
     case "oncall":
       return handleOncall(ctx, command);
+    case "pause":
+      return (await changeNamedSchedule(ctx, "pause", command.text)) ?? pauseIntray(ctx, command.text);
+    case "resume":
+      if (!command.text) return resumeIntray(ctx);
+      // Words that follow may be a condition, or the input of a skill of that name, so they never end a pause.
+      return (
+        (await changeNamedSchedule(ctx, "resume", command.text)) ??
+        run(
+          ctx,
+          { name: "run", skill: "resume", input: withPaths(command.text, paths), explicit: false },
+          message,
+        )
+      );
     case "settings":
       return { kind: "card", card: await currentSettings(ctx) };
     case "login":

@@ -21,6 +21,7 @@ export const replies = {
       ["schedule", "lists, adds, pauses and removes schedules"],
       ["oncall [rota]", "shows who is on duty, and lets you take a shift"],
       ["status", "shows whether all is working"],
+      ["pause [reason]", "stops every trigger and every change, until resume (admins)"],
       ["stats [skill] [days]", "shows how much supervision the skills need"],
       ["trust [skill]", "shows which tools ask, and why"],
       ["login [server]", "lists your own accounts, or signs you in to one; logout <server> signs you out"],
