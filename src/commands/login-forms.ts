@@ -11,8 +11,9 @@ import {
 import type { Reply } from "../cards/seam/adapter.ts";
 import type { FormValues } from "../cards/seam/card.ts";
 import { beginLogin, finishLogin } from "../operations/login-links.ts";
-import { giveValues, LONGEST_VALUE } from "../operations/login-values.ts";
+import { giveValues } from "../operations/login-values.ts";
 import { listAccounts, requireOwnServer } from "../operations/logins.ts";
+import { LONGEST_VALUE } from "../tools/mcp/per-person.ts";
 import { queryOf } from "../tools/mcp/redirects.ts";
 import { phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";

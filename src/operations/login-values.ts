@@ -2,15 +2,13 @@
 
 import type { Actor } from "../runs/audit.ts";
 import { saveValues } from "../tools/mcp/accounts.ts";
-import { faultInValue, type PersonalLaunch, type Values } from "../tools/mcp/per-person.ts";
-import { type Trial, tryValues } from "../tools/mcp/trial.ts";
+import { faultInValue, LONGEST_VALUE, type PersonalLaunch, type Values } from "../tools/mcp/per-person.ts";
+import type { Trial } from "../tools/mcp/personal-servers.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { personOf } from "./actor.ts";
 import type { OperationDeps } from "./deps.ts";
 import { recordLogin, requireOwnServer } from "./logins.ts";
-
-export const LONGEST_VALUE = 8000;
 
 /** Values that the server refuses do not replace the ones that the person has. No Refusal repeats what was given. */
 export async function giveValues(
@@ -39,10 +37,7 @@ export async function giveValues(
   }
 
   const values = Object.fromEntries(trimmed);
-  const trial = await tryValues(server, key.launch, values, {
-    ...deps,
-    specFiles: () => deps.toolbox.apis.files,
-  });
+  const trial = await deps.toolbox.tryValues(server, key.launch, values);
   if (trial === "refused") throw new Refusal("invalid", phrase("loginValuesRefused", server));
   await recordLogin(deps, actor, person, server, (tx) => saveValues(tx, key, values));
   return trial;

@@ -9,8 +9,8 @@ import type { Builtin, CallContext } from "./builtins/builtin.ts";
 import type { ApprovedEntry } from "./mcp/approvals.ts";
 import { type HostDeps, HostedServer } from "./mcp/hosted.ts";
 import { shellWord } from "./mcp/launch.ts";
-import { isPerPerson, type PersonalLaunch } from "./mcp/per-person.ts";
-import { PersonalServers } from "./mcp/personal-servers.ts";
+import { isPerPerson, type PersonalLaunch, type Values } from "./mcp/per-person.ts";
+import { PersonalServers, type Trial } from "./mcp/personal-servers.ts";
 import type { ServerDeps } from "./mcp/server.ts";
 import { OwnerTools, type Reader } from "./owner-tools.ts";
 import type { Loan } from "./received/shelf.ts";
@@ -107,6 +107,10 @@ export class Toolbox {
   /** Takes in the accounts that people have given or taken back. */
   reviewAccounts(): Promise<void> {
     return this.#personal.review();
+  }
+
+  tryValues(server: string, launch: PersonalLaunch, values: Values): Promise<Trial> {
+    return this.#personal.tryValues(server, launch, values);
   }
 
   async callBuiltin(

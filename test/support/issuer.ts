@@ -36,8 +36,11 @@ export function makeIssuer({ origin, now, client }) {
     ],
     "/oauth/register"(_, body) {
       const registered = { ...JSON.parse(body), client_id: randomUUID() };
-      // As OpenID has it: a web application, which is the default, may not be sent back to loopback.
-      if (registered.application_type !== "native") return [400, { error: "invalid_redirect_uri" }];
+      // As OpenID has it: a web application, which is the default, may not be sent back to loopback,
+      // and a native one may not be sent to a site.
+      const isSite = registered.redirect_uris.every((uri) => uri.startsWith("https:"));
+      if ((registered.application_type === "native") === isSite)
+        return [400, { error: "invalid_redirect_uri" }];
       clients.set(registered.client_id, registered);
       return [201, registered];
     },

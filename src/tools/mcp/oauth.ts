@@ -123,14 +123,6 @@ export async function refresh(
   }
 }
 
-/** Whether the server turns away a request with the entry's headers. False if it could not be asked. */
-export function refusesHeaders(remote: Remote, clock: Clock): Promise<boolean> {
-  return withTimeout(clock, (fetchFn) => probeAuthChallenge(remote, fetchFn)).then(
-    ({ status }) => status === 401 || status === 403,
-    () => false,
-  );
-}
-
 async function discover(remote: Remote, fetchFn: FetchLike): Promise<Omit<Issuer, "client">> {
   const challenge = extractWWWAuthenticateParams(await probeAuthChallenge(remote, fetchFn));
   const found = await discoverOAuthServerInfo(remote.url, {

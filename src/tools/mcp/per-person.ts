@@ -8,7 +8,7 @@ export type PersonalLaunch = Launch & { perPerson: PerPerson };
 
 export type Values = Readonly<Record<string, string>>;
 
-const LONGEST_VALUE = 8000;
+export const LONGEST_VALUE = 8000;
 const PLACEHOLDER = /\$\{person\.(\w+)\}/g;
 /** Also what was meant as one, and is not. */
 const ATTEMPT = /\$\{person\.[^}"]*\}?/g;

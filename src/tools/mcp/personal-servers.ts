@@ -1,7 +1,9 @@
 // The servers that are `perPerson`. Every use reads the person's account from the store, so a logout counts at once on
 // every replica, and there is nothing here to fall back on.
+import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { JsonObject } from "../../lib/json.ts";
+import { Secrets } from "../../lib/secrets.ts";
 import { type AccountRow, fromJson } from "../../store/tables/index.ts";
 import type { Loan } from "../received/shelf.ts";
 import { type CallOutcome, type Offer, type Tool, type Unavailable, unsent } from "../tool.ts";
@@ -9,9 +11,12 @@ import { AccountPool } from "./account-pool.ts";
 import { maskForOwnServer, secretsOf } from "./account-secrets.ts";
 import { findAccount, markLapsed, noteTools, ownTokens, toolsNotedIn } from "./accounts.ts";
 import { type HostDeps, HostedServer } from "./hosted.ts";
-import type { PersonalLaunch } from "./per-person.ts";
+import type { PersonalLaunch, Values } from "./per-person.ts";
 
 const STOPPING: Unavailable = { reason: "Intray is stopping.", transient: true };
+
+/** A program does not say whether it was the values that kept it from starting. */
+export type Trial = "works" | "refused" | "unreachable" | "no-start";
 
 export class PersonalServers {
   #launches = new Map<string, PersonalLaunch>();
@@ -95,6 +100,24 @@ export class PersonalServers {
     };
     const result = await this.#withAccount(person, server, send);
     return "kind" in result ? result : unsent(result.reason, { isAccountGone: !!result.login });
+  }
+
+  /** Connects once with values that are not stored yet, to see whether they work. It calls no tool. */
+  async tryValues(server: string, launch: PersonalLaunch, values: Values): Promise<Trial> {
+    const { onChange: _, ...deps } = this.deps;
+    // A server may print a value that it refuses, and nothing masks these yet.
+    const unheard = { log: deps.log.child({}, { level: "silent" }), secrets: new Secrets() };
+    const start = () => new HostedServer(server, launch, { ...deps, ...unheard }, values);
+    const accountId = randomUUID();
+    const offer = await this.#pool.use(
+      { server, launch, accountId },
+      start,
+      async (hosted) => hosted.server.offer,
+    );
+    this.#pool.keepOnly((purpose) => purpose.accountId !== accountId);
+    if (offer && "tools" in offer) return "works";
+    if (offer?.login) return "refused";
+    return "url" in launch ? "unreachable" : "no-start";
   }
 
   stop(): Promise<void> {
