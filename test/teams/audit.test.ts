@@ -43,6 +43,7 @@ test("each effect has one row, with who was asked, the approvals that counted an
     refund(5, "V-3"),
     refund(6, "missing"),
     calls(["shop__status"]),
+    refund(200, "V-4"),
     refund(7, "V-5"),
     say("Finished."),
   );
@@ -53,6 +54,7 @@ test("each effect has one row, with who was asked, the approvals that counted an
   await page.act({ intent: `approve:${(await intray.actions("boss"))[0].id}` });
   await decide("ops", "reject", { message: "不对" });
   await decide("ops", "approve");
+  await intray.post(`/actions/${(await intray.actions("lead"))[0].id}/withdraw`, { person: "ops" });
   expect(shop.got("refund").map(({ amount }) => amount)).toEqual([400, 6]);
   expect((await exported(intray, "/audit/effects")).at(-1)).toMatchObject({ outcome: "waiting" });
   await intray.advance("1d");
@@ -73,6 +75,7 @@ test("each effect has one row, with who was asked, the approvals that counted an
     { type: "call", outcome: "refused", detail: "Too much.", args: { order: "V-2" } },
     { outcome: "rejected", asked: ["ops"], by: "ops", detail: "不对", approvals: [] },
     { outcome: "failed", approvals: [{ person: "ops", via: "api" }], result: "No such order" },
+    { outcome: "withdrawn", args: { order: "V-4" }, by: "ops" },
     { outcome: "expired", args: { order: "V-5" }, asked: ["ops", "lead", "boss"] },
   ]);
   expect(await exported(intray, "/audit/effects?involving=lead")).toEqual([rows[0]]);

@@ -80,7 +80,9 @@ test("an auditor reads any run, Action and letter, and decides, retries, cancels
     expect(shown).toContain(text);
     expect(shown).not.toContain('name="intent"');
   }
-  const onAction = ["approve", "reject", "edit", "snooze", "hand"].map((verb) => `${verb}:${action}`);
+  const onAction = ["approve", "reject", "edit", "snooze", "hand", "withdraw"].map(
+    (verb) => `${verb}:${action}`,
+  );
   const onLetter = ["open", "read", "useful"].map((verb) => `${verb}:${failed.letterId}`);
   for (const intent of [...onAction, ...onLetter, `cancel:${waiting.id}`, `run-again:${failed.id}`]) {
     const answer = await page.act({ intent });
@@ -92,9 +94,11 @@ test("an auditor reads any run, Action and letter, and decides, retries, cancels
     await intray.post(`/runs/${waiting.id}/cancel`, asWen),
     await intray.post(`/runs/${failed.id}/retry`, asWen),
     await intray.post(`/letters/${failed.letterId}/read`, asWen),
-    await intray.post("/resume", asWen),
+    await intray.post(`/actions/${action}/withdraw`, asWen),
+    await intray.post(`/runs/${waiting.id}/nudge`, asWen),
+    await intray.post("/pause", asWen),
   ];
-  expect(answers.map(({ status }) => status)).toEqual([403, 403, 403, 403, 403]);
+  expect(answers.map(({ status }) => status)).toEqual(answers.map(() => 403));
 
   const wen = intray.slack.user("U_WEN");
   for (const [id, text] of [
