@@ -1,8 +1,9 @@
 // Requests for access in chat: what a stranger is told, and the admin's card and form.
 
-import { ADMIT_FIELDS, admitForm, applicantCard } from "../cards/screens/access.ts";
+import { ADMIT_FIELDS, admitForm, applicantCard, groupField } from "../cards/screens/access.ts";
 import type { Interaction, Reply } from "../cards/seam/adapter.ts";
 import type { FormValues } from "../cards/seam/card.ts";
+import { personAt } from "../delivery/destinations.ts";
 import type { Platform } from "../lib/platforms.ts";
 import {
   admitApplicant,
@@ -25,8 +26,10 @@ export async function answerStranger(
   interaction: Interaction,
 ): Promise<Reply> {
   const text = interaction.kind === "command" ? interaction.text : "";
-  const words = WORDS[/\p{Script=Han}/u.test(text) ? "zh" : deps.config().admin.locale];
+  const disabled = personAt(deps.config().disabled, platform, address);
+  const words = WORDS[/\p{Script=Han}/u.test(text) ? "zh" : (disabled ?? deps.config().admin).locale];
   if ("intent" in interaction) await auditStrangerAttempt(deps, { platform, address }, interaction.intent);
+  if (disabled) return textReply(words.access.disabled);
   const note = parseAccessRequest(text);
   if (note === undefined || platform === "local") return textReply(words.access.howToAsk);
   const isAccepted = await applyForAccess(deps, { platform, address }, note);
@@ -42,7 +45,8 @@ export async function openAdmitForm(
   id: string,
 ): Promise<Reply> {
   const applicant = await reviewApplicant(deps, actor, id);
-  return { kind: "form", form: admitForm(applicant, person, await takenNames(deps), words) };
+  const team = { taken: await takenNames(deps), groups: [...deps.config().groups.keys()] };
+  return { kind: "form", form: admitForm(applicant, person, team, words) };
 }
 
 export function submitAdmitForm(
@@ -55,9 +59,11 @@ export function submitAdmitForm(
     id: text(ADMIT_FIELDS.id),
     timezone: text(ADMIT_FIELDS.timezone),
     locale: values[ADMIT_FIELDS.locale] === "zh" ? "zh" : "en",
+    groups: [...deps.config().groups.keys()].filter((group) => values[groupField(group)] === true),
   };
+  const groups = newcomer.groups.map((group) => `@${group}`).join(words.listSeparator);
   return admitApplicant(deps, actor, applicantId, newcomer).then(
-    () => done(words.access.admitted(newcomer.id)),
+    () => done(words.access.admitted(newcomer.id, groups)),
     faultsAsFormErrors(ADMIT_FIELDS, words),
   );
 }

@@ -172,6 +172,8 @@ export function isChannel(id: string): boolean {
 export function actingPerson(config: Config, id: string | undefined): Person {
   const person = id === undefined ? config.admin : findPerson(config, id);
   if (person) return person;
+  if (config.disabled.some((known) => known.id === id))
+    throw new Refusal("invalid", `${id} is disabled in intray.yaml.`);
   const guess = didYouMean(
     id ?? "",
     config.people.map((known) => known.id),

@@ -9,6 +9,8 @@ import { messageOf } from "../lib/errors.ts";
 import { CHAT_PLATFORMS, type ChatPlatform } from "../lib/platforms.ts";
 import type { Locale } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import type { Person } from "./config.ts";
+import { withMember } from "./edit-groups.ts";
 import type { Home } from "./home.ts";
 import { loadConfig } from "./load.ts";
 import { readTextFile } from "./text-file.ts";
@@ -18,6 +20,9 @@ export interface PersonEntry extends Partial<Record<ChatPlatform, string>> {
   locale?: Locale;
   timezone?: string;
   admin?: boolean;
+  disabled?: boolean;
+  /** Those to add them to. */
+  groups?: string[];
 }
 
 /** A quoted value is matched whole, so that a line inside it is never taken for a variable. */
@@ -52,9 +57,9 @@ function assignment(name: string, value: string): string {
 }
 
 /** Adds or amends `people.<id>`. A chat ID replaces the one they had. Throws Refusal, having changed nothing. */
-export function setPerson(home: Home, env: Env, id: string, entry: PersonEntry): void {
+export function setPerson(home: Home, env: Env, id: string, { groups = [], ...entry }: PersonEntry): void {
   const text = readTextFile(home.config) ?? "";
-  const { people } = loadConfig(home, env, text);
+  const { people, disabled } = loadConfig(home, env, text);
   const [before, section, after] = aroundPeople(text);
   // Numbers are read as text, so that 007 is printed again as it was typed.
   const document: Document = parseDocument(section, {
@@ -75,9 +80,18 @@ export function setPerson(home: Home, env: Env, id: string, entry: PersonEntry):
     for (const platform of CHAT_PLATFORMS) if (!entry[platform]) person.delete(platform);
   for (const [key, value] of Object.entries(entry)) if (value !== undefined) person.set(key, value);
 
+  // Unless it overrides what the entry takes from another, `disabled: false` says nothing.
+  if (entry.disabled === false && !String(person).includes("<<")) person.delete("disabled");
+
   const indent = section.match(/^( +)[^\s#]/m)?.[1]?.length ?? 2;
-  const edited = before + document.toString({ indent, lineWidth: 0, verifyAliasOrder: false }) + after;
-  loadConfig(home, env, edited);
+  const printed = document.toString({ indent, lineWidth: 0, verifyAliasOrder: false });
+  const edited = groups.reduce((all, group) => withMember(all, group, id), before + printed + after);
+  const othersIn = (list: Person[]): string => list.flatMap((one) => (one.id === id ? [] : one.id)).join();
+  if (othersIn(loadConfig(home, env, edited).disabled) !== othersIn(disabled))
+    throw new Refusal(
+      "invalid",
+      `Others in intray.yaml take their settings from ${id} by a YAML alias, and would change too. Edit it by hand.`,
+    );
   replaceFile(home.config, edited);
 }
 

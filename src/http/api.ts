@@ -31,6 +31,7 @@ import { heldUpToJson, nudgedToJson } from "./held-up.ts";
 import { maskAnswers, unmaskEdit } from "./masking.ts";
 import { oversightRoutes } from "./oversight-api.ts";
 import { pauseToJson } from "./pausing.ts";
+import { peopleRoutes } from "./people-api.ts";
 import {
   decisionBody,
   inboxQuery,
@@ -95,6 +96,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
 
   api.route("/", credentialRoutes(deps, acting));
   api.route("/", oversightRoutes(deps, actorFor));
+  api.route("/", peopleRoutes(deps, acting));
   api.post("/runs", async (c) => {
     const { skill, input, person } = await parseBody(c, runBody);
     return c.json({ id: await acting(person, (actor) => runSkill(deps, actor, { skill, input })) }, 202);

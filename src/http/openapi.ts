@@ -6,6 +6,7 @@ import { VERSION } from "../lib/package.ts";
 import { accountList, accountQuery, credentialsBody, credentialsSaved } from "./credentials-api.ts";
 import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
 import * as pausing from "./pausing.ts";
+import { personInFull, personLine } from "./people-api.ts";
 import * as requests from "./requests.ts";
 import * as responses from "./responses.ts";
 import { rotaAnswer, shiftBody } from "./rotas.ts";
@@ -53,6 +54,12 @@ const OPERATIONS: Record<string, Operation> = {
   "POST /api/digest": { id: "sendDigest", summary: "Send the digest now", body: personBody, answer: z.object({ sent: z.boolean() }) },
   "POST /api/take": { id: "takeUp", summary: "Take up the urgent work that has reached a person",
     body: personBody, answer: z.object({ taken: z.int() }) },
+  "GET /api/people": { id: "listPeople", summary: "List the people, with their groups",
+    query: personBody, answer: z.object({ items: z.array(personLine) }) },
+  "GET /api/people/{id}": { id: "getPerson", summary: "Show a person, and what they have left if they are disabled",
+    query: personBody, answer: personInFull },
+  "POST /api/people/{id}/disable": { id: "disablePerson", summary: "End a person's access", body: personBody, answer: personInFull },
+  "POST /api/people/{id}/enable": { id: "enablePerson", summary: "Give a person their access back", body: personBody, answer: personInFull },
   "GET /api/rotas": { id: "listRotas", summary: "Show who is on duty in each rota, and who is next",
     query: personBody, answer: z.object({ items: z.array(rotaAnswer) }) },
   "POST /api/rotas/{name}/take": { id: "takeShift", summary: "Take the present shift, or a coming one",

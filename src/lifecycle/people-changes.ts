@@ -50,7 +50,8 @@ export async function applyPeopleChanges(
  */
 async function personLeft(tx: Tx, config: Config, id: string): Promise<void> {
   await amendPerson(tx, id, { leftAt: tx.now });
-  await audit(tx, "access", { detail: `${id} is no longer listed.` });
+  const isDisabled = config.disabled.some((person) => person.id === id);
+  await audit(tx, "access", { detail: `${id} is ${isDisabled ? "disabled" : "no longer listed"}.` });
   await endPageSessions(tx, id);
   await endLogins(tx, id);
   await refreshOpenCards(tx, id, tx.now);
@@ -62,12 +63,12 @@ async function personLeft(tx: Tx, config: Config, id: string): Promise<void> {
     if (!run.stopping && !(await waitsForDecision(tx.db, run)))
       await cancelRun(tx, config, run, phrase("ownerLeft", id), "parked");
   }
-  await reportStoppedWork(tx, config, id);
+  await reportStoppedWork(tx, config, id, isDisabled);
 }
 
 async function personReturned(tx: Tx, id: string, leftAt: number): Promise<void> {
   await amendPerson(tx, id, { leftAt: null });
-  await audit(tx, "access", { detail: `${id} is listed again.` });
+  await audit(tx, "access", { detail: `${id} has access again.` });
   await refreshOpenCards(tx, id, leftAt);
 }
 
@@ -139,7 +140,7 @@ async function waitsForDecision(db: Db, run: RunRow): Promise<boolean> {
 }
 
 /** Said once. What the file still names is in every status until it is mended (inbox/leavers.ts). */
-async function reportStoppedWork(tx: Tx, config: Config, id: string): Promise<void> {
+async function reportStoppedWork(tx: Tx, config: Config, id: string, isDisabled: boolean): Promise<void> {
   const schedules = await tx.db
     .selectFrom("chatSchedules")
     .select("name")
@@ -149,6 +150,7 @@ async function reportStoppedWork(tx: Tx, config: Config, id: string): Promise<vo
   const urgent = config.triggers.filter((trigger) => trigger.owner === id && trigger.urgent);
   for (const { id: person } of config.people.filter(({ admin }) => admin)) {
     const notice = { person, kind: "service" } as const;
+    if (isDisabled) await addNotice(tx, { ...notice, subject: id, cause: phrase("wasDisabled", id) }, 0);
     for (const { name } of schedules)
       await addNotice(tx, { ...notice, subject: name, cause: phrase("scheduleOfLeaver", id) }, 0);
     // Alerts are being turned away, which cannot wait for the digest.

@@ -30,8 +30,8 @@ export interface OperationDeps {
   localUrl(): string;
   /** Reads the files and the store again, and applies what they say. */
   reload(): Promise<Problem[]>;
-  /** Writes the person into intray.yaml, and resolves once the change is applied. */
-  addPerson(id: string, entry: PersonEntry): Promise<void>;
+  /** Adds or amends the person in intray.yaml, and resolves once the change is applied. */
+  setPerson(id: string, entry: PersonEntry): Promise<void>;
   /** Replaces all the settings that the person has chosen for themselves. */
   setPreferences(id: string, preferences: JsonObject): Promise<void>;
 }

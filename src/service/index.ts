@@ -161,7 +161,7 @@ async function assemble(
     adapters,
     catalogue,
     config,
-    addPerson: live.addPerson.bind(live),
+    setPerson: live.setPerson.bind(live),
     handOverIfDue: () => live.handOverIfDue(),
     setPreferences: live.setPreferences.bind(live),
     clock,

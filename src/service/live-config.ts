@@ -7,7 +7,14 @@ import type { PersonEntry } from "../config/edit.ts";
 import { setPerson } from "../config/edit.ts";
 import type { Home } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
-import { formatProblem, isError, type Problem, problemsOf, warningIn } from "../config/problems.ts";
+import {
+  FileError,
+  formatProblem,
+  isError,
+  type Problem,
+  problemsOf,
+  warningIn,
+} from "../config/problems.ts";
 import { secretsIn } from "../config/secrets.ts";
 import { readTextFile } from "../config/text-file.ts";
 import type { Env } from "../config/variables.ts";
@@ -21,7 +28,6 @@ import type { Secrets } from "../lib/secrets.ts";
 import { serially } from "../lib/serially.ts";
 import { nextChangeOfShift } from "../lifecycle/hand-overs.ts";
 import { applyNewLimits } from "../lifecycle/parking.ts";
-import { refuseVanishedConfig } from "../lifecycle/vanished-config.ts";
 import { auditChangesOfFile } from "../runs/audit-changes.ts";
 import type { Store, Tx } from "../store/store.ts";
 import { withApprovals } from "../tools/mcp/approvals.ts";
@@ -82,10 +88,12 @@ export class LiveConfig {
     return problems;
   }
 
-  async addPerson(id: string, entry: PersonEntry): Promise<void> {
-    const { home, env, store } = this.deps;
-    // With one person written into it, a file that has vanished would pass for a whole one.
-    await refuseVanishedConfig(store.db, home, loadConfig(home, env));
+  /** Throws FileError while the file is set aside, since a change that is written into it would not apply. */
+  async setPerson(id: string, entry: PersonEntry): Promise<void> {
+    const { home, env } = this.deps;
+    await this.reload();
+    const errors = this.problemsByFile["intray.yaml"]?.filter(isError) ?? [];
+    if (errors.length > 0) throw new FileError(errors);
     setPerson(home, env, id, entry);
     await this.reloadEverywhere();
   }

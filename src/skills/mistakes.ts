@@ -34,7 +34,7 @@ export function mayBeSetting(key: string): boolean {
 
 function meantBy(key: string): string | undefined {
   // Words in their own right, which other programs use.
-  if (/^(modes?|[mbp]atch|host|[cp]osts|program|uses)$/i.test(key)) return undefined;
+  if (/^(modes?|[mbp]atch|host|[cp]osts|program|use[rs])$/i.test(key)) return undefined;
   return nearest(key, ["interruptOn"], 4) ?? nearest(key, SETTINGS, 1);
 }
 
@@ -44,7 +44,7 @@ export function keyProblems(yaml: YamlFile, settings: JsonObject): Problem[] {
     if (Object.hasOwn(CAPS, key)) return yaml.error([key], `"${key}" belongs under limits.`);
     if (TOOL_REF.test(key) || (INTERRUPT_SETTING_KEYS.includes(key) && "interruptOn" in settings))
       return yaml.error([key], `"${key}" belongs under interruptOn. Indent it.`);
-    const meant = meantBy(key);
+    const meant = key === "user" && namesPeople(setting, settings) ? "users" : meantBy(key);
     if (meant) return yaml.error([key], `Unknown key "${key}". Did you mean "${meant}"?`);
     // Other programs' keys are harmless, unless they were meant to hold a tool back.
     const value = JSON.stringify(setting);
@@ -57,6 +57,11 @@ export function keyProblems(yaml: YamlFile, settings: JsonObject): Problem[] {
     }
     return warningIn(yaml.file, yaml.lineOf([key]), `"${key}" means nothing to Intray.`);
   });
+}
+
+/** Claude Code's agents have `user:` lines too, in the dialogues that they give as examples. */
+function namesPeople(value: unknown, settings: JsonObject): boolean {
+  return !("assistant" in settings) && stringsIn(value).some((text) => /^@?[\p{L}\p{N}_.-]+$/u.test(text));
 }
 
 const SAFEGUARDS = {

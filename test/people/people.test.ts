@@ -123,7 +123,7 @@ describe.each(["serving", "stopped"])("edited while %s", (moment) => {
     await intray.press(intray.ops, card, "Approve");
     await intray.after(intray.ops.say("run support"));
     expect([isClosed(intray.ops.messages[0]), (await page.get("/")).status]).toEqual([true, 401]);
-    await intray.lead.sees(/alerts.*paused, because its owner, ops, is no longer listed/s);
+    await intray.lead.sees(/alerts.*paused, because its owner, ops, no longer has access/s);
     const hook = await fetch(`${intray.service().url}/hooks/alerts`, {
       method: "POST",
       headers: { "X-Trigger-Secret": "secret" },

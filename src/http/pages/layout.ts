@@ -41,6 +41,7 @@ export async function renderPage(
   const [current] = viewer.here.split("?");
   const tabs = Object.entries(viewer.text.tabs).map(([name, label]) => {
     if (name === "audit" && !readsEveryRun(viewer.person)) return undefined;
+    if (name === "people" && !viewer.person.admin) return undefined;
     if (name === "oncall" && viewer.deps.config().rotas.size === 0) return undefined;
     const path = name === "action" ? "/" : `/${name}`;
     return html`<a href="${path}" aria-current="${path === current ? "page" : "false"}">${label}${badges[name]}</a>`;

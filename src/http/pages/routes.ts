@@ -25,6 +25,7 @@ import {
 import { loginCallback } from "./callback.ts";
 import { errorPage, renderPage } from "./layout.ts";
 import { oncallPage } from "./oncall.ts";
+import { changeAccess, peoplePage, personPage } from "./people.ts";
 import { act, view } from "./presses.ts";
 import { runPage } from "./run.ts";
 import { statsPage } from "./stats.ts";
@@ -48,6 +49,8 @@ const PAGES = {
   "/schedules": schedulesPage,
   "/oncall": oncallPage,
   "/stats": statsPage,
+  "/people": peoplePage,
+  "/people/:id": personPage,
   "/audit": auditPage,
   "/status": statusPage,
   "/settings": settingsPage,
@@ -97,6 +100,8 @@ export function pageRoutes(deps: HttpDeps): Hono {
   pages.post("/act", async (c) => act(poster(c), ...(await readForm(c))));
   // Where a reload of a form's address lands.
   pages.get("/act", (c) => c.redirect("/"));
+  pages.post("/people/:id/disable", (c) => changeAccess(poster(c), true));
+  pages.post("/people/:id/enable", (c) => changeAccess(poster(c), false));
   pages.post("/checklist/hide", async (c) => {
     const { person } = poster(c);
     await deps.store.write((tx) => setChecklistStage(tx, person.id, "hidden"));

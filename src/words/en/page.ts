@@ -1,12 +1,15 @@
 // What the local page says around the cards.
+
 import { formatDuration } from "../../lib/duration.ts";
 import { count, figure } from "../../lib/text.ts";
 import { oversight } from "./oversight.ts";
+import { peoplePage } from "./people-page.ts";
 
 export const page = {
   languageTag: "en",
   formats: { day: "d LLL", minute: "d LLL, HH:mm", second: "d LLL HH:mm:ss" },
   oversight,
+  people: peoplePage,
   tabs: {
     action: "Action",
     unread: "Unread",
@@ -16,6 +19,7 @@ export const page = {
     schedules: "Schedules",
     oncall: "On call",
     stats: "Stats",
+    people: "People",
     audit: "Audit",
     status: "Status",
     settings: "Settings",

@@ -170,7 +170,7 @@ export const phrases = {
     `An approved call was held up, to be made when it can be unless run ${run} is cancelled. ${cause}`,
   undelivered: (cause: string) => `Messages were not getting through: ${cause}`,
   handedOver: () =>
-    "They cannot be reached, or are no longer listed, so what waits for them has come to you.",
+    "They cannot be reached, or no longer have access, so what waits for them has come to you.",
   recipientGone: (cause: string) =>
     `Intray has stopped writing to them. It tries again when they write to it, or intray.yaml is saved. ${cause}`,
   sentAsText: (cause: string) => `A card was refused, and went as plain text: ${cause}`,

@@ -155,7 +155,11 @@ export const replies = {
     name: { label: "Name", hint: "One word, by which cards and intray.yaml will know them." },
     badName: "Use up to 64 letters, digits, - _ or .",
     nameTaken: "Someone has this name, or once had.",
-    admitted: (name: string) => `Admitted ${name}.`,
+    addTo: (group: string) => `Add to @${group}`,
+    moreGroups: (most: number) =>
+      `Only the first ${most} groups are shown. Add them to any other in intray.yaml.`,
+    admitted: (name: string, groups: string) => `Admitted ${name}${groups && `, in ${groups}`}.`,
+    disabled: "Your access to Intray has been turned off. If that is a mistake, ask an admin to enable it.",
     declined: "Declined. They are not told, and cannot ask again for 30 days.",
     welcome: "You have been admitted to Intray. Write these straight to me.",
   },

@@ -1,12 +1,14 @@
 import { figure } from "../../lib/text.ts";
 import type { PageWords } from "../en/page.ts";
 import { oversight } from "./oversight.ts";
+import { peoplePage } from "./people-page.ts";
 import { duration } from "./terms.ts";
 
 export const page: PageWords = {
   languageTag: "zh-CN",
   formats: { day: "M月d日", minute: "M月d日 HH:mm", second: "M月d日 HH:mm:ss" },
   oversight,
+  people: peoplePage,
   tabs: {
     action: "待办",
     unread: "未读",
@@ -16,6 +18,7 @@ export const page: PageWords = {
     schedules: "定时任务",
     oncall: "值班",
     stats: "统计",
+    people: "成员",
     audit: "审计",
     status: "状态",
     settings: "设置",

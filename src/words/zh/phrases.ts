@@ -177,7 +177,7 @@ export const phrases: Words["phrases"] = {
   approvalHeldUp: (run, cause) =>
     `有一项已批准的操作暂时无法执行，故障恢复后会自动执行。如不再需要，请取消任务 ${run}。${cause}`,
   undelivered: (cause) => `消息未能送达：${cause}`,
-  handedOver: () => "联系不上对方，或对方已不在成员名单中，其待办已转给你。",
+  handedOver: () => "联系不上对方，或对方已无使用权限，其待办已转给你。",
   recipientGone: (cause) =>
     `Intray 已停止向对方发送消息。对方发来消息，或保存 intray.yaml 后会重试。${cause}`,
   sentAsText: (cause) => `一张卡片被平台拒绝，已改用纯文本发送：${cause}`,

@@ -1,0 +1,38 @@
+import type * as english from "../en/people-page.ts";
+
+export const peoplePage: typeof english.peoplePage = {
+  marks: { admin: "管理员", auditor: "审计员", disabled: "已停用" },
+  noChat: "仅使用本页面",
+  howToAdd: "新成员向机器人发送“申请”即可申请加入。分组和角色在 intray.yaml 中设置。",
+  askToDisable: "停用…",
+  whatIsLeft: "查看或启用",
+  confirm: (person) => `要停用 ${person} 吗？`,
+  yourself: "这是你自己的账号。停用后你会立即退出登录，只有其他管理员才能重新启用。",
+  whatFollows: [
+    "对方不能再使用机器人和本页面，其在各服务的登录凭据会被删除。",
+    "对方的定时任务和进行中的任务会停止，等待审批的任务除外。",
+    "对方的待办和未读简报会转给管理员。规则指定由对方审批的，不会由他人代批。",
+  ],
+  willPause: (triggers) => `以下触发器由对方负责，停用后不再启动任务，也不再接收事件：${triggers}`,
+  whatIsKept: "对方的任务记录、笔记和设置都会保留，之后可以重新启用。",
+  disable: (person) => `停用 ${person}`,
+  enable: "启用",
+  wasDisabled: (person) => `已停用 ${person}。`,
+  wasEnabled: (person) => `已启用 ${person}。对方需要重新登录自己的各个账号。`,
+  namedIn: "intray.yaml 中仍提到对方的位置",
+  roles: {
+    owner: "该触发器已暂停，请更换负责人。",
+    "trigger-approver": "对方不能再审批该触发器的待办。",
+    "rule-approver": "不会由他人代批，请改为其他人。",
+    escalateTo: "待办不会再升级给对方，请改为其他人。",
+    member: "其他成员不受影响。",
+  },
+  actions: "仍在等待的待办",
+  nowWith: (people) => `现由 ${people} 处理。`,
+  withNobody: "目前无人可以审批，请在规则中指定其他审批人。",
+  letters: "未读简报",
+  lettersWith: (amount, person) => `${amount} 份，已转给 ${person}`,
+  stoppedRuns: "已停止的任务",
+  schedules: "已停止的定时任务",
+  nothingLeft: "没有需要处理的遗留事项。",
+};
