@@ -69,17 +69,15 @@ export function admitForm(
       { ...text, ...words.access.name, id: ADMIT_FIELDS.id, value: taken.includes(id) ? "" : id },
       { ...text, ...words.form.timezone, id: ADMIT_FIELDS.timezone, value: admin.timezone },
       localeField(ADMIT_FIELDS.locale, admin.locale, words),
-      ...groups
-        .slice(0, MOST_GROUPS)
-        .map(
-          (group): Field => ({
-            kind: "switch",
-            id: groupField(group),
-            label: words.access.addTo(group),
-            required: false,
-            value: false,
-          }),
-        ),
+      ...groups.slice(0, MOST_GROUPS).map(
+        (group): Field => ({
+          kind: "switch",
+          id: groupField(group),
+          label: words.access.addTo(group),
+          required: false,
+          value: false,
+        }),
+      ),
     ],
     submit: button(words.buttons.admit, "admit", applicant.id, "primary"),
   };
