@@ -76,7 +76,7 @@ export async function handleTyped(
     }
     case "status": {
       const status = await getStatus(deps, actor);
-      return card((room) => statusCard(status, person.timezone, room, words));
+      return card((room) => statusCard(status, person, room, words));
     }
     case "stats": {
       const days = command.days && Math.min(command.days, STATS_DAYS.most);

@@ -78,7 +78,11 @@ async function tellAdminsWhoSpent(
   const cause = isPersonal ? phrase("onlyAdminLifts", reason) : phrase("sharedCapSpentBy", reason, spender);
   for (const { id, admin } of config.people)
     if (admin && id !== spender)
-      await addNotice(tx, { person: id, kind: "service", subject: spender, cause }, 0);
+      await addNotice(
+        tx,
+        { person: id, kind: "service", subject: isPersonal ? run.skill : "Intray", cause },
+        0,
+      );
 }
 
 /**

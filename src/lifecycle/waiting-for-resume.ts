@@ -2,14 +2,19 @@
 
 import { type Config, findPerson } from "../config/config.ts";
 import { eventOf, tellAboutRun } from "../inbox/urgent-news.ts";
+import { clip } from "../lib/text.ts";
+import { aboutOf } from "../runs/about.ts";
 import { markAlerted } from "../runs/escalation.ts";
 import { adminPause, whoPaused } from "../runs/pauses.ts";
 import { type Pause, pauseRun } from "../runs/state.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
-import { phrase } from "../words/phrase.ts";
+import { phrase, say } from "../words/phrase.ts";
 import { askAboutUnknownOutcomes } from "./cut-off.ts";
+
+/** What follows it, who paused Intray, must still fit on the card. */
+const LONGEST_EVENT = 200;
 
 /** `calls` are those of the run's latest turn. */
 export async function waitForResume(
@@ -29,7 +34,8 @@ export async function waitForResume(
   // Urgent work that nobody has heard of is told at once, also to the admin who can let it go on. It then climbs as ever.
   if (!run.urgent || run.alerted || run.escalatedAt !== null) return;
   await markAlerted(tx, run.id);
-  const cause = phrase("urgentWhilePaused", run.id, whoPaused(pause), eventOf(tx, run));
+  const what = aboutOf(run)?.title ?? clip(say(eventOf(tx, run)), LONGEST_EVENT);
+  const cause = phrase("urgentWhilePaused", run.id, whoPaused(pause), what);
   const admin = findPerson(config, pause.person) ?? config.admin;
   for (const person of new Set([run.owner, admin.id])) await tellAboutRun(tx, run, person, cause);
 }

@@ -1,4 +1,5 @@
 // The status card: first what is wrong and what to do about it, then what works, the triggers and spending.
+import type { Person } from "../../config/config.ts";
 import type { Fault, Part } from "../../inbox/health.ts";
 import type { Status } from "../../inbox/status.ts";
 import { groupBy } from "../../lib/collections.ts";
@@ -7,10 +8,16 @@ import { button } from "../layout/intent.ts";
 import type { Room } from "../layout/room.ts";
 import { brief, moment } from "../layout/wording.ts";
 import type { Block, Card } from "../seam/card.ts";
+import { resumeButton } from "./pause.ts";
 
 type UnwellPart = Part & { fault: Fault };
 
-export function statusCard(status: Status, timezone: string, room: Room, words: Words): Card {
+export function statusCard(
+  status: Status,
+  { timezone, admin }: Pick<Person, "timezone" | "admin">,
+  room: Room,
+  words: Words,
+): Card {
   const { status: text, phrases } = words;
   const when = (time: number): string => moment(time, timezone, words);
   const more = (amount: number): Block[] =>
@@ -48,9 +55,7 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
     blocks: [
       ...shown.flatMap(problemBlocks),
       ...more(problems.length - shown.length),
-      ...(status.pausedByRestore
-        ? [{ kind: "buttons", buttons: [button(text.resume, "resume")] } satisfies Block]
-        : []),
+      ...(admin ? resumeButtons(status, words) : []),
       ...status.remarks
         .slice(0, room.lines)
         .map(({ remark }): Block => ({ kind: "text", spans: [{ text: brief(say(remark, words), 500) }] })),
@@ -77,8 +82,17 @@ export function statusCard(status: Status, timezone: string, room: Room, words: 
           `· ${text.spent(tokens, tokenCap, cost, costCap)}`,
         ]),
       ),
+      ...(admin && !status.paused
+        ? [{ kind: "buttons", buttons: [button(phrases.pauseButton(), "pause")] } satisfies Block]
+        : []),
     ],
   };
+}
+
+/** An admin's pause is ended first. */
+function resumeButtons({ paused, pausedByRestore }: Status, words: Words): Block[] {
+  if (paused) return [{ kind: "buttons", buttons: [resumeButton(paused, words)] }];
+  return pausedByRestore ? [{ kind: "buttons", buttons: [button(words.status.resume, "resume")] }] : [];
 }
 
 /** One server that is down stops many triggers, and is one problem. */

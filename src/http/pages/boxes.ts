@@ -175,7 +175,7 @@ export function schedulesPage(viewer: Viewer): Page {
 
 export async function statusPage(viewer: Viewer): Promise<Page> {
   const { deps, actor, person, words, text } = viewer;
-  const card = statusCard(await getStatus(deps, actor), person.timezone, LARGEST_ROOM, words);
+  const card = statusCard(await getStatus(deps, actor), person, LARGEST_ROOM, words);
   return { title: text.tabs.status, body: viewer.card(card) };
 }
 

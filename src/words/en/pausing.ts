@@ -36,5 +36,5 @@ export const pausingPhrases = {
   wasPaused: () => "Intray was paused at the time.",
   waitsForResume: () => "Intray is paused.",
   urgentWhilePaused: (run: string, pause: string, event: string) =>
-    `${pause} Nothing is done about this until an admin resumes it (run ${run}). ${event}`.trim(),
+    `Not handled while Intray is paused: ${event} · ${pause} Run ${run} goes on once an admin resumes it.`,
 };

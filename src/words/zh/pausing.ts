@@ -29,5 +29,5 @@ export const pausingPhrases: typeof en = {
   wasPaused: () => "当时 Intray 处于暂停状态。",
   waitsForResume: () => "Intray 已暂停。",
   urgentWhilePaused: (run, pause, event) =>
-    `${pause}管理员恢复之前，此事不会得到处理（任务 ${run}）。${event}`,
+    `暂停期间未处理：${event} · ${pause}管理员恢复后，任务 ${run} 才会继续。`,
 };
