@@ -3,9 +3,9 @@
 import { type Config, findPerson } from "../config/config.ts";
 import { eventOf, tellAboutRun } from "../inbox/urgent-news.ts";
 import { clip } from "../lib/text.ts";
-import { aboutOf } from "../runs/about.ts";
 import { markAlerted } from "../runs/escalation.ts";
 import { adminPause, whoPaused } from "../runs/pauses.ts";
+import { aboutOf } from "../runs/provenance.ts";
 import { type Pause, pauseRun } from "../runs/state.ts";
 import { refreshCardsOfCall } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";

@@ -4,6 +4,7 @@ import { pauseAfterRestore } from "../../src/lifecycle/restoring.ts";
 import { Store } from "../../src/store/store.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
+import { signIn } from "../support/page.ts";
 import { draw } from "../support/pictures.ts";
 import { cli } from "../support/process.ts";
 
@@ -35,6 +36,7 @@ test("a call that is approved during a pause waits through a restart, and is mad
   await intray.after(ops.press(card, "批准"));
   await intray.restart("2026-06-01T14:00:00+02:00");
   expect(shop.got("refund")).toEqual([]);
+  await ops.sees("暂停解除后执行");
   await intray.after(ops.say("状态"));
   const status = await ops.sees("管理员发送“恢复”");
   expect(status.buttons).toEqual([]);
@@ -162,6 +164,20 @@ test("pause with a schedule's name pauses only that schedule, and words after re
   });
   await intray.after(lead.say(`approve ${action.id}`));
   await lead.sees(`Approved ${action.id}. Intray is paused by lead`);
+});
+
+test("an admin pauses from the page, and everyone's pages and Home say so until it ends", async () => {
+  const { ops, ...intray } = await startIntray({ slack: true });
+  const [admin, colleague] = [await signIn(intray, "lead"), await signIn(intray, "ops")];
+  await intray.after(ops.openHome());
+  expect(await colleague.read("/status")).not.toContain("Pause Intray");
+  expect(await admin.read("/status")).toContain("Pause Intray");
+  expect(await (await admin.act({ intent: "pause:" })).text()).toContain("Everyone sees it.");
+  await admin.act({ intent: "pause:", key: "k", f0: "<b>prices</b>" });
+  expect(await colleague.read("/")).toMatch(/paused by lead, since Mon 1 Jun, 16:00 \(“&lt;b&gt;prices/);
+  expect(ops.home.text).toContain("Intray is paused by lead");
+  await intray.post("/resume", {});
+  expect((await colleague.read("/")) + ops.home.text).not.toContain("paused by");
 });
 
 test("the command line pauses, warns whoever starts a run, and resumes", async () => {

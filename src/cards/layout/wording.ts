@@ -4,7 +4,7 @@ import { DateTime } from "luxon";
 import type { ActionView, Outlook, RunFacts } from "../../inbox/views.ts";
 import { DAY } from "../../lib/clock.ts";
 import { clip, oneLine } from "../../lib/text.ts";
-import { type RunRow, sayStored } from "../../store/tables/index.ts";
+import { fromJson, type RunRow, sayStored } from "../../store/tables/index.ts";
 import { parseRef } from "../../tools/tool.ts";
 import { WORDS, type Words } from "../../words/phrase.ts";
 import { tallyLine } from "./approvals.ts";
@@ -76,8 +76,14 @@ export function closingWords(action: ActionView, words: Words): string {
   if (action.wasAskedAgain) return then(words.action.askedAgain);
   if (callState === "refused") return then(words.action.callIs(callState), brief(action.callResult, 200));
   if (callState === "failed") return then(words.action.callFailed(brief(action.callResult, 200)));
+  if (callState === "cleared" && isWaitingForResume(action)) return then(words.phrases.madeOnceResumed());
   const heldUpBy = callState === "cleared" && brief(sayStored(action.runReason, words), 200);
   return then(heldUpBy ? words.action.callHeldUp(heldUpBy) : words.action.callIs(callState));
+}
+
+function isWaitingForResume({ runReason }: ActionView): boolean {
+  const reason = runReason && fromJson(runReason);
+  return !!reason && typeof reason === "object" && reason.key === "waitsForResume";
 }
 
 /** A time, in the reader's zone and language. */

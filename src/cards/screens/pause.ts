@@ -36,7 +36,7 @@ export function pausedCard(
   const { phrases } = words;
   const lines = [
     words.letter.sentences([
-      wasPaused ? phrases.wasPausedAlready() : "",
+      ...(wasPaused ? [phrases.wasPausedAlready()] : []),
       whoAndSince(pause, timezone, words),
     ]),
     phrases.whatPauseStops(),
@@ -78,12 +78,14 @@ export function resumedText(
   words: Words,
 ): string {
   const { phrases } = words;
-  return words.letter.sentences([
-    ended === "admin" ? phrases.resumedWith(runs) : "",
-    ended === "restore" && !remains ? words.status.resumed : "",
-    ended === "restore" && remains ? phrases.restorePauseEnded() : "",
-    ended ? "" : remains ? phrases.thatPauseIsOver() : phrases.nothingPaused(),
-    remains === "admin" ? phrases.adminPauseRemains() : "",
-    remains === "restore" ? phrases.restorePauseRemains() : "",
-  ]);
+  return words.letter.sentences(
+    [
+      ended === "admin" ? phrases.resumedWith(runs) : "",
+      ended === "restore" && !remains ? words.status.resumed : "",
+      ended === "restore" && remains ? phrases.restorePauseEnded() : "",
+      ended ? "" : remains ? phrases.thatPauseIsOver() : phrases.nothingPaused(),
+      remains === "admin" ? phrases.adminPauseRemains() : "",
+      remains === "restore" ? phrases.restorePauseRemains() : "",
+    ].filter(Boolean),
+  );
 }

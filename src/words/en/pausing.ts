@@ -34,6 +34,7 @@ export const pausingPhrases = {
   restorePauseRemains: () =>
     'Intray was also restored from a backup, so triggers stay paused and every effect asks. Check what waits, and then "resume" once more.',
   wasPaused: () => "Intray was paused at the time.",
+  madeOnceResumed: () => "The call is made once an admin resumes Intray.",
   waitsForResume: () => "Intray is paused.",
   urgentWhilePaused: (run: string, pause: string, event: string) =>
     `Not handled while Intray is paused: ${event} · ${pause} Run ${run} goes on once an admin resumes it.`,

@@ -27,6 +27,7 @@ export const pausingPhrases: typeof en = {
   restorePauseRemains: () =>
     "Intray 此前还从备份还原过，因此触发器仍未启用，所有变更操作仍需审批。请核对待办后再发送一次“恢复”。",
   wasPaused: () => "当时 Intray 处于暂停状态。",
+  madeOnceResumed: () => "暂停解除后执行。",
   waitsForResume: () => "Intray 已暂停。",
   urgentWhilePaused: (run, pause, event) =>
     `暂停期间未处理：${event} · ${pause}管理员恢复后，任务 ${run} 才会继续。`,
