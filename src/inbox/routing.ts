@@ -104,10 +104,10 @@ export function askingOf(action: Routed, config: Config): Asking & { approvals: 
   return { ...action, approvers, approvals, needs, handedTo: stands ? action.handedTo : null };
 }
 
-/** The people to whom the Action could be handed. Nobody can take a place in a quorum. */
+/** The people to whom the Action could be handed. Nobody can take a place in a quorum, or sign in for another. */
 export function whoMayTakeOver(asking: Asking, config: Config): string[] {
   const barred = barredFrom(asking, config);
-  return asking.needs.length > 0
+  return asking.needs.length > 0 || asking.kind === "login"
     ? []
     : config.people.map(({ id }) => id).filter((id) => !barred.includes(id));
 }
@@ -233,6 +233,17 @@ async function passOnLettersAndNotices(
         : eb("urgent", "=", 0).or("digestId", "is", null),
     )
     .where((eb) => eb("person", "!=", admin).or(eb.not(recalls)))
+    // What came from a person's own account waits for them, however long.
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom("runs")
+            .select("id")
+            .whereRef("runs.id", "=", "letters.runId")
+            .where("usesOwnAccount", "=", 1),
+        ),
+      ),
+    )
     .returning("person")
     .execute();
   for (const person of new Set(passed.map((letter) => letter.person))) {

@@ -38,11 +38,13 @@ export async function afterUrgentRunEnded(tx: Tx, config: Config, runId: string)
   const inCharge = personInCharge(config, run);
   const addressee = (await isPrivate(tx.db, runId)) ? run.owner : inCharge;
   const reader = isReachable(directory, addressee) ? addressee : substituteFor(directory, addressee);
-  const involved = [inCharge, ...(await involvedIn(tx.db, run))];
+  // A letter that draws on an own account is not passed on, so the substitute is told only that there is one.
+  const [getsLetter, inTheirPlace] = run.usesOwnAccount ? [addressee, reader] : [reader];
+  const involved = [inCharge, ...(await involvedIn(tx.db, run)), ...(inTheirPlace ? [inTheirPlace] : [])];
   // A letter in a channel notifies nobody.
   const others = run.channel
     ? involved
-    : involved.filter((person) => person !== addressee && person !== reader);
+    : involved.filter((person) => person !== addressee && person !== getsLetter);
   for (const person of new Set(others))
     await tellAboutRun(tx, run, person, phrase("urgentRunEnded", run.id, run.owner, await resultOf(tx, run)));
 }

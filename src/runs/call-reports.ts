@@ -47,7 +47,7 @@ export function reportCalls(entries: AuditRow[], actionsById: Map<string, Action
   const rows: ReportRow[] = [];
   for (const entry of entries) {
     const action = actionsById.get(entry.actionId ?? "");
-    if (action?.kind === "question" || action?.kind === "cap") continue;
+    if (action?.kind === "question" || action?.kind === "cap" || action?.kind === "login") continue;
     const place = action ? placeOfCall(action) : (entry.call ?? guessPlace(entry, trails));
     const trail = trails.get(place) ?? { asked: [], approvals: [], rule: null, actionId: null };
     trails.set(place, trail);
