@@ -18,9 +18,11 @@ function keyOf({ skill, shadow, trigger, source, owner, input }: Watcher): strin
   return sha256(JSON.stringify(trigger ? [skill, shadow, trigger] : [skill, shadow, owner, input]));
 }
 
-/** A delegate's baseline, like its trigger's own, outlasts a hand-over. */
+/** A baseline outlasts a hand-over, unless it was read with someone's own account. Each member then has their own. */
 async function keyOfRun(db: Db, run: RunRow): Promise<string> {
-  return keyOf(run.source === "delegate" ? { ...run, owner: await lastingOwnerOf(db, run) } : run);
+  const owner = await lastingOwnerOf(db, run);
+  const isPersonal = owner !== run.owner && run.usesOwnAccount;
+  return isPersonal ? sha256(keyOf(run) + run.owner) : keyOf({ ...run, owner });
 }
 
 export async function lastWatched(db: Db, run: RunRow): Promise<string | null> {

@@ -1,5 +1,7 @@
 // What waits follows a rota from one person to the next.
+
 import { expect, test } from "vitest";
+import { addCrm, crmOverHttp, holderOf, signIn } from "../support/crm.ts";
 import { call, say } from "../support/model-server.ts";
 import { ALERTS, HAND_OVER, PEOPLE, refund, SRE, startRota } from "./rota.ts";
 
@@ -228,4 +230,28 @@ test("what a run recalled from notes stays with its owner: the letter, and the s
   await intray.advance("1h");
   expect(await intray.unread("dep")).toHaveLength(1);
   expect(JSON.stringify(model.requests.at(-1))).not.toContain("Ann earns");
+});
+
+test("a run keeps its owner's account after a hand-over, and the next person's run sees nothing of it", async () => {
+  const { model, ...intray } = await startRota({ triggers: {} });
+  const crm = await crmOverHttp();
+  await addCrm(intray, crm.entry);
+  intray.home.writeSkill("deals", { tools: ["mcp:crm:*"], watch: { tool: "mcp:crm:list_deals" } });
+  await intray.reconfigure({ triggers: { sweep: { skill: "deals", owner: "@sre", cron: "0 11,13 * * *" } } });
+  for (const person of ["ops", "dep"]) await signIn(intray, person);
+  model.script(call("crm__close_deal", { deal: "D-1" }), say("Closed a deal of ops."));
+  await intray.advance(HAND_OVER);
+  await intray.decide((await intray.actions("dep"))[0], "approve", { person: "dep" });
+  expect([(await intray.unread("ops")).length, await intray.unread("dep")]).toEqual([1, []]);
+
+  model.script(say("Nothing to close."));
+  await intray.advance("1h");
+  expect(crm.calls().map(({ tool, token }) => `${tool} ${holderOf(token)}`)).toEqual([
+    "list_deals ops",
+    "close_deal ops",
+    "list_deals dep",
+  ]);
+  const request = JSON.stringify(model.requests.at(-1));
+  expect(request).toContain("The deals of dep");
+  expect(request).not.toMatch(/deals? of ops/);
 });
