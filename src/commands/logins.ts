@@ -6,6 +6,7 @@ import { fitCard } from "../cards/layout/room.ts";
 import { accountsCard, signInCard } from "../cards/screens/logins.ts";
 import type { Reply } from "../cards/seam/adapter.ts";
 import type { FormValues } from "../cards/seam/card.ts";
+import { isWord } from "../config/credentials.ts";
 import { nearest } from "../lib/nearest.ts";
 import { listAccounts, logOut, requireOwnServer, takesOwnAccounts } from "../operations/logins.ts";
 import { phrase } from "../words/phrase.ts";
@@ -41,10 +42,17 @@ export async function handleLoginCommand(
   return canOpenForm ? openForm(ctx, server) : { kind: "card", card: signInCard(server, words) };
 }
 
-/** Under a message, "login fails for me too" is part of the conversation. With a server's name, even mistyped, it is not. */
+/**
+ * Under a message, "login fails for me too" is part of the conversation, and goes to a model. With a server's name, even
+ * mistyped, or with what may be a key, it is a command.
+ */
 export function namesAServer({ deps }: CommandContext, { text }: LoginCommand): boolean {
   const servers = deps.toolbox.entries.filter(takesOwnAccounts).map(({ name }) => name);
-  return !!(serverNamedIn(text, servers) ?? nearest(text.split(/\s/)[0] ?? "", servers));
+  const [first = "", second = ""] = text.split(/\s+/, 2);
+  const mayHoldKey = [first, second].some(
+    (word) => word.length >= 12 && /^[!-~]+$/.test(word) && !isWord(word),
+  );
+  return servers.length > 0 && (mayHoldKey || !!(serverNamedIn(text, servers) ?? nearest(first, servers)));
 }
 
 export async function pressLogin(ctx: CommandContext, subject: string): Promise<Reply> {

@@ -43,6 +43,9 @@ export async function beginLogin(
   const signIn = await beginSignIn(remote, scopes, redirectUrl, clock).catch((error) => {
     throw new Refusal("unavailable", phrase("loginNotBegun", server, causeOf(error, secrets)));
   });
+  // Masked on its way to the person, it would lead nowhere.
+  if (secrets.mask(signIn.url) !== signIn.url)
+    throw new Refusal("unavailable", phrase("loginLinkHoldsSecret", server));
   const link = {
     state: signIn.state,
     person: person.id,

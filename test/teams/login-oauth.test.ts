@@ -127,3 +127,15 @@ test("a login that is denied, late, cancelled, or overtaken by a change says whi
     "The login to calendar could not be started",
   );
 });
+
+test("a client's id from a variable stays whole in the link, and a link that would show a secret is not given", async () => {
+  const team = await startWithOwnServers({
+    env: { CLIENT_ID: "48213-x7Kq9z.apps.example", APP_SECRET: "s3cr3t-x7Kq9z" },
+  });
+  const useClient = (clientId) =>
+    team.useServers({ calendar: { ...team.servers.calendar, oauth: { clientId } } });
+  await useClient("${CLIENT_ID}");
+  expect(await openLink(team.amy)).toContain("client_id=48213-x7Kq9z.apps.example&");
+  await useClient("${APP_SECRET}");
+  expect((await team.amy.slash("login calendar")).text).toContain("The link for calendar cannot be shown");
+});

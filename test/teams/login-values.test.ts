@@ -93,6 +93,7 @@ test("a key that is typed in a message is neither kept nor repeated, even under 
     ["login crm=good-c0ffee1", undefined, "Please delete your message"],
     ["login good-c0ffee1", undefined, "please delete it"],
     ["login crm good-c0ffee1", thread, "Please delete your message"],
+    ["login good-c0ffee1", thread, "please delete it"],
     ["login cmr good-c0ffee1", thread, "please delete it"],
   ]) {
     const before = amy.messages.length;

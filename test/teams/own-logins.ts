@@ -17,11 +17,12 @@ const oneCallTo = (server) => ({
 });
 
 /** The CRM takes any key that begins with `good-`. `list` answers its tools/list. */
-export async function startWithOwnServers({ config, list } = {}) {
+export async function startWithOwnServers({ env, list } = {}) {
   const intray = await startIntray({
+    env,
     slack: true,
     feishu: true,
-    config: { people: PEOPLE, groups: { sales: ["amy", "wen"] }, ...config },
+    config: { people: PEOPLE, groups: { sales: ["amy", "wen"] } },
     skills: { "ask-crm": oneCallTo("crm"), "ask-calendar": oneCallTo("calendar") },
   });
   const oauth = { now: intray.clock.now };

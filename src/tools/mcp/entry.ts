@@ -19,7 +19,7 @@ import { type Env, expand, explainUnset } from "../../config/variables.ts";
 import { MINUTE } from "../../lib/clock.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { canonicalJson, isObject, type JsonObject } from "../../lib/json.ts";
-import type { Secrets } from "../../lib/secrets.ts";
+import { Secrets } from "../../lib/secrets.ts";
 import { type JsonFile, membersOf } from "./json-file.ts";
 import { destinationOfServer, isPrivate, type Launch, type Program, type Remote } from "./launch.ts";
 import { hasPersonValue, misplacedValue, perPersonOf, whyNotPersonal } from "./per-person.ts";
@@ -246,7 +246,8 @@ function readRemote(
   }
   const { clientId, clientSecret, callbackPort, scopes } = entry.oauth;
   const client = {
-    clientId: fill("oauth", clientId, reading) || undefined,
+    // It is public, and has to stay readable in the link that a person opens.
+    clientId: fill("oauth", clientId, { ...reading, secrets: new Secrets() }) || undefined,
     clientSecret: fill("oauth", clientSecret, reading, "clientSecret") || undefined,
   };
   return {

@@ -5,7 +5,7 @@ export const logins = {
   title: "Your accounts",
   lead: "Your runs use your own account on these servers.",
   none: "There is no server here that needs an account of your own.",
-  more: (amount: number) => `And ${figure(amount)} more. To sign in to one, write login and its name.`,
+  more: (amount: number) => `And ${figure(amount)} more. To sign in to one, write "login" and its name.`,
   state: {
     ready: (server: string) => `${server}: signed in`,
     lapsed: (server: string) => `${server}: your login no longer works`,
@@ -48,7 +48,7 @@ export const logins = {
   lastStep: {
     title: "One step is left",
     how: (person: string, server: string) =>
-      `If you are ${person}, copy this page's whole address, and paste it into the form for ${server} that gave you the link. If you have closed the form, write login ${server} to Intray again.`,
+      `If you are ${person}, copy this page's whole address, and paste it into the form for ${server} that gave you the link. If you have closed the form, write "login ${server}" to Intray again.`,
     notYou: (person: string) =>
       `If you are not ${person}, close this page, and send its address to nobody. It would let ${person} use your account.`,
   },
@@ -60,7 +60,7 @@ export const loginsPhrases = {
   loginServerNotReady: (server: string) =>
     `Nobody can sign in to ${server} just now: it is disabled, has a mistake, or waits for approval. An admin can see which with intray status.`,
   loginNeedsBrowser: (server: string) =>
-    `${server} takes no values: its login is made in a browser. Write login ${server} in chat, or use Settings on the page.`,
+    `${server} takes no values: its login is made in a browser. Write "login ${server}" in chat, or use Settings on the page.`,
   loginValuesWrong: (faults: string) => `Nothing was saved. ${faults}`,
   loginValueFault: (name: string, fault: string) => `${name}: ${fault}`,
   loginValueUnknown: (server: string, names: string) => `Nothing was saved: ${server} takes only ${names}.`,
@@ -72,26 +72,28 @@ export const loginsPhrases = {
   loginValuesRefused: (server: string) =>
     `${server} refused these values, so nothing was saved. Check them, and enter them again.`,
   loginNotBegun: (server: string, cause: string) => `The login to ${server} could not be started: ${cause}.`,
+  loginLinkHoldsSecret: (server: string) =>
+    `The link for ${server} cannot be shown, because part of it is a secret of Intray's. Ask an admin to take any key out of the server's url, and to write its oauth.clientId in .mcp.json itself.`,
   loginNotFinished: (server: string, cause: string) =>
-    `The login to ${server} failed: ${cause}. For a new link, write login ${server}.`,
+    `The login to ${server} failed: ${cause}. For a new link, write "login ${server}".`,
   loginDenied: (server: string) =>
-    `Access to ${server} was not granted, so nothing has changed. For a new link, write login ${server}.`,
+    `Access to ${server} was not granted, so nothing has changed. For a new link, write "login ${server}".`,
   loginAddressIsLink: () =>
     "That is the link itself. Open it and sign in, and then paste the address at which your browser ends.",
   loginAddressIncomplete: () =>
     "That is not the address at which the login ended. Copy all of it from the browser's address bar: it has code= and state= in it.",
   loginLinkUnknown: () =>
-    "That address is not from a login that is open. Copy all of it, or write login again for a new link.",
+    'That address is not from a login that is open. Copy all of it, or write "login" for a new link.',
   loginLinkOfAnother: () =>
     "That login was started by someone else, so nothing was saved. Use only a link that Intray gave to you.",
   loginLinkOfOtherServer: (server: string) =>
     `That address is from your login to ${server}. Paste it into that form.`,
   loginLinkUsed: (server: string) =>
-    `That link has been used or cancelled. To see whether you are signed in, write login. For a new link, write login ${server}.`,
+    `That link has been used or cancelled. To see whether you are signed in, write "login". For a new link, write "login ${server}".`,
   loginLinkExpired: (server: string, minutes: number) =>
-    `That link has expired: it was good for ${minutes} minutes. For a new one, write login ${server}.`,
+    `That link has expired: it was good for ${minutes} minutes. For a new one, write "login ${server}".`,
   loginPersonChanged: (server: string) =>
-    `Your chat ID or your access has changed since this login began, so nothing was saved. To start again, write login ${server}.`,
+    `Your chat ID or your access has changed since this login began, so nothing was saved. To start again, write "login ${server}".`,
   loginServerChanged: (server: string) =>
-    `The settings of ${server} have changed since this login began, so nothing was saved. To start again, write login ${server}.`,
+    `The settings of ${server} have changed since this login began, so nothing was saved. To start again, write "login ${server}".`,
 };

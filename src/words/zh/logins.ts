@@ -67,6 +67,8 @@ export const loginsPhrases: typeof english.loginsPhrases = {
   loginValueNotForHeader: () => "该内容会放在请求头中，只能包含英文字母、数字、空格和半角标点。",
   loginValuesRefused: (server) => `${server} 拒绝了你填写的内容，未保存。请核对后重新填写。`,
   loginNotBegun: (server, cause) => `无法开始登录 ${server}：${cause}。`,
+  loginLinkHoldsSecret: (server) =>
+    `${server} 的登录链接中含有 Intray 的密钥，无法显示。请管理员去掉该服务 url 中的密钥，并把 oauth.clientId 直接写在 .mcp.json 中。`,
   loginNotFinished: (server, cause) => `登录 ${server} 失败：${cause}。发送“登录 ${server}”可获取新链接。`,
   loginDenied: (server) => `${server} 的授权被拒绝，登录状态没有变化。发送“登录 ${server}”可获取新链接。`,
   loginAddressIsLink: () => "这是登录链接本身。请先打开它并登录，再粘贴浏览器最后停留的网址。",
