@@ -2,7 +2,7 @@
 
 import { aboutAction, closeAction, requireOpen } from "../inbox/actions.ts";
 import { type Actor, audit } from "../runs/audit.ts";
-import { moveCall } from "../runs/ledger.ts";
+import { findCall, moveCall } from "../runs/ledger.ts";
 import { wakeRun } from "../runs/state.ts";
 import { recordActivity } from "../store/activity.ts";
 import type { Tx } from "../store/store.ts";
@@ -14,7 +14,9 @@ import { Refusal } from "../words/refusal.ts";
 export async function withdrawCall(tx: Tx, run: RunRow, action: ActionRow, actor: Actor): Promise<void> {
   requireOpen(action);
   if (action.step === null) throw new Refusal("invalid", phrase("noCallToWithdraw"));
-  if (action.kind === "unknown") throw new Refusal("invalid", phrase("cannotWithdrawCutOff"));
+  // An approval may be for a second try at a call that was cut off.
+  const wasSent = !!(await findCall(tx.db, action))?.startedAt;
+  if (action.kind === "unknown" || wasSent) throw new Refusal("invalid", phrase("cannotWithdrawCutOff"));
 
   const cause = phrase("withdrawnBy", phrase("person", actor.person));
   await closeAction(tx, action, { status: "withdrawn", cause: toJson(cause), via: actor.via });

@@ -186,3 +186,28 @@ test("in Feishu and Chinese, the owner nudges from her digest and withdraws by t
   expect(intray.orders()).toHaveLength(29);
   expect(owner.messages.map(({ text }) => text).join()).not.toContain("起在等 boss");
 });
+
+test("a nudge about urgent work keeps to the budget too", async () => {
+  const alerts = { skill: "support", owner: "ops", cron: "5 10 * * *", urgent: true, escalateAfter: "never" };
+  const intray = await start({ ...withBoss({ pingsPerDay: 0 }), triggers: { alerts } });
+  await intray.advance("10m");
+  const [{ actionId }] = await intray.heldUp();
+  expect(await nudge(intray, actionId)).toMatchObject({ items: [{ outcome: "digest" }] });
+  await intray.advance("1h");
+  expect(intray.boss.messages).toHaveLength(1);
+});
+
+test("a call that was cut off cannot be withdrawn", async () => {
+  const intray = await start();
+  intray.model.script(calls(...refunds([10])), say("Done."));
+  await intray.whileBusy(async () => {
+    const release = intray.shop.hold();
+    await intray.run("support", "", "ops");
+    await expect.poll(intray.orders).toHaveLength(1);
+    intray.shop.kill();
+    release();
+  });
+  const [{ id }] = await intray.actions("ops");
+  const { body } = await intray.post(`/actions/${id}/withdraw`, { person: "ops" });
+  expect(body.error.message).toContain("may have taken effect, so it cannot be withdrawn");
+});
