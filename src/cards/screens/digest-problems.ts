@@ -69,7 +69,10 @@ function failureText(same: [DigestLetter, ...DigestLetter[]], words: Words, with
   const tallies = same.flatMap(({ tally }) => (tally ? sayStored(tally, words) : []));
   const more = tallies.length - MOST_NAMES;
   const counts = tallies.slice(0, MOST_NAMES).join(" / ") + (more > 0 ? words.digest.andOthers(more) : "");
-  const said = words.letter.sentences([counts, cause].filter(Boolean));
+  // After "failed:" the reader expects the cause.
+  const said = words.letter.sentences(
+    (status === "expired" ? [counts, cause] : [cause, counts]).filter(Boolean),
+  );
   return names(skills, words) + words.digest.repeatedly(what, same.length, said);
 }
 
