@@ -32,6 +32,7 @@ import { lockHome } from "../store/home-lock.ts";
 import { refuseMissingDatabase } from "../store/progress-mark.ts";
 import { Store } from "../store/store.ts";
 import { gatherReceivedFiles } from "../tools/received/loans.ts";
+import { removeOwnFolders } from "../tools/sandbox/own-folder.ts";
 import { Toolbox } from "../tools/toolbox.ts";
 import { Refusal } from "../words/refusal.ts";
 import { loadChatAdapters } from "./chat-adapters.ts";
@@ -119,6 +120,7 @@ async function assemble(
   onStop(() => coordination.close());
 
   await gatherReceivedFiles(home, store.db);
+  removeOwnFolders(home);
   const toolbox = new Toolbox({
     home,
     clock,

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { crmOverHttp, signIn } from "../support/crm.ts";
+import { crmOverHttp, crmProgram, signIn } from "../support/crm.ts";
 import { call, say } from "../support/model-server.ts";
+import { cli } from "../support/process.ts";
 import { closeDeal, PEOPLE, startWithCrm } from "./crm-team.ts";
 
 const toChannel = (skill) => ({ skill, cron: "0 11 * * *", owner: "amy", channel: "C_TEAM", deliver: "now" });
@@ -67,4 +68,17 @@ test.each([
   expect(told).not.toContain("deals of amy");
   // Urgent work still climbs, without its words.
   if (terms.urgent) expect(JSON.stringify(intray.lead.messages[0])).toContain("morning");
+});
+
+test("check warns of a channel that will get nothing, and of a tool that no account has", async () => {
+  const crm = crmProgram();
+  const intray = await startWithCrm(crm, { triggers: { morning: toChannel("manage") } });
+  await signIn(intray, "amy");
+  await intray.run("deals", "", "amy");
+  await intray.stop();
+  intray.home.writeSkill("typo", { tools: ["mcp:crm:list_deal"] });
+  const { code, stdout, stderr } = await cli(intray, "check");
+  expect(stdout + stderr).toMatch(/intray.yaml:\d+.*manage can use its owner's own account on "crm"/);
+  expect(stdout + stderr).toContain('so far. Did you mean "mcp:crm:list_deals"?');
+  expect(code).toBe(0);
 });
