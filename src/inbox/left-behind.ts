@@ -75,6 +75,12 @@ function placesNaming({ unlisted, groups, rotas }: Config, person: string): Left
 
 /** Those of their runs, and those that they were to decide or were sent. */
 async function waitingActionsOf(db: Db, config: Config, person: string): Promise<LeftBehind["actions"]> {
+  // One that was handed or escalated to them has gone back, and only their card still ties it to them.
+  const sent = db
+    .selectFrom("messageActions")
+    .innerJoin("messages", "messages.id", "messageId")
+    .select("messageActions.actionId")
+    .where("messages.person", "=", person);
   const waiting = await db
     .selectFrom("actions")
     .innerJoin("runs", "runs.id", "actions.runId")
@@ -83,6 +89,7 @@ async function waitingActionsOf(db: Db, config: Config, person: string): Promise
     .where((eb) =>
       eb.or([
         eb("runs.owner", "=", person),
+        eb("actions.id", "in", sent),
         eb("actions.id", "in", db.selectFrom("recipients").select("actionId").where("person", "=", person)),
       ]),
     )

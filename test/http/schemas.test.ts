@@ -72,6 +72,9 @@ test("each route that answers in JSON answers as the document says", async () =>
   expect((await ask("GET /api/inbox")).items[0].repeats).not.toBeNull();
   await ask("POST /api/runs/{id}/cancel", { id: runs[0] });
   expect(await ask("POST /api/runs/{id}/retry", { id })).toHaveProperty("error");
+  await ask("GET /api/people/{id}", { id: "ops" });
+  expect((await ask("POST /api/people/{id}/disable", { id: "ops" })).leftBehind).not.toBeNull();
+  await ask("POST /api/people/{id}/enable", { id: "ops" });
   for (const route of routes.filter((each) => untried.has(each) && !/\{|events/.test(each))) await ask(route);
   expect([...untried]).toEqual(["GET /api/runs/{id}/attachments/{number}", "GET /api/events"]);
 });

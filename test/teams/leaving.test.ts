@@ -87,6 +87,20 @@ test("disabling ends access, hands on what waits and lists what is left, and ena
   ]);
 });
 
+test("an Action that had escalated to them is listed too, with those who still have it", async () => {
+  const intray = await startIntray({
+    slack: true,
+    skills: { support: { interruptOn: { "mcp:shop:refund": { escalateAfter: "1h" } } } },
+    config: { people: { ...PEOPLE, amy: { slack: "U_AMY", escalateTo: "ops" } } },
+  });
+  intray.model.script(REFUND, say("Refunded."));
+  await intray.run("support", "", "amy");
+  await intray.advance("3h");
+  await intray.ops.sees("A-1");
+  const { actions } = (await intray.post("/people/ops/disable")).body.leftBehind;
+  expect(actions).toMatchObject([{ skill: "support", with: ["amy"] }]);
+});
+
 test("nobody is reported as disabled while a mistake keeps intray.yaml from applying", async () => {
   const intray = await startIntray();
   intray.configure({ groups: { sales: ["nobody"] } });
