@@ -172,7 +172,8 @@ test("an admin pauses from the page, and everyone's pages and Home say so until 
   await intray.after(ops.openHome());
   expect(await colleague.read("/status")).not.toContain("Pause Intray");
   expect(await admin.read("/status")).toContain("Pause Intray");
-  expect(await (await admin.act({ intent: "pause:" })).text()).toContain("Everyone sees it.");
+  const form = (await admin.act({ intent: "pause:" })).headers.get("Location");
+  expect(await admin.read(form)).toContain("Everyone sees it.");
   await admin.act({ intent: "pause:", key: "k", f0: "<b>prices</b>" });
   expect(await colleague.read("/")).toMatch(/paused by lead, since Mon 1 Jun, 16:00 \(“&lt;b&gt;prices/);
   expect(ops.home.text).toContain("Intray is paused by lead");
