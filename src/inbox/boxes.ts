@@ -78,7 +78,10 @@ export function runLines(
     .limit(limit + 1);
   if (person === undefined) return runs;
   const decidedIn = db.selectFrom("actions").select("runId").where("decidedBy", "=", person);
-  return runs.where((eb) => eb("owner", "=", person).or("id", "in", decidedIn));
+  // A line gives the start of the run's letter, which may hold anything that is in its owner's account.
+  return runs.where((eb) =>
+    eb("owner", "=", person).or(eb("id", "in", decidedIn).and("usesOwnAccount", "=", 0)),
+  );
 }
 
 const RUN_TEXTS = [

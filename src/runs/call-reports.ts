@@ -61,7 +61,7 @@ function followAction(trail: Trail, entry: AuditRow, action: ActionFacts): void 
   // A refusal here is of the wrong person's attempt, and changes nothing for the call.
   if (!["ask", "decision", "expiry"].includes(entry.type)) return;
   const [decision] = entry.type === "decision" ? (entry.detail ?? "").split(":") : [];
-  if (decision === "snooze" || decision === "nudge") return;
+  if (decision === "snooze") return;
   trail.asked = [...new Set([...trail.asked, ...(entry.asked ? fromJson(entry.asked) : [])])];
   trail.rule = entry.rule ?? trail.rule;
   trail.actionId = action.id;

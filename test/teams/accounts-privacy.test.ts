@@ -43,6 +43,17 @@ test("a command in a channel is answered in private", async () => {
   expect(JSON.stringify(slack.channel("C_TEAM").messages)).not.toContain("deals of");
 });
 
+test("someone who approved one of its calls does not find the run in their list", async () => {
+  const rules = [{ tool: "mcp:crm:close_deal", approvers: ["bob"] }];
+  const { model, ...intray } = await startWithCrm(await crmOverHttp(), { rules });
+  await signIn(intray, "amy");
+  model.script(closeDeal, say("Acme is closed."));
+  await intray.run("brief", "", "amy");
+  await intray.decide((await intray.actions("bob"))[0], "approve", { person: "bob" });
+  expect((await intray.get("/runs?person=amy")).items).toMatchObject([{ headline: "Acme is closed." }]);
+  expect([await intray.all("bob"), (await intray.get("/runs?person=bob")).items]).toEqual([[], []]);
+});
+
 async function goOnHoliday({ amy, after }) {
   await amy.press(await amy.slash("settings"), "Away…");
   await after(amy.submit({ "Back on": "2026-06-09" }));
