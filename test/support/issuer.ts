@@ -4,6 +4,7 @@ import { createHash, randomUUID } from "node:crypto";
 export function makeIssuer({ origin, now, client }) {
   const clients = new Map(client ? [[client.client_id, client]] : []);
   const [codes, accessTokens, refreshTokens] = [new Map(), new Map(), new Set()];
+  const accounts = new Map();
   const issuer = {
     grants: [],
     /** The scope of each sign-in. */
@@ -11,6 +12,8 @@ export function makeIssuer({ origin, now, client }) {
     isDown: false,
     resource: `${origin}/mcp`,
     accepts: (header = "") => accessTokens.get(header.replace("Bearer ", "")) > now(),
+    /** An account goes by the code with which it first signed in. */
+    accountOf: (header) => accounts.get(header.replace("Bearer ", "")),
     expireTokens: () => accessTokens.clear(),
     forbidRenewal: () => refreshTokens.clear(),
     /** Status, body and headers; undefined for a path that is not the issuer's. */
@@ -72,6 +75,8 @@ export function makeIssuer({ origin, now, client }) {
       };
       accessTokens.set(tokens.access_token, now() + 3_600_000);
       refreshTokens.add(tokens.refresh_token);
+      for (const token of [tokens.access_token, tokens.refresh_token])
+        accounts.set(token, form.code ?? accounts.get(form.refresh_token));
       issuer.grants.push(form.grant_type);
       return [200, tokens];
     },

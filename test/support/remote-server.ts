@@ -18,7 +18,7 @@ import { makeIssuer } from "./issuer.ts";
  * With `oauth`, which takes `now` and perhaps a `client`, it wants a token. With `json`, it answers with no stream.
  * `list` answers tools/list in its place, and `false` makes it a server with no tools at all.
  */
-export async function startRemote({ oauth, json = false, list, instructions, listChanged } = {}) {
+export async function startRemote({ oauth, json = false, list, instructions, listChanged, moreTools } = {}) {
   const sessions = new Map();
   const listener = createServer(serve).listen(0, "127.0.0.1");
   await once(listener, "listening");
@@ -50,6 +50,7 @@ export async function startRemote({ oauth, json = false, list, instructions, lis
   });
 
   const tools = {
+    ...moreTools,
     send: () => "Sent",
     whoami: (_, { requestInfo }) => requestInfo.headers.authorization,
     flood: ({ size }) => "x".repeat(size),

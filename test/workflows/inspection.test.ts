@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
 import { LOOPBACK_GUARD } from "../support/home.ts";
 import { calls, say } from "../support/model-server.ts";
+import { signIn } from "../support/page.ts";
 import { recipe, recipeText } from "../support/recipes.ts";
 import { workflow } from "./team.ts";
 
@@ -51,6 +52,13 @@ workflow(
     await intray.after(ops.user.submit({}));
     keep("idle-disks-decided", ops.current(list));
     expect([await intray.actions("ops"), deleted()]).toEqual([[], disks.slice(0, 11)]);
+
+    const auditor = await signIn(intray, "wen");
+    const rows = (await auditor.read("/audit/export?from=2027-01-29&to=2027-01-29")).split("\r\n");
+    const about = (disk) => rows.filter((row) => row.includes(disk));
+    expect(disks.map((disk) => about(disk).length)).toEqual(disks.map(() => 1));
+    expect(about("disk-11")[0]).toMatch(/2027-01-29 09:01.*ops.*op-1011/);
+    expect(about("disk-12")[0]).toContain(inLanguage("rejected", "拒绝"));
 
     fallIdle("staging");
     await intray.advance(inShanghai("02-03T20:00"));
