@@ -150,7 +150,7 @@ async function reportStoppedWork(tx: Tx, config: Config, id: string, isDisabled:
   const urgent = config.triggers.filter((trigger) => trigger.owner === id && trigger.urgent);
   for (const { id: person } of config.people.filter(({ admin }) => admin)) {
     const notice = { person, kind: "service" } as const;
-    if (isDisabled) await addNotice(tx, { ...notice, subject: id, cause: phrase("wasDisabled", id) }, 0);
+    if (isDisabled) await addNotice(tx, { ...notice, subject: id, cause: phrase("wasDisabled") }, 0);
     for (const { name } of schedules)
       await addNotice(tx, { ...notice, subject: name, cause: phrase("scheduleOfLeaver", id) }, 0);
     // Alerts are being turned away, which cannot wait for the digest.

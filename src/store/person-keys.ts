@@ -48,7 +48,7 @@ const inQuorums: Rewrite = (json, rename) =>
   JSON.stringify(JSON.parse(json).map((one: Quorum) => ({ ...one, among: one.among.map(rename) })));
 
 /** Each of these holds keys inside a longer text. */
-const TEXTS_WITH_KEYS: [table: keyof Tables, column: string, Rewrite][] = [
+export const TEXTS_WITH_KEYS: [table: keyof Tables, column: string, Rewrite][] = [
   ["calls", "approvedUnder", inJsonList],
   ["calls", "approvedOnDuty", inJsonValues],
   ["calls", "approvedBy", inApprovals],

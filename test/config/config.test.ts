@@ -97,7 +97,7 @@ describe("an error names the line and the cure", () => {
     ["people:\n  a: { timezone: berlin }", /Did you mean "Europe\/Berlin"/],
     ["people:\n  a: { slack: '@anna' }", /Copy member ID/],
     ["people:\n  a: { slack: U1, admin: true }\n  b: { slack: U1 }", /:3: people.b.slack: a has this ID too/],
-    ["people:\n  a: {}\n  b: {}", /Give someone admin: true/],
+    ["people:\n  a: {}\n  b: {}", /Give admin: true to someone/],
     [trigger('cron: "0 0 31 2 *"'), /:4: .*never happens.*write L/],
     [trigger('cron: "0 0 9 ? * 2-6"'), '"0 9 * * MON-FRI" if this is Quartz\'s pattern, or "0 9 * * TUE-SAT" if'],
     [trigger('cron: "30 0 9 ? * 6#3"'), '"30 0 9 * * FRI#3" if this is Quartz'],

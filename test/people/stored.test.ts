@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
-import { PERSON_COLUMNS } from "../../src/store/person-keys.ts";
+import { PERSON_COLUMNS, TEXTS_WITH_KEYS } from "../../src/store/person-keys.ts";
 import { thaw } from "../storage/frozen-home.ts";
 import { openBareStore } from "../support/bare-store.ts";
 import { CLUSTER } from "../support/postgres.ts";
@@ -44,11 +44,12 @@ test.skipIf(CLUSTER)(
 
 test("a rename moves every column that names a person, except in the two logs", async () => {
   const { store } = await openBareStore();
+  const isMoved = (table, name) =>
+    PERSON_COLUMNS[table]?.includes(name) ||
+    TEXTS_WITH_KEYS.some((one) => one[0] === table && one[1] === name);
   const naming = (await store.db.introspection.getTables()).flatMap(({ name: table, columns }) =>
     columns.flatMap(({ name }) =>
-      /^(person|owner|deputy|\w+By|handedTo)$/.test(name) && !PERSON_COLUMNS[table]?.includes(name)
-        ? `${table}.${name}`
-        : [],
+      /^(person|owner|deputy|\w+By|handedTo)$/.test(name) && !isMoved(table, name) ? `${table}.${name}` : [],
     ),
   );
   // A letter is replaced by another letter, not by a person.

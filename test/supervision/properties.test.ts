@@ -39,6 +39,7 @@ const directories = fc
 const askings = fc.record({
   owner: name,
   approvers: fc.subarray(NAMES, { maxLength: 2 }),
+  needs: fc.constant([]),
   level: fc.nat(NAMES.length),
   urgent: fc.nat(1),
   handedTo: fc.constant(null),

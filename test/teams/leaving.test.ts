@@ -70,7 +70,7 @@ test("disabling ends access, hands on what waits and lists what is left, and ena
     "ops is disabled in intray.yaml.",
   );
   await intray.advance("1d");
-  await lead.sees("ops has been disabled.");
+  await lead.sees("ops: Their access is off.");
   expect((await intray.get("/runs?owner=ops")).items).toHaveLength(3);
 
   await intray.decide((await intray.actions("lead"))[0], "approve");

@@ -4,6 +4,9 @@ import type { Words } from "../../words/phrase.ts";
 import type { Room } from "../layout/room.ts";
 import type { Block, Card } from "../seam/card.ts";
 
+/** The page has everyone. */
+const MOST_PINGED = 5;
+
 export function statsCard({ days, total, skills, people, spending }: Stats, room: Room, words: Words): Card {
   const title = words.stats.title(days);
   const entry = (name: string, sentences: string[]): Block => ({
@@ -11,6 +14,9 @@ export function statsCard({ days, total, skills, people, spending }: Stats, room
     spans: [{ text: name, bold: true }, { text: `\n${words.letter.sentences(sentences)}` }],
   });
   const shown = skills.slice(0, room.lines);
+  const pinged = people
+    .toSorted((a, b) => b.pingsPerDay - a.pingsPerDay)
+    .slice(0, Math.min(MOST_PINGED, room.lines));
   const blocks: Block[] = [
     ...hasteWarnings(people, words)
       .slice(0, room.lines)
@@ -23,7 +29,10 @@ export function statsCard({ days, total, skills, people, spending }: Stats, room
       : []),
     ...spendingBlocks(spending, room, words),
     { kind: "divider" },
-    ...people.slice(0, room.lines).map((person) => entry(person.person, [pingsSentence(person, words)])),
+    ...pinged.map((person) => entry(person.person, [pingsSentence(person, words)])),
+    ...(pinged.length < people.length
+      ? [{ kind: "note", text: words.digest.more(people.length - pinged.length) } as const]
+      : []),
   ];
   return { title, tone: "plain", summary: title, blocks };
 }

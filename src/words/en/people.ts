@@ -19,8 +19,7 @@ export const peoplePhrases = {
     "An urgent call waits, and everyone whom its rule names to approve it has left. In intray.yaml, name someone else.",
   escalationLeft: (person: string) => `Nothing escalates to ${person}, who no longer has access.`,
   memberLeft: (person: string) => `${person} no longer has access, and the others go on without them.`,
-  wasDisabled: (person: string) =>
-    `${person} has been disabled. The People tab of Intray's page lists what they have left behind.`,
+  wasDisabled: () => "Their access is off. The People tab of Intray's page lists what they have left behind.",
   isDisabled: (person: string) =>
     `This is ${person}, who is disabled. Enable them on the People tab of Intray's page.`,
   lastAdmin: (person: string) =>

@@ -18,7 +18,7 @@ export const peoplePhrases: typeof english.peoplePhrases = {
     "有一项紧急操作在等待审批，但规则指定的审批人都已无使用权限。请在 intray.yaml 中改为其他人。",
   escalationLeft: (person) => `${person} 已无使用权限，待办不会再升级给对方。`,
   memberLeft: (person) => `${person} 已无使用权限，其他成员不受影响。`,
-  wasDisabled: (person) => `${person} 已被停用。遗留事项可在 Intray 页面的“成员”中查看。`,
+  wasDisabled: () => "已被停用。遗留事项可在 Intray 页面的“成员”中查看。",
   isDisabled: (person) => `对方是已被停用的 ${person}。请在 Intray 页面的“成员”中重新启用。`,
   lastAdmin: (person) => `${person} 是唯一的管理员。请先在 intray.yaml 中指定其他管理员。`,
   notUnderPeople: (person) => `intray.yaml 中没有名为“${person}”的成员。`,
