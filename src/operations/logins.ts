@@ -1,12 +1,17 @@
 // A person's own accounts: which servers take one, whether they are signed in, and signing out.
 
-import type { OwnAccount } from "../cards/screens/logins.ts";
 import { type Person, renamedKeys } from "../config/config.ts";
 import { peopleNamed, teamNameIn } from "../config/teams.ts";
 import { type Actor, audit } from "../runs/audit.ts";
 import { closeLinks } from "../store/login-links.ts";
 import type { Tx } from "../store/store.ts";
-import { type AccountKey, accountsOf, forgetAccount, stateOfAccount } from "../tools/mcp/accounts.ts";
+import {
+  type AccountKey,
+  accountsOf,
+  forgetAccount,
+  type OwnAccount,
+  stateOfAccount,
+} from "../tools/mcp/accounts.ts";
 import type { ApprovedEntry } from "../tools/mcp/approvals.ts";
 import { isPerPerson } from "../tools/mcp/per-person.ts";
 import { phrase } from "../words/phrase.ts";

@@ -1,16 +1,11 @@
 // A person's own accounts: the list of them, and the forms that sign in to one.
 
+import type { OwnAccount } from "../../tools/mcp/accounts.ts";
 import type { Words } from "../../words/phrase.ts";
 import { button, loginButton, subjectFor } from "../layout/intent.ts";
 import type { Room } from "../layout/room.ts";
 import { moment } from "../layout/wording.ts";
 import type { Block, Card, Form } from "../seam/card.ts";
-
-export interface OwnAccount {
-  server: string;
-  /** `unused`: it is stored, but the server has gone, or is no longer for this person. */
-  state: "none" | "ready" | "lapsed" | "changed" | "unused";
-}
 
 const paragraph = (text: string): Block => ({ kind: "text", spans: [{ text }] });
 

@@ -15,6 +15,13 @@ export interface AccountKey {
   launch: PersonalLaunch;
 }
 
+/** A line in the list of a person's accounts. */
+export interface OwnAccount {
+  server: string;
+  /** `unused`: it is stored, but the server has gone, or is no longer for this person. */
+  state: "none" | "ready" | "lapsed" | "changed" | "unused";
+}
+
 /** All that may be shown of an account. */
 export type AccountSummary = Pick<AccountRow, "server" | "receiver" | "lapsed" | "savedAt">;
 
