@@ -27,7 +27,7 @@ export async function waitForLogin(
   if (!findPerson(config, run.owner))
     return endRun(tx, config, run, { status: "parked", reason: phrase("ownerLeft", run.owner) });
 
-  const reason = reasonToWait(server);
+  const reason = reasonToWait(run.owner, server);
   await pauseRun(tx, run, { waitsFor: "login", reason });
   if (toJson(reason) !== run.reason)
     await recordActivity(tx, "run.retrying", { runId: run.id, reason: say(reason) });
@@ -58,10 +58,10 @@ export async function releaseRunsAwaitingLogin(tx: Tx, whyNotNeeded: LoginCheck)
   for (const request of await openRequests(tx.db)) {
     const why = await whyNotNeeded(tx.db, request.owner, serverOf(request));
     if (why) await withdrawActions(tx, request.runId, why, ({ id }) => id === request.id);
-    else stillAsked.add(`${request.owner} ${toJson(reasonToWait(serverOf(request)))}`);
+    else stillAsked.add(toJson(reasonToWait(request.owner, serverOf(request))));
   }
-  for (const { id, owner, reason } of await runsAwaitingLogin(tx.db).execute()) {
-    if (stillAsked.has(`${owner} ${reason}`)) continue;
+  for (const { id, reason } of await runsAwaitingLogin(tx.db).execute()) {
+    if (reason && stillAsked.has(reason)) continue;
     await wakeRun(tx, id);
     await refreshMessageOfRun(tx, id, "acknowledgement");
   }
@@ -81,7 +81,7 @@ export async function declineLogin(
 ): Promise<void> {
   const runs = runsAwaitingLogin(tx.db)
     .where("owner", "=", owner)
-    .where("reason", "=", toJson(reasonToWait(serverOf(action))));
+    .where("reason", "=", toJson(reasonToWait(owner, serverOf(action))));
   for (const run of await runs.execute())
     await cancelRun(tx, config, run, phrase("cancelledBy", phrase("person", owner)));
 }
@@ -117,6 +117,7 @@ function serverOf({ args }: Pick<LoginAction, "args">): string {
   return String(fromJson(args).server);
 }
 
-function reasonToWait(server: string): Phrase {
-  return phrase("waitsForLogin", server);
+/** Equal for all the runs that one Action asks for. */
+function reasonToWait(owner: string, server: string): Phrase {
+  return phrase("waitsForLogin", phrase("person", owner), server);
 }

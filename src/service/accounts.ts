@@ -10,7 +10,7 @@ export function followAccounts({ store, toolbox }: AgentDeps): Pass {
   const whyNotNeeded: LoginCheck = async (db, person, server) => {
     const launch = toolbox.entries.find(({ name }) => name === server)?.launch;
     // A slip in .mcp.json must not cost the runs their place, or ask their owners again once it is mended.
-    if (!launch) return undefined;
+    if (!launch && !toolbox.isRemoved(server)) return undefined;
     if (!isPerPerson(launch)) return phrase("loginNoLongerNeeded", server);
     const state = stateOfAccount(await findAccount(db, { person, server, launch }), launch);
     return state === "ready" ? phrase("loginWasGiven", server) : undefined;

@@ -47,6 +47,11 @@ export class Toolbox {
     return [...this.#servers.values()].some(({ server }) => server.isStarting) || this.#personal.isStopping;
   }
 
+  /** False while .mcp.json cannot be read, since the server may still be in it. */
+  isRemoved(server: string): boolean {
+    return !this.#fileFault && !this.#entries.some(({ name }) => name === server);
+  }
+
   /** Starts what is approved and stops what no longer is. Of two entries with one name, the later counts. */
   use(entries: ApprovedEntry[], fileFault?: string): void {
     this.#fileFault = fileFault;

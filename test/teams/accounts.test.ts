@@ -144,6 +144,20 @@ test("a changed address is never sent the old credentials", async () => {
   expect(after.calls()).toEqual([]);
 });
 
+test("a slip in .mcp.json leaves a request to sign in as it is, and removing the server takes it back", async () => {
+  const { bob, home, ...intray } = await startWithCrm(await crmOverHttp());
+  await intray.after(bob.say("run deals"));
+  expect(bob.messages[0].text).toContain("It waits for you to sign in");
+  const [asked] = await intray.actions("bob");
+  home.write(".mcp.json", "{ oops");
+  await intray.reconfigure();
+  expect(await intray.actions("bob")).toMatchObject([{ id: asked.id }]);
+  home.write(".mcp.json", { mcpServers: { files: { command: "none", disabled: true } } });
+  await intray.reconfigure();
+  expect(await intray.actions("bob")).toEqual([]);
+  expect(bob.messages.at(-1).text).toContain('There is no server "crm"');
+});
+
 test("a value reaches no model or message, after a restart too, and a plain word garbles nobody's text", async () => {
   const { model, amy, ...intray } = await startWithCrm(await crmOverHttp());
   await signIn(intray, "amy");

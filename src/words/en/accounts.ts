@@ -6,7 +6,8 @@ export const accountsPhrases = {
     `It uses your own account on ${server}. Press Sign in, or send: login ${server}. Every run that waits for this then goes on by itself.`,
   loginHasLapsed: (server: string) =>
     `${server} no longer accepts your login. Press Sign in, or send: login ${server}. Every run that waits for this then goes on by itself.`,
-  waitsForLogin: (server: string) => `The run waits for its owner to send: login ${server}`,
+  waitsForLogin: (person: string, server: string) =>
+    `It waits for ${person} to sign in, by sending: login ${server}`,
   loginWasGiven: (server: string) => `You have signed in to ${server}, and the runs that waited go on.`,
   loginNoLongerNeeded: (server: string) => `${server} no longer needs an account of your own.`,
   cancelWaitingRuns: () => "Cancel waiting runs",
