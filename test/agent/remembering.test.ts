@@ -52,7 +52,9 @@ test("a schedule's run is told what the run that it replaced had already done", 
   await intray.advance("1h");
   const { input } = model.requests.at(-1);
   expect(input).toMatch(/Do not make them again.*On the first, edited/s);
-  expect(input).not.toContain("On the second");
+  const [made, unmade] = input.split("Calls that those runs did not make.");
+  expect(made).not.toContain("On the second");
+  expect(unmade).toContain("On the second");
 });
 
 test("a jump of the clock in mid-run is not working time", async () => {
