@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { crmOverHttp, crmProgram, signIn } from "../support/crm.ts";
 import { call, say } from "../support/model-server.ts";
+import { signIn as openPage } from "../support/page.ts";
 import { cli } from "../support/process.ts";
 import { closeDeal, PEOPLE, startWithCrm } from "./crm-team.ts";
 
@@ -92,4 +93,16 @@ test("check warns of a channel that will get nothing, and of a tool that no acco
   expect(stdout + stderr).toMatch(/intray.yaml:\d+.*manage can use its owner's own account on "crm"/);
   expect(stdout + stderr).toContain('so far. Did you mean "mcp:crm:list_deals"?');
   expect(code).toBe(0);
+});
+
+test("the page asks for the login and says whose account a call uses, and its approver cannot open the run", async () => {
+  const rules = [{ tool: "mcp:crm:close_deal", approvers: ["bob"] }];
+  const intray = await startWithCrm(await crmOverHttp(), { rules });
+  const { id } = await intray.run("close", "", "amy");
+  const [amy, bob] = [await openPage(intray, "amy"), await openPage(intray, "bob")];
+  expect(await amy.read("/")).toContain("close needs you to sign in to crm");
+  await signIn(intray, "amy");
+  expect(await bob.read("/")).toMatch(/Uses amy\S+s own account on crm/);
+  const statuses = [await amy.get(`/runs/${id}`), await bob.get(`/runs/${id}`)].map(({ status }) => status);
+  expect(statuses).toEqual([200, 403]);
 });
