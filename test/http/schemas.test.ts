@@ -35,7 +35,8 @@ test("each route that answers in JSON answers as the document says", async () =>
     hook: { skill: "support", webhook: { secret: TOKEN } },
     daily: { skill: "support", cron: "0 3 * * *" },
   };
-  const intray = await startIntray({ config: { triggers } });
+  const rotas = { sre: { people: ["lead", "ops"], every: "1w", from: "2026-06-01 09:00" } };
+  const intray = await startIntray({ config: { triggers, rotas } });
   intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }), say("Refunded."));
   const ajv = addFormats(new Ajv2020({ strict: false }));
   const untried = new Set(routes);
@@ -72,9 +73,26 @@ test("each route that answers in JSON answers as the document says", async () =>
   expect((await ask("GET /api/inbox")).items[0].repeats).not.toBeNull();
   await ask("POST /api/runs/{id}/cancel", { id: runs[0] });
   expect(await ask("POST /api/runs/{id}/retry", { id })).toHaveProperty("error");
+  await intray.reconfigure({ rules: [{ tool: "mcp:shop:refund", approvers: ["ops"] }] });
+  const heldUp = await intray.run("support");
+  expect((await ask("GET /api/held-up")).items).toHaveLength(1);
+  for (const [route, id] of [
+    ["POST /api/runs/{id}/nudge", heldUp.id],
+    ["POST /api/actions/{id}/nudge", heldUp.actionIds[0]],
+    ["POST /api/actions/{id}/withdraw", heldUp.actionIds[0]],
+  ])
+    expect(await ask(route, { id })).not.toHaveProperty("error");
+  for (const route of ["POST /api/rotas/{name}/take", "POST /api/rotas/{name}/give-back"])
+    expect(await ask(route, { id: "sre", body: { person: "ops" } })).not.toHaveProperty("error");
   await ask("GET /api/people/{id}", { id: "ops" });
   expect((await ask("POST /api/people/{id}/disable", { id: "ops" })).leftBehind).not.toBeNull();
   await ask("POST /api/people/{id}/enable", { id: "ops" });
-  for (const route of routes.filter((each) => untried.has(each) && !/\{|events/.test(each))) await ask(route);
-  expect([...untried]).toEqual(["GET /api/runs/{id}/attachments/{number}", "GET /api/events"]);
+  for (const route of routes.filter((each) => untried.has(each) && !/\{|events|audit/.test(each)))
+    await ask(route);
+  expect([...untried]).toEqual([
+    "GET /api/runs/{id}/attachments/{number}",
+    "GET /api/audit",
+    "GET /api/audit/effects",
+    "GET /api/events",
+  ]);
 });
