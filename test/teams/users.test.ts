@@ -73,6 +73,9 @@ test("a skill is seen and started only by its users, by every way in, and an adm
   await intray.run("manager", "", "lead");
   expect(JSON.stringify(model.requests[0].body.tools)).toContain("You may call on support.");
   expect(model.results).toEqual([expect.stringContaining("not for lead")]);
+  model.script(call("delegate", { skill: "other" }), say("Could not."));
+  await intray.run("manager", "", "lead");
+  expect(model.results).toEqual([expect.stringMatching(/not among the skill's delegates\.$/)]);
   model.script(say("Here it is."));
   expect(await intray.run("pipeline", "", "amy")).toMatchObject({ status: "done" });
 });

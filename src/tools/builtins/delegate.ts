@@ -21,7 +21,8 @@ export const DELEGATE = builtin({
     delegates.length > 0 ? undefined : "List the skills that it may call on, under delegates.",
   vet(args, { reach: { delegates } }) {
     if (delegates.includes(args.skill)) return { args };
-    return { fault: `"${args.skill}" is not among the skill's delegates: ${delegates.join(", ")}.` };
+    // It lists none, since some may not be for the run's owner. The tool's description names those that are.
+    return { fault: `"${args.skill}" is not among the skill's delegates.` };
   },
   call: () => Promise.reject(new Error("The gate starts a delegate as a run")),
 });
