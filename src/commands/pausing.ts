@@ -4,6 +4,7 @@ import { parseIntent, subjectFor, type Verb } from "../cards/layout/intent.ts";
 import { pausedCard, pauseForm, pauseNotice, resumedText, withPauseNotice } from "../cards/screens/pause.ts";
 import type { Interaction, Reply } from "../cards/seam/adapter.ts";
 import { isSchedule } from "../config/config.ts";
+import { nameInFile } from "../config/group-schedules.ts";
 import { requireAdmin } from "../operations/actor.ts";
 import { pause, resume, type ShownPause } from "../operations/pausing.ts";
 import { listSchedules } from "../operations/schedules.ts";
@@ -47,13 +48,17 @@ export async function changeNamedSchedule(
   if (!text) return undefined;
   const wanted = asName(text.toLowerCase().replace(AROUND_A_NAME, ""));
   const schedules = listSchedules(ctx.deps, ctx.actor);
-  const named = ctx.deps
-    .config()
-    .triggers.filter(isSchedule)
-    .find(({ name }) => [wanted, asName(text)].includes(asName(name)));
+  const isMeant = (name: string): boolean => [wanted, asName(text)].includes(asName(name));
+  const ofGroup = schedules.filter(({ name }) => isMeant(nameInFile(name)));
+  const named =
+    ctx.deps
+      .config()
+      .triggers.filter(isSchedule)
+      .find(({ name }) => isMeant(name)) ?? (ofGroup.length === 1 ? ofGroup[0] : undefined);
   if (named) return pressScheduleButton(ctx, change, subjectFor(named.name));
-  // A skill may have several schedules, so the person chooses.
-  const meansSchedules = !wanted || schedules.some(({ skill }) => asName(skill) === wanted);
+  // A skill may have several schedules, and a group has one for each member, so the person chooses.
+  const meansSchedules =
+    !wanted || ofGroup.length > 0 || schedules.some(({ skill }) => asName(skill) === wanted);
   return meansSchedules
     ? { kind: "card", card: currentSchedules(ctx, 0, ctx.words.phrases.chooseSchedule()) }
     : undefined;

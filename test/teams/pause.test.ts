@@ -166,6 +166,20 @@ test("pause with a schedule's name pauses only that schedule, and words after re
   await lead.sees(`Approved ${action.id}. Intray is paused by lead`);
 });
 
+test("pause with the name of a group's schedule pauses a member's own, and has an admin choose", async () => {
+  const triggers = { morning: { skill: "support", cron: "0 8 * * *", owner: "@sales" } };
+  const config = { triggers, groups: { sales: ["lead", "ops"] } };
+  const { lead, ops, ...intray } = await startIntray({ slack: true, config });
+  await intray.after(lead.say("pause morning"));
+  expect((await intray.get("/pause")).paused).toBe(null);
+  await lead.sees(/morning\/lead.*morning\/ops/s);
+  await intray.after(ops.say("pause morning"));
+  expect((await intray.get("/status")).triggers).toMatchObject([
+    { name: "morning/lead", paused: false },
+    { name: "morning/ops", paused: true },
+  ]);
+});
+
 test("an admin pauses from the page, and everyone's pages and Home say so until it ends", async () => {
   const { ops, ...intray } = await startIntray({ slack: true });
   const [admin, colleague] = [await signIn(intray, "lead"), await signIn(intray, "ops")];
