@@ -47,6 +47,8 @@ export function ownCapReached({ id, limits, today }: Member): CapReached | undef
 }
 
 export function shareUsed(spender: Member, { caps, spent, members }: Pool): CapReached | undefined {
+  // Nothing is left to keep for anyone, and the shared cap itself applies.
+  if (MEASURES.some(([name, measure]) => spent[measure] >= caps[name])) return undefined;
   const others = members.filter((member) => member.id !== spender.id && takesPart(member));
   for (const [name, measure] of MEASURES) {
     const cap = caps[name];

@@ -107,3 +107,13 @@ test("a person's own cap covers every budget, and only an admin, a new limit or 
   await intray.advance("2026-06-02T00:01:00+02:00");
   expect(await statusOf(third)).toBe("done");
 });
+
+test("once the shared cap itself is reached, any owner is asked, and Go on lets their run finish", async () => {
+  const { model, ...intray } = await startIntray({ config: { limits: { tokensPerDay: 200 } } });
+  model.script(ENDLESS, ENDLESS, ENDLESS, ENDLESS, say("Finished."));
+  const { id } = await intray.run("support", "", "ops");
+  const actions = await intray.actions("ops");
+  expect(actions).toMatchObject([{ allowedDecisions: ["approve", "reject"] }]);
+  await intray.decide(actions[0], "approve", { person: "ops" });
+  expect(await intray.show(id)).toMatchObject({ status: "done", text: "Finished." });
+});
