@@ -1,7 +1,7 @@
 // The audit log as a file, in pieces: CSV for a spreadsheet, or JSON Lines for a program.
 
 import { DateTime } from "luxon";
-import { BYTE_ORDER_MARK, csvLine } from "../lib/csv.ts";
+import { BYTE_ORDER_MARK, csvLine, wholeCsvLine } from "../lib/csv.ts";
 import type { AuditChoice, AuditLog } from "../operations/audit-log.ts";
 import { AUDIT_FIELDS, LATER_AUDIT_FIELDS } from "../runs/audit.ts";
 import type { ReportRow } from "../runs/call-reports.ts";
@@ -52,7 +52,7 @@ function entryToJson({ at, args, editedArgs, asked, approvals, ...entry }: Audit
 
 function entryToCsv(entry: AuditRow): string {
   const json = entryToJson(entry);
-  return csvLine(ENTRY_COLUMNS.map((column) => json[column]));
+  return wholeCsvLine(ENTRY_COLUMNS.map((column) => json[column]));
 }
 
 function rowToJson(row: ReportRow) {

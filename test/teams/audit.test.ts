@@ -228,6 +228,16 @@ test.each(["=1+1", "@SUM(A1)", "6222021234567890123", "000123", "12E3", "2026-06
   },
 );
 
+test("the CSV of every record holds long arguments whole, and a name of digits as it was written", async () => {
+  const intray = await startTeam({ skills: { 2026: { tools: ["mcp:shop:*"] } } });
+  const order = "x".repeat(40_000);
+  intray.model.script(refund(5, order), say("Finished."));
+  await intray.run("2026");
+  await intray.decide((await intray.actions())[0], "reject");
+  const file = await (await download(intray, "/audit?type=decision&format=csv")).text();
+  expect([file.includes(order), file.includes('"decision","2026","lead","2026"')]).toEqual([true, true]);
+});
+
 test.skipIf(!CLUSTER)(
   "of two replicas, one records a change, and one whose files lag behind does not undo it",
   async () => {
