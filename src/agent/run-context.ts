@@ -55,7 +55,7 @@ export class RunContext {
     readonly signal: AbortSignal,
   ) {
     this.#startedAt = deps.clock.elapsed();
-    this.toolbox = deps.toolbox.forOwner(run.owner);
+    this.toolbox = deps.toolbox.forRun(run.id);
   }
 
   /** The servers and APIs whose tools its skill is granted. */

@@ -3,6 +3,7 @@
 import type { CallRequest } from "../gate/judge.ts";
 import { messageOf } from "../lib/errors.ts";
 import { tryParseExactly } from "../lib/json.ts";
+import { MASK } from "../lib/secrets.ts";
 import { holds, renderText, type Scope } from "../lib/templates.ts";
 import { didNotHappen, wasWithdrawn } from "../policy/turn-order.ts";
 import { argsOf, type Turn } from "../runs/ledger.ts";
@@ -23,7 +24,7 @@ export async function nextWatchCall(ctx: RunContext, situation: Situation): Prom
   const next = ctx.skill.watch[situation.history.length];
   if (ending || !next) return ending;
   return {
-    turn: { source: "watch", text: "", calls: [spelledOut(ctx, next, "The watch", scopeOf(situation))] },
+    turn: { source: "watch", text: "", calls: [spelledOut(ctx, next, "The watch", situation)] },
   };
 }
 
@@ -46,7 +47,7 @@ export async function nextStep(ctx: RunContext, steps: Step[], situation: Situat
   const condition = step.if;
   const skipped = condition !== undefined && !rendering(name, () => holds(condition, scope));
   return {
-    turn: { source: "step", text: step.id, calls: skipped ? [] : [spelledOut(ctx, step, name, scope)] },
+    turn: { source: "step", text: step.id, calls: skipped ? [] : [spelledOut(ctx, step, name, situation)] },
   };
 }
 
@@ -54,10 +55,20 @@ function spelledOut(
   ctx: RunContext,
   { tool: ref, args }: Pick<Step, "tool" | "args">,
   name: string,
-  scope: Scope,
+  situation: Situation,
 ): CallRequest {
   const tool = ctx.tool(ref);
-  return { tool, args: rendering(name, () => spellOutArgs(tool, args, scope)) };
+  const spelled = rendering(name, () => spellOutArgs(tool, args, scopeOf(situation)));
+  // The tool would take the mask for the value.
+  if (situation.history.some(hidesOwnValue) && JSON.stringify(spelled).includes(MASK))
+    throw runFailed(
+      `${name} was not made, since it would send ${MASK} in place of a hidden value, such as one that you signed in with. Have the step leave that part out, or take it from person.vars.`,
+    );
+  return { tool, args: spelled };
+}
+
+function hidesOwnValue({ calls }: Turn): boolean {
+  return calls.some(({ account, result }) => account !== null && result?.includes(MASK));
 }
 
 /** With no model to think again, a call that is rejected or withdrawn, fails or did not happen ends the run. */

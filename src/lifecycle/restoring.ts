@@ -61,8 +61,10 @@ export function pauseAfterLostWrites(tx: Tx): Promise<void> {
 async function pause(tx: Tx, detail: string): Promise<void> {
   const { db } = tx;
   await beginPause(tx, { kind: "restore", person: null, reason: null });
-  // Trust and approvals of servers may have been withdrawn since the backup.
-  for (const table of ["trust", "approvedServers"] as const) await db.deleteFrom(table).execute();
+  // Trust, approvals of servers and people's own logins may have been withdrawn since the backup.
+  for (const table of ["trust", "approvedServers", "accounts", "loginLinks"] as const)
+    await db.deleteFrom(table).execute();
+  tx.wake("accounts");
   await db.updateTable("watches").set({ restoredFromBackup: 1 }).execute();
   await markRunsAsRestored(tx);
   await stopEscalatingEndedRuns(tx);

@@ -18,11 +18,26 @@ function keyOf({ skill, shadow, trigger, source, owner, input }: Watcher): strin
   return sha256(JSON.stringify(trigger ? [skill, shadow, trigger] : [skill, shadow, owner, input]));
 }
 
-/** A baseline outlasts a hand-over, unless it was read with someone's own account. Each member then has their own. */
+/**
+ * A baseline outlasts a change of owner, unless it was read with someone's own account. It then goes by their chat ID,
+ * as their logins do, so that it follows them to a new key and never passes on with the old one.
+ */
 async function keyOfRun(db: Db, run: RunRow): Promise<string> {
-  const owner = await lastingOwnerOf(db, run);
-  const isPersonal = owner !== run.owner && run.usesOwnAccount;
-  return isPersonal ? sha256(keyOf(run) + run.owner) : keyOf({ ...run, owner });
+  const reader = await db
+    .selectFrom("calls")
+    .innerJoin("turns", (join) =>
+      join.onRef("turns.runId", "=", "calls.runId").onRef("turns.step", "=", "calls.step"),
+    )
+    .innerJoin("runs", "runs.id", "calls.runId")
+    .innerJoin("people", "people.id", "runs.owner")
+    .select(["people.id", "people.chatId"])
+    .where("runs.id", "=", run.id)
+    .where("turns.source", "=", "watch")
+    .where("calls.account", "is not", null)
+    .executeTakeFirst();
+  if (!reader) return keyOf({ ...run, owner: await lastingOwnerOf(db, run) });
+  const work = keyOf({ ...run, owner: "", trigger: run.trigger && withMemberRenamed(run.trigger, "") });
+  return sha256(work + (reader.chatId ?? reader.id));
 }
 
 export async function lastWatched(db: Db, run: RunRow): Promise<string | null> {

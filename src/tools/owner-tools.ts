@@ -22,7 +22,7 @@ export class OwnerTools {
   #own = new Map<string, Offer>();
 
   constructor(
-    private readonly owner: string,
+    private readonly runId: string,
     private readonly shared: Shared,
     private readonly personal: PersonalServers,
   ) {}
@@ -36,7 +36,7 @@ export class OwnerTools {
   async refresh(servers: string[]): Promise<void> {
     const own = new Map<string, Offer>();
     for (const server of this.personalAmong(servers))
-      own.set(server, await this.personal.offerTo(this.owner, server));
+      own.set(server, await this.personal.offerTo(this.runId, server));
     this.#own = own;
   }
 
@@ -53,7 +53,8 @@ export class OwnerTools {
     const own = this.#own.get(server);
     if (!own) return this.shared.fitToKeep(await this.shared.call(ref, args, loan), reader);
     if ("reason" in own) return unsent(own.reason, { isAccountGone: !!own.login });
-    const account = { person: this.owner, server, accountId: own.account ?? "" };
-    return this.shared.fitToKeep(await this.personal.call(account, name, args, loan), reader);
+    const account = { runId: this.runId, server, accountId: own.account ?? "" };
+    // Masked for steps too: once its owner has signed out, nothing could find their token in a stored result.
+    return this.shared.fitToKeep(await this.personal.call(account, name, args, loan), "person");
   }
 }

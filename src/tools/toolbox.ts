@@ -99,14 +99,14 @@ export class Toolbox {
     return { ...offer, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
   }
 
-  /** What the runs of this person call their tools through. */
-  forOwner(owner: string): OwnerTools {
+  /** What this run calls its tools through. */
+  forRun(runId: string): OwnerTools {
     const shared = {
       offer: this.offer.bind(this),
       call: this.#callShared.bind(this),
       fitToKeep: this.#fitToKeep.bind(this),
     };
-    return new OwnerTools(owner, shared, this.#personal);
+    return new OwnerTools(runId, shared, this.#personal);
   }
 
   /** Takes in the accounts that people have given or taken back. */

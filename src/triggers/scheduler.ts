@@ -176,7 +176,11 @@ async function applyOverlapPolicy(
 ): Promise<"free" | "skipped" | "replaced"> {
   const open = trigger.overlap === "allow" ? [] : await openRunsOfTrigger(tx.db, trigger.name);
   if (open.length === 0) return "free";
-  if (trigger.overlap === "skip") return "skipped";
+  if (trigger.overlap === "skip") {
+    // An earlier owner may never sign in, and nobody else can do it for them.
+    for (const { owner } of open) if (!(await loginAwaitedBy(tx.db, trigger.name, owner))) return "skipped";
+    return "free";
+  }
   for (const run of open) {
     // The new run might repeat a call whose outcome nobody knows yet.
     const calls = await callsOf(tx.db, run.id);

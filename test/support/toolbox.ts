@@ -18,7 +18,7 @@ export async function openToolbox(entry, { env = {}, approved = true, store, clo
   toolbox.use(entries.map((each) => ({ ...each, approved })));
   await toolbox.settled();
   return {
-    call: (name, args = {}) => toolbox.forOwner("lead").call(`mcp:far:${name}`, args),
+    call: (name, args = {}) => toolbox.forRun("r1").call(`mcp:far:${name}`, args),
     catchUp: () => toolbox.catchUp(["far"]),
     offer: () => toolbox.offer("far"),
     async pass(seconds) {

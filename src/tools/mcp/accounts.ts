@@ -87,6 +87,21 @@ export function findAccount(db: Db, { person, server, launch }: AccountKey): Pro
     .executeTakeFirst();
 }
 
+/** Read together, since the owner's key may change, or pass to someone else, while a worker has the run. */
+export async function ownerAndAccount(
+  db: Db,
+  { runId, server, launch }: Omit<AccountKey, "person"> & { runId: string },
+): Promise<{ person: string; account: AccountRow | undefined }> {
+  const run = db.selectFrom("runs").select("owner").where("id", "=", runId);
+  const account = await db
+    .selectFrom("accounts")
+    .selectAll()
+    .where("person", "=", run)
+    .where((eb) => eb.and({ server, receiver: launch.perPerson.receiver }))
+    .executeTakeFirst();
+  return { person: account?.person ?? (await run.executeTakeFirstOrThrow()).owner, account };
+}
+
 /** The server no longer takes it, so its person's next run asks them to sign in again. */
 export async function markLapsed(tx: Tx, id: string): Promise<void> {
   await tx.db.updateTable("accounts").set({ lapsed: 1 }).where("id", "=", id).execute();

@@ -9,7 +9,7 @@ import type { Loan } from "../received/shelf.ts";
 import { type CallOutcome, type Offer, type Tool, type Unavailable, unsent } from "../tool.ts";
 import { AccountPool } from "./account-pool.ts";
 import { maskForOwnServer, secretsOf } from "./account-secrets.ts";
-import { findAccount, markLapsed, noteTools, ownTokens, toolsNotedIn } from "./accounts.ts";
+import { markLapsed, noteTools, ownerAndAccount, ownTokens, toolsNotedIn } from "./accounts.ts";
 import { type HostDeps, HostedServer } from "./hosted.ts";
 import type { PersonalLaunch, Values } from "./per-person.ts";
 
@@ -62,9 +62,9 @@ export class PersonalServers {
     return [...new Map(noted.flatMap(({ tools }) => tools).map((tool) => [tool.ref, tool])).values()];
   }
 
-  /** What the server offers this person now. It is started for them if it is not running. */
-  offerTo(person: string, server: string): Promise<Offer> {
-    return this.#withAccount(person, server, async (hosted, account): Promise<Offer> => {
+  /** What the server offers the run's owner now. It is started for them if it is not running. */
+  offerTo(runId: string, server: string): Promise<Offer> {
+    return this.#withAccount(runId, server, async (hosted, account): Promise<Offer> => {
       await hosted.server.catchUp();
       const { offer } = hosted.server;
       if ("reason" in offer) return this.#explain(offer, account);
@@ -83,22 +83,22 @@ export class PersonalServers {
     });
   }
 
-  /** Sends nothing unless `accountId` is still the account that the person has on the server. */
+  /** Sends nothing unless `accountId` is still the account that the run's owner has on the server. */
   async call(
-    { person, server, accountId }: { person: string; server: string; accountId: string },
+    { runId, server, accountId }: { runId: string; server: string; accountId: string },
     tool: string,
     args: JsonObject,
     loan: Loan | undefined,
   ): Promise<CallOutcome> {
     const send = async (hosted: HostedServer, account: AccountRow): Promise<CallOutcome | Unavailable> => {
       if (account.id !== accountId)
-        return unsent(`${person} has just signed in again.`, { isAccountGone: true });
+        return unsent(`${account.person} has just signed in again.`, { isAccountGone: true });
       const outcome = await hosted.call(tool, args, loan);
       const { offer } = hosted.server;
       if ("isUnsent" in outcome && "reason" in offer) return this.#explain(offer, account);
       return "text" in outcome ? { ...outcome, text: maskForOwnServer(account)(outcome.text) } : outcome;
     };
-    const result = await this.#withAccount(person, server, send);
+    const result = await this.#withAccount(runId, server, send);
     return "kind" in result ? result : unsent(result.reason, { isAccountGone: !!result.login });
   }
 
@@ -125,15 +125,15 @@ export class PersonalServers {
   }
 
   async #withAccount<T>(
-    person: string,
+    runId: string,
     server: string,
     work: (hosted: HostedServer, account: AccountRow) => Promise<T>,
   ): Promise<T | Unavailable> {
     const { store, secrets, log } = this.deps;
     const launch = this.#launches.get(server);
     if (!launch || !store) return { reason: `The server "${server}" has just changed.`, transient: true };
-    const find = () => findAccount(store.db, { person, server, launch });
-    const account = await find();
+    const find = () => ownerAndAccount(store.db, { runId, server, launch });
+    const { person, account } = await find();
     if (!account || account.lapsed) return loginNeeded(person, server, !!account);
     secrets.add(...secretsOf(account));
 
@@ -143,12 +143,12 @@ export class PersonalServers {
     const start = () => new HostedServer(server, launch, { ...deps, ...own }, fromJson(account.given));
     // They may have signed out while it waited for its turn, or started.
     const workUnlessGone = async (hosted: HostedServer) =>
-      (await find())?.id === account.id ? work(hosted, account) : undefined;
+      (await find()).account?.id === account.id ? work(hosted, account) : undefined;
     const result = await this.#pool.use({ server, launch, accountId: account.id }, start, workUnlessGone);
     if (result) return result;
-    if ((await find())?.id === account.id) return STOPPING;
+    if ((await find()).account?.id === account.id) return STOPPING;
     await this.review();
-    return this.#withAccount(person, server, work);
+    return this.#withAccount(runId, server, work);
   }
 
   async #explain(fault: Unavailable, { id, person, server }: AccountRow): Promise<Unavailable> {
