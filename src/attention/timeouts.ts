@@ -113,7 +113,7 @@ async function expire(tx: Tx, config: Config): Promise<void> {
     // To say that the tool's call was not made would hide those of its calls that were.
     const reason = (await callsWithDelegates(tx.db, run.id)).some(tookEffect)
       ? phrase("stoppedAtExpiry")
-      : phrase("nobodyDecided", publicKindAndTool(action).tool);
+      : phrase(action.approvedBy ? "tooFewApproved" : "nobodyDecided", publicKindAndTool(action).tool);
     await cancelRun(tx, config, run, reason, "expired");
   }
 }

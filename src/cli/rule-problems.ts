@@ -6,6 +6,7 @@ import type { Config } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, type Problem, warningIn } from "../config/problems.ts";
 import type { Rule } from "../config/rules.ts";
+import { mostAtOnce, teamNameIn } from "../config/teams.ts";
 import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { count } from "../lib/text.ts";
@@ -74,13 +75,19 @@ export function* ruleProblems(
 /** With `selfApproval: false`, a trigger whose owner is one of the approvers has one approver fewer. */
 function* triggersThatNobodyCanApprove(
   home: Home,
-  { triggers }: Config,
+  config: Config,
   rule: Config["rules"][number],
   listings: Listing[],
 ): Generator<Problem> {
   const { approvers = [], approvals = 1, selfApproval } = rule;
-  if (selfApproval !== false || approvers.length > approvals) return;
-  for (const { name, skill, owner } of triggers.filter((trigger) => approvers.includes(trigger.owner))) {
+  // A rule that has too few approvers even with the owner has lost them to leavers, which is reported by itself.
+  if (selfApproval !== false || mostAtOnce(config, approvers) < approvals) return;
+  const leavesTooFew = (owner: string): boolean => {
+    const others = approvers.filter((approver) => approver !== owner);
+    const people = config.rotas.get(teamNameIn(owner) ?? "")?.people ?? [owner];
+    return people.every((person) => mostAtOnce(config, others, person) < approvals);
+  };
+  for (const { name, skill, owner } of config.triggers.filter((trigger) => leavesTooFew(trigger.owner))) {
     const { readiness } = listings.find(({ id }) => id === skill) ?? {};
     const tools = readiness && "tools" in readiness ? readiness.tools : [];
     if (tools.some(({ ref }) => rulesOn([rule], skill, ref).length > 0))

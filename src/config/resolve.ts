@@ -10,7 +10,7 @@ import { memberScheduleName } from "./group-schedules.ts";
 import { type Home, resolvePath } from "./home.ts";
 import { realPath } from "./repos.ts";
 import { type ConfigFile, DEFAULT_ATTENTION } from "./schema.ts";
-import { noSuchTeam, peopleNamed, type Teams, teamNameIn } from "./teams.ts";
+import { mostAtOnce, noSuchTeam, peopleNamed, type Teams, teamNameIn } from "./teams.ts";
 
 export type Complain = (path: Path, message: string) => void;
 
@@ -192,9 +192,12 @@ export function resolveRules(file: ConfigFile, resolving: Resolving): Config["ru
   });
 }
 
-/** A rota is one person at a time. Someone who has left still counts, so that their leaving is never refused. */
+/** Someone who has left still counts, so that their leaving is never refused. */
 function countNamed({ teams, renamed }: Resolving, written: string[]): number {
-  return new Set(peopleNamed(teams, written).map((name) => renamed.get(name) ?? name)).size;
+  return mostAtOnce(
+    teams,
+    peopleNamed(teams, written).map((name) => renamed.get(name) ?? name),
+  );
 }
 
 export function resolveRepos(file: ConfigFile, home: Home, complain: Complain): Config["repos"] {

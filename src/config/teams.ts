@@ -59,6 +59,26 @@ export function peopleNamed(teams: Teams, written: readonly string[]): string[] 
   return [...new Set(members.map((name) => teams.onDuty.get(teamNameIn(name) ?? "") ?? name))];
 }
 
+/**
+ * At most how many different people these keys and rotas mean at one time, apart from `leftOut`. A rota is one person,
+ * and adds nobody if all its members are named anyway.
+ */
+export function mostAtOnce({ rotas }: Pick<Teams, "rotas">, names: string[], leftOut?: string): number {
+  const choices = [...new Set(names)].map((name) => rotas.get(teamNameIn(name) ?? "")?.people ?? [name]);
+  const filledBy = new Map<string, string[]>();
+  // Gives each name a person of its own, moving an earlier name on to another where it has one.
+  const fill = (choice: string[], tried: Set<string | undefined>): boolean =>
+    choice.some((person) => {
+      if (tried.has(person)) return false;
+      tried.add(person);
+      const earlier = filledBy.get(person);
+      if (earlier && !fill(earlier, tried)) return false;
+      filledBy.set(person, choice);
+      return true;
+    });
+  return choices.filter((choice) => fill(choice, new Set([leftOut]))).length;
+}
+
 export function noSuchTeam(name: string, known: Iterable<string>): string {
   const guess = didYouMean(
     name,

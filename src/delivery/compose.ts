@@ -22,6 +22,7 @@ import { type Digest, readDigest } from "../inbox/digest-contents.ts";
 import { heldUpIn } from "../inbox/held-up.ts";
 import { type Reading, withOutlook } from "../inbox/outlook.ts";
 import { readerHasAccess } from "../inbox/people.ts";
+import { whoIsNeeded } from "../inbox/quorum-phrases.ts";
 import { runWithLetterFor } from "../inbox/urgent-news.ts";
 import { actionViews, asReadBy, countBoxes, getPending, getRunView, TOTAL } from "../inbox/views.ts";
 import type { Secrets } from "../lib/secrets.ts";
@@ -220,7 +221,11 @@ async function attachedActions(
   const shown = read.map((action): Attached["first"][number] =>
     action.status !== "waiting" || action.isTheirs
       ? action
-      : { ...action, status: "withdrawn", cause: toJson(phrase("nowWith", action.person)) },
+      : {
+          ...action,
+          status: "withdrawn",
+          cause: toJson(action.needs ? whoIsNeeded(action) : phrase("nowWith", action.person)),
+        },
   );
   const withTimes = await Promise.all(shown.map((action) => withOutlook(db, action, reading)));
   return { first: withTimes.map((action) => maskArgs(action, secrets)), waiting: total, messageId: id };

@@ -66,7 +66,8 @@ export async function stopEscalating(tx: Tx, runId: string): Promise<boolean> {
 
 /**
  * An Action climbs in place of its run. Deciding it is not taking the run up, since the fix may never be made
- * or may not help. So when the last has closed, the run climbs again.
+ * or may not help. So when the last has closed, the run climbs again. One that needs a quorum does not climb, and so
+ * does not count.
  */
 export async function escalateAfterAction(tx: Tx, runId: string): Promise<void> {
   const run = await getRun(tx.db, runId);
@@ -77,6 +78,7 @@ export async function escalateAfterAction(tx: Tx, runId: string): Promise<void> 
     .select("id")
     .where("runId", "in", await runIdsWithDelegates(tx.db, id))
     .where("status", "=", "waiting")
+    .where("needs", "is", null)
     .executeTakeFirst();
   if (endedAt === null && !waiting) await markAwaited(tx, id);
 }

@@ -5,7 +5,7 @@ import { approvalsOf } from "../runs/approvals.ts";
 import { callsWithDelegates } from "../runs/delegation.ts";
 import type { Db } from "../store/store.ts";
 import type { MessageRow, PersonRow, RecipientRow } from "../store/tables/index.ts";
-import { IS_HELD_UP } from "./is-held-up.ts";
+import { IS_HELD_UP, RUN_WATCHER } from "./is-held-up.ts";
 import { readerHasAccess } from "./people.ts";
 import { type ActionView, actionViews, TOTAL } from "./views.ts";
 
@@ -13,6 +13,8 @@ import { type ActionView, actionViews, TOTAL } from "./views.ts";
 const MOST_ON_A_CARD = 5;
 
 export type Holder = RecipientRow & Pick<PersonRow, "awayUntil" | "absence">;
+
+type WatchedAction = ActionView & { watcher: string };
 
 export type HeldUpAction = ActionView & { holders: Holder[] };
 
@@ -23,6 +25,7 @@ export interface HeldUp {
 }
 
 export interface HeldUpChoice {
+  /** Or, for a rota's runs, whoever is on duty. */
   owner?: string;
   runIds?: string[];
   trigger?: string;
@@ -30,10 +33,14 @@ export interface HeldUpChoice {
   raisedBy?: number | null;
 }
 
+function watchedActions(db: Db) {
+  return actionViews(db).select(RUN_WATCHER.as("watcher"));
+}
+
 export function heldUpActions(db: Db, { owner, runIds, trigger, raisedBy }: HeldUpChoice) {
-  let query = actionViews(db)
-    .where(IS_HELD_UP)
-    .where((eb) => eb.and({ "runs.owner": owner, "runs.trigger": trigger }));
+  let query = watchedActions(db).where(IS_HELD_UP);
+  if (owner) query = query.where(RUN_WATCHER, "=", owner);
+  if (trigger) query = query.where("runs.trigger", "=", trigger);
   if (runIds) query = query.where("actions.runId", "in", runIds);
   return raisedBy ? query.where("actions.createdAt", "<=", raisedBy) : query;
 }
@@ -41,8 +48,7 @@ export function heldUpActions(db: Db, { owner, runIds, trigger, raisedBy }: Held
 export async function readHeldUp(db: Db, choice: HeldUpChoice, most = MOST_ON_A_CARD): Promise<HeldUp> {
   const chosen = heldUpActions(db, choice);
   const actions = await (most < Infinity ? chosen.limit(most) : chosen).orderBy("actions.seq").execute();
-  const first: HeldUpAction[] = [];
-  for (const action of actions) first.push({ ...action, holders: await holdersOf(db, action) });
+  const first = await withHolders(db, actions);
   if (first.length < most) return { first, count: first.length };
   return { first, count: (await chosen.clearSelect().select(TOTAL).executeTakeFirstOrThrow()).total };
 }
@@ -50,6 +56,14 @@ export async function readHeldUp(db: Db, choice: HeldUpChoice, most = MOST_ON_A_
 /** All that holds up a run, its delegates' calls included. */
 export async function heldUpInRun(db: Db, runId: string): Promise<HeldUp> {
   return readHeldUp(db, { runIds: await withDelegates(db, runId) }, Infinity);
+}
+
+/** As `heldUpInRun`, and also the calls that wait for the owner as well as for others. */
+export async function waitingInRun(db: Db, runId: string): Promise<HeldUpAction[]> {
+  const waiting = watchedActions(db)
+    .where("actions.status", "=", "waiting")
+    .where("actions.runId", "in", await withDelegates(db, runId));
+  return withHolders(db, await waiting.orderBy("actions.seq").execute());
 }
 
 export const NONE_HELD_UP: HeldUp = { first: [], count: 0 };
@@ -84,8 +98,14 @@ export function isNudgeOnItsWay({ nudgedAt, remindedAt }: RecipientRow): boolean
   return nudgedAt !== null && remindedAt === null;
 }
 
+async function withHolders(db: Db, actions: WatchedAction[]): Promise<HeldUpAction[]> {
+  const held: HeldUpAction[] = [];
+  for (const action of actions) held.push({ ...action, holders: await holdersOf(db, action) });
+  return held;
+}
+
 /** Those who are asked, and those who were until they snoozed it. Someone who has approved holds nothing up. */
-async function holdersOf(db: Db, action: ActionView): Promise<Holder[]> {
+async function holdersOf(db: Db, action: WatchedAction): Promise<Holder[]> {
   const recipients = await db
     .selectFrom("recipients")
     .leftJoin("people", "people.id", "recipients.person")
@@ -96,6 +116,6 @@ async function holdersOf(db: Db, action: ActionView): Promise<Holder[]> {
     .orderBy("recipients.level")
     .orderBy("recipients.person")
     .execute();
-  const notHolding = [action.owner, ...approvalsOf(action).map(({ person }) => person)];
+  const notHolding = [action.watcher, ...approvalsOf(action).map(({ person }) => person)];
   return recipients.filter(({ person }) => !isChannel(person) && !notHolding.includes(person));
 }

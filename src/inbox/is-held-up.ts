@@ -6,11 +6,20 @@ import { refreshCardsOfOwner } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 
 /**
+ * For a query of runs: who is shown what holds one up. A rota's run passes to whoever is on duty, as its letter does,
+ * unless it has used its owner's own account.
+ */
+export const RUN_WATCHER = sql<string>`coalesce((
+  select duties.person from "knownTriggers" as known join duties on known.owner = '@' || duties.rota
+    where known.name = runs."trigger" and runs."usesOwnAccount" = 0
+), runs.owner)`;
+
+/**
  * For a query that joins Actions to their runs. An owner who is a quiet recipient still has the Action (in a channel, or
  * snoozed), unless it was handed over or needs the approval of others.
  */
 export const IS_HELD_UP = sql<SqlBool>`actions.status = 'waiting' and not exists (
-  select 1 from recipients as own where own."actionId" = actions.id and own.person = runs.owner
+  select 1 from recipients as own where own."actionId" = actions.id and own.person = ${RUN_WATCHER}
     and (own.quiet = 0 or (actions."handedTo" is null and actions.needs is null))
 )`;
 
@@ -22,7 +31,7 @@ export async function refreshOwnersOf(
   const runs = await tx.db
     .selectFrom("actions")
     .innerJoin("runs", "runs.id", "actions.runId")
-    .select(["runs.id", "owner", "answersTo"])
+    .select(["runs.id", RUN_WATCHER.as("owner"), "answersTo"])
     .distinct()
     .where(
       sql<SqlBool>`actions.id in ${Array.isArray(actionIds) ? sql`(${sql.join(actionIds)})` : actionIds}`,

@@ -24,7 +24,7 @@ import type {
 import { fromJson, toJson } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
 import { stopEscalating } from "./acknowledging.ts";
-import { publicKindAndTool } from "./actions.ts";
+import { getAction, publicKindAndTool } from "./actions.ts";
 import { routeActionNow } from "./routing.ts";
 
 /** What an Action is about, and what its card shows. */
@@ -95,7 +95,7 @@ export async function raiseAction(tx: Tx, config: Config, run: RunRow, content: 
     .execute();
   await routeActionNow(tx, config, id);
   // A request to sign in reaches only the owner, so an urgent run has to go on climbing by itself.
-  if (run.urgent && content.kind !== "login") await stopRunEscalationForAction(tx, run);
+  if (run.urgent && content.kind !== "login") await stopRunEscalationForAction(tx, run, id);
   tx.wake("attention");
 }
 
@@ -134,11 +134,12 @@ export async function askWhetherItHappened(
 
 /**
  * An Action alerts people and escalates by itself. So stop the separate escalation of its run, and of the
- * runs that delegated to that run.
+ * runs that delegated to that run. One that needs a quorum never leaves its approvers, so its run goes on climbing.
  */
-async function stopRunEscalationForAction(tx: Tx, run: RunRow): Promise<void> {
+async function stopRunEscalationForAction(tx: Tx, run: RunRow, actionId: string): Promise<void> {
+  const { needs } = await getAction(tx.db, actionId);
   for (const { id } of [run, ...(await delegatorsOf(tx.db, run)).map((above) => above.run)]) {
     await markAlerted(tx, id);
-    await stopEscalating(tx, id);
+    if (!needs) await stopEscalating(tx, id);
   }
 }

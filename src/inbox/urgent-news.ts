@@ -15,6 +15,7 @@ import { stopEscalating } from "./acknowledging.ts";
 import { isPrivate, letterOfRun } from "./letters.ts";
 import { addNotice } from "./notices.ts";
 import { peopleOutOfReach } from "./people.ts";
+import { whoIsNeeded } from "./quorum-phrases.ts";
 import { wasAsked } from "./recipients.ts";
 import { directoryOf } from "./routing.ts";
 
@@ -86,11 +87,25 @@ export function tellAboutRun(tx: Tx, run: RunRow, person: string, cause: Phrase)
 /** The start of its report, or else why it is stuck and what started it. */
 export async function resultOf(tx: Tx, run: RunRow): Promise<Phrase> {
   const input = phrase("itsInput", eventOf(tx, run));
+  const needed = await approvalsAwaitedBy(tx.db, run.id);
+  if (needed) return phrase("both", needed, input);
   if (await isPrivate(tx.db, run.id)) return input;
   if (run.status === "done" && run.text) return clip(tx.secrets.mask(run.text), LONGEST_EXCERPT);
   return run.reason
     ? phrase("both", phrase("itsCause", fromJson(tx.secrets.maskJson(run.reason))), input)
     : input;
+}
+
+async function approvalsAwaitedBy(db: Db, runId: string): Promise<Phrase | undefined> {
+  const action = await db
+    .selectFrom("actions")
+    .select(["id", "needs", "approvedBy"])
+    .where("runId", "in", await runIdsWithDelegates(db, runId))
+    .where("status", "=", "waiting")
+    .where("needs", "is not", null)
+    .orderBy("seq")
+    .executeTakeFirst();
+  return action && phrase("both", phrase("waitsForApprovers", action.id), whoIsNeeded(action));
 }
 
 export function eventOf({ secrets }: Tx, { input, sightings }: RunRow): Phrase {

@@ -11,6 +11,7 @@ import { addNotice, withdrawNotices } from "../inbox/notices.ts";
 import { routeActions } from "../inbox/routing.ts";
 import { resultOf, tellAboutRun } from "../inbox/urgent-news.ts";
 import { markEscalated } from "../runs/escalation.ts";
+import { refreshCardsOfOwner } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
@@ -31,6 +32,7 @@ export async function followHandOvers(tx: Tx, config: Config, handOvers: HandOve
     await announce(tx, config, handOver, gained.get(handOver.to) ?? 0);
     // Someone who comes on duty in two rotas at once is given the count once.
     gained.delete(handOver.to);
+    await passOnHeldUpRuns(tx, config, handOver);
     await passOnUrgentRuns(tx, config, handOver);
     await passOnAlarms(tx, config, handOver);
   }
@@ -53,6 +55,19 @@ async function announce(
   const news = phrase("nowOnDuty", rota, from, until, timezone);
   const cause = actions > 0 ? phrase("both", news, phrase("actionsPassedOn", actions)) : news;
   await addNotice(tx, { person: to, kind: "duty", subject: rota, cause }, 0);
+}
+
+/** What waits for others leaves one person's lists, and joins the other's. */
+async function passOnHeldUpRuns(tx: Tx, config: Config, { rota, from, to }: HandOver): Promise<void> {
+  const waiting = await tx.db
+    .selectFrom("actions")
+    .innerJoin("runs", "runs.id", "actions.runId")
+    .select("runs.id")
+    .distinct()
+    .where("actions.status", "=", "waiting")
+    .where("trigger", "in", triggersOfRota(config, rota))
+    .execute();
+  for (const { id } of waiting) for (const owner of [from, to]) await refreshCardsOfOwner(tx, { id, owner });
 }
 
 /** A run that nobody has been alerted to yet is left out: its first word will go to whoever is then on duty. */

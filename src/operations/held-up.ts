@@ -3,7 +3,7 @@
 import { type Nudged, nudgeHolders } from "../attention/nudges.ts";
 import { withdrawCall } from "../gate/withdraw.ts";
 import { getAction, requireOpen } from "../inbox/actions.ts";
-import { heldUpInRun } from "../inbox/held-up.ts";
+import { waitingInRun } from "../inbox/held-up.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { routeActions } from "../inbox/routing.ts";
 import type { Actor } from "../runs/audit.ts";
@@ -25,7 +25,7 @@ export function nudge({ store, config }: OperationDeps, actor: Actor, id: string
     if (isActionId(id)) requireOpen(await getAction(tx.db, id));
     // A hand-over of a moment ago may not have been routed yet.
     await routeActions(tx, config());
-    const { first: all } = await heldUpInRun(tx.db, run.id);
+    const all = await waitingInRun(tx.db, run.id);
     const named = all
       .filter((action) => !isActionId(id) || action.id === id)
       .flatMap(({ holders }) => holders);

@@ -4,6 +4,7 @@ import { DateTime } from "luxon";
 import type { ActionView, Outlook, RunFacts } from "../../inbox/views.ts";
 import { DAY } from "../../lib/clock.ts";
 import { clip, oneLine } from "../../lib/text.ts";
+import { approvalsOf } from "../../runs/approvals.ts";
 import { fromJson, type RunRow, sayStored } from "../../store/tables/index.ts";
 import { parseRef } from "../../tools/tool.ts";
 import { WORDS, type Words } from "../../words/phrase.ts";
@@ -60,7 +61,15 @@ export function afterTally(tally: RunRow["tally"], text: string, words: Words): 
 /** What became of a closed Action, and of its call. */
 export function closingWords(action: ActionView, words: Words): string {
   const { decision, callState } = action;
-  if (action.status === "expired") return words.action.expired;
+  if (action.status === "expired") {
+    const approvers = approvalsOf(action).map(({ person }) => person);
+    return approvers.length > 0
+      ? words.phrases.expiredHalfApproved(approvers.join(", "))
+      : words.action.expired;
+  }
+  // It has only left this reader. To call it withdrawn would say that the call will never be made.
+  if (action.status === "withdrawn" && action.closedAt === null)
+    return words.letter.sentences([words.phrases.noLongerYours(), sayStored(action.cause, words)]);
   if (action.kind === "login")
     return decision ? words.phrases.waitingRunsCancelled() : sayStored(action.cause, words);
   if (!decision) return words.action.withdrawn(brief(sayStored(action.cause, words), 200));

@@ -25,6 +25,11 @@ export const approvalsPhrases = {
   editGoesToOthers: () => "The others are asked about the new values.",
   editedByApprover: (person: string, names: string) =>
     `${person} changed ${names}. These are the new values, and any earlier approval no longer counts.`,
+  waitsForApprovers: (id: string) => `Its call ${id} waits for approval, and nobody can stand in.`,
+  noLongerYours: () => "This is no longer yours to decide.",
+  expiredHalfApproved: (people: string) =>
+    `Expired: only ${allOf(people)} approved in time, so this call was not made.`,
+  tooFewApproved: (tool: string) => `Too few people approved ${tool} in time, so it was not made.`,
   moreApprovalsNeeded: () => "The rules now ask for more approvals than this call had.",
   rerunNeedsApprovals: (person: string) =>
     `This call was cut off, and may have taken effect. ${person} wants it made again.`,

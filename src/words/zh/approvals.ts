@@ -22,6 +22,10 @@ export const approvalsPhrases: typeof english.approvalsPhrases = {
   editGoesToOthers: () => "修改后的内容已交其他审批人审批。",
   editedByApprover: (person, names) =>
     `${person} 修改了 ${listed(names)}。以下是修改后的内容，此前的批准已作废。`,
+  waitsForApprovers: (id) => `操作 ${id} 仍在等待审批，他人不能代批。`,
+  noLongerYours: () => "这项操作已不需要你处理。",
+  expiredHalfApproved: (people) => `已过期：只有 ${listed(people)} 批准，人数不足，未执行。`,
+  tooFewApproved: (tool) => `${tool} 到期时批准人数不足，未执行。`,
   moreApprovalsNeeded: () => "审批规则已变更，这项操作需要更多人批准。",
   rerunNeedsApprovals: (person) => `这项操作曾中断，可能已经生效。${person} 要求重新执行。`,
 };
