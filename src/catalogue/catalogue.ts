@@ -46,7 +46,7 @@ export class Catalogue {
 
   /** Whether a person may start the skill when it is ready. */
   isFor(user: User, id: string): boolean {
-    return !this.#whyForbidden({ id, skill: this.asWritten(id) }, user);
+    return !this.#whyForbidden(this.loader.find(id) ?? { id }, user);
   }
 
   /**
@@ -89,10 +89,13 @@ export class Catalogue {
   }
 
   /** A person's `skills` limit what they start themselves. What a trigger in the file runs is the operator's choice. */
-  #whyForbidden({ id, skill }: Pick<SkillFile, "id" | "skill">, user: User): Phrase | undefined {
+  #whyForbidden(
+    { id, skill, users }: Pick<SkillFile, "id" | "skill" | "users">,
+    user: User,
+  ): Phrase | undefined {
     const person = findPerson(this.config(), user.owner);
     const isOperatorsChoice = !!user.trigger && !isSetInChat(user.trigger);
     if (!isOperatorsChoice && person && !mayStart(person, id)) return phrase("notYourSkill", id);
-    return skill && whyBarred(this.config(), this.servers.entries, skill, user);
+    return whyBarred(this.config(), this.servers.entries, skill ?? { id, users, tools: [] }, user);
   }
 }

@@ -125,3 +125,10 @@ export function salvageLabels(text: string): Labels {
   });
   return labelsIn(Object.assign({}, read(header), ...values));
 }
+
+/** Whom a file that cannot be used is meant for, if that much can be read. */
+export function salvageUsers(text: string): string[] | undefined {
+  const entry = entriesOf(split("", text).header).findLast(({ key }) => key === "users");
+  const users = entry && read(entry.lines.join("\n"))?.users;
+  return users ? [users].flat().map(String) : undefined;
+}

@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { errorIn, FileError, type Problem, problemsOf, warningIn } from "../config/problems.ts";
 import { ID_RULE, isId, type SkillOrigin } from "./places.ts";
-import { type Labels, salvageLabels } from "./repair.ts";
+import { type Labels, salvageLabels, salvageUsers } from "./repair.ts";
 import { parseSkill, type Skill } from "./skill.ts";
 
 /** A skill's file, whether or not what is in it could be read. */
@@ -13,6 +13,8 @@ export interface SkillFile extends Labels, SkillOrigin {
   folder?: string | undefined;
   /** Absent when there is an error among the problems. */
   skill?: Skill | undefined;
+  /** In place of the skill's own, so that an error does not show it to everyone. */
+  users?: string[] | undefined;
   problems: Problem[];
 }
 
@@ -38,8 +40,15 @@ export function readSkillFile({ text, ...found }: Found): SkillFile {
     const folder = layout === "skills" ? dirname(file) : undefined;
     return { ...found, name: skill.name, description: skill.description, folder, skill, problems: warnings };
   } catch (error) {
-    const { name, description } = salvageLabels(typeof text === "string" ? text : "");
-    return { ...found, name: name || id, description, problems: problemsOf(error) };
+    const written = typeof text === "string" ? text : "";
+    const { name, description } = salvageLabels(written);
+    return {
+      ...found,
+      name: name || id,
+      description,
+      users: salvageUsers(written),
+      problems: problemsOf(error),
+    };
   }
 }
 
@@ -70,6 +79,6 @@ export function mount(agent: SkillFile, skill: Skill, mounted: (SkillFile | unde
   } catch (error) {
     const inMounted = ({ message }: Problem) =>
       errorIn(agent.file, skill.lineOf(["skills"]), `In a mounted skill: ${message}`);
-    return { ...agent, skill: undefined, problems: problemsOf(error).map(inMounted) };
+    return { ...agent, skill: undefined, users: skill.users, problems: problemsOf(error).map(inMounted) };
   }
 }

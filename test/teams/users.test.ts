@@ -118,6 +118,17 @@ test.each([
   expect([intray.shop.order(), intray.model.requests.length]).toEqual([[], asked]);
 });
 
+test("a skill whose file has an error is still shown only to its users", async () => {
+  const intray = await startIntray({ config: team });
+  intray.home.write(
+    "skills/payroll/SKILL.md",
+    '---\ndescription: Pay.\nusers:\n  - "@sales"\ntools: [\n---\nGo.',
+  );
+  const shownTo = async (person) =>
+    (await intray.get(`/skills?person=${person}`)).items.filter(({ id }) => id === "payroll");
+  expect([await shownTo("amy"), await shownTo("ops")]).toMatchObject([[{ ready: false }], []]);
+});
+
 test("a renamed person is still a user, and a rota's work outlasts its owner's shift", async () => {
   const intray = await startIntray({
     skills: { support: { users: ["@sre"] }, mine: { users: ["ops"] } },
