@@ -11,8 +11,6 @@ const HASTY_MS = 5 * SECOND;
 export interface StatsQuery {
   /** Whose runs and pings are counted. Absent: everyone's. */
   person?: string | undefined;
-  /** Whose tokens and cost are listed by person. Absent: everyone's. */
-  spender?: string | undefined;
   people: Person[];
   skill?: string | undefined;
   /** Today and the days before it, in `timezone`. */
@@ -94,9 +92,7 @@ export async function gatherStats(db: Db, query: StatsQuery): Promise<Stats> {
       ...figuresOf(({ startedAt }) => startedAt >= from && startedAt < until),
     })),
     people,
-    spending: spendersOf(
-      query.spender === query.person ? runs : await runsSince(db, { ...query, person: query.spender }, from),
-    ),
+    spending: spendersOf(runs),
   };
 }
 

@@ -5,10 +5,11 @@ import { gatherStats, type Stats } from "../inbox/stats.ts";
 import type { Actor } from "../runs/audit.ts";
 import { personOf } from "./actor.ts";
 import type { OperationDeps } from "./deps.ts";
+import { readsEveryRun } from "./permissions.ts";
 
 export const STATS_DAYS = { usual: 14, most: 365 };
 
-/** An admin is shown everyone's, and anyone else their own. An auditor is also shown what everyone has spent. */
+/** An admin or an auditor is shown everyone's, and anyone else their own. */
 export async function getStats(
   { store, config, clock }: OperationDeps,
   actor: Actor,
@@ -20,8 +21,7 @@ export async function getStats(
     days: days ?? STATS_DAYS.usual,
     now: clock.now(),
     timezone: viewer.timezone,
-    person: viewer.admin ? undefined : viewer.id,
-    spender: viewer.admin || viewer.auditor ? undefined : viewer.id,
+    person: readsEveryRun(viewer) ? undefined : viewer.id,
     people: audienceOf(config()),
   });
 }

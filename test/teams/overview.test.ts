@@ -124,3 +124,14 @@ test("a server's own error is in an admin's status, and not in an auditor's", as
   expect(await statusOf("lead")).toContain("the shop is closed");
   expect(await statusOf("wen")).not.toContain("the shop is closed");
 });
+
+test("an auditor is not told that a call which waits may have happened, nor that nothing has run", async () => {
+  const intray = await startTeam({ config: { people } });
+  const wen = intray.slack.user("U_WEN");
+  intray.model.script(refund(5, "A-1"), say("Refunded."));
+  const { id } = await intray.run("support", "", "ops");
+  await wen.say(`show ${id}`);
+  expect((await wen.sees(/“Refund.*” waits for ops\./)).text).not.toContain("happen");
+  await wen.say("stats");
+  expect((await wen.sees("Spending by person")).text).not.toContain("Nothing has run");
+});

@@ -163,14 +163,15 @@ function frame(view: RunView, body: Block[], lists: List[], words: Words, secret
   const { run, waiting, letter } = view;
   const about = aboutTitle(run);
   const title = [letterTitle(run, words), about].filter(Boolean).join(" · ");
-  const left = waiting.flatMap(({ id, person, tool, args, naming }): Block[] => {
+  const left = waiting.flatMap(({ id, kind, person, tool, args, naming }): Block[] => {
     if (!tool) return [];
     const call = {
       tool,
       args: fromJson(secrets.maskJson(args)),
       naming: naming ? fromJson(naming) : undefined,
     };
-    const text = words.letter.left(words.phrases.person(person), callHeading(call, words));
+    const line = kind === "unknown" ? words.letter.left : words.letter.waitsForDecision;
+    const text = line(words.phrases.person(person), callHeading(call, words));
     return [{ kind: "line", text, button: button(words.buttons.show, "show", id) }];
   });
   const isSettled = waiting.length === 0 && !splitNeedsYou(run.text ?? "").needsYou;

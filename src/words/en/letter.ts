@@ -43,6 +43,7 @@ export const letter = {
   noCalls: "No tool was called.",
   nothingLeft: "No approval is waiting.",
   left: (person: string, call: string) => `Left for ${person} to decide: did “${call}” happen?`,
+  waitsForDecision: (person: string, call: string) => `“${call}” waits for ${person}.`,
   cut: "Cut: this is only part of the letter.",
   read: (amount: number) => `read${times(amount) || " once"}`,
   unasked: "made without asking",

@@ -38,6 +38,7 @@ export const letter: typeof english.letter = {
   noCalls: "没有调用任何工具。",
   nothingLeft: "本任务没有待审批的操作。",
   left: (person, call) => `待${named(person)}确认：“${call}”是否已生效？`,
+  waitsForDecision: (person, call) => `“${call}”待${named(person)}处理。`,
   cut: "内容过长，仅显示部分。",
   read: (amount) => `读取 ${figure(amount)} 次`,
   unasked: "已执行（免审批）",
