@@ -26,5 +26,10 @@ export async function auditNewlyAsked(
   const asked = askedIn(after).filter((person) => !earlier.includes(person));
   if (asked.length === 0) return;
   const call = action.tool === null ? undefined : await findCall(tx.db, action);
-  await audit(tx, "ask", { ...aboutAsked(action), asked: toJson(asked), rule: call?.rule });
+  await audit(tx, "ask", {
+    ...aboutAsked(action),
+    asked: toJson(asked),
+    approvals: action.approvedBy,
+    rule: call?.rule,
+  });
 }

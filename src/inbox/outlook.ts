@@ -1,6 +1,6 @@
 // Works out who else has an Action, and when it escalates and expires, for its card to say.
 
-import { type Config, isChannel, type Person } from "../config/config.ts";
+import { type Config, findPerson, type Person } from "../config/config.ts";
 import { clocksOf } from "../policy/clocks.ts";
 import { recipientsOf } from "../policy/recipients.ts";
 import { getRun } from "../runs/runs.ts";
@@ -44,7 +44,7 @@ export async function withOutlook<View extends ActionView>(
   const level = action.level + 1;
   const next = recipientsOf({ ...asking, level }, directory).filter((one) => one.level === level);
   const others = recipients.filter(
-    ({ person, quiet }) => !quiet && person !== reader.id && !isChannel(person),
+    ({ person, quiet }) => !quiet && person !== reader.id && findPerson(config, person),
   );
   const outlook = {
     ...none,

@@ -64,6 +64,9 @@ function followAction(trail: Trail, entry: AuditRow, action: ActionFacts): void 
   if (decision === "snooze") return;
   trail.asked = [...new Set([...trail.asked, ...(entry.asked ? fromJson(entry.asked) : [])])];
   trail.rule = entry.rule ?? trail.rule;
+  // A call that is asked about afresh keeps only the approvals that still count.
+  if (entry.type === "ask" && action.kind === "approval" && trail.actionId !== action.id)
+    trail.approvals = approvalsIn(entry) ?? [];
   trail.actionId = action.id;
   if (action.kind === "approval") trail.untold = { entry, action };
 
@@ -79,9 +82,7 @@ function followAction(trail: Trail, entry: AuditRow, action: ActionFacts): void 
 function followCall(trail: Trail, entry: AuditRow): ReportRow[] {
   if (entry.type === "call") trail.allowed = entry.detail;
   const { asked, actionId } = trail;
-  const approvals = entry.approvals
-    ? fromJson(entry.approvals).map(({ person, via }) => ({ person, via }))
-    : trail.approvals.filter(({ person }) => person === entry.by);
+  const approvals = approvalsIn(entry) ?? trail.approvals.filter(({ person }) => person === entry.by);
   const row = { ...rowOf(entry), asked, actionId, approvals, by: null };
   if (entry.type === "refusal") {
     trail.untold = undefined;
@@ -100,6 +101,10 @@ function followCall(trail: Trail, entry: AuditRow): ReportRow[] {
     detail: trail.allowed ?? null,
   };
   return [trail.effect];
+}
+
+function approvalsIn({ approvals }: AuditRow): ReportRow["approvals"] | undefined {
+  return approvals ? fromJson(approvals).map(({ person, via }) => ({ person, via })) : undefined;
 }
 
 function rowWithoutEffect({ untold, asked, approvals, rule }: Trail): ReportRow[] {

@@ -101,6 +101,30 @@ test("an Action that had escalated to them is listed too, with those who still h
   expect(actions).toMatchObject([{ skill: "support", with: ["amy"] }]);
 });
 
+test("a leaver is not said to be asked too, and an approval of theirs that no longer counts is not exported", async () => {
+  const { lead, model, ...intray } = await startIntray({
+    slack: true,
+    config: { rules: [{ tool: "mcp:shop:label", approvers: ["ops", "lead"] }] },
+  });
+  model.script(call("shop__label", { name: "late" }), say("Labelled."));
+  await intray.run("support");
+  await intray.post("/pause", {});
+  await intray.decide((await intray.actions("ops"))[0], "approve", { person: "ops" });
+  model.script(REFUND, say("Refunded."));
+  await intray.run("support", "", "ops");
+  const [hers] = await intray.actions("ops");
+  await intray.post("/people/ops/disable");
+  await intray.post("/resume", {});
+
+  await lead.say(`show ${hers.id}`);
+  expect((await lead.sees("mcp:shop:refund asks")).text).not.toContain("also asked");
+  expect(intray.shop.order()).toEqual([]);
+  expect(await intray.get("/audit/effects?tool=mcp:shop:label")).toMatchObject({
+    outcome: "waiting",
+    approvals: [],
+  });
+});
+
 test("nobody is reported as disabled while a mistake keeps intray.yaml from applying", async () => {
   const intray = await startIntray();
   intray.configure({ groups: { sales: ["nobody"] } });
