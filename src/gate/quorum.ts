@@ -6,7 +6,7 @@
 import type { Config } from "../config/config.ts";
 import type { Decision } from "../inbox/actions.ts";
 import { routeActionNow } from "../inbox/routing.ts";
-import { approvalsThatCount, quorumsFor, stillNeeded } from "../policy/approvers.ts";
+import { approvalsThatCount, peopleIn, quorumsFor, stillNeeded } from "../policy/approvers.ts";
 import { approvalsOf } from "../runs/approvals.ts";
 import type { Actor } from "../runs/audit.ts";
 import { refreshCardsOfAction } from "../store/outbox.ts";
@@ -41,7 +41,9 @@ export function tallyAfter(
   const quorums = quorumsFor(config, call, run.owner);
   const earlier = decision.type === "approve" ? approvalsThatCount(quorums, approvalsOf(action)) : [];
   const own: Approval = { person, via, ...(decision.type === "edit" && { isEdit: true }) };
-  const approvals = earlier.some((one) => one.person === person) ? earlier : [...earlier, own];
+  // The question about a call that was cut off can escalate to someone whom the rule does not name.
+  const isOutsider = decision.type === "rerun" && quorums.length > 0 && !peopleIn(quorums).includes(person);
+  const approvals = isOutsider || earlier.some((one) => one.person === person) ? earlier : [...earlier, own];
   return { approvals, needs: stillNeeded(quorums, approvals) };
 }
 

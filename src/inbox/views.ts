@@ -57,6 +57,7 @@ interface ActionContext extends RunFacts {
   account: CallRow["account"];
   /** A later approval of the same call took its place. */
   wasAskedAgain: SqlBool;
+  wasCutOffSince: SqlBool;
   editedArgs: CallRow["editedArgs"];
   /** The name of its run's latest attachment. */
   attached: string | null;
@@ -95,17 +96,18 @@ export function actionViews(db: Db) {
       "runs.reason as runReason",
       "runs.createdAt as runCreatedAt",
     ])
-    .select(({ exists, selectFrom }) =>
-      exists(
-        selectFrom("actions as later")
-          .select("later.id")
-          .whereRef("later.runId", "=", "actions.runId")
-          .whereRef("later.step", "=", "actions.step")
-          .whereRef("later.position", "=", "actions.position")
-          .whereRef("later.seq", ">", "actions.seq")
-          .where("later.kind", "=", "approval"),
-      ).as("wasAskedAgain"),
-    )
+    .select(({ exists, selectFrom }) => {
+      const later = selectFrom("actions as later")
+        .select("later.id")
+        .whereRef("later.runId", "=", "actions.runId")
+        .whereRef("later.step", "=", "actions.step")
+        .whereRef("later.position", "=", "actions.position")
+        .whereRef("later.seq", ">", "actions.seq");
+      return [
+        exists(later.where("later.kind", "=", "approval")).as("wasAskedAgain"),
+        exists(later.where("later.kind", "=", "unknown")).as("wasCutOffSince"),
+      ];
+    })
     .select(({ selectFrom }) =>
       selectFrom("attachments")
         .select("name")

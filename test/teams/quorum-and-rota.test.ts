@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 import { mostAtOnce } from "../../src/config/teams.ts";
-import { ALERTS, HAND_OVER, SRE, startRota } from "./rota.ts";
+import { ALERTS, HAND_OVER, PEOPLE, SRE, startRota } from "./rota.ts";
 
 const REFUND = { tool: "mcp:shop:refund" };
 const approve = async (intray, person) =>
@@ -71,6 +71,33 @@ test("an owner who is one of the approvers can nudge the other before approving"
   expect(body.items).toMatchObject([{ person: "dep" }]);
   await intray.advance("2h");
   expect(intray.dep.messages.at(-1).text).toContain("ops is waiting for this");
+});
+
+test("when an outsider wants a cut-off call made again, no card counts their word or says that it was held back", async () => {
+  const { lead, dep, shop, ...intray } = await startRota({
+    people: { ...PEOPLE, dep: { ...PEOPLE.dep, escalateTo: "lead" } },
+    rules: [{ ...REFUND, approvers: ["dep", "cat"], approvals: 2 }],
+  });
+  await intray.run("support", "", "ops");
+  await approve(intray, "dep");
+  await intray.whileBusy(async () => {
+    const release = shop.hold();
+    await approve(intray, "cat");
+    await expect.poll(() => shop.got("refund")).toHaveLength(1);
+    shop.kill();
+    release();
+  });
+  await intray.advance("4h");
+  await intray.decide((await intray.actions("lead"))[0], "rerun", { person: "lead" });
+  await intray.advance("1m");
+  expect(lead.messages[0].text).toContain("Needs the approval of dep and cat.");
+  expect(lead.messages[0].text).not.toContain("Approved by lead");
+  expect(dep.messages[0].text).toContain("The call was cut off, and may have taken effect.");
+  expect(dep.messages[0].text).not.toContain("held back");
+  await approve(intray, "dep");
+  expect(shop.got("refund")).toHaveLength(1);
+  await approve(intray, "cat");
+  expect(shop.got("refund")).toHaveLength(2);
 });
 
 test("a rota whose members are all named anyway adds no approver", async () => {

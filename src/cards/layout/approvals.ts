@@ -28,5 +28,6 @@ export function decisionReply(action: Tallied, words: Words, id?: string): strin
   const { decision, needs } = action;
   const isShort = needs && (decision === null || decision === "edit" || decision === "rerun");
   if (!isShort) return words.commands.decided(decision ?? "approve", id);
-  return words.letter.sentences([words.phrases.approvalCounted(), say(whoIsNeeded(action), words)]);
+  const counted = approvalsOf(action).length > 0 ? [words.phrases.approvalCounted()] : [];
+  return words.letter.sentences([...counted, say(whoIsNeeded(action), words)]);
 }

@@ -80,9 +80,10 @@ export function closingWords(action: ActionView, words: Words): string {
   const verdict = words.action.decidedBy(decision, by, brief(action.message, 200));
   if (decision !== "approve" && decision !== "edit" && decision !== "rerun") return verdict;
   const tally = tallyLine(action, words);
-  if (action.needs) return tally;
+  if (action.needs) return approvalsOf(action).length > 0 ? tally : words.letter.sentences([verdict, tally]);
   const then = (...more: string[]): string => words.letter.sentences([tally || verdict, ...more]);
-  if (action.wasAskedAgain) return then(words.action.askedAgain);
+  if (action.wasAskedAgain)
+    return then(action.wasCutOffSince ? words.phrases.cutOffAndAskedAgain() : words.action.askedAgain);
   if (callState === "refused") return then(words.action.callIs(callState), brief(action.callResult, 200));
   if (callState === "failed") return then(words.action.callFailed(brief(action.callResult, 200)));
   if (callState === "cleared" && isWaitingForResume(action)) return then(words.phrases.madeOnceResumed());

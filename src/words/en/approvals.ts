@@ -30,6 +30,8 @@ export const approvalsPhrases = {
   expiredHalfApproved: (people: string) =>
     `Expired: only ${allOf(people)} approved in time, so this call was not made.`,
   tooFewApproved: (tool: string) => `Too few people approved ${tool} in time, so it was not made.`,
+  cutOffAndAskedAgain: () =>
+    "The call was cut off, and may have taken effect. Making it again needs a new approval.",
   moreApprovalsNeeded: () => "The rules now ask for more approvals than this call had.",
   rerunNeedsApprovals: (person: string) =>
     `This call was cut off, and may have taken effect. ${person} wants it made again.`,

@@ -26,6 +26,7 @@ export const approvalsPhrases: typeof english.approvalsPhrases = {
   noLongerYours: () => "这项操作已不需要你处理。",
   expiredHalfApproved: (people) => `已过期：只有 ${listed(people)} 批准，人数不足，未执行。`,
   tooFewApproved: (tool) => `${tool} 到期时批准人数不足，未执行。`,
+  cutOffAndAskedAgain: () => "操作执行时中断，可能已经生效。重新执行需要再次批准。",
   moreApprovalsNeeded: () => "审批规则已变更，这项操作需要更多人批准。",
   rerunNeedsApprovals: (person) => `这项操作曾中断，可能已经生效。${person} 要求重新执行。`,
 };
