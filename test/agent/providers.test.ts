@@ -161,7 +161,7 @@ test("what was read from the cache costs its own price", async () => {
   const intray = await startIntray({ config: { prices } });
   intray.model.script({ ...say("Done."), cached: 80 });
   await intray.run("support");
-  expect(intray.stored("select tokens, cost from spending")).toEqual([{ tokens: 100, cost: 0.18 }]);
+  expect((await intray.get("/stats")).total).toMatchObject({ tokens: 100, cost: 0.18 });
 });
 
 describe("Ollama's own variable", () => {

@@ -91,7 +91,16 @@ async function startThread(entries = {}, turn = call("shop__status")) {
     const [provider, name] = named.split(":");
     const entry = { ...standIn.entryFor(provider), ...entries[provider] };
     accesses[provider] ??= resolveProviders({ [provider]: entry }, {}).get(provider);
-    const situation = { run, history, earlierRuns, events: [], vars: {}, timezone: "UTC", locale: "en" };
+    const situation = {
+      run,
+      history,
+      earlierRuns,
+      events: [],
+      vars: {},
+      ownerVars: {},
+      timezone: "UTC",
+      locale: "en",
+    };
     const { messages } = transcript("Help.", situation, maxBytes, images);
     return callModel(ctx, { provider, name, access: accesses[provider] }, messages, tools);
   }

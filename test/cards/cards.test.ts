@@ -129,6 +129,7 @@ test.each(PLATFORMS)(
       // As it is read from the store, where each skill has a turn.
       contents: { letters: [letters[998], ...letters.toSpliced(998, 1)], notices },
       leftOut: { letters: [], notices: [] },
+      heldUp: { first: [], count: 0 },
       approved: [],
       quiet: [],
     };
@@ -141,7 +142,7 @@ test.each(PLATFORMS)(
 describe("a letter", () => {
   const letterOf = (markdown) => {
     const view = {
-      run: { ...RUN, id: "r1", status: "done", text: markdown },
+      run: { ...RUN, id: "r1", status: "done", text: markdown, tally: null },
       calls: [],
       waiting: [],
       attachments: [],
