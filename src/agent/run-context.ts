@@ -16,7 +16,7 @@ import { fromJson, type RunRow } from "../store/tables/index.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
 import type { OwnerTools } from "../tools/owner-tools.ts";
-import { parseRef, type Tool } from "../tools/tool.ts";
+import { type LoginWanted, parseRef, type Tool } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { phrase } from "../words/phrase.ts";
 import type { Situation } from "./proposal.ts";
@@ -132,17 +132,24 @@ export class RunContext {
   tools(): Tool[] {
     const granted = grantedTools(this.skill, this.toolbox, this.deps.config());
     if ("tools" in granted) return granted.tools.flatMap((tool) => this.#forOwner(tool) ?? []);
-    if (granted.login) throw new NeedsLogin(granted.login);
+    if (granted.login) this.#awaitLogin(granted.login);
     throw granted.transient ? new TransientFault(granted.reason) : runHeldUp(granted.reason);
   }
 
   /** Needs only the tool's own server, and waits for it whatever the cause: a person may have approved the call. */
   tool(ref: string): Tool {
     const offer = offerTo(this.skill, parseRef(ref).server, this.toolbox, this.deps.config());
-    if ("reason" in offer) throw offer.login ? new NeedsLogin(offer.login) : new TransientFault(offer.reason);
+    if ("reason" in offer && offer.login) this.#awaitLogin(offer.login);
+    if ("reason" in offer) throw new TransientFault(offer.reason);
     const tool = offer.tools.find((candidate) => candidate.ref === ref);
     if (!tool) throw runParked(phrase("toolGone", ref));
     return tool;
+  }
+
+  /** Someone who may not use the server cannot sign in to it either, so they are not asked to. */
+  #awaitLogin(login: LoginWanted): never {
+    this.requireAccess();
+    throw new NeedsLogin(login);
   }
 
   /** A model is told only of the delegates that the run's owner may use. */

@@ -14,7 +14,11 @@ import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { cancelRun, endRun } from "./endings.ts";
 
 /** Why a login is no longer needed. Undefined while it still is. */
-export type LoginCheck = (db: Db, person: string, server: string) => Promise<Phrase | undefined>;
+export type LoginCheck = (
+  db: Db,
+  run: Pick<RunRow, "owner" | "trigger" | "skill">,
+  server: string,
+) => Promise<Phrase | undefined>;
 
 /** `calls` are those of the run's latest turn. */
 export async function waitForLogin(
@@ -56,7 +60,7 @@ export async function waitForLogin(
 export async function releaseRunsAwaitingLogin(tx: Tx, whyNotNeeded: LoginCheck): Promise<void> {
   const stillAsked = new Set<string>();
   for (const request of await openRequests(tx.db)) {
-    const why = await whyNotNeeded(tx.db, request.owner, serverOf(request));
+    const why = await whyNotNeeded(tx.db, request, serverOf(request));
     if (why) await withdrawActions(tx, request.runId, why, ({ id }) => id === request.id);
     else stillAsked.add(toJson(reasonToWait(request.owner, serverOf(request))));
   }
@@ -107,7 +111,7 @@ function openRequests(db: Db) {
   return db
     .selectFrom("actions")
     .innerJoin("runs", "runs.id", "runId")
-    .select(["actions.id", "runId", "owner", "args"])
+    .select(["actions.id", "runId", "owner", "trigger", "runs.skill", "args"])
     .where("actions.status", "=", "waiting")
     .where("kind", "=", "login")
     .execute();

@@ -23,6 +23,7 @@ const daily = (skill, owner) => ({ morning: { skill, cron: "0 11 * * *", owner }
 const rotas = {
   sre: { people: ["amy", "bob"], every: "1w", from: "2026-05-25 12:00", timezone: "Europe/Berlin" },
 };
+const amyAlone = { sre: { ...rotas.sre, people: ["amy"] } };
 
 test("a run keeps its owner's account when their key passes to a colleague while the model thinks", async () => {
   const crm = await crmOverHttp();
@@ -66,10 +67,10 @@ test.each([
     "whoever is given a rota member's key",
     "@sre",
     "amy",
-    { people: { ...PEOPLE, amy: PEOPLE.bob, bob: PEOPLE.amy }, triggers: daily("watcher", "amy") },
+    { people: { ...PEOPLE, amy: PEOPLE.bob, bob: PEOPLE.amy } },
   ],
 ])("%s is not shown what a watch read with another's account", async (_, owner, next, changes) => {
-  const config = { rotas, triggers: daily("watcher", owner) };
+  const config = { rotas: amyAlone, triggers: daily("watcher", owner) };
   const { model, ...intray } = await startWithCrm(await crmOverHttp(), config, { skills });
   for (const person of ["amy", "bob"]) await signIn(intray, person);
   model.script(say("Noted."));
@@ -91,7 +92,7 @@ test("a watch's baseline follows its reader to a new key, and is kept when only 
     ...daily("watcher", owner),
     sweep: { skill: "overseer", cron: "30 11 * * *", owner: "@sre" },
   });
-  const config = { rotas: { sre: { ...rotas.sre, people: ["amy"] } }, triggers: triggers("amy") };
+  const config = { rotas: amyAlone, triggers: triggers("amy") };
   const { model, ...intray } = await startWithCrm(await crmOverHttp(), config, {
     skills: { ...skills, overseer },
   });
@@ -133,4 +134,33 @@ test("a restore brings back no login, since it may have been taken back", async 
   await intray.run("deals", "", "amy");
   expect(carried(crm)).toEqual([]);
   expect(await intray.actions("amy")).toMatchObject([{ args: { server: "crm" } }]);
+});
+
+test.each([
+  ["no longer for them", { users: ["bob"] }],
+  ["disabled", { disabled: true }],
+])("nobody is left with a request to sign in to a server that is %s", async (_, change) => {
+  const crm = await crmOverHttp();
+  const { amy, ...intray } = await startWithCrm(crm);
+  const { id } = await intray.run("deals", "", "amy");
+  await intray.advance("24h");
+  expect(amy.messages.at(-1).text).toMatch(/• deals needs you to sign in to crm$/m);
+  await addCrm(intray, { ...crm.entry, ...change });
+  await intray.reconfigure();
+  expect(await intray.actions("amy")).toEqual([]);
+  expect(amy.messages[0].buttons).toEqual([]);
+  expect((await intray.show(id)).status).toBe("parked");
+});
+
+test("an approved call does not wait for a login that its owner may no longer give", async () => {
+  const crm = await crmOverHttp();
+  const { amy, ...intray } = await startWithCrm(crm);
+  await signIn(intray, "amy");
+  const { id } = await intray.run("close", "", "amy");
+  await intray.after(amy.say("logout crm"));
+  await intray.decide((await intray.actions("amy"))[0], "approve", { person: "amy" });
+  await addCrm(intray, { ...crm.entry, users: ["bob"] });
+  await intray.reconfigure();
+  expect(await intray.actions("amy")).toEqual([]);
+  expect((await intray.show(id)).status).toBe("parked");
 });

@@ -39,8 +39,8 @@ export function waitingBlocks(digest: Digest, room: Room, words: Words): Block[]
   if (count === 0) return hadAny ? [{ kind: "note", text: words.digest.noneWaits }] : [];
   const shown = first.slice(0, room.rows);
   const items = shown.map((action) => {
-    // A question is ranked as high so that it is pressing, but answering it risks nothing.
-    const isRisky = action.risk === "high" && action.kind !== "question";
+    // A question or a login is ranked as high so that it is pressing, but answering it risks nothing.
+    const isRisky = action.risk === "high" && !["question", "login"].includes(action.kind);
     const marks = [...marksOf(action, words), ...(isRisky ? [words.digest.highRisk] : [])];
     const heading = headingOf(action, words, shown);
     return marks.length > 0 ? words.digest.withRemark(heading, marks.join(words.listSeparator)) : heading;
