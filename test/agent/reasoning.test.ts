@@ -189,7 +189,7 @@ test("a follow-up has the reasoning and the phase of the letter that it answers"
     reasoning: reasoningOf(await ask("openai:model")),
     calls: [],
   };
-  const run = { id: "first", createdAt: 0, input: '"Go"', text: "Done." };
+  const run = { id: "first", createdAt: 0, input: '"Go"', text: "Done.", reason: null, tally: null };
   await ask("openai:model", { earlierRuns: [{ run, history: [letter] }] });
   expect(standIn.requests[1].body.input.slice(2)).toMatchObject([
     { type: "reasoning", id: "thought-0" },

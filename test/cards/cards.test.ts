@@ -110,6 +110,7 @@ test.each(PLATFORMS)(
         reason: null,
         readAt: null,
         carried: 0,
+        tally: null,
       };
     });
     const notices = letters.slice(0, 50).map((_, index) => ({
