@@ -38,6 +38,8 @@ export interface Situation {
   /** The owner's, as is the locale. */
   timezone: string;
   locale: Locale;
+  /** The time that a model is told at this step. */
+  toldTime?: string;
   /** What the servers behind its tools say of themselves. Only a model is shown it. */
   serverInstructions?: ServerInstructions[];
   watch?: { current: string; previous: string | null; call: CallRow | undefined };

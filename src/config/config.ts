@@ -57,6 +57,8 @@ export type Trigger = ConfigFile["triggers"][string] & {
   timezone: string;
   line: number | null;
   paused?: boolean;
+  /** When it was set in chat. */
+  addedAt?: number;
   /** Present where the pause is for the operator to end, in the file. */
   pausedBecause?: Phrase;
 };
@@ -82,10 +84,13 @@ export function termsOfTrigger(config: Config, name: string | null): TriggerTerm
   return listed ?? (former?.renamedTo ? termsOfTrigger(config, former.renamedTo) : former?.terms);
 }
 
-export type Schedule = Trigger & { cron: string };
+/** It repeats, or it runs once. */
+export type Recurrence = { cron: string; at?: undefined } | { cron?: undefined; at: string };
+
+export type Schedule = Trigger & Recurrence;
 
 export function isSchedule(trigger: Trigger): trigger is Schedule {
-  return trigger.cron !== undefined;
+  return trigger.cron !== undefined || trigger.at !== undefined;
 }
 
 /** intray.yaml with every default filled in. */

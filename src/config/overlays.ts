@@ -38,8 +38,9 @@ export interface ScheduleChanges {
 export function withSchedules(config: Config, { added, paused }: ScheduleChanges): Config {
   const fromChat = added
     .filter(({ owner }) => findPerson(config, owner))
-    .map(({ name, owner, skill, input, cron, timezone, deliver, report }): Trigger => {
-      return { ...trigger.parse({ skill, input, cron, deliver, report }), name, owner, timezone, line: null };
+    .map(({ name, owner, skill, input, cron, at, timezone, deliver, report, createdAt }): Trigger => {
+      const written = trigger.parse({ skill, input, deliver, report, ...(at ? { at } : { cron }) });
+      return { ...written, name, owner, timezone, line: null, addedAt: createdAt };
     });
   const triggers = [...config.triggers, ...fromChat].map((each) =>
     isSchedule(each) && paused.includes(each.name) ? { ...each, paused: true } : each,

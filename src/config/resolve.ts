@@ -142,11 +142,11 @@ export function resolveTriggers(
 function ownersOf(
   resolving: Resolving,
   name: string,
-  { owner = resolving.admin.id, cron }: ConfigFile["triggers"][string],
+  { owner = resolving.admin.id, cron, at }: ConfigFile["triggers"][string],
 ): Pick<Trigger, "name" | "owner" | "ownerGroup">[] {
   const path = ["triggers", name, "owner"];
   const { groups, rotas } = resolving.teams;
-  if (!cron || !groups.has(teamNameIn(owner) ?? ""))
+  if (!(cron || at) || !groups.has(teamNameIn(owner) ?? ""))
     return [{ name, owner: oneKeyOf(resolving, owner, "owner", path) }];
   // Each person in a rota has theirs, and config/duty.ts keeps the one whose owner is on duty.
   const members = keysOf(resolving, owner, "owner", path).flatMap(

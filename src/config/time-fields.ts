@@ -1,5 +1,5 @@
 import { Cron } from "croner";
-import { IANAZone } from "luxon";
+import { DateTime, IANAZone } from "luxon";
 import { z } from "zod";
 import { messageOf } from "../lib/errors.ts";
 import { didYouMean } from "../lib/nearest.ts";
@@ -25,6 +25,21 @@ export const quietHours = readAs('two different times such as "22:00-08:00", or 
   if (from === undefined || until === undefined || from === until || rest.length > 0) return undefined;
   return { from, until };
 });
+
+/** A moment such as `2027-01-04 10:00`. Unless it has an offset, it is on the clocks of `zone`. Undefined if it is none. */
+export function readMoment(text: string, zone: string): number | undefined {
+  const [, day, hour = "", rest] =
+    text
+      .normalize("NFKC")
+      .trim()
+      .match(/^(\d{4}-\d\d-\d\d)[ T]+(\d\d?)(:\d\d.*)$/) ?? [];
+  const moment = DateTime.fromISO(`${day}T${hour.padStart(2, "0")}${rest}`, { zone });
+  return moment.isValid ? moment.toMillis() : undefined;
+}
+
+export const dateAndTime = readAs('a date and a time such as "2027-01-04 10:00"', (value) =>
+  typeof value === "string" && readMoment(value, "UTC") !== undefined ? value : undefined,
+);
 
 const OFFSET = /^(?:UTC|GMT)?\s*([+-])0?(\d{1,2})(?::?00)?$/i;
 

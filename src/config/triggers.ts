@@ -10,7 +10,7 @@ import { duration, oneOrMore, orInShort, readAs, readDuration, section, textOrDi
 import { EVENT_LABELS } from "./label-fields.ts";
 import { TIMEOUTS } from "./limits.ts";
 import { mailbox } from "./mail.ts";
-import { cronPattern, timeZone } from "./time-fields.ts";
+import { cronPattern, dateAndTime, timeZone } from "./time-fields.ts";
 
 const EVENT_NAMES = ["input", "headers", "payload"];
 
@@ -83,6 +83,7 @@ export const report = z.enum(["changes", "always"]);
 
 const SCHEDULE = {
   cron: cronPattern.optional(),
+  at: dateAndTime.optional(),
   timezone: timeZone.optional(),
   input: z.unknown().optional(),
   /** The longest lateness, in milliseconds, at which a missed slot still runs. */
@@ -119,7 +120,10 @@ export const trigger = section({
     const complain = (key: string, message: string): void =>
       context.addIssue({ code: "custom", path: [key], message });
     const takesEvents = eventSourceOf(written) !== undefined;
-    if (!written.cron && !takesEvents) return context.addIssue("Say what starts it: cron, webhook or mail.");
+    if (!written.cron && !written.at && !takesEvents)
+      return context.addIssue("Say what starts it: cron, at, webhook or mail.");
+    if (written.cron && written.at)
+      complain("at", "Give cron for a schedule that repeats, or at for one that runs once.");
     if (written.webhook && written.mail)
       complain("mail", "This is a webhook. Make the mailbox a trigger of its own.");
     const [kind, others] = takesEvents ? ["schedule", SCHEDULE] : ["webhook or a mailbox", INTAKE];

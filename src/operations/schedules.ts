@@ -1,7 +1,8 @@
 // Listing, adding, pausing and removing schedules. An admin manages everyone's, and anyone else their own.
 
 import { userOf } from "../catalogue/users.ts";
-import { findPerson, isSchedule, isSetInChat, type Schedule } from "../config/config.ts";
+import { findPerson, isSchedule, isSetInChat, type Recurrence, type Schedule } from "../config/config.ts";
+import { readMoment } from "../config/time-fields.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { asText } from "../lib/json.ts";
 import { type Actor, audit } from "../runs/audit.ts";
@@ -12,6 +13,7 @@ import { toJson } from "../store/tables/index.ts";
 import {
   bringBack,
   chatSchedules,
+  isSpent,
   type NewSchedule,
   removedSchedules,
   SCHEDULE_CHANGES,
@@ -31,13 +33,13 @@ const LONGEST_INPUT = 3000;
 
 export type ScheduleChange = keyof typeof SCHEDULE_CHANGES;
 
-/** It will belong to the actor, and `cron` is read in their time zone. */
-export type ScheduleRequest = Pick<NewSchedule, "skill" | "input" | "cron" | "deliver" | "report">;
+/** It will belong to the actor, and `cron` or `at` is read in their time zone. */
+export type ScheduleRequest = Pick<NewSchedule, "skill" | "input" | "deliver" | "report"> & Recurrence;
 
 export function listSchedules(deps: OperationDeps, actor: Actor): Schedule[] {
   const { admin } = personOf(deps, actor);
   const all = deps.config().triggers.filter(isSchedule);
-  return all.filter(({ owner }) => admin || owner === actor.person);
+  return all.filter((each) => (admin || each.owner === actor.person) && !isSpent(each, deps.clock.now()));
 }
 
 /** When a listed schedule runs next, and why it could not start now, if it could not. */
@@ -59,7 +61,7 @@ export async function addSchedule(
 ): Promise<string> {
   refuseIfAnyFault(scheduleFaults(deps, actor, request));
   const { id: owner, timezone } = personOf(deps, actor);
-  const { input, cron, deliver, report } = request;
+  const { input, cron = "", at = null, deliver, report } = request;
   const skill = requireSkill(deps, owner, request.skill).id;
 
   const name = await deps.store.write(async (tx) => {
@@ -67,7 +69,11 @@ export async function addSchedule(
     // Matched by content and not by request key, because a second press of the button may come with a new key.
     const same = existing.find(
       (other) =>
-        other.skill === skill && other.input === input && other.cron === cron && other.timezone === timezone,
+        other.skill === skill &&
+        other.input === input &&
+        other.cron === cron &&
+        other.at === at &&
+        other.timezone === timezone,
     );
     if (same && (same.deliver !== deliver || same.report !== report)) {
       await tx.db
@@ -80,7 +86,7 @@ export async function addSchedule(
     if (same) return same.name;
     if (existing.length >= MAX_SCHEDULES_EACH)
       throw invalidInput({ skill: wordsFor(deps, actor).schedules.tooMany(MAX_SCHEDULES_EACH) });
-    const schedule = { owner, skill, input, cron, timezone, deliver, report };
+    const schedule = { owner, skill, input, cron, at, timezone, deliver, report };
     const added = await storeSchedule(tx, schedule);
     await auditSchedule(tx, actor, "add", { ...schedule, name: added });
     return added;
@@ -93,7 +99,7 @@ export async function addSchedule(
 export function scheduleFaults(
   deps: OperationDeps,
   actor: Actor,
-  { skill, input, cron }: Pick<ScheduleRequest, "skill" | "input"> & { cron?: string },
+  { skill, input, cron, at }: Pick<ScheduleRequest, "skill" | "input"> & Partial<Recurrence>,
 ): Record<string, Phrase> {
   const words = wordsFor(deps, actor);
   const faults: Record<string, Phrase> = {};
@@ -107,6 +113,11 @@ export function scheduleFaults(
   const timingFault = cron === undefined ? undefined : cronFault(cron);
   if (timingFault === "tooOften") faults.cron = words.schedules.tooOften(SHORTEST_GAP_MINUTES);
   else if (timingFault) faults.cron = words.schedules.faults[timingFault];
+  if (at !== undefined) {
+    const time = readMoment(at, personOf(deps, actor).timezone);
+    if (time === undefined) faults.at = words.schedules.badTime;
+    else if (time <= deps.clock.now()) faults.at = words.schedules.timeHasPassed;
+  }
   return faults;
 }
 
@@ -154,10 +165,11 @@ export async function restoreSchedule(deps: OperationDeps, actor: Actor, name: s
   await deps.store.write(async (tx) => {
     const removed = (await removedSchedules(tx.db)).find((each) => each.name === name);
     if (!removed || !findPerson(deps.config(), removed.owner)) throw new Refusal("not_found", say.gone);
-    const { owner, skill, input, cron, timezone } = removed;
+    const { owner, skill, input, cron, at, timezone } = removed;
     if (owner !== actor.person) requireAdmin(deps, actor);
     const theirs = chatSchedules(tx.db).where("owner", "=", owner);
-    const twin = await theirs.where((eb) => eb.and({ skill, input, cron, timezone })).executeTakeFirst();
+    const alike = await theirs.where((eb) => eb.and({ skill, input, cron, timezone })).execute();
+    const twin = alike.find((other) => other.at === at);
     if (twin) throw new Refusal("closed", say.hasTwin(twin.name, false));
     if ((await theirs.execute()).length >= MAX_SCHEDULES_EACH)
       throw new Refusal("too_many", say.tooMany(MAX_SCHEDULES_EACH));
@@ -199,7 +211,17 @@ function auditSchedule(
   tx: Tx,
   actor: Actor,
   change: ScheduleChange | "add" | "update" | "run",
-  { name, owner, skill, cron, timezone, input, deliver, report }: Pick<Schedule, keyof NewSchedule | "name">,
+  {
+    name,
+    owner,
+    skill,
+    cron,
+    at,
+    timezone,
+    input,
+    deliver,
+    report,
+  }: Schedule | (NewSchedule & { name: string }),
 ): Promise<void> {
   return audit(tx, "schedule", {
     skill,
@@ -207,6 +229,13 @@ function auditSchedule(
     by: actor.person,
     via: actor.via,
     detail: WORDS.en.schedules.done[change](name),
-    args: toJson({ name, cron, timezone, input: asText(input ?? ""), deliver, report }),
+    args: toJson({
+      name,
+      ...(at ? { at } : { cron }),
+      timezone,
+      input: asText(input ?? ""),
+      deliver,
+      report,
+    }),
   });
 }

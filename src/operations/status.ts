@@ -13,6 +13,7 @@ import { spendingDay, spendingOn } from "../runs/spending.ts";
 import { runsAtDailyCap } from "../runs/state.ts";
 import { outstandingMessages } from "../store/outbox.ts";
 import type { Db } from "../store/store.ts";
+import { isSpent } from "../triggers/chat-schedules.ts";
 import { nextSlot } from "../triggers/slots.ts";
 import { phrase } from "../words/phrase.ts";
 import { personOf } from "./actor.ts";
@@ -67,6 +68,7 @@ async function figuresOf(
   const { db } = deps.store;
   const triggers: Status["triggers"] = [];
   for (const trigger of deps.config().triggers.filter(({ owner }) => isShown(owner))) {
+    if (isSpent(trigger, deps.clock.now())) continue;
     const lastRun = await db
       .selectFrom("runs")
       .select(["id", "createdAt as at", "status"])

@@ -27,7 +27,7 @@ export interface NewCall extends Judgement, Pick<CallRow, "tool" | "proposedArgs
 }
 
 export type NewTurn = Pick<TurnRow, "source" | "text"> &
-  Partial<Spent & Pick<TurnRow, "reasoning">> & { calls: NewCall[] };
+  Partial<Spent & Pick<TurnRow, "reasoning" | "toldTime">> & { calls: NewCall[] };
 
 /** The arguments that run, or ran. */
 export function argsOf(call: Pick<CallRow, "proposedArgs" | "editedArgs">): JsonObject {
@@ -60,8 +60,8 @@ export async function recordTurn(
   { calls, ...turn }: NewTurn,
 ): Promise<CallRow[]> {
   const runId = run.id;
-  const { source, text, reasoning = null, tokens = 0, cost = 0 } = turn;
-  await insertTurn(tx.db, { runId, step, source, text, reasoning, tokens, cost, at: tx.now });
+  const { source, text, reasoning = null, toldTime = null, tokens = 0, cost = 0 } = turn;
+  await insertTurn(tx.db, { runId, step, source, text, reasoning, toldTime, tokens, cost, at: tx.now });
   const rows = calls.map((call, position) => ({ ...NOT_YET, ...call, runId, step, position }));
   for (const row of rows) await insertCall(tx.db, row);
   for (const call of calls) {

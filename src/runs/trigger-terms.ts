@@ -46,7 +46,9 @@ function isAlike(a: KnownTriggerRow, b: KnownTriggerRow): boolean {
 function toRow(trigger: Trigger): KnownTriggerRow {
   const { name, skill, owner, approvers, webhook, mail } = trigger;
   const { escalateAfter, expireAfter, vars, redact, dedupe, cron, deliver, report } = trigger;
-  const sourceHash = sha256(JSON.stringify([cron, webhook?.secret, mail?.host, mail?.user, mail?.folder]));
+  const sourceHash = sha256(
+    JSON.stringify([cron ?? trigger.at, webhook?.secret, mail?.host, mail?.user, mail?.folder]),
+  );
   const terms = { escalateAfter, expireAfter, vars, redact, dedupe, cron, deliver, report } satisfies Omit<
     TriggerTerms,
     "approvers"

@@ -19,6 +19,7 @@ import audit from "./migrations/017-audit.ts";
 import accounts from "./migrations/018-accounts.ts";
 import loginLinks from "./migrations/019-login-links.ts";
 import heldUp from "./migrations/020-held-up.ts";
+import times from "./migrations/021-times.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -43,6 +44,7 @@ const MIGRATIONS = [
   accounts,
   loginLinks,
   heldUp,
+  times,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -78,7 +78,7 @@ const STORED_TIMES: {
   letters: { createdAt: "kept", readAt: "kept" },
   applicants: { createdAt: "kept" },
   drafts: { createdAt: "kept" },
-  chatSchedules: { createdAt: "kept", removedAt: "kept" },
+  chatSchedules: { at: "kept", createdAt: "kept", removedAt: "kept" },
 };
 
 /** In the tables that also hold history, the rows that still bear on what happens next. */

@@ -1,12 +1,14 @@
 // Stores the schedules that people have added or paused in chat.
+import { isSchedule, isSetInChat, type Trigger } from "../config/config.ts";
 import type { ScheduleChanges } from "../config/overlays.ts";
 import { TOTAL } from "../inbox/views.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { ChatScheduleRow } from "../store/tables/index.ts";
+import { nextSlot } from "./slots.ts";
 
 export type NewSchedule = Pick<
   ChatScheduleRow,
-  "owner" | "skill" | "input" | "cron" | "timezone" | "deliver" | "report"
+  "owner" | "skill" | "input" | "cron" | "at" | "timezone" | "deliver" | "report"
 >;
 
 /** Oldest first. */
@@ -21,7 +23,35 @@ export function chatSchedules(db: Db) {
 
 export async function storedScheduleChanges(db: Db): Promise<ScheduleChanges> {
   const paused = await db.selectFrom("pausedSchedules").select("name").execute();
-  return { added: await chatSchedules(db).execute(), paused: paused.map(({ name }) => name) };
+  const added = [...(await chatSchedules(db).execute()), ...(await spentWithOpenRuns(db))];
+  return { added, paused: paused.map(({ name }) => name) };
+}
+
+/** A schedule that has run its once still says how that run's letter is delivered. */
+function spentWithOpenRuns(db: Db): Promise<ChatScheduleRow[]> {
+  const open = db
+    .selectFrom("runs")
+    .select("trigger")
+    .where("endedAt", "is", null)
+    .where("requestKey", "like", "slot:%");
+  return db
+    .selectFrom("chatSchedules")
+    .selectAll()
+    .where("at", "is not", null)
+    .where("removedAt", "is not", null)
+    .where("name", "in", open)
+    .execute();
+}
+
+/** It was set in chat to run once, and its time has come. */
+export function isSpent(trigger: Trigger, now: number): boolean {
+  return (
+    isSchedule(trigger) &&
+    !!trigger.at &&
+    isSetInChat(trigger.name) &&
+    !trigger.paused &&
+    !nextSlot(trigger, now)
+  );
 }
 
 /** Stores a new schedule and returns its name, such as `report#2`. */

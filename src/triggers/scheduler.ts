@@ -21,6 +21,7 @@ import type { NoticeRow } from "../store/tables/index.ts";
 import { listOfPeople } from "../words/people-list.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { SCHEDULE_CHANGES } from "./chat-schedules.ts";
 import { dueSlots, nextSlot } from "./slots.ts";
 
 /** A busy service may be this far behind without calling it late. */
@@ -110,7 +111,17 @@ export class Scheduler {
       .onConflict((row) => row.column("trigger").doUpdateSet({ timing, handledUntil: tx.now }))
       .execute();
     if (due) await this.#fire(tx, trigger, due.latest, due.earlier);
-    return nextSlot(trigger, tx.now);
+    const next = nextSlot(trigger, tx.now);
+    if (trigger.at && due) await SCHEDULE_CHANGES.remove(tx, trigger.name);
+    // Its time had passed when it was first read. An old line in the file must not start anything.
+    if (trigger.at && !due && !next)
+      await addNotice(tx, {
+        person: trigger.owner,
+        kind: "missed",
+        subject: trigger.name,
+        cause: phrase("timeHadPassed"),
+      });
+    return next;
   }
 
   async #fire(tx: Tx, trigger: Schedule, slot: number, earlier: number): Promise<void> {
@@ -153,11 +164,11 @@ async function whySkipped({ db }: Tx, { name }: Schedule): Promise<Phrase> {
   return people.length > 0 ? phrase("lastRunWaitsFor", listOfPeople(people)) : phrase("lastRunOpen");
 }
 
-function timingOf({ cron, timezone }: Schedule): string {
-  return `${cron} ${timezone}`;
+function timingOf({ cron, at, timezone }: Schedule): string {
+  return `${cron ?? at} ${timezone}`;
 }
 
-/** Undefined for a new or retimed schedule, which does not catch up on past slots. */
+/** Undefined for a new or retimed schedule, which does not catch up on past slots. A reminder from chat does, having no other. */
 async function handledUntil({ db, now }: Tx, schedule: Schedule): Promise<number | undefined> {
   const stored = await db
     .selectFrom("schedules")
@@ -165,7 +176,7 @@ async function handledUntil({ db, now }: Tx, schedule: Schedule): Promise<number
     .where("trigger", "=", schedule.name)
     .executeTakeFirst();
   const isKnown = stored?.timing === timingOf(schedule) && stored.handledUntil <= latestBelievable(now);
-  return isKnown ? stored.handledUntil : undefined;
+  return isKnown ? stored.handledUntil : schedule.at ? schedule.addedAt : undefined;
 }
 
 async function applyOverlapPolicy(

@@ -1,17 +1,18 @@
-// The times at which a cron pattern fires.
+// The times at which a schedule fires.
 import { Cron } from "croner";
+import type { Recurrence } from "../config/config.ts";
+import { readMoment } from "../config/time-fields.ts";
 
-export interface Timing {
-  cron: string;
-  timezone: string;
-  paused?: boolean;
-}
+export type Timing = Recurrence & { timezone: string; paused?: boolean };
 
 // Counting every slot of a long outage would block the service for seconds.
 const MAX_COUNTED = 1000;
 
-export function nextSlots({ cron, timezone, paused }: Timing, after: number, most: number): number[] {
-  return paused ? [] : new Cron(cron, { timezone }).nextRuns(most, new Date(after)).map(Number);
+export function nextSlots({ cron, at, timezone, paused }: Timing, after: number, most: number): number[] {
+  if (paused) return [];
+  if (cron !== undefined) return new Cron(cron, { timezone }).nextRuns(most, new Date(after)).map(Number);
+  const once = readMoment(at, timezone);
+  return once !== undefined && once > after ? [once] : [];
 }
 
 export function nextSlot(timing: Timing, after: number): number | undefined {
@@ -24,6 +25,10 @@ export function dueSlots(
   after: number,
   until: number,
 ): { latest: number; earlier: number } | undefined {
+  if (timing.cron === undefined) {
+    const once = nextSlot(timing, after);
+    return once !== undefined && once <= until ? { latest: once, earlier: 0 } : undefined;
+  }
   const pattern = new Cron(timing.cron, { timezone: timing.timezone });
   const following = (time: number): number => pattern.nextRun(new Date(time))?.getTime() ?? Infinity;
   let latest = following(after);

@@ -21,6 +21,7 @@ import { nameForModel } from "../../tools/model-names.ts";
 import type { Image } from "../../tools/tool.ts";
 import type { Situation } from "../proposal.ts";
 import { carrying } from "./clients/reasoning.ts";
+import { BYTES_OF_TIME_NOTE, timeForModel, withTimes } from "./time.ts";
 import {
   ABOUT_IMAGES,
   CHOOSE,
@@ -57,6 +58,7 @@ interface Passage {
   whole: Form;
   folded: Form;
   lines: { text: string; isVital: boolean }[];
+  toldTime?: string | null | undefined;
 }
 
 /**
@@ -96,25 +98,33 @@ export function transcript(
     ];
   });
 
-  const sizes = passages.map(({ whole, folded }) => ({ whole: whole.bytes, folded: folded.bytes }));
+  const sizes = passages.map(({ whole, folded, toldTime }) => {
+    const note = toldTime ? BYTES_OF_TIME_NOTE : 0;
+    return { whole: whole.bytes + note, folded: folded.bytes + note };
+  });
   const maxListBytes = maxBytes / 8;
   const { listed, folded } = compact(sizes, maxBytes - maxListBytes - Buffer.byteLength(start));
   const list = fitLines(
     passages.slice(0, listed).flatMap(({ lines }) => lines),
     maxListBytes,
   );
-  const forms = [
-    formOf([{ from: "person", text: listed > 0 ? `${start}\n\n${listOfEarlier(list)}` : start }]),
-    ...passages
-      .slice(listed)
-      .map((passage, index) => (listed + index < folded ? passage.folded : passage.whole)),
+  const shown = [
+    { form: formOf([{ from: "person", text: listed > 0 ? `${start}\n\n${listOfEarlier(list)}` : start }]) },
+    ...passages.slice(listed).map((passage, index) => ({
+      form: listed + index < folded ? passage.folded : passage.whole,
+      toldTime: passage.toldTime,
+    })),
   ];
+  const messages = withTimes(
+    [
+      ...shown.map((each) => ({ ...each, messages: each.form.messages() })),
+      { messages: [], toldTime: situation.toldTime },
+    ],
+    timeForModel((first?.run ?? run).createdAt, situation.timezone),
+  );
   return {
-    messages: withImages(
-      [new SystemMessage(instructions), ...forms.flatMap((form) => form.messages())],
-      images,
-    ),
-    isAbridged: forms.some((form) => form.isAbridged),
+    messages: withImages([new SystemMessage(instructions), ...messages], images),
+    isAbridged: shown.some(({ form }) => form.isAbridged),
     cutIds: () =>
       [start, ...passages.flatMap(({ whole }) => whole.messages().map(({ text }) => text))].flatMap(
         idsOfCutTexts,
@@ -124,7 +134,10 @@ export function transcript(
 
 function rememberedPassage(turn: Turn, place: number, largest: number): Passage {
   const before = passageCache.get(turn);
-  const passage = before?.largest === largest ? before.passage : passageOf(turn, place, largest);
+  const passage =
+    before?.largest === largest
+      ? before.passage
+      : { ...passageOf(turn, place, largest), toldTime: turn.toldTime };
   if (passage !== before?.passage) passageCache.set(turn, { largest, passage });
   return passage;
 }
@@ -152,7 +165,11 @@ function lastPassage({ run, history }: { run: RunRow; history: Turn[] }, largest
   const last = history.at(-1);
   const isOwn = last?.source === "model" && last.calls.length === 0 && last.text === text;
   const reasoning = isOwn ? reasoningWithin(last, largest) : undefined;
-  return { ...spoken("model", text, false), whole: formOf([{ from: "model", text, reasoning }]) };
+  return {
+    ...spoken("model", text, false),
+    whole: formOf([{ from: "model", text, reasoning }]),
+    toldTime: last?.toldTime,
+  };
 }
 
 /** Reasoning takes room in the window, and must not crowd out the results that it led to. */

@@ -19,6 +19,7 @@ import { readAnswer, type Unusable } from "./answer.ts";
 import { requestsFor } from "./calls.ts";
 import { reasoningOf } from "./clients/reasoning.ts";
 import { consult } from "./consult.ts";
+import { timeForModel } from "./time.ts";
 import { correctionAfter } from "./wording.ts";
 
 const LONGEST_TEXT_OF_A_TURN = 100_000;
@@ -31,7 +32,8 @@ export async function askModel(ctx: RunContext, situation: Situation): Promise<P
   const model = chooseModel(ctx.skill, config());
   if ("reason" in model) throw runHeldUp(model.reason);
 
-  const { answer, tools, spent, cutIds } = await consult(ctx, model, situation);
+  const toldTime = timeForModel(ctx.deps.clock.now(), situation.timezone);
+  const { answer, tools, spent, cutIds } = await consult(ctx, model, { ...situation, toldTime });
   const reading = readAnswer(answer, tools, (said) => secrets.mask(said));
   if ("reason" in reading) return afterUnusable(reading, spent, situation);
   const text = secrets.mask(reading.text);
@@ -42,6 +44,7 @@ export async function askModel(ctx: RunContext, situation: Situation): Promise<P
     text: clip(text, LONGEST_TEXT_OF_A_TURN),
     calls,
     reasoning: reasoningOf(answer),
+    toldTime,
   } as const;
   if (calls.length > 0) return { turn };
 

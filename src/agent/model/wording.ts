@@ -13,6 +13,7 @@ import { idOfInput, idOfResult } from "../../tools/builtins/read-result.ts";
 import { quoteInstructions } from "../../tools/mcp/instructions.ts";
 import type { Situation } from "../proposal.ts";
 import type { Slip } from "./answer.ts";
+import { timeForModel } from "./time.ts";
 import { aboutUnfinishedWork, callLines } from "./unfinished-work.ts";
 
 const GROUND_RULES = `You are running in the background, and nobody is watching.
@@ -114,12 +115,9 @@ export function opening(
   }: Situation,
   maxBytes: number,
 ): string {
-  const started = DateTime.fromMillis(run.createdAt, { zone: timezone, locale: "en" }).toFormat(
-    "cccc yyyy-MM-dd HH:mm",
-  );
   const input = inputOf(run, maxBytes);
   const parts = [
-    `This run started on ${started} (${timezone}).`,
+    `This run started on ${timeForModel(run.createdAt, timezone)} (${timezone}).`,
     ...aboutOwner(run.owner, ownerVars),
     ...(Object.keys(vars).length > 0 ? [`The operator's settings for it: ${JSON.stringify(vars)}`] : []),
     run.inputIsEvent ? asData(run, events, maxBytes) : input ? `Input:\n${input}` : "There is no input.",

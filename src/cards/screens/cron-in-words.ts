@@ -1,9 +1,21 @@
-// A cron pattern in words.
+// When a schedule runs, in words.
+
 import { Cron, CronPattern } from "croner";
+import type { Recurrence } from "../../config/config.ts";
+import { readMoment } from "../../config/time-fields.ts";
 import type { Words } from "../../words/phrase.ts";
+import { moment } from "../layout/wording.ts";
 import { clockText } from "./settings.ts";
 
 const MAX_TIMES_LISTED = 6;
+
+export function timingInWords(
+  { cron, at, timezone }: Recurrence & { timezone: string },
+  words: Words,
+): string {
+  if (cron !== undefined) return cronInWords(cron, words);
+  return words.schedules.once(moment(readMoment(at, timezone) ?? 0, timezone, words));
+}
 
 /** Croner can word any pattern, but says "At 09:00" for every day, so the common ones are worded here. */
 export function cronInWords(cron: string, words: Words): string {

@@ -7,7 +7,7 @@ import { button, pageButton } from "../layout/intent.ts";
 import { visible } from "../layout/values.ts";
 import { brief, moment } from "../layout/wording.ts";
 import type { Block, Button, Card, Field, Form } from "../seam/card.ts";
-import { cronInWords } from "./cron-in-words.ts";
+import { timingInWords } from "./cron-in-words.ts";
 import { skillField } from "./skills.ts";
 
 /** Few enough for a message on any platform. */
@@ -73,10 +73,10 @@ function lineBlocks(
   reader: Person,
   words: Words,
 ): Block[] {
-  const { name, skill, owner, cron, timezone, paused, deliver, report } = schedule;
+  const { name, skill, owner, timezone, paused, deliver, report } = schedule;
   const say = words.schedules;
   const timing =
-    brief(cronInWords(cron, words), 200) + (timezone === reader.timezone ? "" : ` (${timezone})`);
+    brief(timingInWords(schedule, words), 200) + (timezone === reader.timezone ? "" : ` (${timezone})`);
   const times = next.map((time) => moment(time, reader.timezone, words));
   const details = [
     times.length > 0 && say.next(times.join(" · "), reader.timezone),

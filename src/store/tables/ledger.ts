@@ -55,6 +55,8 @@ export interface TurnRow {
   text: string;
   /** What the model's provider wants back of this turn. Only agent/model/clients/reasoning.ts reads it. */
   reasoning: string | null;
+  /** The time that a model was told when it was asked for this turn, in the words that it was told. */
+  toldTime: string | null;
   tokens: number;
   cost: number;
   at: number;

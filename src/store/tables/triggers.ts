@@ -9,7 +9,10 @@ export interface ChatScheduleRow {
   owner: string;
   skill: string;
   input: string;
+  /** Empty if it runs once. */
   cron: string;
+  /** When it runs once, on the clocks of `timezone`. It is removed as its run starts. */
+  at: string | null;
   timezone: string;
   deliver: "digest" | "now";
   report: "changes" | "always";

@@ -163,6 +163,7 @@ export const phrases = {
 
   // Notices.
   wasNotRunning: () => "Intray was not running at the time.",
+  timeHadPassed: () => "Its time had passed before it was set.",
   lastRunOpen: () => "Its last run was still running or waiting.",
   lastRunWithdrawn: () => "Its last run had not finished, and was withdrawn.",
   cancelledTheirRun: (person: string, run: string) => `${person} cancelled run ${run}.`,

@@ -86,6 +86,9 @@ export const schedules = {
   hourly: (minute: number) => (minute ? `Every hour, at ${minute} past` : "Every hour, on the hour"),
   daily: (times: string) => `Every day at ${times}`,
   weekdays: (times: string) => `Monday to Friday at ${times}`,
+  once: (time: string) => `Once, on ${time}`,
+  badTime: "Write a date and a time, such as 2027-01-04 10:00.",
+  timeHasPassed: "That time has passed.",
   weekly: (days: string, times: string) => `Every ${days} at ${times}`,
   monthly: (days: string, times: string) => `On the ${days} of every month at ${times}`,
   monthDay: (day: number) =>

@@ -171,6 +171,7 @@ export const phrases: Words["phrases"] = {
   unclearAnswer: (status) => `服务器返回 HTTP ${status}，无法判断是否已执行。`,
 
   wasNotRunning: () => "当时 Intray 未启动。",
+  timeHadPassed: () => "设定的时间早于添加它的时间。",
   lastRunOpen: () => "上一个任务尚未结束。",
   lastRunWithdrawn: () => "上一个任务尚未完成，已撤回。",
   cancelledTheirRun: (person, run) => `${person} 取消了任务 ${run}。`,
