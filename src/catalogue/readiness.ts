@@ -95,7 +95,9 @@ export function grantedTools(skill: Skill, servers: Servers, config: Config): Re
   for (const pattern of skill.tools) {
     const offer = offerTo(skill, parseRef(pattern).server, servers, config);
     if ("reason" in offer) return offer;
-    const matching = offer.tools.filter(({ ref }) => matchesRef(pattern, ref));
+    const matching = offer.tools.filter(({ ref, isGrantedByName }) =>
+      isGrantedByName ? pattern === ref : matchesRef(pattern, ref),
+    );
     if (offer.isProvisional) unsettled.push(pattern);
     grantedToOthers.push(...(offer.offeredToOthers ?? []).filter((ref) => matchesRef(pattern, ref)));
     if (matching.length === 0 && !offer.isProvisional)

@@ -19,6 +19,8 @@ export interface Tool {
   account?: string | undefined;
   /** For a call that Intray alone proposes. A skill can raise its risk, and only a rule that names it can lower it. */
   fixed?: { risk: Risk; riskSource: RiskSource } | undefined;
+  /** A skill has to list its ref in full. No pattern grants it, since it reads chat or changes Intray. */
+  isGrantedByName?: boolean | undefined;
   /** Why no call to it will be made, if none will. A model is not offered it. */
   unusable?: string | undefined;
 }

@@ -47,7 +47,7 @@ export interface CallContext extends VetContext {
 
 export type Vetted<Args> = { args: Args } | { fault: Phrase };
 
-interface Definition<Args> extends Pick<Tool, "annotations" | "fixed"> {
+interface Definition<Args> extends Pick<Tool, "annotations" | "fixed" | "isGrantedByName"> {
   name: (typeof BUILTIN_NAMES)[number];
   /** It counts as having no effect, since what it writes stays within Intray and is safe to write again. */
   writes?: true;
@@ -71,7 +71,7 @@ export interface Builtin extends Pick<Definition<never>, "writes" | "destination
 }
 
 export function builtin<Args extends JsonObject>(definition: Definition<Args>): Builtin {
-  const { name, annotations, fixed, input } = definition;
+  const { name, annotations, fixed, isGrantedByName, input } = definition;
   const ref = `builtin:${name}`;
   const schema = z.toJSONSchema(input, { io: "input" });
   const vet = async (written: JsonObject, context: VetContext): Promise<Vetted<Args>> => {
@@ -83,7 +83,14 @@ export function builtin<Args extends JsonObject>(definition: Definition<Args>): 
     ref,
     writes: definition.writes,
     destination: definition.destination,
-    toolFor: (reach) => ({ ref, schema, annotations, fixed, description: definition.describe(reach) }),
+    toolFor: (reach) => ({
+      ref,
+      schema,
+      annotations,
+      fixed,
+      isGrantedByName,
+      description: definition.describe(reach),
+    }),
     lack: (reach, config) => definition.lack?.(reach, config),
     vet,
     async call(written, context) {
