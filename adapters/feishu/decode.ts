@@ -1,5 +1,6 @@
 // From a message's content back to what the person typed.
 import { z } from "zod";
+import { joinPieces, nameAndId } from "../../src/cards/seam/message-text.ts";
 
 const textContent = z.object({ text: z.string() });
 const postNode = z.object({
@@ -7,6 +8,8 @@ const postNode = z.object({
   text: z.string().optional(),
   href: z.string().optional(),
   user_id: z.string().optional(),
+  user_name: z.string().nullish(),
+  style: z.array(z.string()).nullish(),
   image_key: z.string().optional(),
   file_key: z.string().optional(),
 });
@@ -17,10 +20,28 @@ const fileContent = postNode
   .extend({ file_name: z.string().optional() });
 
 const MENTION = /(@_user_\d+|@_all)( ?)/g;
+/** A text that has been edited comes back with each line in a tag. */
+const EDITOR_PARAGRAPHS = /^<p>.*<\/p>$/s;
 const LINK = /\[([^[\]\n]*)\]\(((?:https?:\/\/|mailto:)(?:[^\s()]|\([^\s()]*\))+)\)/g;
 
 /** What stands for each mention, by its key. */
-type Names = Map<string, string>;
+export type Names = Map<string, string>;
+
+/** An event gives a mention's id in several kinds, and the REST API gives only the open_id. */
+export const mention = z.object({
+  key: z.string(),
+  id: z
+    .union([z.string(), z.object({ open_id: z.string().nullish() }).transform(({ open_id }) => open_id)])
+    .nullish(),
+  name: z.string().nullish(),
+});
+
+/** A mention of `bot` only says whom the message is for, and is left out. */
+export function namesOf(mentions: z.infer<typeof mention>[], bot?: string): Names {
+  return new Map(
+    mentions.map(({ key, id, name }) => [key, bot && id === bot ? "" : `@${nameAndId(name, id)}`]),
+  );
+}
 
 /** Undefined if the message holds no text. */
 export function decodeContent(type: string, content: string, names: Names): string | undefined {
@@ -29,7 +50,8 @@ export function decodeContent(type: string, content: string, names: Names): stri
   if (type !== "text") return undefined;
   return textContent
     .safeParse(json)
-    .data?.text.replace(MENTION, (_, key: string, space: string) => {
+    .data?.text.replace(EDITOR_PARAGRAPHS, (all) => all.slice(3, -4).replaceAll("</p><p>", "\n"))
+    .replace(MENTION, (_, key: string, space: string) => {
       const name = names.get(key) ?? key;
       return name && name + space;
     })
@@ -60,22 +82,26 @@ export function resourcesIn(messageId: string, type: string, content: string): R
 function decodePost(json: unknown, names: Names): string | undefined {
   const { data } = postContent.safeParse(json);
   if (!data) return undefined;
+  const textOf = ({ text = "", href, user_id = "", user_name }: z.infer<typeof postNode>): string => {
+    if (user_id) return names.get(user_id) ?? `@${nameAndId(user_name, user_id.replace(/^@_/, ""))}`;
+    return href ? undoLink(text, href) : text;
+  };
   const paragraphs = data.content.map((nodes) =>
-    nodes
-      .map(({ text = "", href, user_id = "" }) => names.get(user_id) ?? (href ? undoLink(text, href) : text))
-      .join(""),
+    joinPieces(
+      nodes.map((node) => ({ text: textOf(node), isStruck: !!node.style?.includes("lineThrough") })),
+    ),
   );
   return [data.title ?? "", ...paragraphs].join("\n").trim() || undefined;
 }
 
 /** The client turns a typed address into a link. A link that was given a label keeps its target too. */
-function undoLink(label: string, target: string): string {
+export function undoLink(label: string, target: string): string {
   const wasTyped = ["", "http://", "https://", "mailto:"].some((scheme) => scheme + label === target);
   if (wasTyped) return label;
   return label === "" ? target : `${label} (${target})`;
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,7 +1,7 @@
 // The events that the app subscribes to, checked and reduced. The SDK merges each header into its event.
 import { z } from "zod";
 import { type Callback, readCallback } from "./callbacks.ts";
-import { decodeContent, type Resource, resourcesIn } from "./decode.ts";
+import { decodeContent, mention, namesOf, type Resource, resourcesIn } from "./decode.ts";
 import { refOf } from "./refs.ts";
 
 export interface Press {
@@ -26,12 +26,6 @@ export interface Command {
 }
 
 const person = z.object({ open_id: z.string() });
-
-const mention = z.object({
-  key: z.string(),
-  id: z.object({ open_id: z.string().nullish() }).nullish(),
-  name: z.string().nullish(),
-});
 
 const pressEvent = z.object({
   event_id: z.string(),
@@ -89,17 +83,15 @@ export async function readMessage(
   const from = data.sender.sender_id.open_id;
   const isInGroup = chat_type !== "p2p";
   const mentions = data.message.mentions ?? [];
-  const bot = mentions.length > 0 && (await botId());
-  const ofBot = mentions.filter(({ id }) => id?.open_id === bot);
+  const bot = mentions.length > 0 ? await botId() : undefined;
   // An app with wider scopes than the manifest's is sent a group's whole conversation.
-  if (isInGroup && ofBot.length === 0) return undefined;
-  const names = new Map(mentions.map((one) => [one.key, ofBot.includes(one) ? "" : `@${one.name ?? ""}`]));
+  if (isInGroup && !mentions.some(({ id }) => id === bot)) return undefined;
   const toRef = (id: string) => refOf(isInGroup ? chat_id : from, id);
   const under = [...new Set([parent_id, root_id].flatMap((id) => id || []))].map(toRef);
   return {
     from,
     key: toRef(message_id),
-    text: decodeContent(message_type, content, names),
+    text: decodeContent(message_type, content, namesOf(mentions, bot)),
     resources: resourcesIn(message_id, message_type, content),
     ...(under.length > 0 && { under }),
     ...(!isInGroup && { directChat: chat_id }),

@@ -33,7 +33,10 @@ describe("typed messages", () => {
     ["mail [ada@example.com](mailto:ada@example.com)", "mail ada@example.com"],
     ["see [the plan](https://a.example)", "see the plan (https://a.example)"],
     ["rows[0](x)", "rows[0](x)"],
-    ["@_user_1 ask @_user_10 and @_user_2, not @_user_3", "ask @Bob and @Ada, not @_user_3"],
+    [
+      "@_user_1 ask @_user_10 and @_user_2, not @_user_3",
+      "ask @Bob (ou_user) and @Ada (ou_user), not @_user_3",
+    ],
   ])("%s is read as %s", async (sent, typed) => {
     const { host, ops } = await connect();
     await ops.say(sent, { message: { mentions: PEOPLE } });
@@ -54,7 +57,7 @@ describe("typed messages", () => {
     await ops.say("", {
       message: content("post", { title: "reply", content: paragraphs }, { mentions: PEOPLE }),
     });
-    expect(host.heard[0].text).toBe("reply\nask @Ada\nthe plan (https://a.example)\na < b");
+    expect(host.heard[0].text).toBe("reply\nask @Ada (ou_user)\nthe plan (https://a.example)\na < b");
   });
 
   test.each([

@@ -165,8 +165,8 @@ describe("decodeText", () => {
     ["<http://example.com|example.com>", "example.com"],
     ["<https://example.com/a|the report>", "the report (https://example.com/a)"],
     ["<tel:5550100|5550100>", "5550100"],
-    ["<@U1|dana> <@U2> <#C1|general> <#C2|>", "@dana @U2 #general #C2"],
-    ["<!here> <!subteam^S1|@oncall>", "@here @oncall"],
+    ["<@U1|dana> <@U2> <#C1|general> <#C2|>", "@dana (U1) @U2 #general (C1) #C2"],
+    ["<!here> <!subteam^S1|@oncall>", "@here @oncall (S1)"],
     ["&amp;lt; &lt;@U1&gt;", "&lt; <@U1>"],
     ["unescaped <b> & a < b", "unescaped <b> & a < b"],
   ])("%s", (encoded, typed) => {
