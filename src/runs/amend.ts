@@ -18,6 +18,8 @@ export async function amendRun(
       | "restoredFromBackup"
       | "sightings"
       | "lateEvents"
+      | "model"
+      | "guidanceHash"
     >
   >,
 ): Promise<void> {
@@ -66,12 +68,14 @@ export async function markRunsAsRestored({ db }: Tx): Promise<void> {
 
 export async function markPruned({ db }: Tx, ids: string[]): Promise<void> {
   await db.updateTable("runs").set({ pruned: 1, watchedBefore: null }).where("id", "in", ids).execute();
+  await db.deleteFrom("prompts").where("runId", "in", ids).execute();
 }
 
 /** For runs that are alone in their threads, and to which no Action or letter refers. */
 export async function deleteRuns({ db }: Tx, ids: string[]): Promise<void> {
   for (const table of [
     "activity",
+    "prompts",
     "turns",
     "calls",
     "images",

@@ -11,13 +11,15 @@ import type { JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { aboutInput } from "../policy/labels.ts";
 import type { Skill } from "../skills/skill.ts";
-import type { About, Flag, RunMarks, RunRow, Via } from "../store/tables/index.ts";
+import type { About, Flag, RunMarks, RunRow, Trial, Via } from "../store/tables/index.ts";
 import { fromJson, toJson } from "../store/tables/index.ts";
 import type { Actor } from "./audit.ts";
 
 export type StartCause =
   /** A person starts a skill. */
   | { kind: "command"; by: Actor; input: unknown; requestKey?: string | undefined }
+  /** A person tries a skill, by itself or as one of its schedules would run it. */
+  | { kind: "trial"; by: Actor; input: unknown; trial: Trial; requestKey?: string | undefined }
   /** A slot of a schedule has come due. */
   | { kind: "schedule"; schedule: Schedule; slot: number; lateMs: number }
   /** A person presses *Run now* on a schedule. */
@@ -59,6 +61,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
   const skillShadow = flag(skill.shadow);
   switch (cause.kind) {
     case "command":
+    case "trial":
       return {
         owner: cause.by.person,
         source: "command",
@@ -68,7 +71,9 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         trigger: null,
         channel: null,
         urgent: 0,
-        shadow: skillShadow,
+        // Even a trial of a schedule has no trigger, so it is in nothing that is kept or decided by trigger.
+        shadow: skillShadow || flag(cause.kind === "trial"),
+        trial: cause.kind === "trial" ? toJson(cause.trial) : null,
         inputIsEvent: 0,
         taskIsTainted: 0,
         restoredFromBackup: 0,
@@ -91,6 +96,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         channel: schedule.channel ?? null,
         urgent: flag(schedule.urgent),
         shadow: skillShadow,
+        trial: null,
         inputIsEvent: 0,
         taskIsTainted: 0,
         restoredFromBackup: 0,
@@ -122,6 +128,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         channel: cause.trigger.channel ?? null,
         urgent: flag(cause.trigger.urgent),
         shadow: skillShadow,
+        trial: null,
         inputIsEvent: 1,
         taskIsTainted: 0,
         restoredFromBackup: flag(cause.restoredFromBackup),
@@ -144,6 +151,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         urgent: delegator.urgent,
         // A run in shadow mode must not have effects through a delegate.
         shadow: skillShadow || delegator.shadow,
+        trial: delegator.trial,
         // The input is the delegator's own text. Whatever outside text went into it counts as a taint.
         inputIsEvent: 0,
         taskIsTainted: delegator.taskIsTainted || flag(cause.hasReadOutsideText),
@@ -168,6 +176,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         channel: null,
         urgent: 0,
         shadow: skillShadow || ofAnyRun("shadow"),
+        trial: cause.thread[0]?.trial ?? null,
         inputIsEvent: 0,
         taskIsTainted: ofAnyRun("taskIsTainted"),
         restoredFromBackup: ofAnyRun("restoredFromBackup"),
@@ -192,6 +201,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         channel: run.channel,
         urgent: run.urgent,
         shadow: skillShadow || run.shadow,
+        trial: run.trial,
         inputIsEvent: run.inputIsEvent,
         taskIsTainted: run.taskIsTainted,
         restoredFromBackup: run.restoredFromBackup,
@@ -235,6 +245,10 @@ function whereToAnswer({ person, via }: Actor, owner: string): RunMarks["answers
 
 export function aboutOf(run: Pick<RunRow, "about"> | undefined): About | undefined {
   return run?.about ? fromJson(run.about) : undefined;
+}
+
+export function trialOf({ trial }: Pick<RunRow, "trial">): Trial | undefined {
+  return trial ? fromJson(trial) : undefined;
 }
 
 function flag(value: boolean | undefined): Flag {

@@ -58,6 +58,16 @@ export interface ThreadRow {
   replyWindowFor: string | null;
 }
 
+/** What a person asked to be different in a trial. */
+export interface Trial {
+  /** In place of the skill's model, as `provider:name`. */
+  model?: string | undefined;
+  /** The time at which it is told that it started. */
+  at?: number | undefined;
+  /** The schedule whose input and settings it borrows. It is not one of that schedule's runs. */
+  schedule?: string | undefined;
+}
+
 /**
  * What a run takes from whatever caused it. Every cause in runs/provenance.ts has to give each of these a value, so a
  * mark that is added here does not compile until all of them say what becomes of it.
@@ -77,6 +87,8 @@ export interface RunMarks {
   urgent: Flag;
   /** Calls with an effect are recorded, and not made. */
   shadow: Flag;
+  /** Present if a person is only trying the skill. It is then a shadow run that leaves nothing for other runs to find. */
+  trial: Json<Trial> | null;
   /** Its input is an event from outside, and may hold anybody's words. */
   inputIsEvent: Flag;
   /** Its task was written by a run that had read outside text, so trust never lets its calls run unasked. */
@@ -102,6 +114,10 @@ export interface RunRow extends RunMarks {
   threadId: string;
   skill: string;
   skillHash: string;
+  /** The model that last answered it, as `provider:name`. Null if none has. */
+  model: string | null;
+  /** Equal for runs whose model was given the same guidance. Null if it was given none. */
+  guidanceHash: string | null;
   /** The name that its skill gives itself, if that is not just its id. */
   skillName: string | null;
   about: Json<About> | null;
@@ -159,7 +175,17 @@ export interface RunRow extends RunMarks {
   endedAt: number | null;
 }
 
+/** How a run's conversation with its model opened. Secrets are masked. */
+export interface PromptRow {
+  runId: string;
+  /** The system message. */
+  instructions: string;
+  /** The first message after it: the time, the input, and whatever else the run is told. */
+  opening: string;
+}
+
 export interface RunTables {
+  prompts: PromptRow;
   threads: ThreadRow;
   runs: RunRow;
   /** Each text that a run has started with. */
