@@ -38,6 +38,7 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   dailySpending: ["day", "budget", "person"],
   pauses: ["kind"],
   failureStreaks: ["key"],
+  recentReports: ["trigger", "skill"],
   knownTriggers: ["name"],
   schedules: ["trigger"],
   watches: ["key"],

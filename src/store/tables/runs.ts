@@ -3,6 +3,7 @@
 import type { JsonObject } from "../../lib/json.ts";
 import type { Phrase } from "../../words/phrase.ts";
 import type { Flag, Json } from "./columns.ts";
+import type { RecentReportsRow } from "./recent-reports.ts";
 
 /** The way in by which a person acts. */
 export type Via = "chat" | "page" | "api";
@@ -185,9 +186,10 @@ export interface PromptRow {
 }
 
 export interface RunTables {
-  prompts: PromptRow;
   threads: ThreadRow;
   runs: RunRow;
+  prompts: PromptRow;
+  recentReports: RecentReportsRow;
   /** Each text that a run has started with. */
   skillTexts: { hash: string; text: string };
   /** A budget is a skill with daily caps of its own, or empty for the one that the rest share. */
