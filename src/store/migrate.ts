@@ -20,6 +20,7 @@ import accounts from "./migrations/018-accounts.ts";
 import loginLinks from "./migrations/019-login-links.ts";
 import heldUp from "./migrations/020-held-up.ts";
 import times from "./migrations/021-times.ts";
+import trials from "./migrations/022-trials.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -45,6 +46,7 @@ const MIGRATIONS = [
   loginLinks,
   heldUp,
   times,
+  trials,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {
