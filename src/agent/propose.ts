@@ -19,6 +19,7 @@ import { instructionsOf } from "../tools/mcp/instructions.ts";
 import { phrase } from "../words/phrase.ts";
 import { askModel } from "./model/turn.ts";
 import type { Proposal, Situation } from "./proposal.ts";
+import type { ProposerContext } from "./proposer-context.ts";
 import type { RunContext } from "./run-context.ts";
 import { vetFor } from "./send.ts";
 import { nextStep, nextWatchCall } from "./steps.ts";
@@ -82,11 +83,11 @@ function isStartedByTrigger({ source, startedBy }: RunRow): boolean {
 }
 
 /** What stays the same while one worker has the run. */
-async function situationOf({
+export async function situationOf({
   deps: { store, config },
   run,
   skill,
-}: RunContext): Promise<Omit<Situation, "run" | "history">> {
+}: ProposerContext): Promise<Omit<Situation, "run" | "history">> {
   // A leaver's run goes on if someone else approves its call.
   const owner = [...config().people, ...config().disabled].find(({ id }) => id === run.owner);
   const { timezone, locale } = owner ?? config().admin;

@@ -1,40 +1,32 @@
-import type { Catalogue } from "../catalogue/catalogue.ts";
-import { grantedTools, offerTo } from "../catalogue/readiness.ts";
-import type { CurrentConfig } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import type { GateContext } from "../gate/context.ts";
-import type { Clock } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
-import type { Secrets } from "../lib/secrets.ts";
+import { type Diagnosis, noteLastingFault, noteModelAnswered } from "../lifecycle/lasting-faults.ts";
 import { markUsesOwnAccount } from "../runs/amend.ts";
 import { delegatorsOf } from "../runs/delegation.ts";
+import { imagesOfTurn } from "../runs/images.ts";
+import type { Turn } from "../runs/ledger.ts";
 import { LEASE_MS, type Lease, LeaseLost, releaseLease, runUnderLease } from "../runs/queue.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { CallRow } from "../store/tables/index.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
-import { DELEGATE } from "../tools/builtins/delegate.ts";
-import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
 import type { OwnerTools } from "../tools/owner-tools.ts";
-import { type LoginWanted, parseRef, type Tool } from "../tools/tool.ts";
+import type { Image } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { phrase } from "../words/phrase.ts";
 import type { Situation } from "./proposal.ts";
-import { NeedsLogin, RunOver, runHeldUp, runParked, TransientFault } from "./stops.ts";
+import { ProposerContext, type ProposerDeps } from "./proposer-context.ts";
+import { RunOver } from "./stops.ts";
 
-export interface AgentDeps {
+export interface AgentDeps extends ProposerDeps {
   store: Store;
   toolbox: Toolbox;
-  catalogue: Catalogue;
   home: Home;
-  config: CurrentConfig;
-  clock: Clock;
   log: Log;
-  secrets: Secrets;
 }
 
 /** One worker's hold on one run, from claiming it until it waits or ends. */
-export class RunContext {
+export class RunContext extends ProposerContext {
   /** Kept from its last proposal, so that the next reads only what is new. */
   situation: Situation | undefined;
   /** A read that was claimed together with its turn, and that the next node is to send. */
@@ -43,7 +35,6 @@ export class RunContext {
   readonly toolbox: OwnerTools;
   readonly #startedAt: number;
   #leaseSeenAt = 0;
-  #skillFiles: string[] | undefined;
 
   constructor(
     readonly deps: AgentDeps,
@@ -54,13 +45,9 @@ export class RunContext {
     /** Aborts a model call at once, and anything else before its next step. Never a tool call under way. */
     readonly signal: AbortSignal,
   ) {
+    super();
     this.#startedAt = deps.clock.elapsed();
     this.toolbox = deps.toolbox.forRun(run.id);
-  }
-
-  /** The servers and APIs whose tools its skill is granted. */
-  get servers(): string[] {
-    return [...new Set(this.skill.tools.flatMap((pattern) => parseRef(pattern).server || []))];
   }
 
   /**
@@ -117,48 +104,18 @@ export class RunContext {
     };
   }
 
-  /** Parks the run if its owner may not use its skill. It can be retried once they may. */
-  requireAccess(): void {
-    const barred = this.deps.catalogue.whyBarred(this.skill, this.run);
-    if (barred) throw runParked(barred);
+  timeOfStep(): number {
+    return this.deps.clock.now();
   }
 
-  get skillFiles(): string[] {
-    this.#skillFiles ??= skillFilesIn(this.deps.catalogue.folderOf(this.skill.id));
-    return this.#skillFiles;
+  imagesOf(turn: Turn | undefined): Promise<Image[]> {
+    return imagesOfTurn(this.deps.store.db, turn);
   }
 
-  /** The skill's tools as the servers offer them now. */
-  tools(): Tool[] {
-    const granted = grantedTools(this.skill, this.toolbox, this.deps.config());
-    if ("tools" in granted) return granted.tools.flatMap((tool) => this.#forOwner(tool) ?? []);
-    if (granted.login) this.#awaitLogin(granted.login);
-    throw granted.transient ? new TransientFault(granted.reason) : runHeldUp(granted.reason);
-  }
-
-  /** Needs only the tool's own server, and waits for it whatever the cause: a person may have approved the call. */
-  tool(ref: string): Tool {
-    const offer = offerTo(this.skill, parseRef(ref).server, this.toolbox, this.deps.config());
-    if ("reason" in offer && offer.login) this.#awaitLogin(offer.login);
-    if ("reason" in offer) throw new TransientFault(offer.reason);
-    const tool = offer.tools.find((candidate) => candidate.ref === ref);
-    if (!tool) throw runParked(phrase("toolGone", ref));
-    return tool;
-  }
-
-  /** Someone who may not use the server cannot sign in to it either, so they are not asked to. */
-  #awaitLogin(login: LoginWanted): never {
-    this.requireAccess();
-    throw new NeedsLogin(login);
-  }
-
-  /** A model is told only of the delegates that the run's owner may use. */
-  #forOwner(tool: Tool): Tool | undefined {
-    if (tool.ref !== DELEGATE.ref) return tool;
-    const delegates = this.skill.reach.delegates.filter((id) => this.deps.catalogue.isFor(this.run, id));
-    return delegates.length > 0
-      ? { ...tool, ...DELEGATE.toolFor({ ...this.skill.reach, delegates }) }
-      : undefined;
+  async noteModelHealth(name: string, fault?: Diagnosis): Promise<void> {
+    const { store } = this.deps;
+    if (fault) await store.write((tx) => noteLastingFault(tx, { kind: "model", name }, fault));
+    else await noteModelAnswered(store, name);
   }
 }
 

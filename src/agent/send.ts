@@ -7,10 +7,12 @@ import { argsOf } from "../runs/ledger.ts";
 import { FROM_CHAT } from "../store/senders.ts";
 import type { Db } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
+import type { Apis } from "../tools/apis/apis.ts";
 import type { VetContext } from "../tools/builtins/builtin.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
 import { loanFor } from "../tools/received/loans.ts";
 import type { CallOutcome } from "../tools/tool.ts";
+import type { ProposerContext } from "./proposer-context.ts";
 import type { RunContext } from "./run-context.ts";
 
 /** With `ref` and `args`, the call's preview. */
@@ -55,7 +57,7 @@ function pathsIn(ref: string, args: JsonObject): string {
   return /^mcp:files:(directory_tree|search_files)$/.test(ref) ? FROM_CHAT : JSON.stringify(args);
 }
 
-export function vetContextOf({ skill, deps }: RunContext, db: Db, run: RunRow): VetContext {
+export function vetContextOf({ skill, deps }: ProposerContext, db: Db, run: RunRow): VetContext {
   return {
     db,
     run,
@@ -66,7 +68,11 @@ export function vetContextOf({ skill, deps }: RunContext, db: Db, run: RunRow): 
 }
 
 /** What an API or a built-in tool has to say about arguments that fit its schema. */
-export function vetFor(ctx: RunContext, db: Db, run: RunRow): Vet {
+export function vetFor(
+  ctx: ProposerContext & { deps: { toolbox: { apis: Pick<Apis, "faultIn"> } } },
+  db: Db,
+  run: RunRow,
+): Vet {
   return async ({ ref }, args) => {
     const fault = ctx.deps.toolbox.apis.faultIn(ref, args);
     if (fault) return { fault: `The arguments do not fit. ${fault}` };

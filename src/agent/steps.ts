@@ -12,13 +12,16 @@ import { fromJson } from "../store/tables/index.ts";
 import { splitAtDataMark, withoutNextPageMark } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
 import { conclude, failedBy, type Proposal, type Situation } from "./proposal.ts";
-import type { RunContext } from "./run-context.ts";
+import type { ProposerContext } from "./proposer-context.ts";
 import { spellOutArgs } from "./spelled-out-args.ts";
 import { stoppedByPerson } from "./stopped-by-person.ts";
 import { runFailed } from "./stops.ts";
 
 /** Undefined once every watch call has been made. */
-export async function nextWatchCall(ctx: RunContext, situation: Situation): Promise<Proposal | undefined> {
+export async function nextWatchCall(
+  ctx: ProposerContext,
+  situation: Situation,
+): Promise<Proposal | undefined> {
   const last = situation.history.at(-1);
   const ending = last?.source === "watch" ? await endingAfter(ctx, last) : undefined;
   const next = ctx.skill.watch[situation.history.length];
@@ -28,7 +31,7 @@ export async function nextWatchCall(ctx: RunContext, situation: Situation): Prom
   };
 }
 
-export async function nextStep(ctx: RunContext, steps: Step[], situation: Situation): Promise<Proposal> {
+export async function nextStep(ctx: ProposerContext, steps: Step[], situation: Situation): Promise<Proposal> {
   const { history } = situation;
   const ending = await endingAfter(ctx, history.at(-1));
   if (ending) return ending;
@@ -52,7 +55,7 @@ export async function nextStep(ctx: RunContext, steps: Step[], situation: Situat
 }
 
 function spelledOut(
-  ctx: RunContext,
+  ctx: ProposerContext,
   { tool: ref, args }: Pick<Step, "tool" | "args">,
   name: string,
   situation: Situation,
@@ -72,7 +75,7 @@ function hidesOwnValue({ calls }: Turn): boolean {
 }
 
 /** With no model to think again, a call that is rejected or withdrawn, fails or did not happen ends the run. */
-async function endingAfter(ctx: RunContext, turn: Turn | undefined): Promise<Proposal | undefined> {
+async function endingAfter(ctx: ProposerContext, turn: Turn | undefined): Promise<Proposal | undefined> {
   const call = turn?.calls[0];
   if (call && ["failed", "invalid", "refused"].includes(call.state)) return { outcome: failedBy(call) };
   if (!call || !(call.state === "rejected" || wasWithdrawn(call) || didNotHappen(call))) return undefined;

@@ -7,9 +7,9 @@ import { argsOf } from "../runs/ledger.ts";
 import type { Outcome } from "../runs/state.ts";
 import type { CallRow } from "../store/tables/index.ts";
 import { phrase, WORDS } from "../words/phrase.ts";
-import type { RunContext } from "./run-context.ts";
+import type { ProposerContext } from "./proposer-context.ts";
 
-export async function stoppedByPerson({ deps }: RunContext, call: CallRow): Promise<Outcome> {
+export async function stoppedByPerson({ deps }: ProposerContext, call: CallRow): Promise<Outcome> {
   const [named] = await withNamings(deps.store.db, [call]);
   const args = JSON.parse(deps.secrets.maskJson(JSON.stringify(argsOf(call))));
   const headed = { tool: call.tool, args, naming: named?.naming };

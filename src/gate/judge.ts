@@ -82,7 +82,7 @@ export async function judge(
   };
 }
 
-const UNREADABLE: Judgement = {
+export const UNREADABLE: Judgement = {
   risk: "high",
   riskSource: "unannotated",
   effect: 1,
@@ -107,14 +107,19 @@ async function toNewCall(
       result: request.fault,
     };
   const { tool } = request;
-  const fault = tool.unusable ?? misfit(tool, request.args);
-  const vetted = fault ? { fault } : await vet(tool, request.args);
+  const vetted = await checkArguments(tool, request.args, vet);
   const args = "args" in vetted ? vetted.args : request.args;
   const { judgement, denied } = await judge(tx, context, step, tool, args);
   const call = { ...judgement, tool: tool.ref, proposedArgs: toJson(args) };
   if ("fault" in vetted) return { ...call, state: "invalid", result: say(vetted.fault) };
   if (denied) return { ...call, state: "refused", result: denied.deny ?? "" };
   return { ...call, state: context.run.shadow && call.effect ? "shadowed" : "proposed", result: null };
+}
+
+/** The arguments as the tool would take them, or why it would not. */
+export async function checkArguments(tool: Tool, args: JsonObject, vet: Vet): Promise<Vetted<JsonObject>> {
+  const fault = tool.unusable ?? misfit(tool, args);
+  return fault ? { fault } : vet(tool, args);
 }
 
 function misfit({ schema }: Tool, args: JsonObject): string | undefined {

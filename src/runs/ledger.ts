@@ -74,7 +74,7 @@ export async function recordTurn(
   return rows;
 }
 
-const NOT_YET = {
+export const NOT_YET = {
   editedArgs: null,
   sameKey: null,
   proposedKey: null,

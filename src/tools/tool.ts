@@ -69,7 +69,7 @@ export function canBeShown({ mimeType, base64 }: Image): boolean {
   return /^image\/(png|jpeg|gif|webp)$/.test(mimeType) && base64 !== "" && base64.length <= 5_000_000;
 }
 
-interface Answer {
+export interface Answer {
   kind: "done" | "failed";
   text: string;
   images?: Image[];

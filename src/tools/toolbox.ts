@@ -99,6 +99,15 @@ export class Toolbox {
     return { ...offer, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
   }
 
+  /** What the server offers this person, or last did. It starts nothing, and is only good for describing tools. */
+  lastOfferTo(person: string, server: string): Offer {
+    const last = this.#personal.has(server)
+      ? this.#personal.lastOfferTo(person, server)
+      : this.#servers.get(server)?.server.lastOffered;
+    if (!last) return this.offer(server);
+    return { ...last, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
+  }
+
   /** What this run calls its tools through. */
   forRun(runId: string): OwnerTools {
     const shared = {

@@ -5,10 +5,8 @@ import type { Model } from "../../catalogue/readiness.ts";
 import { nameOfModel } from "../../config/providers.ts";
 import { type JsonObject, mapStrings } from "../../lib/json.ts";
 import { redactText } from "../../lib/redaction.ts";
-import { noteLastingFault, noteModelAnswered } from "../../lifecycle/lasting-faults.ts";
 import type { Spent } from "../../policy/caps.ts";
 import { BYTES_PER_TOKEN } from "../../policy/compaction.ts";
-import { imagesOfTurn } from "../../runs/images.ts";
 import type { Turn } from "../../runs/ledger.ts";
 import { fromJson, type Json, toJson } from "../../store/tables/index.ts";
 import { listed, SEARCH_API } from "../../tools/apis/search.ts";
@@ -18,7 +16,7 @@ import { READ_SKILL_FILE } from "../../tools/builtins/read-skill-file.ts";
 import { SEND_MAIL } from "../../tools/builtins/send-mail.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Situation } from "../proposal.ts";
-import type { RunContext } from "../run-context.ts";
+import type { ProposerContext } from "../proposer-context.ts";
 import { TransientFault } from "../stops.ts";
 import { maskSituation, maskTool } from "./masking.ts";
 import { callModel, ModelUnwell, RequestRejected } from "./request.ts";
@@ -34,7 +32,7 @@ const MIN_TRANSCRIPT_BYTES = 8000;
 const RETRIES_OF_A_BLIP = 2;
 
 /** The size that a run's thread was taken at, after a larger was refused. Another thread's text may pack differently. */
-const sizesTaken = new WeakMap<RunContext, number>();
+const sizesTaken = new WeakMap<ProposerContext, number>();
 
 export interface Consultation {
   answer: AIMessage;
@@ -48,7 +46,11 @@ export interface Consultation {
  * If the request is rejected, retries without images, and then with half the text each time it is too long. A
  * model's real window may be smaller than its provider's setting says.
  */
-export async function consult(ctx: RunContext, model: Model, situation: Situation): Promise<Consultation> {
+export async function consult(
+  ctx: ProposerContext,
+  model: Model,
+  situation: Situation,
+): Promise<Consultation> {
   const { skill, deps } = ctx;
   const skillFiles = ctx.skillFiles;
   const system = deps.secrets.mask(instructions(skill, skillFiles));
@@ -63,7 +65,7 @@ export async function consult(ctx: RunContext, model: Model, situation: Situatio
   let maxBytes = Math.max(MIN_TRANSCRIPT_BYTES, Math.min(room, sizesTaken.get(ctx) ?? room));
   const last = situation.history.findLast(({ source }) => source !== "fault");
   const correction = correctionAfter(situation.history.at(-1));
-  let images = await imagesOfTurn(deps.store.db, last);
+  let images = await ctx.imagesOf(last);
   const masked = maskSituation(situation, deps.secrets);
   const shown = situation.isRedacted ? withoutSenders(masked) : masked;
 
@@ -77,7 +79,7 @@ export async function consult(ctx: RunContext, model: Model, situation: Situatio
     try {
       const answer = await callModel(ctx, model, messages, described);
       if (maxBytes < room) sizesTaken.set(ctx, maxBytes);
-      await noteModelAnswered(deps.store, nameOfModel(model));
+      await ctx.noteModelHealth(nameOfModel(model));
       return {
         answer,
         cutIds,
@@ -87,8 +89,7 @@ export async function consult(ctx: RunContext, model: Model, situation: Situatio
     } catch (error) {
       if (error instanceof ModelUnwell) {
         const isBlip = error.stop instanceof TransientFault && ctx.run.retries < RETRIES_OF_A_BLIP;
-        const subject = { kind: "model", name: nameOfModel(model) } as const;
-        if (!isBlip) await deps.store.write((tx) => noteLastingFault(tx, subject, error.fault));
+        if (!isBlip) await ctx.noteModelHealth(nameOfModel(model), error.fault);
         throw error.stop;
       }
       if (!(error instanceof RequestRejected)) throw error;

@@ -13,7 +13,7 @@ import { ASK } from "../../tools/builtins/ask.ts";
 import { idOfInput, idOfResult, READ_RESULT } from "../../tools/builtins/read-result.ts";
 import { phrase, WORDS } from "../../words/phrase.ts";
 import { conclude, type Proposal, type Situation } from "../proposal.ts";
-import type { RunContext } from "../run-context.ts";
+import type { ProposerContext } from "../proposer-context.ts";
 import { AtCap, runHeldUp } from "../stops.ts";
 import { readAnswer, type Unusable } from "./answer.ts";
 import { requestsFor } from "./calls.ts";
@@ -24,7 +24,7 @@ import { correctionAfter } from "./wording.ts";
 
 const LONGEST_TEXT_OF_A_TURN = 100_000;
 
-export async function askModel(ctx: RunContext, situation: Situation): Promise<Proposal> {
+export async function askModel(ctx: ProposerContext, situation: Situation): Promise<Proposal> {
   const { config, secrets } = ctx.deps;
   const stuck = stuckOn(situation.history.flatMap((turn) => turn.calls));
   if (stuck) return askForHelp(stuck, situation);
@@ -32,7 +32,7 @@ export async function askModel(ctx: RunContext, situation: Situation): Promise<P
   const model = chooseModel(ctx.skill, config());
   if ("reason" in model) throw runHeldUp(model.reason);
 
-  const toldTime = timeForModel(ctx.deps.clock.now(), situation.timezone);
+  const toldTime = timeForModel(ctx.timeOfStep(), situation.timezone);
   const { answer, tools, spent, cutIds } = await consult(ctx, model, { ...situation, toldTime });
   const reading = readAnswer(answer, tools, (said) => secrets.mask(said));
   if ("reason" in reading) return afterUnusable(reading, spent, situation);
@@ -70,7 +70,10 @@ function unreadIn({ run, history }: Situation, cutIds: string[]): string[] {
   return [...new Set(names)];
 }
 
-async function requireAllowance({ deps, skill }: RunContext, { run, history }: Situation): Promise<void> {
+async function requireAllowance(
+  { deps, skill }: ProposerContext,
+  { run, history }: Situation,
+): Promise<void> {
   const config = deps.config();
   const budgets = await spendingOn(deps.store.db, spendingDay(config, deps.clock.now()).day);
   const today = budgets.find(({ budget }) => budget === budgetOf(skill)) ?? { tokens: 0, cost: 0 };

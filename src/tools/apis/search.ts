@@ -8,7 +8,7 @@ import { FullText } from "../../store/full-text.ts";
 import type { CallRow } from "../../store/tables/index.ts";
 import { builtin } from "../builtins/builtin.ts";
 import { nameForModel } from "../model-names.ts";
-import { isApi, parseRef, type Tool } from "../tool.ts";
+import { type Answer, isApi, parseRef, type Tool } from "../tool.ts";
 
 const MAX_LISTED = { tools: 30, characters: 40_000 };
 /** Of all servers together. With the tools that are found, it stays under the 128 that OpenAI takes. */
@@ -30,16 +30,18 @@ export const SEARCH_API = builtin({
       .describe("What you want to do, in a few words, or a tool's name or path"),
   }),
   annotations: { readOnlyHint: true, openWorldHint: false },
-  async call({ query }, { tools }) {
-    const groups = byServer(tools());
-    const large = tooLargeToList(groups);
-    const found = search((large.length > 0 ? large : groups).flat(), query);
-    const lines = found.map(
-      ({ ref, description }) => `${nameForModel(ref)}: ${clip(oneLine(description), LONGEST_LINE)}`,
-    );
-    return { kind: "done", text: lines.join("\n") || "No tool matches. Try other words." };
-  },
+  call: async ({ query }, { tools }) => findTools(query, tools()),
 });
+
+export function findTools(query: string, tools: Tool[]): Answer {
+  const groups = byServer(tools);
+  const large = tooLargeToList(groups);
+  const found = search((large.length > 0 ? large : groups).flat(), query);
+  const lines = found.map(
+    ({ ref, description }) => `${nameForModel(ref)}: ${clip(oneLine(description), LONGEST_LINE)}`,
+  );
+  return { kind: "done", text: lines.join("\n") || "No tool matches. Try other words." };
+}
 
 function search(tools: Tool[], query: string): Tool[] {
   const database = new Database(":memory:");

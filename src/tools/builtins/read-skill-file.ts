@@ -5,6 +5,7 @@ import { z } from "zod";
 import { readTextFile } from "../../config/text-file.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { didYouMean } from "../../lib/nearest.ts";
+import type { Answer } from "../tool.ts";
 import { builtin } from "./builtin.ts";
 
 const MAX_FILES = 200;
@@ -46,11 +47,14 @@ export const READ_SKILL_FILE = builtin({
     if (files.includes(path)) return { args: { path } };
     return { fault: `The skill has no file "${path}".${didYouMean(path, files)}` };
   },
-  async call({ path }, { skillFolder = "" }) {
-    try {
-      return { kind: "done", text: readTextFile(join(skillFolder, path)) ?? "" };
-    } catch (error) {
-      return { kind: "failed", text: messageOf(error).replaceAll(`${skillFolder}/`, "") };
-    }
-  },
+  call: async ({ path }, { skillFolder }) => readSkillFile(path, skillFolder),
 });
+
+/** `path` has to have been vetted. */
+export function readSkillFile(path: string, skillFolder = ""): Answer {
+  try {
+    return { kind: "done", text: readTextFile(join(skillFolder, path)) ?? "" };
+  } catch (error) {
+    return { kind: "failed", text: messageOf(error).replaceAll(`${skillFolder}/`, "") };
+  }
+}

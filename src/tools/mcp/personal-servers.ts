@@ -6,7 +6,7 @@ import type { JsonObject } from "../../lib/json.ts";
 import { Secrets } from "../../lib/secrets.ts";
 import { type AccountRow, fromJson } from "../../store/tables/index.ts";
 import type { Loan } from "../received/shelf.ts";
-import { type CallOutcome, type Offer, type Tool, type Unavailable, unsent } from "../tool.ts";
+import { type CallOutcome, type Offer, type Offered, type Tool, type Unavailable, unsent } from "../tool.ts";
 import { AccountPool } from "./account-pool.ts";
 import { maskForOwnServer, secretsOf } from "./account-secrets.ts";
 import { markLapsed, noteTools, ownerAndAccount, ownTokens, toolsNotedIn } from "./accounts.ts";
@@ -21,7 +21,9 @@ export type Trial = "works" | "refused" | "unreachable" | "no-start";
 export class PersonalServers {
   #launches = new Map<string, PersonalLaunch>();
   /** As of the last review. */
-  #noted: (Pick<AccountRow, "server" | "receiver"> & { tools: Tool[] })[] = [];
+  #noted: (Pick<AccountRow, "id" | "person" | "server" | "receiver"> & { tools: Tool[] })[] = [];
+  /** By account. Descriptions may tell of the account, so they are only ever kept in memory. */
+  readonly #lastOffers = new Map<string, Offered>();
   readonly #pool: AccountPool;
 
   constructor(private readonly deps: HostDeps) {
@@ -48,10 +50,14 @@ export class PersonalServers {
     const accounts = (await store?.db.selectFrom("accounts").selectAll().execute()) ?? [];
     for (const account of accounts) secrets.add(...secretsOf(account));
     this.#noted = accounts.map((row) => ({
+      id: row.id,
+      person: row.person,
       server: row.server,
       receiver: row.receiver,
       tools: toolsNotedIn(row),
     }));
+    for (const id of this.#lastOffers.keys())
+      if (!accounts.some((row) => row.id === id)) this.#lastOffers.delete(id);
     this.#pool.keepOnly(({ accountId }) => accounts.some(({ id, lapsed }) => id === accountId && !lapsed));
   }
 
@@ -62,6 +68,15 @@ export class PersonalServers {
     return [...new Map(noted.flatMap(({ tools }) => tools).map((tool) => [tool.ref, tool])).values()];
   }
 
+  /** What the server last offered this person. After a restart, the tools have no descriptions until a run uses it. */
+  lastOfferTo(person: string, server: string): Offer {
+    const noted = this.#noted.find((each) => each.person === person && each.server === server);
+    if (!noted?.tools.length)
+      return { reason: `${person} is not signed in to "${server}".`, transient: false };
+    const offeredToOthers = this.knownTools(server).map(({ ref }) => ref);
+    return this.#lastOffers.get(noted.id) ?? { tools: noted.tools, offeredToOthers };
+  }
+
   /** What the server offers the run's owner now. It is started for them if it is not running. */
   offerTo(runId: string, server: string): Promise<Offer> {
     return this.#withAccount(runId, server, async (hosted, account): Promise<Offer> => {
@@ -70,7 +85,7 @@ export class PersonalServers {
       if ("reason" in offer) return this.#explain(offer, account);
       await this.#note(account, offer.tools);
       const mask = maskForOwnServer(account);
-      return {
+      const offered = {
         tools: offer.tools.map((tool) => ({
           ...tool,
           description: mask(tool.description),
@@ -80,6 +95,8 @@ export class PersonalServers {
         account: account.id,
         offeredToOthers: this.knownTools(server).map(({ ref }) => ref),
       };
+      this.#lastOffers.set(account.id, offered);
+      return offered;
     });
   }
 

@@ -8,7 +8,7 @@ import { clip, oneLine } from "../../lib/text.ts";
 import type { Store } from "../../store/store.ts";
 import { KeyRefused, LoginNeeded, ScopeNeeded, SessionExpired } from "../faults.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import { type CallOutcome, type Offer, type Unavailable, unsent } from "../tool.ts";
+import { type CallOutcome, type Offer, type Offered, type Unavailable, unsent } from "../tool.ts";
 import { Connection } from "./connection.ts";
 import { HandshakeRefused, openSession } from "./handshake-session.ts";
 import { type Launch, shellWord } from "./launch.ts";
@@ -46,6 +46,8 @@ export interface ServerDeps {
 /** Keeps one server connected, trying again with backoff whenever it is lost. */
 export class McpServer {
   offer: Offer;
+  /** What it offered when it was last up. */
+  lastOffered: Offered | undefined;
   /** The latest attempt to connect. It never rejects. */
   attempt: Promise<void>;
   #connection: Connection | undefined;
@@ -266,6 +268,7 @@ export class McpServer {
 
   #setOffer(offer: Offer): void {
     this.offer = offer;
+    if ("tools" in offer) this.lastOffered = offer;
     this.deps.onChange?.();
   }
 
