@@ -2,13 +2,14 @@
 import { expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
+import { signIn } from "../support/page.ts";
 
 const once = (at, rest) => ({ triggers: { once: { skill: "support", at, ...rest } } });
 
 test("a refund that is proposed on Friday and approved on Monday: the model knows that it is Monday", async () => {
-  const { model, lead, ...intray } = await startIntray({ slack: true, at: "2026-06-05T16:00+02:00" });
+  const { model, ...intray } = await startIntray({ at: "2026-06-05T16:00+02:00" });
   model.script(call("shop__refund", { order: "A-1", amount: 120 }), call("shop__status"), say("Refunded."));
-  await intray.run("support");
+  const { id } = await intray.run("support");
   await intray.advance("2026-06-08T09:30+02:00");
   await intray.decide((await intray.actions())[0], "approve");
   const [first, second, third] = model.requests.map(({ body }) => body.messages);
@@ -17,7 +18,7 @@ test("a refund that is proposed on Friday and approved on Monday: the model know
   expect([second.slice(0, first.length), third.slice(0, second.length)]).toEqual([first, second]);
 
   await intray.advance("2026-06-09T09:05+02:00");
-  await intray.after(lead.say("And the shipping?", { thread: lead.messages.at(-1).ts }));
+  await (await signIn(intray, "lead")).act({ intent: `continue:${id}`, key: "k", f0: "And the shipping?" });
   const followUp = model.requests.at(-1).body.messages;
   expect(followUp.slice(0, third.length)).toEqual(third);
   expect(followUp.at(-1).content).toMatch(/And the shipping\?\n\n\[It is now Tuesday 2026-06-09 09:05.\]$/);
