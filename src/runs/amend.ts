@@ -82,6 +82,7 @@ export async function deleteRuns({ db }: Tx, ids: string[]): Promise<void> {
     "groupedEvents",
     "incidents",
     "mails",
+    "sentMails",
   ] as const)
     await db.deleteFrom(table).where("runId", "in", ids).execute();
   await db.deleteFrom("runs").where("id", "in", ids).execute();

@@ -76,6 +76,8 @@ export async function recordTurn(
 
 export const NOT_YET = {
   editedArgs: null,
+  editNote: null,
+  overtakenBy: null,
   sameKey: null,
   proposedKey: null,
   onceKey: null,

@@ -29,6 +29,8 @@ export type ActivityType =
   | "run.escalated"
   | "run.taken"
   | "trust.changed"
+  | "guidance.added"
+  | "guidance.removed"
   | "stranger.refused"
   | "person.admitted"
   | "letter.written"

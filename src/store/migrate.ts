@@ -21,6 +21,7 @@ import loginLinks from "./migrations/019-login-links.ts";
 import heldUp from "./migrations/020-held-up.ts";
 import times from "./migrations/021-times.ts";
 import trials from "./migrations/022-trials.ts";
+import guidanceAndReplies from "./migrations/023-guidance-and-replies.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -47,6 +48,7 @@ const MIGRATIONS = [
   heldUp,
   times,
   trials,
+  guidanceAndReplies,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

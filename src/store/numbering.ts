@@ -5,7 +5,15 @@ import type { Tx } from "./store.ts";
 
 // Nothing that reads as something else (0 and o, 1 and l), and no vowels to spell words with.
 const ALPHABET = "23456789bcdfghjkmnpqrstvwxz";
-const PREFIXES = { runs: "r", actions: "a", letters: "l", drafts: "d", applicants: "p", trust: "t" };
+const PREFIXES = {
+  runs: "r",
+  actions: "a",
+  letters: "l",
+  drafts: "d",
+  applicants: "p",
+  trust: "t",
+  guidance: "g",
+};
 
 /** Tells an id from an ordinary word. */
 export const ID_SHAPE = new RegExp(`^[ral][${ALPHABET}]{5,}$`);

@@ -24,6 +24,7 @@ export const PERSON_COLUMNS: Columns = {
   alarms: ["owner", "takenBy"],
   loginLinks: ["person"],
   drafts: ["person"],
+  guidance: ["owner"],
   trust: ["owner", "loweredBy"],
   chatSchedules: ["owner"],
   knownTriggers: ["owner"],

@@ -79,6 +79,7 @@ const STORED_TIMES: {
   applicants: { createdAt: "kept" },
   drafts: { createdAt: "kept" },
   chatSchedules: { at: "kept", createdAt: "kept", removedAt: "kept" },
+  guidance: { createdAt: "kept" },
 };
 
 /** In the tables that also hold history, the rows that still bear on what happens next. */

@@ -5,6 +5,7 @@ import type { ActionTables } from "./actions.ts";
 import type { AlarmTables } from "./alarms.ts";
 import type { DoorTables } from "./door.ts";
 import type { FileTables } from "./files.ts";
+import type { GuidanceTables } from "./guidance.ts";
 import type { HealthTables } from "./health.ts";
 import type { LedgerTables } from "./ledger.ts";
 import type { MailTables } from "./mail.ts";
@@ -23,6 +24,7 @@ export type * from "./alarms.ts";
 export * from "./columns.ts";
 export type * from "./door.ts";
 export type * from "./files.ts";
+export type * from "./guidance.ts";
 export type * from "./health.ts";
 export type * from "./ledger.ts";
 export type * from "./mail.ts";
@@ -40,6 +42,7 @@ export interface Tables
   extends ActionTables,
     AlarmTables,
     FileTables,
+    GuidanceTables,
     HealthTables,
     DoorTables,
     LedgerTables,

@@ -1,6 +1,7 @@
 // A run's turns, and the calls in them.
 
 import type { JsonObject } from "../../lib/json.ts";
+import type { Phrase } from "../../words/phrase.ts";
 import type { Flag, Json } from "./columns.ts";
 import type { Via } from "./runs.ts";
 
@@ -71,6 +72,10 @@ export interface CallRow {
   proposedArgs: Json<JsonObject>;
   /** Present when a person changed the arguments. */
   editedArgs: Json<JsonObject> | null;
+  /** What they wrote with their edit. */
+  editNote: string | null;
+  /** What has happened since it was approved, and has to be seen by a person before it is made. */
+  overtakenBy: Json<Phrase> | null;
   risk: Risk;
   riskSource: RiskSource;
   effect: Flag;

@@ -20,6 +20,8 @@ export interface MailRow {
   runId: string;
   position: number;
   sender: string;
+  /** Its To and Cc, in lower case and between spaces. */
+  recipients: string;
   subject: string;
   messageId: string | null;
   /** The ids of the messages before it, between spaces. */
@@ -35,6 +37,8 @@ export interface MailTables {
   /** Mailboxes that cannot be read now. `cause` is a phrase, as JSON. */
   mailFaults: { trigger: string; cause: string; since: number; noticed: Flag };
   mails: MailRow;
+  /** What runs have sent, so that an answer finds its thread. */
+  sentMails: { messageId: string; runId: string; recipients: string };
   /** The last hour's replies that nobody approved. */
   unaskedReplies: { recipient: string; at: number };
 }

@@ -73,6 +73,7 @@ export async function readMessage(source: Buffer): Promise<Message> {
     ),
     original: {
       sender,
+      recipients: [...addressesIn(email.to), ...addressesIn(email.cc)].join(" "),
       subject,
       messageId: idsIn(email.messageId)[0] ?? null,
       ancestors: idsIn(email.references ?? email.inReplyTo)
