@@ -16,6 +16,7 @@ import { listen } from "./listeners.ts";
 import { Messages } from "./messages.ts";
 import { answerPress } from "./presses.ts";
 import { createPrivateReply } from "./private-reply.ts";
+import { Reader } from "./reader.ts";
 import { idOf } from "./refs.ts";
 import { answerRequest } from "./requests.ts";
 import { registerSlashCommands } from "./slash-commands.ts";
@@ -42,6 +43,7 @@ export function createFeishuAdapter(
   const directChats = new DirectChats(chats, (message) => host?.log("warn", message));
   const delivery = new Delivery(api, directChats);
   const messages = new Messages(delivery, background);
+  const reader = new Reader(api, options.appId);
   const { encryptKey } = options;
 
   function connect(host: Host): Connection {
@@ -93,6 +95,7 @@ export function createFeishuAdapter(
     maxInputLength: LIMITS.inputValue,
     fits,
     health,
+    reader,
 
     start(newHost) {
       host ??= newHost;

@@ -6,11 +6,11 @@ import { Api, type FeishuOptions, originOf, read } from "./api.ts";
 import { BOT_INFO } from "./bot.ts";
 import { FeishuError, isTransient, messageOf, WRONG_PLATFORM } from "./errors.ts";
 import { followProxyRule } from "./proxy.ts";
+import { grantedScopes } from "./scopes.ts";
 
 export { isAppId } from "./api.ts";
 
 const ENABLED = 2;
-const GRANTED = 1;
 
 const manifestSchema = z.object({
   scopes: z.object({ tenant: z.array(z.string()) }),
@@ -18,13 +18,6 @@ const manifestSchema = z.object({
   callbacks: z.array(z.string()),
 });
 const botInfo = z.object({ bot: z.object({ app_name: z.string(), activate_status: z.number() }) });
-const scopeList = z.object({
-  data: z.object({
-    scopes: z.array(
-      z.object({ scope_name: z.string(), grant_status: z.number(), scope_type: z.string().optional() }),
-    ),
-  }),
-});
 const registered = z.object({
   client_id: z.string(),
   client_secret: z.string(),
@@ -111,13 +104,7 @@ export async function missingScopes(
   signal: AbortSignal,
 ): Promise<{ missing: string[] } | { unknown: string }> {
   try {
-    const { scopes } = read(
-      scopeList,
-      await openApi(options, signal).call("GET", "/application/v6/scopes"),
-    ).data;
-    const granted = scopes
-      .filter(({ grant_status, scope_type }) => grant_status === GRANTED && scope_type !== "user")
-      .map(({ scope_name }) => scope_name);
+    const granted = await grantedScopes(openApi(options, signal));
     return { missing: needs.scopes.tenant.filter((scope) => !granted.includes(scope)) };
   } catch (error) {
     return { unknown: messageOf(error) };

@@ -7,6 +7,7 @@ import { toDeliveryError } from "./errors.ts";
 import { uploadFile, wasShared } from "./files.ts";
 import { HttpLink } from "./http-link.ts";
 import { LIMITS } from "./limits.ts";
+import { createReader } from "./reader.ts";
 import { SocketLink } from "./socket-link.ts";
 import { fits } from "./surfaces.ts";
 
@@ -53,6 +54,7 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
     ...("signingSecret" in options && { answerRequest }),
     maxInputLength: LIMITS.inputValue,
     fits,
+    reader: createReader(client),
 
     start(newHost) {
       host ??= newHost;

@@ -2,6 +2,7 @@
 import { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import { DeliveryError } from "../../src/cards/seam/adapter.ts";
+import { READING_SCOPES } from "./chats.ts";
 import { clientOptions } from "./client.ts";
 import { hasCode, toDeliveryError } from "./errors.ts";
 import { identity } from "./payloads.ts";
@@ -46,9 +47,11 @@ export async function checkBotToken(token: string, manifest: unknown, access: Ac
   if (!data) throw new DeliveryError("unsure", "Slack's answer could not be read.");
   const granted = data.response_metadata?.scopes;
   const wanted = manifestSchema.parse(manifest).oauth_config.scopes.bot;
+  const lacking = granted && wanted.filter((scope) => !granted.includes(scope));
   return {
     workspace: data.team ?? data.team_id,
-    missing: granted && wanted.filter((scope) => !granted.includes(scope)),
+    missing: lacking?.filter((scope) => !READING_SCOPES.includes(scope)),
+    missingToRead: lacking?.filter((scope) => READING_SCOPES.includes(scope)) ?? [],
   };
 }
 

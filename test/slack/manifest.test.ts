@@ -11,6 +11,9 @@ test("the manifest asks for the scopes and events that the adapter uses, and no 
   for (const channel of ["C_PUBLIC", "G_PRIVATE"].map((id) => slack.channel(id))) {
     await adapter.find(channel.id, "ping-1", host.time);
   }
+  slack.channel("G_PRIVATE", { members: [lead.id] }).write(lead.id, "Hello");
+  const [{ id: chat }] = await adapter.reader.find(lead.id, { id: "G_PRIVATE" });
+  await adapter.reader.read({ chat });
   const upload = await adapter.files.upload({ name: "a.txt", content: Buffer.from("a") });
   await adapter.files.post(lead.id, upload, "file-1");
   await adapter.files.wasPosted(upload);

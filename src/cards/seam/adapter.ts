@@ -1,6 +1,7 @@
 // The seam between Intray and a chat platform. An adapter holds no rule: it shows cards and forms,
 // and reports what a person did.
 import type { Card, Form, FormValues } from "./card.ts";
+import type { ChatReader } from "./reading.ts";
 
 /** A `message` is posted or kept up to date; a `view` is opened by a press, and may have more room. */
 export type Surface = "message" | "view";
@@ -46,6 +47,9 @@ export interface Adapter {
 
   /** Present where the platform can carry a file to a person. */
   readonly files?: FilePost;
+
+  /** Present where the platform has channels whose messages can be read. */
+  readonly reader?: ChatReader;
 
   /** Present where the platform calls us. Checks the request's signature and age before it reads anything else. */
   answerRequest?(request: Request): Promise<Response>;

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer as readBody } from "node:stream/consumers";
 import { Refusal } from "./card-rules.ts";
+import { describeGroup, write } from "./chats.ts";
 import { APP, createOpenApi, ROUTES } from "./open-api.ts";
 import { postSealed } from "./requests.ts";
 import { Sockets } from "./sockets.ts";
@@ -146,9 +147,20 @@ export async function startFeishu({
       return tenant.users.get(id);
     },
 
-    /** A group that the bot is in, read as a user's messages are. `deactivate` removes the bot from it. */
-    channel(id) {
-      return this.user(id);
+    /**
+     * A group that the bot is in, read as a user's messages are. `deactivate` removes the bot from it.
+     * `write(from, text, { at, thread })` gives it a past. chats.ts has the `details`.
+     */
+    channel(id, details = {}) {
+      describeGroup(tenant, this.user(id), details);
+      return Object.assign(this.user(id), { write: (...args) => write(tenant, id, ...args) });
+    },
+    /** As if a version of the app were published with these scopes, or without them. */
+    grant(...more) {
+      for (const scope of more) tenant.regranted.set(scope, true);
+    },
+    withhold(...fewer) {
+      for (const scope of fewer) tenant.regranted.set(scope, false);
     },
     /** From now on, whatever people do is posted to the URL that `getUrl` gives, encrypted and signed. */
     useHttp(getUrl) {

@@ -1,5 +1,6 @@
 // The REST calls that the stand-in knows, each with the scope that it needs.
 import { checkCard, Refusal } from "./card-rules.ts";
+import { chatMethods, READING_ROUTES } from "./chats.ts";
 import { CARD_LIFE_MS, Circumstance, chatOf } from "./tenant.ts";
 
 export const APP = { id: "cli_0123456789abcdef", secret: "feishu-secret-for-tests" };
@@ -24,6 +25,7 @@ export const ROUTES = {
     request: /^GET \/open-apis\/im\/v1\/messages\/(\w+\/resources\/\w+\?type=\w+)$/,
     scope: "im:message:readonly",
   },
+  ...READING_ROUTES,
   botInfo: { request: /^GET \/open-apis\/bot\/v3\/info$/ },
   scopes: { request: /^GET \/open-apis\/application\/v6\/scopes$/ },
   listSlash: {
@@ -88,6 +90,8 @@ export function createOpenApi(tenant, sockets) {
   }
 
   const methods = {
+    ...chatMethods(tenant, APP.id),
+
     endpoint({ AppID, AppSecret }) {
       if (AppID !== APP.id || AppSecret !== APP.secret) throw new Circumstance(514, "auth failed");
       return { data: sockets.endpoint() };
@@ -131,8 +135,7 @@ export function createOpenApi(tenant, sockets) {
     buzz({ user_id_list }, path) {
       const [id, way] = path.split("/urgent_");
       const scope = way === "app" ? "im:message.urgent" : `im:message.urgent:${way}`;
-      if (!tenant.manifest.scopes.tenant.includes(scope))
-        throw new Circumstance(99991672, `Access denied: ${scope}`);
+      if (!tenant.hasScope(scope)) throw new Circumstance(99991672, `Access denied: ${scope}`);
       const message = tenant.messages.get(id);
       if (!message || message.from) throw new Refusal(230012, "Bot is NOT the sender of the message");
       if (user_id_list.join() !== message.to) throw new Refusal(230001, "The user is not in the chat");
@@ -159,7 +162,7 @@ export function createOpenApi(tenant, sockets) {
     botInfo: () => ({ bot: { activate_status: 2, app_name: "Intray", open_id: "ou_bot" } }),
 
     scopes: () => ({
-      data: { scopes: tenant.manifest.scopes.tenant.map((scope_name) => ({ scope_name, grant_status: 1 })) },
+      data: { scopes: tenant.scopes.map((scope_name) => ({ scope_name, grant_status: 1 })) },
     }),
 
     listSlash: () => ({ data: { items: slashCommands } }),
@@ -177,8 +180,7 @@ export function createOpenApi(tenant, sockets) {
   function call(method, token, args, id) {
     const { isOpen, scope } = ROUTES[method];
     if (!isOpen && !(tokens.get(token) > now())) throw new Circumstance(99991663, "Invalid access token");
-    if (scope && !tenant.manifest.scopes.tenant.includes(scope))
-      throw new Refusal(99991672, `Access denied: ${scope}`);
+    if (scope && !tenant.hasScope(scope)) throw new Refusal(99991672, `Access denied: ${scope}`);
     return methods[method](args, id);
   }
 

@@ -12,6 +12,12 @@ export class Tenant {
   readonly messages = new Map();
   /** By key, as `{ name, content }`. */
   readonly files = new Map();
+  /** By chat id, as `{ name, members, isPrivate, memberCap }`. */
+  readonly groups = new Map();
+  /** People's, by open_id. */
+  readonly names = new Map();
+  /** Whether each scope is granted, where that is no longer as the manifest has it. */
+  readonly regranted = new Map();
   readonly refusals = [];
   #changes = new EventEmitter().setMaxListeners(0);
   #serial = 0;
@@ -21,6 +27,15 @@ export class Tenant {
     readonly shapes,
     readonly manifest,
   ) {}
+
+  get scopes() {
+    const named = new Set([...this.manifest.scopes.tenant, ...this.regranted.keys()]);
+    return [...named].filter((scope) => this.regranted.get(scope) !== false);
+  }
+
+  hasScope(scope) {
+    return this.scopes.includes(scope);
+  }
 
   newId(prefix) {
     return `${prefix}_${String(++this.#serial).padStart(8, "0")}`;

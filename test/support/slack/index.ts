@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer as readBody } from "node:stream/consumers";
 import { Refusal } from "./block-kit.ts";
+import { describeChannel, write } from "./conversations.ts";
 import { postSigned } from "./requests.ts";
 import { Sockets } from "./sockets.ts";
 import { User } from "./user.ts";
@@ -39,7 +40,12 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST, enterpri
   const workspace = new Workspace(now, enterprise);
   const sockets = new Sockets(workspace, manifest);
   const revoked = new Set();
-  const callMethod = createWebApi({ workspace, sockets, manifest, revoked });
+  const regranted = new Map();
+  const scopes = () =>
+    [...new Set([...manifest.oauth_config.scopes.bot, ...regranted.keys()])].filter(
+      (scope) => regranted.get(scope) !== false,
+    );
+  const callMethod = createWebApi({ workspace, sockets, manifest, scopes, revoked });
   const users = new Map();
   const calls = [];
   const faults = [];
@@ -50,8 +56,7 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST, enterpri
     const token = request.headers.authorization?.replace("Bearer ", "");
     const carryOut = () => workspace.judge(method, () => callMethod(method, token, args));
     calls.push({ method, args });
-    if (token === TOKENS.bot)
-      response.setHeader("x-oauth-scopes", manifest.oauth_config.scopes.bot.join(","));
+    if (token === TOKENS.bot) response.setHeader("x-oauth-scopes", scopes().join(","));
 
     const fault = faults.find((other) => other.method === method && other.times > 0);
     for (const listener of listeners) listener({ method, args, fault });
@@ -129,10 +134,21 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST, enterpri
       return users.get(key);
     },
 
-    /** A channel that the bot is in, read as a user's messages are. `deactivate` removes the bot from it. */
-    channel(id) {
+    /**
+     * A channel that the bot is in, read as a user's messages are. `deactivate` removes the bot from it.
+     * `write(from, text, { at, thread })` gives it a past. conversations.ts has the `details`.
+     */
+    channel(id, details = {}) {
       workspace.addChannel(id);
-      return this.user(id);
+      describeChannel(workspace, id, details);
+      return Object.assign(this.user(id), { write: (...args) => write(workspace, id, ...args) });
+    },
+    /** As if the app were installed again with these scopes, or without them. */
+    grant(...more) {
+      for (const scope of more) regranted.set(scope, true);
+    },
+    withhold(...fewer) {
+      for (const scope of fewer) regranted.set(scope, false);
     },
     /** From now on, whatever people do is posted to the URL that `getUrl` gives, signed. */
     useHttp(getUrl) {
@@ -174,7 +190,12 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST, enterpri
 
 function toAnswer(result) {
   if (!(result instanceof Refusal)) return { ok: true, ...result };
-  return { ok: false, error: result.code, response_metadata: { messages: result.details } };
+  return {
+    ok: false,
+    error: result.code,
+    needed: result.needed,
+    response_metadata: { messages: result.details },
+  };
 }
 
 function sendJson(response, answer) {

@@ -1,44 +1,34 @@
 // The Web API methods that Intray may call, with the token and the scope that each one needs.
 import { checkMessage, Refusal } from "./block-kit.ts";
+import { conversationMethods, scopeOfType } from "./conversations.ts";
 import { BOT, TEAM } from "./workspace.ts";
 
 export const TOKENS = { bot: "xoxb-stand-in", app: "xapp-stand-in" };
 
 const HISTORY_SCOPES = { D: "im:history", C: "channels:history", G: "groups:history" };
 
-export function scopeFor(method, { channel = "" }) {
+export function scopeFor(method, { channel = "", types }) {
+  if (method === "users.conversations") return scopeOfType(types, "read");
+  if (method === "users.info") return "users:read";
   if (/^conversations\.(history|replies)$/.test(method)) return HISTORY_SCOPES[channel[0]];
   if (method === "conversations.open") return "im:write";
   if (method.startsWith("files.")) return method === "files.info" ? "files:read" : "files:write";
   return method.startsWith("chat.") ? "chat:write" : undefined;
 }
 
-/** Slack may return fewer than were asked for. A short page makes every caller follow the cursor. */
-const HISTORY_PAGE = 15;
-
 /** Returns `call(method, token, args)`, which answers as Slack would or throws a Refusal. */
-export function createWebApi({ workspace, sockets, manifest, revoked }) {
+export function createWebApi({ workspace, sockets, manifest, scopes, revoked }) {
   function echo(event) {
     if (event.channel.startsWith("D")) sockets.echo({ channel_type: "im", type: "message", ...event });
   }
 
-  function page({ channel, oldest = "0", limit = "100", cursor = "0", include_all_metadata }, isWanted) {
-    const newestFirst = workspace
-      .memberIn(channel)
-      .messages.filter((message) => isWanted(message) && Number(message.ts) > Number(oldest))
-      .toReversed();
-    const end = Number(cursor) + Math.min(Number(limit), HISTORY_PAGE);
-    const messages = newestFirst.slice(Number(cursor), end).map((message) => {
-      const { metadata } = message;
-      const shown = include_all_metadata ? metadata : metadata && { event_type: metadata.event_type };
-      return { ...onTheWire(message), metadata: shown };
-    });
-    const has_more = end < newestFirst.length;
-    return { messages, has_more, response_metadata: { next_cursor: has_more ? String(end) : "" } };
+  function need(scope) {
+    if (!scopes().includes(scope)) throw Object.assign(new Refusal("missing_scope"), { needed: scope });
   }
 
   const methods = {
     ...workspace.files.methods,
+    ...conversationMethods(workspace, need),
 
     "auth.test": () => ({ team_id: TEAM, enterprise_id: workspace.enterprise, ...BOT }),
 
@@ -49,10 +39,6 @@ export function createWebApi({ workspace, sockets, manifest, revoked }) {
       if (!member.isActive) throw new Refusal("user_disabled");
       return { channel: { id: member.channel } };
     },
-
-    "conversations.history": (args) => page(args, ({ thread_ts }) => !thread_ts),
-
-    "conversations.replies": (args) => page(args, ({ ts, thread_ts }) => (thread_ts ?? ts) === args.ts),
 
     "chat.postEphemeral"({ channel, user, ...content }) {
       workspace.memberIn(channel);
@@ -127,7 +113,8 @@ export function createWebApi({ workspace, sockets, manifest, revoked }) {
     if (token !== TOKENS[kind]) throw new Refusal("not_allowed_token_type");
     if (revoked.has(kind)) throw new Refusal("token_revoked");
     const scope = scopeFor(method, args);
-    if (scope && !manifest.oauth_config.scopes.bot.includes(scope)) throw new Refusal("missing_scope");
+    // The scope for a conversation's history goes by its kind, which its id does not tell for sure.
+    if (scope && !scope.endsWith(":history")) need(scope);
     return methods[method](args);
   };
 }

@@ -45,8 +45,22 @@ export class Workspace {
 
   /** A channel that the bot is in. It holds messages as a member's conversation does. */
   addChannel(id) {
-    if (!this.#members.has(id))
-      this.#members.set(id, { id, channel: id, messages: [], ephemerals: [], modals: [], isActive: true });
+    if (this.#members.has(id)) return;
+    const type = id.startsWith("G") ? "private_channel" : "public_channel";
+    const details = { type, name: id.toLowerCase(), members: [] };
+    this.#members.set(id, {
+      id,
+      channel: id,
+      messages: [],
+      ephemerals: [],
+      modals: [],
+      isActive: true,
+      ...details,
+    });
+  }
+
+  get channels() {
+    return [...this.#members.values()].filter(({ id, channel }) => id === channel);
   }
 
   memberIn(channel) {
