@@ -56,6 +56,9 @@ function faultIn({ tools, callIds, results }) {
 const textOf = (content) =>
   typeof content === "string" ? content : content.map(({ text }) => text).join("");
 
+/** What the tool answered. The time that follows it is in the request's `body`. */
+const resultIn = (content) => textOf(content).replace(/\n\n\[It is now [^\]]+\]$/, "");
+
 // Every call gets the same id, as some models give.
 const openai = {
   read: ({ messages, tools = [] }) => ({
@@ -65,7 +68,7 @@ const openai = {
     callIds: messages.flatMap((message) => message.tool_calls?.map(({ id }) => id) ?? []),
     results: messages
       .filter(({ role }) => role === "tool")
-      .map((message) => ({ id: message.tool_call_id, text: textOf(message.content) })),
+      .map((message) => ({ id: message.tool_call_id, text: resultIn(message.content) })),
   }),
   write: ({ text = "", calls, cutOff, finish, cached = 0 }) => ({
     id: "completion",
@@ -101,7 +104,7 @@ const anthropic = {
       input: textOf(messages[0].content),
       tools: tools.map(({ name }) => name),
       callIds: parts("tool_use").map(({ id }) => id),
-      results: parts("tool_result").map((part) => ({ id: part.tool_use_id, text: textOf(part.content) })),
+      results: parts("tool_result").map((part) => ({ id: part.tool_use_id, text: resultIn(part.content) })),
     };
   },
   write: ({ text, calls = [], cutOff }) => ({

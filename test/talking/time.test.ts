@@ -14,7 +14,10 @@ test("a refund that is proposed on Friday and approved on Monday: the model know
   await intray.decide((await intray.actions())[0], "approve");
   const [first, second, third] = model.requests.map(({ body }) => body.messages);
   expect(first.at(-1).content).toContain("started on Friday 2026-06-05 16:00");
-  expect(model.results).toEqual(["Refunded 120 on A-1\n\n[It is now Monday 2026-06-08 09:30.]", "All well"]);
+  expect(third.filter(({ role }) => role === "tool").map(({ content }) => content)).toEqual([
+    "Refunded 120 on A-1\n\n[It is now Monday 2026-06-08 09:30.]",
+    "All well",
+  ]);
   expect([second.slice(0, first.length), third.slice(0, second.length)]).toEqual([first, second]);
 
   await intray.advance("2026-06-09T09:05+02:00");
