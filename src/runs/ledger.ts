@@ -75,6 +75,7 @@ export async function recordTurn(
 }
 
 export const NOT_YET = {
+  enclosed: null,
   editedArgs: null,
   editNote: null,
   overtakenBy: null,

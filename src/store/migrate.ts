@@ -22,6 +22,7 @@ import heldUp from "./migrations/020-held-up.ts";
 import times from "./migrations/021-times.ts";
 import trials from "./migrations/022-trials.ts";
 import guidanceAndReplies from "./migrations/023-guidance-and-replies.ts";
+import enclosed from "./migrations/024-enclosed.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -49,6 +50,7 @@ const MIGRATIONS = [
   times,
   trials,
   guidanceAndReplies,
+  enclosed,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

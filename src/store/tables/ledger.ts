@@ -2,6 +2,7 @@
 
 import type { JsonObject } from "../../lib/json.ts";
 import type { Phrase } from "../../words/phrase.ts";
+import type { Enclosed } from "./chat-requests.ts";
 import type { Flag, Json } from "./columns.ts";
 import type { Via } from "./runs.ts";
 
@@ -108,6 +109,8 @@ export interface CallRow {
   unmadeBecause: "run-ended" | "handed-back" | "not-happened" | "withdrawn" | null;
   result: string | null;
   decidedBy: string | null;
+  /** What came in chat with their reason or their answer. */
+  enclosed: Json<Enclosed> | null;
   startedAt: number | null;
   endedAt: number | null;
 }

@@ -2,6 +2,7 @@
 
 import type { JsonObject } from "../../lib/json.ts";
 import type { ChatPlatform } from "../../lib/platforms.ts";
+import type { Enclosed } from "./chat-requests.ts";
 import type { Flag, Json } from "./columns.ts";
 
 /** A person or a channel that is listed, or once was. */
@@ -54,5 +55,12 @@ export interface PeopleTables {
   /** The id of the bot's chat with each Feishu address that it has heard from or written to. */
   directChats: { address: string; chat: string };
   /** What a person typed, kept until they say what it is for. */
-  drafts: { id: string; person: string; text: string; createdAt: number };
+  drafts: {
+    id: string;
+    person: string;
+    text: string;
+    enclosed: Json<Enclosed> | null;
+    askedIn: string | null;
+    createdAt: number;
+  };
 }

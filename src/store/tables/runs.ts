@@ -2,6 +2,7 @@
 
 import type { JsonObject } from "../../lib/json.ts";
 import type { Phrase } from "../../words/phrase.ts";
+import type { Enclosed, MessageChange } from "./chat-requests.ts";
 import type { Flag, Json } from "./columns.ts";
 import type { RecentReportsRow } from "./recent-reports.ts";
 
@@ -127,6 +128,12 @@ export interface RunRow extends RunMarks {
   /** For a follow-up: the message under which it was asked for, and is answered. */
   under: string | null;
   input: Json<unknown>;
+  /** What came with its input in chat, and is not its owner's own words. */
+  enclosed: Json<Enclosed> | null;
+  /** The chat message that asked for this work, by its platform and reference. */
+  askedIn: string | null;
+  /** Present once that message has been edited or deleted. */
+  askChange: Json<MessageChange> | null;
   lateMs: number;
   /** What its watch had last handled when this run found a change. */
   watchedBefore: string | null;
