@@ -10,11 +10,13 @@ import type { Outcome, Pause } from "../runs/state.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";
 import type { LoginWanted } from "../tools/tool.ts";
-import { phrase } from "../words/phrase.ts";
+import { type Phrase, phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { AtCap, Draining, NeedsLogin, RunOver, TransientFault, WorktreeBusy } from "./stops.ts";
 
 export const RETRY_DELAYS_MS = [2 * SECOND, 10 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
+/** Someone is waiting for it. */
+const RETRIES_OF_A_TRIAL = 2;
 const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
 
 export type Next = { outcome: Outcome } | { cap: CapReached } | { login: LoginWanted } | { pause: Pause };
@@ -24,8 +26,10 @@ export function afterStop(run: RunRow, calls: CallRow[], error: unknown, now: nu
   if (run.stopping) return { outcome: fromJson(run.stopping) };
   if (error === undefined) return { pause: waitIn(calls) };
   if (error instanceof RunOver) return { outcome: error.outcome };
-  if (error instanceof AtCap) return { cap: error.cap };
-  if (error instanceof NeedsLogin) return { login: error.login };
+  // A trial asks nobody, so it ends where another run would wait for a person.
+  if (error instanceof AtCap) return run.trial ? failed(error.cap.reason) : { cap: error.cap };
+  if (error instanceof NeedsLogin)
+    return run.trial ? failed(phrase("trialNeedsLogin", error.login.server)) : { login: error.login };
   if (error instanceof WorktreeBusy) return { pause: { waitsFor: "worktree", reason: error.reason } };
   if (error instanceof Paused) return { pause: { waitsFor: "resume", reason: phrase("waitsForResume") } };
   if (error instanceof Draining) return { pause: { waitsFor: null } };
@@ -34,7 +38,8 @@ export function afterStop(run: RunRow, calls: CallRow[], error: unknown, now: nu
   const reason = error instanceof TransientFault ? error.reason : phrase("ownError", messageOf(error));
   // An approval is not thrown away because its server is down, however long that lasts.
   const keepsTrying = error instanceof TransientFault && calls.some(({ state }) => state === "cleared");
-  const delayMs = RETRY_DELAYS_MS[run.retries] ?? (keepsTrying ? RETRY_DELAYS_MS.at(-1) : undefined);
+  const delays = run.trial ? RETRY_DELAYS_MS.slice(0, RETRIES_OF_A_TRIAL) : RETRY_DELAYS_MS;
+  const delayMs = delays[run.retries] ?? (keepsTrying ? RETRY_DELAYS_MS.at(-1) : undefined);
   if (delayMs === undefined) {
     const isHeldUp =
       error instanceof TransientFault || (error instanceof Refusal && error.code === "not_ready");
@@ -42,6 +47,10 @@ export function afterStop(run: RunRow, calls: CallRow[], error: unknown, now: nu
   }
   const askedMs = error instanceof TransientFault ? Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS) : 0;
   return { pause: { waitsFor: "retry", reason, until: now + Math.max(delayMs, askedMs) } };
+}
+
+function failed(reason: Phrase): Next {
+  return { outcome: { status: "failed", reason } };
 }
 
 /** The ledger says whether the run really has to wait, whatever its checkpoint said. */

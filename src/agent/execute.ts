@@ -12,6 +12,8 @@ import { capsFor } from "../policy/caps.ts";
 import { callsOf, latestStep } from "../runs/ledger.ts";
 import { Paused } from "../runs/pauses.ts";
 import { type Lease, LeaseLost, releaseLease } from "../runs/queue.ts";
+import { modelRef } from "../config/providers.ts";
+import { trialOf } from "../runs/provenance.ts";
 import { getRun, skillOfRun } from "../runs/runs.ts";
 import { type Pause, pauseRun } from "../runs/state.ts";
 import { recordActivity } from "../store/activity.ts";
@@ -67,7 +69,8 @@ async function advance(
   const written = await skillOfRun(deps.store.db, run);
   // A follow-up answers a person, whether or not anything has changed.
   const watch = run.id === run.threadId ? written.watch : [];
-  const skill = { ...written, watch };
+  const model = trialOf(run)?.model;
+  const skill = { ...written, watch, ...(model && { model: modelRef.parse(model) }) };
   const runTime = capsFor(skill, deps.config().limits).runTime * run.capMultiplier;
   const outOfTime = new AtCap({ name: "runTime", reason: phrase("outOfTime", runTime) });
   if (run.activeMs >= runTime) throw outOfTime;

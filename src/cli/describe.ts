@@ -23,9 +23,6 @@ export function itemsToText(box: string, items: (ActionJson | LetterJson)[]): st
 }
 
 export function actionToText(action: ActionJson): string {
-  const values = allValues(action.args).map(({ label, text }) =>
-    text.includes("\n") ? `${label}:\n${indent(text)}` : `${label}: ${text}`,
-  );
   const state =
     action.status === "waiting"
       ? `It waits for ${action.person}, and takes ${either(action.allowedDecisions)}.`
@@ -33,7 +30,7 @@ export function actionToText(action: ActionJson): string {
   return paragraphs([
     `${action.id}  ${action.skill}: ${action.tool}  (run ${action.runId})\nIt is ${action.risk} risk, and asks because ${action.why}.`,
     action.reason,
-    indent(values.join("\n")),
+    indent(valuesToText(action.args)),
     action.preview && `Preview:\n${indent(action.preview)}`,
     action.repeats &&
       `Warning: run ${action.repeats.runId} has the same call (${action.repeats.state}${action.repeats.by ? `, allowed by ${action.repeats.by}` : ""}).`,
@@ -52,15 +49,32 @@ export function tallyToText({ approvals, stillNeeded }: ActionJson): string {
 
 export function runToText(run: RunJson): string {
   const calls = run.calls.map((call) => [call.state, call.tool, clip(JSON.stringify(call.args), 70)]);
+  // What a trial would have done is the reason for making it, so that is shown whole.
+  const unmade = run.trial ? run.calls.filter(({ state }) => state === "shadowed") : [];
   return paragraphs([
-    `${run.id}  ${run.skill}: ${run.status}`,
+    `${run.id}  ${run.skill}: ${run.status}\n${madeWith(run)}`,
     run.tally,
     run.text ?? run.reason,
     indent(columns(calls)),
+    ...unmade.map(
+      ({ tool, risk, args }) =>
+        `It would have ${risk === "low" ? "made" : "asked about"} ${tool}:\n${indent(valuesToText(args))}`,
+    ),
     run.status === "parked" ? `To go on from here: intray retry ${run.id}` : null,
     run.actionIds.map((id) => `Waiting for a decision: intray show ${id}`).join("\n"),
     heldUpToText(run.heldUp),
   ]);
+}
+
+function madeWith({ version, model, trial }: RunJson): string {
+  const facts = [`Version ${version}`, model, trial && "a trial", trial?.at && `told that it was ${trial.at}`];
+  return facts.filter(Boolean).join(" · ");
+}
+
+function valuesToText(args: ActionJson["args"]): string {
+  return allValues(args)
+    .map(({ label, text }) => (text.includes("\n") ? `${label}:\n${indent(text)}` : `${label}: ${text}`))
+    .join("\n");
 }
 
 export function heldUpToText(all: HeldUpJson[]): string {

@@ -30,23 +30,27 @@ export async function run(
   words: string,
   options: Options & { wait?: boolean; inputJson?: string },
 ): Promise<void> {
-  const input = options.inputJson === undefined ? words : tryParseExactly(options.inputJson);
-  if (input === undefined || (words && options.inputJson)) {
-    throw new Refusal("invalid", `Give the input as words, or as JSON: --input-json '{"order": "A-1"}'`);
-  }
+  const input = readInput(words, options.inputJson);
   const client = new Client(home);
   const { id } = await client.post<{ id: string }>("/runs", { skill, input, person: options.person });
   await warnIfPaused(home);
   if (!options.wait) return printData({ id }, options, () => `Started ${skill}, as run ${id}.`);
-  const settled = await whenSettled(client, id);
+  const settled = await whenSettled(client, id, ({ status }) => status !== "queued" && status !== "running");
   printData(settled, options, runToText);
   if (settled.status === "failed" || settled.status === "parked") process.exitCode = 1;
 }
 
-async function whenSettled(client: Client, id: string): Promise<RunJson> {
+export function readInput(words: string, json: string | undefined): unknown {
+  const input = json === undefined ? words : tryParseExactly(json);
+  if (input === undefined || (words && json))
+    throw new Refusal("invalid", `Give the input as words, or as JSON: --input-json '{"order": "A-1"}'`);
+  return input;
+}
+
+export async function whenSettled(client: Client, id: string, isSettled: (run: RunJson) => boolean): Promise<RunJson> {
   for (;;) {
     const current = await client.get<RunJson>(path("runs", id));
-    if (current.status !== "queued" && current.status !== "running") return current;
+    if (isSettled(current)) return current;
     await new Promise((resolve) => setTimeout(resolve, 200));
   }
 }

@@ -71,6 +71,11 @@ export async function runCli(argv: string[]): Promise<void> {
     .option("--input-json <json>", "the input, for a skill that takes fields")
     .option("--wait", "print the run once it has ended or waits for a person")
     .action((skill, words, options) => inbox.run(home(), skill, words.join(" "), options));
+  acting("try <skill> [input...]", "make one shadow run, and show what it would have done")
+    .option("--input-json <json>", "the input, for a skill that takes fields")
+    .option("--model <provider:name>", "use this model instead")
+    .option("--at <time>", 'tell it that this is the time, such as "2026-06-05 09:00"')
+    .action(async (skill, words, options) => (await import("./try.ts")).trySkill(home(), skill, words.join(" "), options));
   acting("inbox", "list what waits, what is unread, or every run")
     .addOption(new Option("--box <box>", "which list").choices(["action", "unread", "all"]).default("action"))
     .option("--limit <number>", "at most this many, up to 500")

@@ -19,9 +19,10 @@ export async function stats(
 
 function statsToText(stats: Stats): string {
   const { en } = WORDS;
+  const rows = statsRows(stats, en).map(({ kind, name, cells }) => [kind === "version" ? `  ${name}` : name, ...cells]);
   return [
     en.stats.title(stats.days),
-    stats.skills.length > 0 ? columns([STATS_HEADINGS, ...statsRows(stats)]) : en.stats.empty,
+    stats.skills.length > 0 ? columns([STATS_HEADINGS, ...rows]) : en.stats.empty,
     ...(stats.spending.length > 0 ? [columns(spendingTable(stats, en))] : []),
     columns(stats.people.map((person) => [person.person, pingsSentence(person, en)])),
     ...hasteWarnings(stats.people, en).map((warning) => `Warning: ${warning}`),

@@ -16,6 +16,7 @@ import { pause, resume } from "../operations/pausing.ts";
 import { auditRefusal, skillsOf } from "../operations/permissions.ts";
 import { changeShift, getRota, listRotas } from "../operations/rotas.ts";
 import { cancel, retry, runSkill } from "../operations/runs.ts";
+import { trySkill } from "../operations/trials.ts";
 import { getStats } from "../operations/stats.ts";
 import { getStatus } from "../operations/status.ts";
 import { takeUpUrgentWork } from "../operations/taking-up.ts";
@@ -98,8 +99,9 @@ export function apiRoutes(deps: HttpDeps): Hono {
   api.route("/", oversightRoutes(deps, actorFor));
   api.route("/", peopleRoutes(deps, acting));
   api.post("/runs", async (c) => {
-    const { skill, input, person } = await parseBody(c, runBody);
-    return c.json({ id: await acting(person, (actor) => runSkill(deps, actor, { skill, input })) }, 202);
+    const { shadow, person, ...request } = await parseBody(c, runBody);
+    const start = shadow ? trySkill : runSkill;
+    return c.json({ id: await acting(person, (actor) => start(deps, actor, request)) }, 202);
   });
   api.get("/runs/:id", async (c) => c.json(await showRun(c.req.param("id"))));
   api.post("/runs/:id/cancel", async (c) => {

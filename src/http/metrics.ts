@@ -54,8 +54,8 @@ export async function scrapeMetrics({ store: { db }, health }: HttpDeps): Promis
   // The rest are read from the store, which could take the whole scrape down with it.
   if (parts.some(({ kind, fault }) => kind === "store" && fault)) return registry;
 
-  gauge("runs", "Stored runs.", ["status"], () =>
-    db.selectFrom("runs").select(["status", TOTAL]).groupBy("status").execute(),
+  gauge("runs", "Stored runs, other than trials.", ["status"], () =>
+    db.selectFrom("runs").select(["status", TOTAL]).where("trial", "is", null).groupBy("status").execute(),
   );
   gauge("actions_waiting", "Actions that wait for a person.", ["kind", "risk"], () =>
     db

@@ -2,6 +2,7 @@
 import type { Context } from "hono";
 import { z } from "zod";
 import { explainIssues, section } from "../config/fields.ts";
+import { modelRef } from "../config/providers.ts";
 import type { Decision } from "../inbox/actions.ts";
 import { LARGEST_FILE_BYTES, MIB, readAtMost, sizeText } from "../lib/files.ts";
 import { DEEPEST_JSON, isTooDeep, quoteLongNumbers, tryParseJson } from "../lib/json.ts";
@@ -17,7 +18,17 @@ export const personBody = section({ person });
 
 export const pauseBody = section({ reason: absentOr(z.string()), person });
 
-export const runBody = section({ skill: z.string(), input: absentOr(z.unknown()), person });
+export const runBody = section({
+  skill: z.string(),
+  input: absentOr(z.unknown()),
+  shadow: absentOr(z.boolean()).describe("Makes it a trial, which changes nothing."),
+  model: absentOr(modelRef).describe("For a trial: another model, as provider:name."),
+  at: absentOr(z.string()).describe("For a trial: the time that it is told, such as 2026-06-05 09:00."),
+  person,
+}).refine(
+  ({ shadow, model, at }) => shadow || (model === undefined && at === undefined),
+  "Only a trial takes model or at. Add shadow: true.",
+);
 
 export const decisionBody = section({
   type: z.enum(["approve", "edit", "reject", "respond", "happened", "not-happened", "rerun", "stop"]),

@@ -12,7 +12,8 @@ import type { ActionView, LetterLine, RunView } from "../inbox/views.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { approvalsOf } from "../runs/approvals.ts";
 import { argsOf } from "../runs/ledger.ts";
-import { originOf } from "../runs/provenance.ts";
+import { versionOf } from "../runs/prompts.ts";
+import { originOf, trialOf } from "../runs/provenance.ts";
 import type { Activity } from "../store/activity.ts";
 import { type CallRow, fromJson, sayStored } from "../store/tables/index.ts";
 import { say, WORDS } from "../words/phrase.ts";
@@ -38,6 +39,7 @@ function iso(time: number | null): string | null {
 
 export function runToJson({ run, calls, waiting, letter, attachments }: RunView, heldUp: HeldUp): RunJson {
   const { id, threadId, skill, owner, trigger, status, text } = run;
+  const trial = trialOf(run);
   return {
     id,
     threadId,
@@ -52,6 +54,9 @@ export function runToJson({ run, calls, waiting, letter, attachments }: RunView,
     eventCount: run.sightings,
     identity: run.identity,
     shadow: run.shadow === 1,
+    trial: trial ? { model: trial.model ?? null, at: iso(trial.at ?? null), schedule: trial.schedule ?? null } : null,
+    version: versionOf(run.skillHash),
+    model: run.model,
     urgent: run.urgent === 1,
     late: run.lateMs > 0,
     createdAt: iso(run.createdAt),

@@ -89,6 +89,12 @@ export const run = z.object({
   eventCount: count.describe("How many events it stands for."),
   identity: id,
   shadow: z.boolean(),
+  trial: z
+    .object({ model: text.nullable(), at: time.nullable(), schedule: id.nullable() })
+    .nullable()
+    .describe("Null unless a person was only trying the skill. Then, what they asked to be different."),
+  version: id.describe("Names the text that its skill had when it started."),
+  model: text.nullable().describe("The model that it last asked, as provider:name."),
   urgent: z.boolean(),
   late: z.boolean(),
   createdAt: time,
@@ -206,6 +212,7 @@ export const status = z.object({
 
 const figures = z.object({
   runs: count,
+  silent: count,
   steppedIn: count,
   decisions: count,
   proposals: count,
@@ -220,8 +227,16 @@ const figures = z.object({
 
 export const stats = z.object({
   days: count,
+  timezone: text,
   total: figures,
-  skills: z.array(figures.extend({ skill: id })),
+  skills: z.array(
+    figures.extend({
+      skill: id,
+      versions: z
+        .array(figures.extend({ version: id, model: text.nullable(), since: time }))
+        .describe("One for each text and model. The one that ran last comes first."),
+    }),
+  ),
   byDay: z.array(figures.extend({ day: z.iso.date() })),
   people: z.array(
     z.object({

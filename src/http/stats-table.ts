@@ -1,5 +1,6 @@
 // The figures as a table, for the local page and the CLI.
 
+import { versionLabel, versionsToShow } from "../cards/screens/stats.ts";
 import type { Figures, Stats } from "../inbox/stats.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { figure, money, percent } from "../lib/text.ts";
@@ -12,11 +13,26 @@ const NONE = "–";
 
 export const STATS_HEADINGS = page.stats.headings;
 
-export function statsRows({ skills, total }: Stats, say: StatsWords = page.stats): string[][] {
-  return [...skills, ...(skills.length > 1 ? [{ ...total, skill: say.allSkills }] : [])].map((row) => [
-    row.skill,
-    ...cellsOf(row, say),
-  ]);
+interface StatsRow {
+  kind: "skill" | "version" | "total";
+  name: string;
+  cells: string[];
+}
+
+/** Each skill, with its versions under it, and then the total. */
+export function statsRows(stats: Stats, words: Words, say: StatsWords = page.stats): StatsRow[] {
+  const row = (kind: StatsRow["kind"], name: string, figures: Figures): StatsRow => ({
+    kind,
+    name,
+    cells: cellsOf(figures, say),
+  });
+  return [
+    ...stats.skills.flatMap((skill) => [
+      row("skill", skill.skill, skill),
+      ...versionsToShow(skill, stats).map((each) => row("version", versionLabel(each, stats, words), each)),
+    ]),
+    ...(stats.skills.length > 1 ? [row("total", say.allSkills, stats.total)] : []),
+  ];
 }
 
 /** Its first row holds the headings. Empty if nothing has run. */
@@ -45,6 +61,7 @@ function cellsOf(row: Figures, say: StatsWords): string[] {
   const rated = row.useful + row.notUseful;
   return [
     figure(row.runs),
+    shareOf(row.silent, row.runs),
     shareOf(row.steppedIn, row.runs),
     figure(row.decisions),
     shareOf(row.unchanged, row.proposals),

@@ -1,9 +1,11 @@
 // How much supervision the skills have needed. Runs, and all that belongs to them, count by when they started.
+// Trials are not counted.
 import { DateTime } from "luxon";
 import type { Person } from "../config/config.ts";
 import { SECOND } from "../lib/clock.ts";
 import { groupBy, median, percentile } from "../lib/collections.ts";
 import type { Db } from "../store/store.ts";
+import { firstRunsLike, splitByVersion, type Version } from "./versions.ts";
 
 /** A decision made faster than this cannot have followed reading the card. */
 const HASTY_MS = 5 * SECOND;
@@ -21,6 +23,8 @@ export interface StatsQuery {
 
 export interface Figures {
   runs: number;
+  /** Runs that had nothing to report. */
+  silent: number;
   /** Runs that asked a person something, or failed. */
   steppedIn: number;
   decisions: number;
@@ -57,10 +61,18 @@ export interface Spender extends Pick<Figures, "runs" | "tokens" | "cost"> {
   person: string;
 }
 
+export interface SkillFigures extends Figures {
+  skill: string;
+  /** The one that ran last comes first. */
+  versions: (Figures & Version)[];
+}
+
 export interface Stats {
   days: number;
+  /** In which its days begin. */
+  timezone: string;
   total: Figures;
-  skills: (Figures & { skill: string })[];
+  skills: SkillFigures[];
   byDay: (Figures & { day: string })[];
   people: PersonFigures[];
   /** The highest cost first, and then the most tokens. */
@@ -74,6 +86,12 @@ export async function gatherStats(db: Db, query: StatsQuery): Promise<Stats> {
   const actions = await actionsSince(db, query, from);
   const figuresOf = (isIn: (item: { skill: string; startedAt: number }) => boolean): Figures =>
     figures(runs.filter(isIn), actions.filter(isIn));
+  const firstRuns = await firstRunsLike(db, runs);
+  const versionsOf = (ofSkill: Runs): SkillFigures["versions"] =>
+    splitByVersion(ofSkill, firstRuns).map(({ runs: its, ...version }) => {
+      const ids = new Set(its.map(({ id }) => id));
+      return { ...version, ...figures(its, actions.filter(({ runId }) => ids.has(runId))) };
+    });
   const people: PersonFigures[] = [];
   for (const person of query.people.filter(({ id }) => (query.person ?? id) === id)) {
     people.push({
@@ -83,10 +101,14 @@ export async function gatherStats(db: Db, query: StatsQuery): Promise<Stats> {
   }
   return {
     days: query.days,
+    timezone: query.timezone,
     total: figuresOf(() => true),
     skills: groupBy(runs, ({ skill }) => skill)
       .sort((a, b) => b.length - a.length)
-      .map(([{ skill }]) => ({ skill, ...figuresOf((item) => item.skill === skill) })),
+      .map((ofSkill) => {
+        const [{ skill }] = ofSkill;
+        return { skill, ...figuresOf((item) => item.skill === skill), versions: versionsOf(ofSkill) };
+      }),
     byDay: days.map(({ day, from, until }) => ({
       day,
       ...figuresOf(({ startedAt }) => startedAt >= from && startedAt < until),
@@ -118,7 +140,7 @@ function daysUpTo(now: number, zone: string, count: number): { day: string; from
 }
 
 function chosenRuns(db: Db, { person, skill }: StatsQuery, from: number) {
-  const runs = db.selectFrom("runs").where("runs.createdAt", ">=", from);
+  const runs = db.selectFrom("runs").where("runs.createdAt", ">=", from).where("trial", "is", null);
   const theirs = person === undefined ? runs : runs.where("owner", "=", person);
   return (skill === undefined ? theirs : theirs.where("skill", "=", skill)).select([
     "skill",
@@ -129,7 +151,9 @@ function chosenRuns(db: Db, { person, skill }: StatsQuery, from: number) {
 function runsSince(db: Db, query: StatsQuery, from: number) {
   return chosenRuns(db, query, from)
     .leftJoin("letters", "letters.runId", "runs.id")
-    .select(["runs.id", "owner", "status", "useful"])
+    .select(["runs.id", "owner", "status", "useful", "skillHash", "model"])
+    .orderBy("runs.createdAt")
+    .orderBy("runs.seq")
     .select(({ selectFrom }) => {
       const turns = selectFrom("turns").whereRef("turns.runId", "=", "runs.id");
       return [
@@ -171,6 +195,7 @@ function figures(runs: Runs, actions: Actions): Figures {
   const proposals = decided.filter(({ kind }) => kind === "approval");
   return {
     runs: runs.length,
+    silent: runs.filter(({ status }) => status === "silent").length,
     steppedIn: runs.filter(({ id, status }) => asked.has(id) || status === "failed" || status === "parked")
       .length,
     decisions: decided.length,

@@ -23,12 +23,16 @@ import { START } from "../tools/worktree/conductor-tools.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { recordCutOff } from "./cut-off.ts";
 import { noteFailure, noteSuccess } from "./failure-streaks.ts";
+import { noteReport } from "./gone-silent.ts";
 import { learnFromEnding } from "./lasting-faults.ts";
 import { tallyOfRun } from "./tallying.ts";
 
 const ENDED_FIRST = "The run ended first.";
 
-export async function endRun(tx: Tx, config: Config, run: RunRow, outcome: Outcome): Promise<void> {
+export async function endRun(tx: Tx, config: Config, run: RunRow, ending: Outcome): Promise<void> {
+  // Whoever tries a skill is told of its silence too.
+  const tellsOfSilence = ending.status === "silent" && !!run.trial && run.answersTo !== "delegator";
+  const outcome = tellsOfSilence ? { ...ending, reason: phrase("wouldBeSilent") } : ending;
   const { status, text, reason } = outcome;
   await withdrawActions(tx, run.id, reason ?? phrase("runEnded"));
   for (const call of await callsOf(tx.db, run.id)) await settleUnfinishedCall(tx, config, run, call);
@@ -41,24 +45,29 @@ export async function endRun(tx: Tx, config: Config, run: RunRow, outcome: Outco
   });
   await refreshMessageOfRun(tx, run.id, "acknowledgement");
 
-  const hasFailed = status === "failed" || status === "parked";
-  if (run.urgent) await afterUrgentRunEnded(tx, config, run.id);
-  if (hasFailed) await noteFailure(tx, run);
-  if (status === "done" || status === "silent") {
-    await noteSuccess(tx, run);
-    if (run.urgent) await stopEarlierFailures(tx, run);
-  }
-
   const calls = await callsOf(tx.db, run.id);
-  await learnFromEnding(tx, run, outcome, calls);
+  if (run.urgent) await afterUrgentRunEnded(tx, config, run.id);
+  if (!run.trial) await noteHowItWent(tx, config, run, outcome, calls);
   if (calls.some(({ tool }) => tool === START.ref)) tx.wake("worktrees");
   const hasAnsweredDelegator = run.answersTo === "delegator" && (await answerDelegator(tx, run.id));
-  if (!leavesLetter(status, calls, hasAnsweredDelegator)) return;
+  if (!tellsOfSilence && !leavesLetter(status, calls, hasAnsweredDelegator)) return;
   const linksIn = await receivedLinksFinder(tx.db, run, calls);
   await writeLetter(tx, config, run, linksIn(text ?? ""));
   await sendEarlyIfAsked(tx, config, run);
   if (run.answersTo === "chat")
     await enqueueMessage(tx, { person: run.owner, kind: "answer", runId: run.id });
+}
+
+/** Updates what is known of how well its skill, its trigger and its tools are working. */
+async function noteHowItWent(tx: Tx, config: Config, run: RunRow, outcome: Outcome, calls: CallRow[]): Promise<void> {
+  const { status } = outcome;
+  if (status === "failed" || status === "parked") await noteFailure(tx, run);
+  if (status === "done" || status === "silent") {
+    await noteSuccess(tx, run);
+    await noteReport(tx, config, run, outcome);
+    if (run.urgent) await stopEarlierFailures(tx, run);
+  }
+  await learnFromEnding(tx, run, outcome, calls);
 }
 
 function leavesLetter(status: Ending, calls: CallRow[], hasAnsweredDelegator: boolean): boolean {

@@ -134,6 +134,7 @@ async function deleteSilent(tx: Tx, before: number): Promise<boolean> {
               .whereRef("other.id", "!=", "runs.id"),
           ),
           exists(selectFrom("actions").select("runId").whereRef("runId", "=", "runs.id")),
+          exists(selectFrom("letters").select("runId").whereRef("runId", "=", "runs.id")),
           exists(
             selectFrom("incidents")
               .select("runId")

@@ -16,6 +16,7 @@ import { openReplyWindow } from "../runs/reply-window.ts";
 import { getRun, hasWatch, isSupersededByAnotherRun, latestTryOf } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
 import { stateOf } from "../runs/state.ts";
+import type { Skill } from "../skills/skill.ts";
 import type { Tx } from "../store/store.ts";
 import { type RunRow, sayStored } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
@@ -24,20 +25,25 @@ import { personOf } from "./actor.ts";
 import type { OperationDeps } from "./deps.ts";
 import { requireManagedRun, requireSkill, requireSkillOfRun } from "./permissions.ts";
 
+export interface RunRequest {
+  skill: string;
+  input: unknown;
+  requestKey?: string | undefined;
+}
+
 /** Returns the id of the new run. */
-export async function runSkill(
-  deps: OperationDeps,
-  { person, via }: Actor,
-  request: { skill: string; input: unknown; requestKey?: string | undefined },
-): Promise<string> {
+export async function runSkill(deps: OperationDeps, { person, via }: Actor, request: RunRequest): Promise<string> {
   const skill = requireSkill(deps, person, request.skill);
-  // Chat and the page send only text, so JSON typed there is the one way to give fields to a skill's steps.
-  const fields =
-    skill.steps && via !== "api" && typeof request.input === "string" && tryParseExactly(request.input);
-  const input = isObject(fields) ? fields : request.input;
+  const input = inputFor(skill, via, request.input);
   return deps.store.write((tx) =>
     startRun(tx, skill, { kind: "command", by: { person, via }, input, requestKey: request.requestKey }),
   );
+}
+
+/** Chat and the page send only text, so JSON typed there is the one way to give fields to a skill's steps. */
+export function inputFor(skill: Skill, via: Actor["via"], given: unknown): unknown {
+  const fields = skill.steps && via !== "api" && typeof given === "string" && tryParseExactly(given);
+  return isObject(fields) ? fields : given;
 }
 
 /** Takes the id of a run, or of one of its Actions. Returns the run's id. */

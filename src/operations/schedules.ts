@@ -197,7 +197,7 @@ async function tellOwner(
   });
 }
 
-function requireSchedule(deps: OperationDeps, actor: Actor, name: string): Schedule {
+export function requireSchedule(deps: OperationDeps, actor: Actor, name: string): Schedule {
   const schedule = deps
     .config()
     .triggers.filter(isSchedule)

@@ -1,5 +1,6 @@
 // What the audit log follows of intray.yaml and of the skills.
 
+import { versionOf } from "./prompts.ts";
 import type { Config, Person } from "../config/config.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { sha256 } from "../lib/hash.ts";
@@ -48,7 +49,7 @@ export function settingsOfSkills(files: SkillFile[]): Setting[] {
         ...settings,
         ...reach,
         instructions: withheld(body),
-        version: digest.slice(0, 12),
+        version: versionOf(digest),
       });
       // By its text, so that a release which reads the same file into other fields reports no change.
       return { kind: "skill", name, fields, digest };

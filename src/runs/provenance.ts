@@ -251,6 +251,11 @@ export function trialOf({ trial }: Pick<RunRow, "trial">): Trial | undefined {
   return trial ? fromJson(trial) : undefined;
 }
 
+/** When the run is told that it started, which for a trial may be another time. */
+export function toldStartOf(run: Pick<RunRow, "trial" | "createdAt">): number {
+  return trialOf(run)?.at ?? run.createdAt;
+}
+
 function flag(value: boolean | undefined): Flag {
   return value ? 1 : 0;
 }

@@ -79,6 +79,7 @@ export async function isSupersededByAnotherRun(
     .select("id")
     .where((eb) => eb.and(trigger ? { skill, trigger } : { skill, owner, trigger, input }))
     .where("id", "!=", id)
+    .where("trial", "is", null)
     .where((eb) =>
       eb("endedAt", "is", null).or(eb("endedAt", ">=", endedAt).and("status", "in", ["done", "silent"])),
     );

@@ -40,7 +40,9 @@ async function keyOfRun(db: Db, run: RunRow): Promise<string> {
   return sha256(work + (reader.chatId ?? reader.id));
 }
 
+/** A trial has no baseline, so it always has something to show, and never hides a change from another run. */
 export async function lastWatched(db: Db, run: RunRow): Promise<string | null> {
+  if (run.trial) return null;
   const row = await db
     .selectFrom("watches")
     .select("result")
@@ -72,6 +74,7 @@ export async function beginHandlingChange(
 }
 
 export async function rememberWatched(tx: Tx, run: RunRow, result: string): Promise<void> {
+  if (run.trial) return;
   await tx.db
     .insertInto("watches")
     .values({ key: await keyOfRun(tx.db, run), result, restoredFromBackup: 0 })

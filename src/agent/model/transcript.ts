@@ -16,6 +16,7 @@ import { clip, oneLine } from "../../lib/text.ts";
 import { compact } from "../../policy/compaction.ts";
 import { isSilentMarker } from "../../policy/silence.ts";
 import type { Turn } from "../../runs/ledger.ts";
+import { toldStartOf } from "../../runs/provenance.ts";
 import { type CallRow, fromJson, type RunRow } from "../../store/tables/index.ts";
 import { nameForModel } from "../../tools/model-names.ts";
 import type { Image } from "../../tools/tool.ts";
@@ -120,7 +121,7 @@ export function transcript(
       ...shown.map((each) => ({ ...each, messages: each.form.messages() })),
       { messages: [], toldTime: situation.toldTime },
     ],
-    timeForModel((first?.run ?? run).createdAt, situation.timezone),
+    timeForModel(toldStartOf(first?.run ?? run), situation.timezone),
   );
   return {
     messages: withImages([new SystemMessage(instructions), ...messages], images),

@@ -5,6 +5,7 @@ import { asText } from "../../lib/json.ts";
 import { clip, count, figure, headInBytes, oneLine } from "../../lib/text.ts";
 import { wasWithdrawn } from "../../policy/turn-order.ts";
 import { editorOf } from "../../runs/approvals.ts";
+import { toldStartOf } from "../../runs/provenance.ts";
 import type { ScheduleHistory } from "../../runs/schedule-history.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { type CallRow, fromJson, type RunRow, sayStored, type TurnRow } from "../../store/tables/index.ts";
@@ -117,7 +118,7 @@ export function opening(
 ): string {
   const input = inputOf(run, maxBytes);
   const parts = [
-    `This run started on ${timeForModel(run.createdAt, timezone)} (${timezone}).`,
+    `This run started on ${timeForModel(toldStartOf(run), timezone)} (${timezone}).`,
     ...aboutOwner(run.owner, ownerVars),
     ...(Object.keys(vars).length > 0 ? [`The operator's settings for it: ${JSON.stringify(vars)}`] : []),
     run.inputIsEvent ? asData(run, events, maxBytes) : input ? `Input:\n${input}` : "There is no input.",
@@ -224,6 +225,10 @@ export function resultOf(call: CallRow, maxBytes: number): string {
     case "refused":
       return `A rule forbids this call, and it was not made. The reason: ${result}\nDo not look for another way to the same end, by other arguments or another tool. Say in your letter what was refused.`;
     case "shadowed":
+      if (call.tool === ASK.ref)
+        return "This is a trial run: your question was recorded, and nobody will answer it. Write your letter, and say in it what you would have needed to know.";
+      if (!call.effect)
+        return "This is a trial run: the call needs a person's approval, so it was recorded, and not made. Do not guess its result. Go on without it, and say so in your letter.";
       return "This is a trial run: the call was recorded, and not made. Go on as if it had worked, and write your letter as what would have happened.";
     case "answered":
       if (call.tool === ASK.ref) return `${call.decidedBy} answers: ${result}`;

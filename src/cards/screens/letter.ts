@@ -51,7 +51,7 @@ export function letterButtons({ run, letter }: RunView, words: Words): Button[] 
   if (run.status === "parked") return [button(words.buttons.retry, "retry", run.id, "primary")];
   if (run.status === "expired" || run.status === "failed")
     return [button(words.buttons.runAgain, "run-again", run.id)];
-  if (!letter || letter.useful !== null) return [];
+  if (!letter || letter.useful !== null || run.trial) return [];
   return [
     button(words.buttons.useful, "useful", letter.id),
     button(words.buttons.notUseful, "useless", letter.id),
@@ -94,7 +94,7 @@ export function letterTitle(
 export function acknowledgementCard({ run }: RunView, words: Words): Card {
   const { id, status } = run;
   const isOpen = status === "queued" || status === "running" || status === "waiting";
-  const title = `${skillTitle(run, words)} ${words.letter.acknowledged[isOpen ? "open" : status]}`;
+  const title = markTrial(run, `${skillTitle(run, words)} ${words.letter.acknowledged[isOpen ? "open" : status]}`, words);
   const block: Block = isOpen
     ? { kind: "line", text: words.letter.willAnswer(id), button: button(words.buttons.cancel, "cancel", id) }
     : { kind: "note", text: words.letter.run(id, startedBy(run, words)) };
@@ -104,6 +104,10 @@ export function acknowledgementCard({ run }: RunView, words: Words): Card {
       ? [{ kind: "text", spans: [{ text: sayStored(run.reason, words) }] }]
       : [];
   return { title, tone: "plain", summary: title, blocks: [...why, block] };
+}
+
+function markTrial({ trial }: RunRow, title: string, words: Words): string {
+  return trial ? words.trial.title(title) : title;
 }
 
 function bodyOf({ run, letter, calls }: RunView, words: Words): Block[] {
@@ -162,7 +166,7 @@ function listsOf({ calls }: RunView, words: Words, secrets: Secrets): List[] {
 function frame(view: RunView, body: Block[], lists: List[], words: Words, secrets: Secrets): Card {
   const { run, waiting, letter } = view;
   const about = aboutTitle(run);
-  const title = [letterTitle(run, words), about].filter(Boolean).join(" · ");
+  const title = markTrial(run, [letterTitle(run, words), about].filter(Boolean).join(" · "), words);
   const left = waiting.flatMap(({ id, kind, person, tool, args, naming }): Block[] => {
     if (!tool) return [];
     const call = {

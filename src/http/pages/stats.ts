@@ -25,9 +25,9 @@ export async function statsPage(viewer: Viewer): Promise<Page> {
       ? html`<strong>${say.days(period)}</strong>`
       : link(say.days(period), { skill, days: period }),
   );
-  const rows = statsRows(stats, say).map(
-    ([name = "", ...cells], index) =>
-      html`<tr><th>${stats.skills[index] ? link(name, { skill: name, days: stats.days }) : name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,
+  const rows = statsRows(stats, words, say).map(
+    ({ kind, name, cells }) =>
+      html`<tr class="${kind}"><th>${kind === "skill" ? link(name, { skill: name, days: stats.days }) : name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,
   );
   const figures = html`<div class="charts">${chartsOf(stats, say).map((chart) => barChart(chart, text))}</div>
     <section class="card figures"><table><tr>${say.headings.map((heading) => html`<th>${heading}</th>`)}</tr>${rows}</table></section>`;
@@ -66,6 +66,7 @@ function chartsOf({ total, byDay, people }: Stats, say: PageWords["stats"]): Cha
   const share = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
   return [
     chart(say.steppedIn, percent, ({ steppedIn, runs }) => share(steppedIn, runs), 1),
+    chart(say.silent, percent, ({ silent, runs }) => share(silent, runs), 1),
     chart(say.unchanged, percent, ({ unchanged, proposals }) => share(unchanged, proposals), 1),
     chart(say.median, say.duration, ({ medianDecisionMs }) => medianDecisionMs),
     total.cost > 0

@@ -15,6 +15,7 @@ import {
   type RunStatus,
   sayStored,
 } from "../../store/tables/index.ts";
+import { madeWith } from "./made-with.ts";
 import type { Viewer } from "./viewer.ts";
 
 export async function timeline(viewer: Viewer, run: RunRow): Promise<Html> {
@@ -26,7 +27,7 @@ export async function timeline(viewer: Viewer, run: RunRow): Promise<Html> {
       ? [html`<li><time>${viewer.time(activity.at, "second")}</time><div>${entry}</div></li>`]
       : [];
   });
-  return html`<section id="timeline" class="card"><h2>${viewer.text.timeline.title}</h2><ol class="timeline">${entries}</ol></section>`;
+  return html`<section id="timeline" class="card"><h2>${viewer.text.timeline.title}</h2>${await madeWith(viewer, run)}<ol class="timeline">${entries}</ol></section>`;
 }
 
 function describe(

@@ -7,6 +7,7 @@ import { coding } from "./coding.ts";
 import { digest } from "./digest.ts";
 import { files } from "./files.ts";
 import { form } from "./form.ts";
+import { trial, versions } from "./trials.ts";
 import { letter } from "./letter.ts";
 import { list } from "./list.ts";
 import { logins } from "./logins.ts";
@@ -195,6 +196,8 @@ export const en = {
   },
   list,
   letter,
+  trial,
+  versions,
   digest,
   values: valuesWords,
   form,

@@ -86,6 +86,7 @@ export const page = {
     headings: [
       "Skill",
       "Runs",
+      "Silent",
       "Stepped in",
       "Decisions",
       "Unchanged",
@@ -98,6 +99,7 @@ export const page = {
     allSkills: "All skills",
     partOf: (part: number, whole: number) => `${part} of ${whole}`,
     duration: (ms: number) => formatDuration(ms),
+    silent: "Silent runs",
     steppedIn: "Runs where a person stepped in",
     unchanged: "Proposals accepted unchanged",
     median: "Median time to decide",

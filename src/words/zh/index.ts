@@ -5,6 +5,7 @@ import { coding } from "./coding.ts";
 import { digest } from "./digest.ts";
 import { files } from "./files.ts";
 import { form } from "./form.ts";
+import { trial, versions } from "./trials.ts";
 import { letter } from "./letter.ts";
 import { list } from "./list.ts";
 import { logins } from "./logins.ts";
@@ -183,6 +184,8 @@ export const zh: Words = {
   },
   list,
   letter,
+  trial,
+  versions,
   digest,
   values: valuesWords,
   form,

@@ -81,6 +81,7 @@ export const page: PageWords = {
     headings: [
       "技能",
       "任务数",
+      "静默",
       "人工介入",
       "处理次数",
       "原样批准",
@@ -93,6 +94,7 @@ export const page: PageWords = {
     allSkills: "所有技能",
     partOf: (part, whole) => `${part} / ${whole}`,
     duration,
+    silent: "静默率",
     steppedIn: "需要人工介入的任务",
     unchanged: "原样批准率",
     median: "处理用时中位数",

@@ -17,6 +17,7 @@ import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
 import { serversPhrases } from "./servers.ts";
+import { trialPhrases } from "./trials.ts";
 import { spendingPhrases } from "./spending.ts";
 import { storagePhrases } from "./storage.ts";
 import { bounds, caps, decided, duration, labelled, named, risks, sentences, types } from "./terms.ts";
@@ -55,6 +56,7 @@ export const phrases: Words["phrases"] = {
   ...heldUpPhrases,
   ...pausingPhrases,
   ...spendingPhrases,
+  ...trialPhrases,
   ...peoplePhrases,
   ...rotasPhrases,
   ...valuesPhrases,
