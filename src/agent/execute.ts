@@ -1,6 +1,7 @@
 // Works on one run, from a claimed lease to a released one, and settles what comes next however it went.
 
 import type { Config } from "../config/config.ts";
+import { modelRef } from "../config/providers.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { withDeadline } from "../lib/clock.ts";
 import { waitForLogin } from "../lifecycle/awaiting-login.ts";
@@ -11,9 +12,8 @@ import { waitForResume } from "../lifecycle/waiting-for-resume.ts";
 import { capsFor } from "../policy/caps.ts";
 import { callsOf, latestStep } from "../runs/ledger.ts";
 import { Paused } from "../runs/pauses.ts";
-import { type Lease, LeaseLost, releaseLease } from "../runs/queue.ts";
-import { modelRef } from "../config/providers.ts";
 import { trialOf } from "../runs/provenance.ts";
+import { type Lease, LeaseLost, releaseLease } from "../runs/queue.ts";
 import { getRun, skillOfRun } from "../runs/runs.ts";
 import { type Pause, pauseRun } from "../runs/state.ts";
 import { recordActivity } from "../store/activity.ts";

@@ -8,6 +8,7 @@ import type { Clock } from "../lib/clock.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Diagnosis } from "../lifecycle/lasting-faults.ts";
 import type { Turn } from "../runs/ledger.ts";
+import type { Prompt } from "../runs/prompts.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Store } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
@@ -15,6 +16,7 @@ import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
 import { type Image, type LoginWanted, parseRef, type Tool } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
+import type { Situation } from "./proposal.ts";
 import { NeedsLogin, runHeldUp, runParked, TransientFault } from "./stops.ts";
 
 export interface ProposerDeps {
@@ -40,6 +42,9 @@ export abstract class ProposerContext {
   abstract imagesOf(turn: Turn | undefined): Promise<Image[]>;
   /** Told that the model has answered, or with a `fault` that it is unwell. */
   abstract noteModelHealth(name: string, fault?: Diagnosis): Promise<void>;
+
+  /** Told before each request to a model. Only a run that is stored has any use for it. */
+  async noteRequest(_model: string, _prompt: Prompt, _situation: Situation): Promise<void> {}
 
   /** The servers and APIs whose tools its skill is granted. */
   get servers(): string[] {

@@ -2,10 +2,12 @@ import type { Home } from "../config/home.ts";
 import type { GateContext } from "../gate/context.ts";
 import type { Log } from "../lib/log.ts";
 import { type Diagnosis, noteLastingFault, noteModelAnswered } from "../lifecycle/lasting-faults.ts";
-import { markUsesOwnAccount } from "../runs/amend.ts";
+import { amendRun, markUsesOwnAccount } from "../runs/amend.ts";
 import { delegatorsOf } from "../runs/delegation.ts";
 import { imagesOfTurn } from "../runs/images.ts";
 import type { Turn } from "../runs/ledger.ts";
+import { keepPrompt, type Prompt } from "../runs/prompts.ts";
+import { toldStartOf } from "../runs/provenance.ts";
 import { LEASE_MS, type Lease, LeaseLost, releaseLease, runUnderLease } from "../runs/queue.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -105,14 +107,27 @@ export class RunContext extends ProposerContext {
   }
 
   timeOfStep(): number {
-    return this.deps.clock.now();
+    // A trial's clock runs on from the time that its thread was first told.
+    const first = this.situation?.earlierRuns[0]?.run ?? this.run;
+    return this.deps.clock.now() + toldStartOf(first) - first.createdAt;
   }
 
   imagesOf(turn: Turn | undefined): Promise<Image[]> {
     return imagesOfTurn(this.deps.store.db, turn);
   }
 
+  /** Before the request is sent, so that a run which its model fails also shows what it asked. */
+  override async noteRequest(model: string, prompt: Prompt, { history }: Situation): Promise<void> {
+    const isFirst = !history.some(({ source }) => source === "model");
+    if (!isFirst && model === this.run.model) return;
+    await this.record(async (tx, { id }) => {
+      await amendRun(tx, id, { model });
+      if (isFirst) await keepPrompt(tx, id, prompt);
+    });
+  }
+
   async noteModelHealth(name: string, fault?: Diagnosis): Promise<void> {
+    if (this.run.trial) return;
     const { store } = this.deps;
     if (fault) await store.write((tx) => noteLastingFault(tx, { kind: "model", name }, fault));
     else await noteModelAnswered(store, name);

@@ -7,6 +7,7 @@ import { MASK } from "../lib/secrets.ts";
 import { holds, renderText, type Scope } from "../lib/templates.ts";
 import { didNotHappen, wasWithdrawn } from "../policy/turn-order.ts";
 import { argsOf, type Turn } from "../runs/ledger.ts";
+import { toldStartOf } from "../runs/provenance.ts";
 import type { Step } from "../skills/frontmatter.ts";
 import { fromJson } from "../store/tables/index.ts";
 import { splitAtDataMark, withoutNextPageMark } from "../tools/tool.ts";
@@ -103,7 +104,7 @@ function scopeOf(situation: Situation): Scope {
       owner: run.owner,
       fingerprint,
       eventCount: run.sightings,
-      startedAt: new Date(run.createdAt).toISOString(),
+      startedAt: new Date(toldStartOf(run)).toISOString(),
     },
     watch: watch && { current: watch.current, previous: watch.previous },
   };

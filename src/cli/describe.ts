@@ -67,7 +67,12 @@ export function runToText(run: RunJson): string {
 }
 
 function madeWith({ version, model, trial }: RunJson): string {
-  const facts = [`Version ${version}`, model, trial && "a trial", trial?.at && `told that it was ${trial.at}`];
+  const facts = [
+    `Version ${version}`,
+    model,
+    trial && "a trial",
+    trial?.at && `told that it was ${trial.at}`,
+  ];
   return facts.filter(Boolean).join(" · ");
 }
 

@@ -47,7 +47,11 @@ export function readInput(words: string, json: string | undefined): unknown {
   return input;
 }
 
-export async function whenSettled(client: Client, id: string, isSettled: (run: RunJson) => boolean): Promise<RunJson> {
+export async function whenSettled(
+  client: Client,
+  id: string,
+  isSettled: (run: RunJson) => boolean,
+): Promise<RunJson> {
   for (;;) {
     const current = await client.get<RunJson>(path("runs", id));
     if (isSettled(current)) return current;

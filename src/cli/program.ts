@@ -75,7 +75,9 @@ export async function runCli(argv: string[]): Promise<void> {
     .option("--input-json <json>", "the input, for a skill that takes fields")
     .option("--model <provider:name>", "use this model instead")
     .option("--at <time>", 'tell it that this is the time, such as "2026-06-05 09:00"')
-    .action(async (skill, words, options) => (await import("./try.ts")).trySkill(home(), skill, words.join(" "), options));
+    .action(async (skill, words, options) =>
+      (await import("./try.ts")).trySkill(home(), skill, words.join(" "), options),
+    );
   acting("inbox", "list what waits, what is unread, or every run")
     .addOption(new Option("--box <box>", "which list").choices(["action", "unread", "all"]).default("action"))
     .option("--limit <number>", "at most this many, up to 500")

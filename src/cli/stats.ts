@@ -19,7 +19,10 @@ export async function stats(
 
 function statsToText(stats: Stats): string {
   const { en } = WORDS;
-  const rows = statsRows(stats, en).map(({ kind, name, cells }) => [kind === "version" ? `  ${name}` : name, ...cells]);
+  const rows = statsRows(stats, en).map(({ kind, name, cells }) => [
+    kind === "version" ? `  ${name}` : name,
+    ...cells,
+  ]);
   return [
     en.stats.title(stats.days),
     stats.skills.length > 0 ? columns([STATS_HEADINGS, ...rows]) : en.stats.empty,

@@ -12,7 +12,14 @@ export async function trySkill(home: Home, skill: string, words: string, options
   const { person, model, at } = options;
   const input = readInput(words, options.inputJson);
   const client = new Client(home);
-  const { id } = await client.post<{ id: string }>("/runs", { skill, input, person, shadow: true, model, at });
+  const { id } = await client.post<{ id: string }>("/runs", {
+    skill,
+    input,
+    person,
+    shadow: true,
+    model,
+    at,
+  });
   if (!options.json) process.stderr.write(`Trying ${skill}, as run ${id}. Nothing will be changed.\n`);
   const run = await whenSettled(client, id, ({ endedAt }) => endedAt !== null);
   printData(run, options, runToText);

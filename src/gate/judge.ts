@@ -113,7 +113,10 @@ async function toNewCall(
   const call = { ...judgement, tool: tool.ref, proposedArgs: toJson(args) };
   if ("fault" in vetted) return { ...call, state: "invalid", result: say(vetted.fault) };
   if (denied) return { ...call, state: "refused", result: denied.deny ?? "" };
-  return { ...call, state: context.run.shadow && call.effect ? "shadowed" : "proposed", result: null };
+  const { shadow, trial } = context.run;
+  // A trial asks nobody, so it also leaves out a question, and a read that needs approval.
+  const isLeftOut = (shadow && call.effect) || (trial && call.risk !== "low");
+  return { ...call, state: isLeftOut ? "shadowed" : "proposed", result: null };
 }
 
 /** The arguments as the tool would take them, or why it would not. */

@@ -54,7 +54,9 @@ export function runToJson({ run, calls, waiting, letter, attachments }: RunView,
     eventCount: run.sightings,
     identity: run.identity,
     shadow: run.shadow === 1,
-    trial: trial ? { model: trial.model ?? null, at: iso(trial.at ?? null), schedule: trial.schedule ?? null } : null,
+    trial: trial
+      ? { model: trial.model ?? null, at: iso(trial.at ?? null), schedule: trial.schedule ?? null }
+      : null,
     version: versionOf(run.skillHash),
     model: run.model,
     urgent: run.urgent === 1,

@@ -90,7 +90,13 @@ export async function gatherStats(db: Db, query: StatsQuery): Promise<Stats> {
   const versionsOf = (ofSkill: Runs): SkillFigures["versions"] =>
     splitByVersion(ofSkill, firstRuns).map(({ runs: its, ...version }) => {
       const ids = new Set(its.map(({ id }) => id));
-      return { ...version, ...figures(its, actions.filter(({ runId }) => ids.has(runId))) };
+      return {
+        ...version,
+        ...figures(
+          its,
+          actions.filter(({ runId }) => ids.has(runId)),
+        ),
+      };
     });
   const people: PersonFigures[] = [];
   for (const person of query.people.filter(({ id }) => (query.person ?? id) === id)) {

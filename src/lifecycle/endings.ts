@@ -59,7 +59,13 @@ export async function endRun(tx: Tx, config: Config, run: RunRow, ending: Outcom
 }
 
 /** Updates what is known of how well its skill, its trigger and its tools are working. */
-async function noteHowItWent(tx: Tx, config: Config, run: RunRow, outcome: Outcome, calls: CallRow[]): Promise<void> {
+async function noteHowItWent(
+  tx: Tx,
+  config: Config,
+  run: RunRow,
+  outcome: Outcome,
+  calls: CallRow[],
+): Promise<void> {
   const { status } = outcome;
   if (status === "failed" || status === "parked") await noteFailure(tx, run);
   if (status === "done" || status === "silent") {

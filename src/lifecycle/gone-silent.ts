@@ -4,11 +4,7 @@
 import type { Config } from "../config/config.ts";
 import { personInCharge } from "../config/duty.ts";
 import { addNotice } from "../inbox/notices.ts";
-import {
-  changeBetween,
-  changeThatSilenced,
-  remembered,
-} from "../policy/gone-silent.ts";
+import { changeBetween, changeThatSilenced, remembered } from "../policy/gone-silent.ts";
 import type { Outcome } from "../runs/state.ts";
 import type { Tx } from "../store/store.ts";
 import { fromJson, type RunRow, toJson } from "../store/tables/index.ts";

@@ -32,7 +32,11 @@ export interface RunRequest {
 }
 
 /** Returns the id of the new run. */
-export async function runSkill(deps: OperationDeps, { person, via }: Actor, request: RunRequest): Promise<string> {
+export async function runSkill(
+  deps: OperationDeps,
+  { person, via }: Actor,
+  request: RunRequest,
+): Promise<string> {
   const skill = requireSkill(deps, person, request.skill);
   const input = inputFor(skill, via, request.input);
   return deps.store.write((tx) =>

@@ -31,7 +31,9 @@ export async function trySkill(deps: OperationDeps, actor: Actor, request: Trial
     at: at === undefined ? undefined : readTime(at, personOf(deps, actor).timezone),
   };
   const input = inputFor(skill, actor.via, request.input);
-  return deps.store.write((tx) => startRun(tx, skill, { kind: "trial", by: actor, input, trial, requestKey }));
+  return deps.store.write((tx) =>
+    startRun(tx, skill, { kind: "trial", by: actor, input, trial, requestKey }),
+  );
 }
 
 /** Tries a schedule's skill with its input and settings, even while the schedule is paused or has a run open. */

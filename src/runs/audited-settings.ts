@@ -1,6 +1,5 @@
 // What the audit log follows of intray.yaml and of the skills.
 
-import { versionOf } from "./prompts.ts";
 import type { Config, Person } from "../config/config.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { sha256 } from "../lib/hash.ts";
@@ -8,6 +7,7 @@ import { canonicalJson, isObject, type JsonObject } from "../lib/json.ts";
 import type { Withheld } from "../policy/setting-changes.ts";
 import type { SkillFile } from "../skills/loader.ts";
 import type { AuditedSettingRow } from "../store/tables/index.ts";
+import { versionOf } from "./prompts.ts";
 
 export type Setting = Omit<AuditedSettingRow, "fields"> & { fields: JsonObject };
 

@@ -76,6 +76,11 @@ export async function consult(
     const offered = isAbridged ? [...granted, ctx.tool(READ_RESULT.ref)] : granted;
     const tools = [...new Map(offered.map((tool) => [tool.ref, tool])).values()];
     const described = tools.map((tool) => maskTool(tool, deps.secrets));
+    await ctx.noteRequest(
+      nameOfModel(model),
+      { instructions: system, opening: messages[1]?.text ?? "" },
+      situation,
+    );
     try {
       const answer = await callModel(ctx, model, messages, described);
       if (maxBytes < room) sizesTaken.set(ctx, maxBytes);

@@ -12,7 +12,7 @@ import type { CallRow } from "../../store/tables/index.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { idOfInput, idOfResult, READ_RESULT } from "../../tools/builtins/read-result.ts";
 import { phrase, WORDS } from "../../words/phrase.ts";
-import { conclude, type Proposal, type Situation } from "../proposal.ts";
+import { conclude, failedBy, type Proposal, type Situation } from "../proposal.ts";
 import type { ProposerContext } from "../proposer-context.ts";
 import { AtCap, runHeldUp } from "../stops.ts";
 import { readAnswer, type Unusable } from "./answer.ts";
@@ -27,7 +27,8 @@ const LONGEST_TEXT_OF_A_TURN = 100_000;
 export async function askModel(ctx: ProposerContext, situation: Situation): Promise<Proposal> {
   const { config, secrets } = ctx.deps;
   const stuck = stuckOn(situation.history.flatMap((turn) => turn.calls));
-  if (stuck) return askForHelp(stuck, situation);
+  // A trial has nobody to ask.
+  if (stuck) return situation.run.trial ? { outcome: failedBy(stuck) } : askForHelp(stuck, situation);
   await requireAllowance(ctx, situation);
   const model = chooseModel(ctx.skill, config());
   if ("reason" in model) throw runHeldUp(model.reason);

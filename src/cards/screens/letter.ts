@@ -94,7 +94,11 @@ export function letterTitle(
 export function acknowledgementCard({ run }: RunView, words: Words): Card {
   const { id, status } = run;
   const isOpen = status === "queued" || status === "running" || status === "waiting";
-  const title = markTrial(run, `${skillTitle(run, words)} ${words.letter.acknowledged[isOpen ? "open" : status]}`, words);
+  const title = markTrial(
+    run,
+    `${skillTitle(run, words)} ${words.letter.acknowledged[isOpen ? "open" : status]}`,
+    words,
+  );
   const block: Block = isOpen
     ? { kind: "line", text: words.letter.willAnswer(id), button: button(words.buttons.cancel, "cancel", id) }
     : { kind: "note", text: words.letter.run(id, startedBy(run, words)) };

@@ -64,7 +64,10 @@ function versionBlocks(skill: SkillFigures, stats: Stats, words: Words): Block[]
   });
   if (items.length === 0) return [];
   const more = versions.length - items.length;
-  return [{ kind: "list", items }, ...(more > 0 ? [{ kind: "note", text: words.digest.more(more) } as const] : [])];
+  return [
+    { kind: "list", items },
+    ...(more > 0 ? [{ kind: "note", text: words.digest.more(more) } as const] : []),
+  ];
 }
 
 function spendingBlocks(spending: Spender[], room: Room, words: Words): Block[] {

@@ -7,7 +7,6 @@ import { coding } from "./coding.ts";
 import { digest } from "./digest.ts";
 import { files } from "./files.ts";
 import { form } from "./form.ts";
-import { trial, versions } from "./trials.ts";
 import { letter } from "./letter.ts";
 import { list } from "./list.ts";
 import { logins } from "./logins.ts";
@@ -17,6 +16,7 @@ import { replies } from "./replies.ts";
 import { rotas } from "./rotas.ts";
 import { schedules } from "./schedules.ts";
 import { type CallState, callState, capital, type Decided, decided, risks } from "./terms.ts";
+import { trial, versions } from "./trials.ts";
 import { valuesWords } from "./values.ts";
 
 /** Why a tool has its level of risk. */

@@ -5,7 +5,6 @@ import { coding } from "./coding.ts";
 import { digest } from "./digest.ts";
 import { files } from "./files.ts";
 import { form } from "./form.ts";
-import { trial, versions } from "./trials.ts";
 import { letter } from "./letter.ts";
 import { list } from "./list.ts";
 import { logins } from "./logins.ts";
@@ -15,6 +14,7 @@ import { replies } from "./replies.ts";
 import { rotas } from "./rotas.ts";
 import { schedules } from "./schedules.ts";
 import { callState, decided, duration, risks, YOU } from "./terms.ts";
+import { trial, versions } from "./trials.ts";
 import { valuesWords } from "./values.ts";
 
 const why = {

@@ -17,10 +17,10 @@ import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
 import { serversPhrases } from "./servers.ts";
-import { trialPhrases } from "./trials.ts";
 import { spendingPhrases } from "./spending.ts";
 import { storagePhrases } from "./storage.ts";
 import { bounds, caps, decided, duration, labelled, named, risks, sentences, types } from "./terms.ts";
+import { trialPhrases } from "./trials.ts";
 import { urgentPhrases } from "./urgent.ts";
 import { valuesPhrases } from "./values.ts";
 
