@@ -11,6 +11,7 @@
 import { audienceOf, type Config, findPerson, termsOfTrigger } from "../config/config.ts";
 import { personInCharge } from "../config/duty.ts";
 import type { ActionRow, PersonRow, Quorum, RecipientRow, RunRow } from "../store/tables/index.ts";
+import { speaksForOwner } from "../tools/builtin-refs.ts";
 import { peopleIn } from "./approvers.ts";
 
 export interface Directory {
@@ -24,7 +25,7 @@ export interface Directory {
 export interface Asking
   extends Pick<RunRow, "owner" | "channel" | "trigger" | "urgent">,
     Pick<ActionRow, "level" | "handedTo">,
-    Partial<Pick<ActionRow, "kind">> {
+    Partial<Pick<ActionRow, "kind" | "tool">> {
   /** The people that a rule names to decide instead of the owner. */
   approvers: string[];
   /** Who still has to approve. Empty where one decision is enough. */
@@ -64,9 +65,13 @@ export function barredFrom(asking: Asking, config: Config): string[] {
   return owners.filter((id) => !approvers.includes(id));
 }
 
+/** Nobody can sign in for another, or agree for them to what is done in their name. */
+export function isOwnersAlone({ kind, tool }: Asking): boolean {
+  return kind === "login" || speaksForOwner(tool);
+}
+
 export function recipientsOf(asking: Asking, directory: Directory): Recipient[] {
-  if (asking.kind === "login")
-    return [{ person: asking.owner, role: "owner", quiet: 0, level: 0, waiting: 1 }];
+  if (isOwnersAlone(asking)) return [{ person: asking.owner, role: "owner", quiet: 0, level: 0, waiting: 1 }];
   return asking.needs.length > 0 ? quorumRecipients(asking, directory) : singleRecipients(asking, directory);
 }
 

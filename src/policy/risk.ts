@@ -5,7 +5,7 @@ import type { JsonObject } from "../lib/json.ts";
 import type { InterruptSetting } from "../skills/frontmatter.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Risk, RiskSource } from "../store/tables/index.ts";
-import { BUILTIN_REF } from "../tools/builtin-refs.ts";
+import { BUILTIN_REF, isOwnChange, speaksForOwner } from "../tools/builtin-refs.ts";
 import { matchesRef, type Tool } from "../tools/tool.ts";
 import { applyRules } from "./rules.ts";
 
@@ -60,11 +60,13 @@ export function assess(skill: SkillSettings, tool: Tool, rules: Rule[], args?: J
     if (other.risk && !isStricter(level.risk, other.risk))
       [level, rule] = [{ risk: other.risk, riskSource: "rule" }, other];
   }
+  if (isOwnChange(tool.ref) && level.risk === "low") level = byNature;
   const lowest = setting?.floor ?? (byNature.risk === "medium" ? "low" : "medium");
   const floor = lowest === "low" && ruling.naming.length > 0 ? "medium" : lowest;
   // Trust earned under a rule does not apply to a call that only might match the rule, so its floor is its
   // risk. Nor does it apply to a call that needs a quorum.
-  const takesTrust = rule === ruling.sure && !tool.fixed && ruling.withQuorum.length === 0;
+  const takesTrust =
+    rule === ruling.sure && !tool.fixed && !speaksForOwner(tool.ref) && ruling.withQuorum.length === 0;
   return {
     ...level,
     effect,

@@ -4,7 +4,7 @@ import type { Labels } from "../config/label-fields.ts";
 import type { Rule } from "../config/rules.ts";
 import { matchesGlob } from "../lib/glob.ts";
 import type { JsonObject } from "../lib/json.ts";
-import { BUILTIN_REF } from "../tools/builtin-refs.ts";
+import { BUILTIN_REF, speaksForOwner } from "../tools/builtin-refs.ts";
 import { matchesRef } from "../tools/tool.ts";
 import { matchArguments } from "./conditions.ts";
 
@@ -35,10 +35,14 @@ export interface Ruling {
 
 export function rulesOn(rules: Rule[], skill: string, tool: string): Rule[] {
   if (tool === BUILTIN_REF.ask) return [];
-  return rules.filter(
+  const matching = rules.filter(
     (rule) =>
       matchesRef(rule.tool, tool) && (rule.skill?.some((pattern) => matchesGlob(pattern, skill)) ?? true),
   );
+  // A person can do the same by command without anyone's approval, so a rule names no approvers for it. It can deny it.
+  return speaksForOwner(tool)
+    ? matching.map((rule) => ({ ...rule, approvers: undefined, approvals: undefined, effect: undefined }))
+    : matching;
 }
 
 export function applyRules(rules: Rule[], { skill, tool, schema, args }: Subject): Ruling {

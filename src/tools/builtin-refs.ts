@@ -18,3 +18,25 @@ export const BUILTIN_REF = {
 
 /** `read_result` puts this in the heading of a text's last page. */
 export const END_OF_TEXT = "That is the end.";
+
+export const START_SKILL_REF = "builtin:start_skill";
+
+const OWN_CHANGES = [
+  "add_reminder",
+  "add_schedule",
+  "change_schedule",
+  "change_settings",
+  "pause_schedule",
+  "remove_schedule",
+  "resume_schedule",
+].map((name) => `builtin:${name}`);
+
+/** The tool changes the schedules or settings of its run's owner, and so always asks them. */
+export function isOwnChange(ref: string): boolean {
+  return OWN_CHANGES.includes(ref);
+}
+
+/** The tool acts in the name of its run's owner. If it asks, nobody else can answer. */
+export function speaksForOwner(ref: string | null | undefined): boolean {
+  return ref === START_SKILL_REF || isOwnChange(ref ?? "");
+}

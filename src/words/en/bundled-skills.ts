@@ -4,12 +4,15 @@ export const bundledSkills = {
   "alert-triage": "Alert triage",
   assistant: "Assistant",
   browser: "Browser",
+  "card-question": "Your question",
+  concierge: "Concierge",
   "error-to-fix": "Error fixes",
   "error-to-issue": "Error triage",
   "folder-watch": "Folder watch",
   "mail-triage": "Mail triage",
   note: "Note",
   "pr-brief": "Pull requests",
+  "send-reminder": "Reminder",
   "site-watch": "Site watch",
 };
 

@@ -4,6 +4,7 @@ import { formatDuration } from "../../lib/duration.ts";
 import { count, figure } from "../../lib/text.ts";
 import { card } from "./card.ts";
 import { coding } from "./coding.ts";
+import { concierge } from "./concierge.ts";
 import { digest } from "./digest.ts";
 import { files } from "./files.ts";
 import { form } from "./form.ts";
@@ -45,6 +46,7 @@ export const en = {
   rotas,
   files,
   coding,
+  concierge,
   card,
   memory,
   logins,

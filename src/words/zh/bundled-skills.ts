@@ -4,12 +4,15 @@ export const bundledSkills: typeof english.bundledSkills = {
   "alert-triage": "告警排查",
   assistant: "助手",
   browser: "浏览器助手",
+  "card-question": "答疑",
+  concierge: "管家",
   "error-to-fix": "报错修复",
   "error-to-issue": "报错建单",
   "folder-watch": "文件夹监控",
   "mail-triage": "邮件处理",
   note: "笔记",
   "pr-brief": "PR 简报",
+  "send-reminder": "提醒",
   "site-watch": "网页监控",
 };
 

@@ -2,6 +2,7 @@ import { figure } from "../../lib/text.ts";
 import type { Words } from "../en/index.ts";
 import { card } from "./card.ts";
 import { coding } from "./coding.ts";
+import { concierge } from "./concierge.ts";
 import { digest } from "./digest.ts";
 import { files } from "./files.ts";
 import { form } from "./form.ts";
@@ -42,6 +43,7 @@ export const zh: Words = {
   rotas,
   files,
   coding,
+  concierge,
   card,
   memory,
   logins,
