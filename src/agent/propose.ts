@@ -1,6 +1,6 @@
 // Chooses and records a run's next turn: from its watch, its steps, its worktree's conductor or its model.
 
-import { termsOfTrigger } from "../config/config.ts";
+import { type Config, termsOfTrigger } from "../config/config.ts";
 import { judgeTurn } from "../gate/judge.ts";
 import { endRun } from "../lifecycle/endings.ts";
 import { fingerprintOfRun } from "../lifecycle/incidents.ts";
@@ -9,10 +9,12 @@ import { nextGateMove } from "../policy/turn-order.ts";
 import { eventsOf } from "../runs/grouped-events.ts";
 import { historyOf } from "../runs/ledger.ts";
 import { adminPause, Paused } from "../runs/pauses.ts";
+import { trialOf } from "../runs/provenance.ts";
 import { runsOfThread } from "../runs/runs.ts";
 import { scheduleHistoryOf } from "../runs/schedule-history.ts";
 import { addSpending, spendingDay } from "../runs/spending.ts";
 import { beginHandlingChange, lastWatched, rememberWatched } from "../runs/watches.ts";
+import type { Skill } from "../skills/skill.ts";
 import type { Db } from "../store/store.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
 import { instructionsOf } from "../tools/mcp/instructions.ts";
@@ -93,7 +95,8 @@ export async function situationOf({
   const { timezone, locale } = owner ?? config().admin;
   const earlierRuns = await earlierInThread(store.db, run);
   const first = earlierRuns[0]?.run ?? run;
-  const { vars = {}, redact, report } = termsOfTrigger(config(), first.trigger) ?? {};
+  const work = asRunOfItsSchedule(config(), first, skill);
+  const { vars = {}, redact, report } = termsOfTrigger(config(), work.trigger) ?? {};
   return {
     earlierRuns,
     vars,
@@ -103,8 +106,19 @@ export async function situationOf({
     isRedacted: !!redact,
     events: await eventsOf(store.db, first),
     fingerprint: await fingerprintOfRun(store.db, run),
-    scheduleHistory: skill.steps ? undefined : await scheduleHistoryOf(store.db, first, report),
+    scheduleHistory: skill.steps ? undefined : await scheduleHistoryOf(store.db, work, report),
   };
+}
+
+/** A trial of a schedule is told what the schedule's own run would be. Any other run is returned as it is. */
+function asRunOfItsSchedule(config: Config, run: RunRow, skill: Skill): RunRow {
+  const trigger = trialOf(run)?.schedule;
+  if (!trigger) return run;
+  const channel = run.usesOwnAccount
+    ? null
+    : (config.triggers.find(({ name }) => name === trigger)?.channel ?? null);
+  const source = run.source === "delegate" ? run.source : "schedule";
+  return { ...run, source, trigger, channel, shadow: skill.shadow ? 1 : 0 };
 }
 
 async function earlierInThread(db: Db, { id, threadId, seq }: RunRow): Promise<Situation["earlierRuns"]> {
