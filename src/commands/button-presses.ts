@@ -26,6 +26,7 @@ import { type CommandContext, done, textReply } from "./context.ts";
 import { openPicker } from "./conversation.ts";
 import { markListRead, showRestOfDigest } from "./digest.ts";
 import { replyToNudge, replyToWithdraw } from "./held-up.ts";
+import { showOlderHistory } from "./history.ts";
 import { pressLogin, pressLogout } from "./logins.ts";
 import { pressShiftButton } from "./oncall.ts";
 import { openPauseForm, resumeIntray } from "./pausing.ts";
@@ -200,8 +201,10 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
         : textReply(words.digest.noLongerEscalates);
     case "read-up-to":
       return read(ctx, { upToSeq: Number(subject) || 0 });
+    case "history":
+      return showOlderHistory(ctx, subject);
     case "unread": {
-      const page = await unreadBox(deps.store.db, {
+      const page = await unreadBox(deps, {
         person: person.id,
         limit: 20,
         cursor: Number(subject) || undefined,

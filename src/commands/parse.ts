@@ -25,6 +25,7 @@ export type Command =
   | { name: Bare }
   /** `text` is a reason, or names a schedule. */
   | { name: "pause" | "resume"; text: string }
+  | { name: "history"; text: string }
   | { name: WithId; id: string }
   | { name: "respond"; id: string; text: string }
   | { name: "reject"; id: string; moreIds: string[]; text: string }
@@ -40,6 +41,7 @@ const ALIASES = new Map(
   Object.entries({
     inbox: ["待办", "收件箱"],
     digest: ["日报", "摘要"],
+    history: ["历史", "历史记录"],
     skills: ["技能"],
     schedule: ["schedules", "定时", "定时任务"],
     status: ["状态"],
@@ -86,6 +88,7 @@ export function parseCommand(text: string): Command {
     case "settings":
     case "help":
       return { name: rest ? "sentence" : name };
+    case "history":
     case "pause":
     case "resume":
       return { name, text: rest };

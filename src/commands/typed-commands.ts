@@ -21,6 +21,7 @@ import { type CommandContext, done, textReply } from "./context.ts";
 import { handlePlainMessage, handleReply, openPicker, type TypedMessage } from "./conversation.ts";
 import { decideSeveral } from "./decide-several.ts";
 import { replyToNudge, replyToWithdraw } from "./held-up.ts";
+import { showHistory } from "./history.ts";
 import { handleLoginCommand, namesAServer } from "./logins.ts";
 import { handleOncall } from "./oncall.ts";
 import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
@@ -117,6 +118,8 @@ export async function handleTyped(
       return handleLoginCommand(ctx, command, message.canOpenForm);
     case "retry":
       return textReply(words.commands.retried(await retry(deps, actor, command.id)));
+    case "history":
+      return showHistory(ctx, command.text);
     case "inbox":
       return sendInbox(ctx);
     case "digest":

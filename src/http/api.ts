@@ -4,9 +4,10 @@ import { Hono } from "hono";
 import { actingPerson } from "../config/config.ts";
 import { getAction } from "../inbox/actions.ts";
 import { attachmentsOf } from "../inbox/attachments.ts";
-import { actionBox, allBox, type Page, unreadBox } from "../inbox/boxes.ts";
+import { actionBox, type Page, unreadBox } from "../inbox/boxes.ts";
 import { heldUpInRun, readHeldUp } from "../inbox/held-up.ts";
 import { getLetter } from "../inbox/letters.ts";
+import { findRuns } from "../inbox/run-list.ts";
 import { getActionView, getRunView, letterLines } from "../inbox/views.ts";
 import { personOf } from "../operations/actor.ts";
 import { decideAction } from "../operations/decisions.ts";
@@ -119,9 +120,9 @@ export function apiRoutes(deps: HttpDeps): Hono {
   api.get("/inbox", async (c) => {
     const { box, person, ...rest } = parse(inboxQuery, c.req.query());
     const query = { ...rest, person: actorFor(person).person };
-    if (box === "action") return c.json(pageToJson(await actionBox(db, query), actionToJson));
-    if (box === "unread") return c.json(pageToJson(await unreadBox(db, query), letterToJson));
-    return c.json(pageToJson(await allBox(db, query), runLineToJson));
+    if (box === "action") return c.json(pageToJson(await actionBox(deps, query), actionToJson));
+    if (box === "unread") return c.json(pageToJson(await unreadBox(deps, query), letterToJson));
+    return c.json(pageToJson(await findRuns(deps, query), runLineToJson));
   });
 
   api.get("/actions/:id", async (c) => c.json(await showAction(c.req.param("id"))));

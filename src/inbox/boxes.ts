@@ -1,17 +1,12 @@
-// A person's three boxes, a page at a time. Action is oldest first; Unread and All are newest first.
+// A person's three boxes, a page at a time. Action is oldest first; Unread is newest first, and so is All, in run-list.ts.
 
-import { type RawBuilder, sql } from "kysely";
-import type { Db } from "../store/store.ts";
+import { searchFor } from "../lib/index-terms.ts";
+import { runHasTerms } from "../store/run-index.ts";
 import type { RunRow } from "../store/tables/index.ts";
-import {
-  type ActionView,
-  actionsWaitingFor,
-  type LetterLine,
-  letterLines,
-  OPENING,
-  RUN_FACTS,
-  type RunFacts,
-} from "./views.ts";
+import { catchUpIndex } from "./indexing.ts";
+import { joinMasked } from "./run-texts.ts";
+import { confirmed, type SearchDeps, sift } from "./searching.ts";
+import { type ActionView, actionsWaitingFor, type LetterLine, letterLines, type RunFacts } from "./views.ts";
 
 export interface BoxQuery {
   person: string;
@@ -29,76 +24,45 @@ export interface Page<Item> {
 export type RunLine = RunFacts &
   Pick<RunRow, "id" | "threadId" | "seq" | "status" | "reason" | "createdAt"> & { opening: string | null };
 
+/** A search reads only what is on each card, since whoever is asked may have no right to the rest of the run. */
 export async function actionBox(
-  db: Db,
+  { store, secrets }: SearchDeps,
   { person, limit, cursor = 0, q }: BoxQuery,
 ): Promise<Page<ActionView>> {
-  const query = actionsWaitingFor(db, person)
-    .where("actions.seq", ">", cursor)
-    .where(mentions(q, ["actions.id", "runs.skill", "actions.tool", "actions.args", "actions.reason"]));
-  return toPage(
-    await query
-      .orderBy("actions.seq")
-      .limit(limit + 1)
-      .execute(),
-    limit,
+  const search = searchFor(q);
+  const query = actionsWaitingFor(store.db, person)
+    .orderBy("actions.seq")
+    .limit(limit + 1);
+  const isWanted = ({ id, skill, tool, args, reason }: ActionView): boolean =>
+    !search || search.isIn(joinMasked([id, skill, tool, reason, args], secrets));
+  const actions = await sift<ActionView>(
+    limit + 1,
+    (last) => query.where("actions.seq", ">", last?.seq ?? cursor).execute(),
+    (read) => read.filter(isWanted),
   );
+  return toPage(actions, limit);
 }
 
-export async function unreadBox(db: Db, { person, limit, cursor, q }: BoxQuery): Promise<Page<LetterLine>> {
+export async function unreadBox(
+  { store, secrets }: SearchDeps,
+  { person, limit, cursor = Number.MAX_SAFE_INTEGER, q }: BoxQuery,
+): Promise<Page<LetterLine>> {
+  const { db } = store;
+  const search = searchFor(q);
   const query = letterLines(db)
     .where("person", "=", person)
     .where("readAt", "is", null)
-    .where("letters.seq", "<", cursor ?? Number.MAX_SAFE_INTEGER)
-    .where(mentions(q, RUN_TEXTS));
-  return toPage(
-    await query
-      .orderBy("letters.seq", "desc")
-      .limit(limit + 1)
-      .execute(),
-    limit,
-  );
-}
-
-export async function allBox(db: Db, query: BoxQuery): Promise<Page<RunLine>> {
-  return toPage(await runLines(db, query).execute(), query.limit);
-}
-
-/** The runs that are the person's own, and those in which they decided something. With no person, everyone's. */
-export function runLines(
-  db: Db,
-  { person, limit, cursor, q }: Omit<BoxQuery, "person"> & { person: string | undefined },
-) {
-  const runs = db
-    .selectFrom("runs")
-    .select(["id", "threadId", "seq", ...RUN_FACTS, "urgent", "status", "reason", "createdAt", OPENING])
-    .where("seq", "<", cursor ?? Number.MAX_SAFE_INTEGER)
-    .where(mentions(q, RUN_TEXTS))
-    .orderBy("seq", "desc")
+    .orderBy("letters.seq", "desc")
     .limit(limit + 1);
-  if (person === undefined) return runs;
-  const decidedIn = db.selectFrom("actions").select("runId").where("decidedBy", "=", person);
-  // A line gives the start of the run's letter, which may hold anything that is in its owner's account.
-  return runs.where((eb) =>
-    eb("owner", "=", person).or(eb("id", "in", decidedIn).and("usesOwnAccount", "=", 0)),
+  if (!search) return toPage(await query.where("letters.seq", "<", cursor).execute(), limit);
+  await catchUpIndex(store);
+  const matches = query.select("runs.seq as runSeq").where(runHasTerms(db, search.terms));
+  const letters = await sift<LetterLine & { runSeq: number }>(
+    limit + 1,
+    (last) => matches.where("letters.seq", "<", last?.seq ?? cursor).execute(),
+    (read) => confirmed(db, secrets, search, read, ({ runSeq }) => runSeq),
   );
-}
-
-const RUN_TEXTS = [
-  "runs.id",
-  "runs.skill",
-  "runs.trigger",
-  "runs.about",
-  "runs.input",
-  "runs.text",
-  "runs.reason",
-];
-
-function mentions(words: string | undefined, columns: string[]): RawBuilder<boolean> {
-  if (!words) return sql<boolean>`1 = 1`;
-  const pattern = `%${words.replace(/[!%_]/g, "!$&")}%`;
-  const tests = columns.map((column) => sql`lower(${sql.ref(column)}) like lower(${pattern}) escape '!'`);
-  return sql<boolean>`(${sql.join(tests, sql` or `)})`;
+  return toPage(letters, limit);
 }
 
 /** Takes up to one row more than `limit`, which shows that there is another page. */

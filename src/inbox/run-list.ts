@@ -1,11 +1,14 @@
-// Runs, newest first and a page at a time, by person, skill, status and failing tool.
+// Runs, newest first and a page at a time, by person, skill, status, failing tool and words.
 
-import { type SqlBool, sql } from "kysely";
-import type { Secrets } from "../lib/secrets.ts";
+import { type RawBuilder, type SqlBool, sql } from "kysely";
+import { searchFor } from "../lib/index-terms.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import type { Db } from "../store/store.ts";
 import type { RunStatus } from "../store/tables/index.ts";
-import { type BoxQuery, type Page, type RunLine, runLines, toPage } from "./boxes.ts";
+import { type BoxQuery, type Page, type RunLine, toPage } from "./boxes.ts";
+import { catchUpIndex } from "./indexing.ts";
+import { type SearchDeps, searchRuns } from "./searching.ts";
+import { OPENING, RUN_FACTS } from "./views.ts";
 
 // biome-ignore format: a list
 export const RUN_STATUSES = ["failed", "parked", "waiting", "running", "queued", "done", "silent", "expired",
@@ -27,19 +30,37 @@ const LONGEST_ERROR = 200;
 /** Literals, because bound values would keep the query from using the partial index. */
 const HAS_FAILED = sql<SqlBool>`calls.state in ('failed', 'unknown')`;
 
-/** With a `person`, it chooses only among the runs in their All box. */
+export interface RunPage extends Page<ListedRun> {
+  /** Some runs have not been indexed yet, so the search may have missed them. */
+  isIndexing: boolean;
+}
+
+/** With a `person`, it chooses only among the runs in their All box. Add the same `owner` for their own runs alone. */
 export async function findRuns(
-  db: Db,
-  secrets: Secrets,
+  deps: SearchDeps,
   choice: RunChoice & { person: string | undefined },
-): Promise<Page<ListedRun>> {
-  const { owner, skill, status, failingTool, limit } = choice;
-  let query = runLines(db, choice);
+): Promise<RunPage> {
+  const { store, secrets } = deps;
+  const { db } = store;
+  const { person, owner, skill, status, failingTool, limit, cursor = Number.MAX_SAFE_INTEGER } = choice;
+  const search = searchFor(choice.q);
+  let query = db
+    .selectFrom("runs")
+    .select(["id", "threadId", "seq", ...RUN_FACTS, "urgent", "status", "reason", "createdAt", OPENING])
+    .orderBy("seq", "desc")
+    .limit(limit + 1);
+  if (person !== undefined) query = query.where(isInAllBox(person, { ofFew: !!search }));
   if (owner) query = query.where("owner", "=", owner);
   if (skill) query = query.where("skill", "=", skill);
   if (status) query = query.where("status", "=", status);
   if (failingTool) query = query.where("id", "in", failedCalls(db, failingTool).select("runId"));
-  const { items, next } = toPage(await query.execute(), limit);
+
+  const isIndexing = !!search && !(await catchUpIndex(store));
+  const range = { people: [person, owner].flatMap((one) => one || []), before: cursor, most: limit + 1 };
+  const runs = search
+    ? await searchRuns(deps, search, range, (seqs) => query.where("seq", "in", seqs).execute())
+    : await query.where("seq", "<", cursor).execute();
+  const { items, next } = toPage(runs, limit);
 
   const calls = await failedCalls(db, failingTool)
     .select(["runId", "tool", "result"])
@@ -58,7 +79,17 @@ export async function findRuns(
       ? { tool: call.tool, error: clip(oneLine(secrets.mask(call.result ?? "")), LONGEST_ERROR) }
       : null;
   };
-  return { items: items.map((run) => ({ ...run, failure: failureOf(run.id) })), next };
+  return { items: items.map((run) => ({ ...run, failure: failureOf(run.id) })), next, isIndexing };
+}
+
+/** The runs that are the person's own, and those in which they decided something. */
+function isInAllBox(person: string, { ofFew }: { ofFew: boolean }): RawBuilder<SqlBool> {
+  // Listing all of a person's decisions pays off for a whole box, but not to check the few runs that a search found.
+  const hasDecided = ofFew
+    ? sql`(select count(*) from actions where "runId" = runs.id and "decidedBy" = ${person}) > 0`
+    : sql`id in (select "runId" from actions where "decidedBy" = ${person})`;
+  // A line gives the start of the run's letter, which may hold anything that is in its owner's account.
+  return sql`(owner = ${person} or (${hasDecided} and "usesOwnAccount" = 0))`;
 }
 
 function failedCalls(db: Db, pattern?: string) {

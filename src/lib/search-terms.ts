@@ -10,9 +10,9 @@ export interface Term {
 const MAX_TERMS = 250;
 const FRAGMENT = { pair: 0.5, character: 0.5 };
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 
-const FILLERS = new Set(
+export const FILLERS = new Set(
   `a about after again all also am an and any anybody anyone anything are as at be because been before being but by can
   come could d did didn do does doesn don each else ever for from get gets getting go goes got had happen happens has have
   he her him his how i if in into is isn it its just let ll long m many may me might much must my need needs no not now of
@@ -25,7 +25,7 @@ const FILLERS = new Set(
   ),
 );
 
-const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+export const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 /** Each Chinese character becomes a token, so that any word can be found, however a dictionary would have cut it. */
 export function spaced(text: string): string {

@@ -1,10 +1,12 @@
 // Gives each stored person the key that intray.yaml has for them, so that everywhere else a key means one person.
 
+import { sql } from "kysely";
 import { audit } from "../runs/audit.ts";
 import { moveMemberSchedules } from "../runs/member-schedules.ts";
 import { moveWatches } from "../runs/watches.ts";
 import { refreshOpenCards } from "../store/outbox.ts";
 import { moveToKey } from "../store/person-keys.ts";
+import { markForIndexing } from "../store/run-index.ts";
 import type { Tx } from "../store/store.ts";
 import { EVERYWHERE, type FormerKeyRow, type PersonRow } from "../store/tables/people.ts";
 import { notesNaming } from "../tools/memory/folder.ts";
@@ -52,6 +54,10 @@ async function move(tx: Tx, from: string, to: string): Promise<void> {
   await moveWatches(tx, from, to);
   await moveMemberSchedules(tx, from, to);
   await moveToKey(tx, from, to);
+  await markForIndexing(
+    tx,
+    sql`owner = ${to} or id in (select "runId" from actions where "decidedBy" = ${to})`,
+  );
 }
 
 /** No key in the file can hold a space. */

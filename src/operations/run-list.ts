@@ -1,15 +1,14 @@
 // Listing runs.
 
-import type { Page } from "../inbox/boxes.ts";
-import { findRuns, type ListedRun, type RunChoice } from "../inbox/run-list.ts";
+import { findRuns, type RunChoice, type RunPage } from "../inbox/run-list.ts";
 import type { Actor } from "../runs/audit.ts";
 import { personOf } from "./actor.ts";
 import type { OperationDeps } from "./deps.ts";
 import { readsEveryRun } from "./permissions.ts";
 
 /** An admin or an auditor is shown everyone's. Anyone else is shown their own, and those in which they decided. */
-export function listRuns(deps: OperationDeps, actor: Actor, choice: RunChoice): Promise<Page<ListedRun>> {
+export function listRuns(deps: OperationDeps, actor: Actor, choice: RunChoice): Promise<RunPage> {
   const reader = personOf(deps, actor);
   const person = readsEveryRun(reader) ? undefined : reader.id;
-  return findRuns(deps.store.db, deps.secrets, { ...choice, person });
+  return findRuns(deps, { ...choice, person });
 }

@@ -1,10 +1,12 @@
 // Changes to a run that are neither its state (state.ts) nor its escalation (escalation.ts).
-import type { Updateable } from "kysely";
+
+import { sql, type Updateable } from "kysely";
+import { markForIndexing, removeFromIndex } from "../store/run-index.ts";
 import type { Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
 
 export async function amendRun(
-  { db }: Tx,
+  tx: Tx,
   id: string,
   changes: Updateable<
     Pick<
@@ -23,7 +25,10 @@ export async function amendRun(
     >
   >,
 ): Promise<void> {
-  await db.updateTable("runs").set(changes).where("id", "=", id).execute();
+  await tx.db.updateTable("runs").set(changes).where("id", "=", id).execute();
+  // One of these changes whenever an event joins or leaves the run, which records no activity.
+  if (["input", "about", "sightings", "lateEvents"].some((column) => column in changes))
+    await markForIndexing(tx, sql`id = ${id}`);
 }
 
 /** Everything that reaches a channel goes by the run's `channel`, so taking that away keeps all of it private. */
@@ -47,8 +52,9 @@ export async function forgetWhereAsked({ db }: Tx, owner: string): Promise<void>
 }
 
 /** One more event belongs to the run. Returns how many do now. */
-export async function addSighting({ db }: Tx, id: string): Promise<number> {
-  const { sightings } = await db
+export async function addSighting(tx: Tx, id: string): Promise<number> {
+  await markForIndexing(tx, sql`id = ${id}`);
+  const { sightings } = await tx.db
     .updateTable("runs")
     .set((eb) => ({ sightings: eb("sightings", "+", 1) }))
     .where("id", "=", id)
@@ -66,13 +72,17 @@ export async function markRunsAsRestored({ db }: Tx): Promise<void> {
     .execute();
 }
 
-export async function markPruned({ db }: Tx, ids: string[]): Promise<void> {
-  await db.updateTable("runs").set({ pruned: 1, watchedBefore: null }).where("id", "in", ids).execute();
-  await db.deleteFrom("prompts").where("runId", "in", ids).execute();
+export async function markPruned(tx: Tx, ids: string[]): Promise<void> {
+  await removeFromIndex(tx, ids);
+  await markForIndexing(tx, sql`id in (${sql.join(ids)})`);
+  await tx.db.updateTable("runs").set({ pruned: 1, watchedBefore: null }).where("id", "in", ids).execute();
+  await tx.db.deleteFrom("prompts").where("runId", "in", ids).execute();
 }
 
 /** For runs that are alone in their threads, and to which no Action or letter refers. */
-export async function deleteRuns({ db }: Tx, ids: string[]): Promise<void> {
+export async function deleteRuns(tx: Tx, ids: string[]): Promise<void> {
+  const { db } = tx;
+  await removeFromIndex(tx, ids);
   for (const table of [
     "activity",
     "prompts",

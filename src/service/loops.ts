@@ -9,6 +9,7 @@ import { watchConnections } from "../delivery/connection-watch.ts";
 import { Courier } from "../delivery/courier.ts";
 import type { Adapters } from "../delivery/destinations.ts";
 import type { Health } from "../inbox/health.ts";
+import { indexer } from "../inbox/indexing.ts";
 import { SECOND, waitAtMost } from "../lib/clock.ts";
 import { Loop, type Pass } from "../lib/loop.ts";
 import { prune } from "../lifecycle/pruning.ts";
@@ -55,12 +56,14 @@ export class Loops {
     }
     const sweeping = this.addForLeader("sweeper of worktrees", () => sweepWorktrees(deps));
     this.addForLeader("pruner", () => prune(deps, checkpoints));
+    const indexing = this.addForLeader("indexer", indexer(deps));
     this.addForLeader("watch on connections", watchConnections(leaderDeps));
     this.#all.push(this.#mailroom);
     const following = this.add(new Loop("watch on accounts", followAccounts(deps), deps));
 
     deps.store.on("queue", () => working.wake());
     deps.store.on("attention", () => planning.wake());
+    deps.store.on("activity", () => indexing.wake());
     deps.store.on("accounts", () => following.wake());
     deps.store.on("worktrees", () => sweeping.wake());
   }

@@ -2,6 +2,7 @@
 
 import { sql } from "kysely";
 import { Refusal } from "../words/refusal.ts";
+import { rebuildIndex } from "./run-index.ts";
 import type { Db, Store, Tx } from "./store.ts";
 import { TABLES } from "./table-keys.ts";
 import type { Tables } from "./tables/index.ts";
@@ -30,6 +31,7 @@ export function copyStore(from: Store, to: Store, then?: (tx: Tx) => Promise<voi
           count += rows.length;
         }
       }
+      await rebuildIndex(tx);
       await then?.(tx);
       return count;
     }),

@@ -1,5 +1,5 @@
 // What differs between SQLite and PostgreSQL. Both let one transaction write at a time, so no query has to know which.
-import type { Dialect, Kysely } from "kysely";
+import { type Dialect, type Kysely, SqliteAdapter } from "kysely";
 import type { Phrase } from "../words/phrase.ts";
 import type { Tables } from "./tables/index.ts";
 
@@ -36,4 +36,9 @@ export interface Engine {
 
 export function isPostgres(location: string): boolean {
   return /^postgres(ql)?:\/\//.test(location);
+}
+
+/** For full-text search, the one thing for which the two have no SQL in common. */
+export function kindOf(db: Db): "sqlite" | "postgres" {
+  return db.getExecutor().adapter instanceof SqliteAdapter ? "sqlite" : "postgres";
 }

@@ -1,4 +1,5 @@
 import { type Kysely, sql } from "kysely";
+import { kindOf } from "./engine.ts";
 import first from "./migrations/001-first.ts";
 import runStates from "./migrations/002-run-states.ts";
 import approvals from "./migrations/003-approvals.ts";
@@ -23,6 +24,7 @@ import times from "./migrations/021-times.ts";
 import trials from "./migrations/022-trials.ts";
 import guidanceAndReplies from "./migrations/023-guidance-and-replies.ts";
 import enclosed from "./migrations/024-enclosed.ts";
+import runIndex from "./migrations/025-run-index.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -51,6 +53,7 @@ const MIGRATIONS = [
   trials,
   guidanceAndReplies,
   enclosed,
+  runIndex,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {
@@ -68,7 +71,10 @@ export async function migrate(db: Kysely<Tables>): Promise<void> {
         `a newer Intray wrote it (format ${format}; this one reads ${MIGRATIONS.length}), so upgrade`,
       );
     }
-    for (const statement of MIGRATIONS.slice(format).flatMap((migration) => migration.split(";"))) {
+    const scripts = MIGRATIONS.slice(format).map((each) =>
+      typeof each === "string" ? each : each[kindOf(tx)],
+    );
+    for (const statement of scripts.flatMap((script) => script.split(";"))) {
       await sql.raw(statement).execute(tx);
     }
     await tx

@@ -68,6 +68,8 @@ const verb = z.enum([
   "trust",
   // Where the list of unread letters goes on from.
   "unread",
+  // Where a list of past runs goes on from, then a full stop and the draft that holds the words, if any.
+  "history",
   // A hash of a schedule.
   "run-schedule",
   "pause-schedule",

@@ -43,7 +43,7 @@ function boxQuery({ c, person }: Viewer, limit: number): BoxQuery {
 
 export async function unreadPage(viewer: Viewer): Promise<Page> {
   const query = boxQuery(viewer, 50);
-  const page = await unreadBox(viewer.deps.store.db, query);
+  const page = await unreadBox(viewer.deps, query);
   const { words, text } = viewer;
   if (page.items.length === 0)
     return { title: text.tabs.unread, body: html`<p class="empty">${text.runs.noneUnread}</p>` };

@@ -1,9 +1,12 @@
 // The answers to commands.
+
 import { formatDuration } from "../../lib/duration.ts";
 import { count, figure, money } from "../../lib/text.ts";
+import { history } from "./history.ts";
 import { capital, type Decided, decided } from "./terms.ts";
 
 export const replies = {
+  history,
   commands: {
     title: "Commands",
     lead: "Write these straight to me.",
@@ -12,6 +15,7 @@ export const replies = {
       ["<skill> [input]", "starts a skill; so does run <skill> [input]"],
       ["inbox", "shows what waits for you"],
       ["digest", "sends the digest now"],
+      ["history [words]", "lists past runs, or finds those with these words"],
       ["approve <id>", "approves an Action"],
       ["reject <id> [reason]", "rejects one"],
       ["nudge <id>", "reminds whoever holds up your call"],

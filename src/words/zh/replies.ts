@@ -1,8 +1,10 @@
 import { figure, money } from "../../lib/text.ts";
 import type { replies as english } from "../en/replies.ts";
+import { history } from "./history.ts";
 import { decided, duration } from "./terms.ts";
 
 export const replies: typeof english = {
+  history,
   commands: {
     title: "命令",
     lead: "以下命令直接发给我即可，英文命令同样有效。",
@@ -11,6 +13,7 @@ export const replies: typeof english = {
       ["<技能> [输入]", "运行技能，也可写作“运行 <技能> [输入]”"],
       ["待办", "查看需要你处理的事项"],
       ["日报", "立即发送日报"],
+      ["历史 [关键词]", "查看或搜索以往的任务"],
       ["批准 <编号>", "批准一项待办"],
       ["拒绝 <编号> [原因]", "拒绝一项待办"],
       ["催办 <编号>", "提醒还没处理的审批人"],
