@@ -22,8 +22,8 @@ import {
   type ScheduleChange,
   scheduleFaults,
 } from "../operations/schedules.ts";
+import { cronFromForm, SHORTEST_GAP_MINUTES } from "../policy/cron-from-form.ts";
 import { removedSchedules } from "../triggers/chat-schedules.ts";
-import { cronFromForm, SHORTEST_GAP_MINUTES } from "../triggers/cron-from-form.ts";
 import { say } from "../words/phrase.ts";
 import { type CommandContext, textReply } from "./context.ts";
 import { errorsByField, faultsAsFormErrors } from "./form-errors.ts";

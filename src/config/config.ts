@@ -12,6 +12,10 @@ import type { Attention, ConfigFile } from "./schema.ts";
 import type { Teams } from "./teams.ts";
 import type { Env } from "./variables.ts";
 
+/** The bundled skill that takes a message which is no command, unless `chat.default` names another, or the picker. */
+export const CONCIERGE = "concierge";
+export const PICKER = "picker";
+
 export interface Person {
   id: string;
   slack?: string | undefined;
@@ -100,6 +104,7 @@ export interface Config
       ConfigFile,
       | "listen"
       | "publicUrl"
+      | "chat"
       | "limits"
       | "feishu"
       | "prices"

@@ -113,6 +113,7 @@ export const configFile = section({
   listen: listenAddress.prefault("127.0.0.1:7463"),
   publicUrl: publicUrl.optional(),
   model: modelRef.optional(),
+  chat: section({ default: z.string().min(1).optional() }).prefault({}),
   providers: providers.default({}),
   smtp: smtp.optional(),
   people: z.record(personId, person).default({}),

@@ -5,6 +5,8 @@ import { findPerson, isSchedule, isSetInChat, type Recurrence, type Schedule } f
 import { readMoment } from "../config/time-fields.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { asText } from "../lib/json.ts";
+import { cronFault, SHORTEST_GAP_MINUTES } from "../policy/cron-from-form.ts";
+import { nextSlots } from "../policy/slots.ts";
 import { type Actor, audit } from "../runs/audit.ts";
 import { openRunsOfTrigger } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
@@ -19,8 +21,6 @@ import {
   SCHEDULE_CHANGES,
   storeSchedule,
 } from "../triggers/chat-schedules.ts";
-import { cronFault, SHORTEST_GAP_MINUTES } from "../triggers/cron-from-form.ts";
-import { nextSlots } from "../triggers/slots.ts";
 import { type Phrase, phrase, WORDS } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { personOf, requireAdmin, wordsFor } from "./actor.ts";

@@ -8,6 +8,7 @@ import { DAY } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { substituteFor } from "../policy/recipients.ts";
 import { type Actor, audit } from "../runs/audit.ts";
+import type { Words } from "../words/phrase.ts";
 import { personOf, wordsFor } from "./actor.ts";
 import type { OperationDeps } from "./deps.ts";
 import { invalidInput, refuseIfAnyFault } from "./invalid-input.ts";
@@ -51,7 +52,13 @@ export async function changeSettings(
   actor: Actor,
   changes: SettingChanges,
 ): Promise<Person> {
-  const words = wordsFor(deps, actor);
+  refuseIfAnyFault(settingFaults(changes, wordsFor(deps, actor)));
+  await deps.setPreferences(actor.person, { ...(await ownSettings(deps, actor)), ...changes });
+  return personOf(deps, actor);
+}
+
+/** What `changeSettings` would refuse. */
+export function settingFaults(changes: SettingChanges, words: Words): Record<string, string> {
   const faults: Record<string, string> = {};
   for (const name of preferences.keyof().options) {
     if (preferences.safeParse({ [name]: changes[name] }).success) continue;
@@ -59,9 +66,7 @@ export async function changeSettings(
     else if (name === "locale") faults[name] = words.form.chooseOne;
     else faults[name] = `${words.adapter.invalid} ${words.settings[name].hint}`;
   }
-  refuseIfAnyFault(faults);
-  await deps.setPreferences(actor.person, { ...(await ownSettings(deps, actor)), ...changes });
-  return personOf(deps, actor);
+  return faults;
 }
 
 export function resetSettings(deps: OperationDeps, actor: Actor): Promise<void> {

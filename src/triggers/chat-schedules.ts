@@ -2,9 +2,9 @@
 import { isSchedule, isSetInChat, type Trigger } from "../config/config.ts";
 import type { ScheduleChanges } from "../config/overlays.ts";
 import { TOTAL } from "../inbox/views.ts";
+import { nextSlot } from "../policy/slots.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { ChatScheduleRow } from "../store/tables/index.ts";
-import { nextSlot } from "./slots.ts";
 
 export type NewSchedule = Pick<
   ChatScheduleRow,

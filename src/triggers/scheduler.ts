@@ -10,6 +10,7 @@ import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts"
 import { loginAwaitedBy } from "../lifecycle/awaiting-login.ts";
 import { cancelRun } from "../lifecycle/endings.ts";
 import { noteFailure } from "../lifecycle/failure-streaks.ts";
+import { dueSlots, nextSlot } from "../policy/slots.ts";
 import { isReplayable } from "../policy/turn-order.ts";
 import { callsOf } from "../runs/ledger.ts";
 import { noteLostSlots } from "../runs/lost-slots.ts";
@@ -22,7 +23,6 @@ import { listOfPeople } from "../words/people-list.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { SCHEDULE_CHANGES } from "./chat-schedules.ts";
-import { dueSlots, nextSlot } from "./slots.ts";
 
 /** A busy service may be this far behind without calling it late. */
 const GRACE_MS = MINUTE;

@@ -19,13 +19,13 @@ import { termsOf } from "../../src/lib/search-terms.ts";
 import { Secrets } from "../../src/lib/secrets.ts";
 import { urlsIn } from "../../src/lib/urls.ts";
 import { matchArguments } from "../../src/policy/conditions.ts";
+import { cronFromForm } from "../../src/policy/cron-from-form.ts";
 import { fingerprintOf } from "../../src/policy/fingerprint.ts";
 import { isSilentMarker, textBeforeMarker } from "../../src/policy/silence.ts";
 import { split } from "../../src/skills/header.ts";
 import { repair, salvageLabels } from "../../src/skills/repair.ts";
 import { parseSkill } from "../../src/skills/skill.ts";
 import { toJson } from "../../src/store/tables/index.ts";
-import { cronFromForm } from "../../src/triggers/cron-from-form.ts";
 import { WORDS } from "../../src/words/phrase.ts";
 
 export interface Target {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cronInWords } from "../../src/cards/screens/cron-in-words.ts";
 import { cronPattern } from "../../src/config/time-fields.ts";
-import { cronFromForm } from "../../src/triggers/cron-from-form.ts";
+import { cronFromForm } from "../../src/policy/cron-from-form.ts";
 import { WORDS } from "../../src/words/phrase.ts";
 
 const read = (often, days = "", time = "09:00", cron = "") => cronFromForm({ often, days, time, cron });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dueSlots, nextSlot } from "../../src/triggers/slots.ts";
+import { dueSlots, nextSlot } from "../../src/policy/slots.ts";
 
 const at = (time) => new Date(time).getTime();
 const berlin = (cron) => ({ cron, timezone: "Europe/Berlin" });

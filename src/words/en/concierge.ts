@@ -49,6 +49,8 @@ export const concierge = {
   noSetting: "Give at least one setting.",
   greeting:
     "Hello. I can start a skill, tell you what has been done, set a schedule or a reminder, and change your settings. Write help for the commands.",
+  nothingToAdd: "I have nothing to add. Write help for the commands.",
+  stillWaiting: "Not approved yet",
   cannotTell: "I cannot tell that from what this card shows. It is still waiting.",
   notYetApproved: "A reply approves nothing, so it is still waiting. Press Approve if you mean it.",
 };

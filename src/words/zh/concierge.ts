@@ -48,6 +48,8 @@ export const concierge: typeof english.concierge = {
   noSetting: "请至少填写一项设置。",
   greeting:
     "你好！我可以帮你启动技能、查看做过的事、设置定时任务或提醒、修改个人设置。发送“帮助”可查看全部命令。",
+  nothingToAdd: "没有要补充的了。发送“帮助”可查看全部命令。",
+  stillWaiting: "尚未批准",
   cannotTell: "根据这张卡片上的信息无法回答这个问题。该事项仍在等待处理。",
   notYetApproved: "回复消息不等于批准，该事项仍在等待。确认同意请点击“批准”。",
 };
