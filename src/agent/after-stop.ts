@@ -21,10 +21,15 @@ const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;
 
 export type Next = { outcome: Outcome } | { cap: CapReached } | { login: LoginWanted } | { pause: Pause };
 
-/** `calls` are those of the run's latest turn. `error` is what stopped the work, if it did not come to a wait. */
-export function afterStop(run: RunRow, calls: CallRow[], error: unknown, now: number): Next {
+interface LatestTurn {
+  calls: CallRow[];
+  areIndependent: boolean;
+}
+
+/** `error` is what stopped the work, if it did not come to a wait. */
+export function afterStop(run: RunRow, turn: LatestTurn, error: unknown, now: number): Next {
   if (run.stopping) return { outcome: fromJson(run.stopping) };
-  if (error === undefined) return { pause: waitIn(calls) };
+  if (error === undefined) return { pause: waitIn(turn) };
   if (error instanceof RunOver) return { outcome: error.outcome };
   // A trial asks nobody, so it ends where another run would wait for a person.
   if (error instanceof AtCap) return run.trial ? failed(error.cap.reason) : { cap: error.cap };
@@ -37,7 +42,7 @@ export function afterStop(run: RunRow, calls: CallRow[], error: unknown, now: nu
   // Going on is safe after any error, a full disk included, because the ledger knows what was made.
   const reason = error instanceof TransientFault ? error.reason : phrase("ownError", messageOf(error));
   // An approval is not thrown away because its server is down, however long that lasts.
-  const keepsTrying = error instanceof TransientFault && calls.some(({ state }) => state === "cleared");
+  const keepsTrying = error instanceof TransientFault && turn.calls.some(({ state }) => state === "cleared");
   const delays = run.trial ? RETRY_DELAYS_MS.slice(0, RETRIES_OF_A_TRIAL) : RETRY_DELAYS_MS;
   const delayMs = delays[run.retries] ?? (keepsTrying ? RETRY_DELAYS_MS.at(-1) : undefined);
   if (delayMs === undefined) {
@@ -54,8 +59,8 @@ function failed(reason: Phrase): Next {
 }
 
 /** The ledger says whether the run really has to wait, whatever its checkpoint said. */
-function waitIn(calls: CallRow[]): Pause {
-  if (nextGateMove(calls).kind !== "wait") return { waitsFor: null };
+function waitIn({ calls, areIndependent }: LatestTurn): Pause {
+  if (nextGateMove(calls, areIndependent).kind !== "wait") return { waitsFor: null };
   const needsPerson = calls.some(({ state }) => state === "asking" || state === "unknown");
   return { waitsFor: needsPerson ? "decision" : "delegate" };
 }

@@ -10,7 +10,7 @@ import { endRun } from "../lifecycle/endings.ts";
 import { parkAtCap } from "../lifecycle/parking.ts";
 import { waitForResume } from "../lifecycle/waiting-for-resume.ts";
 import { capsFor } from "../policy/caps.ts";
-import { callsOf, latestStep } from "../runs/ledger.ts";
+import { callsOf, findTurn, latestStep } from "../runs/ledger.ts";
 import { Paused } from "../runs/pauses.ts";
 import { trialOf } from "../runs/provenance.ts";
 import { type Lease, LeaseLost, releaseLease } from "../runs/queue.ts";
@@ -42,8 +42,10 @@ export async function executeRun(
   if (error instanceof LeaseLost) return;
 
   const next = await underLease(store, lease, async (tx, run) => {
-    const calls = await callsOf(tx.db, run.id, await latestStep(tx.db, run.id));
-    const next = afterStop(run, calls, error, tx.now);
+    const step = await latestStep(tx.db, run.id);
+    const calls = await callsOf(tx.db, run.id, step);
+    const areIndependent = calls.length > 1 && (await findTurn(tx.db, run.id, step))?.source === "step";
+    const next = afterStop(run, { calls, areIndependent }, error, tx.now);
     if ("outcome" in next) await endRun(tx, deps.config(), run, next.outcome);
     else if ("cap" in next) await parkAtCap(tx, deps.config(), run, next.cap);
     else if ("login" in next) await waitForLogin(tx, deps.config(), run, next.login, calls);

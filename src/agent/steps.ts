@@ -2,21 +2,25 @@
 
 import type { CallRequest } from "../gate/judge.ts";
 import { messageOf } from "../lib/errors.ts";
-import { tryParseExactly } from "../lib/json.ts";
 import { MASK } from "../lib/secrets.ts";
-import { holds, renderText, type Scope } from "../lib/templates.ts";
+import { holds, renderArgs, renderText, type Scope } from "../lib/templates.ts";
+import { figure } from "../lib/text.ts";
 import { didNotHappen, wasWithdrawn } from "../policy/turn-order.ts";
-import { argsOf, type Turn } from "../runs/ledger.ts";
+import type { Turn } from "../runs/ledger.ts";
 import { toldStartOf } from "../runs/provenance.ts";
+import type { Outcome } from "../runs/state.ts";
 import type { Step } from "../skills/frontmatter.ts";
 import { fromJson } from "../store/tables/index.ts";
-import { splitAtDataMark, withoutNextPageMark } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
 import { conclude, failedBy, type Proposal, type Situation } from "./proposal.ts";
 import type { ProposerContext } from "./proposer-context.ts";
 import { spellOutArgs } from "./spelled-out-args.ts";
+import { resultOfStep, wentWrong } from "./step-results.ts";
 import { stoppedByPerson } from "./stopped-by-person.ts";
 import { runFailed } from "./stops.ts";
+
+/** For one `each`. Its calls are recorded in one transaction, and a person may have to decide them all. */
+const MOST_ITEMS = 200;
 
 /** Undefined once every watch call has been made. */
 export async function nextWatchCall(
@@ -27,44 +31,64 @@ export async function nextWatchCall(
   const ending = last?.source === "watch" ? await endingAfter(ctx, last) : undefined;
   const next = ctx.skill.watch[situation.history.length];
   if (ending || !next) return ending;
-  return {
-    turn: { source: "watch", text: "", calls: [spelledOut(ctx, next, "The watch", situation)] },
-  };
+  const call = spelledOut(ctx, next, "The watch", scopeOf(ctx, situation), situation.history);
+  return { turn: { source: "watch", text: "", calls: [call] } };
 }
 
 export async function nextStep(ctx: ProposerContext, steps: Step[], situation: Situation): Promise<Proposal> {
   const { history } = situation;
-  const ending = await endingAfter(ctx, history.at(-1));
+  const at = history.length - ctx.skill.watch.length;
+  const last = history.at(-1);
+  const ending = steps[at - 1]?.each === undefined ? await endingAfter(ctx, last) : endingAfterEach(last);
   if (ending) return ending;
 
-  const scope = scopeOf(situation);
-  const step = steps[history.length - ctx.skill.watch.length];
-  if (!step) {
-    const text = rendering("The body", () => renderText(ctx.skill.body, scope)).trim();
-    return {
-      outcome: text
-        ? conclude(ctx.deps.secrets.mask(text), history)
-        : { status: "done", reason: phrase("finished") },
-    };
-  }
+  const scope = scopeOf(ctx, situation);
+  const step = steps[at];
+  if (!step) return { outcome: finish(ctx, scope, history) };
   const name = `Step "${step.id}"`;
   const condition = step.if;
   const skipped = condition !== undefined && !rendering(name, () => holds(condition, scope));
-  return {
-    turn: { source: "step", text: step.id, calls: skipped ? [] : [spelledOut(ctx, step, name, situation)] },
-  };
+  const scopes = skipped ? [] : scopesOfCalls(step, name, scope);
+  const calls = scopes.map((each, index) =>
+    spelledOut(ctx, step, step.each ? `${name}, item ${index + 1},` : name, each, history),
+  );
+  return { turn: { source: "step", text: step.id, calls } };
+}
+
+/** One for each call that the step makes. */
+function scopesOfCalls({ each }: Step, name: string, scope: Scope): Scope[] {
+  if (each === undefined) return [scope];
+  const { list } = rendering(name, () => renderArgs({ list: each }, scope));
+  if (!Array.isArray(list))
+    throw runFailed(`${name} was not made, since its each is not a list. Correct the skill's template.`);
+  if (list.length > MOST_ITEMS)
+    throw runFailed(
+      `${name} was not made, since its list has ${figure(list.length)} items, and a step takes at most ${MOST_ITEMS}.`,
+    );
+  return list.map((item) => ({ ...scope, values: { ...scope.values, item } }));
+}
+
+/** A run in which one of a list's changes went wrong has failed, whatever its letter says. */
+function finish(ctx: ProposerContext, scope: Scope, history: Turn[]): Outcome {
+  const text = rendering("The body", () => renderText(ctx.skill.body, scope)).trim();
+  const outcome: Outcome = text
+    ? conclude(ctx.deps.secrets.mask(text), history)
+    : { status: "done", reason: phrase("finished") };
+  const failure = history.flatMap(({ calls }) => calls).find(wentWrong);
+  return failure ? { ...outcome, ...failedBy(failure) } : outcome;
 }
 
 function spelledOut(
   ctx: ProposerContext,
   { tool: ref, args }: Pick<Step, "tool" | "args">,
   name: string,
-  situation: Situation,
+  scope: Scope,
+  history: Turn[],
 ): CallRequest {
   const tool = ctx.tool(ref);
-  const spelled = rendering(name, () => spellOutArgs(tool, args, scopeOf(situation)));
+  const spelled = rendering(name, () => spellOutArgs(tool, args, scope));
   // The tool would take the mask for the value.
-  if (situation.history.some(hidesOwnValue) && JSON.stringify(spelled).includes(MASK))
+  if (history.some(hidesOwnValue) && JSON.stringify(spelled).includes(MASK))
     throw runFailed(
       `${name} was not made, since it would send ${MASK} in place of a hidden value, such as one that you signed in with. Have the step leave that part out, or take it from person.vars.`,
     );
@@ -83,13 +107,18 @@ async function endingAfter(ctx: ProposerContext, turn: Turn | undefined): Promis
   return { outcome: await stoppedByPerson(ctx, call) };
 }
 
-function scopeOf(situation: Situation): Scope {
+/** The later steps report what became of each change. But after a failed read they would take a part for the whole. */
+function endingAfterEach(turn: Turn | undefined): Proposal | undefined {
+  const failedRead = turn?.calls.find((call) => !call.effect && wentWrong(call));
+  return failedRead && { outcome: failedBy(failedRead) };
+}
+
+function scopeOf({ skill }: ProposerContext, situation: Situation): Scope {
   const { run, history, events, vars, ownerVars, fingerprint, timezone, locale, watch } = situation;
-  const made = history.flatMap(({ source, text: id, calls: [call] }) => {
-    if (source !== "step" || !call) return [];
-    const { text, data = "" } = splitAtDataMark(call.result ?? "");
-    const json = tryParseExactly(withoutNextPageMark(text)) ?? tryParseExactly(data) ?? null;
-    return [[id, { text, json, args: argsOf(call) }]];
+  const made = (skill.steps ?? []).flatMap((step) => {
+    const turn = history.find(({ source, text }) => source === "step" && text === step.id);
+    const result = turn && resultOfStep(step, turn.calls);
+    return result ? [[step.id, result]] : [];
   });
   const values = {
     input: fromJson(run.input),

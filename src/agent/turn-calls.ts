@@ -49,7 +49,7 @@ export async function makeNextCall(ctx: RunContext, step: number): Promise<void>
 }
 
 export async function nextMoveAt(ctx: RunContext, step: number): Promise<GateMove<CallRow>> {
-  return nextGateMove(await callsOf(ctx.deps.store.db, ctx.lease.runId, step));
+  return nextGateMove(await callsOf(ctx.deps.store.db, ctx.lease.runId, step), !!ctx.skill.steps);
 }
 
 /** Their Actions are raised in one transaction, so that they reach a person on one card. */

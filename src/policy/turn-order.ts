@@ -19,12 +19,15 @@ export type GateMove<C> =
   | { kind: "wait" }
   | { kind: "finished" };
 
-/** What the gate does next, given the ledger's rows for one turn. */
-export function nextGateMove<C extends Ordered>(calls: C[]): GateMove<C> {
+/**
+ * What the gate does next, given the ledger's rows for one turn. The calls of a repeated step `areIndependent`: none
+ * counts on another, so they are one stage whatever their risks.
+ */
+export function nextGateMove<C extends Ordered>(calls: C[], areIndependent = false): GateMove<C> {
   const orphan = calls.find((call) => call.state === "started" && !call.delegate);
   if (orphan) return { kind: "recover", call: orphan };
 
-  const stages = stagesOf(calls);
+  const stages = areIndependent ? [calls] : stagesOf(calls);
   for (const [index, stage] of stages.entries()) {
     // The rest of a batch goes on without a call that was withdrawn. Another tool's call may have counted on it.
     const withdrawn = calls.find(

@@ -101,6 +101,18 @@ const step = section({
   id: z.string().regex(/^[\p{L}_][\p{L}\p{N}_-]*$/u, "Use letters, digits, - and _, starting with a letter"),
   tool: oneTool,
   args,
+  each: z
+    .union(
+      [z.string(), z.array(z.unknown())],
+      "Write a list, or an expression such as steps.look.json.orders",
+    )
+    .refine(
+      (list) => typeof list !== "string" || isOneExpression(asTemplate(list)),
+      "Write the list as one expression, such as steps.look.json.orders",
+    )
+    .transform((list) => (typeof list === "string" ? asTemplate(list) : list))
+    .superRefine((list, context) => checkTemplates(stringsIn(list), context))
+    .optional(),
   if: orInShort(["boolean"], (value) => (typeof value === "boolean" ? String(value) : value), z.string())
     // Any text around the braces would make it true.
     .refine(

@@ -10,7 +10,7 @@ import { didYouMean, nearest } from "../lib/nearest.ts";
 import { asTemplate, namesUsedIn, templateFault } from "../lib/templates.ts";
 import { figure } from "../lib/text.ts";
 import { matchesRef } from "../tools/tool.ts";
-import { type Frontmatter, INERT_KEYS, SETTINGS } from "./frontmatter.ts";
+import { type Frontmatter, INERT_KEYS, SETTINGS, type Step } from "./frontmatter.ts";
 
 const HOLDS_BACK = /approv|confirm|disallow|deny|shadow|dry.?run/i;
 const TAKES_AWAY = /(disabled?|excluded?|disallow(ed)?|block(ed)?).?tools/i;
@@ -107,17 +107,27 @@ export function* callProblems(
       yield yaml.error([key, index, "tool"], `${key} uses ${tool}, which is not granted. Add it to tools.`);
     }
   }
-  const earlier: string[] = [];
+  const earlier: Step[] = [];
   for (const [index, step] of (steps ?? []).entries()) {
     const at = (key: string): Path => ["steps", index, key];
-    if (earlier.includes(step.id))
+    if (earlier.some(({ id }) => id === step.id))
       yield yaml.error(at("id"), `Two steps are called "${step.id}". Rename one.`);
-    const templates = { if: step.if === undefined ? [] : [asTemplate(step.if)], args: stringsIn(step.args) };
+    const templates = {
+      if: step.if === undefined ? [] : [asTemplate(step.if)],
+      each: stringsIn(step.each),
+      args: stringsIn(step.args),
+    };
     for (const [key, texts] of Object.entries(templates)) {
       for (const fault of texts.flatMap((text) => nameFaults(text, earlier, key === "if")))
         yield yaml.error(at(key), fault);
+      const hasItem = key === "args" && step.each !== undefined;
+      if (!hasItem && texts.flatMap(namesUsedIn).some(([root]) => root === "item"))
+        yield yaml.error(
+          at(key),
+          "Only the args of a step with each have an item. To leave some out, filter the list with where.",
+        );
     }
-    earlier.push(step.id);
+    earlier.push(step);
   }
 }
 
@@ -132,26 +142,23 @@ export function bodyProblems(file: string, line: number, body: string, { steps }
     return [errorIn(file, line, message)];
   }
   const fault = templateFault(body);
-  const faults = fault
-    ? [`Bad template: ${fault}.`]
-    : nameFaults(
-        body,
-        steps.map(({ id }) => id),
-        false,
-      );
+  const faults = fault ? [`Bad template: ${fault}.`] : nameFaults(body, steps, false);
   return faults.map((message) => errorIn(file, line, `The body: ${message}`));
 }
 
 const SCOPE = ["input", "headers", "events", "vars", "steps", "watch", "run", "person", "locale"];
 
 /** A condition reads an unknown name as nil, so there a misspelt one has to be caught now. */
-function nameFaults(template: string, earlierSteps: string[], isCondition: boolean): string[] {
+function nameFaults(template: string, earlierSteps: Step[], isCondition: boolean): string[] {
+  const ids = earlierSteps.map(({ id }) => id);
   return namesUsedIn(template).flatMap(([root = "", step, part]) => {
-    if (isCondition && !SCOPE.includes(root))
+    if (isCondition && root !== "item" && !SCOPE.includes(root))
       return [`There is nothing called "${root}".${didYouMean(root, SCOPE)}`];
     if (root !== "steps" || step === undefined) return [];
-    if (!earlierSteps.includes(step))
-      return [`No earlier step is called "${step}".${didYouMean(step, earlierSteps)}`];
+    const named = earlierSteps.find(({ id }) => id === step);
+    if (!named) return [`No earlier step is called "${step}".${didYouMean(step, ids)}`];
+    if (named.each !== undefined)
+      return part === undefined || part === "items" ? [] : [`A step with each has items, but no "${part}".`];
     return part === undefined || ["text", "json", "args"].includes(part)
       ? []
       : [`A step has text, json and args, but no "${part}".`];
