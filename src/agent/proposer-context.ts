@@ -12,8 +12,10 @@ import type { Prompt } from "../runs/prompts.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Store } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import { BUILTIN_REF } from "../tools/builtin-refs.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
+import { withScripts } from "../tools/scripts.ts";
 import { type Image, type LoginWanted, parseRef, type Tool } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
 import type { Situation } from "./proposal.ts";
@@ -58,13 +60,13 @@ export abstract class ProposerContext {
   }
 
   get skillFiles(): string[] {
-    this.#skillFiles ??= skillFilesIn(this.deps.catalogue.folderOf(this.skill.id));
+    this.#skillFiles ??= skillFilesIn(this.#folder);
     return this.#skillFiles;
   }
 
   /** The skill's tools as the servers offer them now. */
   tools(): Tool[] {
-    const granted = grantedTools(this.skill, this.toolbox, this.deps.config());
+    const granted = grantedTools(this.skill, this.toolbox, this.deps.config(), this.#folder);
     if ("tools" in granted) return granted.tools.flatMap((tool) => this.#forOwner(tool) ?? []);
     if (granted.login) this.#awaitLogin(granted.login);
     throw granted.transient ? new TransientFault(granted.reason) : runHeldUp(granted.reason);
@@ -77,7 +79,11 @@ export abstract class ProposerContext {
     if ("reason" in offer) throw new TransientFault(offer.reason);
     const tool = offer.tools.find((candidate) => candidate.ref === ref);
     if (!tool) throw runParked(phrase("toolGone", ref));
-    return tool;
+    return ref === BUILTIN_REF.exec ? withScripts(tool, this.skill.reach.programs, this.#folder) : tool;
+  }
+
+  get #folder(): string | undefined {
+    return this.deps.catalogue.folderOf(this.skill.id);
   }
 
   /** Someone who may not use the server cannot sign in to it either, so they are not asked to. */

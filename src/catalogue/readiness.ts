@@ -13,6 +13,7 @@ import type { Skill } from "../skills/skill.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { BUILTINS, findBuiltin } from "../tools/builtins/index.ts";
+import { scriptFault, withScripts } from "../tools/scripts.ts";
 import {
   matchesRef,
   type Offer,
@@ -35,9 +36,15 @@ export interface NotReady extends Unavailable {
 export type Readiness = { tools: Tool[] } | NotReady;
 
 /** A skill is ready only when its file, every declared tool and its model are. */
-export function readiness({ skill, problems }: SkillFile, servers: Servers, config: Config): Readiness {
+export function readiness(
+  { skill, problems, folder }: SkillFile,
+  servers: Servers,
+  config: Config,
+): Readiness {
   if (!skill) return notReady(problems.filter(isError).slice(0, 3).map(formatProblem).join(" "));
-  const granted = grantedTools(skill, servers, config);
+  const missing = scriptFault(skill.reach.programs, folder);
+  if (missing) return notReady(`programs: ${missing}`, ["programs"]);
+  const granted = grantedTools(skill, servers, config, folder);
   if ("reason" in granted || skill.steps) return granted;
   const terms = skill.worktree && termsOf(skill.worktree, config.repos);
   if (terms && "fault" in terms) return notReady(`worktree: ${terms.fault}`, ["worktree"]);
@@ -87,7 +94,8 @@ export function isTypo(rule: Rule, server: string, { tools, offeredToOthers = []
   );
 }
 
-export function grantedTools(skill: Skill, servers: Servers, config: Config): Readiness {
+/** `folder` is where the skill's scripts are. */
+export function grantedTools(skill: Skill, servers: Servers, config: Config, folder?: string): Readiness {
   const granted = new Map(worktreeTools(skill).map((tool) => [tool.ref, tool]));
   // Patterns whose tools depend on the account, and so are checked only by each run.
   const unsettled: string[] = [];
@@ -104,7 +112,7 @@ export function grantedTools(skill: Skill, servers: Servers, config: Config): Re
       return notReady(`tools: ${pattern} matches no tool.${suggest(pattern, offer.tools)}`, ["tools"]);
     for (const tool of matching) granted.set(tool.ref, tool);
   }
-  const tools = [...granted.values()];
+  const tools = [...granted.values()].map((tool) => withScripts(tool, skill.reach.programs, folder));
   for (const { ref } of tools) {
     const lack = findBuiltin(ref)?.lack(skill.reach, config);
     if (lack) return notReady(`${ref}: ${lack}`);

@@ -10,6 +10,7 @@ export const BUILTIN_NAMES = [
   "list_folder",
   "read_result",
   "read_skill_file",
+  "read_table",
   "recall",
   "remember",
   "search_api",
@@ -38,8 +39,12 @@ const host = z
 const program = z
   .string()
   .regex(
-    /^([^\s/，、]+|\/.+)$/,
-    "Write a program's name or its full path, with no arguments, and plain commas between them",
+    /^([^\s，、]+|\/.+)$/,
+    "Write a program's name, its full path or a script's path in the skill's folder, with no arguments, and plain commas between them",
+  )
+  .refine(
+    (path) => path.startsWith("/") || !/^~|(^|\/)\.\.(\/|$)/.test(path),
+    "A script has to be inside the skill's folder, such as scripts/compare.mjs. For any other program, write its full path",
   );
 
 /** As `tools` may be written: a list, or one line with commas. */

@@ -1,5 +1,5 @@
 // Whether what allowed a call, an approval or a low risk, still holds when the call is about to be made. Pure.
-// An approval binds the call's arguments, where it goes, whose account it uses, what its preview showed, and who had to give it.
+// An approval binds the call's arguments, where it goes or which script it runs, whose account it uses, what its preview showed, and who had to give it.
 
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../config/config.ts";
@@ -49,7 +49,11 @@ export function whyNoLongerAllowed(
     approvals,
   });
   if (call.binding !== null && call.binding !== bindingOf(tool))
-    return askAgain(phrase("destinationChanged", tool.destination?.address ?? ""));
+    return askAgain(
+      tool.scriptsHash
+        ? phrase("scriptChanged")
+        : phrase("destinationChanged", tool.destination?.address ?? ""),
+    );
   const { run } = context;
   if (call.account !== (tool.account ?? null))
     return askAgain(phrase("accountChanged", run.owner, parseRef(tool.ref).server));
@@ -80,8 +84,10 @@ function whyTooFew(call: CallRow): Phrase {
   return phrase("editedByApprover", person, changed.join(", ") || Object.keys(after).join(", "));
 }
 
-export function bindingOf({ destination, schema, account }: Tool): string {
-  return sha256(canonicalJson([destination?.hash ?? null, schema, ...(account ? ["own account"] : [])]));
+export function bindingOf({ destination, schema, account, scriptsHash }: Tool): string {
+  return sha256(
+    canonicalJson([destination?.hash ?? scriptsHash ?? null, schema, ...(account ? ["own account"] : [])]),
+  );
 }
 
 /** Those whom a rule names for the call, or else whoever is in charge of the run and its trigger's approvers. */

@@ -9,14 +9,18 @@ import { type Assessment, isStricter, RISKS } from "./risk.ts";
 export const TRUST = { approvals: 5, afterMs: 14 * DAY };
 
 /** Undefined where trust could change nothing. */
-export function standingOf({ risk, floor }: Assessment, { schema, annotations }: Tool): Standing | undefined {
+export function standingOf(
+  { risk, floor }: Assessment,
+  { schema, annotations, scriptsHash }: Tool,
+): Standing | undefined {
+  const definition = [schema, annotations, ...(scriptsHash ? [scriptsHash] : [])];
   return isStricter(risk, floor)
-    ? { base: risk, floor, toolHash: sha256(canonicalJson([schema, annotations])) }
+    ? { base: risk, floor, toolHash: sha256(canonicalJson(definition)) }
     : undefined;
 }
 
 /**
- * Trust holds only while the skill's text, the tool's definition, and the base risk and floor are unchanged.
+ * Trust holds only while the skill's text, the tool's definition and scripts, and the base risk and floor are unchanged.
  */
 export function stillHolds(row: TrustRow, skillHash: string, { base, floor, toolHash }: Standing): boolean {
   return row.skillHash === skillHash && row.toolHash === toolHash && row.base === base && row.floor === floor;

@@ -2,14 +2,12 @@
 import type { JsonObject } from "../lib/json.ts";
 import type { PersonalServers } from "./mcp/personal-servers.ts";
 import type { Loan } from "./received/shelf.ts";
-import { type CallOutcome, type Offer, parseRef, unsent } from "./tool.ts";
+import { type CallOutcome, type Offer, parseRef, type Reader, unsent } from "./tool.ts";
 
 /**
  * Who reads a result. Steps pass theirs on to rules and tools, so it is kept as it came, and masked wherever it is
  * shown. Any other is only ever shown, so its secrets are not even stored.
  */
-export type Reader = "steps" | "model" | "person";
-
 /** What is the same for everyone. */
 interface Shared {
   offer(server: string): Offer;

@@ -15,6 +15,8 @@ export interface Tool {
   annotations: { readOnlyHint?: boolean; destructiveHint?: boolean; openWorldHint?: boolean };
   /** Where its calls go. Absent for a tool that Intray carries out by itself. */
   destination?: Destination | undefined;
+  /** For `builtin:exec`: differs whenever the skill's own scripts do. Approvals and trust bind it. */
+  scriptsHash?: string | undefined;
   /** The id of the person's own account that its calls are made with, if its server is `perPerson`. */
   account?: string | undefined;
   /** For a call that Intray alone proposes. A skill can raise its risk, and only a rule that names it can lower it. */
@@ -24,6 +26,9 @@ export interface Tool {
   /** Why no call to it will be made, if none will. A model is not offered it. */
   unusable?: string | undefined;
 }
+
+/** Who gets a call's result. */
+export type Reader = "steps" | "model" | "person";
 
 export interface Unavailable {
   reason: string;
@@ -75,6 +80,8 @@ export interface Answer {
   images?: Image[];
   /** It may hold anybody's words, though its tool is not open to the world. */
   isOutside?: boolean;
+  /** A cut would spoil it, so its tool has kept to a limit of its own. */
+  isWhole?: boolean;
   /** Something amiss that the run is not told, for the first admin's digest. */
   forAdmin?: Phrase | undefined;
 }

@@ -12,9 +12,9 @@ import { shellWord } from "./mcp/launch.ts";
 import { isPerPerson, type PersonalLaunch, type Values } from "./mcp/per-person.ts";
 import { PersonalServers, type Trial } from "./mcp/personal-servers.ts";
 import type { ServerDeps } from "./mcp/server.ts";
-import { OwnerTools, type Reader } from "./owner-tools.ts";
+import { OwnerTools } from "./owner-tools.ts";
 import type { Loan } from "./received/shelf.ts";
-import { type CallOutcome, isApi, type Offer, parseRef, unsent } from "./tool.ts";
+import { type CallOutcome, isApi, type Offer, parseRef, type Reader, unsent } from "./tool.ts";
 
 const LONGEST_RESULT = 1_000_000;
 
@@ -130,10 +130,10 @@ export class Toolbox {
   async callBuiltin(
     builtin: Builtin,
     args: JsonObject,
-    context: Omit<CallContext, "signal" | "specFiles">,
+    context: Omit<CallContext, "reader" | "signal" | "specFiles">,
     reader: Reader,
   ): Promise<CallOutcome> {
-    const whole = { ...context, signal: this.#stopping.signal, specFiles: () => this.apis.files };
+    const whole = { ...context, reader, signal: this.#stopping.signal, specFiles: () => this.apis.files };
     return this.#fitToKeep(await builtin.call(args, whole), reader);
   }
 
@@ -155,7 +155,7 @@ export class Toolbox {
     // Masked before it is cut, so that the cut cannot leave half a secret behind.
     const isPassedOn = reader === "steps" && outcome.kind === "done";
     const text = isPassedOn ? outcome.text : this.deps.secrets.mask(outcome.text);
-    return { ...outcome, text: cutResult(text, LONGEST_RESULT) };
+    return { ...outcome, text: outcome.isWhole ? text : cutResult(text, LONGEST_RESULT) };
   }
 
   async #retire(hosted: HostedServer): Promise<void> {

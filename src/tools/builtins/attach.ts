@@ -1,15 +1,13 @@
 // Puts a copy of a file with the run's letter.
 import { isUtf8 } from "node:buffer";
-import { constants } from "node:fs";
-import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import { z } from "zod";
-import { LARGEST_FILE_BYTES, readAtMost, safeName, sizeText } from "../../lib/files.ts";
+import { LARGEST_FILE_BYTES, safeName, sizeText } from "../../lib/files.ts";
 import type { Tx } from "../../store/store.ts";
 import type { CallRow } from "../../store/tables/index.ts";
 import type { CallOutcome } from "../tool.ts";
-import { builtin, type CallContext } from "./builtin.ts";
-import { locateGranted } from "./granted-paths.ts";
+import { builtin } from "./builtin.ts";
+import { readGranted } from "./granted-paths.ts";
 
 const MAX_IN_A_RUN = 10;
 
@@ -33,8 +31,9 @@ export const ATTACH = builtin({
     if (earlier) return done(earlier);
     if (attached.length >= MAX_IN_A_RUN) return failed(`A letter takes at most ${MAX_IN_A_RUN} files.`);
 
-    const original = await readGranted(path, context);
-    if (typeof original === "string") return failed(original);
+    const found = await readGranted(path, context);
+    if (typeof found === "string") return failed(found);
+    const original = found.content;
     const text = original.toString();
     const masked = context.secrets.mask(text);
     // Changing the length of anything but text would damage it.
@@ -79,24 +78,4 @@ function done({ name, size }: { name: string; size: number }): CallOutcome {
 
 function failed(cause: string): CallOutcome {
   return { kind: "failed", text: `Nothing was attached. ${cause}` };
-}
-
-/** The file's content, or why it cannot be had. Of a path that leads outside, it does not even say whether it exists. */
-async function readGranted(path: string, context: CallContext): Promise<Buffer | string> {
-  const real = await locateGranted(path, context);
-  if (!real) return `There is no file ${path} in the workspace or a granted folder.`;
-
-  // Opening a pipe would otherwise wait for ever.
-  const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(
-    () => undefined,
-  );
-  if (!file) return `${path} cannot be read.`;
-  try {
-    if (!(await file.stat()).isFile()) return `${path} is not a file.`;
-    const content = await readAtMost(file.createReadStream({ autoClose: false }), LARGEST_FILE_BYTES);
-    if (!content) return `${path} is larger than ${sizeText(LARGEST_FILE_BYTES)}.`;
-    return content.length > 0 ? content : `${path} is empty.`;
-  } finally {
-    await file.close();
-  }
 }

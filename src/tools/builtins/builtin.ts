@@ -11,7 +11,7 @@ import type { Db, Store } from "../../store/store.ts";
 import type { CallRow, RunRow } from "../../store/tables/index.ts";
 import { type Phrase, say } from "../../words/phrase.ts";
 import type { Destination } from "../destination.ts";
-import type { CallOutcome, Tool } from "../tool.ts";
+import type { CallOutcome, Reader, Tool } from "../tool.ts";
 
 /** How far a skill's frontmatter lets the built-in tools reach. */
 export interface Reach {
@@ -34,6 +34,7 @@ export interface VetContext {
 export interface CallContext extends VetContext {
   store: Store;
   call: CallRow;
+  reader: Reader;
   clock: Clock;
   home: Home;
   secrets: Secrets;

@@ -1,4 +1,5 @@
 // Runs one of the programs that the skill lists: in the run's worktree if it has one, and else in the workspace.
+import { normalize } from "node:path";
 import { z } from "zod";
 import { SECOND, withDeadline } from "../../lib/clock.ts";
 import { either } from "../../lib/text.ts";
@@ -7,6 +8,7 @@ import { phrase, say } from "../../words/phrase.ts";
 import type { Invocation } from "../programs.ts";
 import type { Overlay } from "../sandbox/mounts.ts";
 import { runConfined } from "../sandbox/run-confined.ts";
+import { commandFor, isScript } from "../scripts.ts";
 import type { CallOutcome } from "../tool.ts";
 import { inWorktree } from "../worktree/in-worktree.ts";
 import { builtin, type CallContext } from "./builtin.ts";
@@ -32,7 +34,12 @@ export const EXEC = builtin({
   lack: ({ programs }) =>
     programs.length > 0 ? undefined : "List the programs that it may run, under programs.",
   vet(args, { reach: { programs } }) {
-    if (programs.includes(args.program)) return { args };
+    // Rules see a script as the skill spells it, with or without its `./`.
+    const isMeant = (listed: string): boolean =>
+      listed === args.program ||
+      (isScript(listed) && isScript(args.program) && normalize(listed) === normalize(args.program));
+    const program = programs.find(isMeant);
+    if (program) return { args: { ...args, program } };
     return { fault: phrase("notAProgram", args.program, programs.join(", ")) };
   },
   async call(args, context) {
@@ -53,10 +60,20 @@ async function exec(
   place: Pick<Invocation, "cwd" | "isTethered">,
   overlay?: Overlay,
 ): Promise<CallOutcome> {
-  const { clock, signal } = context;
+  const { clock, signal, skillFolder } = context;
+  const command = isScript(invocation.program)
+    ? commandFor(invocation.program, skillFolder)
+    : [invocation.program];
+  if ("fault" in command) return { kind: "failed", text: command.fault };
+  const [program = "", ...args] = [...command, ...invocation.args];
   const ms = timeoutSeconds * SECOND;
   const result = await withDeadline(clock, ms, new Error(say(phrase("noAnswerWithin", ms))), (deadline) =>
-    runConfined(context, { ...invocation, ...place }, AbortSignal.any([signal, deadline]), overlay),
+    runConfined(
+      context,
+      { ...invocation, program, args, ...place },
+      AbortSignal.any([signal, deadline]),
+      overlay,
+    ),
   );
   if (result.kind !== "exited") return result;
   if (result.code === 0) return { kind: "done", text: result.printed };

@@ -1,7 +1,9 @@
 // Which files a built-in tool may open: those in the workspace and the granted folders, and none that another person sent.
-import { realpath } from "node:fs/promises";
+import { constants } from "node:fs";
+import { open, realpath } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { resolvePath } from "../../config/home.ts";
+import { LARGEST_FILE_BYTES, readAtMost, sizeText } from "../../lib/files.ts";
 import { FROM_CHAT, senderOfFolder } from "../../store/senders.ts";
 import type { CallContext } from "./builtin.ts";
 
@@ -25,4 +27,28 @@ export async function locateGranted(
   const received = await realOf(home.received);
   if (!real || (received && isWithin(real, received))) return undefined;
   return [workspace, ...config.folders].some((root) => isWithin(real, root)) ? real : undefined;
+}
+
+/** The file's content, or why it cannot be had. Of a path that leads outside, it does not even say whether it exists. */
+export async function readGranted(
+  path: string,
+  context: CallContext,
+): Promise<{ content: Buffer; modified: Date } | string> {
+  const real = await locateGranted(path, context);
+  if (!real) return `There is no file ${path} in the workspace or a granted folder.`;
+
+  // Opening a pipe would otherwise wait for ever.
+  const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(
+    () => undefined,
+  );
+  if (!file) return `${path} cannot be read.`;
+  try {
+    const stats = await file.stat();
+    if (!stats.isFile()) return `${path} is not a file.`;
+    const content = await readAtMost(file.createReadStream({ autoClose: false }), LARGEST_FILE_BYTES);
+    if (!content) return `${path} is larger than ${sizeText(LARGEST_FILE_BYTES)}.`;
+    return content.length > 0 ? { content, modified: stats.mtime } : `${path} is empty.`;
+  } finally {
+    await file.close();
+  }
 }

@@ -10,6 +10,7 @@ import { FETCH } from "./fetch.ts";
 import { LIST_FOLDER } from "./list-folder.ts";
 import { READ_RESULT } from "./read-result.ts";
 import { READ_SKILL_FILE } from "./read-skill-file.ts";
+import { READ_TABLE } from "./read-table.ts";
 import { SEND_MAIL } from "./send-mail.ts";
 
 /** A skill lists them under `tools`, but its model is given those that read its own files, results and APIs as needed. */
@@ -21,6 +22,7 @@ export const BUILTINS: Builtin[] = [
   LIST_FOLDER,
   READ_RESULT,
   READ_SKILL_FILE,
+  READ_TABLE,
   RECALL,
   REMEMBER,
   SEARCH_API,

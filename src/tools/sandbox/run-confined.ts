@@ -6,12 +6,14 @@ import type { Overlay } from "./mounts.ts";
 import { Sandbox } from "./sandbox.ts";
 
 export async function runConfined(
-  { db, home, run, specFiles }: CallContext,
+  { db, home, run, specFiles, skillFolder }: CallContext,
   invocation: Invocation,
   stop: AbortSignal,
   overlay?: Overlay,
 ): Promise<ProgramResult> {
-  const sandbox = new Sandbox(home, { specFiles, overlay });
+  // Wherever a link has put the skill's folder, its scripts are no more to be changed than an API's spec is.
+  const readOnly = (): string[] => [...specFiles(), ...(skillFolder ? [skillFolder] : [])];
+  const sandbox = new Sandbox(home, { specFiles: readOnly, overlay });
   // A script may open a file that its arguments do not name. Without a sandbox, lending it would hold up others' calls.
   const inputs = db.selectFrom("runs").select("input").where("threadId", "=", run.threadId);
   const thread = sandbox.isConfined ? await inputs.execute() : [];

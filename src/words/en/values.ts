@@ -5,6 +5,8 @@ export const valuesPhrases = {
   tooManyDigitsForNumber: () => "It has to be a number, and this one has too many digits to be sent exactly.",
   notAProgram: (program: string, listed: string) =>
     `"${program}" is not among the skill's programs: ${listed}.`,
+  scriptChanged: () =>
+    "The skill's script, or a file beside it, has changed since this was asked. Nothing has run.",
   notAHost: (host: string, listed: string) => `${host} is not among the skill's hosts: ${listed}.`,
   notAWebAddress: () => "Give a URL that starts with https:// or http://.",
   loginInAddress: () => "A URL may not hold a name or password.",

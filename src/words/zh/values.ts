@@ -4,6 +4,7 @@ export const valuesPhrases: typeof english.valuesPhrases = {
   tooManyDigits: () => "其中有数字位数太多，无法原样发送。如果工具在此处接受文本，请给它加上引号。",
   tooManyDigitsForNumber: () => "此处必须是数字，但位数太多，无法原样发送。",
   notAProgram: (program, listed) => `该技能不能执行“${program}”，只能执行：${listed}。`,
+  scriptChanged: () => "发起审批后，技能的脚本或同目录下的文件有改动，因此尚未执行，需要重新审批。",
   notAHost: (host, listed) => `该技能不能访问 ${host}，只能访问：${listed}。`,
   notAWebAddress: () => "网址须以 https:// 或 http:// 开头。",
   loginInAddress: () => "网址中不能包含用户名或密码。",
