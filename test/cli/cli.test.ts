@@ -133,6 +133,7 @@ test("check finds nothing wrong with a home that does not exist, and does not cr
     "error-to-issue",
     "mail-triage",
     "pr-brief",
+    "reconcile",
   ]);
 });
 

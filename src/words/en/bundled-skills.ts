@@ -13,11 +13,13 @@ export const bundledSkills = {
   note: "Note",
   "pr-brief": "Pull requests",
   "send-reminder": "Reminder",
+  reconcile: "Bank reconciliation",
   "site-watch": "Site watch",
 };
 
 /** Their servers name them in English only. */
 export const bundledTools = {
+  "api:ledger:createAdjustment": "Post an adjustment",
   "mcp:files:write_file": "Write File",
   "mcp:files:edit_file": "Edit File",
   "mcp:files:move_file": "Move File",

@@ -13,10 +13,12 @@ export const bundledSkills: typeof english.bundledSkills = {
   note: "笔记",
   "pr-brief": "PR 简报",
   "send-reminder": "提醒",
+  reconcile: "银行对账",
   "site-watch": "网页监控",
 };
 
 export const bundledTools: typeof english.bundledTools = {
+  "api:ledger:createAdjustment": "调账",
   "mcp:files:write_file": "写入文件",
   "mcp:files:edit_file": "修改文件",
   "mcp:files:move_file": "移动文件",
