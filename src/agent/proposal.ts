@@ -9,6 +9,7 @@ import { withoutDetail } from "../lifecycle/cut-off.ts";
 import { isSilentMarker, judgeSilence } from "../policy/silence.ts";
 import { callThatBlocked } from "../policy/tool-faults.ts";
 import { didNotHappen } from "../policy/turn-order.ts";
+import type { Guidance } from "../runs/guidance.ts";
 import type { NewTurn, Turn } from "../runs/ledger.ts";
 import type { ScheduleHistory } from "../runs/schedule-history.ts";
 import type { Outcome } from "../runs/state.ts";
@@ -29,6 +30,8 @@ export interface Situation {
   vars: JsonObject;
   /** The `vars` of its owner. */
   ownerVars: JsonObject;
+  /** What its owner had told the skill when the run was queued. Only a model is shown it. */
+  guidance?: Guidance[];
   isRedacted: boolean;
   fingerprint: string;
   /** The runs before it in its thread, oldest first. */

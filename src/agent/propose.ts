@@ -7,6 +7,7 @@ import { fingerprintOfRun } from "../lifecycle/incidents.ts";
 import { budgetOf } from "../policy/caps.ts";
 import { nextGateMove } from "../policy/turn-order.ts";
 import { eventsOf } from "../runs/grouped-events.ts";
+import { guidanceOfRun } from "../runs/guidance.ts";
 import { historyOf } from "../runs/ledger.ts";
 import { adminPause, Paused } from "../runs/pauses.ts";
 import { trialOf } from "../runs/provenance.ts";
@@ -101,6 +102,7 @@ export async function situationOf({
     earlierRuns,
     vars,
     ownerVars: owner?.vars ?? {},
+    guidance: skill.steps ? [] : await guidanceOfRun(store.db, run),
     timezone,
     locale,
     isRedacted: !!redact,

@@ -14,6 +14,8 @@ import { warnIfPaused } from "./pausing.ts";
 
 interface Options extends OutputOptions {
   person?: string;
+  /** Of a decision: its message is to be kept as guidance. */
+  remember?: boolean;
 }
 
 const path = (kind: string, id: string, rest = ""): string => `/${kind}/${encodeURIComponent(id)}${rest}`;
@@ -100,6 +102,7 @@ export async function read(home: Home, id: string, options: Options): Promise<vo
 export async function decide(home: Home, id: string, decision: JsonObject, options: Options): Promise<void> {
   const action = await new Client(home).post<ActionJson>(path("actions", id, "/decision"), {
     ...decision,
+    remember: options.remember,
     person: options.person,
   });
   await warnIfPaused(home);
@@ -107,6 +110,7 @@ export async function decide(home: Home, id: string, decision: JsonObject, optio
     [
       `Recorded ${action.decision ?? "approve"} for ${id}.`,
       tallyToText(action),
+      options.remember && `Remembered for ${action.skill}.`,
       `Follow it with: intray show ${action.runId}`,
     ]
       .filter(Boolean)
@@ -130,7 +134,7 @@ export async function edit(
   home: Home,
   id: string,
   changes: string[],
-  options: Options & { args?: string },
+  options: Options & { args?: string; message?: string },
 ): Promise<void> {
   if (changes.length === 0 && options.args === undefined) {
     throw new Refusal("invalid", `Say what to change: intray edit ${id} name=value, or --args with JSON.`);
@@ -139,7 +143,7 @@ export async function edit(
   const base = options.args === undefined ? action.args : tryParseExactly(options.args);
   if (!isObject(base)) throw new Refusal("invalid", `--args takes a JSON object, such as '{"amount": 60}'.`);
   const args = { ...base, ...Object.fromEntries(changes.map((change) => readChange(change, action))) };
-  await decide(home, id, { type: "edit", args }, options);
+  await decide(home, id, { type: "edit", args, message: options.message }, options);
 }
 
 /** A value is text where the argument is, and JSON otherwise. */

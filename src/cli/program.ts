@@ -117,12 +117,18 @@ export async function runCli(argv: string[]): Promise<void> {
       );
     });
   }
-  acting("reject <id> [reason...]", "reject an Action; more ids may come before the reason").action(
-    (id, words, options) => inbox.reject(home(), [id, ...words], options),
-  );
+  acting("reject <id> [reason...]", "reject an Action; more ids may come before the reason")
+    .option("--remember", "keep the reason as guidance for the skill")
+    .action((id, words, options) => inbox.reject(home(), [id, ...words], options));
   acting("edit <id> [name=value...]", "change an Action's arguments, and approve it")
     .option("--args <json>", "all of the arguments, in place of the proposed ones")
+    .option("--message <text>", "tell the agent why")
+    .option("--remember", "keep the message as guidance for the skill")
     .action((id, changes, options) => inbox.edit(home(), id, changes, options));
+  acting("guidance [skill]", "list what skills have been told to remember")
+    .option("--remove <id>", "remove this piece")
+    .option("--restore <id>", "put back a piece that was removed")
+    .action(async (skill, options) => (await import("./guidance.ts")).guidance(home(), skill, options));
   acting("nudge <id>", "remind whoever holds up a call or a run").action(async (id, options) =>
     (await import("./held-up.ts")).nudge(home(), id, options),
   );

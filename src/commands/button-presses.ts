@@ -25,6 +25,7 @@ import { openAdmitForm, showApplicant } from "./access.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { openPicker } from "./conversation.ts";
 import { markListRead, showRestOfDigest } from "./digest.ts";
+import { offerToRemember, pressRemoveGuidance, pressRestoreGuidance, turnGuidancePage } from "./guidance.ts";
 import { replyToNudge, replyToWithdraw } from "./held-up.ts";
 import { showOlderHistory } from "./history.ts";
 import { pressLogin, pressLogout } from "./logins.ts";
@@ -74,13 +75,15 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
     case "leave":
       return done("");
     case "edit": {
-      const { form } = editFormFor(ctx, await readOpenAction(deps, actor, subject));
-      return form ? { kind: "form", form } : textReply(words.form.nothingToEdit);
+      const action = await readOpenAction(deps, actor, subject);
+      const { form } = editFormFor(ctx, action);
+      return form ? offerToRemember(ctx, form, [action]) : textReply(words.form.nothingToEdit);
     }
     case "reject":
     case "respond": {
       const action = maskArgs(await readOpenAction(deps, actor, subject), deps.secrets);
-      if (action.kind !== "cap") return { kind: "form", form: messageForm(action, verb, words) };
+      if (action.kind !== "cap")
+        return offerToRemember(ctx, messageForm(action, verb, words), verb === "reject" ? [action] : []);
       // There is no model to give a reason to.
       await decideAction(deps, actor, subject, { type: verb });
       return done(words.commands.decided(verb));
@@ -118,6 +121,12 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
     }
     case "trust":
       return showTrust(ctx, intent, "view");
+    case "guidance":
+      return turnGuidancePage(ctx, intent);
+    case "remove-guidance":
+      return pressRemoveGuidance(ctx, subject);
+    case "restore-guidance":
+      return pressRestoreGuidance(ctx, subject);
     case "undo":
       return pressUndoTrust(ctx, subject);
     case "lower":

@@ -1,6 +1,7 @@
 // What submitting a form does.
 
 import { MESSAGE_FIELD } from "../cards/forms/forms.ts";
+import { REMEMBER_FIELD } from "../cards/forms/remember.ts";
 import { decisionReply } from "../cards/layout/approvals.ts";
 import { type Intent, idsIn } from "../cards/layout/intent.ts";
 import { REASON_FIELD } from "../cards/screens/pause.ts";
@@ -17,6 +18,7 @@ import { say } from "../words/phrase.ts";
 import { submitAdmitForm } from "./access.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { asFormErrors } from "./form-errors.ts";
+import { guidanceErrors, withRemembered } from "./guidance.ts";
 import { submitLoginForm } from "./logins.ts";
 import { pauseIntray } from "./pausing.ts";
 import { receiveFiles } from "./receive-files.ts";
@@ -35,26 +37,40 @@ export async function handleSubmit(
 ): Promise<Reply> {
   const { deps, actor, words } = ctx;
   const text = (id: string): string => String(values[id] ?? "").replaceAll("\r\n", "\n");
+  const remember = values[REMEMBER_FIELD] === true;
   switch (verb) {
     case "edit": {
-      const form = editFormFor(ctx, await readOpenAction(deps, actor, subject));
-      const entered = form.read(values);
+      const action = await readOpenAction(deps, actor, subject);
+      const form = editFormFor(ctx, action);
+      const { [MESSAGE_FIELD]: _message, [REMEMBER_FIELD]: _remember, ...ofArguments } = values;
+      const entered = form.read(ofArguments);
       if ("errors" in entered) return { kind: "errors", errors: entered.errors };
-      return decideAction(deps, actor, subject, { type: "edit", args: entered.args }).then(
-        (decided) => done(decisionReply(decided, words)),
-        asFormErrors((refusal) => form.place(refusal.faults)),
+      const edit = { type: verb, args: entered.args, message: text(MESSAGE_FIELD) };
+      return decideAction(deps, actor, subject, edit, { remember }).then(
+        (decided) => done(withRemembered(decisionReply(decided, words), remember ? [action] : [], words)),
+        asFormErrors((refusal) => guidanceErrors(refusal, words) ?? form.place(refusal.faults)),
       );
     }
     case "reject":
-    case "respond":
-      return decideAction(deps, actor, subject, { type: verb, message: text(MESSAGE_FIELD) }).then(
-        () => done(words.commands.decided(verb)),
+    case "respond": {
+      const taught = remember ? [await readOpenAction(deps, actor, subject)] : [];
+      return decideAction(
+        deps,
+        actor,
+        subject,
+        { type: verb, message: text(MESSAGE_FIELD) },
+        { remember },
+      ).then(
+        () => done(withRemembered(words.commands.decided(verb), taught, words)),
         asFormErrors((refusal) =>
           refusal.code === "invalid" ? { [MESSAGE_FIELD]: say(refusal.phrase, words) } : undefined,
         ),
       );
+    }
     case "turn-down":
-      return rejectSeveral(ctx, idsIn(subject), text(MESSAGE_FIELD));
+      return rejectSeveral(ctx, idsIn(subject), text(MESSAGE_FIELD), remember).catch(
+        asFormErrors((refusal) => guidanceErrors(refusal, words)),
+      );
     case "pick": {
       const skill = text(PICKER_FIELDS.skill);
       const draft = splitPaths(subject && (await getDraft(deps.store.db, actor.person, subject)).text);

@@ -30,6 +30,7 @@ export type Command =
   | { name: "respond"; id: string; text: string }
   | { name: "reject"; id: string; moreIds: string[]; text: string }
   | { name: "stats" | "trust"; skill: string | undefined; days: number | undefined }
+  | { name: "guidance"; skill: string | undefined }
   | { name: "oncall"; rota: string | undefined; change: "take" | "give-back" | undefined }
   /** Not `explicit`: the first word is no command, and so may be a skill. */
   | { name: "run"; skill: string; input: string; explicit: boolean }
@@ -47,6 +48,7 @@ const ALIASES = new Map(
     status: ["状态"],
     stats: ["统计"],
     trust: ["信任"],
+    guidance: ["指导"],
     settings: ["设置"],
     oncall: ["on-call", "值班", "值班表"],
     login: ["signin", "登录", "登陆", "登入"],
@@ -102,6 +104,8 @@ export function parseCommand(text: string): Command {
         ? { name: "sentence" }
         : { name, skill, days: days ? Number(days) : undefined };
     }
+    case "guidance":
+      return /^[\w.-]*$/.test(rest) ? { name, skill: rest || undefined } : { name: "sentence" };
     case "oncall": {
       const [whole, take, giveBack, rota] =
         rest.normalize("NFKC").match(/^(?:(?:(take|替班)|(give[ -]back|取消替班))(?:\s+|$))?(\S{1,65})?$/i) ??

@@ -11,10 +11,12 @@ import type { Form } from "../cards/seam/card.ts";
 import type { ActionView } from "../inbox/views.ts";
 import { readAction, readOpenAction } from "../operations/actions.ts";
 import { decideAction } from "../operations/decisions.ts";
+import { requireRoomForGuidance, teachableAmong } from "../operations/guidance.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { decideSeveral } from "./decide-several.ts";
+import { offerToRemember, withRemembered } from "./guidance.ts";
 
 export async function approveTicked(ctx: CommandContext, ticked: string[]): Promise<Reply> {
   const { deps, actor, words } = ctx;
@@ -52,14 +54,32 @@ export async function openRejection(ctx: CommandContext, ids: string[]): Promise
     ],
     submit: button(title, "turn-down", listSubject(actions.map(({ id }) => id)), "danger"),
   };
-  return { kind: "form", form };
+  return offerToRemember(ctx, form, actions);
 }
 
-export async function rejectSeveral(ctx: CommandContext, ids: string[], message: string): Promise<Reply> {
+/** With `remember`, the message becomes guidance for each skill among them that this person may teach. */
+export async function rejectSeveral(
+  ctx: CommandContext,
+  ids: string[],
+  message: string,
+  remember: boolean,
+): Promise<Reply> {
   const { deps, actor, words } = ctx;
-  const reject = (id: string) => decideAction(deps, actor, id, { type: "reject", message });
+  const teachable = remember
+    ? await teachableAmong(deps, actor, (await readListed(ctx, ids)).filter(isRejectable))
+    : [];
+  await requireRoomForGuidance(deps, actor, teachable, message);
+  const reject = (id: string) =>
+    decideAction(
+      deps,
+      actor,
+      id,
+      { type: "reject", message },
+      { remember: teachable.some((action) => action.id === id) },
+    );
   const { decided, refusals } = await decideSeveral(ids, reject, words);
-  return report(words.list.rejectedSome(decided.length), refusals);
+  const taught = teachable.filter(({ id }) => decided.includes(id));
+  return report(withRemembered(words.list.rejectedSome(decided.length), taught, words), refusals);
 }
 
 /** A channel's list may hold Actions that are not this person's. They are left out, unless none is theirs. */

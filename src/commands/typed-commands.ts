@@ -20,6 +20,7 @@ import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { handlePlainMessage, handleReply, openPicker, type TypedMessage } from "./conversation.ts";
 import { decideSeveral } from "./decide-several.ts";
+import { showGuidance } from "./guidance.ts";
 import { replyToNudge, replyToWithdraw } from "./held-up.ts";
 import { showHistory } from "./history.ts";
 import { handleLoginCommand, namesAServer } from "./logins.ts";
@@ -94,6 +95,8 @@ export async function handleTyped(
         },
         "message",
       );
+    case "guidance":
+      return showGuidance(ctx, command.skill);
     case "schedule":
       return { kind: "card", card: currentSchedules(ctx) };
     case "oncall":

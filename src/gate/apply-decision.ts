@@ -76,6 +76,7 @@ function applyToCall(
       return moveCall(tx, action, "asking", {
         ...cleared,
         editedArgs: toJson(decision.args),
+        editNote: message,
       });
     case "reject":
       return moveCall(tx, action, "asking", { state: "rejected", decidedBy, result: message });

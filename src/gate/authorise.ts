@@ -33,6 +33,8 @@ export interface DecisionRequest {
   actor: Actor;
   /** It is one of several that were ticked and approved with one press. */
   bulk?: boolean;
+  /** Its message is to be kept as guidance. */
+  remember?: boolean;
   vetEdit?: VetEdit;
 }
 
@@ -94,7 +96,7 @@ function refusalOfDecision(action: ActionRow, run: RunRow, decision: Decision): 
     return new Refusal("invalid", phrase("takesOnly", either(open), decision.type));
   if (decision.type === "edit") {
     const faults = editFaults(fromJson(action.schema), fromJson(action.args), decision.args);
-    return Object.keys(faults).length > 0 ? new Refusal("invalid", allFaults(faults), faults) : undefined;
+    if (Object.keys(faults).length > 0) return new Refusal("invalid", allFaults(faults), faults);
   }
   if (decision.type === "respond" && !decision.message?.trim())
     return new Refusal("invalid", phrase("emptyResponse"));

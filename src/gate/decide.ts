@@ -17,6 +17,7 @@ import { applyDecision } from "./apply-decision.ts";
 import type { DecisionRequest } from "./authorise.ts";
 import { authorise, isUnchangedEdit } from "./authorise.ts";
 import { columnsOf, keepWaiting, tallyAfter } from "./quorum.ts";
+import { refusalToRemember, rememberMessage } from "./remember.ts";
 
 /**
  * The first valid decision wins, except that an approval leaves the Action waiting while its quorum is not met. Returns
@@ -25,17 +26,20 @@ import { columnsOf, keepWaiting, tallyAfter } from "./quorum.ts";
 export async function decide(tx: Tx, config: Config, request: DecisionRequest): Promise<ActionRow | Refusal> {
   const action = await getAction(tx.db, request.actionId);
   const run = await getRun(tx.db, action.runId);
-  const refusal = await authorise(tx, config, run, action, request);
+  const { actor, bulk = false, remember = false } = request;
+  const refusal =
+    (await authorise(tx, config, run, action, request)) ??
+    (remember ? await refusalToRemember(tx, run, action, actor, request.decision.message) : undefined);
   if (refusal) return refusal;
 
-  const { actor, bulk = false } = request;
   const decision: Decision = isUnchangedEdit(action, request.decision)
     ? { type: "approve" }
     : request.decision;
-  const message = ("message" in decision && decision.message?.trim()) || null;
+  const message = request.decision.message?.trim() || null;
   const tally = tallyAfter(config, run, action, decision, actor);
   const made = { decision, message, actor, bulk, tally };
   await auditDecision(tx, run, action, made);
+  if (remember && message) await rememberMessage(tx, run, action, actor, message);
   if (decision.type === "approve" && tally?.needs.length) {
     await keepWaiting(tx, config, action.id, tally);
     await recordActivity(tx, "action.approved", { ...actor, runId: run.id, actionId: action.id, bulk });

@@ -29,6 +29,7 @@ import { streamActivity } from "./activity-stream.ts";
 import { credentialRoutes } from "./credentials-api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { ATTACHMENT_ROUTE, download } from "./downloads.ts";
+import { guidanceRoutes } from "./guidance-api.ts";
 import { heldUpToJson, nudgedToJson } from "./held-up.ts";
 import { maskAnswers, unmaskEdit } from "./masking.ts";
 import { oversightRoutes } from "./oversight-api.ts";
@@ -97,6 +98,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
   });
 
   api.route("/", credentialRoutes(deps, acting));
+  api.route("/", guidanceRoutes(deps, actorFor));
   api.route("/", oversightRoutes(deps, actorFor));
   api.route("/", peopleRoutes(deps, acting));
   api.post("/runs", async (c) => {
@@ -127,14 +129,14 @@ export function apiRoutes(deps: HttpDeps): Hono {
 
   api.get("/actions/:id", async (c) => c.json(await showAction(c.req.param("id"))));
   api.post("/actions/:id/decision", async (c) => {
-    const { decision, person } = await parseBody(c, decisionBody);
+    const { decision, remember, person } = await parseBody(c, decisionBody);
     if (decision.type === "edit")
       decision.args = unmaskEdit(
         decision.args,
         fromJson((await getAction(db, c.req.param("id"))).args),
         deps.secrets,
       );
-    const { id } = await decideAction(deps, actorFor(person), c.req.param("id"), decision);
+    const { id } = await decideAction(deps, actorFor(person), c.req.param("id"), decision, { remember });
     return c.json(await showAction(id));
   });
 

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { JsonObject } from "../lib/json.ts";
 import { VERSION } from "../lib/package.ts";
 import { accountList, accountQuery, credentialsBody, credentialsSaved } from "./credentials-api.ts";
+import { guidancePiece, guidanceQuery } from "./guidance-api.ts";
 import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
 import * as pausing from "./pausing.ts";
 import { personInFull, personLine } from "./people-api.ts";
@@ -39,6 +40,11 @@ const OPERATIONS: Record<string, Operation> = {
     query: requests.inboxQuery, answer: responses.inbox },
   "GET /api/actions/{id}": { id: "getAction", summary: "Show an Action", answer: action },
   "POST /api/actions/{id}/decision": { id: "decide", summary: "Decide an Action", body: requests.decisionBody, answer: action },
+  "GET /api/guidance": { id: "listGuidance", summary: "List a person's guidance", query: guidanceQuery,
+    answer: z.object({ items: z.array(guidancePiece) }) },
+  "DELETE /api/guidance/{id}": { id: "removeGuidance", summary: "Remove a piece of guidance", query: personBody, answer: guidancePiece },
+  "POST /api/guidance/{id}/restore": { id: "restoreGuidance", summary: "Put back guidance that was removed",
+    body: personBody, answer: guidancePiece },
   "GET /api/held-up": { id: "listHeldUp", summary: "List a person's calls that wait for someone else",
     query: personBody, answer: z.object({ items: z.array(responses.heldUp) }) },
   "POST /api/actions/{id}/nudge": { id: "nudgeAction", summary: "Nudge whoever holds an Action up",

@@ -34,20 +34,21 @@ export const decisionBody = section({
   type: z.enum(["approve", "edit", "reject", "respond", "happened", "not-happened", "rerun", "stop"]),
   args: absentOr(z.record(z.string(), z.unknown())),
   message: absentOr(z.string()),
+  remember: absentOr(z.boolean()).describe(
+    "Keep the message as guidance for the skill. Only the run's owner can.",
+  ),
   person,
-}).transform(
-  ({ type, args, message, person }, context): { decision: Decision; person: string | undefined } => {
-    if (type === "edit" && args) return { decision: { type, args }, person };
-    if (type !== "edit" && !args) return { decision: { type, message }, person };
-    // An approval that came with other arguments must not run the old ones.
-    context.addIssue(
-      args
-        ? `Only an edit takes args, and this is ${type}.`
-        : "An edit needs args: all of the call's arguments.",
-    );
-    return z.NEVER;
-  },
-);
+}).transform(({ type, args, message, ...rest }, context): { decision: Decision } & typeof rest => {
+  if (type === "edit" && args) return { decision: { type, args, message }, ...rest };
+  if (type !== "edit" && !args) return { decision: { type, message }, ...rest };
+  // An approval that came with other arguments must not run the old ones.
+  context.addIssue(
+    args
+      ? `Only an edit takes args, and this is ${type}.`
+      : "An edit needs args: all of the call's arguments.",
+  );
+  return z.NEVER;
+});
 
 export const position = z
   .string()

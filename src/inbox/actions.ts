@@ -112,7 +112,8 @@ export function waitingActionsOf(db: Db, runId: string): Promise<ActionRow[]> {
 }
 
 export type Decision =
-  { type: "edit"; args: JsonObject } | { type: Exclude<DecisionType, "edit">; message?: string };
+  | { type: "edit"; args: JsonObject; message?: string }
+  | { type: Exclude<DecisionType, "edit">; message?: string };
 
 export function refusalIfClosed(action: ActionRow): Refusal | undefined {
   if (action.decision)

@@ -19,10 +19,10 @@ export async function decideAction(
   actor: Actor,
   actionId: string,
   decision: Decision,
-  { bulk = false } = {},
+  { bulk = false, remember = false } = {},
 ): Promise<ActionRow> {
   const result = await store.write((tx) =>
-    decide(tx, config(), { actionId, decision, actor, bulk, vetEdit: builtinsVet(config()) }),
+    decide(tx, config(), { actionId, decision, actor, bulk, remember, vetEdit: builtinsVet(config()) }),
   );
   if (result instanceof Refusal) throw result;
   return result;

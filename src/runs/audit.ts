@@ -12,7 +12,7 @@ import { auditPages } from "./audit-pages.ts";
 
 // biome-ignore format: plain lists of words
 export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access",
-  "schedule", "restore", "pause", "ask", "change"] as const;
+  "schedule", "restore", "pause", "ask", "change", "guidance"] as const;
 
 /** In the order in which they are hashed, which can never change. */
 // biome-ignore format: plain lists of words

@@ -28,6 +28,7 @@ export function maskSituation(situation: Situation, secrets: Secrets): Situation
     events: data(events),
     vars: data(vars),
     ownerVars: data(ownerVars),
+    guidance: secrets.maskStrings(situation.guidance),
     watch: watch && {
       ...watch,
       ...secrets.maskStrings({ current: watch.current, previous: watch.previous }),
@@ -56,6 +57,7 @@ function maskTurn(turn: Turn, secrets: Secrets): Turn {
     proposedArgs: secrets.maskJson(call.proposedArgs),
     editedArgs: call.editedArgs && secrets.maskJson(call.editedArgs),
     result: call.result && secrets.mask(call.result),
+    editNote: call.editNote && secrets.mask(call.editNote),
   }));
   // Reasoning is sent back untouched or not at all.
   const reasoning = turn.reasoning && secrets.mask(turn.reasoning) === turn.reasoning ? turn.reasoning : null;

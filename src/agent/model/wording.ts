@@ -14,6 +14,7 @@ import { idOfInput, idOfResult } from "../../tools/builtins/read-result.ts";
 import { quoteInstructions } from "../../tools/mcp/instructions.ts";
 import type { Situation } from "../proposal.ts";
 import type { Slip } from "./answer.ts";
+import { aboutGuidance } from "./guidance.ts";
 import { timeForModel } from "./time.ts";
 import { aboutUnfinishedWork, callLines } from "./unfinished-work.ts";
 
@@ -108,6 +109,7 @@ export function opening(
     events,
     vars,
     ownerVars,
+    guidance = [],
     timezone,
     locale,
     watch,
@@ -120,6 +122,7 @@ export function opening(
   const parts = [
     `This run started on ${timeForModel(toldStartOf(run), timezone)} (${timezone}).`,
     ...aboutOwner(run.owner, ownerVars),
+    ...aboutGuidance(guidance),
     ...(Object.keys(vars).length > 0 ? [`The operator's settings for it: ${JSON.stringify(vars)}`] : []),
     run.inputIsEvent ? asData(run, events, maxBytes) : input ? `Input:\n${input}` : "There is no input.",
   ];
@@ -209,8 +212,9 @@ export function lastWords({ text, status, reason, tally }: RunRow, maxBytes: num
  * said is never folded.
  */
 export function resultOf(call: CallRow, maxBytes: number): string {
+  const why = call.editNote ? `\nTheir reason: ${call.editNote}` : "";
   const edit = call.editedArgs
-    ? `${editorOf(call)} changed the arguments. The call was made with: ${fitted(call.editedArgs, Math.max(maxBytes, 1000))}\n\n`
+    ? `${editorOf(call)} changed the arguments. The call was made with: ${fitted(call.editedArgs, Math.max(maxBytes, 1000))}${why}\n\n`
     : "";
   const result = isShort(call) ? (call.result ?? "") : fitted(call.result ?? "", maxBytes, idOfResult(call));
   switch (call.state) {

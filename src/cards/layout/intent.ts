@@ -60,12 +60,16 @@ const verb = z.enum([
   "cancel",
   "retry",
   "run-again",
+  // A piece of guidance.
+  "remove-guidance",
+  "restore-guidance",
   // A row of trust.
   "undo",
   // A hash of a skill and one of its tools.
   "lower",
   // A hash of a skill, or nothing.
   "trust",
+  "guidance",
   // Where the list of unread letters goes on from.
   "unread",
   // Where a list of past runs goes on from, then a full stop and the draft that holds the words, if any.

@@ -65,7 +65,7 @@ export async function act(viewer: Viewer, fields: URLSearchParams, files: File[]
       return goTo(`/runs/${runId}#${runId}`);
     }
     if (verb === "reset") return goTo("/settings");
-    if (verb === "lower" || /-(schedule|shift)$/.test(verb)) {
+    if (verb === "lower" || /-(schedule|shift|guidance)$/.test(verb)) {
       const [lead] = reply.card.blocks;
       viewer.say(reply.card.summary, lead?.kind === "line" ? lead.button.intent : undefined);
       return goTo(here);

@@ -23,6 +23,7 @@ import {
   unreadPage,
 } from "./boxes.ts";
 import { loginCallback } from "./callback.ts";
+import { guidancePage } from "./guidance.ts";
 import { errorPage, renderPage } from "./layout.ts";
 import { oncallPage } from "./oncall.ts";
 import { changeAccess, peoplePage, personPage } from "./people.ts";
@@ -46,6 +47,7 @@ const PAGES = {
   "/all": allPage,
   "/digest": digestPage,
   "/skills": skillsPage,
+  "/guidance": guidancePage,
   "/schedules": schedulesPage,
   "/oncall": oncallPage,
   "/stats": statsPage,

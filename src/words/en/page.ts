@@ -16,6 +16,7 @@ export const page = {
     all: "All",
     digest: "Digest",
     skills: "Skills",
+    guidance: "Guidance",
     schedules: "Schedules",
     oncall: "On call",
     stats: "Stats",

@@ -4,6 +4,7 @@ import { answersPhrases } from "./answers.ts";
 import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
+import { guidancePhrases } from "./guidance.ts";
 import { healthPhrases } from "./health.ts";
 import { heldUpPhrases } from "./held-up.ts";
 import { loginsPhrases } from "./logins.ts";
@@ -30,6 +31,7 @@ export const phrases = {
   ...codingPhrases,
   ...urgentPhrases,
   ...doorPhrases,
+  ...guidancePhrases,
   ...healthPhrases,
   ...heldUpPhrases,
   ...pausingPhrases,

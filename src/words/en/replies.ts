@@ -27,6 +27,7 @@ export const replies = {
       ["status", "shows whether all is working"],
       ["pause [reason]", "stops every trigger and every change, until resume (admins)"],
       ["stats [skill] [days]", "shows how much supervision the skills need"],
+      ["guidance [skill]", "lists and removes what you have told skills to remember"],
       ["trust [skill]", "shows which tools ask, and why"],
       ["login [server]", "lists your own accounts, or signs you in to one; logout <server> signs you out"],
       ["settings", "changes your hours, budget and language, or says that you are away"],

@@ -9,6 +9,7 @@ const TYPES: Record<string, string> = {
   change: "配置变更",
   access: "成员变动",
   trust: "信任",
+  guidance: "指导",
   schedule: "定时任务",
   restore: "备份恢复",
   pause: "暂停与恢复",

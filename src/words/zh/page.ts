@@ -15,6 +15,7 @@ export const page: PageWords = {
     all: "全部",
     digest: "日报",
     skills: "技能",
+    guidance: "指导",
     schedules: "定时任务",
     oncall: "值班",
     stats: "统计",
