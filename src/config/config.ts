@@ -1,7 +1,9 @@
 // The configuration as the rest of Intray reads it.
+
 import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { EVERYWHERE, type FormerKeyRow } from "../store/tables/people.ts";
+import type { CarriedMarks } from "../store/tables/triggers.ts";
 import type { Locale, Phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { Caps } from "./limits.ts";
@@ -63,6 +65,8 @@ export type Trigger = ConfigFile["triggers"][string] & {
   paused?: boolean;
   /** When it was set in chat. */
   addedAt?: number;
+  /** Those of the run that wrote it, if one did. */
+  marks?: CarriedMarks | undefined;
   /** Present where the pause is for the operator to end, in the file. */
   pausedBecause?: Phrase;
 };

@@ -1,4 +1,5 @@
 // What is laid over intray.yaml: the settings and schedules that people have made in chat, and the pause after a restore.
+import { fromJson } from "../store/tables/columns.ts";
 import type { FormerKeyRow, PersonRow } from "../store/tables/people.ts";
 import type { ChatScheduleRow } from "../store/tables/triggers.ts";
 import type { Config, Person, Trigger } from "./config.ts";
@@ -38,9 +39,17 @@ export interface ScheduleChanges {
 export function withSchedules(config: Config, { added, paused }: ScheduleChanges): Config {
   const fromChat = added
     .filter(({ owner }) => findPerson(config, owner))
-    .map(({ name, owner, skill, input, cron, at, timezone, deliver, report, createdAt }): Trigger => {
+    .map(({ name, owner, skill, input, cron, at, timezone, deliver, report, createdAt, marks }): Trigger => {
       const written = trigger.parse({ skill, input, deliver, report, ...(at ? { at } : { cron }) });
-      return { ...written, name, owner, timezone, line: null, addedAt: createdAt };
+      return {
+        ...written,
+        name,
+        owner,
+        timezone,
+        line: null,
+        addedAt: createdAt,
+        marks: marks ? fromJson(marks) : undefined,
+      };
     });
   const triggers = [...config.triggers, ...fromChat].map((each) =>
     isSchedule(each) && paused.includes(each.name) ? { ...each, paused: true } : each,

@@ -11,7 +11,7 @@ import { type Actor, audit } from "../runs/audit.ts";
 import { openRunsOfTrigger } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
 import type { Tx } from "../store/store.ts";
-import { toJson } from "../store/tables/index.ts";
+import { type CarriedMarks, toJson } from "../store/tables/index.ts";
 import {
   bringBack,
   chatSchedules,
@@ -34,7 +34,8 @@ const LONGEST_INPUT = 3000;
 export type ScheduleChange = keyof typeof SCHEDULE_CHANGES;
 
 /** It will belong to the actor, and `cron` or `at` is read in their time zone. */
-export type ScheduleRequest = Pick<NewSchedule, "skill" | "input" | "deliver" | "report"> & Recurrence;
+export type ScheduleRequest = Pick<NewSchedule, "skill" | "input" | "deliver" | "report"> &
+  Recurrence & { marks?: CarriedMarks };
 
 export function listSchedules(deps: OperationDeps, actor: Actor): Schedule[] {
   const { admin } = personOf(deps, actor);
@@ -59,10 +60,8 @@ export async function addSchedule(
   actor: Actor,
   request: ScheduleRequest,
 ): Promise<string> {
-  refuseIfAnyFault(scheduleFaults(deps, actor, request));
-  const { id: owner, timezone } = personOf(deps, actor);
-  const { input, cron = "", at = null, deliver, report } = request;
-  const skill = requireSkill(deps, owner, request.skill).id;
+  const schedule = scheduleToStore(deps, actor, request);
+  const { owner, skill, input, cron, at, timezone, deliver, report } = schedule;
 
   const name = await deps.store.write(async (tx) => {
     const existing = await chatSchedules(tx.db).where("owner", "=", owner).execute();
@@ -86,13 +85,39 @@ export async function addSchedule(
     if (same) return same.name;
     if (existing.length >= MAX_SCHEDULES_EACH)
       throw invalidInput({ skill: wordsFor(deps, actor).schedules.tooMany(MAX_SCHEDULES_EACH) });
-    const schedule = { owner, skill, input, cron, at, timezone, deliver, report };
     const added = await storeSchedule(tx, schedule);
     await auditSchedule(tx, actor, "add", { ...schedule, name: added });
     return added;
   });
   await deps.reload();
   return name;
+}
+
+/** Changes one of the actor's own schedules. It keeps its name, its pause, and what its earlier runs reported. */
+export async function rewriteSchedule(
+  deps: OperationDeps,
+  actor: Actor,
+  name: string,
+  request: ScheduleRequest,
+): Promise<void> {
+  const schedule = scheduleToStore(deps, actor, request);
+  await deps.store.write(async (tx) => {
+    const theirs = chatSchedules(tx.db).where((eb) => eb.and({ name, owner: schedule.owner }));
+    if (!(await theirs.executeTakeFirst()))
+      throw new Refusal("not_found", wordsFor(deps, actor).schedules.gone);
+    await tx.db.updateTable("chatSchedules").set(schedule).where("name", "=", name).execute();
+    await auditSchedule(tx, actor, "update", { ...schedule, name });
+  });
+  await deps.reload();
+}
+
+/** Throws Refusal if the request has a fault. */
+function scheduleToStore(deps: OperationDeps, actor: Actor, request: ScheduleRequest): NewSchedule {
+  refuseIfAnyFault(scheduleFaults(deps, actor, request));
+  const { id: owner, timezone } = personOf(deps, actor);
+  const { input, cron = "", at = null, deliver, report, marks } = request;
+  const skill = requireSkill(deps, owner, request.skill).id;
+  return { owner, skill, input, cron, at, timezone, deliver, report, marks: marks ? toJson(marks) : null };
 }
 
 /** What `addSchedule` would refuse. A form whose times make no cron pattern yet can leave `cron` out. */

@@ -25,6 +25,7 @@ import trials from "./migrations/022-trials.ts";
 import guidanceAndReplies from "./migrations/023-guidance-and-replies.ts";
 import enclosed from "./migrations/024-enclosed.ts";
 import runIndex from "./migrations/025-run-index.ts";
+import carriedMarks from "./migrations/026-carried-marks.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -54,6 +55,7 @@ const MIGRATIONS = [
   guidanceAndReplies,
   enclosed,
   runIndex,
+  carriedMarks,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -8,7 +8,7 @@ import type { ChatScheduleRow } from "../store/tables/index.ts";
 
 export type NewSchedule = Pick<
   ChatScheduleRow,
-  "owner" | "skill" | "input" | "cron" | "at" | "timezone" | "deliver" | "report"
+  "owner" | "skill" | "input" | "cron" | "at" | "timezone" | "deliver" | "report" | "marks"
 >;
 
 /** Oldest first. */

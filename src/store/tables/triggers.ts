@@ -13,6 +13,8 @@ export interface ChatScheduleRow {
   cron: string;
   /** When it runs once, on the clocks of `timezone`. It is removed as its run starts. */
   at: string | null;
+  /** Present if a model wrote it. Its runs take these on. */
+  marks: Json<CarriedMarks> | null;
   timezone: string;
   deliver: "digest" | "now";
   report: "changes" | "always";
@@ -55,3 +57,6 @@ export interface TriggerTables {
   handledKeys: { key: string; at: number };
   watches: { key: string; result: string; restoredFromBackup: Flag };
 }
+
+/** The marks that go wherever a run's words go. `RunMarks` says what each means. */
+export type CarriedMarks = Record<"taskIsTainted" | "usesOwnAccount" | "localOnly", Flag>;

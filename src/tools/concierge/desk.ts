@@ -1,0 +1,13 @@
+// What the concierge's tools do is what a person can do, which is the job of operations/. The service hands it in as this.
+import type { Db } from "../../store/store.ts";
+import type { CallRow, RunRow } from "../../store/tables/index.ts";
+import type { Input, ToolName } from "./inputs.ts";
+
+/** Each acts with the rights of the run's owner, and throws Refusal. */
+export interface Handler<Args> {
+  /** Completes the arguments. It may be within a transaction, so it reads the store only through `db`. */
+  check?(args: Args, run: RunRow, db: Db): Args | Promise<Args>;
+  call(args: Args, run: RunRow, call: CallRow): Promise<{ text: string; isOutside?: boolean }>;
+}
+
+export type Desk = { [Name in ToolName]: Handler<Input<Name>> };
