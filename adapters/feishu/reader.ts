@@ -64,8 +64,8 @@ export class Reader implements ChatReader {
 
   async #page({ chat, thread }: Place, range: PageRange): Promise<MessagePage> {
     const { items, next } = await (thread ? this.#thread(thread, range) : this.#chat(chat, range));
-    // A thread is asked for without its chat, so its id could lead into one that the reader is not in.
-    if (thread && items.some(({ chat_id }) => chat_id !== chat)) throw new ReadError("gone");
+    // A thread is asked for without its chat, so its id, like a page's token, could lead into another.
+    if (items.some(({ chat_id }) => chat_id !== chat)) throw new ReadError("gone");
     const messages: ChatMessage[] = [];
     for (const each of items.filter(({ deleted, msg_type }) => !deleted && msg_type !== "system")) {
       const parts = each.msg_type === "merge_forward" ? await this.#itemsOf(each.message_id) : [];

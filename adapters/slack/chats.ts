@@ -20,7 +20,8 @@ const listing = z.object({
   ),
 });
 
-const ID = "[CDG][A-Z\\d_]{3,}";
+/** Letters alone are a name that was typed in capitals. */
+const ID = "[CDG](?=[A-Z]*[\\d_])[A-Z\\d_]{3,}";
 const LINK = new RegExp(`\\.slack\\.com/(?:archives|client/\\w+)/(${ID})(?:/p(\\d+)(\\d{6}))?`);
 /** Alone, as Slack marks up a mention, or beside the channel's name, as a mention is decoded. */
 const MENTION = new RegExp(`^<?#?(${ID})(?:\\|[^>]*)?>?$|^#\\S+ \\(#?(${ID})\\)$`);

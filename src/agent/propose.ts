@@ -12,7 +12,7 @@ import { historyOf } from "../runs/ledger.ts";
 import { adminPause, Paused } from "../runs/pauses.ts";
 import { trialOf } from "../runs/provenance.ts";
 import { runsOfThread } from "../runs/runs.ts";
-import { scheduleHistoryOf } from "../runs/schedule-history.ts";
+import { earlierRunsWereOwnerOnly, scheduleHistoryOf } from "../runs/schedule-history.ts";
 import { addSpending, spendingDay } from "../runs/spending.ts";
 import { beginHandlingChange, lastWatched, rememberWatched } from "../runs/watches.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -43,6 +43,13 @@ export async function propose(ctx: RunContext): Promise<number | "ended"> {
   ctx.requireAccess();
   // A run accepted while a server was down has not yet been checked against its tools.
   if (history.length === 0) ctx.tools();
+  // A model is shown what the earlier runs of its schedule said.
+  if (
+    history.length === 0 &&
+    !ctx.skill.steps &&
+    (await earlierRunsWereOwnerOnly(ctx.deps.store.db, ctx.run))
+  )
+    await ctx.keepToOwner();
 
   const situation = { ...(ctx.situation ?? (await situationOf(ctx))), run: ctx.run, history };
   ctx.situation = situation;
@@ -116,7 +123,7 @@ export async function situationOf({
 function asRunOfItsSchedule(config: Config, run: RunRow, skill: Skill): RunRow {
   const trigger = trialOf(run)?.schedule;
   if (!trigger) return run;
-  const channel = run.usesOwnAccount
+  const channel = run.ownerOnly
     ? null
     : (config.triggers.find(({ name }) => name === trigger)?.channel ?? null);
   const source = run.source === "delegate" ? run.source : "schedule";

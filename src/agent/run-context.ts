@@ -2,7 +2,7 @@ import type { Home } from "../config/home.ts";
 import type { GateContext } from "../gate/context.ts";
 import type { Log } from "../lib/log.ts";
 import { type Diagnosis, noteLastingFault, noteModelAnswered } from "../lifecycle/lasting-faults.ts";
-import { amendRun, markUsesOwnAccount } from "../runs/amend.ts";
+import { amendRun, markOwnerOnly } from "../runs/amend.ts";
 import { delegatorsOf } from "../runs/delegation.ts";
 import { imagesOfTurn } from "../runs/images.ts";
 import type { Turn } from "../runs/ledger.ts";
@@ -13,6 +13,7 @@ import type { Skill } from "../skills/skill.ts";
 import type { Store, Tx } from "../store/store.ts";
 import type { CallRow } from "../store/tables/index.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
+import type { CallContext } from "../tools/builtins/builtin.ts";
 import type { OwnerTools } from "../tools/owner-tools.ts";
 import type { Image } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
@@ -23,6 +24,7 @@ import { RunOver } from "./stops.ts";
 export interface AgentDeps extends ProposerDeps {
   store: Store;
   toolbox: Toolbox;
+  adapters: CallContext["adapters"];
   home: Home;
   log: Log;
 }
@@ -52,20 +54,22 @@ export class RunContext extends ProposerContext {
     this.toolbox = deps.toolbox.forRun(run.id);
   }
 
-  /**
-   * Finds out what the owner's own accounts offer now. A run that may use one is marked first, and so is each run that
-   * its answer will reach, so that nothing of it ever goes to a channel.
-   */
+  /** Finds out what the owner's own accounts offer now. A run that may use one is first kept to its owner. */
   async openAccounts(): Promise<void> {
     // A claimed call goes to the account that it was claimed for.
     if (this.claimedRead) return;
     const personal = this.toolbox.personalAmong(this.servers);
-    if (personal.length > 0 && !this.run.usesOwnAccount)
-      this.run = await this.record(async (tx, run) => {
-        for (const above of await delegatorsOf(tx.db, run)) await markUsesOwnAccount(tx, above.run.id);
-        return markUsesOwnAccount(tx, run.id);
-      });
+    if (personal.length > 0) await this.keepToOwner();
     await this.toolbox.refresh(personal);
+  }
+
+  /** Marks the run, and each run that its answer will reach, so that nothing more of them goes to a channel or a deputy. */
+  async keepToOwner(): Promise<void> {
+    if (this.run.ownerOnly) return;
+    this.run = await this.record(async (tx, run) => {
+      for (const above of await delegatorsOf(tx.db, run)) await markOwnerOnly(tx, above.run.id);
+      return markOwnerOnly(tx, run.id);
+    });
   }
 
   /** Records what has already happened, as long as this worker still holds the lease. */

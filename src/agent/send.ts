@@ -25,11 +25,13 @@ export async function send(
   const outcome = await handOver(ctx, call, ref, args);
   if (outcome.kind === "cut-off")
     ctx.deps.log.warn({ runId: call.runId, tool: ref, cause: resultOfCutOff(outcome) }, "A call was cut off");
+  // Before the result is stored or shown, whether it is a call's or a preview's.
+  else if (outcome.ownerOnly) await ctx.keepToOwner();
   return outcome;
 }
 
 async function handOver(ctx: RunContext, call: CallRow, ref: string, args: JsonObject): Promise<CallOutcome> {
-  const { toolbox, store, clock, home, secrets } = ctx.deps;
+  const { toolbox, store, clock, home, secrets, adapters } = ctx.deps;
   const builtin = findBuiltin(ref);
   const isPreview = ref !== call.tool;
   const reader = isPreview ? "person" : ctx.skill.steps ? "steps" : "model";
@@ -45,6 +47,7 @@ async function handOver(ctx: RunContext, call: CallRow, ref: string, args: JsonO
       clock,
       home,
       secrets,
+      adapters,
       call,
       tools: () => ctx.tools(),
     },

@@ -8,6 +8,7 @@ export const BUILTIN_NAMES = [
   "exec",
   "fetch",
   "list_folder",
+  "read_chat",
   "read_result",
   "read_skill_file",
   "read_table",

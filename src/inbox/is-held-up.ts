@@ -7,11 +7,11 @@ import type { Tx } from "../store/store.ts";
 
 /**
  * For a query of runs: who is shown what holds one up. A rota's run passes to whoever is on duty, as its letter does,
- * unless it has used its owner's own account.
+ * unless it is for its owner only.
  */
 export const RUN_WATCHER = sql<string>`coalesce((
   select duties.person from "knownTriggers" as known join duties on known.owner = '@' || duties.rota
-    where known.name = runs."trigger" and runs."usesOwnAccount" = 0
+    where known.name = runs."trigger" and runs."ownerOnly" = 0
 ), runs.owner)`;
 
 /**

@@ -233,14 +233,14 @@ async function passOnLettersAndNotices(
         : eb("urgent", "=", 0).or("digestId", "is", null),
     )
     .where((eb) => eb("person", "!=", admin).or(eb.not(recalls)))
-    // What came from a person's own account waits for them, however long.
+    // What came from a person's own account or private chat waits for them, however long.
     .where(({ not, exists, selectFrom }) =>
       not(
         exists(
           selectFrom("runs")
             .select("id")
             .whereRef("runs.id", "=", "letters.runId")
-            .where("usesOwnAccount", "=", 1),
+            .where("ownerOnly", "=", 1),
         ),
       ),
     )

@@ -89,7 +89,7 @@ function isInAllBox(person: string, { ofFew }: { ofFew: boolean }): RawBuilder<S
     ? sql`(select count(*) from actions where "runId" = runs.id and "decidedBy" = ${person}) > 0`
     : sql`id in (select "runId" from actions where "decidedBy" = ${person})`;
   // A line gives the start of the run's letter, which may hold anything that is in its owner's account.
-  return sql`(owner = ${person} or (${hasDecided} and "usesOwnAccount" = 0))`;
+  return sql`(owner = ${person} or (${hasDecided} and "ownerOnly" = 0))`;
 }
 
 function failedCalls(db: Db, pattern?: string) {

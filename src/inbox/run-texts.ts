@@ -25,7 +25,7 @@ const start = (column: string): RawBuilder<string | null> =>
 export async function textsOfRuns(db: Db, secrets: Secrets, seqs: number[]): Promise<RunText[]> {
   const runs = await db
     .selectFrom("runs")
-    .select(["id", "seq", "threadId", "owner", "usesOwnAccount", "skill", "skillName", "trigger", "model"])
+    .select(["id", "seq", "threadId", "owner", "ownerOnly", "skill", "skillName", "trigger", "model"])
     .select(["about", "status", "reason", "tally", start("text").as("text"), start("input").as("input")])
     .where("seq", "in", seqs)
     .orderBy("seq", "desc")
@@ -98,7 +98,7 @@ export async function textsOfRuns(db: Db, secrets: Secrets, seqs: number[]): Pro
     return {
       seq: run.seq,
       text: joinMasked(pieces, secrets),
-      people: [run.owner, ...(run.usesOwnAccount ? [] : deciders)],
+      people: [run.owner, ...(run.ownerOnly ? [] : deciders)],
     };
   });
 }

@@ -39,8 +39,8 @@ export async function afterUrgentRunEnded(tx: Tx, config: Config, runId: string)
   const inCharge = personInCharge(config, run);
   const addressee = (await isPrivate(tx.db, runId)) ? run.owner : inCharge;
   const reader = isReachable(directory, addressee) ? addressee : substituteFor(directory, addressee);
-  // A letter that draws on an own account is not passed on, so the substitute is told only that there is one.
-  const [getsLetter, inTheirPlace] = run.usesOwnAccount ? [addressee, reader] : [reader];
+  // A letter that draws on an own account or a private chat is not passed on, so the substitute is told only that there is one.
+  const [getsLetter, inTheirPlace] = run.ownerOnly ? [addressee, reader] : [reader];
   const involved = [inCharge, ...(await involvedIn(tx.db, run)), ...(inTheirPlace ? [inTheirPlace] : [])];
   // A letter in a channel notifies nobody.
   const others = run.channel

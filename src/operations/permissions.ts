@@ -75,8 +75,8 @@ export async function maySeeRun(
   if (readsEveryRun(person) || run.owner === person.id || isReader) return true;
   const { db } = deps.store;
   if (personInCharge(deps.config(), run) === person.id && !(await isPrivate(db, run.id))) return true;
-  // They were shown one call. The rest may hold anything that is in the owner's account.
-  return !run.usesOwnAccount && wasAsked(db, person.id, run.id);
+  // They were shown one call. The rest may hold anything that is in the owner's account or private chats.
+  return !run.ownerOnly && wasAsked(db, person.id, run.id);
 }
 
 /**

@@ -1,6 +1,7 @@
 // Tells a tool that does not work from one that works and says no, as to an order that does not exist.
 
 import type { CallRow } from "../store/tables/index.ts";
+import { BUILTIN_REF } from "../tools/builtin-refs.ts";
 import { parseRef } from "../tools/tool.ts";
 
 type Judged = Pick<CallRow, "tool" | "state" | "result" | "effect">;
@@ -20,8 +21,16 @@ export function refusedCredentials(call: Judged): boolean {
   return failedWith(REFUSES_CREDENTIALS, call);
 }
 
+/** Its result says whom to invite or which scope to add, which must reach the person however the model puts it. */
+function couldNotReadChat({ tool, state }: Judged): boolean {
+  return tool === BUILTIN_REF.readChat && state === "failed";
+}
+
 /** The call that kept a run from doing anything at all, if one did. Such a run has failed, however well it explains that. */
 export function callThatBlocked<Call extends Judged>(calls: Call[]): Call | undefined {
   if (calls.some(({ state }) => state === "done" || state === "happened")) return undefined;
-  return calls.findLast((call) => refusedCredentials(call) || (!call.effect && failedWith(IS_DOWN, call)));
+  return calls.findLast(
+    (call) =>
+      refusedCredentials(call) || couldNotReadChat(call) || (!call.effect && failedWith(IS_DOWN, call)),
+  );
 }

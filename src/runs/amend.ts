@@ -32,10 +32,10 @@ export async function amendRun(
 }
 
 /** Everything that reaches a channel goes by the run's `channel`, so taking that away keeps all of it private. */
-export function markUsesOwnAccount({ db }: Tx, id: string): Promise<RunRow> {
+export function markOwnerOnly({ db }: Tx, id: string): Promise<RunRow> {
   return db
     .updateTable("runs")
-    .set({ usesOwnAccount: 1, channel: null })
+    .set({ ownerOnly: 1, channel: null })
     .where("id", "=", id)
     .returningAll()
     .executeTakeFirstOrThrow();

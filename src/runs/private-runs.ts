@@ -14,5 +14,5 @@ export function drawsOnNotes(runId: "runs.id" | "letters.runId"): RawBuilder<boo
   )`;
 }
 
-/** For a query of `runs`: the run used its owner's own account, or recalled notes. */
-export const IS_PRIVATE = sql<boolean>`(runs."usesOwnAccount" = 1 or ${drawsOnNotes("runs.id")})`;
+/** For a query of `runs`: the run used its owner's own account, read a private chat, or recalled notes. */
+export const IS_PRIVATE = sql<boolean>`(runs."ownerOnly" = 1 or ${drawsOnNotes("runs.id")})`;

@@ -77,7 +77,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: 0,
         taskIsTainted: 0,
         restoredFromBackup: 0,
-        usesOwnAccount: 0,
+        ownerOnly: 0,
         input: cause.input,
         about: aboutInput({}, { values: { input: cause.input }, timezone: "UTC" }, secrets),
         requestKey: cause.requestKey,
@@ -100,7 +100,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: 0,
         taskIsTainted: 0,
         restoredFromBackup: 0,
-        usesOwnAccount: 0,
+        ownerOnly: 0,
         input: schedule.input,
         // With no template, its name says more than an input that is the same every time.
         about:
@@ -132,7 +132,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: 1,
         taskIsTainted: 0,
         restoredFromBackup: flag(cause.restoredFromBackup),
-        usesOwnAccount: 0,
+        ownerOnly: 0,
         input: cause.input,
         about: cause.about,
         headers: toJson(cause.headers),
@@ -156,14 +156,14 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: 0,
         taskIsTainted: delegator.taskIsTainted || flag(cause.hasReadOutsideText),
         restoredFromBackup: delegator.restoredFromBackup,
-        usesOwnAccount: delegator.usesOwnAccount,
+        ownerOnly: delegator.ownerOnly,
         input: cause.input,
         about: aboutOf(delegator),
       };
     }
     case "follow-up": {
       // The model is shown the whole thread, and can be asked to do again whatever is in it.
-      const ofAnyRun = (mark: "shadow" | "taskIsTainted" | "restoredFromBackup" | "usesOwnAccount"): Flag =>
+      const ofAnyRun = (mark: "shadow" | "taskIsTainted" | "restoredFromBackup" | "ownerOnly"): Flag =>
         flag(cause.thread.some((run) => run[mark]));
       return {
         owner: cause.by.person,
@@ -180,7 +180,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: 0,
         taskIsTainted: ofAnyRun("taskIsTainted"),
         restoredFromBackup: ofAnyRun("restoredFromBackup"),
-        usesOwnAccount: ofAnyRun("usesOwnAccount"),
+        ownerOnly: ofAnyRun("ownerOnly"),
         input: cause.input,
         about: aboutOf(cause.thread[0]),
         threadId: cause.threadId,
@@ -205,7 +205,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: run.inputIsEvent,
         taskIsTainted: run.taskIsTainted,
         restoredFromBackup: run.restoredFromBackup,
-        usesOwnAccount: run.usesOwnAccount,
+        ownerOnly: run.ownerOnly,
         input: fromJson(run.input),
         about: aboutOf(run),
         // A follow-up stays in its thread. A thread's first run starts a new one.

@@ -160,6 +160,12 @@ async function latestOf(chosen: ReturnType<typeof recentCalls>, most: number): P
   return { calls, total: calls[0]?.total ?? 0 };
 }
 
+/** Whether its history may repeat what an earlier run read for its owner only. */
+export async function earlierRunsWereOwnerOnly(db: Db, run: RunRow): Promise<boolean> {
+  if (run.source !== "schedule") return false;
+  return !!(await earlierRuns(db, run).select("id").where("ownerOnly", "=", 1).limit(1).executeTakeFirst());
+}
+
 /** Whether an earlier run in this schedule's history read text that anyone could have written. */
 export async function earlierRunsReadOutsideText(db: Db, run: RunRow): Promise<boolean> {
   if (run.source !== "schedule") return false;

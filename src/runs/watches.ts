@@ -3,7 +3,8 @@
 import { withMemberRenamed } from "../config/group-schedules.ts";
 import { sha256 } from "../lib/hash.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { RunRow } from "../store/tables/index.ts";
+import { fromJson, type RunRow } from "../store/tables/index.ts";
+import { BUILTIN_REF } from "../tools/builtin-refs.ts";
 import { amendRun } from "./amend.ts";
 import { lastingOwnerOf } from "./trigger-terms.ts";
 
@@ -19,28 +20,33 @@ function keyOf({ skill, shadow, trigger, source, owner, input }: Watcher): strin
 }
 
 /**
- * A baseline outlasts a change of owner, unless it was read with someone's own account. It then goes by their chat ID,
- * as their logins do, so that it follows them to a new key and never passes on with the old one.
+ * A baseline outlasts a change of owner, unless it was read with someone's own account, or in chat. It then goes by their
+ * chat ID, as their logins do, so that it follows them to a new key and never passes on with the old one.
  */
 async function keyOfRun(db: Db, run: RunRow): Promise<string> {
-  const reader = await db
+  const ownReads = await db
     .selectFrom("calls")
     .innerJoin("turns", (join) =>
       join.onRef("turns.runId", "=", "calls.runId").onRef("turns.step", "=", "calls.step"),
     )
     .innerJoin("runs", "runs.id", "calls.runId")
     .innerJoin("people", "people.id", "runs.owner")
-    .select(["people.id", "people.chatId"])
+    .select(["people.id", "people.chatId", "calls.tool", "calls.proposedArgs"])
     .where("runs.id", "=", run.id)
     .where("turns.source", "=", "watch")
-    .where("calls.account", "is not", null)
-    .executeTakeFirst();
+    .where((eb) => eb("calls.account", "is not", null).or("calls.tool", "=", BUILTIN_REF.readChat))
+    .orderBy("calls.step")
+    .execute();
+  const [reader] = ownReads;
   if (!reader) return keyOf({ ...run, owner: await lastingOwnerOf(db, run) });
   const work = keyOf({ ...run, owner: "", trigger: run.trigger && withMemberRenamed(run.trigger, "") });
-  return sha256(work + (reader.chatId ?? reader.id));
+  // Otherwise a watch that is turned from a private chat to a public one would report the private messages as gone.
+  const chats = ownReads
+    .filter(({ tool }) => tool === BUILTIN_REF.readChat)
+    .map(({ proposedArgs }) => fromJson(proposedArgs).chat);
+  return sha256(work + (reader.chatId ?? reader.id) + chats.join());
 }
 
-/** A trial has no baseline, so it always has something to show, and never hides a change from another run. */
 export async function lastWatched(db: Db, run: RunRow): Promise<string | null> {
   if (run.trial) return null;
   const row = await db

@@ -26,6 +26,7 @@ import guidanceAndReplies from "./migrations/023-guidance-and-replies.ts";
 import enclosed from "./migrations/024-enclosed.ts";
 import runIndex from "./migrations/025-run-index.ts";
 import carriedMarks from "./migrations/026-carried-marks.ts";
+import ownerOnly from "./migrations/027-owner-only.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -56,6 +57,7 @@ const MIGRATIONS = [
   enclosed,
   runIndex,
   carriedMarks,
+  ownerOnly,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -7,6 +7,7 @@ export const BUILTIN_REF = {
   delegate: "builtin:delegate",
   exec: "builtin:exec",
   sendMail: "builtin:send_mail",
+  readChat: "builtin:read_chat",
   readResult: "builtin:read_result",
   recall: "builtin:recall",
   start: "builtin:worktree_start",

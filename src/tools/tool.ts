@@ -82,6 +82,8 @@ export interface Answer {
   isOutside?: boolean;
   /** A cut would spoil it, so its tool has kept to a limit of its own. */
   isWhole?: boolean;
+  /** It is not for the colleagues of the run's owner, and so from now on neither is the run. */
+  ownerOnly?: boolean;
   /** Something amiss that the run is not told, for the first admin's digest. */
   forAdmin?: Phrase | undefined;
 }

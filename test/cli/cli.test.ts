@@ -129,6 +129,7 @@ test("check finds nothing wrong with a home that does not exist, and does not cr
     "alert-triage",
     "assistant",
     "browser",
+    "channel-summary",
     "error-to-fix",
     "error-to-issue",
     "mail-triage",

@@ -97,8 +97,8 @@ export interface RunMarks {
   taskIsTainted: Flag;
   /** Its work may have been done after the backup that the store was restored from, so each of its effects asks. */
   restoredFromBackup: Flag;
-  /** It may hold what came from its owner's own account. It has no channel, and its letter is its owner's alone. */
-  usesOwnAccount: Flag;
+  /** It may hold what came from its owner's own account, or from a private chat. It has no channel, and its letter is its owner's alone. */
+  ownerOnly: Flag;
 }
 
 export interface LostSlots {

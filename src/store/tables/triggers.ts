@@ -59,4 +59,4 @@ export interface TriggerTables {
 }
 
 /** The marks that go wherever a run's words go. `RunMarks` says what each means. */
-export type CarriedMarks = Record<"taskIsTainted" | "usesOwnAccount" | "localOnly", Flag>;
+export type CarriedMarks = Record<"taskIsTainted" | "ownerOnly" | "localOnly", Flag>;

@@ -4,8 +4,10 @@ import { z } from "zod";
 import type { Config } from "../../config/config.ts";
 import type { Home } from "../../config/home.ts";
 import type { BUILTIN_NAMES } from "../../config/reach.ts";
+import type { ChatReader } from "../../lib/chat-reading.ts";
 import type { Clock } from "../../lib/clock.ts";
 import type { JsonObject } from "../../lib/json.ts";
+import type { ChatPlatform } from "../../lib/platforms.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import type { Db, Store } from "../../store/store.ts";
 import type { CallRow, RunRow } from "../../store/tables/index.ts";
@@ -38,6 +40,7 @@ export interface CallContext extends VetContext {
   clock: Clock;
   home: Home;
   secrets: Secrets;
+  adapters: Partial<Record<ChatPlatform, { readonly reader?: ChatReader }>>;
   /** The tools that the skill is granted. */
   tools(): Tool[];
   /** The files that the APIs were read from. */

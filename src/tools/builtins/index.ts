@@ -1,4 +1,5 @@
 import { SEARCH_API } from "../apis/search.ts";
+import { READ_CHAT } from "../chat/read-chat.ts";
 import { RECALL } from "../memory/recall.ts";
 import { REMEMBER } from "../memory/remember.ts";
 import { WORKTREE_TOOLS } from "../worktree/index.ts";
@@ -20,6 +21,7 @@ export const BUILTINS: Builtin[] = [
   EXEC,
   FETCH,
   LIST_FOLDER,
+  READ_CHAT,
   READ_RESULT,
   READ_SKILL_FILE,
   READ_TABLE,

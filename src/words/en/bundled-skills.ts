@@ -6,6 +6,7 @@ export const bundledSkills = {
   browser: "Browser",
   "card-question": "Your question",
   concierge: "Concierge",
+  "channel-summary": "Channel summary",
   "error-to-fix": "Error fixes",
   "error-to-issue": "Error triage",
   "folder-watch": "Folder watch",

@@ -14,6 +14,7 @@ import { pausingPhrases } from "./pausing.ts";
 import { peoplePhrases } from "./people.ts";
 import { platformsPhrases } from "./platforms.ts";
 import { providersPhrases } from "./providers.ts";
+import { readingChatPhrases } from "./reading-chat.ts";
 import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
@@ -39,6 +40,7 @@ export const phrases = {
   ...trialPhrases,
   ...peoplePhrases,
   ...rotasPhrases,
+  ...readingChatPhrases,
   ...valuesPhrases,
   ...storagePhrases,
   ...secretsPhrases,

@@ -6,6 +6,7 @@ export const bundledSkills: typeof english.bundledSkills = {
   browser: "浏览器助手",
   "card-question": "答疑",
   concierge: "管家",
+  "channel-summary": "群聊摘要",
   "error-to-fix": "报错修复",
   "error-to-issue": "报错建单",
   "folder-watch": "文件夹监控",
