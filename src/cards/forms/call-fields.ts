@@ -20,7 +20,7 @@ export interface CallGroup extends Group {
 
 export function callGroup(tool: string, args: JsonObject, schema: JsonObject, setting: Setting): CallGroup {
   const { words, secrets, maxInputLength } = setting;
-  const root = isOwnTool(tool) ? forReader(schema, words) : schema;
+  const root = isOwnTool(tool) ? forReader(tool, schema, words) : schema;
   const context: Context = { root, detail: "all", words, secrets };
   const shape = shapeOf({ ...root, type: "object", description: undefined }, root);
   const call: Place = { name: "", label: "", shape, value: args, isRequired: true, absentDepth: 0 };

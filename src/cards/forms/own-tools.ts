@@ -2,7 +2,7 @@
 
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { isAddress } from "../../lib/mail-address.ts";
-import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
+import { BUILTIN_REF, speaksForOwner } from "../../tools/builtin-refs.ts";
 import type { Words } from "../../words/phrase.ts";
 import { ownTitles } from "../layout/argument-titles.ts";
 import { commandIn } from "../layout/command-line.ts";
@@ -10,10 +10,12 @@ import { visible } from "../layout/values.ts";
 import type { Editor } from "./argument-fields.ts";
 import { type Context, fixedEditor, type Group, type Input, type Place, single } from "./inputs.ts";
 import { groupFor, objectGroup } from "./nested-fields.ts";
+import { editable, proposalSchema } from "./proposal-fields.ts";
 import { readCommand } from "./typed-command.ts";
 
 /** The schema, with titles and hints for the reader. */
-export function forReader(schema: JsonObject, words: Words): JsonObject {
+export function forReader(tool: string, schema: JsonObject, words: Words): JsonObject {
+  if (speaksForOwner(tool)) return proposalSchema(schema, words);
   const titles = ownTitles(words);
   const hints: Record<string, string> = words.form.ownHints;
   const properties = Object.entries(isObject(schema.properties) ? schema.properties : {}).map(
@@ -26,6 +28,13 @@ export function forReader(schema: JsonObject, words: Words): JsonObject {
 export function ownGroup(tool: string, call: Place, context: Context): Group | undefined {
   if (tool === BUILTIN_REF.sendMail)
     return objectGroup(call, context, (members) => mailGroups(members, context));
+  if (speaksForOwner(tool))
+    return objectGroup(call, context, (members) =>
+      members.map((member) => {
+        const place = editable(member, members);
+        return place ? groupFor(place, context) : kept(member);
+      }),
+    );
   return tool === BUILTIN_REF.exec ? commandGroup(call, context) : undefined;
 }
 

@@ -6,6 +6,7 @@ import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
 import { parseRef } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
 import { commandIn } from "./command-line.ts";
+import { proposalOf } from "./proposals.ts";
 import { asWords, isEmpty, visible } from "./values.ts";
 import { brief } from "./wording.ts";
 
@@ -25,6 +26,7 @@ export function callHeading(call: HeadedCall, words: Words, neighbours: JsonObje
   const { tool, args, naming } = call;
   const text =
     naming?.titles[words.locale] ??
+    proposalOf(tool, args, words)?.heading ??
     commandIn(tool, args)?.line ??
     mailHeading(call, words) ??
     words.card.heading(toolTitle(call, words), valuesThatMatter(args, words, neighbours));

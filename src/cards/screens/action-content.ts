@@ -12,6 +12,7 @@ import { commandIn } from "../layout/command-line.ts";
 import { difference } from "../layout/difference.ts";
 import { asEdited, editedText } from "../layout/edits.ts";
 import { markOuterSpaces } from "../layout/outer-spaces.ts";
+import { proposalOf } from "../layout/proposals.ts";
 import { isEmpty, visible } from "../layout/values.ts";
 import { brief } from "../layout/wording.ts";
 import type { Block } from "../seam/card.ts";
@@ -37,6 +38,15 @@ export function contentOf(action: ActionView, length: number, words: Words): Act
     return { ...questionBlocks(action, length, words), argumentsAreWhole: true };
 
   const all = shownArgs(action);
+  const proposal = proposalOf(action.tool, all, words);
+  if (proposal) {
+    const values = Object.entries(
+      proposal.values(action.closedAt ?? action.outlook?.now ?? action.createdAt),
+    );
+    const given = Object.fromEntries(values.filter(([, value]) => value));
+    const content = argumentBlocks(given, length, words, titled(words.concierge.labels));
+    return { ...content, argumentsAreWhole: content.whole };
+  }
   const command = commandIn(action.tool, all);
   const changes = changesIn(action, words);
   const replaced = length === Infinity ? [] : changes.flatMap(({ replaces }) => replaces ?? []);
