@@ -5,7 +5,6 @@ import type { Recurrence } from "../../config/config.ts";
 import { readMoment } from "../../config/time-fields.ts";
 import type { Words } from "../../words/phrase.ts";
 import { moment } from "../layout/wording.ts";
-import { clockText } from "./settings.ts";
 
 const MAX_TIMES_LISTED = 6;
 
@@ -40,7 +39,8 @@ function commonInWords(pattern: CronPattern, { schedules: say, locale }: Words):
     return isEven ? say.everyMinutes(step) : undefined;
   }
   if (hours.length * minutes.length > MAX_TIMES_LISTED) return undefined;
-  const times = list(hours.flatMap((hour) => minutes.map((minute) => clockText(hour * 60 + minute))));
+  const clock = (...parts: number[]): string => parts.map((part) => String(part).padStart(2, "0")).join(":");
+  const times = list(hours.flatMap((hour) => minutes.map((minute) => clock(hour, minute))));
   if (!pattern.starDOM) {
     const days = setIn(pattern.day).map((index) => say.monthDay(index + 1));
     const all = list(pattern.lastDayOfMonth ? [...days, say.lastDay] : days);
