@@ -44,6 +44,7 @@ import { editFormFor, sendDigest, sendInbox, showInFull } from "./showing.ts";
 import { openHandForm } from "./snooze-and-hand-forms.ts";
 import { approveTicked, openRejection, tickAll } from "./ticks.ts";
 import { pressLower, pressUndoTrust, showTrust } from "./trust.ts";
+import { openTrialPicker } from "./trying.ts";
 
 export async function handlePress(ctx: CommandContext, intent: Intent, ticked: string[]): Promise<Reply> {
   const { deps, person, actor, words } = ctx;
@@ -137,6 +138,10 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
       return openScheduleForm(ctx);
     case "run-schedule":
       return pressScheduleButton(ctx, "run", subject);
+    case "try-schedule":
+      return pressScheduleButton(ctx, "try", subject);
+    case "try":
+      return openTrialPicker(ctx);
     case "pause-schedule":
       return pressScheduleButton(ctx, "pause", subject);
     case "resume-schedule":

@@ -13,6 +13,7 @@ import { readOpenAction } from "../operations/actions.ts";
 import { decideAction } from "../operations/decisions.ts";
 import { continueThread } from "../operations/follow-ups.ts";
 import { runSkill } from "../operations/runs.ts";
+import { trySkill } from "../operations/trials.ts";
 import { splitPaths, withPaths } from "../runs/received-files.ts";
 import { say } from "../words/phrase.ts";
 import { submitAdmitForm } from "./access.ts";
@@ -71,14 +72,17 @@ export async function handleSubmit(
       return rejectSeveral(ctx, idsIn(subject), text(MESSAGE_FIELD), remember).catch(
         asFormErrors((refusal) => guidanceErrors(refusal, words)),
       );
-    case "pick": {
+    case "pick":
+    case "try": {
+      const [start, started] =
+        verb === "try" ? [trySkill, words.trial.started] : [runSkill, words.commands.started];
       const skill = text(PICKER_FIELDS.skill);
       const draft = splitPaths(subject && (await getDraft(deps.store.db, actor.person, subject)).text);
       // A draft that is too long for an input is not sent back with the form, and nor are its files.
       const typed = PICKER_FIELDS.input in values ? text(PICKER_FIELDS.input).trim() : draft.text;
       const input = withPaths(typed, [...draft.paths, ...(await receiveFiles(ctx, files, requestKey))]);
-      return runSkill(deps, actor, { skill, input, requestKey }).then(
-        (id) => done(words.commands.started(skill, id)),
+      return start(deps, actor, { skill, input, requestKey }).then(
+        (id) => done(started(skill, id)),
         asFormErrors((refusal) => ({
           [refusal.code === "too_large" ? PICKER_FIELDS.input : PICKER_FIELDS.skill]: say(
             refusal.phrase,

@@ -34,6 +34,7 @@ export type Command =
   | { name: "oncall"; rota: string | undefined; change: "take" | "give-back" | undefined }
   /** Not `explicit`: the first word is no command, and so may be a skill. */
   | { name: "run"; skill: string; input: string; explicit: boolean }
+  | { name: "try"; skill: string; input: string }
   /** It begins like a command, and goes on like a sentence. */
   | { name: "sentence"; lacksId?: string }
   | { name: "mistake"; fault: "needsId" | "onlyId"; word: string };
@@ -56,6 +57,7 @@ const ALIASES = new Map(
     retry: ["重试"],
     help: ["帮助"],
     run: ["运行", "执行"],
+    try: ["试运行", "试跑"],
     approve: ["批准", "同意"],
     reject: ["拒绝"],
     respond: ["回答"],
@@ -134,6 +136,10 @@ export function parseCommand(text: string): Command {
     case "withdraw":
     case "stop":
       return ID_SHAPE.test(splitId(rest)[0]) ? withId(name, word, rest) : asSkill;
+    case "try": {
+      const [skill, input] = splitWord(rest);
+      return { name, skill, input };
+    }
     case "run": {
       const [skill, input] = splitWord(rest);
       return skill ? { name, skill, input, explicit: true } : { name: "pick" };
@@ -184,7 +190,7 @@ function splitId(text: string): [id: string, rest: string] {
 }
 
 const GLUED =
-  /^(登录|登陆|登入|退出登录|登出|注销|批准|同意|拒绝|取消|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止|暂停|恢复|催办|催一下|撤回)(?=[a-zａ-ｚ])/i;
+  /^(登录|登陆|登入|退出登录|登出|注销|批准|同意|拒绝|取消|试运行|试跑|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止|暂停|恢复|催办|催一下|撤回)(?=[a-zａ-ｚ])/i;
 
 /** The first word, in half-width letters, and the rest as it was. */
 function splitWord(text: string): [word: string, rest: string] {

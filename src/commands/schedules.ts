@@ -22,6 +22,7 @@ import {
   type ScheduleChange,
   scheduleFaults,
 } from "../operations/schedules.ts";
+import { trySchedule } from "../operations/trials.ts";
 import { cronFromForm, SHORTEST_GAP_MINUTES } from "../policy/cron-from-form.ts";
 import { removedSchedules } from "../triggers/chat-schedules.ts";
 import { say } from "../words/phrase.ts";
@@ -112,7 +113,7 @@ export async function submitScheduleForm(ctx: CommandContext, values: FormValues
 
 export async function pressScheduleButton(
   ctx: CommandContext,
-  pressed: ScheduleChange | "run",
+  pressed: ScheduleChange | "run" | "try",
   subject: string,
 ): Promise<Reply> {
   const { deps, actor, words } = ctx;
@@ -122,6 +123,10 @@ export async function pressScheduleButton(
   if (pressed === "run") {
     const { skill, runId } = await runScheduleNow(deps, actor, name);
     return textReply(words.commands.started(skill, runId));
+  }
+  if (pressed === "try") {
+    const { skill, runId } = await trySchedule(deps, actor, name);
+    return textReply(words.trial.started(skill, runId));
   }
   const page = pageShowing(ctx, name);
   await changeSchedule(deps, actor, name, pressed);

@@ -32,6 +32,7 @@ import { currentSchedules } from "./schedules.ts";
 import { currentSettings } from "./settings.ts";
 import { sendDigest, sendInbox, showInFull } from "./showing.ts";
 import { showTrust } from "./trust.ts";
+import { handleTry } from "./trying.ts";
 
 /** The files that come with a message, and the paths of any that are here already. */
 interface Enclosed {
@@ -39,7 +40,7 @@ interface Enclosed {
   paths: string[];
 }
 
-const PASSES_TEXT_ON: Command["name"][] = ["run", "sentence", "pick", "reject", "respond", "resume"];
+const PASSES_TEXT_ON: Command["name"][] = ["run", "try", "sentence", "pick", "reject", "respond", "resume"];
 
 /** `repliedTo` is what the message that it was typed under is about. */
 export async function handleTyped(
@@ -141,6 +142,8 @@ export async function handleTyped(
       return textReply(words.commands.cancelled(await cancel(deps, actor, command.id)));
     case "run":
       return run(ctx, { ...command, input: withPaths(command.input, paths) }, message);
+    case "try":
+      return handleTry(ctx, { ...command, input: withPaths(command.input, paths) }, message);
     case "reject":
       return reject(ctx, [command.id, ...command.moreIds], withPaths(command.text, paths));
     default: {

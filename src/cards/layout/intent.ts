@@ -76,6 +76,7 @@ const verb = z.enum([
   "history",
   // A hash of a schedule.
   "run-schedule",
+  "try-schedule",
   "pause-schedule",
   "resume-schedule",
   "remove-schedule",
@@ -93,6 +94,7 @@ const verb = z.enum([
   "resume",
   "schedules",
   "add-schedule",
+  "try",
   "approve-ticked",
   "reject-ticked",
   "review-waiting",

@@ -89,6 +89,7 @@ function lineBlocks(
   ];
   const buttons = [
     button(say.runNow, "run-schedule", subject),
+    button(words.trial.button, "try-schedule", subject),
     paused ? button(say.resume, "resume-schedule", subject) : button(say.pause, "pause-schedule", subject),
     ...(isSetInChat(name) ? [button(say.remove, "remove-schedule", subject, "danger")] : []),
   ];

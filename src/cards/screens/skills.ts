@@ -57,6 +57,14 @@ export function skillPicker({ ready, draft, lead, maxInputLength }: Picking, wor
   };
 }
 
+export function trialPicker(picking: Picking, words: Words): Form {
+  return {
+    ...skillPicker({ ...picking, lead: words.trial.about }, words),
+    title: words.trial.pick,
+    submit: button(words.trial.button, "try"),
+  };
+}
+
 export function skillField(fieldId: string, ready: Listing[], words: Words): Field {
   const options = ready.map(({ id, skill }) => ({
     value: id,
@@ -82,5 +90,8 @@ export function helpCard(words: Words, lead: string): Card {
 }
 
 function pickerButton(words: Words): Block {
-  return { kind: "buttons", buttons: [button(words.buttons.runSkill, "pick", "", "primary")] };
+  return {
+    kind: "buttons",
+    buttons: [button(words.buttons.runSkill, "pick", "", "primary"), button(words.trial.pick, "try")],
+  };
 }

@@ -159,7 +159,7 @@ export function skillsPage(viewer: Viewer): Page {
     ({ id, skill, readiness }) => html`<section id="skill-${id}" class="card">
       <h2>${id}</h2>
       ${skill?.description && html`<p>${skill.description}</p>`}
-      ${"reason" in readiness ? html`<p class="error">${viewer.words.commands.unavailable(viewer.deps.secrets.mask(readiness.reason))}</p>` : runForm(viewer, id, { input: "" })}
+      ${"reason" in readiness ? html`<p class="error">${viewer.words.commands.unavailable(viewer.deps.secrets.mask(readiness.reason))}</p>` : runForm(viewer, id, { input: "", canTry: true })}
     </section>`,
   );
   return {
@@ -194,7 +194,7 @@ export async function settingsPage(viewer: Viewer): Promise<Page> {
 export function runForm(
   viewer: Viewer,
   skill: string,
-  { input, label = viewer.words.buttons.run }: { input?: string; label?: string },
+  { input, label = viewer.words.buttons.run, canTry }: { input?: string; label?: string; canTry?: true },
 ): Html {
   return html`<form class="inline" method="post" enctype="multipart/form-data" action="${viewer.postTo("/act")}">
     <input type="hidden" name="key" value="${randomUUID()}">
@@ -202,5 +202,6 @@ export function runForm(
     ${input !== undefined && html`<input name="${PICKER_FIELDS.input}" value="${input}" aria-label="${viewer.text.skills.inputFor(skill)}" placeholder="${viewer.text.skills.input}">`}
     ${input === "" && html`<input type="file" name="file" multiple aria-label="${viewer.text.skills.filesFor(skill)}">`}
     <button class="primary" name="intent" value="pick">${label}</button>
+    ${canTry && html`<button name="intent" value="try">${viewer.words.trial.button}</button>`}
   </form>`;
 }

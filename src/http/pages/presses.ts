@@ -80,7 +80,9 @@ export async function act(viewer: Viewer, fields: URLSearchParams, files: File[]
   if (reply.kind !== "done" && reply.kind !== "text")
     return c.html(await renderPage(viewer, () => pageOf(viewer, reply)));
   viewer.say(reply.text);
-  return goTo(reply.kind === "done" && verb === "pick" && here === "/skills" ? "/all" : here);
+  return goTo(
+    reply.kind === "done" && (verb === "pick" || verb === "try") && here === "/skills" ? "/all" : here,
+  );
 }
 
 function receive({ deps, person }: Viewer, posted: Posted): Promise<Reply> {

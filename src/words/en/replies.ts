@@ -13,6 +13,7 @@ export const replies = {
     leadInSlack: "Write these straight to me, or after /intray.",
     list: [
       ["<skill> [input]", "starts a skill; so does run <skill> [input]"],
+      ["try <skill> [input]", "shows what a skill would do, and changes nothing"],
       ["inbox", "shows what waits for you"],
       ["digest", "sends the digest now"],
       ["history [words]", "lists past runs, or finds those with these words"],

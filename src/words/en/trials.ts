@@ -17,6 +17,7 @@ export const trialPhrases = {
 export const trial = {
   button: "Try",
   pick: "Try a skill",
+  usage: 'Send "try" with the name of a skill, and its input if it takes any. "skills" lists them.',
   about: "A trial reads for real, changes nothing, and shows what the skill would have done.",
   started: (skill: string, run: string) => `Trying ${skill}, as run ${run}. Nothing will be changed.`,
   title: (title: string) => `Trial: ${title}`,

@@ -15,6 +15,7 @@ export const trialPhrases: typeof english.trialPhrases = {
 export const trial: typeof english.trial = {
   button: "试运行",
   pick: "试运行技能",
+  usage: "请发送“试运行 <技能> [输入]”。发送“技能”可查看所有技能。",
   about: "试运行会读取真实数据，但不做任何更改，只展示正式执行时会做什么。",
   started: (skill, run) => `正在试运行 ${skill}（任务 ${run}），不会做任何更改。`,
   title: (title) => `试运行：${title}`,
