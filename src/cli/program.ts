@@ -150,6 +150,14 @@ export async function runCli(argv: string[]): Promise<void> {
     .action(async (days, options) =>
       (await import("./stats.ts")).stats(home(), days ? { ...options, days } : options),
     );
+  acting(
+    "replay <skill-or-run>",
+    "make past runs again with today's skill, and judge them by what people decided",
+  )
+    .option("--model <provider:name>", "use this model in place of the skill's")
+    .option("--since <time>", "only runs from this date or time, or this long ago, such as 30d")
+    .option("--limit <number>", "the newest so many runs, up to 500 (default: 50)")
+    .action(async (target, options) => (await import("./replay.ts")).replay(home(), target, options));
   printing("audit", "list, export or verify the audit log")
     .option("--since <time>", "from this date or time, or this long ago, such as 7d")
     .option("--until <time>", "before this")

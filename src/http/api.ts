@@ -35,6 +35,7 @@ import { maskAnswers, unmaskEdit } from "./masking.ts";
 import { oversightRoutes } from "./oversight-api.ts";
 import { pauseToJson } from "./pausing.ts";
 import { peopleRoutes } from "./people-api.ts";
+import { replayRoutes } from "./replays-api.ts";
 import {
   decisionBody,
   inboxQuery,
@@ -101,6 +102,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
   api.route("/", guidanceRoutes(deps, actorFor));
   api.route("/", oversightRoutes(deps, actorFor));
   api.route("/", peopleRoutes(deps, acting));
+  api.route("/", replayRoutes(deps, acting));
   api.post("/runs", async (c) => {
     const { shadow, person, ...request } = await parseBody(c, runBody);
     const start = shadow ? trySkill : runSkill;

@@ -8,6 +8,7 @@ import { guidancePiece, guidanceQuery } from "./guidance-api.ts";
 import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
 import * as pausing from "./pausing.ts";
 import { personInFull, personLine } from "./people-api.ts";
+import { replayAnswer, replayBody } from "./replays-api.ts";
 import * as requests from "./requests.ts";
 import * as responses from "./responses.ts";
 import { rotaAnswer, shiftBody } from "./rotas.ts";
@@ -74,6 +75,10 @@ const OPERATIONS: Record<string, Operation> = {
     body: shiftBody, answer: rotaAnswer },
   "GET /api/stats": { id: "getStats", summary: "Show how much supervision the skills have needed",
     query: requests.statsQuery, answer: responses.stats },
+  "POST /api/replays": { id: "startReplay", summary: "Start to replay a skill's past runs, or one run",
+    body: replayBody, answer: replayAnswer, status: 202 },
+  "GET /api/replays/{id}": { id: "getReplay", summary: "Show a replay's progress and report", query: personBody, answer: replayAnswer },
+  "POST /api/replays/{id}/cancel": { id: "cancelReplay", summary: "Stop a replay", body: personBody, answer: replayAnswer },
   "GET /api/audit": { id: "exportAudit", summary: "Export the audit log's records, as JSON Lines or CSV",
     query: auditQuery, answer: "application/x-ndjson" },
   "GET /api/audit/effects": { id: "exportEffects", summary: "Export a row for each effect, stopped call and change, as JSON Lines or CSV",

@@ -1,6 +1,7 @@
 // An operation is one thing that a person can do, whether from chat, the API or the local page. It takes these
 // dependencies, the actor and typed input. It checks the actor's rights itself, and returns data or throws Refusal.
 
+import type { Replays } from "../agent/replay/replays.ts";
 import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { CurrentConfig } from "../config/config.ts";
 import type { PersonEntry } from "../config/edit.ts";
@@ -25,6 +26,7 @@ export interface OperationDeps {
   toolbox: Toolbox;
   clock: Clock;
   health: Health;
+  replays: Replays;
   log: Log;
   /** Where a browser on this machine reaches this process. */
   localUrl(): string;

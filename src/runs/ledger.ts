@@ -200,9 +200,12 @@ export async function startCall(tx: Tx, run: RunRow, call: CallRow): Promise<voi
  * Returns calls to the model unmade. They were planned assuming that the call `because` would go as proposed.
  */
 export async function handBack(tx: Tx, calls: CallRow[], because: CallRow): Promise<void> {
+  for (const call of calls) await moveCall(tx, call, "proposed", handedBack(because));
+}
+
+export function handedBack(because: CallRow): Pick<CallRow, "state" | "unmadeBecause" | "result"> {
   const result = `It was planned together with a call to ${because.tool}, which did not go as proposed.`;
-  for (const call of calls)
-    await moveCall(tx, call, "proposed", { state: "unmade", unmadeBecause: "handed-back", result });
+  return { state: "unmade", unmadeBecause: "handed-back", result };
 }
 
 /** On a person's word, a call that was cut off counts as never started, so that a second try is no repeat of it. */

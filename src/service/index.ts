@@ -3,6 +3,7 @@
 import { setMaxListeners } from "node:events";
 import type { DestinationStream } from "pino";
 import { createLocalAdapter } from "../../adapters/local/index.ts";
+import { Replays } from "../agent/replay/replays.ts";
 import type { Adapter } from "../cards/seam/adapter.ts";
 import { Catalogue } from "../catalogue/catalogue.ts";
 import { createHost } from "../commands/host.ts";
@@ -153,8 +154,11 @@ async function assemble(
     checksOf({ store, config, catalogue, toolbox, adapters, problemsByFile: () => live.problemsByFile }),
     () => beating.wake(),
   );
+  const replays = new Replays({ store, toolbox, catalogue, config, clock, log, secrets });
+  onStop(() => replays.stop());
   const deps = {
     health,
+    replays,
     home,
     reload: () => live.reloadEverywhere(),
     localUrl: (): string => listener.url,

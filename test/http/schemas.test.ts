@@ -7,6 +7,7 @@ import { apiRoutes } from "../../src/http/api.ts";
 import { TOKEN } from "../support/api.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
+import { ended } from "../support/replay.ts";
 
 const document = SCHEMAS.openapi();
 const routes = Object.entries(document.paths).flatMap(([path, methods]) =>
@@ -84,6 +85,10 @@ test("each route that answers in JSON answers as the document says", async () =>
     expect(await ask(route, { id })).not.toHaveProperty("error");
   for (const route of ["POST /api/rotas/{name}/take", "POST /api/rotas/{name}/give-back"])
     expect(await ask(route, { id: "sre", body: { person: "ops" } })).not.toHaveProperty("error");
+  const replay = await ask("POST /api/replays", { body: { target: "support" } });
+  await ended(intray, replay);
+  for (const route of ["GET /api/replays/{id}", "POST /api/replays/{id}/cancel"])
+    expect((await ask(route, replay)).runs).not.toHaveLength(0);
   await ask("GET /api/people/{id}", { id: "ops" });
   expect((await ask("POST /api/people/{id}/disable", { id: "ops" })).leftBehind).not.toBeNull();
   await ask("POST /api/people/{id}/enable", { id: "ops" });

@@ -18,7 +18,8 @@ let source;
 const isLeaving = () => performance.now() - leftAt < LEAVES_WITHIN_MS;
 
 async function refresh() {
-  const wait = stopped.hidden ? LOOK_EVERY_MS : 1000;
+  // Nothing announces the progress of a replay.
+  const wait = stopped.hidden && !main.querySelector(".replay progress") ? LOOK_EVERY_MS : 1000;
   isStale ||= performance.now() - lookedAt > wait;
   if (!isStale || isFetching || isPressing || isLeaving() || document.hidden) return;
   [isStale, isFetching] = [false, true];

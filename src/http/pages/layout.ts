@@ -107,7 +107,7 @@ function document(title: string, { languageTag }: PageWords, body: Html): Html {
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>${title} · Intray</title>
     <link rel="icon" href="/assets/icon.svg">
-    ${["page", "frame", "runs", "stats"].map((name) => html`<link rel="stylesheet" href="/assets/${name}.css">`)}
+    ${["page", "frame", "runs", "stats", "replay"].map((name) => html`<link rel="stylesheet" href="/assets/${name}.css">`)}
     <script type="module" src="/assets/live.js"></script>
   </head>
   <body>${body}</body>

@@ -28,6 +28,7 @@ import { errorPage, renderPage } from "./layout.ts";
 import { oncallPage } from "./oncall.ts";
 import { changeAccess, peoplePage, personPage } from "./people.ts";
 import { act, view } from "./presses.ts";
+import { cancelFromPage, replayPage, replaysPage, startFromForm } from "./replay.ts";
 import { runPage } from "./run.ts";
 import { statsPage } from "./stats.ts";
 import { localeOf, PAGE_WORDS, requireSameOrigin, signIn, VIEW_PATH, Viewer } from "./viewer.ts";
@@ -37,6 +38,7 @@ const ASSETS = {
   "frame.css": "text/css",
   "runs.css": "text/css",
   "stats.css": "text/css",
+  "replay.css": "text/css",
   "live.js": "text/javascript",
   "redraw.js": "text/javascript",
   "icon.svg": "image/svg+xml",
@@ -51,6 +53,8 @@ const PAGES = {
   "/schedules": schedulesPage,
   "/oncall": oncallPage,
   "/stats": statsPage,
+  "/replay": replaysPage,
+  "/replay/:id": replayPage,
   "/people": peoplePage,
   "/people/:id": personPage,
   "/audit": auditPage,
@@ -104,6 +108,8 @@ export function pageRoutes(deps: HttpDeps): Hono {
   pages.get("/act", (c) => c.redirect("/"));
   pages.post("/people/:id/disable", (c) => changeAccess(poster(c), true));
   pages.post("/people/:id/enable", (c) => changeAccess(poster(c), false));
+  pages.post("/replay", async (c) => startFromForm(poster(c), (await readForm(c))[0]));
+  pages.post("/replay/:id/cancel", (c) => cancelFromPage(poster(c)));
   pages.post("/checklist/hide", async (c) => {
     const { person } = poster(c);
     await deps.store.write((tx) => setChecklistStage(tx, person.id, "hidden"));

@@ -4,12 +4,14 @@ import { formatDuration } from "../../lib/duration.ts";
 import { count, figure } from "../../lib/text.ts";
 import { oversight } from "./oversight.ts";
 import { peoplePage } from "./people-page.ts";
+import { replayReport } from "./replay.ts";
 
 export const page = {
   languageTag: "en",
   formats: { day: "d LLL", minute: "d LLL, HH:mm", second: "d LLL HH:mm:ss" },
   oversight,
   people: peoplePage,
+  replay: replayReport,
   tabs: {
     action: "Action",
     unread: "Unread",
@@ -20,6 +22,7 @@ export const page = {
     schedules: "Schedules",
     oncall: "On call",
     stats: "Stats",
+    replay: "Replay",
     people: "People",
     audit: "Audit",
     status: "Status",

@@ -15,6 +15,7 @@ import { peoplePhrases } from "./people.ts";
 import { platformsPhrases } from "./platforms.ts";
 import { providersPhrases } from "./providers.ts";
 import { readingChatPhrases } from "./reading-chat.ts";
+import { replayPhrases } from "./replay.ts";
 import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
@@ -35,6 +36,7 @@ export const phrases = {
   ...guidancePhrases,
   ...healthPhrases,
   ...heldUpPhrases,
+  ...replayPhrases,
   ...pausingPhrases,
   ...spendingPhrases,
   ...trialPhrases,

@@ -2,6 +2,7 @@ import { figure } from "../../lib/text.ts";
 import type { PageWords } from "../en/page.ts";
 import { oversight } from "./oversight.ts";
 import { peoplePage } from "./people-page.ts";
+import { replayReport } from "./replay.ts";
 import { duration } from "./terms.ts";
 
 export const page: PageWords = {
@@ -9,6 +10,7 @@ export const page: PageWords = {
   formats: { day: "M月d日", minute: "M月d日 HH:mm", second: "M月d日 HH:mm:ss" },
   oversight,
   people: peoplePage,
+  replay: replayReport,
   tabs: {
     action: "待办",
     unread: "未读",
@@ -19,6 +21,7 @@ export const page: PageWords = {
     schedules: "定时任务",
     oncall: "值班",
     stats: "统计",
+    replay: "回放",
     people: "成员",
     audit: "审计",
     status: "状态",

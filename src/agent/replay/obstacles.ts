@@ -1,0 +1,50 @@
+// Why a past run cannot be judged.
+
+import { chooseModel, grantedTools } from "../../catalogue/readiness.ts";
+import { runsOfThread, skillOfRun } from "../../runs/runs.ts";
+import { type Phrase, phrase } from "../../words/phrase.ts";
+import type { ReplayContext } from "./context.ts";
+
+export const NOT_JUDGED_CAUSES = [
+  "pruned",
+  "unfinished",
+  "trial",
+  "not-allowed",
+  "local-only",
+  "unavailable",
+  "stopped",
+] as const;
+
+export interface NotJudged {
+  verdict: "not-judged";
+  cause: (typeof NOT_JUDGED_CAUSES)[number];
+  reason: Phrase;
+}
+
+export async function obstacleTo({
+  deps,
+  run,
+  skill,
+  toolbox,
+}: ReplayContext): Promise<Omit<NotJudged, "verdict"> | undefined> {
+  const { db } = deps.store;
+  const thread = (await runsOfThread(db, run.threadId)).filter(({ seq }) => seq <= run.seq);
+  if (thread.some(({ pruned }) => pruned)) return { cause: "pruned", reason: phrase("replayPruned") };
+  if (run.trial) return { cause: "trial", reason: phrase("replayOfTrial") };
+  if (!["done", "silent", "failed"].includes(run.status))
+    return {
+      cause: "unfinished",
+      reason: phrase(run.endedAt === null ? "replayStillOpen" : "replayNeverFinished"),
+    };
+  const barred = deps.catalogue.whyBarred(skill, run);
+  if (barred) return { cause: "not-allowed", reason: barred };
+  const granted = grantedTools(skill, toolbox, deps.config());
+  if ("reason" in granted) return { cause: "unavailable", reason: granted.reason };
+  if (skill.steps) return undefined;
+
+  const skillsThen = await Promise.all(thread.map((each) => skillOfRun(db, each)));
+  const mustStayLocal = skillsThen.some(({ localOnly }) => localOnly);
+  return mustStayLocal && "reason" in chooseModel({ ...skill, localOnly: true }, deps.config())
+    ? { cause: "local-only", reason: phrase("replayWasLocalOnly") }
+    : undefined;
+}

@@ -1,0 +1,66 @@
+import { figure } from "../../lib/text.ts";
+import type { replayPhrases as english, ReplayWords } from "../en/replay.ts";
+
+export const replayPhrases: typeof english = {
+  replayPruned: () => "记录已被清理，当时读到的内容不在了（retention.transcripts）。",
+  replayStillOpen: () => "运行还没有结束。",
+  replayNeverFinished: () => "运行被取消、已过期或被搁置，没有可供比较的结果。",
+  replayOfTrial: () => "这是一次试运行，没有人在其中做过决定。",
+  replayWasLocalOnly: () => "其中可能有当时仅限本地（localOnly）的内容，而这个模型不在本地。",
+  replayDidNotGetThere: () => "还没轮到，回放就停止了。",
+  replayNearCap: (percent, cap) => `今天的额度已用掉 ${percent}%（limits.${cap}），剩下的留给正式运行。`,
+  replayShutDown: () => "Intray 正在停止。",
+  replayCancelled: (person) => `${person} 取消了回放。`,
+  replayUnderWay: (id) => `你的回放 ${id} 还在进行。请等它结束，或在“回放”页面停止它。`,
+  tooManyReplays: (most) => `最多只能同时进行 ${most} 个回放，请等其中一个结束后再试。`,
+  replayOnlyOwn: () => "只有运行的所有者或管理员才能回放它。",
+  replayCannotUseModel: (skill, cause) => `无法用这个模型回放 ${skill}。${cause}`,
+  replayNoWorktree: (skill) => `${skill} 会在工作树里修改代码，无法根据记录重做。`,
+  replayHasNoModel: (skill) => `${skill} 由固定步骤组成，不使用模型。请不要指定模型。`,
+  noSuchReplay: (id) => `没有你能查看的回放 ${id}。只保留最近的报告，Intray 重启后会清空。`,
+};
+
+const decided = { approved: "已批准的", rejected: "被拒绝的", none: "" };
+
+export const replayReport: ReplayWords = {
+  title: (skill) => `回放 ${skill}`,
+  about:
+    "用现在的技能重做过去的运行，再按大家当时的决定来评判。不会调用任何工具，模型用掉的 token 计入你的额度。",
+  target: "技能或运行编号",
+  model: "模型",
+  usualModel: "默认用技能的模型，或填 provider:name",
+  since: "起始时间",
+  sinceHint: "例如 30d 或 2026-06-01",
+  limit: "最多回放几次运行",
+  start: "开始回放",
+  cancel: "停止",
+  latest: "最近的回放",
+  startedBy: (person) => `由 ${person} 发起`,
+  progress: (done, all) => `共 ${figure(all)} 次运行，已回放 ${figure(done)} 次…`,
+  noRuns: "没有可回放的运行。",
+  verdicts: { worse: "变差", better: "变好", different: "有差异", same: "相同", "not-judged": "未评判" },
+  tally: (amount, verdict) => `${figure(amount)} 次${verdict}`,
+  summary: (runs, tallies) => `共 ${figure(runs)} 次运行：${tallies.join("，")}。`,
+  spending: (tokens, cost) => `${figure(tokens)} 个 token${cost && `（${cost}）`}`,
+  spent: (spending) => `回放用了 ${spending}。`,
+  compared: (runs, now, before) => `完整回放的 ${figure(runs)} 次运行用了 ${now}，当初用了 ${before}。`,
+  stopped: (reason) => `回放提前停止。${reason}`,
+  leftOut: (runs) => `受数量上限所限，更早的 ${figure(runs)} 次运行没有回放。`,
+  notJudged: (runs, reason) => `${figure(runs)} 次未评判：${reason}`,
+  differences: {
+    "went-silent": () => "原来有汇报，现在保持静默",
+    failed: () => "运行失败",
+    "wrote-letter": () => "原来静默或失败，现在有汇报",
+    dropped: (tool, decision) => `不再提出${decided[decision]} ${tool} 调用`,
+    added: (tool) => `多了一次 ${tool} 调用`,
+    changed: (tool, decision) => `改动了${decided[decision]} ${tool} 调用`,
+    reworded: (tool, decision) => `${decided[decision]} ${tool} 调用换了措辞`.trim(),
+    "matches-edit": (tool) => `提出的 ${tool} 调用与人工修改后的一致`,
+    unrecorded: (tool) => `需要 ${tool} 的结果，但记录里没有，回放到此为止`,
+  },
+  because: (what, reason) => `${what}：${reason}`,
+  absent: "（无）",
+  letters: "对比两次汇报",
+  letterBefore: "原运行",
+  letterAfter: "回放",
+};
