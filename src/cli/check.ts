@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { Catalogue, type Listing } from "../catalogue/catalogue.ts";
+import { textWarnings, toolsByName } from "../catalogue/text-warnings.ts";
 import { audienceOf, type Config } from "../config/config.ts";
 import { nameInFile } from "../config/group-schedules.ts";
 import type { Home } from "../config/home.ts";
@@ -37,6 +38,7 @@ export async function check(
   const loader = skillLoaderFor(home);
   const { skills, problems } = await withToolbox(home, found, (toolbox) => {
     const listings = new Catalogue(loader, toolbox, () => config).list();
+    const known = toolsByName(toolbox);
     return {
       skills: listings.map((listing) => reportOn(listing, toolbox, config)),
       problems: [
@@ -44,6 +46,7 @@ export async function check(
         ...deadServers(home, toolbox),
         ...toolbox.apis.problems,
         ...listings.flatMap(skillProblems),
+        ...listings.flatMap((listing) => textWarnings(listing, known)),
         ...delegateProblems(listings),
         ...loader.problems(),
         ...triggerProblems(home, config, listings),

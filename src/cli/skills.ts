@@ -1,9 +1,11 @@
 // `intray skills list` and `new`.
+
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { Catalogue } from "../catalogue/catalogue.ts";
+import { textWarnings, toolsByName } from "../catalogue/text-warnings.ts";
 import type { Home } from "../config/home.ts";
-import { FileError, isError } from "../config/problems.ts";
+import { FileError, formatProblem, isError } from "../config/problems.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { clip, oneLine } from "../lib/text.ts";
 import { withEntry } from "../skills/header.ts";
@@ -35,13 +37,20 @@ export async function list(home: Home, { json }: OutputOptions): Promise<void> {
   // With the defaults in place of these files, every reason would be a guess.
   const faults = found.problems.filter((one) => isError(one) && [home.config, home.env].includes(one.file));
   if (faults.length > 0) throw new FileError(faults);
-  const skills = await withToolbox(home, found, (toolbox) =>
-    new Catalogue(skillLoaderFor(home), toolbox, () => config)
-      .list()
-      .map((one) => reportOn(one, toolbox, config)),
-  );
-  if (json) printMasked({ skills }, secrets);
-  else print(secrets.mask(skillSections(skills, ({ description }) => clip(oneLine(description), 100))));
+  const { skills, warnings } = await withToolbox(home, found, (toolbox) => {
+    const listings = new Catalogue(skillLoaderFor(home), toolbox, () => config).list();
+    const known = toolsByName(toolbox);
+    return {
+      skills: listings.map((one) => reportOn(one, toolbox, config)),
+      warnings: listings.flatMap((one) => textWarnings(one, known)),
+    };
+  });
+  if (json) return printMasked({ skills, warnings }, secrets);
+  const sections = [
+    skillSections(skills, ({ description }) => clip(oneLine(description), 100)),
+    warnings.map((warning) => `warning: ${formatProblem(warning)}`).join("\n"),
+  ];
+  print(secrets.mask(sections.filter(Boolean).join("\n\n")));
 }
 
 export function create(home: Home, id: string, { from, json }: OutputOptions & { from?: string }): void {
