@@ -1,5 +1,6 @@
 // Puts a call before a person, as an approval or a question.
 
+import { laterMailOf } from "../inbox/later-mail.ts";
 import { raiseAction, subjectOf } from "../inbox/raising.ts";
 import { findRepeat } from "../inbox/repeats.ts";
 import { interruptSettingFor } from "../policy/risk.ts";
@@ -8,6 +9,7 @@ import { argsOf, moveCall, refuseCall } from "../runs/ledger.ts";
 import { DEFAULT_INTERRUPT_SETTING } from "../skills/frontmatter.ts";
 import type { Tx } from "../store/store.ts";
 import type { Approval, CallRow } from "../store/tables/index.ts";
+import { fromJson } from "../store/tables/index.ts";
 import { isAllReadOnly } from "../tools/arguments.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import type { Tool } from "../tools/tool.ts";
@@ -63,6 +65,7 @@ export async function raiseActionFor(
     state: "asking",
     decidedBy: null,
     approvedBy: null,
+    overtakenBy: null,
     sameKey,
     onceKey,
     preview,
@@ -71,6 +74,8 @@ export async function raiseActionFor(
   });
 
   const isQuestion = call.tool === ASK.ref;
+  const why = again?.why ?? (run.restoredFromBackup ? phrase("mayHaveBeenDone") : undefined);
+  const news = call.overtakenBy ? fromJson(call.overtakenBy) : await laterMailOf(tx, run);
   await raiseAction(tx, config, run, {
     ...subjectOf(call),
     kind: isQuestion ? "question" : "approval",
@@ -78,7 +83,7 @@ export async function raiseActionFor(
       ? ["respond", "stop"]
       : allowedDecisions.filter((type) => type !== "edit" || !isAllReadOnly(schema)),
     approvals: again?.approvals ?? [],
-    cause: again?.why ?? (run.restoredFromBackup ? phrase("mayHaveBeenDone") : undefined),
+    cause: why && news ? phrase("both", why, news) : (why ?? news),
     timeouts: { escalateAfter, expireAfter },
     schema,
     reason,

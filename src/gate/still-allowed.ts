@@ -48,6 +48,7 @@ export function whyNoLongerAllowed(
     why,
     approvals,
   });
+  if (call.overtakenBy) return askAgain(phrase("approvedBeforeMail"));
   if (call.binding !== null && call.binding !== bindingOf(tool))
     return askAgain(
       tool.scriptsHash

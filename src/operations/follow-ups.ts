@@ -2,7 +2,7 @@
 
 import { letterOfRun, markRead } from "../inbox/letters.ts";
 import type { Actor } from "../runs/audit.ts";
-import { getRun, runsOfThread } from "../runs/runs.ts";
+import { getRun, MAX_RUNS_IN_A_THREAD, runsOfThread } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Db } from "../store/store.ts";
@@ -10,8 +10,6 @@ import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { OperationDeps } from "./deps.ts";
 import { requireSkillOfRun } from "./permissions.ts";
-
-const MAX_RUNS_IN_A_THREAD = 100;
 
 export interface FollowUp {
   threadId: string;

@@ -12,13 +12,20 @@ export const GUIDANCE_LIMITS = { pieces: 20, characters: 500 };
 export type Guidance = Pick<GuidanceRow, "id" | "owner" | "skill" | "text" | "tool" | "createdAt">;
 
 function guidanceOf(db: Db, owner: string) {
-  return db
-    .selectFrom("guidance")
-    .select(["id", "owner", "skill", "text", "tool", "createdAt"])
-    .where("owner", "=", owner)
-    .orderBy("skill")
-    .orderBy("createdAt")
-    .orderBy("seq");
+  return (
+    db
+      .selectFrom("guidance")
+      .select(["id", "owner", "skill", "text", "tool", "createdAt"])
+      .where("owner", "=", owner)
+      .orderBy("skill")
+      // A piece that is put back returns to its place.
+      .orderBy(({ selectFrom }) =>
+        selectFrom("guidance as first")
+          .select(({ fn }) => fn.min("first.seq").as("seq"))
+          .whereRef("first.owner", "=", "guidance.owner")
+          .whereRef("first.id", "=", "guidance.id"),
+      )
+  );
 }
 
 /** What a run that started now would be given, oldest first. Without `skill`, that of all the owner's skills. */

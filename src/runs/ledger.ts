@@ -144,7 +144,7 @@ export async function latestStep(db: Db, runId: string): Promise<number> {
 const NEXT_STATES: Partial<Record<CallState, CallState[]>> = {
   proposed: ["proposed", "asking", "started", "refused", "unmade"],
   asking: ["cleared", "rejected", "answered", "unmade"],
-  cleared: ["started", "asking", "proposed", "refused", "unmade", "unknown"],
+  cleared: ["cleared", "started", "asking", "proposed", "refused", "unmade", "unknown"],
   started: ["started", "done", "failed", "unknown", "proposed", "cleared", "unmade"],
   unknown: ["happened", "unmade", "cleared"],
   unmade: ["proposed"],

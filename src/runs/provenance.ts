@@ -35,6 +35,8 @@ export type StartCause =
       /** With no key, nothing joins the run: it only waits while its repeats are counted. */
       group?: { groupKey: string | null; gatherUntil: number } | undefined;
       restoredFromBackup: boolean;
+      /** The runs so far of the thread that it continues, if it is a reply by mail. */
+      thread?: RunRow[] | undefined;
     }
   /** A run hands a task to another skill. */
   | { kind: "delegation"; delegator: RunRow; input: unknown; hasReadOutsideText: boolean }
@@ -117,7 +119,8 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         }),
       };
     }
-    case "event":
+    case "event": {
+      const { thread = [] } = cause;
       return {
         owner: cause.trigger.owner,
         source: cause.source,
@@ -125,19 +128,21 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         startedVia: null,
         answersTo: "digest",
         trigger: cause.trigger.name,
-        channel: cause.trigger.channel ?? null,
+        channel: ofAnyRun(thread, "ownerOnly") ? null : (cause.trigger.channel ?? null),
         urgent: flag(cause.trigger.urgent),
-        shadow: skillShadow,
+        shadow: skillShadow || ofAnyRun(thread, "shadow"),
         trial: null,
         inputIsEvent: 1,
-        taskIsTainted: 0,
-        restoredFromBackup: flag(cause.restoredFromBackup),
-        ownerOnly: 0,
+        taskIsTainted: ofAnyRun(thread, "taskIsTainted"),
+        restoredFromBackup: flag(cause.restoredFromBackup) || ofAnyRun(thread, "restoredFromBackup"),
+        ownerOnly: ofAnyRun(thread, "ownerOnly"),
         input: cause.input,
         about: cause.about,
         headers: toJson(cause.headers),
+        threadId: thread[0]?.threadId,
         ...cause.group,
       };
+    }
     case "delegation": {
       const { delegator } = cause;
       return {
@@ -161,10 +166,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         about: aboutOf(delegator),
       };
     }
-    case "follow-up": {
-      // The model is shown the whole thread, and can be asked to do again whatever is in it.
-      const ofAnyRun = (mark: "shadow" | "taskIsTainted" | "restoredFromBackup" | "ownerOnly"): Flag =>
-        flag(cause.thread.some((run) => run[mark]));
+    case "follow-up":
       return {
         owner: cause.by.person,
         source: "command",
@@ -175,19 +177,18 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         trigger: null,
         channel: null,
         urgent: 0,
-        shadow: skillShadow || ofAnyRun("shadow"),
+        shadow: skillShadow || ofAnyRun(cause.thread, "shadow"),
         trial: cause.thread[0]?.trial ?? null,
         inputIsEvent: 0,
-        taskIsTainted: ofAnyRun("taskIsTainted"),
-        restoredFromBackup: ofAnyRun("restoredFromBackup"),
-        ownerOnly: ofAnyRun("ownerOnly"),
+        taskIsTainted: ofAnyRun(cause.thread, "taskIsTainted"),
+        restoredFromBackup: ofAnyRun(cause.thread, "restoredFromBackup"),
+        ownerOnly: ofAnyRun(cause.thread, "ownerOnly"),
         input: cause.input,
         about: aboutOf(cause.thread[0]),
         threadId: cause.threadId,
         requestKey: cause.requestKey,
         under: cause.under,
       };
-    }
     case "run-again": {
       const { run, by } = cause;
       return {
@@ -237,6 +238,14 @@ export function originOf({
 }: RunMarks): Via | Exclude<RunMarks["source"], "command"> {
   if (startedVia === null && source !== "command") return source;
   return startedVia !== null && startedBy === owner ? startedVia : "api";
+}
+
+/** The model is shown the whole thread, and can be asked to do again whatever is in it. */
+function ofAnyRun(
+  thread: RunRow[],
+  mark: "shadow" | "taskIsTainted" | "restoredFromBackup" | "ownerOnly",
+): Flag {
+  return flag(thread.some((run) => run[mark]));
 }
 
 function whereToAnswer({ person, via }: Actor, owner: string): RunMarks["answersTo"] {

@@ -8,6 +8,8 @@ import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { runAgainKey } from "./provenance.ts";
 
+export const MAX_RUNS_IN_A_THREAD = 100;
+
 export async function getRun(db: Db, id: string): Promise<RunRow> {
   const run = await db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
   if (!run) throw new Refusal("not_found", phrase("noSuchRun", clip(id, 40)));

@@ -1,7 +1,7 @@
 // The mail that runs were started by, kept so that a reply takes nothing from a model but its words.
 import { HOUR } from "../lib/clock.ts";
 import type { Db, Tx } from "./store.ts";
-import type { MailRow } from "./tables/index.ts";
+import type { MailRow, RunRow } from "./tables/index.ts";
 
 export type Original = Omit<MailRow, "runId" | "position">;
 
@@ -28,14 +28,28 @@ export async function passMailOn(tx: Tx, from: string, runId: string): Promise<v
   }
 }
 
-/** Oldest first. */
-export function mailsOfThread(db: Db, threadId: string): Promise<Original[]> {
+/** Those of this run, and of the runs before it in its thread. Oldest first. */
+export function mailsOfThread(
+  db: Db,
+  { threadId, seq }: Pick<RunRow, "threadId" | "seq">,
+): Promise<MailRow[]> {
   return db
     .selectFrom("mails")
     .innerJoin("runs", "runs.id", "runId")
     .selectAll("mails")
     .where("threadId", "=", threadId)
+    .where("seq", "<=", seq)
+    .orderBy("seq")
     .orderBy("position")
+    .execute();
+}
+
+/** Before it is sent, since it may arrive though the server never says so. */
+export async function keepSentMail(tx: Tx, runId: string, messageId: string, to: string[]): Promise<void> {
+  await tx.db
+    .insertInto("sentMails")
+    .values({ runId, messageId, recipients: to.join(" ") })
+    .onConflict((row) => row.doNothing())
     .execute();
 }
 

@@ -6,6 +6,7 @@ import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { CurrentConfig, Trigger } from "../config/config.ts";
 import { eventSourceOf } from "../config/event-sources.ts";
 import { type KnownSender, noteAccepted, noteLeftOut } from "../inbox/door.ts";
+import { warnOfLaterMail } from "../inbox/later-mail.ts";
 import { addNotice } from "../inbox/notices.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { redact } from "../lib/redaction.ts";
@@ -19,6 +20,7 @@ import { noteHandled, wasHandled } from "../store/redeliveries.ts";
 import type { Tx, Writer } from "../store/store.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { threadToContinue } from "./continued-threads.ts";
 import { joinWaitingRun, runsToJoin } from "./late-events.ts";
 import { type IncomingEvent, splitDelivery } from "./split-delivery.ts";
 
@@ -33,6 +35,8 @@ export interface IncomingDelivery {
   restoredFromBackup?: boolean;
   /** How to know this sender again, should its secret stop working. */
   sender?: KnownSender;
+  /** It is a mail, in reply to one that this thread received or sent. */
+  answersThread?: string | undefined;
 }
 
 /** The owner has been told of it. */
@@ -66,6 +70,9 @@ export async function takeInDelivery(
     if (deliveryKey && (await wasHandled(tx.db, deliveryKey))) return { ...receipt, redelivered: true };
     if (deliveryKey) await noteHandled(tx, deliveryKey);
 
+    // Whether or not the reply starts a run, whoever approves an answer to the earlier mail should know of it.
+    if (delivery.answersThread)
+      await warnOfLaterMail(tx, delivery.answersThread, asKept(tx, trigger, delivery.payload));
     const waiting = skill && trigger.group && (await runsToJoin(tx, trigger.name, skill, events));
     // Only the labels read the payload from here on, and most do not.
     const payload =
@@ -125,10 +132,22 @@ async function start(
     tx.secrets,
   );
   const about = found && shortened(found, tx.secrets);
-  const { restoredFromBackup = false } = delivery;
+  const { restoredFromBackup = false, answersThread } = delivery;
+  const thread = answersThread ? await threadToContinue(tx.db, trigger, skill, answersThread) : undefined;
   const begin = (group?: { groupKey: string | null; gatherUntil: number }): Promise<string> =>
-    startRun(tx, skill, { kind: "event", source, trigger, input, headers, about, group, restoredFromBackup });
+    startRun(tx, skill, {
+      kind: "event",
+      source,
+      trigger,
+      input,
+      headers,
+      about,
+      group,
+      thread,
+      restoredFromBackup,
+    });
   const findRun = async (): Promise<string> => {
+    if (thread) return begin();
     if (!group)
       return begin(dedupe?.wait ? { groupKey: null, gatherUntil: tx.now + dedupe.wait } : undefined);
     const kept = { ...event, input, about };

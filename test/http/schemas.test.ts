@@ -74,6 +74,11 @@ test("each route that answers in JSON answers as the document says", async () =>
   expect((await ask("GET /api/inbox")).items[0].repeats).not.toBeNull();
   await ask("POST /api/runs/{id}/cancel", { id: runs[0] });
   expect(await ask("POST /api/runs/{id}/retry", { id })).toHaveProperty("error");
+  const [taught] = (await intray.run("support")).actionIds;
+  await intray.decide({ id: taught }, "reject", { message: "Ask first.", remember: true });
+  const [piece] = (await ask("GET /api/guidance")).items;
+  for (const route of ["DELETE /api/guidance/{id}", "POST /api/guidance/{id}/restore"])
+    expect(await ask(route, piece)).toEqual(piece);
   await intray.reconfigure({ rules: [{ tool: "mcp:shop:refund", approvers: ["ops"] }] });
   const heldUp = await intray.run("support");
   expect((await ask("GET /api/held-up")).items).toHaveLength(1);

@@ -48,6 +48,7 @@ async function play({ start, inLanguage }) {
     intray.clock.set(Date.parse(time) - 2 * MINUTE);
     await intray.advance(time);
   }
+  const rule = inLanguage("Refunds under 5 need no proposal.", "5 元以下的退款不用提。");
   const needsYou = inLanguage(
     "The customer has paid twice, and threatens a chargeback.\n\nNeeds you: decide whether to refund A-2000 before the chargeback.",
     "客户被重复扣款，并表示要发起拒付。\n\n需要你：决定是否在拒付前为 A-2000 退款。",
@@ -55,6 +56,10 @@ async function play({ start, inLanguage }) {
   model.script(({ input, results }) => {
     const [order] = input.match(/A-\d+/);
     if (order === "A-2000") return say(needsYou);
+    if (order.startsWith("A-4"))
+      return results.length > 0 || input.includes(rule)
+        ? say("[SILENT]")
+        : call("shop__refund", { order, amount: 3 });
     const due = inLanguage("The photo shows that the lamp came broken.", "照片显示台灯到货时已损坏。");
     const refund = [call("shop__find_order", { order }), call("shop__refund", { order, amount: 120 }, due)];
     const reply = call("send_mail", { reply: true, body: draft(order) });
@@ -90,6 +95,18 @@ async function play({ start, inLanguage }) {
   await skipTo("2026-06-02T09:01+02:00");
   expect(keep("support-digest", lead.latest()).summary).toContain("A-2000");
   await intray.decide((await intray.actions())[0], "approve");
+
+  const postage = inLanguage("Postage", "运费");
+  await receive(["di", postage, asks("A-4001")]);
+  await intray.after(lead.user.say("inbox"));
+  await lead.press(lead.latest(), words.buttons.reject);
+  keep("remember-form", await lead.user.form());
+  await intray.after(
+    lead.user.submit({ [words.form.reject.label]: rule, [words.phrases.rememberThis()]: true }),
+  );
+  await receive(["ed", postage, asks("A-4002")]);
+  expect(model.requests.at(-1).input).toContain("A-4002");
+  expect(await intray.actions()).toEqual([]);
 
   await intray.after(lead.user.say("settings"));
   await lead.press(await lead.user.sees("Europe/Berlin"), words.buttons.away);

@@ -9,6 +9,7 @@ import { allFaults, editFaults, type Faults } from "../../tools/arguments.ts";
 import { say, type Words } from "../../words/phrase.ts";
 import { button } from "../layout/intent.ts";
 import { maskArgs } from "../layout/mask.ts";
+import { warningsOf } from "../screens/action.ts";
 import type { Field, Form, FormValues } from "../seam/card.ts";
 import type { Reading } from "./argument-fields.ts";
 import { type CallGroup, callGroup, type Setting } from "./call-fields.ts";
@@ -29,7 +30,7 @@ interface Slot {
 
 type Errors = Record<string, string>;
 
-/** Built from the Action alone, which never changes, so a form opened before a restart still reads back. */
+/** Built from the Action alone, whose arguments never change, so a form opened before a restart still reads back. */
 export class EditForm {
   readonly #call: CallGroup;
   readonly #slots = new Map<Input, Slot>();
@@ -51,7 +52,8 @@ export class EditForm {
     }
     // Ids name the layout, so a form that was opened when it had another is never read into the wrong arguments.
     const layout = [...this.#slots].map(([{ name }, { fields }]) => [name, fields.map(({ kind }) => kind)]);
-    const mark = Number.parseInt(sha256(JSON.stringify(layout)).slice(0, 6), 16) + 1;
+    // Nor is one that was opened before its Action had a warning, since the form has been covering the card.
+    const mark = Number.parseInt(sha256(JSON.stringify(layout) + (action.cause ?? "")).slice(0, 6), 16) + 1;
     const fields = [...this.#slots.values()].flatMap((slot) => slot.fields);
     for (const [index, field] of fields.entries()) field.id = `f${mark * 100 + index}`;
     this.#fields = fields.toSorted((a, b) => Number(a.kind === "fixed") - Number(b.kind === "fixed"));
@@ -61,7 +63,8 @@ export class EditForm {
   get form(): Form | undefined {
     const { words, secrets } = this.setting;
     if (this.#fields.every(({ kind }) => kind === "fixed")) return undefined;
-    const intro = formIntro(maskArgs(this.action, secrets), words, CAUSE_SHOWN);
+    const masked = maskArgs(this.action, secrets);
+    const intro = [...formIntro(masked, words, CAUSE_SHOWN), ...warningsOf(masked, words)];
     if (this.#call.isPartial) intro.push({ kind: "note", text: words.form.notAllOffered });
     const submit = button(words.buttons.approveEdited, "edit", this.action.id, "primary");
     return { title: words.buttons.edit, intro, fields: this.#fields, submit };

@@ -6,11 +6,12 @@ import { matchesGlob } from "../../lib/glob.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { isAddress } from "../../lib/mail-address.ts";
 import { redactText } from "../../lib/redaction.ts";
-import { claimUnaskedReply, mailsOfThread, type Original } from "../../store/mails.ts";
+import { claimUnaskedReply, keepSentMail, mailsOfThread, type Original } from "../../store/mails.ts";
+import type { MailRow } from "../../store/tables/index.ts";
 import { phrase } from "../../words/phrase.ts";
 import { destination } from "../destination.ts";
 import { builtin, type Reach, type Vetted } from "./builtin.ts";
-import { submit } from "./smtp.ts";
+import { messageIdOf, submit } from "./smtp.ts";
 
 /** To one address. It ends an exchange with a machine that does not mark its mail. */
 const UNASKED_REPLIES_AN_HOUR = 10;
@@ -21,7 +22,10 @@ const addresses = z
   .max(50);
 
 const input = z.strictObject({
-  reply: z.boolean().optional().describe("Answer the mail that started this run. Give only body with it"),
+  reply: z
+    .boolean()
+    .optional()
+    .describe("Answer the latest mail that you were given. Give only body with it"),
   to: addresses
     .optional()
     .describe("The recipients' addresses. A reply goes to the sender, and to nobody else"),
@@ -45,13 +49,13 @@ export const SEND_MAIL = builtin({
   annotations: { destructiveHint: false, openWorldHint: true },
   lack: (_, { smtp }) => (smtp ? undefined : NO_SERVER),
   destination: ({ smtp }) => smtp && destination(smtp.host, [String(smtp.port), smtp.from.address]),
-  vet: async (draft, { db, run, reach }) => address(draft, await mailsOfThread(db, run.threadId), reach),
+  vet: async (draft, { db, run, reach }) => address(draft, await mailsOfThread(db, run), reach),
 
   async call(draft, { db, store, run, call, config, signal }) {
     const { smtp } = config;
     if (!smtp) return { kind: "failed", text: `Nothing was sent. ${NO_SERVER}` };
     const { to = [], cc = [], subject = "", body } = draft;
-    const mails = await mailsOfThread(db, run.threadId);
+    const mails = await mailsOfThread(db, run);
     const sender = mails.find((mail) => [...to, ...cc].some((other) => isSame(other, mail.sender)))?.sender;
     if (sender && call.decidedBy === null) {
       const isWithinLimit = await store.write((tx) =>
@@ -63,6 +67,7 @@ export const SEND_MAIL = builtin({
     // The same if a person has the call made again, so that a receiver can drop the second copy.
     const id = sha256(JSON.stringify([run.id, run.createdAt, call.step, call.position, draft])).slice(0, 32);
     const answers = draft.reply ? meantBy(draft, mails).at(-1) : undefined;
+    await store.write((tx) => keepSentMail(tx, run.id, messageIdOf(smtp, id), [...to, ...cc]));
     const outcome = await submit(smtp, { id, to, cc, subject, body, answers }, signal);
     // Its result names the sender, and a model can read any result back.
     const isRedacted = termsOfTrigger(config, run.trigger)?.redact;
@@ -73,7 +78,7 @@ export const SEND_MAIL = builtin({
 /** Completes a reply, and holds any mail to the skill's `recipients`. It accepts what it has returned. */
 export function address(
   draft: Draft,
-  mails: Original[],
+  mails: MailRow[],
   { recipients }: Pick<Reach, "recipients">,
 ): Vetted<Draft> {
   const vetted = draft.reply ? asReply(draft, mails) : { args: draft };
@@ -93,9 +98,11 @@ export function address(
   };
 }
 
-function asReply(draft: Draft, mails: Original[]): Vetted<Draft> {
+function asReply(draft: Draft, mails: MailRow[]): Vetted<Draft> {
   if (mails.length === 0) return { fault: "No mail started this run, so there is nothing to reply to." };
-  const meant = meantBy(draft, mails);
+  const fitting = meantBy(draft, mails);
+  // A thread may have had other writers before. It is the latest run's mail that is answered.
+  const meant = fitting.filter(({ runId }) => runId === fitting.at(-1)?.runId);
   const original = meant.at(-1);
   if (!original || draft.cc?.length)
     return { fault: "A reply goes to the sender alone, under their subject. Leave out to, cc and subject." };
@@ -107,7 +114,7 @@ function asReply(draft: Draft, mails: Original[]): Vetted<Draft> {
 }
 
 /** A group has several, of which `to` and `subject` can only choose. */
-function meantBy({ to = [], subject }: Draft, mails: Original[]): Original[] {
+function meantBy({ to = [], subject }: Draft, mails: MailRow[]): MailRow[] {
   return mails.filter(
     (mail) => to.every((one) => isSame(one, mail.sender)) && (!subject || subject === replySubject(mail)),
   );

@@ -52,19 +52,23 @@ export async function submit(smtp: Smtp, mail: Outgoing, signal: AbortSignal): P
   }
 }
 
-async function compose({ from }: Smtp, { id, to, cc, subject, body, answers }: Outgoing): Promise<Buffer> {
+export function messageIdOf({ from }: Smtp, id: string): string {
+  return `<${id}@${domainOf(withAsciiDomain(from.address))}>`;
+}
+
+async function compose(smtp: Smtp, { id, to, cc, subject, body, answers }: Outgoing): Promise<Buffer> {
   const { default: MailComposer } = await import("nodemailer/lib/mail-composer");
   const threading = answers?.messageId && {
     inReplyTo: answers.messageId,
     references: `${answers.ancestors} ${answers.messageId}`.trim(),
   };
   return new MailComposer({
-    from,
+    from: smtp.from,
     to,
     cc,
     subject,
     ...threading,
-    messageId: `<${id}@${domainOf(withAsciiDomain(from.address))}>`,
+    messageId: messageIdOf(smtp, id),
     // With no text at all there would be no body part.
     text: body || "\n",
     headers: {

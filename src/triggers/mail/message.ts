@@ -1,17 +1,19 @@
 // From the bytes of a message to what a skill is given, and what a reply will need.
+
 import { isUtf8 } from "node:buffer";
-import { compile } from "html-to-text";
 import PostalMime, { type Address, addressParser, decodeWords, type Email } from "postal-mime";
 import type { JsonObject } from "../../lib/json.ts";
 import { isAddress } from "../../lib/mail-address.ts";
-import { clip, figure, head, oneLine } from "../../lib/text.ts";
+import { clip, figure, oneLine } from "../../lib/text.ts";
 import type { Original } from "../../store/mails.ts";
 import { cutResult } from "../../tools/toolbox.ts";
+import { bodyOf, endOfFirst } from "./body.ts";
+import { enclosedIn } from "./enclosed.ts";
 import { type Heading, isAutomated } from "./screening.ts";
 
-const LONGEST = { text: 100_000, html: 500_000, line: 400, list: 100, ancestry: 20 };
-/** Parsing blocks the whole service, and its cost depends on these counts more than on size. */
-const MAX = { lines: 500_000, tagsAndLinesOfHtml: 20_000 };
+const LONGEST = { text: 100_000, line: 400, list: 100, ancestry: 20 };
+/** Parsing blocks the whole service, and its cost depends on this count more than on size. */
+const MAX = { lines: 500_000 };
 const PARSER_LIMITS = { maxNestingDepth: 32, maxPartCount: 1000, maxHeadersSize: 256 * 1024 };
 
 /**
@@ -20,26 +22,12 @@ const PARSER_LIMITS = { maxNestingDepth: 32, maxPartCount: 1000, maxHeadersSize:
 const WITHHELD_HEADERS =
   /^(from|to|cc|bcc|subject|reply-to|received.*|return-path|delivered-to|mime-version|content-.*|arc-.*|authentication-results.*|.*signature|x-(received|gm|google|ms|microsoft|forefront)\b.*)$/;
 
-const htmlToText = compile({
-  wordwrap: false,
-  limits: { maxDepth: 100 },
-  selectors: [
-    { selector: "img", format: "skip" },
-    { selector: "title", format: "skip" },
-    { selector: "a", options: { hideLinkHrefIfSameAsText: true } },
-    // Mail is laid out with tables, whose cells would otherwise run together.
-    ...["td", "th"].map((selector) => ({
-      selector,
-      format: "block",
-      options: { leadingLineBreaks: 1, trailingLineBreaks: 1 },
-    })),
-  ],
-});
-
 export interface Message {
   input: JsonObject;
   headers: JsonObject;
   original: Original;
+  /** The ids of the messages that it refers to, the nearest first. */
+  refersTo: string[];
 }
 
 /** Reads what screening needs. `source` may be just the header block. */
@@ -53,6 +41,7 @@ export async function readMessage(source: Buffer): Promise<Message> {
   const heading = headingOf(email);
   const { sender = "", subject } = heading;
   const headers = [...heading.headers].filter(([name]) => !WITHHELD_HEADERS.test(name));
+  const enclosed = await enclosedIn(email, parse);
   return {
     input: {
       from: sender.toLowerCase(),
@@ -66,11 +55,13 @@ export async function readMessage(source: Buffer): Promise<Message> {
         type: line(mimeType),
         size: Buffer.byteLength(content),
       })),
-      text: cutResult(textOf(email), LONGEST.text),
+      text: cutResult(bodyOf(email), LONGEST.text),
+      ...(enclosed.length > 0 && { enclosed }),
     },
     headers: Object.fromEntries(
       headers.slice(0, LONGEST.list).map(([name, value]) => [line(name), line(decodeWords(value))]),
     ),
+    refersTo: [...idsIn(email.inReplyTo), ...idsIn(email.references).toReversed()].slice(0, LONGEST.ancestry),
     original: {
       sender,
       recipients: [...addressesIn(email.to), ...addressesIn(email.cc)].join(" "),
@@ -88,13 +79,6 @@ function parse(source: Buffer): Promise<Email> {
   if (endOfFirst(MAX.lines, /\n/g, source.toString("latin1")) < source.length)
     throw new Error(`It has more than ${figure(MAX.lines)} lines.`);
   return PostalMime.parse(withUtf8Headers(source), PARSER_LIMITS);
-}
-
-/** Where the text would have to be cut to hold no more than `most` matches. */
-function endOfFirst(most: number, pattern: RegExp, text: string): number {
-  let seen = 0;
-  for (const { index } of text.matchAll(pattern)) if (++seen > most) return index;
-  return text.length;
 }
 
 /** Older programs write headers in the charset of the body, GBK for one, without saying so. */
@@ -125,14 +109,6 @@ function headingOf({ headers, subject = "" }: Email): Heading {
     headers: new Map(headers.toReversed().map(({ key, value }) => [key, value])),
     results: headers.flatMap(({ key, value }) => (key === "authentication-results" ? value : [])),
   };
-}
-
-function textOf({ text, html = "" }: Email): string {
-  if (text?.trim()) return text.replaceAll("\r\n", "\n").trim();
-  const markup = html.replace(/;base64,[\w+/=]+/g, "");
-  const end = Math.min(LONGEST.html, endOfFirst(MAX.tagsAndLinesOfHtml, /[<\n]/g, markup));
-  const cut = markup.length > end ? "\n[Cut: the rest of this message was not read.]" : "";
-  return htmlToText(head(markup, end)).trim() + cut;
 }
 
 function addressesIn(list: Address[] = []): string[] {

@@ -10,5 +10,8 @@ export const mailPhrases = {
   mailUnreadable: (cause: string) => `It could not be read: ${cause}`,
   mailUnverified: () =>
     "Mail in the name of an allowed sender did not pass DMARC. It started nothing, and is still in the mailbox.",
+  wroteAgain: (sender: string, words: string) =>
+    `${sender} wrote again${words ? `: “${words}”` : "."} The agent has not seen that yet.`,
+  approvedBeforeMail: () => "This was approved before more mail came, so it has not been done.",
   mailUnconfirmed: (): string => "The mail was handed to the server, which never said whether it took it.",
 };

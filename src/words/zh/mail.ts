@@ -9,5 +9,7 @@ export const mailPhrases: typeof english = {
   mailTooLarge: (mebibytes) => `邮件大小超过 ${mebibytes} MiB。`,
   mailUnreadable: (cause) => `无法读取：${cause}`,
   mailUnverified: () => "有邮件自称来自白名单发件人，但未通过 DMARC 验证。该邮件未触发任务，仍在邮箱里。",
+  wroteAgain: (sender, words) => `${sender} 又来信了${words ? `：“${words}”` : "。"}AI 还没看到这封邮件。`,
+  approvedBeforeMail: () => "批准后又收到了新邮件，因此尚未执行。",
   mailUnconfirmed: () => "邮件已交给服务器，但服务器没有确认是否收到。",
 };
