@@ -6,6 +6,7 @@ import { MASK } from "../lib/secrets.ts";
 import { holds, renderArgs, renderText, type Scope } from "../lib/templates.ts";
 import { figure } from "../lib/text.ts";
 import { didNotHappen, wasWithdrawn } from "../policy/turn-order.ts";
+import { enclosedForTemplates } from "../runs/enclosed.ts";
 import type { Turn } from "../runs/ledger.ts";
 import { toldStartOf } from "../runs/provenance.ts";
 import type { Outcome } from "../runs/state.ts";
@@ -122,6 +123,7 @@ function scopeOf({ skill }: ProposerContext, situation: Situation): Scope {
   });
   const values = {
     input: fromJson(run.input),
+    enclosed: enclosedForTemplates(run.enclosed),
     headers: run.headers ? fromJson(run.headers) : {},
     events,
     vars,

@@ -69,6 +69,7 @@ function applyToCall(
     approvedOnDuty,
     approvedUnder: toJson(deciders),
   } as const;
+  const enclosed = "enclosed" in decision && decision.enclosed ? toJson(decision.enclosed) : null;
   switch (decision.type) {
     case "approve":
       return moveCall(tx, action, "asking", cleared);
@@ -79,9 +80,9 @@ function applyToCall(
         editNote: message,
       });
     case "reject":
-      return moveCall(tx, action, "asking", { state: "rejected", decidedBy, result: message });
+      return moveCall(tx, action, "asking", { state: "rejected", decidedBy, result: message, enclosed });
     case "respond":
-      return moveCall(tx, action, "asking", { state: "answered", decidedBy, result: message });
+      return moveCall(tx, action, "asking", { state: "answered", decidedBy, result: message, enclosed });
     case "happened":
       return moveCall(tx, action, "unknown", { state: "happened", decidedBy, result: message });
     case "not-happened":

@@ -10,6 +10,7 @@ import { leaveCap, runsAtDailyCap } from "../runs/state.ts";
 import { recordActivity } from "../store/activity.ts";
 import { refreshCardsOfAction, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
+import type { Enclosed } from "../store/tables/chat-requests.ts";
 import type { CallAction } from "../store/tables/index.ts";
 import { type ActionRow, type DecisionType, fromJson, type RunRow, toJson } from "../store/tables/index.ts";
 import { ASK } from "../tools/builtins/ask.ts";
@@ -113,7 +114,7 @@ export function waitingActionsOf(db: Db, runId: string): Promise<ActionRow[]> {
 
 export type Decision =
   | { type: "edit"; args: JsonObject; message?: string }
-  | { type: Exclude<DecisionType, "edit">; message?: string };
+  | { type: Exclude<DecisionType, "edit">; message?: string; enclosed?: Enclosed | undefined };
 
 export function refusalIfClosed(action: ActionRow): Refusal | undefined {
   if (action.decision)

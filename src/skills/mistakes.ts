@@ -146,7 +146,7 @@ export function bodyProblems(file: string, line: number, body: string, { steps }
   return faults.map((message) => errorIn(file, line, `The body: ${message}`));
 }
 
-const SCOPE = ["input", "headers", "events", "vars", "steps", "watch", "run", "person", "locale"];
+const SCOPE = ["input", "enclosed", "headers", "events", "vars", "steps", "watch", "run", "person", "locale"];
 
 /** A condition reads an unknown name as nil, so there a misspelt one has to be caught now. */
 function nameFaults(template: string, earlierSteps: Step[], isCondition: boolean): string[] {

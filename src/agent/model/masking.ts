@@ -43,6 +43,7 @@ function maskRun(run: RunRow, secrets: Secrets): RunRow {
     ...run,
     ...secrets.maskStrings({ text, watchedBefore }),
     input: secrets.maskJson(input),
+    enclosed: run.enclosed && secrets.maskJson(run.enclosed),
     headers: headers && secrets.maskJson(headers),
     reason: reason && secrets.maskJson(reason),
   };
@@ -57,6 +58,7 @@ function maskTurn(turn: Turn, secrets: Secrets): Turn {
     proposedArgs: secrets.maskJson(call.proposedArgs),
     editedArgs: call.editedArgs && secrets.maskJson(call.editedArgs),
     result: call.result && secrets.mask(call.result),
+    enclosed: call.enclosed && secrets.maskJson(call.enclosed),
     editNote: call.editNote && secrets.mask(call.editNote),
   }));
   // Reasoning is sent back untouched or not at all.

@@ -1,10 +1,10 @@
 // Everything that Intray itself says to a model.
 
 import { DateTime } from "luxon";
-import { asText } from "../../lib/json.ts";
 import { clip, count, figure, headInBytes, oneLine } from "../../lib/text.ts";
 import { wasWithdrawn } from "../../policy/turn-order.ts";
 import { editorOf } from "../../runs/approvals.ts";
+import { inputWithEnclosed, withEnclosed } from "../../runs/enclosed.ts";
 import { toldStartOf } from "../../runs/provenance.ts";
 import type { ScheduleHistory } from "../../runs/schedule-history.ts";
 import type { Skill } from "../../skills/skill.ts";
@@ -170,7 +170,7 @@ function aboutThePast(
 }
 
 function inputOf(run: RunRow, maxBytes: number): string {
-  return fitted(asText(fromJson(run.input), 2), maxBytes, idOfInput(run.id));
+  return fitted(inputWithEnclosed(run), maxBytes, idOfInput(run.id));
 }
 
 /**
@@ -216,7 +216,9 @@ export function resultOf(call: CallRow, maxBytes: number): string {
   const edit = call.editedArgs
     ? `${editorOf(call)} changed the arguments. The call was made with: ${fitted(call.editedArgs, Math.max(maxBytes, 1000))}${why}\n\n`
     : "";
-  const result = isShort(call) ? (call.result ?? "") : fitted(call.result ?? "", maxBytes, idOfResult(call));
+  const whole = withEnclosed(call.result ?? "", call.enclosed);
+  const room = call.enclosed ? maxBytes + Buffer.byteLength(call.result ?? "") : maxBytes;
+  const result = isShort(call) && !call.enclosed ? whole : fitted(whole, room, idOfResult(call));
   switch (call.state) {
     case "done":
       return edit + (result || "Done.");

@@ -1,11 +1,11 @@
 // Pages through what a model was shown only the start of. It reaches nothing outside the run's own thread.
 
 import { z } from "zod";
-import { asText } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { figure, headInBytes } from "../../lib/text.ts";
+import { inputWithEnclosed, withEnclosed } from "../../runs/enclosed.ts";
 import type { Db } from "../../store/store.ts";
-import { type CallRow, fromJson } from "../../store/tables/index.ts";
+import type { CallRow } from "../../store/tables/index.ts";
 import { END_OF_TEXT } from "../builtin-refs.ts";
 import type { Answer } from "../tool.ts";
 import { builtin } from "./builtin.ts";
@@ -61,7 +61,7 @@ export async function storedText(db: Db, threadId: string, id: string): Promise<
   const [, runId = "", step, position] = id.match(/^(\w+)\.(?:input|(\d{1,9})\.(\d{1,9}))$/) ?? [];
   const run = await db
     .selectFrom("runs")
-    .select("input")
+    .select(["input", "enclosed"])
     .where((eb) => eb.and({ id: runId, threadId }))
     .executeTakeFirst();
   if (!run) return undefined;
@@ -72,12 +72,12 @@ export async function storedText(db: Db, threadId: string, id: string): Promise<
       .where("runId", "=", runId)
       .orderBy("position")
       .execute();
-    return burst.length > 0 ? burst.map(({ input }) => input).join("\n") : asText(fromJson(run.input), 2);
+    return burst.length > 0 ? burst.map(({ input }) => input).join("\n") : inputWithEnclosed(run);
   }
   const call = await db
     .selectFrom("calls")
-    .select("result")
+    .select(["result", "enclosed"])
     .where((eb) => eb.and({ runId, step: Number(step), position: Number(position) }))
     .executeTakeFirst();
-  return call?.result ?? undefined;
+  return call?.enclosed ? withEnclosed(call.result ?? "", call.enclosed) : (call?.result ?? undefined);
 }
