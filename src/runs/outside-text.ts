@@ -23,7 +23,10 @@ export async function hasReadOutsideText(db: Db, run: RunRow, step: number): Pro
     .select("runId")
     .where("threadId", "=", run.threadId)
     .where((eb) =>
-      eb("openWorld", "=", 1).and("state", "in", ["done", "failed"]).or("calls.enclosed", "is not", null),
+      eb.or([
+        eb("openWorld", "=", 1).and("state", "in", ["done", "failed"]),
+        eb("calls.enclosed", "is not", null),
+      ]),
     )
     .where((eb) => eb("runId", "!=", run.id).or("step", "<", step));
   return !!(await read.limit(1).executeTakeFirst());
