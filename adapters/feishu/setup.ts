@@ -4,6 +4,7 @@ import { z } from "zod";
 import { DeliveryError } from "../../src/cards/seam/adapter.ts";
 import { Api, type FeishuOptions, originOf, read } from "./api.ts";
 import { BOT_INFO } from "./bot.ts";
+import { READING_SCOPES } from "./chats.ts";
 import { FeishuError, isTransient, messageOf, WRONG_PLATFORM } from "./errors.ts";
 import { followProxyRule } from "./proxy.ts";
 import { grantedScopes } from "./scopes.ts";
@@ -102,10 +103,14 @@ export async function missingScopes(
   options: FeishuOptions,
   needs: Needs,
   signal: AbortSignal,
-): Promise<{ missing: string[] } | { unknown: string }> {
+): Promise<{ missing: string[]; missingToRead: string[] } | { unknown: string }> {
   try {
     const granted = await grantedScopes(openApi(options, signal));
-    return { missing: needs.scopes.tenant.filter((scope) => !granted.includes(scope)) };
+    const isMissing = (scope: string): boolean => !granted.includes(scope);
+    return {
+      missing: needs.scopes.tenant.filter(isMissing),
+      missingToRead: READING_SCOPES.filter(isMissing),
+    };
   } catch (error) {
     return { unknown: messageOf(error) };
   }

@@ -43,13 +43,7 @@ export async function propose(ctx: RunContext): Promise<number | "ended"> {
   ctx.requireAccess();
   // A run accepted while a server was down has not yet been checked against its tools.
   if (history.length === 0) ctx.tools();
-  // A model is shown what the earlier runs of its schedule said.
-  if (
-    history.length === 0 &&
-    !ctx.skill.steps &&
-    (await earlierRunsWereOwnerOnly(ctx.deps.store.db, ctx.run))
-  )
-    await ctx.keepToOwner();
+  if (history.length === 0 && (await isShownOwnerOnlyRuns(ctx))) await ctx.keepToOwner();
 
   const situation = { ...(ctx.situation ?? (await situationOf(ctx))), run: ctx.run, history };
   ctx.situation = situation;
@@ -86,6 +80,13 @@ export async function propose(ctx: RunContext): Promise<number | "ended"> {
   if (recorded === "ended") return recorded;
   ctx.claimedRead = recorded.claimedRead;
   return history.length;
+}
+
+/** A model is shown what the earlier runs of its schedule said. */
+async function isShownOwnerOnlyRuns({ deps, run, skill }: RunContext): Promise<boolean> {
+  return (
+    !skill.steps && earlierRunsWereOwnerOnly(deps.store.db, asRunOfItsSchedule(deps.config(), run, skill))
+  );
 }
 
 function isStartedByTrigger({ source, startedBy }: RunRow): boolean {

@@ -99,6 +99,17 @@ test("a missing scope is named, and checked again", async () => {
   await operator.sees("every scope it needs");
 });
 
+test("an app that cannot read channels passes, and is told what that would take", async () => {
+  const { slack, run } = await arrange(SAVED);
+  slack.withhold("channels:read", "users:read");
+  const operator = run();
+  await operator.answers("Keep SLACK_APP_TOKEN and SLACK_BOT_TOKEN?");
+  await operator.code();
+  expect(operator.screen()).toMatch(
+    /every scope it needs.*channel-summary, add channels:read, users:read\./s,
+  );
+});
+
 test("a code that does not arrive is explained and expires, and a taken name is not replaced unasked", async () => {
   const { home, run, ada } = await arrange({ ...SAVED, "intray.yaml": "people:\n  ada: { feishu: ou_1 }\n" });
   const operator = run();

@@ -5,6 +5,7 @@ import { sizeText } from "../../lib/files.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { splitNeedsYou } from "../../policy/needs-you.ts";
 import { attachedSomething } from "../../policy/silence.ts";
+import { callThatBlocked } from "../../policy/tool-faults.ts";
 import { aboutOf } from "../../runs/provenance.ts";
 import { fromJson, type RunRow, type RunStatus, sayStored } from "../../store/tables/index.ts";
 import type { Words } from "../../words/phrase.ts";
@@ -121,12 +122,20 @@ function bodyOf({ run, letter, calls }: RunView, words: Words): Block[] {
   if (run.text)
     return [
       ...caveat,
+      ...untoldCause(run, calls, words),
       ...markdownToBlocks(splitNeedsYou(run.text).rest, letter ? fromJson(letter.links) : []),
     ];
   const onlyAttached =
     run.status === "done" && calls.some(attachedSomething) && !calls.some(({ effect }) => effect);
   const text = onlyAttached ? words.files.nothingToAdd : sayStored(run.reason, words);
   return [...caveat, { kind: "text", spans: [{ text }] }];
+}
+
+/** What kept the run from doing anything says how to mend it, and its model may have left that out. */
+function untoldCause({ status, text, reason }: RunRow, calls: RunView["calls"], words: Words): Block[] {
+  const cause = status === "failed" && callThatBlocked(calls)?.result;
+  if (!cause || text?.includes(cause)) return [];
+  return [{ kind: "text", spans: [{ text: sayStored(reason, words) }] }];
 }
 
 /** It is kept when the body is cut. */

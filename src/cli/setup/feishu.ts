@@ -180,6 +180,11 @@ async function checkScopes({ terminal, feishu, needs }: Kit, app: App): Promise<
         const missing = found.missing.filter((scope) => pattern.test(scope));
         if (missing.length > 0) terminal.say("info", `Without ${missing.join(" and ")}, ${without}`);
       }
+      if (found.missingToRead.length > 0)
+        terminal.say(
+          "info",
+          `For skills that read groups, such as channel-summary, add ${found.missingToRead.join(", ")}.`,
+        );
       return;
     }
     terminal.say(

@@ -57,10 +57,15 @@ export async function guideSlack(context: Context): Promise<Guide> {
       (token, signal) => slack.checkBotToken(token, manifest, { apiUrl, signal }),
       known,
     );
-    const { workspace, missing } = result;
+    const { workspace, missing, missingToRead } = result;
     if (!missing) terminal.say("warn", "Slack did not list the bot's scopes, so they were not checked.");
     else if (missing.length === 0)
       terminal.say("success", `The bot is in ${workspace}, with every scope it needs.`);
+    if (missingToRead.length > 0)
+      terminal.say(
+        "info",
+        `For skills that read channels, such as channel-summary, add ${missingToRead.join(", ")}.`,
+      );
     if (!missing?.length) return token;
 
     terminal.say(

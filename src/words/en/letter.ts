@@ -33,6 +33,7 @@ export const letter = {
   didNotHappen: (person: string) => `cut off, and ${person} confirmed that it did not happen`,
   /** Built-in tools that never ask, and so have no card to name them. */
   ownTools: {
+    "builtin:read_chat": "Read chat",
     "builtin:recall": "Search the notes",
     "builtin:read_result": "Read on in a long result",
     "builtin:read_skill_file": "Read a file of the skill",

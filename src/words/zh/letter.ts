@@ -28,6 +28,7 @@ export const letter: typeof english.letter = {
   inState: (state, amount) => `${callState[state]}${amount > 1 ? `，共 ${amount} 次` : ""}`,
   didNotHappen: (person) => `已中断，经${named(person)}确认未生效`,
   ownTools: {
+    "builtin:read_chat": "读取聊天记录",
     "builtin:recall": "检索笔记",
     "builtin:read_result": "继续读取长结果",
     "builtin:read_skill_file": "读取技能文件",
