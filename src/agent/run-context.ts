@@ -1,5 +1,6 @@
 import type { Home } from "../config/home.ts";
 import type { GateContext } from "../gate/context.ts";
+import { sha256 } from "../lib/hash.ts";
 import type { Log } from "../lib/log.ts";
 import { type Diagnosis, noteLastingFault, noteModelAnswered } from "../lifecycle/lasting-faults.ts";
 import { amendRun, markOwnerOnly } from "../runs/amend.ts";
@@ -121,11 +122,14 @@ export class RunContext extends ProposerContext {
   }
 
   /** Before the request is sent, so that a run which its model fails also shows what it asked. */
-  override async noteRequest(model: string, prompt: Prompt, { history }: Situation): Promise<void> {
+  override async noteRequest(model: string, prompt: Prompt, situation: Situation): Promise<void> {
+    const { history, guidance = [] } = situation;
     const isFirst = !history.some(({ source }) => source === "model");
     if (!isFirst && model === this.run.model) return;
+    const guidanceHash =
+      guidance.length > 0 ? sha256(JSON.stringify(guidance.map(({ text }) => text))) : null;
     await this.record(async (tx, { id }) => {
-      await amendRun(tx, id, { model });
+      await amendRun(tx, id, { model, guidanceHash });
       if (isFirst) await keepPrompt(tx, id, prompt);
     });
   }

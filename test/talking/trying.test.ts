@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 import { signIn } from "../support/page.ts";
+import { draw } from "../support/pictures.ts";
 import { cli } from "../support/process.ts";
 
 const refund = call("shop__refund", { order: "A-1", amount: 120 });
@@ -107,4 +108,54 @@ test("a trial moves no watch's baseline, and its failures are nobody's problem",
   await intray.reconfigure({ retention: { silent: "1d" } });
   await intray.advance("3d");
   expect((await intray.all()).filter(({ status }) => status === "silent")).toHaveLength(1);
+});
+
+test("`try` in chat answers with what would have happened, on both platforms", async () => {
+  const { model, shop, lead, ops, ...intray } = await startIntray({ slack: true, feishu: true });
+  model.script(refund, say("Refunded A-1."));
+  await lead.say("try support order A-1");
+  const letter = await lead.sees(/Refunded A-1.*would have asked you/s);
+  expect(model.requests[0].input).toContain("Input:\norder A-1");
+  await lead.say("try suport");
+  await lead.sees('Did you mean "support"?');
+
+  model.script(call("shop__status"), say("[SILENT]"));
+  await ops.say("试运行support");
+  const silence = await ops.sees("正式执行时会保持静默");
+  await lead.say("skills");
+  await lead.press(await lead.sees("support A skill."), "Try a skill");
+  const form = await lead.form();
+  await lead.submit({ Skill: "support: A skill." });
+  await lead.sees("It would have stayed silent");
+  const page = await signIn(intray, "lead");
+  expect(await page.read("/skills")).toContain('value="try"');
+  await page.act({ intent: "try", key: "k", f0: "support", f1: "from the page" });
+  expect(await intray.show((await intray.all())[0].id)).toMatchObject({
+    input: "from the page",
+    shadow: true,
+  });
+  expect(shop.got("refund")).toEqual([]);
+  if (process.env.PICTURES)
+    await draw({ "trial-letter": letter, "trial-silent": silence, "trial-form": form });
+});
+
+test("*Try* on an urgent schedule uses its input and vars, wakes nobody, and is no part of its history", async () => {
+  const check = { skill: "support", cron: "0 12 * * *", input: "EU", vars: { floor: 7 }, urgent: true };
+  const { model, lead, ops, ...intray } = await startIntray({ slack: true, config: { triggers: { check } } });
+  model.script(say("The trial's letter."));
+  await lead.say("schedules");
+  await lead.press(await lead.sees("check"), "Try");
+  await intray.after(lead.sees("The trial's letter."));
+  expect(model.requests[0].input).toMatch(/"floor":7.*Input:\nEU/s);
+  expect(await intray.show((await intray.all())[0].id)).toMatchObject({
+    urgent: false,
+    trial: { schedule: "check" },
+  });
+  const sent = lead.messages.length;
+  await intray.advance("90m");
+  expect([lead.messages.length, ops.messages]).toEqual([sent, []]);
+
+  await intray.advance("1h");
+  expect(model.requests).toHaveLength(2);
+  expect(model.requests[1].input).not.toContain("The trial's letter.");
 });

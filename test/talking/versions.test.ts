@@ -90,3 +90,19 @@ test("a watch with nothing new has not gone silent, but one that a new model say
   await lead.sees("always reported until its model changed");
   expect((await intray.get("/stats")).skills[0].versions).toMatchObject([{ runs: 1 }, { runs: 7 }]);
 });
+
+test("guidance that silences a skill is named as the change", async () => {
+  const { model, lead, ...intray } = await startIntray({ slack: true, config: hourly("support") });
+  model.script(say("Three new orders."));
+  await intray.advance("5h");
+  model.script(call("shop__refund", { order: "A-1", amount: 1 }), say("Left it."));
+  await intray.run("support");
+  await intray.decide((await intray.actions())[0], "reject", {
+    message: "Leave orders alone",
+    remember: true,
+  });
+  model.script(say("[SILENT]"));
+  await intray.advance("1h");
+  await lead.say("digest");
+  expect((await lead.sees("always reported")).text).toContain("until its guidance changed");
+});

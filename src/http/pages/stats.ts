@@ -25,10 +25,13 @@ export async function statsPage(viewer: Viewer): Promise<Page> {
       ? html`<strong>${say.days(period)}</strong>`
       : link(say.days(period), { skill, days: period }),
   );
-  const rows = statsRows(stats, words, say).map(
-    ({ kind, name, cells }) =>
-      html`<tr class="${kind}"><th>${kind === "skill" ? link(name, { skill: name, days: stats.days }) : name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,
-  );
+  const rows = statsRows(stats, words, say).map(({ kind, name, cells }) => {
+    const data = cells.map((cell) => html`<td>${cell}</td>`);
+    // A version's name is too long for the first column, so it goes above its figures.
+    if (kind === "version")
+      return html`<tr class="version"><th colspan="${say.headings.length}">${name}</th></tr><tr class="version"><td></td>${data}</tr>`;
+    return html`<tr><th>${kind === "skill" ? link(name, { skill: name, days: stats.days }) : name}</th>${data}</tr>`;
+  });
   const figures = html`<div class="charts">${chartsOf(stats, say).map((chart) => barChart(chart, text))}</div>
     <section class="card figures"><table><tr>${say.headings.map((heading) => html`<th>${heading}</th>`)}</tr>${rows}</table></section>`;
   const [headings, ...spenders] = spendingTable(stats, words, say);

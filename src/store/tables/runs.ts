@@ -116,7 +116,7 @@ export interface RunRow extends RunMarks {
   threadId: string;
   skill: string;
   skillHash: string;
-  /** The model that last answered it, as `provider:name`. Null if none has. */
+  /** The model that it last asked, as `provider:name`. Null if it has asked none. */
   model: string | null;
   /** Equal for runs whose model was given the same guidance. Null if it was given none. */
   guidanceHash: string | null;

@@ -9,7 +9,7 @@ export const trialPhrases: typeof english.trialPhrases = {
     `此前每次都有汇报，但${change}变更后，任务 ${run} 没有汇报。如果不符合预期，可用这条命令对比：intray replay ${skill}`,
   itsText: () => "技能内容",
   itsModel: () => "模型",
-  itsGuidance: () => "长期指示",
+  itsGuidance: () => "指导",
 };
 
 export const trial: typeof english.trial = {
