@@ -18,7 +18,7 @@ import { isChannel } from "../config/config.ts";
 import { urgentRunsInMessage } from "../inbox/acknowledging.ts";
 import { alarmsInMessage } from "../inbox/alarms.ts";
 import { waitingApplicants } from "../inbox/applicants.ts";
-import { type Digest, readDigest } from "../inbox/digest-contents.ts";
+import { allWaitingIn, type Digest, readDigest } from "../inbox/digest-contents.ts";
 import { heldUpIn } from "../inbox/held-up.ts";
 import { type Reading, withOutlook } from "../inbox/outlook.ts";
 import { readerHasAccess } from "../inbox/people.ts";
@@ -110,7 +110,11 @@ function maskDigest(digest: Digest, secrets: Secrets): Digest {
   return {
     ...digest,
     heldUp: { ...heldUp, first: heldUp.first.map((action) => maskArgs(action, secrets)) },
-    waiting: { ...waiting, first: waiting.first.map((action) => maskArgs(action, secrets)) },
+    waiting: {
+      ...waiting,
+      first: waiting.first.map((action) => maskArgs(action, secrets)),
+      all: waiting.all?.map((action) => maskArgs(action, secrets)),
+    },
     approved: approved.map((calls) => ({ ...calls, first: maskArgs(calls.first, secrets) })),
   };
 }
@@ -182,10 +186,11 @@ async function urgentBuilder(
 
 async function attachedActions(
   db: Db,
-  { id, person }: MessageRow,
+  message: MessageRow,
   reading: Reading,
   secrets: Secrets,
 ): Promise<Attached> {
+  const { id, person } = message;
   const isTheirs = sql<SqlBool>`exists (
     select 1 from recipients where recipients."actionId" = "messageActions"."actionId" and recipients.person = ${person} and waiting = 1
   )`;
@@ -228,5 +233,14 @@ async function attachedActions(
         },
   );
   const withTimes = await Promise.all(shown.map((action) => withOutlook(db, action, reading)));
-  return { first: withTimes.map((action) => maskArgs(action, secrets)), waiting: total, messageId: id };
+  const all =
+    first.length === MAX_ROWS
+      ? await allWaitingIn(db, message, total)
+      : withTimes.filter(({ status }) => status === "waiting");
+  return {
+    first: withTimes.map((action) => maskArgs(action, secrets)),
+    all: all.map((action) => maskArgs(action, secrets)),
+    waiting: total,
+    messageId: id,
+  };
 }

@@ -15,6 +15,8 @@ import { type ActionView, actionViews, type LetterLine, letterLines, TOTAL, went
 /** No card shows more than this many, so no more texts are read. */
 export const MOST_REPORTS = 100;
 const MOST_ACTIONS = 5;
+/** As many as one repeated step can propose. */
+const MOST_ADDED_UP = 200;
 
 export interface DigestLetter extends LetterLine {
   /** The whole letter, masked. Absent from a failure, and from a letter too far down to be shown. */
@@ -35,6 +37,8 @@ export interface Contents {
 export interface WaitingActions {
   /** The first few that still wait for the reader. */
   first: ActionView[];
+  /** Every one of them, to be added up. Empty if there are too many to read. */
+  all?: ActionView[];
   count: number;
   oldestAt: number;
   /** It told of Actions, whether or not any still waits. */
@@ -147,13 +151,24 @@ function inOrderOfRoom(letters: LetterLine[]): LetterLine[] {
     .map(({ letter }) => letter);
 }
 
-async function waitingIn(db: Db, { id, person }: MessageRow): Promise<WaitingActions> {
-  const waiting = actionViews(db)
+function waitingQuery(db: Db, { id, person }: MessageRow) {
+  return actionViews(db)
     .innerJoin("messageActions", "messageActions.actionId", "actions.id")
     .innerJoin("recipients", "recipients.actionId", "actions.id")
     .where("messageId", "=", id)
     .where("recipients.person", "=", person)
     .where("waiting", "=", 1);
+}
+
+/** All the `count` Actions of a message that wait for its reader, or none if they are too many. */
+export async function allWaitingIn(db: Db, message: MessageRow, count: number): Promise<ActionView[]> {
+  if (count < 2 || count > MOST_ADDED_UP) return [];
+  return waitingQuery(db, message).orderBy("messageActions.position").execute();
+}
+
+async function waitingIn(db: Db, message: MessageRow): Promise<WaitingActions> {
+  const { id } = message;
+  const waiting = waitingQuery(db, message);
   const { total, oldestAt } = await waiting
     .clearSelect()
     .select([TOTAL, sql<number | null>`min(actions."createdAt")`.as("oldestAt")])
@@ -161,6 +176,7 @@ async function waitingIn(db: Db, { id, person }: MessageRow): Promise<WaitingAct
   const any = db.selectFrom("messageActions").select("actionId").where("messageId", "=", id).limit(1);
   return {
     first: await waiting.orderBy("messageActions.position").limit(MOST_ACTIONS).execute(),
+    all: await allWaitingIn(db, message, total),
     count: total,
     oldestAt: oldestAt ?? 0,
     hadAny: !!(await any.executeTakeFirst()),

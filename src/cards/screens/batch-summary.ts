@@ -58,6 +58,18 @@ export function totalLine(actions: ActionView[], words: Words): string {
   return total ? words.list.total(total.label, actions.length, total.sum) : "";
 }
 
+/** For a list that is too long to show whole: what each tool's calls come to. `all` is every Action that waits. */
+export function wholeTotals(all: ActionView[], words: Words): string[] {
+  return [...new Set(all.map(({ tool }) => tool))].slice(0, MOST_KINDS).flatMap((tool) => {
+    const alike = all.filter((action) => action.tool === tool);
+    const [first] = alike;
+    const total = totalOf(alike);
+    return total && first?.kind === "approval"
+      ? [words.list.several(alike.length, toolTitleOf(first, words), total.sum)]
+      : [];
+  });
+}
+
 /** A total of only some would be taken for the total of all. */
 function nameOf(alike: ActionView[], areAllKnown: boolean, words: Words): string {
   const [first] = alike;

@@ -9,7 +9,7 @@ import { timeFrom } from "../layout/wording.ts";
 import type { Block, Button, Card, Row, Tone } from "../seam/card.ts";
 import { actionCard } from "./action.ts";
 import { listOf, outcomesOf } from "./action-row.ts";
-import { totalLine, whatWaits } from "./batch-summary.ts";
+import { totalLine, whatWaits, wholeTotals } from "./batch-summary.ts";
 
 /** The Actions of one message. */
 export interface Attached {
@@ -17,6 +17,8 @@ export interface Attached {
   first: (ActionView & { held: 0 | 1 })[];
   /** How many of the message's Actions still wait, including those beyond `first`. */
   waiting: number;
+  /** Every one of those, to be added up. Empty if there are too many to read. */
+  all?: ActionView[];
   /** Without it, Review goes through all that waits for whoever presses. */
   messageId?: string;
 }
@@ -26,7 +28,7 @@ export interface Attached {
  * posted with several shows them all as rows.
  */
 export function actionsCard(
-  { first, waiting, messageId }: Attached,
+  { first, waiting, all = [], messageId }: Attached,
   room: Room,
   words: Words,
   unread = 0,
@@ -62,12 +64,15 @@ export function actionsCard(
     return { ...card, ...heading, blocks: [...card.blocks, ...also, ...letters] };
   }
   const title = lead && waiting === 0 ? nothingWaits({ first, waiting }, words) : words.list.waiting(waiting);
+  const known = all.length > 0 ? all : first;
+  const isCut = waiting > first.slice(0, room.rows).filter(({ status }) => status === "waiting").length;
+  const totals = note(isCut ? wholeTotals(all, words) : []);
   return {
     title,
     tone: toneOfRows(first),
-    headline: whatWaits(title, first, waiting, words, { isHeading: true }),
-    summary: whatWaits(title, first, waiting, words),
-    blocks: [...rowBlocks(first, waiting, room, words, messageId), ...letters],
+    headline: whatWaits(title, known, waiting, words, { isHeading: true }),
+    summary: whatWaits(title, known, waiting, words),
+    blocks: [...rowBlocks(first, waiting, room, words, messageId), ...totals, ...letters],
   };
 }
 

@@ -10,6 +10,7 @@ import { brief, skillTitle, timeFrom } from "../layout/wording.ts";
 import type { Block } from "../seam/card.ts";
 import { aboutTitle } from "./about.ts";
 import { headingOf, marksOf } from "./action-heading.ts";
+import { wholeTotals } from "./batch-summary.ts";
 
 const LONGEST_NEED = 300;
 
@@ -35,7 +36,7 @@ export function needBlocks(letters: DigestLetter[], words: Words, label = ""): B
 /** A heading is too little to approve from, so the only button leads to where each Action is shown whole. */
 export function waitingBlocks(digest: Digest, room: Room, words: Words): Block[] {
   const { id, waiting, sentAt, timezone, isInChannel } = digest;
-  const { first, count, oldestAt, hadAny } = waiting;
+  const { first, all = [], count, oldestAt, hadAny } = waiting;
   if (count === 0) return hadAny ? [{ kind: "note", text: words.digest.noneWaits }] : [];
   const shown = first.slice(0, room.rows);
   const items = shown.map((action) => {
@@ -46,6 +47,7 @@ export function waitingBlocks(digest: Digest, room: Room, words: Words): Block[]
     return marks.length > 0 ? words.digest.withRemark(heading, marks.join(words.listSeparator)) : heading;
   });
   if (count > shown.length) items.push(words.digest.more(count - shown.length));
+  const totals = count > shown.length ? wholeTotals(all, words) : [];
   return [
     {
       kind: "line",
@@ -56,5 +58,6 @@ export function waitingBlocks(digest: Digest, room: Room, words: Words): Block[]
         : button(words.digest.review, "review-waiting", "", "primary"),
     },
     { kind: "list", items: items.map((text) => ({ depth: 0, spans: [{ text }] })) },
+    ...totals.map((text): Block => ({ kind: "note", text })),
   ];
 }

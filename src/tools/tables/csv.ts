@@ -5,7 +5,7 @@ import { chardet } from "jschardet";
 import { MOST_ROWS, TableFault } from "./table.ts";
 
 /** What spreadsheets save in. With more to choose from, a file with only its headings in Chinese is taken for Big5. */
-const USUAL_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "windows-1252"];
+const USUAL_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "windows-1252"];
 /** Commas come last, since amounts and prose between the others often have some. */
 const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_LINES = 60;
@@ -18,7 +18,9 @@ const LENIENT: Options = {
 };
 
 export function readCsv(bytes: Buffer, named: string | undefined): { cells: string[][]; encoding: string } {
-  const encoding = named ?? chardet.detect(bytes, { includeEncodings: USUAL_ENCODINGS }).encoding ?? "";
+  const hints = { includeEncodings: USUAL_ENCODINGS, maxBytes: bytes.length };
+  // The detector has a name of its own for UTF-8 with a byte order mark, which the decoder drops anyway.
+  const encoding = named ?? chardet.detect(bytes, hints).encoding?.replace(/-sig$/i, "") ?? "";
   if (named && !iconv.encodingExists(named)) throw new TableFault(`There is no encoding called "${named}".`);
   if (!iconv.encodingExists(encoding)) throw new TableFault("It is not a CSV, TSV or xlsx file.");
   const text = iconv.decode(bytes, encoding);
