@@ -8,9 +8,13 @@ import { startRecipe } from "../support/recipes.ts";
 const isForPictures = !!process.env.PICTURES;
 const EVERY_WAY = ["slack", "feishu"].flatMap((platform) => ["en", "zh"].map((locale) => [platform, locale]));
 
-/** `play` gets `start`, and `inLanguage(english, chinese)` for what models and customers write. */
-export function workflow(name, usualWay, play, { skip = false } = {}) {
-  test.skipIf(skip).each(isForPictures ? EVERY_WAY : [usualWay])(`${name}, in %s, %s`, (platform, locale) =>
+/**
+ * `play` gets `start`, and `inLanguage(english, chinese)` for what models and customers write. `alsoIn` is a second
+ * platform and language that it is always played in.
+ */
+export function workflow(name, usualWay, play, { skip = false, alsoIn } = {}) {
+  const usualWays = alsoIn ? [usualWay, alsoIn] : [usualWay];
+  test.skipIf(skip).each(isForPictures ? EVERY_WAY : usualWays)(`${name}, in %s, %s`, (platform, locale) =>
     play({
       start: (config, prepare, options) => startTeam(platform, locale, config, prepare, options),
       inLanguage: (english, chinese) => (locale === "zh" ? chinese : english),
