@@ -1,5 +1,6 @@
 import type { Home } from "../config/home.ts";
 import type { RunListJson } from "../http/oversight-api.ts";
+import { WORDS } from "../words/phrase.ts";
 import { Client } from "./client.ts";
 import { columns, type OutputOptions, printData } from "./output.ts";
 
@@ -13,12 +14,13 @@ export async function runs(home: Home, { json, search, ...choice }: Options): Pr
   printData(await new Client(home).get<RunListJson>(`/runs?${query}`), { json }, runsToText);
 }
 
-function runsToText({ items, next }: RunListJson): string {
-  if (items.length === 0) return "No runs.";
+function runsToText({ items, next, indexing }: RunListJson): string {
+  const caveat = indexing ? `\n${WORDS.en.history.indexing}` : "";
+  if (items.length === 0) return `No runs.${caveat}`;
   const rows = items.map(({ id, createdAt, owner, skill, status, headline, failure }) => {
     const failed = failure && !headline.includes(failure.tool) && `${failure.tool} failed: ${failure.error}`;
     const summary = [headline, failed].filter(Boolean).join(" · ");
     return [id, createdAt.replace(/:[\d.]+Z$/, "Z"), owner, skill, status, summary];
   });
-  return columns(rows) + (next ? `\nThere are more: --cursor ${next}` : "");
+  return columns(rows) + (next ? `\nThere are more: --cursor ${next}` : "") + caveat;
 }

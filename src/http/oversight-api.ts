@@ -39,6 +39,10 @@ export const runList = z.object({
     }),
   ),
   next: z.string().nullable().describe("The cursor of the next page."),
+  indexing: z
+    .literal(true)
+    .optional()
+    .describe("Some runs have not been indexed yet, so `q` may have missed them."),
 });
 
 export type RunListJson = z.infer<typeof runList>;
@@ -74,8 +78,12 @@ export function oversightRoutes(deps: HttpDeps, actorFor: (person: string | unde
   const api = new Hono();
   api.get("/runs", async (c) => {
     const { person, ...choice } = parse(runsQuery, c.req.query());
-    const { items, next } = await listRuns(deps, actorFor(person), choice);
-    return c.json({ items: items.map(listedRunToJson), next: next === null ? null : String(next) });
+    const { items, next, isIndexing } = await listRuns(deps, actorFor(person), choice);
+    return c.json({
+      items: items.map(listedRunToJson),
+      next: next === null ? null : String(next),
+      ...(isIndexing && { indexing: true }),
+    });
   });
   api.get("/audit", (c) => exportLog(c, false));
   api.get("/audit/effects", (c) => exportLog(c, true));

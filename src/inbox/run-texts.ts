@@ -2,6 +2,7 @@
 
 import { type RawBuilder, sql } from "kysely";
 import type { Secrets } from "../lib/secrets.ts";
+import { versionOf } from "../runs/prompts.ts";
 import type { Db } from "../store/store.ts";
 import { fromJson, type RunRow, sayStored } from "../store/tables/index.ts";
 import { WORDS, type Words } from "../words/phrase.ts";
@@ -26,7 +27,15 @@ export async function textsOfRuns(db: Db, secrets: Secrets, seqs: number[]): Pro
   const runs = await db
     .selectFrom("runs")
     .select(["id", "seq", "threadId", "owner", "ownerOnly", "skill", "skillName", "trigger", "model"])
-    .select(["about", "status", "reason", "tally", start("text").as("text"), start("input").as("input")])
+    .select([
+      "skillHash",
+      "about",
+      "status",
+      "reason",
+      "tally",
+      start("text").as("text"),
+      start("input").as("input"),
+    ])
     .where("seq", "in", seqs)
     .orderBy("seq", "desc")
     .execute();
@@ -81,6 +90,7 @@ export async function textsOfRuns(db: Db, secrets: Secrets, seqs: number[]): Pro
     const deciders = actions(id).flatMap(({ decidedBy }) => decidedBy ?? []);
     const pieces = [
       ...[id, run.threadId, run.skill, run.skillName, run.trigger, run.model, run.owner, ...deciders],
+      versionOf(run.skillHash),
       ...[...letters(id), ...actions(id)].map((item) => item.id),
       ...languages.flatMap((words) => headlinesOf(run, words)),
       ...[run.about && valuesIn(fromJson(run.about)), run.text, run.input],

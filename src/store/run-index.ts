@@ -39,22 +39,27 @@ export async function putInIndex({ db }: Tx, seq: number, terms: string[]): Prom
   await put.execute(db);
 }
 
-const INDEXED_ACTIVITY = sql`coalesce((select value from counters where name = 'indexedActivity'), 0)`;
+/** The number of the last entry of activity that the index has taken in, and of the last that there is. */
+async function placeInActivity(db: Db): Promise<{ indexed: number; last: number }> {
+  const rows = await db
+    .selectFrom("counters")
+    .selectAll()
+    .where("name", "in", ["indexedActivity", "activity"])
+    .execute();
+  const counted = (name: string): number => rows.find((row) => row.name === name)?.value ?? 0;
+  return { indexed: counted("indexedActivity"), last: counted("activity") };
+}
 
 export async function isIndexBehind(db: Db): Promise<boolean> {
-  const { rows } = await sql<{ isBehind: SqlBool }>`select exists (select 1 from "runsToIndex")
-    or exists (select 1 from activity where seq > ${INDEXED_ACTIVITY} and "runId" is not null) as "isBehind"`.execute(
-    db,
-  );
-  return !!rows[0]?.isBehind;
+  const { indexed, last } = await placeInActivity(db);
+  return indexed < last || (await sql`select seq from "runsToIndex" limit 1`.execute(db)).rows.length > 0;
 }
 
 /** The newest runs that are marked, or have had activity since the last call. They stay marked until `markIndexed`. */
 export async function nextToIndex({ db }: Tx, most: number): Promise<number[]> {
+  const { indexed } = await placeInActivity(db);
   await sql`insert into "runsToIndex" select seq from runs
-    where id in (select "runId" from activity where seq > ${INDEXED_ACTIVITY}) on conflict do nothing`.execute(
-    db,
-  );
+    where id in (select "runId" from activity where seq > ${indexed}) on conflict do nothing`.execute(db);
   await sql`insert into counters select 'indexedActivity', value from counters where name = 'activity'
     on conflict (name) do update set value = excluded.value`.execute(db);
   const { rows } = await sql<{

@@ -67,7 +67,7 @@ export async function unreadPage(viewer: Viewer): Promise<Page> {
 export async function allPage(viewer: Viewer): Promise<Page> {
   const { deps, actor, words, text } = viewer;
   const filters = filtersIn(viewer);
-  const { items, next } = await listRuns(deps, actor, choiceIn(viewer));
+  const { items, next, isIndexing } = await listRuns(deps, actor, choiceIn(viewer));
   const given = await inputsOf(viewer, items);
   const rows = items.map(
     (run) =>
@@ -78,6 +78,7 @@ export async function allPage(viewer: Viewer): Promise<Page> {
   return {
     title: text.tabs.all,
     body: html`${await filterForm(viewer)}
+      ${isIndexing && html`<p class="note">${words.history.indexing}</p>`}
       ${rows.length > 0 ? html`<div class="card rows">${rows}</div>` : empty}
       ${next !== null && html`<p class="more"><a href="?${older}">${words.buttons.older}</a></p>`}`,
   };

@@ -5,8 +5,10 @@ insert into "runsToIndex" select seq from runs;
 insert into counters select 'indexedActivity', value from counters where name = 'activity'`;
 
 export default {
+  // FTS5 skips through a common word's entries a page at a time, so small pages make it cheap beside a rare word.
   sqlite: `${queue};
-create virtual table "runIndex" using fts5(terms, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii')`,
+create virtual table "runIndex" using fts5(terms, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii');
+insert into "runIndex" ("runIndex", rank) values ('pgsz', 200)`,
   // Each search reads the whole list of pending entries, so it is kept to an eighth of the usual size.
   postgres: `${queue};
 create table "runIndex" (seq bigint primary key, terms text[] collate "C" not null);
