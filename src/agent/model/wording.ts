@@ -199,6 +199,7 @@ function asData({ id, trigger, headers, lateEvents }: RunRow, events: unknown[],
 }
 
 export function followUpText(run: RunRow, maxBytes: number): string {
+  if (run.inputIsEvent) return `A reply has come by mail.\n${asData(run, [fromJson(run.input)], maxBytes)}`;
   return `${run.owner} replies, and is waiting for your answer:\n${inputOf(run, maxBytes)}`;
 }
 

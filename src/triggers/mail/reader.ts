@@ -18,6 +18,7 @@ import { HELD_DAYS, heldMailOf, holdMail, releaseMail, settingsHashOf } from "./
 import { type Imap, LARGEST_BYTES, LARGEST_MIB, type Listed } from "./imap.ts";
 import { type Message, readHeading, readMessage } from "./message.ts";
 import { type Heading, isFromGroup, screen, type Verdict } from "./screening.ts";
+import { threadAnsweredBy } from "./threads.ts";
 
 const BATCH = 200;
 /** A message that the server has failed on this often, and for this long, is passed over. */
@@ -226,12 +227,13 @@ export class Reader {
     restoredFromBackup: boolean,
   ): Promise<PassedOver | undefined> {
     if (!("message" in reading)) return reading;
-    const { input, headers, original } = reading.message;
+    const { input, headers, original, refersTo } = reading.message;
+    const answersThread = await threadAnsweredBy(this.deps.store.db, original, refersTo);
     try {
       await takeInDelivery(
         this.deps,
         this.trigger(),
-        { id: undefined, payload: input, headers, restoredFromBackup },
+        { id: undefined, payload: input, headers, restoredFromBackup, answersThread },
         async (tx, runIds) => {
           for (const runId of runIds) await keepMail(tx, runId, original);
           await alongside(tx);
