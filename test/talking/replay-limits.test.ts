@@ -1,9 +1,11 @@
 // Who may replay, what it may spend, and where the runs' contents may go.
 import { expect, test } from "vitest";
+import { crmProgram, signIn as signInToCrm } from "../support/crm.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 import { signIn } from "../support/page.ts";
 import { ended, replay, verdictsOf } from "../support/replay.ts";
+import { carried, startWithCrm } from "../teams/crm-team.ts";
 
 const people = { lead: { admin: true }, amy: {}, bob: { locale: "zh" }, wen: { auditor: true } };
 const tools = ["mcp:shop:*"];
@@ -46,7 +48,7 @@ test("another model is priced beside the first, and a hosted one gets nothing th
   await intray.run("support");
 
   const cheaper = await replay(intray, "support", { model: "own:small" });
-  expect(cheaper.summary.at(-1)).toContain("100 tokens ($0.01), against 100 tokens ($0.10) at first");
+  expect(cheaper.summary.at(-1)).toContain("100 tokens (cost 0.01), against 100 tokens (cost 0.10)");
   await expect(replay(intray, "support", { model: "hosted:any" })).rejects.toThrow("It is localOnly");
   intray.home.writeSkill("support", { tools });
   const { runs } = await replay(intray, "support", { model: "hosted:any" });
@@ -103,8 +105,11 @@ test("a model that cannot be used stops the replay, and is no verdict and no fau
 test("a slow replay holds up no real run, and a pause or its starter can stop it", async () => {
   const intray = await startIntray({ config: { people } });
   for (const input of ["old", "older"]) await intray.run("support", input, "amy");
-  const held = Promise.withResolvers();
-  intray.model.script(({ input }) => (input.includes("old") ? held.promise : say("Done.")));
+  let answer;
+  const held = new Promise((resolve) => {
+    answer = resolve;
+  });
+  intray.model.script(({ input }) => (input.includes("old") ? held : say("Done.")));
   const start = (person) => intray.post("/replays", { target: "support", person });
   const [amys, leads] = [(await start("amy")).body, (await start("lead")).body];
   await expect.poll(() => intray.model.requests.length).toBe(4);
@@ -114,7 +119,7 @@ test("a slow replay holds up no real run, and a pause or its starter can stop it
   expect((await intray.post(`/replays/${leads.id}/cancel`, { person: "wen" })).status).toBe(403);
   expect((await intray.post(`/replays/${leads.id}/cancel`)).body.stoppedBecause).toBe("Cancelled by lead.");
   await intray.post("/pause");
-  held.resolve(say("Done."));
+  answer(say("Done."));
   expect(verdictsOf(await ended(intray, amys))).toEqual(["same", "not-judged"]);
   expect((await start("amy")).body.error.message).toContain("paused");
   expect((await replay(intray, "support")).status).toBe("done");
@@ -139,4 +144,26 @@ test("the page starts a replay and shows its report in the reader's language, wi
     expect(report).toContain(part);
   expect(await page.read("/replay")).toContain(address);
   expect((await (await signIn(intray, "amy")).get(address)).status).toBe(404);
+});
+
+test("a run on someone's own account is replayed without their server being started or called", async () => {
+  const crm = crmProgram();
+  const { model, ...intray } = await startWithCrm(crm);
+  model.script(call("crm__list_deals"), ({ results }) => say(results[0].text));
+  for (const person of ["amy", "bob"]) {
+    await signInToCrm(intray, person);
+    await intray.run("brief", "", person);
+  }
+  const then = model.requests.splice(0).map(({ body }) => body);
+  await replay(intray, "brief", { person: "amy" });
+  expect(model.requests.map(({ body }) => body)).toEqual(then.slice(0, 2));
+
+  await intray.restart();
+  expect((await replay(intray, "brief")).runs).toMatchObject([
+    { verdict: "same", letter: "The deals of bob" },
+    { verdict: "same", letter: "The deals of amy" },
+  ]);
+  await intray.request("DELETE", "/credentials?person=bob&server=crm");
+  expect((await replay(intray, "brief")).runs[0].notJudged.text).toContain("bob is not signed in");
+  expect([crm.running(), carried(crm)]).toEqual([[], ["list_deals amy", "list_deals bob"]]);
 });

@@ -178,6 +178,23 @@ test("steps and delegations are replayed, today's rules apply, and a server that
   ]);
 });
 
+test("guidance that was given since the run is in force, and a letter that was not useful may go", async () => {
+  const intray = await startIntray();
+  const isTaught = ({ body }) => JSON.stringify(body).includes("Never refund a late order.");
+  intray.model.script(
+    (request) => (isTaught(request) ? say("Nothing is refunded.") : refund(5)),
+    say("Not refunded."),
+  );
+  const { id } = await intray.run("support");
+  await decideAll(intray, "reject", { message: "Never refund a late order.", remember: true });
+  expect(verdictsOf(await replay(intray, id))).toEqual(["better"]);
+
+  intray.model.script(say("[SILENT]"));
+  expect(verdictsOf(await replay(intray, id))).toEqual(["worse"]);
+  await intray.post(`/letters/${(await intray.show(id)).letterId}/rating`, { useful: false });
+  expect(verdictsOf(await replay(intray, id))).toEqual(["better"]);
+});
+
 test("a run that is pruned or unfinished is named as such, and its model is not asked", async () => {
   const intray = await startIntray({ config: { retention: { transcripts: "1d" } } });
   intray.model.script(status, say("All is well."));

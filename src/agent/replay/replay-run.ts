@@ -7,6 +7,7 @@ import {
   type ReplayEnding,
   type Verdict,
 } from "../../policy/replay-verdict.ts";
+import { presentGuidance } from "../../runs/guidance.ts";
 import { historyOf, type Turn } from "../../runs/ledger.ts";
 import type { Outcome } from "../../runs/state.ts";
 import type { Skill } from "../../skills/skill.ts";
@@ -71,7 +72,9 @@ export async function replayRun(
 async function play(ctx: ReplayContext, gate: ReplayGate, meter: Meter, pastTurns: Turn[]): Promise<Outcome> {
   const { run, skill, history } = ctx;
   const serverInstructions = instructionsOf(ctx.servers, ctx.toolbox, ctx.deps.secrets);
-  const situation: Situation = { ...(await situationOf(ctx)), serverInstructions, run, history };
+  // A run is given the guidance that was in force when it was queued, and a replay today's.
+  const guidance = await presentGuidance(ctx.deps.store.db, run.owner, skill.id);
+  const situation: Situation = { ...(await situationOf(ctx)), serverInstructions, guidance, run, history };
   const afterWatching = async (): Promise<Proposal> => {
     const watch = watchOf(ctx, pastTurns);
     if (watch && watch.current === watch.previous) return { outcome: { status: "silent" } };

@@ -54,10 +54,10 @@ export const replayReport = {
   },
   tally: (amount: number, verdict: string) => `${figure(amount)} ${verdict}`,
   summary: (runs: number, tallies: string[]) => `${count(runs, "run")}: ${tallies.join(", ")}.`,
-  spending: (tokens: number, cost: string) => `${count(tokens, "token")}${cost && ` (${cost})`}`,
+  spending: (tokens: number, cost: string) => `${count(tokens, "token")}${cost && ` (cost ${cost})`}`,
   spent: (spending: string) => `The replay spent ${spending}.`,
   compared: (runs: number, now: string, before: string) =>
-    `For the ${count(runs, "run")} that it followed to the end, that is ${now}, against ${before} at first.`,
+    `The ${count(runs, "run")} replayed to the end took ${now}, against ${before} originally.`,
   stopped: (reason: string) => `It stopped early. ${reason}`,
   leftOut: (runs: number) => `Left out by the limit: ${count(runs, "older run")}.`,
   notJudged: (runs: number, reason: string) => `${count(runs, "run")} not judged: ${reason}`,

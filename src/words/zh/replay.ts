@@ -41,7 +41,7 @@ export const replayReport: ReplayWords = {
   verdicts: { worse: "变差", better: "变好", different: "有差异", same: "相同", "not-judged": "未评判" },
   tally: (amount, verdict) => `${figure(amount)} 次${verdict}`,
   summary: (runs, tallies) => `共 ${figure(runs)} 次运行：${tallies.join("，")}。`,
-  spending: (tokens, cost) => `${figure(tokens)} 个 token${cost && `（${cost}）`}`,
+  spending: (tokens, cost) => `${figure(tokens)} 个 token${cost && `（费用 ${cost}）`}`,
   spent: (spending) => `回放用了 ${spending}。`,
   compared: (runs, now, before) => `完整回放的 ${figure(runs)} 次运行用了 ${now}，当初用了 ${before}。`,
   stopped: (reason) => `回放提前停止。${reason}`,
