@@ -2,6 +2,7 @@
 import { expect } from "vitest";
 import { call, say } from "../support/model-server.ts";
 import { signIn } from "../support/page.ts";
+import { cli } from "../support/process.ts";
 import { recipe, recipeText } from "../support/recipes.ts";
 import { startRemote } from "../support/remote-server.ts";
 import { workflow } from "./team.ts";
@@ -13,14 +14,14 @@ const STAFF =
   );
 
 workflow(
-  "one brief for 25 calendars, a failure and a leaver",
+  "one brief for 25 calendars, a failure, a cheaper model and a leaver",
   ["slack", "en"],
   async ({ start, inLanguage }) => {
     const config = {
       ...recipe(RECIPE),
       people: Object.fromEntries(STAFF.map((name) => [name, {}])),
       groups: { staff: STAFF },
-      prices: { "openai:scripted": { input: 100, output: 100 } },
+      prices: { "openai:scripted": { input: 100, output: 100 }, "openai:cheap": { input: 10, output: 10 } },
     };
     /** Whose calendar each token opens. */
     const holders = new Map();
@@ -89,6 +90,23 @@ workflow(
     );
     await intray.after(lead.user.say("stats"));
     keep("cost-by-person", await lead.user.sees("amy"));
+
+    // The cheaper model finds nothing to say of amy's days.
+    model.script(call("calendar__list_events"), ({ results: [{ text }], body }) =>
+      say(body.model === "cheap" && text.includes("amy") ? "[SILENT]" : text),
+    );
+    const trial = await cli(
+      intray,
+      "replay",
+      "morning-brief",
+      "--model",
+      "openai:cheap",
+      "--since",
+      "2026-06-01",
+    );
+    expect(trial.stdout).toContain("50 runs: 2 worse, 48 same.");
+    expect(trial.stdout).toContain("10,000 tokens (0.10), against 10,000 tokens (1.00) at first");
+    expect([trial.code, calendar.made.length]).toEqual([1, 50]);
 
     await intray.post("/people/bob/disable");
     const bobHad = team.bob.user.messages.length;
