@@ -277,6 +277,23 @@ describe("what is read in a private chat", () => {
     expect(intray.slack.refusals.splice(0)).toEqual(["conversations.open: user_disabled"]);
   });
 
+  test("stays out of a Feishu group, even the private one that it was read in", async () => {
+    const config = daily("reader", { channel: "oc_board" });
+    const { feishu, model, ops, ...intray } = await startIntray({
+      slack: true,
+      feishu: true,
+      config,
+      skills: SKILLS,
+    });
+    feishu.grant(...FEISHU_SCOPES);
+    const board = feishu.channel("oc_board", { name: "董事会", members: ["ou_ops"], isPrivate: true });
+    board.write("ou_amy", SECRET);
+    model.script(read("董事会"), ({ results }) => say(JSON.parse(results[0].text).messages[0].text));
+    await intray.advance("2d");
+    expect(allSeenBy(ops)).toContain(SECRET);
+    expect(allSeenBy(board)).not.toContain(SECRET);
+  });
+
   test("is not the baseline of a watch that is turned to another chat", async () => {
     const watch = { tool: "builtin:read_chat", args: { chat: "{{ input }}" } };
     const watching = (input) => daily("watcher", { ...inChannel, input });
