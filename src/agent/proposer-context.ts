@@ -15,6 +15,7 @@ import type { RunRow } from "../store/tables/index.ts";
 import { BUILTIN_REF } from "../tools/builtin-refs.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
 import { skillFilesIn } from "../tools/builtins/read-skill-file.ts";
+import type { Desk } from "../tools/concierge/desk.ts";
 import { withScripts } from "../tools/scripts.ts";
 import { type Image, type LoginWanted, parseRef, type Tool } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
@@ -24,6 +25,7 @@ import { NeedsLogin, runHeldUp, runParked, TransientFault } from "./stops.ts";
 export interface ProposerDeps {
   store: Pick<Store, "db">;
   catalogue: Catalogue;
+  desk: Desk;
   config: CurrentConfig;
   clock: Clock;
   secrets: Secrets;

@@ -66,6 +66,7 @@ export function vetContextOf({ skill, deps }: ProposerContext, db: Db, run: RunR
     run,
     reach: skill.reach,
     config: deps.config(),
+    desk: deps.desk,
     skillFolder: deps.catalogue.folderOf(skill.id),
   };
 }

@@ -12,6 +12,7 @@ import type { Tx } from "../store/store.ts";
 import type { CallRow } from "../store/tables/index.ts";
 import { toJson } from "../store/tables/index.ts";
 import { allFaults, argumentFaults } from "../tools/arguments.ts";
+import { START_SKILL_REF } from "../tools/builtin-refs.ts";
 import type { Vetted } from "../tools/builtins/builtin.ts";
 import type { Tool } from "../tools/tool.ts";
 import { say } from "../words/phrase.ts";
@@ -63,7 +64,14 @@ export async function judge(
   const isTainted =
     earned.length > 0 &&
     (run.taskIsTainted === 1 || (!isScripted && (await hasReadOutsideText(tx.db, run, step))));
-  const trusted = withTrust(assessed, earned, isTainted);
+  // The skill that it starts may have effects that ask nobody, and outside text must not be what chooses them.
+  const mayBeSteered =
+    tool.ref === START_SKILL_REF &&
+    assessed.risk === "low" &&
+    (run.taskIsTainted === 1 || (await hasReadOutsideText(tx.db, run, step)));
+  const trusted = mayBeSteered
+    ? ({ ...assessed, risk: "medium", riskSource: "tainted" } as const)
+    : withTrust(assessed, earned, isTainted);
   const mayBeRepeated = trusted.effect && (run.restoredFromBackup === 1 || config.isPausedByRestore);
   const { risk, riskSource, effect } = mayBeRepeated
     ? ({ ...trusted, risk: "high", riskSource: "restored" } as const)

@@ -23,6 +23,7 @@ import {
   type Asking,
   barredFrom,
   type Directory,
+  isOwnersAlone,
   isReachable,
   recipientsOf,
   substituteFor,
@@ -104,10 +105,10 @@ export function askingOf(action: Routed, config: Config): Asking & { approvals: 
   return { ...action, approvers, approvals, needs, handedTo: stands ? action.handedTo : null };
 }
 
-/** The people to whom the Action could be handed. Nobody can take a place in a quorum, or sign in for another. */
+/** The people to whom the Action could be handed. Nobody can take a place in a quorum. */
 export function whoMayTakeOver(asking: Asking, config: Config): string[] {
   const barred = barredFrom(asking, config);
-  return asking.needs.length > 0 || asking.kind === "login"
+  return asking.needs.length > 0 || isOwnersAlone(asking)
     ? []
     : config.people.map(({ id }) => id).filter((id) => !barred.includes(id));
 }

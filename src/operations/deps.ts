@@ -14,12 +14,15 @@ import type { JsonObject } from "../lib/json.ts";
 import type { Log } from "../lib/log.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import type { Store } from "../store/store.ts";
+import type { Desk } from "../tools/concierge/desk.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
 export interface OperationDeps {
   home: Home;
   store: Store;
   catalogue: Catalogue;
+  /** These operations, as the concierge's tools reach them. */
+  desk: Desk;
   config: CurrentConfig;
   secrets: Secrets;
   adapters: Adapters;

@@ -41,6 +41,10 @@ export function markOwnerOnly({ db }: Tx, id: string): Promise<RunRow> {
     .executeTakeFirstOrThrow();
 }
 
+export async function markLocalOnly({ db }: Tx, id: string): Promise<void> {
+  await db.updateTable("runs").set({ localOnly: 1 }).where("id", "=", id).execute();
+}
+
 /** The answers to this owner's follow-ups no longer go under the messages that asked for them. */
 export async function forgetWhereAsked({ db }: Tx, owner: string): Promise<void> {
   await db

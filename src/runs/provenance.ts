@@ -11,7 +11,7 @@ import type { JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { aboutInput } from "../policy/labels.ts";
 import type { Skill } from "../skills/skill.ts";
-import type { About, Flag, RunMarks, RunRow, Trial, Via } from "../store/tables/index.ts";
+import type { About, CarriedMarks, Flag, RunMarks, RunRow, Trial, Via } from "../store/tables/index.ts";
 import { fromJson, toJson } from "../store/tables/index.ts";
 import type { Actor } from "./audit.ts";
 
@@ -40,6 +40,18 @@ export type StartCause =
     }
   /** A run hands a task to another skill. */
   | { kind: "delegation"; delegator: RunRow; input: unknown; hasReadOutsideText: boolean }
+  /** A run starts a skill for its owner, and does not wait for it. `marks` are those of all that it has read. */
+  | { kind: "started-by-run"; starter: RunRow; input: unknown; marks: CarriedMarks; requestKey: string }
+  /** A person asks a question under a waiting card. `marks` are those of the runs that it is about. */
+  | {
+      kind: "card-question";
+      by: Actor;
+      question: string;
+      input: string;
+      marks: CarriedMarks;
+      requestKey: string;
+      under: string | undefined;
+    }
   /** A person replies in a thread. `thread` has its runs so far. */
   | {
       kind: "follow-up";
@@ -53,7 +65,8 @@ export type StartCause =
   /** A person presses *Run again* on one run, or *Try them all again* on many. Without `by`, its fault has been mended. */
   | { kind: "run-again"; run: RunRow; by: Actor | undefined; inBulk: boolean };
 
-type Details = "threadId" | "requestKey" | "under" | "headers" | "groupKey" | "gatherUntil" | "lateMs";
+type Details =
+  "enclosed" | "threadId" | "requestKey" | "under" | "headers" | "groupKey" | "gatherUntil" | "lateMs";
 
 export type Provenance = RunMarks & { input: unknown; about: About | undefined } & Partial<
     Pick<RunRow, Details>
@@ -80,6 +93,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         taskIsTainted: 0,
         restoredFromBackup: 0,
         ownerOnly: 0,
+        localOnly: 0,
         input: cause.input,
         about: aboutInput({}, { values: { input: cause.input }, timezone: "UTC" }, secrets),
         requestKey: cause.requestKey,
@@ -100,9 +114,10 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         shadow: skillShadow,
         trial: null,
         inputIsEvent: 0,
-        taskIsTainted: 0,
+        taskIsTainted: schedule.marks?.taskIsTainted ?? 0,
         restoredFromBackup: 0,
-        ownerOnly: 0,
+        ownerOnly: schedule.marks?.ownerOnly ?? 0,
+        localOnly: schedule.marks?.localOnly ?? 0,
         input: schedule.input,
         // With no template, its name says more than an input that is the same every time.
         about:
@@ -136,6 +151,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         taskIsTainted: ofAnyRun(thread, "taskIsTainted"),
         restoredFromBackup: flag(cause.restoredFromBackup) || ofAnyRun(thread, "restoredFromBackup"),
         ownerOnly: ofAnyRun(thread, "ownerOnly"),
+        localOnly: ofAnyRun(thread, "localOnly"),
         input: cause.input,
         about: cause.about,
         headers: toJson(cause.headers),
@@ -162,10 +178,54 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         taskIsTainted: delegator.taskIsTainted || flag(cause.hasReadOutsideText),
         restoredFromBackup: delegator.restoredFromBackup,
         ownerOnly: delegator.ownerOnly,
+        localOnly: delegator.localOnly,
         input: cause.input,
         about: aboutOf(delegator),
       };
     }
+    case "started-by-run": {
+      const { starter, input } = cause;
+      return {
+        owner: starter.owner,
+        source: "command",
+        startedBy: starter.startedBy,
+        startedVia: starter.startedVia,
+        answersTo: starter.answersTo === "chat" ? "chat" : "digest",
+        trigger: null,
+        channel: null,
+        urgent: 0,
+        shadow: skillShadow || starter.shadow,
+        trial: starter.trial,
+        inputIsEvent: 0,
+        restoredFromBackup: starter.restoredFromBackup,
+        ...cause.marks,
+        input,
+        about: aboutInput({}, { values: { input }, timezone: "UTC" }, secrets),
+        requestKey: cause.requestKey,
+        under: starter.under,
+        enclosed: starter.enclosed,
+      };
+    }
+    case "card-question":
+      return {
+        owner: cause.by.person,
+        source: "command",
+        startedBy: cause.by.person,
+        startedVia: cause.by.via,
+        answersTo: whereToAnswer(cause.by, cause.by.person),
+        trigger: null,
+        channel: null,
+        urgent: 0,
+        shadow: 0,
+        trial: null,
+        inputIsEvent: 0,
+        restoredFromBackup: 0,
+        ...cause.marks,
+        input: cause.input,
+        about: aboutInput({}, { values: { input: cause.question }, timezone: "UTC" }, secrets),
+        requestKey: cause.requestKey,
+        under: cause.under,
+      };
     case "follow-up":
       return {
         owner: cause.by.person,
@@ -183,6 +243,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         taskIsTainted: ofAnyRun(cause.thread, "taskIsTainted"),
         restoredFromBackup: ofAnyRun(cause.thread, "restoredFromBackup"),
         ownerOnly: ofAnyRun(cause.thread, "ownerOnly"),
+        localOnly: ofAnyRun(cause.thread, "localOnly"),
         input: cause.input,
         about: aboutOf(cause.thread[0]),
         threadId: cause.threadId,
@@ -207,6 +268,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         taskIsTainted: run.taskIsTainted,
         restoredFromBackup: run.restoredFromBackup,
         ownerOnly: run.ownerOnly,
+        localOnly: run.localOnly,
         input: fromJson(run.input),
         about: aboutOf(run),
         // A follow-up stays in its thread. A thread's first run starts a new one.
@@ -241,10 +303,7 @@ export function originOf({
 }
 
 /** The model is shown the whole thread, and can be asked to do again whatever is in it. */
-function ofAnyRun(
-  thread: RunRow[],
-  mark: "shadow" | "taskIsTainted" | "restoredFromBackup" | "ownerOnly",
-): Flag {
+function ofAnyRun(thread: RunRow[], mark: "shadow" | "restoredFromBackup" | keyof CarriedMarks): Flag {
   return flag(thread.some((run) => run[mark]));
 }
 

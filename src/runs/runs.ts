@@ -37,7 +37,12 @@ const MAX_PARSED = 100;
 const parsed = new Map<string, Skill>();
 
 /** The run's skill, as it was when the run started. */
-export async function skillOfRun(db: Db, { skill: id, skillHash }: RunRow): Promise<Skill> {
+export async function skillOfRun(db: Db, run: RunRow): Promise<Skill> {
+  const skill = await storedSkill(db, run);
+  return run.localOnly ? { ...skill, localOnly: true } : skill;
+}
+
+async function storedSkill(db: Db, { skill: id, skillHash }: RunRow): Promise<Skill> {
   const known = parsed.get(id + skillHash);
   if (known) return known;
   const { text } = await db

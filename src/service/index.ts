@@ -28,6 +28,8 @@ import { Secrets } from "../lib/secrets.ts";
 import { UnderWay } from "../lib/under-way.ts";
 import { checkClock } from "../lifecycle/clock-jumps.ts";
 import { refuseBackup } from "../lifecycle/restoring.ts";
+import { deskFor } from "../operations/concierge/index.ts";
+import type { OperationDeps } from "../operations/deps.ts";
 import { skillLoaderFor } from "../skills/loader.ts";
 import { lockHome } from "../store/home-lock.ts";
 import { refuseMissingDatabase } from "../store/progress-mark.ts";
@@ -154,7 +156,8 @@ async function assemble(
     checksOf({ store, config, catalogue, toolbox, adapters, problemsByFile: () => live.problemsByFile }),
     () => beating.wake(),
   );
-  const replays = new Replays({ store, toolbox, catalogue, config, clock, log, secrets });
+  const desk = deskFor((): OperationDeps => deps);
+  const replays = new Replays({ store, toolbox, catalogue, desk, config, clock, log, secrets });
   onStop(() => replays.stop());
   const deps = {
     health,
@@ -166,6 +169,7 @@ async function assemble(
     toolbox,
     adapters,
     catalogue,
+    desk,
     config,
     setPerson: live.setPerson.bind(live),
     handOverIfDue: () => live.handOverIfDue(),

@@ -99,6 +99,8 @@ export interface RunMarks {
   restoredFromBackup: Flag;
   /** It may hold what came from its owner's own account, or from a private chat. It has no channel, and its letter is its owner's alone. */
   ownerOnly: Flag;
+  /** It may hold what a `localOnly` skill has read, so it is treated as `localOnly` itself. */
+  localOnly: Flag;
 }
 
 export interface LostSlots {

@@ -12,6 +12,7 @@ import type { Secrets } from "../../lib/secrets.ts";
 import type { Db, Store } from "../../store/store.ts";
 import type { CallRow, RunRow } from "../../store/tables/index.ts";
 import { type Phrase, say } from "../../words/phrase.ts";
+import type { Desk } from "../concierge/desk.ts";
 import type { Destination } from "../destination.ts";
 import type { CallOutcome, Reader, Tool } from "../tool.ts";
 
@@ -31,6 +32,7 @@ export interface VetContext {
   config: Config;
   /** Where the skill's own files are. */
   skillFolder: string | undefined;
+  desk: Desk;
 }
 
 export interface CallContext extends VetContext {

@@ -1,5 +1,6 @@
 import { SEARCH_API } from "../apis/search.ts";
 import { READ_CHAT } from "../chat/read-chat.ts";
+import { CONCIERGE_TOOLS } from "../concierge/index.ts";
 import { RECALL } from "../memory/recall.ts";
 import { REMEMBER } from "../memory/remember.ts";
 import { WORKTREE_TOOLS } from "../worktree/index.ts";
@@ -29,6 +30,7 @@ export const BUILTINS: Builtin[] = [
   REMEMBER,
   SEARCH_API,
   SEND_MAIL,
+  ...CONCIERGE_TOOLS,
 ];
 
 const BY_REF = new Map([...BUILTINS, ...WORKTREE_TOOLS].map((each) => [each.ref, each]));

@@ -10,4 +10,6 @@ export interface Handler<Args> {
   call(args: Args, run: RunRow, call: CallRow): Promise<{ text: string; isOutside?: boolean }>;
 }
 
-export type Desk = { [Name in ToolName]: Handler<Input<Name>> };
+export type Handlers = { [Name in ToolName]: Handler<Input<Name>> };
+
+export type Desk = <Name extends ToolName>(name: Name) => Handlers[Name];
