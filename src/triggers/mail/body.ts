@@ -71,7 +71,10 @@ const formatTable: FormatCallback = (table, walk, builder) => {
     }
     builder.closeBlock({ trailingLineBreaks: 1, blockTransform: oneLine });
   }
-  builder.closeBlock({ trailingLineBreaks: 2 });
+  builder.closeBlock({
+    trailingLineBreaks: 2,
+    blockTransform: (text) => (isData ? text.replace(/\n+/g, "\n") : text),
+  });
 };
 
 const htmlToText = compile({
