@@ -127,7 +127,9 @@ test("an approver finds the runs that they decided in, told apart, and the stats
   expect(await (await signIn(intray, "ops")).read("/all")).toMatch(
     /<strong>order: B-2<.*for lead.*<strong>Refund A-1<.*for lead/s,
   );
-  expect(await lead.read("/stats")).toContain("<td>2</td><td>100%</td><td>2</td><td>100%</td><td>30m</td>");
+  expect(await lead.read("/stats")).toContain(
+    "<td>2</td><td>0%</td><td>100%</td><td>2</td><td>100%</td><td>30m</td>",
+  );
 });
 
 test("a second reply under one letter leaves the first answer unread", async () => {

@@ -67,7 +67,11 @@ onBothPlatforms(({ start, people }) => {
     await lead.say("定时");
     const list = await lead.sees("nightly · 每天 02:00 (Europe/Berlin)");
     expect(list.text).toContain("接下来：6月2日 周二 08:00 · 6月3日 周三 08:00 · 6月4日 周四 08:00");
-    expect(list.buttons).toEqual([...Array(5).fill(["立即运行", "暂停"]).flat(), "添加定时任务", "下一页"]);
+    expect(list.buttons).toEqual([
+      ...Array(5).fill(["立即运行", "试运行", "暂停"]).flat(),
+      "添加定时任务",
+      "下一页",
+    ]);
     await lead.press(list, "暂停");
     await lead.press(await lead.sees("已暂停 nightly。"), "下一页");
     await lead.sees("e".repeat(64));

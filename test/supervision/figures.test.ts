@@ -77,12 +77,14 @@ test("stats counts stepping in, decision times and unchanged proposals, and warn
 
   const { text } = await lead.slash("stats support 7d");
   expect(text).toContain(
-    "10 runs; a person had to step in on 80%. 8 decisions, taking 2s (median) and 40m (95th percentile). 75% of proposals accepted unchanged. 1 of 2 rated letters useful. 1,800 tokens.",
+    "10 runs; a person had to step in on 80%. 20% were silent. 8 decisions, taking 2s (median) and 40m (95th percentile). 75% of proposals accepted unchanged. 1 of 2 rated letters useful. 1,800 tokens.",
   );
   expect(text).toContain("lead gave 5 of 6 approvals within 5 seconds");
   expect(text).toContain("8.0 pings a day and at most 8, with no limit.");
   expect((await ops.slash("统计")).text).toMatch(/Nothing has run in this time.\s*ops\n[^\n]*$/);
-  expect((await cli(intray, "stats")).stdout).toMatch(/support +10 +80% +8 +75% +2s +40m +1 of 2 +1,800/);
+  expect((await cli(intray, "stats")).stdout).toMatch(
+    /support +10 +20% +80% +8 +75% +2s +40m +1 of 2 +1,800/,
+  );
 });
 
 test("status tells quiet from dead, and the heartbeat goes only while all is well", async () => {
