@@ -1,5 +1,7 @@
 // When someone replies under a message, finds the threads, Actions and letters that the message is about.
+
 import { isChannel } from "../config/config.ts";
+import { CARD_QUESTION } from "../runs/card-question.ts";
 import { resolveRunId } from "../runs/runs.ts";
 import { enqueueMessage } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
@@ -55,7 +57,13 @@ export async function findRepliedTo(
       .orderBy("letters.seq", "desc")
       .limit(MAX_READ)
       .execute();
-    const own = await db.selectFrom("runs").select("threadId").where("id", "=", message.runId).execute();
+    const own = await db
+      .selectFrom("runs")
+      .select(["threadId", "skill"])
+      .where("id", "=", message.runId)
+      .execute();
+    // A reply to an answer under a card is about that card, which is further up.
+    if (own[0]?.skill === CARD_QUESTION) continue;
     const threadIds = [...new Set([...own, ...shown, ...letters].map(({ threadId }) => threadId))];
     const waiting = await actionViews(db)
       .where("threadId", "in", threadIds)

@@ -19,6 +19,7 @@ import { readAnswer, type Unusable } from "./answer.ts";
 import { requestsFor } from "./calls.ts";
 import { reasoningOf } from "./clients/reasoning.ts";
 import { consult } from "./consult.ts";
+import { inPlaceOfSilence } from "./no-silence.ts";
 import { timeForModel } from "./time.ts";
 import { correctionAfter } from "./wording.ts";
 
@@ -30,7 +31,8 @@ export async function askModel(ctx: ProposerContext, situation: Situation): Prom
   // A trial has nobody to ask.
   if (stuck) return situation.run.trial ? { outcome: failedBy(stuck) } : askForHelp(stuck, situation);
   await requireAllowance(ctx, situation);
-  const model = chooseModel(ctx.skill, config());
+  // It may have been marked since its skill was read.
+  const model = chooseModel(ctx.run.localOnly ? { ...ctx.skill, localOnly: true } : ctx.skill, config());
   if ("reason" in model) throw runHeldUp(model.reason);
 
   const toldTime = timeForModel(ctx.timeOfStep(), situation.timezone);
@@ -54,6 +56,8 @@ export async function askModel(ctx: ProposerContext, situation: Situation): Prom
   const answers = situation.history.filter(({ source, calls }) => source === "model" && calls.length === 0);
   if (beforeMarker && answers.every(({ text }) => isSilentMarker(text))) return { turn };
   const outcome = conclude(beforeMarker ?? text, situation.history);
+  const instead = outcome.status === "silent" && inPlaceOfSilence(situation);
+  if (instead) return { turn, outcome: { status: "done", text: instead } };
   const unread = outcome.status === "silent" ? unreadIn(situation, cutIds()) : [];
   if (unread.length === 0) return { turn, outcome };
   if (!answers.some(({ text }) => isSilentMarker(text))) return { turn };

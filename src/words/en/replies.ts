@@ -13,6 +13,10 @@ export const replies = {
     leadInSlack: "Write these straight to me, or after /intray.",
     list: [
       ["<skill> [input]", "starts a skill; so does run <skill> [input]"],
+      [
+        "<anything else>",
+        "goes to the concierge if there is a model, such as: remind me on Friday to call Ann",
+      ],
       ["try <skill> [input]", "shows what a skill would do, and changes nothing"],
       ["inbox", "shows what waits for you"],
       ["digest", "sends the digest now"],
