@@ -6,6 +6,7 @@ import { card } from "./card.ts";
 import { coding } from "./coding.ts";
 import { concierge } from "./concierge.ts";
 import { digest } from "./digest.ts";
+import { enclosed } from "./enclosed.ts";
 import { files } from "./files.ts";
 import { form } from "./form.ts";
 import { letter } from "./letter.ts";
@@ -45,6 +46,7 @@ export const en = {
   schedules,
   rotas,
   files,
+  enclosed,
   coding,
   concierge,
   card,

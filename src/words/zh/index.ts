@@ -4,6 +4,7 @@ import { card } from "./card.ts";
 import { coding } from "./coding.ts";
 import { concierge } from "./concierge.ts";
 import { digest } from "./digest.ts";
+import { enclosed } from "./enclosed.ts";
 import { files } from "./files.ts";
 import { form } from "./form.ts";
 import { letter } from "./letter.ts";
@@ -42,6 +43,7 @@ export const zh: Words = {
   schedules,
   rotas,
   files,
+  enclosed,
   coding,
   concierge,
   card,

@@ -4,6 +4,7 @@ import { answersPhrases } from "./answers.ts";
 import { approvalsPhrases } from "./approvals.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
+import { enclosedPhrases } from "./enclosed.ts";
 import { guidancePhrases } from "./guidance.ts";
 import { healthPhrases } from "./health.ts";
 import { heldUpPhrases } from "./held-up.ts";
@@ -55,6 +56,7 @@ export const phrases: Words["phrases"] = {
   ...codingPhrases,
   ...urgentPhrases,
   ...doorPhrases,
+  ...enclosedPhrases,
   ...guidancePhrases,
   ...healthPhrases,
   ...heldUpPhrases,
