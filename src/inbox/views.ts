@@ -51,6 +51,7 @@ interface ActionContext extends RunFacts {
   threadId: string;
   runEndedAt: number | null;
   runReason: RunRow["reason"];
+  askChange: RunRow["askChange"];
   callState: CallRow["state"] | null;
   callResult: string | null;
   /** Present if its call is made with the own account of the run's owner. */
@@ -94,6 +95,7 @@ export function actionViews(db: Db) {
       "calls.account",
       "calls.state as callState",
       "runs.reason as runReason",
+      "runs.askChange",
       "runs.createdAt as runCreatedAt",
     ])
     .select(({ exists, selectFrom }) => {

@@ -67,7 +67,7 @@ export function listOf(actions: ActionView[], words: Words): { shared: string; r
 
 /** An approval may be approved in bulk only if it has no warning, and is short enough for a row to have shown it whole. */
 export function isTickable(action: ActionView, words: Words): boolean {
-  const isPlain = action.kind === "approval" && !action.repeats && !action.cause;
+  const isPlain = action.kind === "approval" && !action.repeats && !action.cause && !action.askChange;
   return (
     isPlain &&
     fromJson(action.allowed).includes("approve") &&

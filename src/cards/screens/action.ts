@@ -16,6 +16,7 @@ import { aboutBlocks, aboutTitle } from "./about.ts";
 import { decisionButtons } from "./action-buttons.ts";
 import { contentOf } from "./action-content.ts";
 import { accountLine, headingOf, marksOf, reasonOf } from "./action-heading.ts";
+import { changedRequestWarning } from "./enclosed.ts";
 
 const LONGEST_REASON = 600;
 const LONGEST_EXCERPT = 600;
@@ -159,6 +160,7 @@ export function warningsOf(action: ActionView, words: Words): Block[] {
   const warnings = [
     kind === "approval" && status !== "withdrawn" && sayStored(cause, words),
     repeatWarning(action, words),
+    changedRequestWarning(action, words),
   ];
   return warnings.flatMap((text): Block[] =>
     text ? [{ kind: "text", spans: [{ text: `⚠️ ${text}`, bold: true }] }] : [],

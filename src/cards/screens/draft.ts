@@ -1,5 +1,6 @@
 // The card that asks a person what their text is for, when it was not a command. Nothing happens until they
 // choose.
+
 import { openDecisions } from "../../inbox/actions.ts";
 import type { Draft } from "../../inbox/drafts.ts";
 import type { ActionView, LetterLine } from "../../inbox/views.ts";
@@ -12,6 +13,7 @@ import { visible } from "../layout/values.ts";
 import { brief, gist } from "../layout/wording.ts";
 import type { Block, Button, Card } from "../seam/card.ts";
 import { headingOf, reasonOf } from "./action-heading.ts";
+import { enclosedBlocks } from "./enclosed.ts";
 
 export interface DraftChoices {
   draft: Draft;
@@ -39,6 +41,7 @@ export function draftCard({ draft, lead, waiting, letters }: DraftChoices, room:
       button: button(words.buttons.reply, "continue-with", `${letter.threadId}.${draft.id}`),
     }),
   );
+  const own = visible(brief(draft.text, Math.min(300, room.body)));
   const isBare = actions.length + threads.length === 0;
   const pick = button(
     isBare ? words.buttons.chooseSkill : words.buttons.giveToSkill,
@@ -52,7 +55,8 @@ export function draftCard({ draft, lead, waiting, letters }: DraftChoices, room:
     summary: lead,
     blocks: [
       { kind: "text", spans: [{ text: lead }] },
-      { kind: "quote", spans: [{ text: visible(brief(draft.text, Math.min(300, room.body))) }] },
+      ...(own ? [{ kind: "quote", spans: [{ text: own }] } satisfies Block] : []),
+      ...enclosedBlocks(draft.origin.enclosed, words),
       ...actions,
       ...threads,
       { kind: "buttons", buttons: [pick] },

@@ -9,6 +9,7 @@ import { button } from "../layout/intent.ts";
 import type { Room } from "../layout/room.ts";
 import { brief } from "../layout/wording.ts";
 import { type Block, type Card, type Field, type Form, type ListItem, MAX_CHOICES } from "../seam/card.ts";
+import { enclosedBlocks } from "./enclosed.ts";
 
 export function skillsCard(skills: Listing[], room: Room, words: Words): Card {
   const shown = skills.slice(0, room.lines * 3);
@@ -46,6 +47,7 @@ export function skillPicker({ ready, draft, lead, maxInputLength }: Picking, wor
     intro: [
       ...(lead ? [{ kind: "text", spans: [{ text: lead }] } satisfies Block] : []),
       ...(paths.length > 0 ? [{ kind: "values", values: [files] } satisfies Block] : []),
+      ...enclosedBlocks(draft?.origin.enclosed, words),
     ],
     fields: [
       skillField(PICKER_FIELDS.skill, ready, words),
