@@ -14,11 +14,11 @@ export async function takeCommand(
   replyPrivately: PrivateReply,
   api: Api,
 ): Promise<void> {
-  const { from, key, text, under, resources = [] } = command;
+  const { from, key, text, under, resources = [], enclosed, neighbours, edit } = command;
   const files = resources.map((resource) => toSentFile(api, resource));
   const reply = await host.handle(
     from,
-    text === undefined && files.length === 0
+    text === undefined && files.length === 0 && !enclosed && !neighbours?.isBundle
       ? { kind: "unreadable" }
       : {
           kind: "command",
@@ -26,13 +26,17 @@ export async function takeCommand(
           key,
           canOpenForm: true,
           under,
+          enclosed,
+          neighbours,
+          edit,
           ...(files.length > 0 && { files }),
         },
   );
   const drawing = draw(reply);
   if (!drawing) return;
   const subject = reply.kind === "card" ? reply.subject : undefined;
-  replyPrivately({ to: from, key, drawing, subject, under: under && key });
+  // Feishu would drop the answer to an edit as a repeat, if it had the key of the first answer.
+  replyPrivately({ to: from, key: edit ? `${key} ${text}` : key, drawing, subject, under: under && key });
 }
 
 function draw(reply: Reply): Drawing | undefined {

@@ -60,6 +60,7 @@ export function createFeishuAdapter(
           if (command.directChat) await directChats.learn(command.from, command.directChat);
           await takeCommand(command, host, replyPrivately, api);
         },
+        recalled: (refs) => host.noteDeleted(refs),
         press: (press) => answerPress(press, { host, background, replyPrivately, messages, hasPeers }),
       },
       background,

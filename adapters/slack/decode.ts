@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { nameAndId, struckOut } from "../../src/cards/seam/message-text.ts";
 
-/** The names of people and channels, by id. A message gives only the ids. */
+/** The names of people and channels, by id. A message gives only the ids. An empty name leaves its mention out. */
 export type Names = ReadonlyMap<string, string>;
 
 const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
@@ -38,7 +38,8 @@ export function decodeMrkdwn(text: string, names?: Names): string {
 export function decodeMarkup(target: string, label: string | undefined, names?: Names): string {
   if (/^[@#]/.test(target)) {
     const id = target.slice(1);
-    return target.charAt(0) + nameAndId(names?.get(id) ?? label, id);
+    if (names?.get(id) === "") return "";
+    return target.charAt(0) + nameAndId(label || names?.get(id), id);
   }
   const [, group] = target.match(/^!subteam\^(.+)/) ?? [];
   if (group) return `@${nameAndId(label?.replace(/^@/, ""), group)}`;

@@ -6,14 +6,16 @@ import type { Host } from "../../src/cards/seam/adapter.ts";
 import { readPress } from "./controls.ts";
 import { decodeText } from "./decode.ts";
 import { describe } from "./errors.ts";
-import { toSentFile } from "./files.ts";
 import { FORM_CALLBACK, readValues } from "./form.ts";
+import { NameBook } from "./names.ts";
 import * as payloads from "./payloads.ts";
 import { homeRef, messageRef } from "./refs.ts";
 import { answerSubmission, ephemeral, openModal, replyToMessage, showAfterPress } from "./replies.ts";
 import { cardToHome, cardToModal, INERT, textToHome } from "./surfaces.ts";
+import { readDeleted, readTyped, toInteraction } from "./typed.ts";
 
 export function addListeners(app: App, client: WebClient, host: Host, bot: payloads.Identity): void {
+  const book = new NameBook(client);
   const logFailure = (error: unknown) => host.log("warn", `Could not reply in Slack: ${describe(error)}`);
 
   function read<Payload>(schema: z.ZodType<Payload>, body: unknown): Payload | undefined {
@@ -81,25 +83,19 @@ export function addListeners(app: App, client: WebClient, host: Host, bot: paylo
   });
 
   // The replies to events are not awaited: the acknowledgement waits only until the host has the event.
-  app.event(/^(message|app_mention)$/, async ({ body }) => {
-    const typed = payloads.typedMessage.safeParse(body).data;
-    if (!typed) return;
-    const { type, channel, user, user_team, ts, thread_ts, blocks } = typed.event;
-    if (!admits(user, user_team ? { team_id: user_team } : typed)) return;
-    const text = decodeText(typed.event.text.replaceAll(`<@${bot.user_id}>`, "").trim(), blocks);
-    const under = thread_ts ? [messageRef(channel, thread_ts)] : undefined;
-    const files = await Promise.all(typed.event.files.map((file) => toSentFile(client, file)));
-    const key = messageRef(channel, ts, thread_ts);
-    const reply = await host.handle(
-      user,
-      text === "" && files.length === 0 && type === "message"
-        ? { kind: "unreadable" }
-        : { kind: "command", text, key, canOpenForm: false, under, ...(files.length > 0 && { files }) },
-    );
+  app.event(/^(message|app_mention)$/, async ({ body, event }) => {
+    const deleted = readDeleted(event);
+    if (deleted) return host.noteDeleted([deleted]);
+    const typed = readTyped(event, bot.user_id);
+    const origin = payloads.origin.safeParse(body).data;
+    if (!typed || !origin) return;
+    const { channel, user, user_team, thread_ts } = typed;
+    if (!admits(user, user_team ? { team_id: user_team } : origin)) return;
+    const reply = await host.handle(user, await toInteraction(typed, bot.user_id, client, book));
     const message = replyToMessage(reply);
     if (!message) return;
     const answer = { channel, thread_ts, ...message };
-    if (type === "app_mention") client.chat.postEphemeral({ ...answer, user }).catch(logFailure);
+    if (!typed.isDirect) client.chat.postEphemeral({ ...answer, user }).catch(logFailure);
     else if (reply.kind !== "done") {
       const subject = reply.kind === "card" && reply.subject;
       client.chat

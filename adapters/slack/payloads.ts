@@ -17,7 +17,7 @@ const state = z.object({ values: z.record(z.string(), z.record(z.string(), input
 const action = z.object({ action_id: z.string(), block_id: z.string().optional() });
 
 /** The workspace, and its Enterprise organisation if it has one. */
-const origin = z.object({ team_id: z.string(), enterprise_id: z.string().nullish() });
+export const origin = z.object({ team_id: z.string(), enterprise_id: z.string().nullish() });
 
 /** In a shared channel, `team` is the app's workspace, and only `user` names the person's. */
 const interactive = z.object({
@@ -64,29 +64,6 @@ export const sharedFile = z.object({
 });
 
 export const uploadTicket = z.object({ upload_url: z.string(), file_id: z.string() });
-
-const typed = z.object({
-  subtype: z.enum(["thread_broadcast", "file_share"]).optional(),
-  bot_id: z.null().optional(),
-  /** In a shared channel: the person's workspace, or their organisation if it has one. */
-  user_team: z.string().optional(),
-  channel: z.string(),
-  user: z.string(),
-  ts: z.string(),
-  thread_ts: z.string().optional(),
-  text: z.string().default(""),
-  blocks: z.unknown().optional(),
-  files: z.array(sharedFile).default([]),
-});
-
-/** Matches only what a person typed to the bot: not its own posts, nor anybody's edits or deletions. */
-export const typedMessage = origin.extend({
-  event: z.discriminatedUnion("type", [
-    typed.extend({ type: z.literal("message"), channel_type: z.literal("im") }),
-    // Editing a message sends its mention again.
-    typed.extend({ type: z.literal("app_mention"), edited: z.null().optional() }),
-  ]),
-});
 
 /** The same event announces the Messages tab, which this does not match. */
 export const homeOpened = origin.extend({

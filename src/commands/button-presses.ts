@@ -168,14 +168,14 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
     case "respond-with": {
       const [id, draft] = await withDraft(ctx, subject);
       const type = verb === "reject-with" ? "reject" : "respond";
-      await decideAction(deps, actor, id, { type, message: draft.text });
+      await decideAction(deps, actor, id, { type, message: draft.text, enclosed: draft.origin.enclosed });
       return textReply(words.commands.decided(type, id));
     }
     case "continue-with": {
-      const [threadId, { text }] = await withDraft(ctx, subject);
+      const [threadId, { text, origin }] = await withDraft(ctx, subject);
       return done(
         words.offer.sent(
-          await continueThread(deps, actor, { threadId, text, requestKey: `draft:${subject}` }),
+          await continueThread(deps, actor, { threadId, text, origin, requestKey: `draft:${subject}` }),
         ),
       );
     }

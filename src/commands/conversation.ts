@@ -12,6 +12,7 @@ import type { ActionView } from "../inbox/views.ts";
 import { requireDecider } from "../operations/decisions.ts";
 import { continueThread } from "../operations/follow-ups.ts";
 import { readySkillsOf } from "../operations/permissions.ts";
+import type { Origin } from "../runs/enclosed.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
@@ -20,6 +21,7 @@ export interface TypedMessage {
   text: string;
   requestKey: string;
   canOpenForm: boolean;
+  origin: Origin;
 }
 
 /** A reply never decides an Action. It continues a thread only if nothing waits and just one thread can be meant. */
@@ -32,7 +34,7 @@ export async function handleReply(
   const waiting = await actionsAskedOfPerson(ctx, repliedTo.waiting);
   if (waiting.length > 0) {
     const masked = waiting.map((action) => maskArgs(action, deps.secrets));
-    return offerChoices(ctx, message.text, {
+    return offerChoices(ctx, message, {
       lead: words.offer.notDecided,
       waiting: masked,
       letters: repliedTo.letters,
@@ -44,7 +46,7 @@ export async function handleReply(
   const [threadId, ...others] = repliedTo.threadIds;
   if (!threadId || others.length > 0) {
     if (repliedTo.letters.length === 0) return handlePlainMessage(ctx, message);
-    return offerChoices(ctx, message.text, {
+    return offerChoices(ctx, message, {
       lead: words.offer.whichLetter,
       waiting: [],
       letters: repliedTo.letters,
@@ -58,6 +60,7 @@ export async function handleReply(
           text: message.text,
           requestKey: message.requestKey,
           under: repliedTo.under,
+          origin: message.origin,
         }),
       ),
     );
@@ -69,13 +72,14 @@ export async function handleReply(
 
 export async function handlePlainMessage(
   ctx: CommandContext,
-  { text, canOpenForm }: TypedMessage,
+  message: TypedMessage,
   lead?: string,
 ): Promise<Reply> {
   const { deps, person, words } = ctx;
+  const { text, canOpenForm, origin } = message;
   if (!canOpenForm)
-    return offerChoices(ctx, text, { lead: lead ?? words.offer.whichSkill, waiting: [], letters: [] });
-  return openPicker(ctx, await deps.store.write((tx) => keepDraft(tx, person.id, text)), lead);
+    return offerChoices(ctx, message, { lead: lead ?? words.offer.whichSkill, waiting: [], letters: [] });
+  return openPicker(ctx, await deps.store.write((tx) => keepDraft(tx, person.id, text, origin)), lead);
 }
 
 export function openPicker(
@@ -93,10 +97,10 @@ export function openPicker(
 
 async function offerChoices(
   { deps, person, adapter, words }: CommandContext,
-  text: string,
+  { text, origin }: TypedMessage,
   choices: Omit<DraftChoices, "draft">,
 ): Promise<Reply> {
-  const draft = await deps.store.write((tx) => keepDraft(tx, person.id, text));
+  const draft = await deps.store.write((tx) => keepDraft(tx, person.id, text, origin));
   const shown = { ...draft, text: deps.secrets.mask(text) };
   return {
     kind: "card",

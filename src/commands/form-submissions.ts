@@ -77,11 +77,12 @@ export async function handleSubmit(
       const [start, started] =
         verb === "try" ? [trySkill, words.trial.started] : [runSkill, words.commands.started];
       const skill = text(PICKER_FIELDS.skill);
-      const draft = splitPaths(subject && (await getDraft(deps.store.db, actor.person, subject)).text);
+      const kept = subject ? await getDraft(deps.store.db, actor.person, subject) : undefined;
+      const draft = splitPaths(kept?.text ?? "");
       // A draft that is too long for an input is not sent back with the form, and nor are its files.
       const typed = PICKER_FIELDS.input in values ? text(PICKER_FIELDS.input).trim() : draft.text;
       const input = withPaths(typed, [...draft.paths, ...(await receiveFiles(ctx, files, requestKey))]);
-      return start(deps, actor, { skill, input, requestKey }).then(
+      return start(deps, actor, { skill, input, requestKey, origin: kept?.origin }).then(
         (id) => done(started(skill, id)),
         asFormErrors((refusal) => ({
           [refusal.code === "too_large" ? PICKER_FIELDS.input : PICKER_FIELDS.skill]: say(

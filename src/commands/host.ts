@@ -5,6 +5,7 @@ import { maskCard } from "../cards/layout/mask.ts";
 import type { Adapter, Host, Interaction, Reply } from "../cards/seam/adapter.ts";
 import type { Person } from "../config/config.ts";
 import { personAt } from "../delivery/destinations.ts";
+import { noteChangedRequest } from "../inbox/changed-requests.ts";
 import { absentPeople, notePresent } from "../inbox/people.ts";
 import { findRepliedTo, noteOpened } from "../inbox/replies.ts";
 import type { Platform } from "../lib/platforms.ts";
@@ -13,47 +14,36 @@ import type { OperationDeps } from "../operations/deps.ts";
 import { auditRefusal } from "../operations/permissions.ts";
 import { pathsReceivedWith } from "../runs/received-files.ts";
 import { keepHomeFresh, refreshMessageAt } from "../store/outbox.ts";
-import { noteHandled, wasHandled } from "../store/redeliveries.ts";
 import type { Tx } from "../store/store.ts";
 import { say, WORDS, type Words, wordsFor } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { answerStranger } from "./access.ts";
 import { handlePress } from "./button-presses.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
+import { gatherEnclosed } from "./enclosures.ts";
 import { handleSubmit } from "./form-submissions.ts";
 import { notingPause } from "./pausing.ts";
 import { withinReview } from "./review.ts";
 import { handleTyped } from "./typed-commands.ts";
+import { createOnce } from "./typed-once.ts";
 
 export function createHost(deps: OperationDeps, platform: Platform, adapter: Adapter): Host {
   const { store, clock, log, secrets } = deps;
-  /** Two deliveries of one message can arrive together. */
-  const underWay = new Set<string>();
+  const once = createOnce(deps);
 
-  async function once(key: string, handle: () => Promise<Reply>): Promise<Reply> {
-    if (underWay.has(key)) return done("");
-    underWay.add(key);
-    try {
-      if (await wasHandled(store.db, key)) return done("");
-      const reply = await handle();
-      // It has been carried out, and on a full disk the answer to `status` is needed most.
-      await store
-        .write((tx) => noteHandled(tx, key))
-        .catch((err) => log.error({ err }, "A command could not be noted as handled"));
-      return reply;
-    } finally {
-      underWay.delete(key);
-    }
-  }
-
-  async function answer(person: Person, interaction: Interaction, words: Words): Promise<Reply> {
+  async function answer(
+    person: Person,
+    from: string,
+    interaction: Interaction,
+    words: Words,
+  ): Promise<Reply> {
     const actor = { person: person.id, via: platform === "local" ? "page" : "chat" } as const;
     // Whoever writes from their chat can be written to again.
     if (platform !== "local" && (await absentPeople(store.db)).some(({ id }) => id === person.id)) {
       await store.write((tx) => notePresent(tx, [person.id]));
     }
     const ctx = { deps, person, actor, platform, adapter, words };
-    return dispatch(ctx, interaction)
+    return dispatch(ctx, from, interaction)
       .then((reply) => notingPause(ctx, interaction, reply))
       .catch(async (error) => {
         await auditRefusal(deps, actor, error);
@@ -66,14 +56,20 @@ export function createHost(deps: OperationDeps, platform: Platform, adapter: Ada
     log: (level, message) => log[level]({ platform }, message),
     now: () => clock.now(),
     after: (delayMs, task) => clock.at(clock.now() + delayMs, task),
+    noteDeleted: (refs) =>
+      store
+        .write(async (tx) => {
+          for (const ref of refs) await noteChangedRequest(tx, `${platform}:${ref}`, { kind: "deleted" });
+        })
+        .catch((err) => log.error({ err, platform }, "A deleted message could not be noted")),
     async handle(from, interaction) {
       const person = personAt(deps.config().people, platform, from);
       const words = person ? wordsFor(person) : WORDS[deps.config().admin.locale];
       try {
         if (!person) return await answerStranger(deps, platform, from, interaction);
-        const handle = () => answer(person, interaction, words);
+        const handle = () => answer(person, from, interaction, words);
         const reply = await (interaction.kind === "command"
-          ? once(`${platform}:${interaction.key}`, handle)
+          ? once(`${platform}:${interaction.key}`, interaction, words, handle)
           : handle());
         return finish(reply, words, secrets);
       } catch (error) {
@@ -85,7 +81,7 @@ export function createHost(deps: OperationDeps, platform: Platform, adapter: Ada
   };
 }
 
-async function dispatch(ctx: CommandContext, interaction: Interaction): Promise<Reply> {
+async function dispatch(ctx: CommandContext, from: string, interaction: Interaction): Promise<Reply> {
   const { deps, platform, words } = ctx;
   const place = { person: ctx.person.id, platform };
   const note = (work: (tx: Tx) => Promise<void>): Promise<Reply> =>
@@ -97,9 +93,11 @@ async function dispatch(ctx: CommandContext, interaction: Interaction): Promise<
       // In Feishu a file comes with no words, so they may follow in a reply to it.
       const requestKeys = repliedTo ? [] : under.map((ref) => `${platform}:${ref}`);
       const paths = await pathsReceivedWith(deps.store.db, place.person, requestKeys);
-      return handleTyped(ctx, { text, requestKey: `${platform}:${key}`, canOpenForm }, repliedTo, {
+      const requestKey = `${platform}:${key}`;
+      return handleTyped(ctx, { text, requestKey, canOpenForm, origin: { askedIn: requestKey } }, repliedTo, {
         files,
         paths,
+        gather: () => gatherEnclosed(ctx, from, interaction, !!repliedTo),
       });
     }
     case "unreadable":

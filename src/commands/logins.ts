@@ -55,6 +55,18 @@ export function namesAServer({ deps }: CommandContext, { text }: LoginCommand): 
   return servers.length > 0 && (mayHoldKey || !!(serverNamedIn(text, servers) ?? nearest(first, servers)));
 }
 
+/**
+ * "login fails for me too" and "logout calendar is broken" are sentences. Anything but plain words may hold a key, and
+ * so may whatever follows `login` and the name of a server.
+ */
+export function isAboutSigningIn({ deps }: CommandContext, { name, text }: LoginCommand): boolean {
+  const [first = "", ...others] = text.split(/[\s,.?!'’，。？！]+/).filter(Boolean);
+  const servers = deps.toolbox.entries.map((server) => server.name);
+  const mayGoOnWithKey = name === "login" && !!nearest(first, servers, 1);
+  const isProse = others.length > 0 || (/\p{sc=Han}/u.test(first) && !serverNamedIn(text, servers));
+  return isProse && !mayGoOnWithKey && [first, ...others].every(isWord);
+}
+
 export async function pressLogin(ctx: CommandContext, subject: string): Promise<Reply> {
   return openForm(ctx, await serverOf(ctx, subject));
 }

@@ -1,5 +1,7 @@
 // From what a person typed, in English or Chinese, to a command.
+
 import { ID_SHAPE, isActionId } from "../store/numbering.ts";
+import { INVISIBLE, isPlaceholder, undress } from "./undress.ts";
 
 type Bare = "pick" | "inbox" | "digest" | "skills" | "schedule" | "status" | "settings" | "help";
 type WithId =
@@ -74,13 +76,16 @@ const ALIASES = new Map(
   }).flatMap(([name, aliases]) => aliases.map((alias) => [alias, name])),
 );
 
-const SLASH = /^\s*[/／](intray(?=\s|$))?/i;
+/** What a phone or a paste leaves around the names and numbers that follow a command. */
+const AROUND_NAMES = /[`*"“”‘’<>「」]|[.!。]{1,3}$/g;
 
 /** Reads what a person typed. A command outranks a skill of the same name; an input is left as it was typed. */
 export function parseCommand(text: string): Command {
-  const [word, rest] = splitWord(text.replace(SLASH, ""));
+  const [word, rest] = splitWord(undress(text).text);
+  if (isPlaceholder(word)) return { name: "pick" };
   const name = ALIASES.get(word.toLowerCase()) ?? word.toLowerCase();
   const asSkill = { name: "run", skill: word, input: rest, explicit: false } as const;
+  const names = rest.normalize("NFKC").replace(INVISIBLE, "").replace(AROUND_NAMES, "").trim();
   switch (name) {
     case "":
       return { name: rest ? "sentence" : "pick" };
@@ -91,36 +96,34 @@ export function parseCommand(text: string): Command {
     case "status":
     case "settings":
     case "help":
-      return { name: rest ? "sentence" : name };
+      return { name: /^\??$/.test(names) ? name : "sentence" };
     case "history":
     case "pause":
     case "resume":
-      return { name, text: rest };
+      return names === "?" ? { name: "sentence" } : { name, text: names && rest };
     case "stats":
     case "trust": {
       const [whole, skill, days] =
-        rest
-          .normalize("NFKC")
-          .match(/^(?:(?!\d+\s*(?:d|days?|天)?$)(\S+)(?!\S))?\s*(?:(\d+)\s*(?:d|days?|天)?)?$/i) ?? [];
+        names.match(/^(?:(?!\d+\s*(?:d|days?|天)?$)(\S+)(?!\S))?\s*(?:(\d+)\s*(?:d|days?|天)?)?$/i) ?? [];
       return whole === undefined
         ? { name: "sentence" }
         : { name, skill, days: days ? Number(days) : undefined };
     }
     case "guidance":
-      return /^[\w.-]*$/.test(rest) ? { name, skill: rest || undefined } : { name: "sentence" };
+      return /^[\w.-]*$/.test(names) ? { name, skill: names || undefined } : { name: "sentence" };
     case "oncall": {
       const [whole, take, giveBack, rota] =
-        rest.normalize("NFKC").match(/^(?:(?:(take|替班)|(give[ -]back|取消替班))(?:\s+|$))?(\S{1,65})?$/i) ??
-        [];
+        names.match(/^(?:(?:(take|替班)|(give[ -]back|取消替班))(?:\s+|$))?(\S{1,65})?$/i) ?? [];
       const change = take ? "take" : giveBack ? "give-back" : undefined;
       return whole === undefined ? { name: "sentence" } : { name, rota, change };
     }
     case "login":
     case "logout":
-      return { name, text: rest };
+      return { name, text: isPlaceholder(rest) ? "" : rest };
     case "approve":
     case "reject":
     case "cancel":
+      if (isPlaceholder(rest)) return { name: "mistake", fault: "needsId", word };
       // A mistyped id has a digit in it more often than a word has.
       return !rest || ID_SHAPE.test(splitId(rest)[0]) || /^[ral]\D*\d/.test(splitId(rest)[0])
         ? withId(name, word, rest)
@@ -135,14 +138,15 @@ export function parseCommand(text: string): Command {
     case "nudge":
     case "withdraw":
     case "stop":
+      if (isPlaceholder(rest)) return { name: "mistake", fault: "needsId", word };
       return ID_SHAPE.test(splitId(rest)[0]) ? withId(name, word, rest) : asSkill;
     case "try": {
       const [skill, input] = splitWord(rest);
-      return { name, skill, input };
+      return { name, skill: isPlaceholder(skill) ? "" : skill, input };
     }
     case "run": {
       const [skill, input] = splitWord(rest);
-      return skill ? { name, skill, input, explicit: true } : { name: "pick" };
+      return skill && !isPlaceholder(skill) ? { name, skill, input, explicit: true } : { name: "pick" };
     }
     default:
       return asSkill;
@@ -152,14 +156,12 @@ export function parseCommand(text: string): Command {
 /** Under a message, "approve" or "help" is part of the conversation. Only a slash or an id makes it a command. */
 export function isUnmistakable(text: string, command: Command): boolean {
   if ("id" in command) return ID_SHAPE.test(command.id);
-  return SLASH.test(text) && (command.name !== "run" || command.explicit);
+  return undress(text).hasSlash && (command.name !== "run" || command.explicit);
 }
 
 /** What a stranger says about themselves, if they are asking for access. */
 export function parseAccessRequest(text: string): string | undefined {
-  return text
-    .replace(SLASH, "")
-    .match(/^\s*(?:request\s+access\b|申请(?:使用|访问)?)[\s:：,，]*(.*)$/is)?.[1];
+  return undress(text).text.match(/^\s*(?:request\s+access\b|申请(?:使用|访问)?)[\s:：,，]*(.*)$/is)?.[1];
 }
 
 function withId(name: WithId | "reject" | "respond", word: string, rest: string): Command {
@@ -185,16 +187,27 @@ function splitActionIds(list: string): { moreIds: string[]; text: string } {
 /** Phones add capitals and full stops, a copied id brings its formatting along, and Chinese needs no space after it. */
 function splitId(text: string): [id: string, rest: string] {
   const [, id = "", rest = ""] =
-    text.match(/^[`*_"“]*([a-z\dａ-ｚ０-９]+)[`*_"”]*[\s.,:!。，、：！]*(.*)$/is) ?? [];
+    text.match(
+      /^[`*_"“'‘<「\p{Cf}]*([a-z\dａ-ｚ０-９]+)[`*_"”'’>」\p{Cf}]*[\s.,:!。，、：！．\p{Cf}]*(.*)$/isu,
+    ) ?? [];
   return [id.normalize("NFKC").toLowerCase(), rest];
 }
 
 const GLUED =
   /^(登录|登陆|登入|退出登录|登出|注销|批准|同意|拒绝|取消|试运行|试跑|运行|执行|查看|回答|已生效|已发生|未生效|未发生|重新执行|重试|停止|暂停|恢复|催办|催一下|撤回)(?=[a-zａ-ｚ])/i;
 
-/** The first word, in half-width letters, and the rest as it was. */
+/** A space of any width, or the punctuation that may follow a word. */
+const END_OF_WORD = /[\s\u200b：，。！？]|[,:](?=\s)|[.!?．]{1,3}$|$/;
+
+/** The first word, in half-width letters and without the marks around it, and the rest as it was. */
 function splitWord(text: string): [word: string, rest: string] {
-  const trimmed = text.trim();
-  const end = trimmed.match(GLUED)?.[0].length ?? trimmed.search(/[\s：，。]|[,:](?=\s)|$/);
-  return [trimmed.slice(0, end).normalize("NFKC"), trimmed.slice(end).replace(/^[,:：，。]?\s*/, "")];
+  const trimmed = text.replace(/^[\s\p{Cf}]+/u, "").trimEnd();
+  const end = trimmed.match(GLUED)?.[0].length ?? trimmed.search(END_OF_WORD);
+  const word = trimmed
+    .slice(0, end)
+    .normalize("NFKC")
+    .replace(INVISIBLE, "")
+    .replaceAll("\u2010", "-")
+    .replace(/^[`*“‘"「]{1,3}(.+?)[`*”’"」]{1,3}$/, "$1");
+  return [word, trimmed.slice(end).replace(/^(?:[.!．！]{1,3}$|[,:：，。]?[\s\p{Cf}]*)/u, "")];
 }

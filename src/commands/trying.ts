@@ -17,7 +17,12 @@ export async function handleTry(
   const { deps, actor, words } = ctx;
   if (!skill) return message.canOpenForm ? openTrialPicker(ctx) : textReply(words.trial.usage);
   try {
-    const id = await trySkill(deps, actor, { skill, input, requestKey: message.requestKey });
+    const id = await trySkill(deps, actor, {
+      skill,
+      input,
+      requestKey: message.requestKey,
+      origin: message.origin,
+    });
     return done(words.trial.started(skill, id));
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "not_found")) throw error;

@@ -15,11 +15,13 @@ import { cancel, retry, runSkill } from "../operations/runs.ts";
 import { getStats, STATS_DAYS } from "../operations/stats.ts";
 import { getStatus } from "../operations/status.ts";
 import { withPaths } from "../runs/received-files.ts";
+import type { Enclosed } from "../store/tables/chat-requests.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
 import { handlePlainMessage, handleReply, openPicker, type TypedMessage } from "./conversation.ts";
 import { decideSeveral } from "./decide-several.ts";
+import { notingGaps, withNotes } from "./enclosures.ts";
 import { showGuidance } from "./guidance.ts";
 import { replyToNudge, replyToWithdraw } from "./held-up.ts";
 import { showHistory } from "./history.ts";
@@ -29,15 +31,18 @@ import { type Command, isUnmistakable, parseCommand } from "./parse.ts";
 import { changeNamedSchedule, pauseIntray, resumeIntray } from "./pausing.ts";
 import { receiveFiles } from "./receive-files.ts";
 import { currentSchedules } from "./schedules.ts";
+import { isReasonToPause, isSentence } from "./sentences.ts";
 import { currentSettings } from "./settings.ts";
 import { sendDigest, sendInbox, showInFull } from "./showing.ts";
 import { showTrust } from "./trust.ts";
 import { handleTry } from "./trying.ts";
 
-/** The files that come with a message, and the paths of any that are here already. */
-interface Enclosed {
+/** What comes with a message. None of it is fetched unless the message's text is passed on. */
+interface Extras {
   files: SentFile[];
+  /** Of the files that are here already. */
   paths: string[];
+  gather(): Promise<Enclosed | undefined>;
 }
 
 const PASSES_TEXT_ON: Command["name"][] = ["run", "try", "sentence", "pick", "reject", "respond", "resume"];
@@ -47,19 +52,38 @@ export async function handleTyped(
   ctx: CommandContext,
   written: TypedMessage,
   repliedTo: RepliedTo | undefined,
-  enclosed: Enclosed,
+  extras: Extras,
 ): Promise<Reply> {
-  const { deps, person, actor, adapter, words } = ctx;
-  const command = parseCommand(written.text);
+  const parsed = parseCommand(written.text);
+  const command: Command = isSentence(ctx, parsed) ? { name: "sentence" } : parsed;
   const isLogin = (command.name === "login" || command.name === "logout") && namesAServer(ctx, command);
   const isReply = repliedTo?.threadIds.length && !isLogin && !isUnmistakable(written.text, command);
-  const paths =
-    isReply || PASSES_TEXT_ON.includes(command.name)
-      ? [...enclosed.paths, ...(await receiveFiles(ctx, enclosed.files, written.requestKey))]
-      : [];
-  const message = { ...written, text: withPaths(written.text, paths) };
-  if (isReply && message.text) return handleReply(ctx, repliedTo, message);
+  const passesTextOn =
+    command.name === "pause" ? !isReasonToPause(command.text) : PASSES_TEXT_ON.includes(command.name);
+  if (!isReply && !passesTextOn) return carryOut(ctx, command, written, []);
 
+  const paths = [...extras.paths, ...(await receiveFiles(ctx, extras.files, written.requestKey))];
+  const enclosed = await extras.gather();
+  const message = {
+    ...written,
+    text: withPaths(written.text, paths),
+    origin: { ...written.origin, enclosed },
+  };
+  const reply =
+    isReply && (message.text || enclosed)
+      ? await handleReply(ctx, repliedTo, message)
+      : await carryOut(ctx, command, message, paths);
+  return notingGaps(ctx, reply, enclosed);
+}
+
+async function carryOut(
+  ctx: CommandContext,
+  command: Command,
+  message: TypedMessage,
+  paths: string[],
+): Promise<Reply> {
+  const { deps, person, actor, adapter, words } = ctx;
+  const { enclosed } = message.origin;
   const card = (build: CardBuilder): Reply => ({ kind: "card", card: fitCard(build, adapter, "message") });
   const help = (): Reply =>
     card(() => helpCard(words, words.commands[ctx.platform === "slack" ? "leadInSlack" : "lead"]));
@@ -71,7 +95,8 @@ export async function handleTyped(
     case "help":
       return help();
     case "pick":
-      if (paths.length > 0) return handlePlainMessage(ctx, { ...message, text: withPaths("", paths) });
+      if (paths.length > 0 || enclosed)
+        return handlePlainMessage(ctx, { ...message, text: withPaths("", paths) });
       return message.canOpenForm ? openPicker(ctx) : help();
     case "skills": {
       const skills = skillsOf(deps, actor);
@@ -103,7 +128,7 @@ export async function handleTyped(
     case "oncall":
       return handleOncall(ctx, command);
     case "pause":
-      return (await changeNamedSchedule(ctx, "pause", command.text)) ?? pauseIntray(ctx, command.text);
+      return (await changeNamedSchedule(ctx, "pause", command.text)) ?? pause(ctx, command.text, message);
     case "resume":
       if (!command.text) return resumeIntray(ctx);
       // Words that follow may be a condition, or the input of a skill of that name, so they never end a pause.
@@ -145,23 +170,34 @@ export async function handleTyped(
     case "try":
       return handleTry(ctx, { ...command, input: withPaths(command.input, paths) }, message);
     case "reject":
-      return reject(ctx, [command.id, ...command.moreIds], withPaths(command.text, paths));
+      return reject(ctx, [command.id, ...command.moreIds], {
+        message: withPaths(command.text, paths),
+        enclosed,
+      });
     default: {
       const decided = await decideAction(deps, actor, command.id, {
         type: command.name,
         message: "text" in command ? withPaths(command.text, paths) : undefined,
+        enclosed,
       });
       return textReply(decisionReply(decided, words, command.id));
     }
   }
 }
 
+/** An admin who did mean to stop everything must not be left thinking that they have. */
+async function pause(ctx: CommandContext, text: string, message: TypedMessage): Promise<Reply> {
+  if (isReasonToPause(text)) return pauseIntray(ctx, text);
+  const reply = await handlePlainMessage(ctx, message);
+  return withNotes(ctx, reply, ctx.person.admin ? [ctx.words.enclosed.notPaused] : []);
+}
+
 async function reject(
   { deps, actor, words }: CommandContext,
   ids: string[],
-  message: string,
+  reason: { message: string; enclosed: Enclosed | undefined },
 ): Promise<Reply> {
-  const rejectOne = (id: string) => decideAction(deps, actor, id, { type: "reject", message });
+  const rejectOne = (id: string) => decideAction(deps, actor, id, { type: "reject", ...reason });
   const { decided, refusals } = await decideSeveral(ids, rejectOne, words);
   const rejected = decided.length > 0 ? [words.commands.decided("reject", decided.join(", "))] : [];
   return textReply([...rejected, ...refusals].join("\n"));
@@ -177,7 +213,7 @@ async function run(
     return done(
       words.commands.started(
         skill,
-        await runSkill(deps, actor, { skill, input, requestKey: message.requestKey }),
+        await runSkill(deps, actor, { skill, input, requestKey: message.requestKey, origin: message.origin }),
       ),
     );
   } catch (error) {

@@ -13,6 +13,7 @@ import type { Tx } from "../store/store.ts";
 import type { ActionRow, CallAction, CapAction, RunRow } from "../store/tables/index.ts";
 import { fromJson, toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
+import { admitEnclosed } from "./enclosed.ts";
 import { nameCall } from "./naming.ts";
 import type { Tally } from "./quorum.ts";
 import { decidersByRight } from "./still-allowed.ts";
@@ -51,7 +52,7 @@ export async function applyDecision(
   }
 }
 
-function applyToCall(
+async function applyToCall(
   tx: Tx,
   config: Config,
   run: RunRow,
@@ -69,7 +70,7 @@ function applyToCall(
     approvedOnDuty,
     approvedUnder: toJson(deciders),
   } as const;
-  const enclosed = "enclosed" in decision && decision.enclosed ? toJson(decision.enclosed) : null;
+  const enclosed = await admitEnclosed(tx, run, decision, decidedBy);
   switch (decision.type) {
     case "approve":
       return moveCall(tx, action, "asking", cleared);

@@ -2,6 +2,7 @@
 
 import { letterOfRun, markRead } from "../inbox/letters.ts";
 import type { Actor } from "../runs/audit.ts";
+import type { Origin } from "../runs/enclosed.ts";
 import { getRun, MAX_RUNS_IN_A_THREAD, runsOfThread } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
 import type { Skill } from "../skills/skill.ts";
@@ -18,13 +19,14 @@ export interface FollowUp {
   requestKey: string;
   /** The chat message under which the answer should go. */
   under?: string | undefined;
+  origin?: Origin | undefined;
 }
 
 /** Starts the thread's next run, which waits for those before it. Returns its id. */
 export async function continueThread(
   deps: OperationDeps,
   actor: Actor,
-  { threadId, text, requestKey, under }: FollowUp,
+  { threadId, text, requestKey, under, origin }: FollowUp,
 ): Promise<string> {
   const skill = await skillToContinue(deps, actor, threadId);
   return deps.store.write(async (tx) => {
@@ -43,6 +45,7 @@ export async function continueThread(
       input: text,
       requestKey,
       under,
+      origin,
     });
   });
 }

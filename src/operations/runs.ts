@@ -11,6 +11,7 @@ import { changedSomething } from "../policy/silence.ts";
 import { amendRun } from "../runs/amend.ts";
 import { type Actor, aboutRun, audit } from "../runs/audit.ts";
 import { callsWithDelegates } from "../runs/delegation.ts";
+import type { Origin } from "../runs/enclosed.ts";
 import { passEventsOn } from "../runs/grouped-events.ts";
 import { openReplyWindow } from "../runs/reply-window.ts";
 import { getRun, hasWatch, isSupersededByAnotherRun, latestTryOf } from "../runs/runs.ts";
@@ -29,6 +30,7 @@ export interface RunRequest {
   skill: string;
   input: unknown;
   requestKey?: string | undefined;
+  origin?: Origin | undefined;
 }
 
 /** Returns the id of the new run. */
@@ -40,7 +42,13 @@ export async function runSkill(
   const skill = requireSkill(deps, person, request.skill);
   const input = inputFor(skill, via, request.input);
   return deps.store.write((tx) =>
-    startRun(tx, skill, { kind: "command", by: { person, via }, input, requestKey: request.requestKey }),
+    startRun(tx, skill, {
+      kind: "command",
+      by: { person, via },
+      input,
+      requestKey: request.requestKey,
+      origin: request.origin,
+    }),
   );
 }
 

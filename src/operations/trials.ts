@@ -24,7 +24,7 @@ export interface TrialRequest extends RunRequest {
 /** Returns the id of the new run. */
 export async function trySkill(deps: OperationDeps, actor: Actor, request: TrialRequest): Promise<string> {
   const skill = requireSkill(deps, actor.person, request.skill);
-  const { model, at, requestKey } = request;
+  const { model, at, requestKey, origin } = request;
   if (model) requireModel(deps, actor, skill, model);
   const trial = {
     model: model && nameOfModel(model),
@@ -32,7 +32,7 @@ export async function trySkill(deps: OperationDeps, actor: Actor, request: Trial
   };
   const input = inputFor(skill, actor.via, request.input);
   return deps.store.write((tx) =>
-    startRun(tx, skill, { kind: "trial", by: actor, input, trial, requestKey }),
+    startRun(tx, skill, { kind: "trial", by: actor, input, trial, requestKey, origin }),
   );
 }
 

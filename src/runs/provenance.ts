@@ -14,12 +14,26 @@ import type { Skill } from "../skills/skill.ts";
 import type { About, CarriedMarks, Flag, RunMarks, RunRow, Trial, Via } from "../store/tables/index.ts";
 import { fromJson, toJson } from "../store/tables/index.ts";
 import type { Actor } from "./audit.ts";
+import type { Origin } from "./enclosed.ts";
 
 export type StartCause =
   /** A person starts a skill. */
-  | { kind: "command"; by: Actor; input: unknown; requestKey?: string | undefined }
+  | {
+      kind: "command";
+      by: Actor;
+      input: unknown;
+      origin?: Origin | undefined;
+      requestKey?: string | undefined;
+    }
   /** A person tries a skill, by itself or as one of its schedules would run it. */
-  | { kind: "trial"; by: Actor; input: unknown; trial: Trial; requestKey?: string | undefined }
+  | {
+      kind: "trial";
+      by: Actor;
+      input: unknown;
+      origin?: Origin | undefined;
+      trial: Trial;
+      requestKey?: string | undefined;
+    }
   /** A slot of a schedule has come due. */
   | { kind: "schedule"; schedule: Schedule; slot: number; lateMs: number }
   /** A person presses *Run now* on a schedule. */
@@ -51,6 +65,7 @@ export type StartCause =
       marks: CarriedMarks;
       requestKey: string;
       under: string | undefined;
+      origin?: Origin | undefined;
     }
   /** A person replies in a thread. `thread` has its runs so far. */
   | {
@@ -61,6 +76,7 @@ export type StartCause =
       input: string;
       requestKey: string;
       under?: string | undefined;
+      origin?: Origin | undefined;
     }
   /** A person presses *Run again* on one run, or *Try them all again* on many. Without `by`, its fault has been mended. */
   | { kind: "run-again"; run: RunRow; by: Actor | undefined; inBulk: boolean };
@@ -69,7 +85,7 @@ type Details =
   "enclosed" | "threadId" | "requestKey" | "under" | "headers" | "groupKey" | "gatherUntil" | "lateMs";
 
 export type Provenance = RunMarks & { input: unknown; about: About | undefined } & Partial<
-    Pick<RunRow, Details>
+    Pick<RunRow, Details | "askedIn" | "askChange">
   >;
 
 export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, secrets: Secrets): Provenance {
@@ -92,11 +108,12 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: 0,
         taskIsTainted: 0,
         restoredFromBackup: 0,
-        ownerOnly: 0,
+        ownerOnly: flag(!!cause.origin?.enclosed?.privateChat),
         localOnly: 0,
         input: cause.input,
         about: aboutInput({}, { values: { input: cause.input }, timezone: "UTC" }, secrets),
         requestKey: cause.requestKey,
+        ...columnsOf(cause.origin),
       };
     case "schedule":
     case "run-now": {
@@ -181,6 +198,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         localOnly: delegator.localOnly,
         input: cause.input,
         about: aboutOf(delegator),
+        ...askedLike(delegator),
       };
     }
     case "started-by-run": {
@@ -202,6 +220,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         input,
         about: aboutInput({}, { values: { input }, timezone: "UTC" }, secrets),
         requestKey: cause.requestKey,
+        ...askedLike(starter),
         under: starter.under,
         enclosed: starter.enclosed,
       };
@@ -221,6 +240,8 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: 0,
         restoredFromBackup: 0,
         ...cause.marks,
+        ownerOnly: cause.marks.ownerOnly || flag(!!cause.origin?.enclosed?.privateChat),
+        ...columnsOf(cause.origin),
         input: cause.input,
         about: aboutInput({}, { values: { input: cause.question }, timezone: "UTC" }, secrets),
         requestKey: cause.requestKey,
@@ -242,13 +263,14 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         inputIsEvent: 0,
         taskIsTainted: ofAnyRun(cause.thread, "taskIsTainted"),
         restoredFromBackup: ofAnyRun(cause.thread, "restoredFromBackup"),
-        ownerOnly: ofAnyRun(cause.thread, "ownerOnly"),
+        ownerOnly: ofAnyRun(cause.thread, "ownerOnly") || flag(!!cause.origin?.enclosed?.privateChat),
         localOnly: ofAnyRun(cause.thread, "localOnly"),
         input: cause.input,
         about: aboutOf(cause.thread[0]),
         threadId: cause.threadId,
         requestKey: cause.requestKey,
         under: cause.under,
+        ...columnsOf(cause.origin),
       };
     case "run-again": {
       const { run, by } = cause;
@@ -276,6 +298,8 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         requestKey: runAgainKey(run.id),
         headers: run.headers,
         groupKey: run.groupKey,
+        enclosed: run.enclosed,
+        ...askedLike(run),
       };
     }
   }
@@ -322,6 +346,15 @@ export function trialOf({ trial }: Pick<RunRow, "trial">): Trial | undefined {
 /** When the run is told that it started, which for a trial may be another time. */
 export function toldStartOf(run: Pick<RunRow, "trial" | "createdAt">): number {
   return trialOf(run)?.at ?? run.createdAt;
+}
+
+function columnsOf({ askedIn, enclosed }: Origin = {}): Pick<RunRow, "askedIn" | "enclosed"> {
+  return { askedIn: askedIn ?? null, enclosed: enclosed ? toJson(enclosed) : null };
+}
+
+/** One message asked for both runs, so the cards of both say if it is edited or deleted. */
+function askedLike({ askedIn, askChange }: RunRow): Pick<RunRow, "askedIn" | "askChange"> {
+  return { askedIn, askChange };
 }
 
 function flag(value: boolean | undefined): Flag {

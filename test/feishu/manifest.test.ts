@@ -12,6 +12,8 @@ import { APPROVAL } from "./samples.ts";
 /** Without these, the stand-in delivers no message from a person or from a group. */
 const TO_HEAR = ["im:message.p2p_msg:readonly", "im:message.group_at_msg:readonly"];
 
+const NOT_OFFERED_TO_ALL = "im.message.updated_v1";
+
 test("the manifest asks for the scopes that the adapter uses, and no others", async () => {
   const { feishu, adapter, host, ops } = await connect();
   const ref = await adapter.post(ops.id, APPROVAL, "ping-1");
@@ -38,7 +40,7 @@ test("the manifest asks for the scopes that the adapter uses, and no others", as
 test("it subscribes to the events and callbacks that the adapter listens for, and no others", () => {
   const builtIn = new EventDispatcher({ logger: SILENT }).handles;
   const heard = [...listen({}, new Background(() => undefined)).handles.keys()].filter(
-    (type) => !builtIn.has(type),
+    (type) => !builtIn.has(type) && type !== NOT_OFFERED_TO_ALL,
   );
   expect(MANIFEST.callbacks).toEqual(heard.filter((type) => type.startsWith("card.")));
   expect(MANIFEST.events).toEqual(heard.filter((type) => !type.startsWith("card.")));

@@ -111,7 +111,7 @@ describe("channels", () => {
     expect(host.heard).toMatchObject([{ kind: "command", text: "" }]);
   });
 
-  test.each([{ edited: { ts: "1.0" } }, { bot_id: "B_OTHER" }, { user_team: "T_OTHER" }])(
+  test.each([{ bot_id: "B_OTHER" }, { user_team: "T_OTHER" }])(
     "a mention with %j is no command",
     async (event) => {
       const { host, lead, channel } = await inChannel();

@@ -1,6 +1,8 @@
 // The seam between Intray and a chat platform. An adapter holds no rule: it shows cards and forms,
 // and reports what a person did.
+import type { Enclosure } from "../../lib/enclosure.ts";
 import type { Card, Form, FormValues } from "./card.ts";
+import type { Neighbours } from "./neighbours.ts";
 import type { ChatReader } from "./reading.ts";
 
 /** A `message` is posted or kept up to date; a `view` is opened by a press, and may have more room. */
@@ -83,21 +85,38 @@ export interface SentFile {
 export type Health = { connected: true } | { connected: false; reason: string };
 
 export interface Host {
-  /** Authorises `from` (a platform address), acts, and answers within milliseconds unless it has files to fetch. Never throws. */
+  /** Authorises `from` (a platform address), acts, and answers within milliseconds unless it has files or messages to fetch. Never throws. */
   handle(from: string, interaction: Interaction): Promise<Reply>;
+  /** A message is gone, whoever removed it. Takes each reference that it may have had. Never throws. */
+  noteDeleted(refs: string[]): Promise<void>;
   log(level: "info" | "warn" | "error", message: string): void;
   now(): number;
   /** Runs `task` after a delay on the service's clock. Returns a function that cancels it. */
   after(delayMs: number, task: () => void): () => void;
 }
 
+/** A message to the bot, a slash command or a choice from the bot's menu. */
+export interface Typed {
+  kind: "command";
+  /** Decoded to what the person typed. */
+  text: string;
+  /** For a message, its reference. */
+  key: string;
+  /** False where the platform could not show one. */
+  canOpenForm: boolean;
+  /** The messages that it replies to, nearest first. */
+  under?: string[];
+  files?: SentFile[];
+  /** What it carries that the person did not write, such as a forwarded message. */
+  enclosed?: Enclosure[];
+  neighbours?: Neighbours;
+  /** Present if this is the message as it is after an edit. */
+  edit?: { sentAtMs: number };
+}
+
 /** A `key` is the same on every delivery of one interaction, and different for any other. */
 export type Interaction =
-  /**
-   * Decoded to what the person typed; the `key` of a typed message is its reference. `canOpenForm` is false where
-   * the platform could not show one. A reply has the messages that it is `under`, nearest first.
-   */
-  | { kind: "command"; text: string; key: string; canOpenForm: boolean; under?: string[]; files?: SentFile[] }
+  | Typed
   /** A message with neither text nor files, such as a sticker. */
   | { kind: "unreadable" }
   | { kind: "press"; intent: string; ticked: string[] }

@@ -17,6 +17,8 @@ export class Listener implements Host {
     private readonly clock: Clock,
   ) {}
 
+  async noteDeleted(): Promise<void> {}
+
   async handle(from: string, interaction: Interaction): Promise<Reply> {
     return this.answer?.(from, interaction) ?? { kind: "text", text: NOT_YET };
   }

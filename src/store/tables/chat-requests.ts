@@ -7,6 +7,8 @@ export interface Enclosed {
   items: Enclosure[];
   /** What was cut, or could not be fetched. */
   gaps: Phrase[];
+  /** The id of the chat that some of it was read in, unless everybody can join that. */
+  privateChat?: string;
 }
 
 /** What its sender did to a message afterwards. */

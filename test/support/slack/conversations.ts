@@ -112,6 +112,12 @@ export function conversationMethods(workspace, need) {
       };
     },
 
+    "conversations.info"({ channel }) {
+      const { id, name, type } = workspace.memberIn(channel);
+      need(scopeOfType(type, "read"));
+      return { channel: { id, name, is_private: type !== "public_channel" } };
+    },
+
     "users.info"({ user }) {
       const { id, name } = workspace.member(user);
       return { user: { id, name: id.toLowerCase(), real_name: name, profile: { display_name: "" } } };
