@@ -1,7 +1,7 @@
 import { expect } from "vitest";
+import { PHONE, test, useBrowser } from "../page/visit.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
-import { PHONE, test, useBrowser } from "./visit.ts";
 
 const visit = useBrowser();
 
