@@ -54,6 +54,16 @@ test("another model is priced beside the first, and a hosted one gets nothing th
   const { runs } = await replay(intray, "support", { model: "hosted:any" });
   expect(runs).toMatchObject([{ notJudged: { cause: "local-only" } }]);
   expect(intray.model.requests.map(({ body }) => body.model)).toEqual(["big", "small"]);
+
+  intray.home.writeSkill("support", { tools, localOnly: true });
+  intray.home.writeSkill("boss", { tools: ["builtin:delegate"], delegates: ["support"] });
+  intray.model.script(
+    ({ tools }) => (tools.includes("delegate") ? call("delegate", { skill: "support" }) : say("Private.")),
+    say("Done."),
+  );
+  await intray.run("boss");
+  expect(verdictsOf(await replay(intray, "boss", { model: "hosted:any" }))).toEqual(["not-judged"]);
+  expect(verdictsOf(await replay(intray, "boss", { model: "own:small" }))).toEqual(["same"]);
 });
 
 test("it stops short of the daily cap and says so, and a real run still has room", async () => {

@@ -1,7 +1,11 @@
 // Why a past run cannot be judged.
 
 import { chooseModel, grantedTools } from "../../catalogue/readiness.ts";
+import { nameOfModel } from "../../config/providers.ts";
+import { callsOf } from "../../runs/ledger.ts";
 import { runsOfThread, skillOfRun } from "../../runs/runs.ts";
+import type { Db } from "../../store/store.ts";
+import type { RunRow } from "../../store/tables/index.ts";
 import { type Phrase, phrase } from "../../words/phrase.ts";
 import type { ReplayContext } from "./context.ts";
 
@@ -42,9 +46,25 @@ export async function obstacleTo({
   if ("reason" in granted) return { cause: "unavailable", reason: granted.reason };
   if (skill.steps) return undefined;
 
-  const skillsThen = await Promise.all(thread.map((each) => skillOfRun(db, each)));
-  const mustStayLocal = skillsThen.some(({ localOnly }) => localOnly);
-  return mustStayLocal && "reason" in chooseModel({ ...skill, localOnly: true }, deps.config())
-    ? { cause: "local-only", reason: phrase("replayWasLocalOnly") }
-    : undefined;
+  const isHosted = "reason" in chooseModel({ ...skill, localOnly: true }, deps.config());
+  const model = chooseModel(skill, deps.config());
+  // The model that the run had has read its delegates' answers already.
+  const isNewModel = "reason" in model || nameOfModel(model) !== run.model;
+  const sources = isNewModel ? await withDelegates(db, thread) : thread;
+  const skills = await Promise.all(sources.map((each) => skillOfRun(db, each)));
+  const isLocalOnly = skills.some(
+    ({ id, localOnly }) => localOnly || deps.catalogue.asWritten(id)?.localOnly,
+  );
+  return isHosted && isLocalOnly ? { cause: "local-only", reason: phrase("replayWasLocalOnly") } : undefined;
+}
+
+async function withDelegates(db: Db, runs: RunRow[]): Promise<RunRow[]> {
+  const all = [...runs];
+  for (const { id } of all)
+    for (const { delegate } of await callsOf(db, id)) {
+      const run =
+        delegate && (await db.selectFrom("runs").selectAll().where("id", "=", delegate).executeTakeFirst());
+      if (run) all.push(run);
+    }
+  return all;
 }
