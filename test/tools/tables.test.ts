@@ -48,6 +48,10 @@ test("another encoding can be named", () => {
   ]);
 });
 
+test("text that does not fit the named encoding is refused", () => {
+  expect(() => read(iconv.encode(CLEAN, "gbk"), { encoding: "utf-8" })).toThrow("Give its encoding");
+});
+
 test("what stands around the table is kept, and so is each cell of a ragged row", () => {
   expect(
     read("March\nid,amount,amount\n1,2,3\n4\n5,6,7,8\nTotal Ltd,1,1\nTotal,9,11\nPrinted by Amy\n"),
@@ -77,7 +81,6 @@ test.each([
   ["<html><table><tr><td>1", "It is HTML or XML"],
   [`id\n${"1\n".repeat(50_001)}`, "more than 50,000 rows"],
   [`${"a,".repeat(600)}\n`, "more than 500 columns"],
-  [Buffer.concat([Buffer.from("\ufeffid\n"), iconv.encode("金额", "gbk")]), "Give its encoding"],
 ])("bad input %# is refused with its cause", (content, cause) => {
   expect(() => read(content)).toThrow(cause);
 });

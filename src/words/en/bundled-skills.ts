@@ -21,6 +21,7 @@ export const bundledSkills = {
 /** Their servers name them in English only. */
 export const bundledTools = {
   "api:ledger:createAdjustment": "Post an adjustment",
+  "api:ledger:listEntries": "Read the ledger",
   "mcp:files:write_file": "Write File",
   "mcp:files:edit_file": "Edit File",
   "mcp:files:move_file": "Move File",

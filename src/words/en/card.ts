@@ -50,6 +50,7 @@ export const card = {
     "builtin:fetch": "Fetch a page",
     "builtin:delegate": "Hand a task to a skill",
     "builtin:attach": "Attach a file",
+    "builtin:read_table": "Read a table",
     "builtin:remember": "Keep a note",
     "builtin:worktree_start": "Start changing code",
     "builtin:worktree_widen": "Keep changes to other files",
@@ -57,6 +58,10 @@ export const card = {
   },
   builtinArguments: {
     to: "To",
+    sheet: "Sheet",
+    headerRow: "Row of the headings",
+    encoding: "Encoding",
+    limit: "At most",
     cc: "Cc",
     subject: "Subject",
     body: "Message",

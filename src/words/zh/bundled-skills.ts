@@ -20,6 +20,7 @@ export const bundledSkills: typeof english.bundledSkills = {
 
 export const bundledTools: typeof english.bundledTools = {
   "api:ledger:createAdjustment": "调账",
+  "api:ledger:listEntries": "查询账面记录",
   "mcp:files:write_file": "写入文件",
   "mcp:files:edit_file": "修改文件",
   "mcp:files:move_file": "移动文件",

@@ -47,6 +47,7 @@ export const card: typeof english.card = {
     "builtin:fetch": "访问网页",
     "builtin:delegate": "委派任务",
     "builtin:attach": "添加附件",
+    "builtin:read_table": "读取表格",
     "builtin:remember": "记笔记",
     "builtin:worktree_start": "开始修改代码",
     "builtin:worktree_widen": "保留范围外的改动",
@@ -54,6 +55,10 @@ export const card: typeof english.card = {
   },
   builtinArguments: {
     to: "收件人",
+    sheet: "工作表",
+    headerRow: "表头所在行",
+    encoding: "文字编码",
+    limit: "数量上限",
     cc: "抄送",
     subject: "主题",
     body: "正文",
