@@ -16,6 +16,7 @@ import type { Origin } from "../runs/enclosed.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
+import { giveToDefaultSkill, talkUnderCards, whyNotDefaultSkill } from "./talking.ts";
 
 export interface TypedMessage {
   text: string;
@@ -33,6 +34,8 @@ export async function handleReply(
   const { deps, actor, words } = ctx;
   const waiting = await actionsAskedOfPerson(ctx, repliedTo.waiting);
   if (waiting.length > 0) {
+    const answered = await talkUnderCards(ctx, waiting, message, repliedTo.under);
+    if (answered) return answered;
     const masked = waiting.map((action) => maskArgs(action, deps.secrets));
     return offerChoices(ctx, message, {
       lead: words.offer.notDecided,
@@ -66,15 +69,22 @@ export async function handleReply(
     );
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return handlePlainMessage(ctx, message, say(error.phrase, words));
+    return offerPicker(ctx, message, say(error.phrase, words));
   }
 }
 
+/** `lead` is for the picker, if the message goes there. */
 export async function handlePlainMessage(
   ctx: CommandContext,
   message: TypedMessage,
   lead?: string,
 ): Promise<Reply> {
+  return (
+    (await giveToDefaultSkill(ctx, message)) ?? offerPicker(ctx, message, lead ?? whyNotDefaultSkill(ctx))
+  );
+}
+
+export async function offerPicker(ctx: CommandContext, message: TypedMessage, lead?: string): Promise<Reply> {
   const { deps, person, words } = ctx;
   const { text, canOpenForm, origin } = message;
   if (!canOpenForm)

@@ -26,7 +26,7 @@ onBothPlatforms(({ start, platform }) => {
   const orders = { "June_orders.csv": Buffer.from(ORDERS.content) };
 
   test("a file reaches the run with a command, through the picker, alone, or in a thread", async () => {
-    const intray = await start();
+    const intray = await start({ config: { chat: { default: "picker" } } });
     const { lead, chat, model } = intray;
     async function pick(answers) {
       if (platform === "slack")

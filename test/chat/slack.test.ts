@@ -240,6 +240,7 @@ test("reject takes several ids before its reason, and one that is closed does no
 
 test("typed commands decide, cancel and explain", async () => {
   const { intray, lead, shop } = await withCard();
+  await intray.reconfigure({ chat: { default: "picker" } });
   await intray.run("support");
   await intray.run("support");
   const [first, second, third] = await intray.actions();

@@ -37,7 +37,7 @@ onBothPlatforms(({ start, platform, isUnder }) => {
     model.script(REFUND, say("Left it."));
     await intray.run("support");
     const [card] = lead.messages;
-    for (const words of ["approve", "approve it", "批准", "yes, but only half"]) {
+    for (const words of ["approve half of it", "不批准", "yes, but only half"]) {
       await lead.say(words, { thread: card });
       await lead.sees(new RegExp(`still waiting.*\\n.*${words}\\n`));
     }
@@ -102,7 +102,7 @@ onBothPlatforms(({ start, platform, isUnder }) => {
   });
 
   test("a plain message gets the picker with its text filled in, however long", async () => {
-    const { lead, model, ...intray } = await start();
+    const { lead, model, ...intray } = await start({ config: { chat: { default: "picker" } } });
     model.script(say("On it."));
     const long = `digest this report: ${"很长 & <long> ".repeat(400)}end`;
     for (const text of ["cancel my 3pm meeting", long]) {

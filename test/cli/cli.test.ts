@@ -130,11 +130,13 @@ test("check finds nothing wrong with a home that does not exist, and does not cr
     "assistant",
     "browser",
     "channel-summary",
+    "concierge",
     "error-to-fix",
     "error-to-issue",
     "mail-triage",
     "pr-brief",
     "reconcile",
+    "send-reminder",
   ]);
 });
 
