@@ -8,6 +8,7 @@ import type { SkillFile } from "../skills/loader.ts";
 import type { Skill } from "../skills/skill.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import { matchesRef, parseRef } from "../tools/tool.ts";
+import { type Phrase, phrase, say } from "../words/phrase.ts";
 import type { Servers } from "./readiness.ts";
 
 const MOST_FOR_A_SKILL = 5;
@@ -35,29 +36,33 @@ export function toolsByName(
   return byName;
 }
 
+export interface TextWarning {
+  skill: string;
+  line: number;
+  warning: Phrase;
+}
+
+/** As the command line prints them. */
+export function textProblems(listing: SkillFile, known: Map<string, string[]>): Problem[] {
+  return textWarnings(listing, known).map(({ line, warning }) => warningIn(listing.file, line, say(warning)));
+}
+
 /** Each is said once, at its first line. Examples in fenced code are passed over. */
-export function textWarnings({ file, skill }: SkillFile, known: Map<string, string[]>): Problem[] {
+export function textWarnings({ file, skill }: SkillFile, known: Map<string, string[]>): TextWarning[] {
   if (!skill || skill.steps) return [];
   const { bodyLine } = split(file, skill.text);
   const written = skill.text.split("\n").slice(bodyLine - 1);
-  const found = new Map<string, Problem>();
+  const found = new Map<string, TextWarning>();
   for (const [index, line] of withoutCode(written.join("\n")).split("\n").entries()) {
     // What an agent mounts follows its own text, and is reported in its own file.
     if (skill.mounts.some((id) => line === `# Skill: ${id}`)) break;
-    const warn = (key: string, message: string): void => {
-      if (!found.has(key)) found.set(key, warningIn(file, bodyLine + index, message));
+    const warn = (key: string, warning: Phrase): void => {
+      if (!found.has(key)) found.set(key, { skill: skill.id, line: bodyLine + index, warning });
     };
     const [template] = written[index]?.match(TEMPLATE) ?? [];
     if (template && (line || written[index]?.trim() === template))
-      warn(
-        "template",
-        `${template} is not filled in: only a skill with steps is a template. The model is given the input and settings after this text, so refer to them in words, such as "the input".`,
-      );
-    for (const ref of unlistedIn(line, skill, known))
-      warn(
-        ref,
-        `The text names ${ref}, which the model cannot call. Add it to tools, or take it out of the text.`,
-      );
+      warn("template", phrase("templateNotFilled", template));
+    for (const ref of unlistedIn(line, skill, known)) warn(ref, phrase("toolNotListed", ref));
   }
   return [...found.values()].slice(0, MOST_FOR_A_SKILL);
 }

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { Catalogue, type Listing } from "../catalogue/catalogue.ts";
-import { textWarnings, toolsByName } from "../catalogue/text-warnings.ts";
+import { textProblems, toolsByName } from "../catalogue/text-warnings.ts";
 import { audienceOf, type Config } from "../config/config.ts";
 import { nameInFile } from "../config/group-schedules.ts";
 import type { Home } from "../config/home.ts";
@@ -46,7 +46,7 @@ export async function check(
         ...deadServers(home, toolbox),
         ...toolbox.apis.problems,
         ...listings.flatMap(skillProblems),
-        ...listings.flatMap((listing) => textWarnings(listing, known)),
+        ...listings.flatMap((listing) => textProblems(listing, known)),
         ...delegateProblems(listings),
         ...loader.problems(),
         ...triggerProblems(home, config, listings),

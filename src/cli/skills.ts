@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { Catalogue } from "../catalogue/catalogue.ts";
-import { textWarnings, toolsByName } from "../catalogue/text-warnings.ts";
+import { textProblems, toolsByName } from "../catalogue/text-warnings.ts";
 import type { Home } from "../config/home.ts";
 import { FileError, formatProblem, isError } from "../config/problems.ts";
 import { didYouMean } from "../lib/nearest.ts";
@@ -42,7 +42,7 @@ export async function list(home: Home, { json }: OutputOptions): Promise<void> {
     const known = toolsByName(toolbox);
     return {
       skills: listings.map((one) => reportOn(one, toolbox, config)),
-      warnings: listings.flatMap((one) => textWarnings(one, known)),
+      warnings: listings.flatMap((one) => textProblems(one, known)),
     };
   });
   if (json) return printMasked({ skills, warnings }, secrets);

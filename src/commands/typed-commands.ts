@@ -7,6 +7,7 @@ import { helpCard, skillsCard } from "../cards/screens/skills.ts";
 import { statsCard } from "../cards/screens/stats.ts";
 import { statusCard } from "../cards/screens/status.ts";
 import type { Reply, SentFile } from "../cards/seam/adapter.ts";
+import { textWarnings, toolsByName } from "../catalogue/text-warnings.ts";
 import type { RepliedTo } from "../inbox/replies.ts";
 import { nearest } from "../lib/nearest.ts";
 import { decideAction } from "../operations/decisions.ts";
@@ -100,7 +101,10 @@ async function carryOut(
       return message.canOpenForm ? openPicker(ctx) : help();
     case "skills": {
       const skills = skillsOf(deps, actor);
-      return card((room) => skillsCard(skills, room, words));
+      const known = toolsByName(deps.toolbox);
+      // Only an admin can mend a skill's file.
+      const warnings = person.admin ? skills.flatMap((skill) => textWarnings(skill, known)) : [];
+      return card((room) => skillsCard(skills, room, words, warnings));
     }
     case "status": {
       const status = await getStatus(deps, actor);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { textWarnings, toolsByName } from "../../src/catalogue/text-warnings.ts";
+import { textProblems, toolsByName } from "../../src/catalogue/text-warnings.ts";
 import { readSkillFile } from "../../src/skills/skill-file.ts";
 
 const known = toolsByName({
@@ -13,7 +13,7 @@ function warningsOf(body, settings = "") {
   const text = `---\ndescription: D.\ntools: [mcp:shop:find_*]${settings}\n---\n\n${body}`;
   const file = readSkillFile({ id: "one", file: "SKILL.md", layout: "skills", source: "home", text });
   expect(file.skill).toBeDefined();
-  return textWarnings(file, known).map(({ line, message }) => `${line}: ${message}`);
+  return textProblems(file, known).map(({ line, message }) => `${line}: ${message}`);
 }
 
 test.each([

@@ -1,17 +1,18 @@
 // The list of skills, the form for starting a skill, and the help card.
 
 import type { Listing } from "../../catalogue/catalogue.ts";
+import type { TextWarning } from "../../catalogue/text-warnings.ts";
 import type { Draft } from "../../inbox/drafts.ts";
 import { clip } from "../../lib/text.ts";
 import { splitPaths } from "../../runs/received-files.ts";
-import type { Words } from "../../words/phrase.ts";
+import { say, type Words } from "../../words/phrase.ts";
 import { button } from "../layout/intent.ts";
 import type { Room } from "../layout/room.ts";
 import { brief } from "../layout/wording.ts";
 import { type Block, type Card, type Field, type Form, type ListItem, MAX_CHOICES } from "../seam/card.ts";
 import { enclosedBlocks } from "./enclosed.ts";
 
-export function skillsCard(skills: Listing[], room: Room, words: Words): Card {
+export function skillsCard(skills: Listing[], room: Room, words: Words, warnings: TextWarning[] = []): Card {
   const shown = skills.slice(0, room.lines * 3);
   const items = shown.map(({ id, skill, readiness }): ListItem => {
     const about =
@@ -20,11 +21,17 @@ export function skillsCard(skills: Listing[], room: Room, words: Words): Card {
   });
   const rest = skills.length - shown.length;
   const more: Block[] = rest > 0 ? [{ kind: "note", text: words.commands.moreSkills(rest) }] : [];
+  const warned = warnings.slice(0, room.lines).map(
+    ({ skill, line, warning }): Block => ({
+      kind: "note",
+      text: `⚠️ ${words.phrases.warningAtLine(skill, line, say(warning, words))}`,
+    }),
+  );
   return {
     title: words.commands.skills,
     tone: "plain",
     summary: words.commands.skills,
-    blocks: [{ kind: "list", items }, ...more, pickerButton(words)],
+    blocks: [{ kind: "list", items }, ...more, ...warned, pickerButton(words)],
   };
 }
 

@@ -21,6 +21,7 @@ import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
 import { serversPhrases } from "./servers.ts";
+import { skillTextPhrases } from "./skill-text.ts";
 import { spendingPhrases } from "./spending.ts";
 import { storagePhrases } from "./storage.ts";
 import { type Bound, bounds, caps, type Decided, decided, type JsonType, risks, types } from "./terms.ts";
@@ -40,6 +41,7 @@ export const phrases = {
   ...heldUpPhrases,
   ...replayPhrases,
   ...pausingPhrases,
+  ...skillTextPhrases,
   ...spendingPhrases,
   ...trialPhrases,
   ...peoplePhrases,

@@ -21,6 +21,7 @@ import { rotasPhrases } from "./rotas.ts";
 import { secretsPhrases } from "./secrets.ts";
 import { sendersPhrases } from "./senders.ts";
 import { serversPhrases } from "./servers.ts";
+import { skillTextPhrases } from "./skill-text.ts";
 import { spendingPhrases } from "./spending.ts";
 import { storagePhrases } from "./storage.ts";
 import { bounds, caps, decided, duration, labelled, named, risks, sentences, types } from "./terms.ts";
@@ -62,6 +63,7 @@ export const phrases: Words["phrases"] = {
   ...heldUpPhrases,
   ...replayPhrases,
   ...pausingPhrases,
+  ...skillTextPhrases,
   ...spendingPhrases,
   ...trialPhrases,
   ...peoplePhrases,
