@@ -83,14 +83,19 @@ onBothPlatforms(({ start, platform }) => {
   });
 
   test("each line of help works as it is shown, and a sentence is not taken for a command", async () => {
-    const { lead, model, ...intray } = await start({ config: { chat: { default: "support" } } });
-    model.script(say("Here you are."));
+    const { lead, chat, ...intray } = await start({ config: { chat: { default: "picker" } } });
     await lead.say("help");
     const lines = (await lead.sees("starts a skill")).text.split("\n").filter((line) => /^\W/.test(line));
     expect(lines.length).toBeGreaterThan(15);
     for (const line of lines) await intray.after(lead.say(line));
     await intray.after(lead.say("Resume."));
-    expect(await intray.all()).toEqual([]);
+    const isOffered = (text) =>
+      lead.messages.some((shown) =>
+        isSlack
+          ? shown.buttons.includes("Choose a skill") && shown.text.includes(text)
+          : shown.controls?.some((control) => control.shown === text),
+      );
+    expect(lines.filter(isOffered)).toEqual([]);
 
     for (const sentence of [
       "show me what you did yesterday",
@@ -103,7 +108,7 @@ onBothPlatforms(({ start, platform }) => {
       "login fails for our customers",
     ]) {
       await intray.after(lead.say(sentence));
-      expect(model.requests.at(-1)?.input).toContain(`Input:\n${sentence}`);
+      await chat.until(() => isOffered(sentence), `"${sentence}" to be offered to a skill`);
     }
     await lead.sees("Intray as a whole was not paused");
   });

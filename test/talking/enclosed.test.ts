@@ -85,7 +85,8 @@ onBothPlatforms(({ start: startService, platform, addresses }) => {
     for (let number = 1; number <= 105; number++) channel.write(dana, `Update ${number}`, { thread });
     await intray.after(lead.mention(channel, "support summarize this", { thread }));
     const frames = framesIn(lastTold(model));
-    expect(frames).toHaveLength(100);
+    // In Feishu the first message is also the one that is quoted, and does not count towards the thread.
+    expect(frames).toHaveLength(isSlack ? 100 : 101);
     expect([frames[0], frames.at(-1)]).toMatchObject([
       { author: `Dana (${dana})`, text: "Checkout is down" },
       { kind: "thread", text: "Update 105" },
@@ -96,24 +97,18 @@ onBothPlatforms(({ start: startService, platform, addresses }) => {
 
   test("trust covers no call after a forward, nor in a follow-up to it", async () => {
     const label = call("shop__label", { name: "late" });
-    const { lead, model, shop, sayWith, ...intray } = await start();
-    model.script(label, say("Labelled."));
-    await intray.run("support");
+    const skills = { support: { tools: ["mcp:shop:label"] } };
+    const { lead, model, shop, sayWith, ...intray } = await start({ skills });
     await lead.say("trust support");
-    await intray.after(lead.press(await lead.sees("Approve?"), "Approve"));
-    await intray.after(
-      lead.press(
-        lead.messages.findLast(({ buttons }) => buttons.includes("Lower")),
-        "Lower",
-      ),
-    );
+    await intray.after(lead.press(await lead.sees("medium risk"), "Lower"));
+    model.script(label, say("Labelled."));
     expect((await intray.run("support")).status).toBe("done");
 
     model.script(say("Read it."), label, say("Labelled."));
     await intray.after(sayWith("support look"));
     await intray.after(lead.say("now label it", { thread: await lead.sees("Read it.") }));
     expect(await intray.actions()).toMatchObject([{ why: expect.stringContaining("outside content") }]);
-    expect(shop.got("label")).toHaveLength(2);
+    expect(shop.got("label")).toHaveLength(1);
   });
 
   test("a colleague who is mentioned reaches the model by name and by id", async () => {
@@ -135,5 +130,6 @@ onBothPlatforms(({ start: startService, platform, addresses }) => {
     );
     expect(lastTold(model)).toContain(`An admin can add ${scope}`);
     await lead.sees(`An admin can add ${scope}`);
+    expect(chat.refusals.splice(0)).toHaveLength(isSlack ? 1 : 0);
   });
 });

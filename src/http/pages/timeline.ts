@@ -5,6 +5,7 @@ import { blockToHtml, type Html } from "../../../adapters/local/index.ts";
 import { allValues } from "../../cards/layout/values.ts";
 import { startedBy } from "../../cards/layout/wording.ts";
 import { asText } from "../../lib/json.ts";
+import { enclosuresOf } from "../../runs/enclosed.ts";
 import { historyOf, type Turn } from "../../runs/ledger.ts";
 import { type Activity, activityOfRun } from "../../store/activity.ts";
 import {
@@ -52,7 +53,10 @@ function describe(
   switch (type) {
     case "run.queued": {
       const input = secrets.mask(asText(fromJson(run.input), 2));
-      return html`${say.started(run.id, person, startedBy(run, words))}${input && folded(say.input, input)}`;
+      const enclosed = enclosuresOf(run.enclosed)
+        .map(({ kind, author = words.enclosed.kinds[kind], text }) => words.card.withDetail(author, text))
+        .join("\n\n");
+      return html`${say.started(run.id, person, startedBy(run, words))}${input && folded(say.input, input)}${enclosed && folded(() => words.enclosed.label, secrets.mask(enclosed))}`;
     }
     case "turn.recorded":
       return turn && describeTurn(viewer, turn);
