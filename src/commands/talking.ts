@@ -36,7 +36,7 @@ export function whyNotDefaultSkill({ deps, actor, words }: CommandContext): stri
 export async function talkUnderCards(
   { deps, actor, adapter, words }: CommandContext,
   waiting: ActionView[],
-  { text, requestKey }: Message,
+  { text, requestKey, origin }: Message,
   under: string | undefined,
 ): Promise<Reply | undefined> {
   const kind = kindOfReply(text);
@@ -44,7 +44,7 @@ export async function talkUnderCards(
   const mayBeAnswer = waiting.some((action) => action.kind === "question");
   if (kind === "question") {
     const actionIds = waiting.map(({ id }) => id);
-    const run = await askAboutActions(deps, actor, { actionIds, text, requestKey, under });
+    const run = await askAboutActions(deps, actor, { actionIds, text, requestKey, under, origin });
     return run && !mayBeAnswer ? done(words.offer.sent(run)) : undefined;
   }
   const approvable = waiting

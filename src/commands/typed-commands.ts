@@ -20,7 +20,13 @@ import type { Enclosed } from "../store/tables/chat-requests.ts";
 import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, done, textReply } from "./context.ts";
-import { handlePlainMessage, handleReply, openPicker, type TypedMessage } from "./conversation.ts";
+import {
+  handlePlainMessage,
+  handleReply,
+  offerPicker,
+  openPicker,
+  type TypedMessage,
+} from "./conversation.ts";
 import { decideSeveral } from "./decide-several.ts";
 import { notingGaps, withNotes } from "./enclosures.ts";
 import { showGuidance } from "./guidance.ts";
@@ -96,8 +102,11 @@ async function carryOut(
     case "help":
       return help();
     case "pick":
-      if (paths.length > 0 || enclosed)
-        return handlePlainMessage(ctx, { ...message, text: withPaths("", paths) });
+      if (paths.length > 0 || enclosed) {
+        const text = withPaths("", paths);
+        // Whoever wrote `run` has asked for the picker.
+        return (text === message.text ? handlePlainMessage : offerPicker)(ctx, { ...message, text });
+      }
       return message.canOpenForm ? openPicker(ctx) : help();
     case "skills": {
       const skills = skillsOf(deps, actor);
@@ -222,8 +231,8 @@ async function run(
     );
   } catch (error) {
     if (!(error instanceof Refusal && error.code === "not_found")) throw error;
+    if (explicit) return offerPicker(ctx, message, say(error.phrase, words));
     const looksLikeSkillName =
-      explicit ||
       nearest(
         skill,
         skillsOf(deps, actor).map(({ id }) => id),

@@ -1,4 +1,5 @@
 // Has a model answer a question about waiting Actions. It is a run of the asker's own, and leaves the Actions as they are.
+
 import { maskArgs } from "../cards/layout/mask.ts";
 import { headingOf, reasonOf } from "../cards/screens/action-heading.ts";
 import { chooseModel } from "../catalogue/readiness.ts";
@@ -11,6 +12,7 @@ import { headInBytes } from "../lib/text.ts";
 import type { Actor } from "../runs/audit.ts";
 import { cardQuestionSkill } from "../runs/card-question.ts";
 import { joinMarks, marksCarriedBy } from "../runs/carried-marks.ts";
+import type { Origin } from "../runs/enclosed.ts";
 import { aboutOf } from "../runs/provenance.ts";
 import { skillOfRun } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
@@ -33,13 +35,14 @@ export interface CardQuestion {
   requestKey: string;
   /** The chat message under which the answer should go. */
   under: string | undefined;
+  origin?: Origin | undefined;
 }
 
 /** Returns the id of the run that will answer, or undefined if there is no model that may be shown these Actions. */
 export async function askAboutActions(
   deps: OperationDeps,
   actor: Actor,
-  { actionIds, text, requestKey, under }: CardQuestion,
+  { actionIds, text, requestKey, under, origin }: CardQuestion,
 ): Promise<string | undefined> {
   const { db } = deps.store;
   const actions: ActionView[] = [];
@@ -78,6 +81,7 @@ export async function askAboutActions(
       marks,
       requestKey,
       under,
+      origin,
     }),
   );
 }

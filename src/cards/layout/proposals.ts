@@ -110,9 +110,9 @@ function whenOf(timing: Timing, words: Words): string | undefined {
 function settingsProposal(changes: Input<"change_settings">, words: Words): Proposal {
   const { quiet, pingsPerDay, locale } = changes;
   const labels: Record<string, string> = words.concierge.labels;
-  const names = Object.keys(changes).map((name) => labels[name]);
+  const names = Object.keys(changes).map((name) => labels[name] ?? name);
   return {
-    heading: words.concierge.headings.change_settings(names.join(words.listSeparator)),
+    heading: words.concierge.headings.change_settings(names),
     values: () => ({
       ...changes,
       quiet: quiet === "none" ? words.settings.none : quiet,

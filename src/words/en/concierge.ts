@@ -9,7 +9,7 @@ export const concierge = {
     pause_schedule: (name: string) => `Pause ${name}`,
     resume_schedule: (name: string) => `Resume ${name}`,
     remove_schedule: (name: string) => `Remove ${name}`,
-    change_settings: (settings: string) => `Change your settings: ${settings}`,
+    change_settings: (settings: string[]) => `Change your settings: ${settings.join(", ")}`,
   },
   labels: {
     skill: "Skill",

@@ -9,7 +9,7 @@ export const concierge: typeof english.concierge = {
     pause_schedule: (name) => `暂停定时任务 ${name}`,
     resume_schedule: (name) => `恢复定时任务 ${name}`,
     remove_schedule: (name) => `删除定时任务 ${name}`,
-    change_settings: (settings) => `修改你的设置：${settings}`,
+    change_settings: (settings) => `修改你的设置：${settings.join("、")}`,
   },
   labels: {
     skill: "技能",
