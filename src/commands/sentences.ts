@@ -13,6 +13,12 @@ export function isSentence(ctx: CommandContext, command: Command): boolean {
     case "trust":
     case "guidance":
       return isOrdinaryWord(command.skill, () => skillsOf(deps, actor).map(({ id }) => id));
+    case "run":
+      return (
+        command.explicit &&
+        BEGINS_A_PHRASE.test(command.skill) &&
+        !skillsOf(deps, actor).some(({ id }) => id === command.skill.toLowerCase())
+      );
     case "oncall":
       return isOrdinaryWord(command.rota, () => [...deps.config().rotas.keys()]);
     case "login":
@@ -23,6 +29,7 @@ export function isSentence(ctx: CommandContext, command: Command): boolean {
   }
 }
 
+const BEGINS_A_PHRASE = /^(?:the|an?|my|our|this|that|these|it|me|through|over|by)$/i;
 const ORDINARY =
   /[?？吗呢]$|^(?:me|us|you|him|her|them|it|this|that|please|now|today|tonight|tomorrow|yesterday|issues?)$|\p{sc=Han}/iu;
 

@@ -68,8 +68,9 @@ export function isPlaceholder(word: string): boolean {
   return PLACEHOLDERS.has(word);
 }
 
-/** An optional part that was copied from `help`, and not filled in, was not given. */
+/** An optional part, or a whole message, that was copied from `help`, and not filled in, was not given. */
 function withoutPlaceholders(text: string): string {
+  if (isPlaceholder(text)) return "";
   const parts = text.split(/\s+/, 5);
   const isUnfilled = (part: string): boolean => part.startsWith("[") && isPlaceholder(part);
   const isUsage = parts.length <= 3 && isUnfilled(parts.at(-1) ?? "");
