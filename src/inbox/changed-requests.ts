@@ -1,4 +1,5 @@
 // A message that asked for work has been edited or deleted. The work goes on as it was asked for, and its cards say so.
+import { markAskChanged } from "../runs/amend.ts";
 import { refreshCardsOfAction, refreshHome } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import type { MessageChange } from "../store/tables/chat-requests.ts";
@@ -12,12 +13,7 @@ export async function noteChangedRequest(
   askedIn: string,
   change: MessageChange | undefined,
 ): Promise<string[]> {
-  const runs = await tx.db
-    .updateTable("runs")
-    .set({ askChange: change ? toJson(change) : null })
-    .where("askedIn", "=", askedIn)
-    .returning(["id", "seq", "endedAt"])
-    .execute();
+  const runs = await markAskChanged(tx, askedIn, change ? toJson(change) : null);
   for (const run of runs) {
     for (const action of await waitingActionsOf(tx.db, run.id)) {
       await refreshCardsOfAction(tx, action.id);

@@ -102,3 +102,12 @@ export async function deleteRuns(tx: Tx, ids: string[]): Promise<void> {
   await db.deleteFrom("runs").where("id", "in", ids).execute();
   await db.deleteFrom("threads").where("id", "in", ids).execute();
 }
+
+/** Returns the runs that this chat message asked for. */
+export function markAskChanged(
+  { db }: Tx,
+  askedIn: string,
+  askChange: RunRow["askChange"],
+): Promise<RunRow[]> {
+  return db.updateTable("runs").set({ askChange }).where("askedIn", "=", askedIn).returningAll().execute();
+}

@@ -3,10 +3,10 @@
 import { z } from "zod";
 import type { Secrets } from "../../lib/secrets.ts";
 import { figure, headInBytes } from "../../lib/text.ts";
-import { inputWithEnclosed, withEnclosed } from "../../runs/enclosed.ts";
 import type { Db } from "../../store/store.ts";
 import type { CallRow } from "../../store/tables/index.ts";
 import { END_OF_TEXT } from "../builtin-refs.ts";
+import { inputWithEnclosed, withEnclosed } from "../enclosed-text.ts";
 import type { Answer } from "../tool.ts";
 import { builtin } from "./builtin.ts";
 
