@@ -16,11 +16,16 @@ async function play({ start, inLanguage }) {
   const question = inLanguage("Who can refund order A-17?", "谁能给订单 A-17 退款？");
   const reminder = inLanguage("Chase the refund of A-17", "跟进 A-17 的退款");
 
+  async function tell(text) {
+    const asked = model.requests.length;
+    await lead.user.say(text);
+    await expect.poll(() => model.requests[asked]?.input).toContain(text);
+    await intray.settle();
+  }
   /** Has the concierge make one call, and confirm it. Returns the card that it leads to. */
   async function write(text, tool, args) {
     model.script(call(tool, args), say(inLanguage("That is set.", "已设置。")));
-    await intray.after(lead.user.say(text));
-    expect(model.requests.at(-1).input).toContain(text);
+    await tell(text);
     return lead.latest();
   }
   async function approve(card) {
@@ -85,7 +90,7 @@ async function play({ start, inLanguage }) {
         : "?",
     ),
   );
-  await intray.after(lead.user.say(inLanguage("what did you do yesterday?", "你昨天做了什么？")));
+  await tell(inLanguage("what did you do yesterday?", "你昨天做了什么？"));
   expect(keep("yesterday", lead.latest()).text).toContain(inLanguage("twice", "两次"));
 
   const remindUnlessAnswered = () =>
