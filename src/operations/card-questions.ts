@@ -1,7 +1,5 @@
 // Has a model answer a question about waiting Actions. It is a run of the asker's own, and leaves the Actions as they are.
 
-import { maskArgs } from "../cards/layout/mask.ts";
-import { headingOf, reasonOf } from "../cards/screens/action-heading.ts";
 import { chooseModel } from "../catalogue/readiness.ts";
 import { termsOfTrigger } from "../config/config.ts";
 import { isPrivate } from "../inbox/letters.ts";
@@ -17,7 +15,7 @@ import { aboutOf } from "../runs/provenance.ts";
 import { skillOfRun } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
 import type { Skill } from "../skills/skill.ts";
-import { type CarriedMarks, fromJson, sayStored } from "../store/tables/index.ts";
+import { type CarriedMarks, fromJson, sayStored, toJson } from "../store/tables/index.ts";
 import { WORDS } from "../words/phrase.ts";
 import { readAction } from "./actions.ts";
 import { personOf } from "./actor.ts";
@@ -66,11 +64,11 @@ export async function askAboutActions(
   if ("reason" in chooseModel({ ...skill, localOnly: marks.localOnly === 1 }, deps.config()))
     return undefined;
 
-  const cards = actions.map((action) => cardFacts(maskArgs(action, deps.secrets)));
+  const cards = actions.map(cardFacts);
   const facts = { cards, cardsLeftOut: actionIds.length - cards.length || undefined, runs };
-  const json = JSON.stringify(isRedacted ? mapStrings(facts, redactText) : facts);
+  const json = toJson(isRedacted ? mapStrings(facts, redactText) : facts);
   // With `<` escaped, nothing inside can close the frame.
-  const data = headInBytes(deps.secrets.mask(json).replaceAll("<", "\\u003c"), LARGEST_FACTS_BYTES);
+  const data = headInBytes(deps.secrets.maskJson(json).replaceAll("<", "\\u003c"), LARGEST_FACTS_BYTES);
   const input = `${text}\n\nWhat they may see of it, as data:\n<waiting>\n${data}\n</waiting>`;
   return deps.store.write((tx) =>
     startRun(tx, skill, {
@@ -96,11 +94,10 @@ function cardFacts(action: ActionView) {
   const { id, kind, runId, skill, owner, tool, risk, riskSource, preview, args, cause } = action;
   return {
     ...{ id, kind, runId, skill, owner, tool, risk, preview },
-    heading: headingOf(action, WORDS.en),
     args: fromJson(args),
-    reason: reasonOf(action),
+    reason: action.reason,
     about: aboutOf(action),
     asksBecause: kind === "approval" ? WORDS.en.whyAsks[riskSource] : undefined,
-    warning: sayStored(cause) || undefined,
+    cause: sayStored(cause) || undefined,
   };
 }

@@ -8,12 +8,12 @@ const LONGEST_ANSWER = 500;
 
 export type Answers = Record<"often" | "days" | "time" | "cron", string>;
 
-export interface Faults {
+export type Faults = {
   often?: "chooseOften";
   days?: "badWeekdays" | "badMonthDays" | "needlessDays";
   time?: "badTime" | "mixedMinutes";
   cron?: "badCron" | "tooOften";
-}
+};
 
 export function cronFromForm(answers: Answers): { cron: string } | { faults: Faults } {
   if (answers.cron.length > LONGEST_ANSWER) return { faults: { cron: "badCron" } };

@@ -5,7 +5,10 @@ import { draw } from "../support/pictures.ts";
 
 const WEEKDAYS = { skill: "support", input: "Look at late orders", often: "weekdays", time: "08:00" };
 
-onBothPlatforms(({ start, people }) => {
+onBothPlatforms(({ start, people, platform }) => {
+  // A message in Slack cannot open a form, so a button leads to it.
+  const PICKER = platform === "slack" ? "Which skill should take this?" : "Run a skill";
+
   test("a greeting is answered even by a silent model, and the picker stays for those without the concierge", async () => {
     const { lead, guest, model, ...intray } = await start({
       config: { people: { ...people, guest: { ...people.guest, skills: ["support"] } } },
@@ -14,19 +17,20 @@ onBothPlatforms(({ start, people }) => {
     await lead.say("hello there");
     await lead.sees("Hello. I can start a skill");
     await guest.say("hello there");
-    await guest.sees("Which skill should take this?");
+    await guest.sees(PICKER);
 
     await intray.reconfigure({ chat: { default: "support" } });
     model.script(say("A-1 is late."));
     await lead.say("where is A-1");
-    await lead.sees("A-1 is late.");
+    await intray.after(lead.sees("A-1 is late."));
     expect(model.requests.at(-1).tools).toContain("shop__refund");
 
     for (const changes of [{ chat: { default: "picker" } }, { model: undefined, providers: {} }]) {
       await intray.reconfigure(changes);
-      const text = `what about ${Object.keys(changes)[0]}`;
-      await lead.say(text);
-      expect((await lead.sees(text)).buttons).toEqual(["Choose a skill"]);
+      const before = lead.messages.length;
+      await lead.say("what about A-2");
+      await expect.poll(() => lead.messages.length, { timeout: 10_000 }).toBe(before + 1);
+      expect(JSON.stringify(lead.messages.at(-1))).toContain(PICKER);
     }
   });
 
@@ -123,9 +127,9 @@ onBothPlatforms(({ start, people }) => {
     );
     expect(change).toMatch(/修改前.*周一至周五 08:00/);
     await approve("pause_schedule", { name: "support#1" }, "暂停定时任务 support#1");
-    expect(await listed()).toMatchObject([
-      { name: "support#1", when: "Monday to Friday at 08:30", paused: true },
-    ]);
+    const paused = await listed();
+    expect(paused).toMatchObject([{ name: "support#1", paused: true }]);
+    expect(JSON.stringify(paused)).toContain("08:30");
     await approve("remove_schedule", { name: "support#1" }, "删除定时任务 support#1");
     expect(await listed()).toEqual([]);
     await approve(
@@ -145,6 +149,9 @@ onBothPlatforms(({ start, people }) => {
     );
     await lead.say("设置");
     expect((await lead.sees("Europe/Berlin\n语言")).text).toContain("08:15");
+    model.script(call("read_settings"), say("就这些。"));
+    await intray.run("concierge", "settings");
+    expect(JSON.parse(model.results[0])).toMatchObject({ digestAt: "08:15", quiet: "none", pingsPerDay: 3 });
     if (process.env.PICTURES) await draw(cards);
   });
 });

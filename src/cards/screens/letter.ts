@@ -6,6 +6,7 @@ import type { Secrets } from "../../lib/secrets.ts";
 import { splitNeedsYou } from "../../policy/needs-you.ts";
 import { attachedSomething } from "../../policy/silence.ts";
 import { callThatBlocked } from "../../policy/tool-faults.ts";
+import { CARD_QUESTION } from "../../runs/card-question.ts";
 import { aboutOf } from "../../runs/provenance.ts";
 import { fromJson, type RunRow, type RunStatus, sayStored } from "../../store/tables/index.ts";
 import type { Words } from "../../words/phrase.ts";
@@ -191,7 +192,9 @@ function frame(view: RunView, body: Block[], lists: List[], words: Words, secret
     const text = line(words.phrases.person(person), callHeading(call, words));
     return [{ kind: "line", text, button: button(words.buttons.show, "show", id) }];
   });
-  const isSettled = waiting.length === 0 && !splitNeedsYou(run.text ?? "").needsYou;
+  // An answer under a waiting card must not say that nothing waits.
+  const isSettled =
+    run.skill !== CARD_QUESTION && waiting.length === 0 && !splitNeedsYou(run.text ?? "").needsYou;
   const hasFailedChange = view.calls.some(({ effect, state }) => effect && state === "failed");
   const ledger = lists.flatMap(({ heading, items }): Block[] => [
     { kind: "heading", text: heading },

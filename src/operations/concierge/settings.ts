@@ -1,5 +1,5 @@
 // The concierge reads and changes its owner's settings.
-import { settingsAsText } from "../../cards/screens/settings.ts";
+import { Duration } from "luxon";
 import type { Handlers } from "../../tools/concierge/desk.ts";
 import type { Input } from "../../tools/concierge/inputs.ts";
 import { WORDS } from "../../words/phrase.ts";
@@ -15,16 +15,16 @@ export function settingsTools(deps: OperationDeps): Pick<Handlers, "read_setting
     read_settings: {
       async call(_args, run) {
         const { person, away } = await getSettings(deps, ownerOf(run));
-        const { quiet, pingsPerDay, ...others } = settingsAsText(person);
-        const awayUntil = away && timeForModel(away.until, person.timezone);
-        return {
-          text: JSON.stringify({
-            ...others,
-            quiet: quiet || "none",
-            pingsPerDay: pingsPerDay || "unlimited",
-            awayUntil,
-          }),
+        const { timezone, locale } = person;
+        const { digestAt, quiet, pingsPerDay } = person.attention;
+        const clock = (minutes: number): string => Duration.fromObject({ minutes }).toFormat("hh:mm");
+        const settings = {
+          digestAt: clock(digestAt),
+          quiet: quiet ? `${clock(quiet.from)}-${clock(quiet.until)}` : "none",
+          pingsPerDay: Number.isFinite(pingsPerDay) ? pingsPerDay : "unlimited",
+          awayUntil: away && timeForModel(away.until, timezone),
         };
+        return { text: JSON.stringify({ ...settings, timezone, locale }) };
       },
     },
     change_settings: {
