@@ -108,7 +108,7 @@ async function play({ start, inLanguage }) {
   expect((await intray.all())[0]).toMatchObject({ skill: "send-reminder", status: "silent" });
 
   await intray.after(lead.user.say("schedule"));
-  const left = keep("schedules-left", await lead.user.sees(words.schedules.deliversNow + " · ")).text;
+  const left = keep("schedules-left", await lead.user.sees(`${words.schedules.deliversNow} · `)).text;
   expect(left.match(/[\w-]+#\d+/g)).toEqual(["channel-summary#1"]);
 }
 
