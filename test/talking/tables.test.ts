@@ -172,3 +172,14 @@ test("steps get a whole table, a model gets pages, and neither gets a file that 
   home.write("workspace/old.xls", Buffer.from("d0cf11e0a1b11ae1", "hex"));
   expect((await run("count", "old.xls")).reason).toContain("Save it as xlsx or CSV");
 });
+
+test("a table that cannot be read is explained in its owner's language", async () => {
+  const steps = [{ id: "sheet", tool: "builtin:read_table", args: { path: "{{ input }}" } }];
+  const { home, run } = await startIntray({
+    config: { people: { lead: { admin: true, locale: "zh" } } },
+    skills: { sheet: { tools: ["builtin:read_table"], steps, body: "Read." } },
+  });
+  home.write("workspace/bank.csv", 'id,note\n1,"cut sh');
+  expect((await run("sheet", "bank.csv")).reason).toContain("无法读取 bank.csv。第 2 行的引号没有闭合");
+  expect((await run("sheet", "none.csv")).reason).toContain("都没有 none.csv");
+});

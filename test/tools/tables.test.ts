@@ -14,6 +14,7 @@ const ROWS = [
   { 流水号: "0012", 摘要: "货款, 三月", 金额: "1030.30" },
   { 流水号: "1830457712093454337", 摘要: "退款", 金额: "(12.00)" },
 ];
+const damaged = (text) => Buffer.concat([Buffer.from(text), Buffer.from([0xff]), Buffer.from("x\n")]);
 const splitBy = (mark) => CLEAN.replace(/,(?! )/g, mark).replaceAll('"', "");
 
 test.each([
@@ -27,6 +28,8 @@ test.each([
   ["a title with a comma over semicolons", `Statement, March\n\n${splitBy(";")}`],
   ["a title and an account", `交易明细,,\n账号,6225880112345678,\n${CLEAN}`],
   ["a totals row and a note", `${CLEAN}合计,,1018.30\n制表人：王芳\n`],
+  ["labels as wide as the table", `账号：6222,户名：云杉,币种：人民币\n${CLEAN}`],
+  ["a totals row and two signatures", `${CLEAN}合计,,1018.30\n制表人：王芳,,审核人：\n`],
   ["blank rows and spare commas", CLEAN.replaceAll("\n", ",,\n\n,,\n")],
   ["ids written as formulas", CLEAN.replace("0012", '="0012"').replace(/(18\d+)/, '"=""$1"""')],
   ["a tab before each id", CLEAN.replace(/^/gm, "\t")],
@@ -69,6 +72,15 @@ test("what stands around the table is kept, and so is each cell of a ragged row"
   });
 });
 
+test("a cell may have quotes and several lines", () => {
+  expect(read('id,note\n1,"""Hi""\nthere"\n').rows).toEqual([{ id: "1", note: '"Hi"\nthere' }]);
+});
+
+test("the first row is not taken for headings that have a gap, or that end in colons", () => {
+  expect(read("id,,sum\nA1,x,¥5\nA2,y,6\nA3,y,7\n").rows).toHaveLength(3);
+  expect(read("Name:,Sum:\nAmy,none\nBo,6\n").rows).toHaveLength(2);
+});
+
 test("headings may be years, on a row that is named, or absent", () => {
   expect(read("Sales\n,2026,2027\nNorth,1,2\n").columns).toEqual(["Column 1", "2026", "2027"]);
   expect(read("a,b\nc,d\ne,f\n", { headerRow: 2 }).rows).toEqual([{ c: "e", d: "f" }]);
@@ -77,6 +89,10 @@ test("headings may be years, on a row that is named, or absent", () => {
 
 test.each([
   ['id,note\n1,ok\n2,"cut sh', "A quote in row 3 is never closed"],
+  ['id,note,sum\nB,"x,2\nC,"y",3\n', "A stray quote in row 2"],
+  [damaged("id,name\n1,Müller\n2,"), "would be garbled"],
+  [damaged("\ufeffid,name\n1,"), "would be garbled"],
+  [iconv.encode("id,name\n1,Größe\n", "windows-1252"), "would be garbled"],
   ["\n,,\n", "It is empty"],
   ["<html><table><tr><td>1", "It is HTML or XML"],
   [`id\n${"1\n".repeat(50_001)}`, "more than 50,000 rows"],

@@ -5,7 +5,9 @@ import { join, relative, sep } from "node:path";
 import { resolvePath } from "../../config/home.ts";
 import { LARGEST_FILE_BYTES, readAtMost, sizeText } from "../../lib/files.ts";
 import { FROM_CHAT, senderOfFolder } from "../../store/senders.ts";
+import { phrase } from "../../words/phrase.ts";
 import type { CallContext } from "./builtin.ts";
+import { inOwnersWords } from "./owners-words.ts";
 
 /** The real path, if the run may have it. */
 export async function locateGranted(
@@ -35,19 +37,21 @@ export async function readGranted(
   context: CallContext,
 ): Promise<{ content: Buffer; modified: Date } | string> {
   const real = await locateGranted(path, context);
-  if (!real) return `There is no file ${path} in the workspace or a granted folder.`;
+  if (!real) return inOwnersWords(phrase("fileNotGranted", path), context);
 
   // Opening a pipe would otherwise wait for ever.
   const file = await open(real, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(
     () => undefined,
   );
-  if (!file) return `${path} cannot be read.`;
+  if (!file) return inOwnersWords(phrase("fileNotOpened", path), context);
   try {
     const stats = await file.stat();
-    if (!stats.isFile()) return `${path} is not a file.`;
+    if (!stats.isFile()) return inOwnersWords(phrase("pathIsNoFile", path), context);
     const content = await readAtMost(file.createReadStream({ autoClose: false }), LARGEST_FILE_BYTES);
-    if (!content) return `${path} is larger than ${sizeText(LARGEST_FILE_BYTES)}.`;
-    return content.length > 0 ? { content, modified: stats.mtime } : `${path} is empty.`;
+    if (!content) return inOwnersWords(phrase("fileOverLimit", path, sizeText(LARGEST_FILE_BYTES)), context);
+    return content.length > 0
+      ? { content, modified: stats.mtime }
+      : inOwnersWords(phrase("fileHasNothing", path), context);
   } finally {
     await file.close();
   }

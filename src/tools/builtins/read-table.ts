@@ -1,9 +1,10 @@
 // Reads a CSV, TSV or xlsx file as rows of text, so that no id or amount is ever rounded.
 import { z } from "zod";
-import { figure } from "../../lib/text.ts";
+import { phrase } from "../../words/phrase.ts";
 import { type Table, TableFault, tableOf } from "../tables/table.ts";
 import { builtin } from "./builtin.ts";
 import { readGranted } from "./granted-paths.ts";
+import { inOwnersWords } from "./owners-words.ts";
 
 /** In characters of JSON. Steps get the whole table or none of it, and it is kept with their run. */
 const LONGEST_TABLE = 10_000_000;
@@ -52,12 +53,10 @@ export const READ_TABLE = builtin({
         rows: page,
       });
       if (text.length <= LONGEST_TABLE) return { kind: "done", text, isWhole: true };
-      throw new TableFault(
-        `It comes to more than ${figure(LONGEST_TABLE)} characters. Read a part, with limit.`,
-      );
+      throw new TableFault(phrase("tableTooLong", LONGEST_TABLE));
     } catch (error) {
       if (!(error instanceof TableFault)) throw error;
-      return { kind: "failed", text: `${args.path} was not read. ${error.message}` };
+      return { kind: "failed", text: inOwnersWords(phrase("tableNotRead", args.path, error.said), context) };
     }
   },
 });
@@ -65,10 +64,7 @@ export const READ_TABLE = builtin({
 /** By its first bytes, since exports are often misnamed. The libraries are loaded only now, to keep the start quick. */
 async function cellsOf(content: Buffer, { sheet, encoding }: Args): Promise<{ cells: string[][] }> {
   const start = content.subarray(0, 4);
-  if (start.equals(OLD_OFFICE))
-    throw new TableFault(
-      "It is an old .xls file, or has a password. Save it as xlsx or CSV, with no password.",
-    );
+  if (start.equals(OLD_OFFICE)) throw new TableFault(phrase("tableIsOldOffice"));
   if (start.equals(ZIP)) return (await import("../tables/xlsx.ts")).readXlsx(content, sheet);
   return (await import("../tables/csv.ts")).readCsv(content, encoding);
 }

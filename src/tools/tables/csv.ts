@@ -1,11 +1,10 @@
 // The cells of a CSV or TSV file, each as it is written.
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import iconv from "iconv-lite";
-import { chardet } from "jschardet";
+import { decodeFile } from "../../lib/decode-file.ts";
+import { phrase } from "../../words/phrase.ts";
 import { MOST_ROWS, TableFault } from "./table.ts";
 
-/** What spreadsheets save in. With more to choose from, a file with only its headings in Chinese is taken for Big5. */
-const USUAL_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "windows-1252"];
 /** Commas come last, since amounts and prose between the others often have some. */
 const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_LINES = 60;
@@ -18,32 +17,39 @@ const LENIENT: Options = {
 };
 
 export function readCsv(bytes: Buffer, named: string | undefined): { cells: string[][]; encoding: string } {
-  const hints = { includeEncodings: USUAL_ENCODINGS, maxBytes: bytes.length };
-  // The detector has a name of its own for UTF-8 with a byte order mark, which the decoder drops anyway.
-  const encoding = named ?? chardet.detect(bytes, hints).encoding?.replace(/-sig$/i, "") ?? "";
-  if (named && !iconv.encodingExists(named)) throw new TableFault(`There is no encoding called "${named}".`);
-  if (!iconv.encodingExists(encoding)) throw new TableFault("It is not a CSV, TSV or xlsx file.");
-  const text = iconv.decode(bytes, encoding);
-  if (/[\ufffd\0]/.test(text))
-    throw new TableFault(`Some of it is not ${encoding} text. Give its encoding, or save it as "CSV UTF-8".`);
+  if (named && !iconv.encodingExists(named)) throw new TableFault(phrase("tableEncodingUnknown", named));
+  const decoded = decodeFile(bytes, named);
+  if (!decoded) throw new TableFault(phrase("tableOfOtherKind"));
+  const { text, encoding, isGarbled } = decoded;
+  if (isGarbled) throw new TableFault(phrase("tableGarbled"));
   if (/^\s*<(!doctype|html|table|\?xml|head|meta)\b/i.test(text))
-    throw new TableFault("It is HTML or XML. Open it in a spreadsheet, and save it as xlsx or CSV.");
+    throw new TableFault(phrase("tableIsMarkup"));
 
   // Excel does not show this line, so it is not counted as a row.
   const [hint = "", hinted] = text.match(/^"?sep=(.)"?[^\r\n]*\r?\n?/i) ?? [];
   const rest = text.slice(hint.length);
   try {
-    return {
-      encoding,
-      cells: parse(rest, { ...LENIENT, delimiter: hinted ?? delimiterOf(rest), to: MOST_ROWS + 1 }),
-    };
+    const cells = parse(rest, { ...LENIENT, delimiter: hinted ?? delimiterOf(rest), to: MOST_ROWS + 1 });
+    refuseJoinedRows(cells, rest);
+    return { encoding, cells };
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw new TableFault(
       error.code === "CSV_QUOTE_NOT_CLOSED"
-        ? `A quote in row ${Number(error.records) + 1} is never closed. The file may have been cut short.`
+        ? phrase("tableQuoteOpen", Number(error.records) + 1)
         : error.message,
     );
+  }
+}
+
+/** A stray quote runs on to the next one, and takes in the rows between. A true cell of several lines is quoted properly. */
+function refuseJoinedRows(rows: string[][], text: string): void {
+  let at = 0;
+  for (const [index, cells] of rows.entries()) {
+    for (const cell of cells.filter((one) => one.startsWith('"') && /[\r\n]/.test(one))) {
+      at = text.indexOf(`"${cell.replaceAll('"', '""')}"`, at);
+      if (at < 0) throw new TableFault(phrase("tableQuoteStray", index + 1));
+    }
   }
 }
 

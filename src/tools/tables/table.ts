@@ -1,12 +1,16 @@
 // From a sheet's cells to its table: finds the headings under any title, and sets a totals row apart. Pure.
-import { figure } from "../../lib/text.ts";
+import { type Phrase, phrase, say } from "../../words/phrase.ts";
 
 export const MOST_ROWS = 50_000;
 const MOST_COLUMNS = 500;
 const MOST_CELLS = 1_000_000;
 
 /** Why a file cannot be read as a table, with the cure. */
-export class TableFault extends Error {}
+export class TableFault extends Error {
+  constructor(readonly said: Phrase) {
+    super(say(said));
+  }
+}
 
 type Row = Record<string, string>;
 
@@ -23,27 +27,28 @@ export interface Table {
 
 const TOTAL =
   /^((grand|sub)[ -]?)?(totals?|sum|summe|gesamt(summe)?|(本[页期日月])?[合总總小共]\s*[计計])\s*([:：].*)?$/i;
-const NUMBER_OR_DATE = /^[-+(]?\d[\d\s.,:/-]*\)?$/;
+const NUMBER_OR_DATE = /^[-+(\p{Sc}\s]*\d[\d\s.,:/年月日-]*[\p{Sc}元%)]*$/u;
+/** Such as "Account: 6222" or "制表人：王芳", and not a time or a link. */
+const LABELLED = /^[^\d:：]+(：|:(?!\/))/;
 const HEADINGS_WITHIN = 60;
 
 /** `headerRow` counts from 1, as a spreadsheet does. With 0 there are no headings. */
 export function tableOf(sheet: string[][], headerRow?: number): Table {
-  if (sheet.length > MOST_ROWS)
-    throw new TableFault(`It has more than ${figure(MOST_ROWS)} rows. Split it into several files.`);
+  if (sheet.length > MOST_ROWS) throw new TableFault(phrase("tableTooManyRows", MOST_ROWS));
   if (sheet.some((cells) => cells.length > MOST_COLUMNS))
-    throw new TableFault(`It has more than ${MOST_COLUMNS} columns.`);
+    throw new TableFault(phrase("tableTooManyColumns", MOST_COLUMNS));
   const lines = sheet.map((cells) => cells.map(textOf));
-  if (!lines.some(isFilled)) throw new TableFault("It is empty.");
+  if (!lines.some(isFilled)) throw new TableFault(phrase("tableEmpty"));
   const at = headerRow === undefined ? findHeadings(lines) : headerRow - 1;
   const headings = lines[at] ?? [];
-  if (at >= 0 && !isFilled(headings)) throw new TableFault(`Row ${at + 1} is empty, and has no headings.`);
+  if (at >= 0 && !isFilled(headings)) throw new TableFault(phrase("tableHeadingsEmpty", at + 1));
 
   const body = lines.slice(at + 1).filter(isFilled);
   const foot = body.splice(footStart(body, widthOf(headings)));
   const totals = foot.filter(isTotal);
   const columns = columnsOf(headings, [...body, ...totals]);
   if (columns.length * body.length > MOST_CELLS)
-    throw new TableFault(`It has more than ${figure(MOST_CELLS)} cells. Split it into several files.`);
+    throw new TableFault(phrase("tableTooManyCells", MOST_CELLS));
   const toRow = (cells: string[]): Row =>
     Object.fromEntries(columns.map(({ name, index }) => [name, cells[index] ?? ""]));
   return {
@@ -63,7 +68,7 @@ function textOf(cell: string): string {
 
 /**
  * Above the headings there may be a title, and lines such as "Account, 6222". So they are the first row of words that is
- * as wide as most rows are. Headings that are years, or have gaps, are the first row that is over half as wide.
+ * as wide as most rows are, and is no such line. Headings that are years, or have gaps, are the first row that is over half as wide.
  */
 function findHeadings(lines: string[][]): number {
   const start = lines.findIndex(isFilled);
@@ -73,15 +78,21 @@ function findHeadings(lines: string[][]): number {
   const sorted = widths.filter((width) => width > 1).sort((one, other) => one - other);
   const usual = sorted[Math.floor(sorted.length / 2)] ?? 1;
   const isWords = (cells: string[]): boolean => !cells.some((cell) => NUMBER_OR_DATE.test(cell));
+  const isFull = (cells: string[]): boolean => widthOf(cells) >= usual;
   const firstWide = top.findIndex((cells) => widthOf(cells) > usual / 2);
-  const firstFull = top.findIndex((cells) => widthOf(cells) >= usual);
+  const isPreamble = (cells: string[], at: number): boolean =>
+    // Headings too may each end in a colon.
+    isLabels(cells) &&
+    cells.some((cell) => /[^:：]$/.test(cell)) &&
+    top.slice(at + 1, at + 4).some((next) => isFull(next) && isWords(next));
+  const firstFull = top.findIndex((cells, at) => isFull(cells) && !isPreamble(cells, at));
   const isUnderPreamble = isWords(top[firstFull] ?? []) && !top.slice(firstFull + 1).every(isWords);
   return start + (isUnderPreamble ? firstFull : firstWide);
 }
 
-/** The foot is a total with the totals and one-cell notes after it. A row that only lacks cells stays a row. */
+/** The foot is a total with the totals and notes after it. A row that only lacks cells stays a row. */
 function footStart(body: string[][], width: number): number {
-  const isNote = (cells: string[]): boolean => width > 1 && widthOf(cells) === 1;
+  const isNote = (cells: string[]): boolean => width > 1 && (widthOf(cells) === 1 || isLabels(cells));
   const afterRows = body.findLastIndex((cells) => !isTotal(cells) && !isNote(cells)) + 1;
   const total = body.findIndex((cells, index) => index >= afterRows && isTotal(cells));
   return total < 0 ? body.length : total;
@@ -104,6 +115,14 @@ function columnsOf(headings: string[], rows: string[][]): { name: string; index:
 
 function isTotal(cells: string[]): boolean {
   return TOTAL.test(cells.find(Boolean) ?? "");
+}
+
+/** Each cell is a label with its value, or follows a label that stands alone. */
+function isLabels(cells: string[]): boolean {
+  const filled = cells.filter(Boolean);
+  const hasLabel = (cell: string, at: number): boolean =>
+    LABELLED.test(cell) || /[:：]$/.test(filled[at - 1] ?? "");
+  return filled.every(hasLabel);
 }
 
 function widthOf(cells: string[]): number {

@@ -3,7 +3,7 @@ import { Unzip, UnzipInflate, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { messageOf } from "../../lib/errors.ts";
 import { MIB, sizeText } from "../../lib/files.ts";
-import { figure } from "../../lib/text.ts";
+import { phrase } from "../../words/phrase.ts";
 import { TableFault } from "./table.ts";
 
 const LARGEST_UNPACKED = 30 * MIB;
@@ -21,9 +21,7 @@ interface Sheet {
 export async function readXlsx(bytes: Buffer, wanted: string | undefined): Promise<Sheet> {
   const all = await sheetsIn(bytes).catch((error: unknown) => {
     if (error instanceof TableFault) throw error;
-    throw new TableFault(
-      `It is damaged, or is no xlsx workbook (${messageOf(error)}). Save it again as xlsx or CSV.`,
-    );
+    throw new TableFault(phrase("workbookDamaged", messageOf(error)));
   });
   const sheets = all.map(({ sheet }) => sheet);
   const found = all.find(({ sheet, data }) =>
@@ -31,7 +29,7 @@ export async function readXlsx(bytes: Buffer, wanted: string | undefined): Promi
   );
   if (found) return { sheet: found.sheet, sheets, cells: found.data.map((row) => row.map(textOf)) };
   throw new TableFault(
-    wanted ? `It has no sheet "${wanted}". Its sheets are: ${sheets.join(", ")}.` : "It is empty.",
+    wanted ? phrase("workbookLacksSheet", wanted, sheets.join(", ")) : phrase("tableEmpty"),
   );
 }
 
@@ -39,9 +37,7 @@ export async function readXlsx(bytes: Buffer, wanted: string | undefined): Promi
 async function sheetsIn(bytes: Buffer) {
   const parts = unpack(bytes);
   if (parts.reduce((sum, [, xml]) => sum + extentOf(xml), 0) > MOST_CELLS)
-    throw new TableFault(
-      `Its sheets span more than ${figure(MOST_CELLS)} cells. Save the one you need as CSV.`,
-    );
+    throw new TableFault(phrase("workbookTooWide", MOST_CELLS));
   // The library reads an error such as #N/A as an empty cell, which could pass for an amount of nothing.
   const files = parts.map(([name, xml]) => [name, Buffer.from(xml.replaceAll(' t="e"', ' t="str"'))]);
   const measured = new Blob([zipSync(Object.fromEntries(files), { level: 0 })]);
@@ -68,10 +64,7 @@ function unpack(bytes: Buffer): [name: string, xml: string][] {
   for (let at = 0; at < bytes.length; at += CHUNK) {
     archive.push(bytes.subarray(at, at + CHUNK), at + CHUNK >= bytes.length);
     if (fault) throw fault;
-    if (size > LARGEST_UNPACKED)
-      throw new TableFault(
-        `It unpacks to more than ${sizeText(LARGEST_UNPACKED)}. Save the sheet you need as CSV.`,
-      );
+    if (size > LARGEST_UNPACKED) throw new TableFault(phrase("workbookTooLarge", sizeText(LARGEST_UNPACKED)));
   }
   return [...parts].map(([name, chunks]) => [name, Buffer.concat(chunks).toString()]);
 }

@@ -24,6 +24,7 @@ import { serversPhrases } from "./servers.ts";
 import { skillTextPhrases } from "./skill-text.ts";
 import { spendingPhrases } from "./spending.ts";
 import { storagePhrases } from "./storage.ts";
+import { tablesPhrases } from "./tables.ts";
 import { type Bound, bounds, caps, type Decided, decided, type JsonType, risks, types } from "./terms.ts";
 import { trialPhrases } from "./trials.ts";
 import { urgentPhrases } from "./urgent.ts";
@@ -43,6 +44,7 @@ export const phrases = {
   ...pausingPhrases,
   ...skillTextPhrases,
   ...spendingPhrases,
+  ...tablesPhrases,
   ...trialPhrases,
   ...peoplePhrases,
   ...rotasPhrases,

@@ -24,6 +24,7 @@ import { serversPhrases } from "./servers.ts";
 import { skillTextPhrases } from "./skill-text.ts";
 import { spendingPhrases } from "./spending.ts";
 import { storagePhrases } from "./storage.ts";
+import { tablesPhrases } from "./tables.ts";
 import { bounds, caps, decided, duration, labelled, named, risks, sentences, types } from "./terms.ts";
 import { trialPhrases } from "./trials.ts";
 import { urgentPhrases } from "./urgent.ts";
@@ -65,6 +66,7 @@ export const phrases: Words["phrases"] = {
   ...pausingPhrases,
   ...skillTextPhrases,
   ...spendingPhrases,
+  ...tablesPhrases,
   ...trialPhrases,
   ...peoplePhrases,
   ...rotasPhrases,
