@@ -28,9 +28,6 @@ const TABLE =
 test.each([
   ["an empty plain part", " ", "<p>Refund A-1.</p>", "Refund A-1."],
   ["the same in both", "Refund *A-1*.", "<p>Refund <b>A-1</b>.</p>", "Refund *A-1*."],
-  ["a stub", "Open this in a program that shows HTML.", "<p>Refund A-1.</p>", /shows HTML.*Refund A-1/s],
-  ["a Chinese stub", "请使用网页版查看", "<p>订单已退款</p>", /网页版.*订单已退款/s],
-  ["a flattened table", "Order\nNote\nSum\nA-1\n12", TABLE, "Order | Note | Sum\nA-1 | | 12"],
   [
     "a table within a layout",
     "",
@@ -40,6 +37,31 @@ test.each([
 ])("the text of %s", async (_, first, second, expected) => {
   const { text } = await read("alternative", plain(first), html(second));
   expect(text).toEqual(typeof expected === "string" ? expected : expect.stringMatching(expected));
+});
+
+test.each([
+  ["a stub", "Open this in a program that shows HTML.", "<p>Refund A-1.</p>", "Refund A-1."],
+  ["a Chinese stub", "请使用网页版查看", "<p>订单已退款</p>", "订单已退款"],
+  ["a flattened table", "Order\nNote\nSum\nA-1\n12", TABLE, "Order | Note | Sum\nA-1 | | 12"],
+  ["a link that only it has", "Pay at https://example.test/p", "<p>Pay | at</p>", "Pay | at"],
+  [
+    "no figure",
+    "We have sent you a refund",
+    "We have sent you a refund: 12",
+    "We have sent you a refund: 12",
+  ],
+])("a plain part with %s stays as written, and the HTML is enclosed", async (_, text, second, fromHtml) => {
+  expect(await read("alternative", plain(text), html(second))).toMatchObject({
+    text,
+    enclosed: [{ name: "The HTML version of this message", text: fromHtml }],
+  });
+});
+
+test("a file from Western Excel is not taken for Chinese", async () => {
+  const csv = file("text/csv", "a.csv", Buffer.from("Müller;Zürich", "latin1"));
+  expect((await read("mixed", plain("Hi"), csv)).enclosed).toEqual([
+    { name: "a.csv", text: "Müller;Zürich" },
+  ]);
 });
 
 test("several text parts, and a message forwarded inline, are one text", async () => {

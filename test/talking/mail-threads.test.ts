@@ -109,6 +109,35 @@ describe.skipIf(!HAS_DOVECOT)("a reply by mail", () => {
     expect(smtp.taken).toHaveLength(1);
   });
 
+  test("to another person's mailbox is not quoted on the card, and one to both goes on in each", async () => {
+    const [support, hr, smtp] = [await startDovecot(), await startDovecot(), await startSmtp()];
+    const desk = (owner, { settings }) => ({ skill: "mail-triage", owner, mail: { ...settings, from: "*" } });
+    const { model, lead, ...intray } = await startIntray({
+      slack: true,
+      config: {
+        smtp: smtp.settings,
+        people: { lead: { admin: true, slack: "U_LEAD" }, amy: {} },
+        triggers: { support: desk("lead", support), hr: desk("amy", hr) },
+      },
+    });
+    model.script(draft("Soon."), say("Noted."));
+    await support.deliver(mail("Parcel", FIRST, "First words."));
+    await intray.advance("1m");
+    await hr.deliver(mail("Re: Parcel", IN_REPLY, "A complaint."));
+    await intray.advance("1m");
+    await intray.after(lead.say("inbox"));
+    expect(lead.messages.at(-1).text).toContain("Soon.");
+    expect(lead.messages.at(-1).text).not.toContain("A complaint");
+
+    await hr.deliver(mail("Parcel", FIRST, "First words."));
+    await intray.advance("1m");
+    await hr.deliver(mail("Re: Parcel", IN_REPLY, "Last words."));
+    await intray.advance("1m");
+    for (const action of await intray.actions("amy"))
+      await intray.decide(action, "reject", { person: "amy" });
+    expect(JSON.stringify(model.requests.at(-1).body.messages)).toMatch(/First words.*Last words/);
+  });
+
   test("that comes before the draft is written is on the draft's card from the start", async () => {
     const { model, lead, ...intray } = await startDesk();
     model.script(draft("Soon."));

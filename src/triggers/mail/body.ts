@@ -9,15 +9,20 @@ const MOST_HTML = { characters: 500_000, tagsAndLines: 20_000 };
 const SHARE_OF_SAME_WORDS = 0.8;
 const BETWEEN_CELLS = " | ";
 
+export interface Body {
+  /** The plain part as it was written, since steps and filters take it apart. With none, the HTML as text. */
+  text: string;
+  /** The HTML as text, where it says more than the plain part. */
+  fromHtml?: string;
+}
+
 /** Many senders put only "View this in HTML" in the plain part, or flatten a table there. */
-export function bodyOf({ text = "", html }: Pick<Email, "text" | "html">): string {
+export function bodyOf({ text = "", html }: Pick<Email, "text" | "html">): Body {
   const plain = text.replaceAll("\r\n", "\n").trim();
   const rich = html ? textOfHtml(html) : "";
-  if (!plain || !rich) return plain || rich;
-  const [inPlain, inRich] = [wordsIn(plain), wordsIn(rich)];
-  const isPlainWhole = hasMostOf(inPlain, inRich);
-  if (isPlainWhole && !rich.includes(BETWEEN_CELLS)) return plain;
-  return hasMostOf(inRich, inPlain) ? rich : `${plain}\n\n[The HTML version of this message:]\n${rich}`;
+  if (!plain || !rich) return { text: plain || rich };
+  const saysNoMore = covers(wordsIn(plain), wordsIn(rich)) && !rich.includes(BETWEEN_CELLS);
+  return saysNoMore ? { text: plain } : { text: plain, fromHtml: rich };
 }
 
 export function textOfHtml(html: string): string {
@@ -39,8 +44,11 @@ function wordsIn(text: string): Set<string> {
   return new Set(prose.toLowerCase().match(/\p{Script=Han}|[^\p{Script=Han}\p{P}\p{S}\p{C}\s]+/gu));
 }
 
-function hasMostOf(words: Set<string>, others: Set<string>): boolean {
-  return [...others].filter((word) => words.has(word)).length >= others.size * SHARE_OF_SAME_WORDS;
+/** One missing figure may be the amount or the order that the mail is about. */
+function covers(words: Set<string>, others: Set<string>): boolean {
+  const missing = [...others].filter((word) => !words.has(word));
+  const isMostlySame = others.size - missing.length >= others.size * SHARE_OF_SAME_WORDS;
+  return isMostlySame && !missing.some((word) => /\d/.test(word));
 }
 
 const childrenNamed = (node: DomNode, ...names: string[]): DomNode[] =>

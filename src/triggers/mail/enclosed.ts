@@ -1,5 +1,4 @@
 // The attachments that are text: forwarded messages, invitations and text files.
-import { isUtf8 } from "node:buffer";
 import type { Attachment, Email } from "postal-mime";
 import { messageOf } from "../../lib/errors.ts";
 import { clip, oneLine } from "../../lib/text.ts";
@@ -15,6 +14,8 @@ const KINDS = {
   html: /^text\/html |\.html?$/i,
   text: /^(text\/\S+|application\/(json|xml|yaml)) |\.(txt|csv|tsv|log|md|json|xml|ya?ml)$/i,
 };
+
+export const HTML_VERSION = "The HTML version of this message";
 
 export type Enclosed = { name: string; text: string };
 
@@ -41,7 +42,7 @@ export async function enclosedIn(
       };
       const bytes = bytesOf(attachment);
       if (kind !== "message") {
-        const text = decode(bytes).replaceAll("\r\n", "\n").trim();
+        const text = (await decode(bytes)).replaceAll("\r\n", "\n").trim();
         keep(kind === "calendar" ? eventsIn(text) : kind === "html" ? textOfHtml(text) : text);
         continue;
       }
@@ -63,15 +64,12 @@ function bytesOf({ content }: Attachment): Buffer {
   return typeof content === "string" ? Buffer.from(content) : Buffer.from(new Uint8Array(content));
 }
 
-/** A file says nothing reliable of its charset, so these are tried in the order in which a wrong guess shows. */
-function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  try {
-    const text = new TextDecoder(isUtf8(bytes) ? "utf-8" : "gb18030", { fatal: true }).decode(bytes);
-    return text.includes("\0") ? "[It is not text.]" : text;
-  } catch {
-    return bytes.includes(0) ? "[It is not text.]" : new TextDecoder("windows-1252").decode(bytes);
-  }
+/** A file says nothing reliable of its charset. The detector is loaded only now, to keep the start quick. */
+async function decode(bytes: Buffer): Promise<string> {
+  if (bytes.length === 0) return "";
+  const decoded = (await import("../../lib/decode-file.ts")).decodeFile(bytes);
+  if (!decoded || decoded.text.includes("\0")) return "[It is not text.]";
+  return decoded.isGarbled ? `[Some of its characters are garbled.]\n${decoded.text}` : decoded.text;
 }
 
 function forwarded(email: Email): string {
@@ -87,7 +85,8 @@ function forwarded(email: Email): string {
   const lines = Object.entries(heading).flatMap(([name, value]) =>
     value ? `${name}: ${clip(oneLine(value), 400)}` : [],
   );
-  return `${lines.join("\n")}\n\n${bodyOf(email)}`;
+  const { text, fromHtml } = bodyOf(email);
+  return `${lines.join("\n")}\n\n${text}${fromHtml ? `\n\n[${HTML_VERSION}:]\n${fromHtml}` : ""}`;
 }
 
 const OF_AN_EVENT =

@@ -8,7 +8,7 @@ import { clip, figure, oneLine } from "../../lib/text.ts";
 import type { Original } from "../../store/mails.ts";
 import { cutResult } from "../../tools/toolbox.ts";
 import { bodyOf, endOfFirst } from "./body.ts";
-import { enclosedIn } from "./enclosed.ts";
+import { enclosedIn, HTML_VERSION } from "./enclosed.ts";
 import { type Heading, isAutomated } from "./screening.ts";
 
 const LONGEST = { text: 100_000, line: 400, list: 100, ancestry: 20 };
@@ -41,7 +41,11 @@ export async function readMessage(source: Buffer): Promise<Message> {
   const heading = headingOf(email);
   const { sender = "", subject } = heading;
   const headers = [...heading.headers].filter(([name]) => !WITHHELD_HEADERS.test(name));
-  const enclosed = await enclosedIn(email, parse);
+  const { text, fromHtml } = bodyOf(email);
+  const enclosed = [
+    ...(fromHtml ? [{ name: HTML_VERSION, text: cutResult(fromHtml, LONGEST.text) }] : []),
+    ...(await enclosedIn(email, parse)),
+  ];
   return {
     input: {
       from: sender.toLowerCase(),
@@ -55,7 +59,7 @@ export async function readMessage(source: Buffer): Promise<Message> {
         type: line(mimeType),
         size: Buffer.byteLength(content),
       })),
-      text: cutResult(bodyOf(email), LONGEST.text),
+      text: cutResult(text, LONGEST.text),
       ...(enclosed.length > 0 && { enclosed }),
     },
     headers: Object.fromEntries(

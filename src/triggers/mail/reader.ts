@@ -228,7 +228,7 @@ export class Reader {
   ): Promise<PassedOver | undefined> {
     if (!("message" in reading)) return reading;
     const { input, headers, original, refersTo } = reading.message;
-    const answersThread = await threadAnsweredBy(this.deps.store.db, original, refersTo);
+    const answersThread = await threadAnsweredBy(this.deps.store.db, this.trigger(), original, refersTo);
     try {
       await takeInDelivery(
         this.deps,
