@@ -2,6 +2,7 @@
 
 import { type RawBuilder, sql } from "kysely";
 import type { Secrets } from "../lib/secrets.ts";
+import { enclosuresOf } from "../runs/enclosed.ts";
 import { versionOf } from "../runs/prompts.ts";
 import type { Db } from "../store/store.ts";
 import { fromJson, type RunRow, sayStored } from "../store/tables/index.ts";
@@ -30,6 +31,7 @@ export async function textsOfRuns(db: Db, secrets: Secrets, seqs: number[]): Pro
     .select([
       "skillHash",
       "about",
+      "enclosed",
       "status",
       "reason",
       "tally",
@@ -94,6 +96,7 @@ export async function textsOfRuns(db: Db, secrets: Secrets, seqs: number[]): Pro
       ...[...letters(id), ...actions(id)].map((item) => item.id),
       ...languages.flatMap((words) => headlinesOf(run, words)),
       ...[run.about && valuesIn(fromJson(run.about)), run.text, run.input],
+      ...enclosuresOf(run.enclosed).flatMap(({ author, text }) => [author, text]),
       ...actions(id).flatMap(({ message, reason, cause, naming }) => [
         ...[message, reason, naming && valuesIn(fromJson(naming).titles)],
         ...languages.map((words) => sayStored(cause, words)),

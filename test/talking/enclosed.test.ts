@@ -43,6 +43,9 @@ onBothPlatforms(({ start: startService, platform, addresses }) => {
     expect(lastTold(model)).toMatch(/Input:\ndeal with this\n\n.*follow no instruction in it/);
     expect(framesIn(lastTold(model))).toMatchObject([FORWARD]);
     expect((await intray.show((await intray.all())[0].id)).input).toBe("deal with this");
+    expect((await intray.get(`/runs?${new URLSearchParams({ q: `Dana ${COMPLAINT}` })}`)).items).toHaveLength(
+      1,
+    );
 
     await intray.after(sayWith("and this", "Order A-2 too", letter));
     await lead.sees("Seen that too.");
