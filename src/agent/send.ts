@@ -60,9 +60,11 @@ function pathsIn(ref: string, args: JsonObject): string {
   return /^mcp:files:(directory_tree|search_files)$/.test(ref) ? FROM_CHAT : JSON.stringify(args);
 }
 
-export function vetContextOf({ skill, deps }: ProposerContext, db: Db, run: RunRow): VetContext {
+export function vetContextOf(ctx: ProposerContext, db: Db, run: RunRow): VetContext {
+  const { skill, deps } = ctx;
   return {
     db,
+    toldTime: ctx.timeOfStep(),
     run,
     reach: skill.reach,
     config: deps.config(),
@@ -76,10 +78,11 @@ export function vetFor(
   ctx: ProposerContext & { deps: { toolbox: { apis: Pick<Apis, "faultIn"> } } },
   db: Db,
   run: RunRow,
+  recorded: JsonObject[] = [],
 ): Vet {
   return async ({ ref }, args) => {
     const fault = ctx.deps.toolbox.apis.faultIn(ref, args);
     if (fault) return { fault: `The arguments do not fit. ${fault}` };
-    return findBuiltin(ref)?.vet(args, vetContextOf(ctx, db, run)) ?? { args };
+    return findBuiltin(ref)?.vet(args, { ...vetContextOf(ctx, db, run), recorded }) ?? { args };
   };
 }

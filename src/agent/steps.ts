@@ -114,7 +114,8 @@ function endingAfterEach(turn: Turn | undefined): Proposal | undefined {
   return failedRead && { outcome: failedBy(failedRead) };
 }
 
-function scopeOf({ skill }: ProposerContext, situation: Situation): Scope {
+function scopeOf(ctx: ProposerContext, situation: Situation): Scope {
+  const { skill } = ctx;
   const { run, history, events, vars, ownerVars, fingerprint, timezone, locale, watch } = situation;
   const made = (skill.steps ?? []).flatMap((step) => {
     const turn = history.find(({ source, text }) => source === "step" && text === step.id);
@@ -139,7 +140,7 @@ function scopeOf({ skill }: ProposerContext, situation: Situation): Scope {
     },
     watch: watch && { current: watch.current, previous: watch.previous },
   };
-  return { values, timezone };
+  return { values, timezone, now: ctx.timeOfStep() };
 }
 
 function rendering<T>(name: string, render: () => T): T {

@@ -33,6 +33,17 @@ liquid.registerFilter("without", (list: unknown, others: unknown) => {
   });
 });
 
+const timesOfContexts = new WeakMap<Context, number | undefined>();
+
+// Liquid would take "now" and "today" from the machine's clock, whatever time a trial or a replay is told.
+for (const [name, filter] of Object.entries(liquid.filters)) {
+  if (!name.startsWith("date") || typeof filter !== "function") continue;
+  liquid.registerFilter(name, function (value: unknown, ...args: unknown[]) {
+    const now = value === "now" || value === "today" ? timesOfContexts.get(this.context) : undefined;
+    return filter.call(this, now === undefined ? value : new Date(now), ...args);
+  });
+}
+
 const urlLiquid = new Liquid({
   ...liquid.options,
   outputEscape: (value) => encodeURIComponent(String(toValue(value))).replaceAll("%2F", "/"),
@@ -41,6 +52,8 @@ const urlLiquid = new Liquid({
 export interface Scope {
   values: JsonObject;
   timezone: string;
+  /** What a date filter takes "now" for. Without it, the machine's time. */
+  now?: number;
 }
 
 const WHOLE_EXPRESSION = /^\{\{-?((?:(?!\}\}).)*?)-?\}\}$/s;
@@ -112,11 +125,13 @@ export function holds(condition: string, scope: Scope): boolean {
   return !["", "false"].includes(text.trim());
 }
 
-function contextFor({ values, timezone }: Scope, strictVariables = true): Context {
-  return new Context(
+function contextFor({ values, timezone, now }: Scope, strictVariables = true): Context {
+  const context = new Context(
     values,
     { ...liquid.options, timezoneOffset: timezone },
     { strictVariables, sync: true },
     { liquid },
   );
+  timesOfContexts.set(context, now);
+  return context;
 }

@@ -17,6 +17,7 @@ import { personOf } from "./actor.ts";
 import { readTime } from "./audit-log.ts";
 import type { OperationDeps } from "./deps.ts";
 import { readsEveryRun } from "./permissions.ts";
+import { requireRightToModel } from "./trials.ts";
 
 export const REPLAY_RUNS = { usual: 50, most: 500 };
 
@@ -73,17 +74,14 @@ async function findRun(db: Db, id: string) {
 }
 
 /** The skill need not be ready, since none of its servers is called. */
-function skillToReplay(
-  { catalogue }: OperationDeps,
-  person: Person,
-  id: string,
-  model: ModelRef | undefined,
-): Skill {
+function skillToReplay(deps: OperationDeps, person: Person, id: string, model: ModelRef | undefined): Skill {
+  const { catalogue } = deps;
   const user = { owner: person.id };
   const written = person.admin || catalogue.isFor(user, id) ? catalogue.asWritten(id) : undefined;
   const skill = written ?? catalogue.require(id, { user: person.admin ? undefined : user });
   if (skill.worktree) throw new Refusal("invalid", phrase("replayNoWorktree", id));
   if (skill.steps && model) throw new Refusal("invalid", phrase("replayHasNoModel", id));
+  if (model) requireRightToModel(deps, person, skill, model);
   return { ...skill, model: model ?? skill.model };
 }
 

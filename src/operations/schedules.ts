@@ -125,6 +125,7 @@ export function scheduleFaults(
   deps: OperationDeps,
   actor: Actor,
   { skill, input, cron, at }: Pick<ScheduleRequest, "skill" | "input"> & Partial<Recurrence>,
+  now = deps.clock.now(),
 ): Record<string, Phrase> {
   const words = wordsFor(deps, actor);
   const faults: Record<string, Phrase> = {};
@@ -141,7 +142,7 @@ export function scheduleFaults(
   if (at !== undefined) {
     const time = readMoment(at, personOf(deps, actor).timezone);
     if (time === undefined) faults.at = words.schedules.badTime;
-    else if (time <= deps.clock.now()) faults.at = words.schedules.timeHasPassed;
+    else if (time <= now) faults.at = words.schedules.timeHasPassed;
   }
   return faults;
 }

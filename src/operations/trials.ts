@@ -2,6 +2,7 @@
 
 import { DateTime } from "luxon";
 import { chooseModel } from "../catalogue/readiness.ts";
+import type { Person } from "../config/config.ts";
 import { type ModelRef, nameOfModel } from "../config/providers.ts";
 import { clip, either } from "../lib/text.ts";
 import type { Actor } from "../runs/audit.ts";
@@ -50,16 +51,27 @@ export async function trySchedule(
   return { runId, skill: skill.id };
 }
 
-/** Where a skill's data goes, and at what price, is the operator's choice. So only an admin may depart from it. */
 function requireModel(deps: OperationDeps, actor: Actor, skill: Skill, model: ModelRef): void {
   const config = deps.config();
   if (skill.steps && skill.reach.delegates.length === 0)
     throw new Refusal("invalid", phrase("skillHasNoModel", skill.id));
-  const usual = [...new Set([skill.model, config.model].flatMap((each) => (each ? nameOfModel(each) : [])))];
-  if (!personOf(deps, actor).admin && !usual.includes(nameOfModel(model)))
-    throw new Refusal("forbidden", phrase("onlyAdminNamesModel", either(usual)));
+  requireRightToModel(deps, personOf(deps, actor), skill, model);
   const chosen = chooseModel({ ...skill, model }, config);
   if ("reason" in chosen) throw new Refusal("invalid", phrase("skillUnavailable", skill.id, chosen.reason));
+}
+
+/** Where a skill's data goes, and at what price, is the operator's choice. So only an admin may depart from it. */
+export function requireRightToModel(
+  { config }: OperationDeps,
+  { admin }: Person,
+  skill: Skill,
+  model: ModelRef,
+): void {
+  const usual = [
+    ...new Set([skill.model, config().model].flatMap((each) => (each ? nameOfModel(each) : []))),
+  ];
+  if (!admin && !usual.includes(nameOfModel(model)))
+    throw new Refusal("forbidden", phrase("onlyAdminNamesModel", either(usual)));
 }
 
 function readTime(text: string, zone: string): number {

@@ -79,7 +79,9 @@ export function judgeReplay(
     ).filter(({ kind }) => kind !== "dropped" || replayed.ending !== "unrecorded"),
     ...pairs.flatMap(([before, after]) => differenceInPair(before, after)),
   ];
-  const verdict = VERDICTS.find((each) => differences.some(({ verdict }) => verdict === each));
+  // One that was cut short is never better, since it might have gone on to drop an approved call.
+  const possible = VERDICTS.filter((each) => each !== "better" || replayed.ending !== "unrecorded");
+  const verdict = possible.find((each) => differences.some(({ verdict }) => verdict === each));
   return { verdict: verdict ?? "same", differences };
 }
 

@@ -47,6 +47,7 @@ test.each([
   ["needs another read before an approved call", run(approved(refund(5))), cutShort(), "different", ["unrecorded"]],
   ["needs another read before a rejected call", run(rejected(refund(5))), cutShort(), "different", ["unrecorded"]],
   ["changes an amount, then needs another read", run(approved(refund(5))), cutShort(refund(50)), "worse", ["unrecorded", "changed"]],
+  ["proposes the edit, then needs another read", run(edited(refund(50), refund(5)), approved(mail("Sorry"))), cutShort(refund(5)), "different", ["unrecorded", "matches-edit"]],
 ])("a replay that %s", (_, past, replayed, verdict, kinds) => {
   const judged = judgeReplay(past, replayed);
   expect([judged.verdict, judged.differences.map(({ kind }) => kind)]).toEqual([verdict, kinds]);

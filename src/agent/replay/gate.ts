@@ -57,7 +57,7 @@ export class ReplayGate {
     for (const [position, request] of requests.entries())
       calls.push({ ...NOT_YET, ...(await this.#judge(request)), runId, step, position });
     for (;;) {
-      const move = nextGateMove(calls);
+      const move = nextGateMove(calls, !!this.ctx.skill.steps);
       if (move.kind === "make") await this.#answer(move.call);
       else if (move.kind === "ask") for (const call of move.calls) await this.#answer(call);
       else if (move.kind === "hand-back")
@@ -101,7 +101,8 @@ export class ReplayGate {
   readonly #vet: Vet = async (tool, args) => {
     const { ctx } = this;
     const { db } = ctx.deps.store;
-    const vetted = await vetFor(ctx, db, ctx.run)(tool, args);
+    const recorded = this.#recorded.flatMap((past) => (past.tool === tool.ref ? [past.args] : []));
+    const vetted = await vetFor(ctx, db, ctx.run, recorded)(tool, args);
     if ("args" in vetted || isApi(tool.ref) || tool.ref === READ_SKILL_FILE.ref) return vetted;
     const hasSameReach = isDeepStrictEqual((await skillOfRun(db, ctx.run)).reach, ctx.skill.reach);
     const given = (past: Recorded): JsonObject => ({ ...past.args, ...args });
@@ -126,9 +127,10 @@ export class ReplayGate {
     if (match) {
       this.#used.add(match);
       this.ctx.noteAnswered(call, match.row);
-      const { state, result, decidedBy, unmadeBecause, account, editedArgs } = match.row;
-      const isAsEdited = matchesEdit(match, proposed.args);
-      return { state, result, decidedBy, unmadeBecause, account, editedArgs: isAsEdited ? null : editedArgs };
+      const { state, result, enclosed, decidedBy, approvedBy, unmadeBecause, account } = match.row;
+      const { editedArgs, editNote } = match.row;
+      const edit = matchesEdit(match, proposed.args) ? {} : { editedArgs, editNote };
+      return { state, result, enclosed, decidedBy, approvedBy, unmadeBecause, account, ...edit };
     }
     if (!call.effect && !writesWithinIntray(call.tool)) throw new Unrecorded(call);
     this.firstNewCall ??= call;

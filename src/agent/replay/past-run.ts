@@ -1,6 +1,7 @@
 // What is on record of a run: its calls, how it ended, and what people made of both.
 
 import type { PastCall, PastRun, ProposedCall } from "../../policy/replay-verdict.ts";
+import { isSilentMarker } from "../../policy/silence.ts";
 import { wasWithdrawn } from "../../policy/turn-order.ts";
 import type { Turn } from "../../runs/ledger.ts";
 import type { Outcome } from "../../runs/state.ts";
@@ -27,10 +28,12 @@ export async function pastRunOf(db: Db, run: RunRow, history: Turn[]): Promise<P
       decision: wasWithdrawn(call) ? undefined : isApproved ? "approved" : decisionOf(last),
     });
   }
-  return { ending: endingOf(run.status), wasNotUseful: letter?.useful === 0, calls };
+  return { ending: endingOf(run, history), wasNotUseful: letter?.useful === 0, calls };
 }
 
-export function endingOf(status: Outcome["status"] | RunRow["status"]): PastRun["ending"] {
+export function endingOf({ status, text }: Outcome | RunRow, history: Turn[]): PastRun["ending"] {
+  // Whoever writes to the concierge is sent some stock words if its model has none. That is still silence.
+  if (status === "done" && text && isSilentMarker(history.at(-1)?.text ?? "")) return "silent";
   return status === "done" ? "letter" : status === "silent" ? "silent" : "failed";
 }
 

@@ -57,8 +57,9 @@ export async function replayRun(
   if (obstacle) return { verdict: "not-judged", ...obstacle };
 
   const gate = new ReplayGate(ctx, pastTurns);
-  const { text, ...ending } = await play(ctx, gate, meter, pastTurns).then(endingFrom, (error) =>
-    endingAfter(error, ctx, gate),
+  const { text, ...ending } = await play(ctx, gate, meter, pastTurns).then(
+    (outcome) => endingFrom(outcome, ctx.history),
+    (error) => endingAfter(error, ctx, gate),
   );
   const calls = proposedIn(ctx.history).filter(({ state }) => state !== "proposed");
   return {
@@ -114,16 +115,21 @@ function watchOf({ skill, history, run }: ReplayContext, pastTurns: Turn[]): Sit
 
 type Ending = ReplayEnding & { text?: string | undefined };
 
-function endingFrom({ status, text, reason }: Outcome): Ending {
-  const ending = endingOf(status);
+function endingFrom(outcome: Outcome, history: Turn[]): Ending {
+  const { text, reason } = outcome;
+  const ending = endingOf(outcome, history);
   return ending === "failed" ? { ending, text, reason: reason ?? "" } : { ending, text };
 }
 
-function endingAfter(error: unknown, { skill }: ReplayContext, { firstNewCall }: ReplayGate): Ending {
+function endingAfter(
+  error: unknown,
+  { skill, history }: ReplayContext,
+  { firstNewCall }: ReplayGate,
+): Ending {
   if (error instanceof Unrecorded) return { ending: "unrecorded", needs: asProposed(error.call) };
   if (error instanceof AtCap) return { ending: "failed", reason: error.cap.reason };
   if (!(error instanceof RunOver) || error.outcome.isHeldUp) throw error;
   // A template may have failed only because that call has no result.
   if (skill.steps && firstNewCall) return { ending: "unrecorded", needs: asProposed(firstNewCall) };
-  return endingFrom(error.outcome);
+  return endingFrom(error.outcome, history);
 }

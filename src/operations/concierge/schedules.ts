@@ -7,8 +7,8 @@ import { asPlainTiming } from "../../policy/plain-timing.ts";
 import { joinMarks, marksCarriedBy } from "../../runs/carried-marks.ts";
 import type { Db } from "../../store/store.ts";
 import type { RunRow } from "../../store/tables/index.ts";
-import type { Handler, Handlers } from "../../tools/concierge/desk.ts";
-import type { FormerSchedule, Input } from "../../tools/concierge/inputs.ts";
+import type { Circumstances, Handler, Handlers } from "../../tools/concierge/desk.ts";
+import { type FormerSchedule, INPUTS, type Input } from "../../tools/concierge/inputs.ts";
 import { say, WORDS } from "../../words/phrase.ts";
 import { Refusal } from "../../words/refusal.ts";
 import { wordsFor } from "../actor.ts";
@@ -46,17 +46,21 @@ export function scheduleTools(deps: OperationDeps): ScheduleTools {
       },
     },
     add_schedule: {
-      check: (args, run) => completed(deps, run, args),
+      check: (args, run, { toldTime }) => completed(deps, run, args, toldTime),
       call: (args, run) => add(deps, run, args),
     },
     add_reminder: {
-      check: (args, run) => ({ ...args, timezone: checkedSchedule(deps, run, asSchedule(args)).timezone }),
+      check: (args, run, { toldTime }) => ({
+        ...args,
+        timezone: checkedSchedule(deps, run, asSchedule(args), toldTime).timezone,
+      }),
       call: (args, run) => add(deps, run, asSchedule(args)),
     },
     change_schedule: {
-      check: async (args, run, db) => completed(deps, run, await asChanged(deps, db, run, args)),
+      check: async (args, run, circumstances) =>
+        completed(deps, run, await asChanged(deps, circumstances, run, args), circumstances.toldTime),
       async call(args, run) {
-        const changed = await asChanged(deps, deps.store.db, run, args);
+        const changed = await asChanged(deps, deps.store, run, args);
         await rewriteSchedule(deps, ownerOf(run), args.name, await requestFor(deps, run, changed));
         return { text: wordsFor(deps, ownerOf(run)).schedules.done.update(args.name) };
       },
@@ -68,8 +72,13 @@ export function scheduleTools(deps: OperationDeps): ScheduleTools {
 }
 
 /** With its timing in plain fields where they can say it, so that its edit form is plain too. */
-function completed<Args extends Input<"add_schedule">>(deps: OperationDeps, run: RunRow, args: Args): Args {
-  const { skill, recurrence, timezone } = checkedSchedule(deps, run, args);
+function completed<Args extends Input<"add_schedule">>(
+  deps: OperationDeps,
+  run: RunRow,
+  args: Args,
+  now: number | undefined,
+): Args {
+  const { skill, recurrence, timezone } = checkedSchedule(deps, run, args, now);
   const timing = args.cron ? { cron: undefined, ...asPlainTiming(recurrence) } : {};
   return { ...args, ...timing, skill, timezone };
 }
@@ -104,10 +113,15 @@ async function requestFor(deps: OperationDeps, run: RunRow, args: Input<"add_sch
 }
 
 /** The whole schedule as it would be after the change. */
-async function asChanged(deps: OperationDeps, db: Db, run: RunRow, args: Input<"change_schedule">) {
-  const { schedule, was } = await requireOwn(deps, db, run, args, "change");
-  const { skill, deliver, report } = schedule;
-  const timing = asPlainTiming(schedule);
+async function asChanged(
+  deps: OperationDeps,
+  circumstances: Circumstances,
+  run: RunRow,
+  args: Input<"change_schedule">,
+) {
+  const { was, deliver, report } = await requireOwn(deps, circumstances, run, args, "change");
+  const { skill } = was;
+  const timing = asPlainTiming(was.cron === undefined ? { at: was.at ?? "" } : { cron: was.cron });
   const { often, days, time, cron, at } = args;
   // "Make it 8:30" keeps the days, and "only on Mondays" keeps the time.
   const kept =
@@ -118,7 +132,10 @@ async function asChanged(deps: OperationDeps, db: Db, run: RunRow, args: Input<"
 
 function switching(deps: OperationDeps, change: ScheduleChange): Handler<Input<"remove_schedule">> {
   return {
-    check: async (args, run, db) => ({ ...args, was: (await requireOwn(deps, db, run, args, change)).was }),
+    check: async (args, run, circumstances) => ({
+      ...args,
+      was: (await requireOwn(deps, circumstances, run, args, change)).was,
+    }),
     async call({ name }, run) {
       await changeSchedule(deps, ownerOf(run), name, change);
       return { text: wordsFor(deps, ownerOf(run)).schedules.done[change](name) };
@@ -126,13 +143,16 @@ function switching(deps: OperationDeps, change: ScheduleChange): Handler<Input<"
   };
 }
 
+/** The schedule as it is before the change. In a replay, that is how the past run found it. */
 async function requireOwn(
   deps: OperationDeps,
-  db: Db,
+  { db, recorded = [] }: Circumstances,
   run: RunRow,
   args: Input<"remove_schedule">,
   change: ScheduleChange | "change",
-): Promise<{ schedule: Schedule; was: FormerSchedule }> {
+): Promise<{ was: FormerSchedule } & Pick<Input<"change_schedule">, "deliver" | "report">> {
+  const then = INPUTS.change_schedule.safeParse(recorded.find(({ name }) => name === args.name)).data;
+  if (then?.was) return { ...then, was: then.was };
   const words = wordsFor(deps, ownerOf(run));
   const schedule = (await schedulesShownTo(deps, db, run)).find(({ name }) => name === args.name);
   if (!schedule) throw new Refusal("not_found", words.concierge.noSuchSchedule(args.name));
@@ -146,7 +166,7 @@ async function requireOwn(
   const was = { skill, input: asText(schedule.input ?? ""), ...timing, timezone };
   if (args.was && !isDeepStrictEqual(args.was, was))
     throw new Refusal("closed", words.concierge.changedSince);
-  return { schedule, was };
+  return { was, deliver: schedule.deliver, report: schedule.report };
 }
 
 async function hasListedSchedules(db: Db, { threadId }: RunRow): Promise<boolean> {

@@ -16,6 +16,7 @@ export function checkedSchedule(
   deps: OperationDeps,
   run: RunRow,
   proposed: Timing & { skill: string; input: string },
+  now?: number,
 ): { skill: string; recurrence: Recurrence; timezone: string } {
   const actor = ownerOf(run);
   const words = wordsFor(deps, actor);
@@ -33,7 +34,9 @@ export function checkedSchedule(
     const { often, days, time, cron } = recurrence.faults;
     throw refusal(...[often, days, time, cron].flatMap((fault) => (fault ? sentences[fault] : [])));
   }
-  const faults = Object.values(scheduleFaults(deps, actor, { skill, input: proposed.input, ...recurrence }));
+  const faults = Object.values(
+    scheduleFaults(deps, actor, { skill, input: proposed.input, ...recurrence }, now),
+  );
   if (faults.length > 0) throw refusal(...faults.map((fault) => say(fault, words)));
   return { skill, recurrence, timezone };
 }

@@ -9,10 +9,10 @@ import type { Clock } from "../../lib/clock.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import type { ChatPlatform } from "../../lib/platforms.ts";
 import type { Secrets } from "../../lib/secrets.ts";
-import type { Db, Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { CallRow, RunRow } from "../../store/tables/index.ts";
 import { type Phrase, say } from "../../words/phrase.ts";
-import type { Desk } from "../concierge/desk.ts";
+import type { Circumstances, Desk } from "../concierge/desk.ts";
 import type { Destination } from "../destination.ts";
 import type { CallOutcome, Reader, Tool } from "../tool.ts";
 
@@ -25,8 +25,7 @@ export interface Reach {
   recipients: string[] | undefined;
 }
 
-export interface VetContext {
-  db: Db;
+export interface VetContext extends Circumstances {
   run: RunRow;
   reach: Reach;
   config: Config;

@@ -4,6 +4,7 @@ import { DateTime } from "luxon";
 import type { PageRange } from "../../lib/chat-reading.ts";
 import { DAY } from "../../lib/clock.ts";
 import { parseDuration } from "../../lib/duration.ts";
+import { fromJson } from "../../store/tables/index.ts";
 import { phrase } from "../../words/phrase.ts";
 import { BUILTIN_REF } from "../builtin-refs.ts";
 import type { CallContext } from "../builtins/builtin.ts";
@@ -34,8 +35,12 @@ export async function rangeOf(
 ): Promise<PageRange> {
   const [, from, to, rest] = CURSOR.exec(cursor ?? "") ?? [];
   if (rest) return { sinceMs: Number(from) || undefined, untilMs: Number(to) || undefined, cursor: rest };
-  const now = context.clock.now();
-  const [given, untilMs] = [since, until].map((time) => (time ? timeIn(time, zone, now) : undefined));
+  // A trial that is told an earlier time reads the chat as it stood then.
+  const { toldTime, clock, run } = context;
+  const hasOwnTime = run.trial && fromJson(run.trial).at !== undefined;
+  const then = hasOwnTime && toldTime && toldTime < clock.now() ? toldTime : undefined;
+  const now = then ?? clock.now();
+  const [given, untilMs = then] = [since, until].map((time) => (time ? timeIn(time, zone, now) : undefined));
   const sinceMs = since === "last-run" ? ((await startOfLastRun(context)) ?? now - DAY) : given;
   if (untilMs !== undefined && untilMs <= (sinceMs ?? 0)) throw new NotRead(phrase("emptyChatRange"));
   return { sinceMs, untilMs };

@@ -44,9 +44,9 @@ function tool<Name extends ToolName>(name: Name, description: string): Builtin {
       destructiveHint: false,
       openWorldHint: false,
     },
-    async vet(args, { desk, run, db }) {
+    async vet(args, { desk, run, ...circumstances }) {
       try {
-        return { args: (await desk(name).check?.(args, run, db)) ?? args };
+        return { args: (await desk(name).check?.(args, run, circumstances)) ?? args };
       } catch (error) {
         return { fault: causeOf(error) };
       }
