@@ -6,6 +6,7 @@ import { nameAndId } from "../cards/seam/message-text.ts";
 import type { Neighbours } from "../cards/seam/neighbours.ts";
 import { type ChatMessage, type ChatReader, ReadError } from "../cards/seam/reading.ts";
 import { findRepliedTo } from "../inbox/replies.ts";
+import { OWN_MESSAGE } from "../lib/chat-reading.ts";
 import { withDeadline } from "../lib/clock.ts";
 import type { Enclosure } from "../lib/enclosure.ts";
 import { messageOf } from "../lib/errors.ts";
@@ -43,7 +44,20 @@ export async function gatherEnclosed(
     deps.secrets.mask(text),
   );
   gaps.unshift(...fetched.gaps);
-  return items.length + gaps.length > 0 ? { ...fetched, items, gaps } : undefined;
+  if (items.length + gaps.length === 0) return undefined;
+  const readIn = neighbours && !neighbours.isDirect && fetched.items.length > 0 ? neighbours : undefined;
+  const thread = readIn?.thread ?? readIn?.quotes;
+  const linked = items.flatMap(
+    ({ kind, link }) => (kind === "forwarded" && link && reader?.locate(link)) || [],
+  );
+  const sources = new Set([...(readIn ? [readIn] : []), ...linked].map(({ chat }) => chat));
+  const privateChat = (await privateAmong(ctx, from, [...sources])).join(" ");
+  return {
+    items,
+    gaps,
+    ...(readIn && thread && { writtenIn: { chat: readIn.chat, thread } }),
+    ...(privateChat && { privateChat }),
+  };
 }
 
 /** A direct chat holds nothing that the run has not seen, and nor does a quotation of the run's own card. */
@@ -60,7 +74,7 @@ async function unseenNeighbours(
 /** The sender has just written in this chat, so they are known to be a member of it. */
 async function fetchNeighbours(
   reader: ChatReader,
-  { chat, isDirect, id, thread, quotes, isBundle }: Neighbours,
+  { chat, id, thread, quotes, isBundle }: Neighbours,
   { from, continuesARun }: Sender,
   signal: AbortSignal,
 ): Promise<Enclosed> {
@@ -82,18 +96,27 @@ async function fetchNeighbours(
   const items = [...read.values()].flatMap((message) => {
     if (message.id === id)
       return (message.forwarded ?? []).flatMap((part) => toEnclosures(part, "forwarded"));
-    return isKnown(message) ? [] : toEnclosures(message, message.id === quotes ? "quoted" : "thread");
+    if (isKnown(message)) return [];
+    const text = message.author.kind === "self" ? OWN_MESSAGE : message.text;
+    return toEnclosures({ ...message, text }, message.id === quotes ? "quoted" : "thread");
   });
-  const isPrivate = items.length > 0 && !isDirect && (await isPrivateChat(reader, from, chat));
-  return { items, gaps, ...(isPrivate && { privateChat: chat }) };
+  return { items, gaps };
 }
 
 /** A chat that cannot be shown to be open to all counts as private. */
-function isPrivateChat(reader: ChatReader, person: string, id: string): Promise<boolean> {
-  return reader.find(person, { id }).then(
-    ([chat]) => chat.isPrivate,
-    () => true,
-  );
+async function privateAmong(
+  { deps, adapter: { reader } }: CommandContext,
+  person: string,
+  ids: string[],
+): Promise<string[]> {
+  if (!reader) return ids;
+  const isOpen = (id: string): Promise<boolean> =>
+    withDeadline(deps.clock, DEADLINE_MS, new Error("Too slow"), () => reader.find(person, { id })).then(
+      ([chat]) => !chat.isPrivate,
+      () => false,
+    );
+  const open = await Promise.all(ids.map(isOpen));
+  return ids.filter((_id, index) => !open[index]);
 }
 
 function toEnclosures({ author, atMs, text, forwarded }: ChatMessage, kind: Enclosure["kind"]): Enclosure[] {

@@ -167,6 +167,8 @@ export function parseAccessRequest(text: string): string | undefined {
 function withId(name: WithId | "reject" | "respond", word: string, rest: string): Command {
   const [id, text] = splitId(rest);
   if (!id) return { name: "mistake", fault: "needsId", word };
+  // "reject a1b2c3? what happens then" asks, and gives no reason or answer.
+  if ((name === "reject" || name === "respond") && /^[?？吗]/.test(text)) return { name: "sentence" };
   if (name === "reject") return { name, id, ...splitActionIds(text) };
   if (name === "respond") return { name, id, text };
   // "approve a1b2c3 but only half" is not a yes, and nor is "approve a1b2c3?".

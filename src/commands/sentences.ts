@@ -40,6 +40,9 @@ function isOrdinaryWord(word: string | undefined, names: () => string[]): boolea
 const EVERYTHING = /^(?:everything\b|intray\b|all(?:$|\s*[^\w\s])|全部|所有|一切)/i;
 const THING =
   /^(?:the|my|our|your|his|her|their|this|that|these|those|all|it|\w+ing)\b|^(?:我的|我们的|这个|那个)/i;
+/** What the concierge can pause by itself. */
+const OWN_THING =
+  /(?:\b(?:schedule|reminder|summary|summaries|digest|brief|ping|notification)s?|定时任务|提醒|日报|周报|摘要|总结|通知)[.!。！]?$/i;
 const HOW_LONG =
   /\b(?:until|till|tomorrow|next \w+|for (?:\w+ ){0,3}(?:minute|hour|day|week|month|while)s?)\b|[一两二三几半\d]\s?个?(?:小时|天|周|星期|月)|直到|到(?:下|明|周)|明天|下周/i;
 const STATEMENT =
@@ -52,5 +55,5 @@ const STATEMENT =
 export function isReasonToPause(text: string): boolean {
   if (/[?？吗]$/.test(text)) return false;
   if (EVERYTHING.test(text)) return true;
-  return !HOW_LONG.test(text) && (STATEMENT.test(text) || !THING.test(text));
+  return !HOW_LONG.test(text) && (STATEMENT.test(text) || !(THING.test(text) || OWN_THING.test(text)));
 }

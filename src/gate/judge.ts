@@ -5,6 +5,7 @@ import { trustIn, useOf } from "../inbox/trust.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { assess } from "../policy/risk.ts";
 import { standingOf, withTrust } from "../policy/trust.ts";
+import { hasBeenShownChat } from "../runs/chat-text.ts";
 import type { Denial, Judgement, NewCall, NewTurn } from "../runs/ledger.ts";
 import { recordTurn } from "../runs/ledger.ts";
 import { hasReadOutsideText } from "../runs/outside-text.ts";
@@ -12,7 +13,7 @@ import type { Tx } from "../store/store.ts";
 import type { CallRow } from "../store/tables/index.ts";
 import { toJson } from "../store/tables/index.ts";
 import { allFaults, argumentFaults } from "../tools/arguments.ts";
-import { START_SKILL_REF } from "../tools/builtin-refs.ts";
+import { BUILTIN_REF, START_SKILL_REF } from "../tools/builtin-refs.ts";
 import type { Vetted } from "../tools/builtins/builtin.ts";
 import type { Tool } from "../tools/tool.ts";
 import { say } from "../words/phrase.ts";
@@ -64,11 +65,8 @@ export async function judge(
   const isTainted =
     earned.length > 0 &&
     (run.taskIsTainted === 1 || (!isScripted && (await hasReadOutsideText(tx.db, run, step))));
-  // The skill that it starts may have effects that ask nobody, and outside text must not be what chooses them.
   const mayBeSteered =
-    tool.ref === START_SKILL_REF &&
-    assessed.risk === "low" &&
-    (run.taskIsTainted === 1 || (await hasReadOutsideText(tx.db, run, step)));
+    assessed.risk === "low" && (await isOpenToSteering(tx, { run, isScripted }, step, tool));
   const trusted = mayBeSteered
     ? ({ ...assessed, risk: "medium", riskSource: "tainted" } as const)
     : withTrust(assessed, earned, isTainted);
@@ -88,6 +86,17 @@ export async function judge(
       standing: standing ? toJson(standing) : null,
     },
   };
+}
+
+/** These calls have no effect now, but choose what later runs do unasked. Somebody else's words must not choose that. */
+async function isOpenToSteering(
+  { db }: Tx,
+  { run, isScripted }: Pick<GateContext, "run" | "isScripted">,
+  step: number,
+  { ref }: Tool,
+): Promise<boolean> {
+  if (ref === START_SKILL_REF) return run.taskIsTainted === 1 || hasReadOutsideText(db, run, step);
+  return ref === BUILTIN_REF.remember && !isScripted && hasBeenShownChat(db, run, step);
 }
 
 export const UNREADABLE: Judgement = {

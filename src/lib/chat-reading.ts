@@ -82,6 +82,9 @@ export class ReadError extends Error {
   }
 }
 
+/** For a model, in place of Intray's own cards and letters, which may be those of a localOnly skill. */
+export const OWN_MESSAGE = "[a message from Intray]";
+
 export function isWithin({ atMs }: ChatMessage, { sinceMs = 0, untilMs = Infinity }: PageRange): boolean {
   return atMs >= sinceMs && atMs < untilMs;
 }

@@ -3,6 +3,7 @@ import { DateTime } from "luxon";
 import { asText } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { callsWithDelegates } from "../runs/delegation.ts";
+import { enclosuresOf } from "../runs/enclosed.ts";
 import { aboutOf } from "../runs/provenance.ts";
 import { type CallRow, fromJson, type RunRow, sayStored } from "../store/tables/index.ts";
 import type { OperationDeps } from "./deps.ts";
@@ -20,12 +21,14 @@ export async function runInBrief(deps: OperationDeps, run: RunRow, zone: string)
   };
 }
 
-/** With its input, and its latest calls and their results. */
+/** With its input and what that enclosed, and its latest calls and their results. */
 export async function runInFull(deps: OperationDeps, run: RunRow, zone: string) {
   const calls = await callsWithDelegates(deps.store.db, run.id);
+  const enclosed = enclosuresOf(run.enclosed);
   return {
     ...factsOf(deps, run, zone, FULL.letter),
     input: shown(deps, asText(fromJson(run.input)), FULL.letter),
+    enclosedByOthers: enclosed.length > 0 ? shown(deps, JSON.stringify(enclosed), FULL.letter) : undefined,
     earlierCalls: Math.max(0, calls.length - FULL.calls) || undefined,
     calls: calls.slice(-FULL.calls).map((call) => ({
       ...callOf(deps, call, FULL.value),

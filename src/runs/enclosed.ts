@@ -1,5 +1,6 @@
 // What came with a person's message, as a run reads it. It is stored beside their words, and never in them.
 import type { Enclosure } from "../lib/enclosure.ts";
+import type { Db } from "../store/store.ts";
 import type { Enclosed } from "../store/tables/chat-requests.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
 
@@ -14,6 +15,22 @@ export interface Origin {
 
 export function enclosuresOf(stored: Stored): Enclosure[] {
   return stored ? fromJson(stored).items : [];
+}
+
+/** What came with the latest message, answer or reason that had anything, in the run's thread so far. */
+export async function lastEnclosedIn(db: Db, { threadId, seq }: RunRow): Promise<RunRow["enclosed"]> {
+  const last = await db
+    .selectFrom("runs")
+    .leftJoin("calls", (join) => join.onRef("runId", "=", "runs.id").on("calls.enclosed", "is not", null))
+    .select(["runs.enclosed as withInput", "calls.enclosed as withDecision"])
+    .where("threadId", "=", threadId)
+    .where("runs.seq", "<=", seq)
+    .where((eb) => eb("runs.enclosed", "is not", null).or("calls.enclosed", "is not", null))
+    .orderBy("runs.seq", "desc")
+    .orderBy("step", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return last?.withDecision ?? last?.withInput ?? null;
 }
 
 /** For a template, in which a missing field would be an error. */

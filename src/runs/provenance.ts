@@ -55,7 +55,14 @@ export type StartCause =
   /** A run hands a task to another skill. */
   | { kind: "delegation"; delegator: RunRow; input: unknown; hasReadOutsideText: boolean }
   /** A run starts a skill for its owner, and does not wait for it. `marks` are those of all that it has read. */
-  | { kind: "started-by-run"; starter: RunRow; input: unknown; marks: CarriedMarks; requestKey: string }
+  | {
+      kind: "started-by-run";
+      starter: RunRow;
+      input: unknown;
+      enclosed: RunRow["enclosed"];
+      marks: CarriedMarks;
+      requestKey: string;
+    }
   /** A person asks a question under a waiting card. `marks` are those of the runs that it is about. */
   | {
       kind: "card-question";
@@ -221,8 +228,8 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         about: aboutInput({}, { values: { input }, timezone: "UTC" }, secrets),
         requestKey: cause.requestKey,
         ...askedLike(starter),
-        under: starter.under,
-        enclosed: starter.enclosed,
+        // It has no `under`: in Slack, a reply to a message in its starter's thread would go to the starter.
+        enclosed: cause.enclosed,
       };
     }
     case "card-question":

@@ -166,8 +166,8 @@ export async function earlierRunsWereOwnerOnly(db: Db, run: RunRow): Promise<boo
   return !!(await earlierRuns(db, run).select("id").where("ownerOnly", "=", 1).limit(1).executeTakeFirst());
 }
 
-/** Whether an earlier run in this schedule's history read text that anyone could have written. */
-export async function earlierRunsReadOutsideText(db: Db, run: RunRow): Promise<boolean> {
+/** Whether an earlier run in this schedule's history read text that anyone could have written, with any tool or with one of `tools`. */
+export async function earlierRunsReadOutsideText(db: Db, run: RunRow, tools?: string[]): Promise<boolean> {
   if (run.source !== "schedule") return false;
   const [last] = await lastLetters(db, run);
   const read = earlierRuns(db, run)
@@ -183,5 +183,5 @@ export async function earlierRunsReadOutsideText(db: Db, run: RunRow): Promise<b
     .where("status", "!=", "silent")
     .where("openWorld", "=", 1)
     .where("state", "in", ["done", "failed"]);
-  return !!(await read.limit(1).executeTakeFirst());
+  return !!(await (tools ? read.where("tool", "in", tools) : read).limit(1).executeTakeFirst());
 }

@@ -10,6 +10,7 @@ export const BUILTIN_REF = {
   readChat: "builtin:read_chat",
   readResult: "builtin:read_result",
   recall: "builtin:recall",
+  remember: "builtin:remember",
   start: "builtin:worktree_start",
   coder: "builtin:worktree_coder",
   handIn: "builtin:worktree_hand_in",

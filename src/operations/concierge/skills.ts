@@ -2,6 +2,7 @@
 
 import { clip } from "../../lib/text.ts";
 import { marksCarriedBy } from "../../runs/carried-marks.ts";
+import { lastEnclosedIn } from "../../runs/enclosed.ts";
 import { startRun } from "../../runs/start.ts";
 import type { Handlers } from "../../tools/concierge/desk.ts";
 import { Refusal } from "../../words/refusal.ts";
@@ -42,6 +43,7 @@ export function skillTools(deps: OperationDeps): Pick<Handlers, "list_skills" | 
             kind: "started-by-run",
             starter: run,
             input: inputFor(skill, "chat", input),
+            enclosed: await lastEnclosedIn(tx.db, run),
             marks: await marksCarriedBy(tx.db, run),
             // The call is made again after a crash.
             requestKey: `${STARTED_BY}${run.id}.${step}.${position}`,

@@ -7,7 +7,9 @@ export interface Enclosed {
   items: Enclosure[];
   /** What was cut, or could not be fetched. */
   gaps: Phrase[];
-  /** The id of the chat that some of it was read in, unless everybody can join that. */
+  /** The thread of a channel or a group that the message is in, so that a later run can be told where to look. */
+  writtenIn?: { chat: string; thread: string };
+  /** The id of the chat that some of it comes from, unless everybody can join that. Several are joined by spaces. */
   privateChat?: string;
 }
 

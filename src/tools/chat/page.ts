@@ -2,7 +2,15 @@
 // pass itself off as another's.
 
 import { DateTime } from "luxon";
-import type { Chat, ChatMessage, ChatReader, MessagePage, PageRange, Place } from "../../lib/chat-reading.ts";
+import {
+  type Chat,
+  type ChatMessage,
+  type ChatReader,
+  type MessagePage,
+  OWN_MESSAGE,
+  type PageRange,
+  type Place,
+} from "../../lib/chat-reading.ts";
 import { figure, head } from "../../lib/text.ts";
 import type { CallContext } from "../builtins/builtin.ts";
 import { patiently } from "./patience.ts";
@@ -46,8 +54,7 @@ export function pageAsJson(about: About, { sinceMs, untilMs }: PageRange, messag
     from: author.name ?? author.id,
     fromId: author.id,
     isBot: author.kind !== "person" || undefined,
-    // Its cards and letters may be those of a localOnly skill, and a summary should not sum up the last one.
-    text: author.kind === "self" ? "[a message from Intray]" : shortened(text),
+    text: author.kind === "self" ? OWN_MESSAGE : shortened(text),
     forwarded: forwarded?.slice(0, MAX_FORWARDED).map(show),
     thread: about.thread ? undefined : thread?.id,
     replies: thread?.replies,
