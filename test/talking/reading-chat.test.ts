@@ -229,7 +229,8 @@ describe("what is read in a private chat", () => {
       say(SECRET),
     );
     await intray.advance("8h");
-    await intray.after(ops.press(await ops.sees(SECRET), "Approve"));
+    for (const card of ["Approve? Keep a note", "Approve? Refund"])
+      await intray.after(ops.press(await ops.sees(card), "Approve"));
     model.script(read("#team"), call("recall", { question: "Layoffs?" }), say("Lunch is at noon."));
     await intray.advance("2026-06-03T10:00+02:00");
     expect(JSON.stringify(model.requests.at(-1).body)).not.toContain(SECRET);
