@@ -20,7 +20,7 @@ import { noteHandled, wasHandled } from "../store/redeliveries.ts";
 import type { Tx, Writer } from "../store/store.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
-import { threadToContinue } from "./continued-threads.ts";
+import { type ReplyByMail, threadToContinue } from "./continued-threads.ts";
 import { joinWaitingRun, runsToJoin } from "./late-events.ts";
 import { type IncomingEvent, splitDelivery } from "./split-delivery.ts";
 
@@ -36,7 +36,7 @@ export interface IncomingDelivery {
   /** How to know this sender again, should its secret stop working. */
   sender?: KnownSender;
   /** It is a mail, in reply to one that this thread received or sent. */
-  answersThread?: string | undefined;
+  answersThread?: ReplyByMail | undefined;
 }
 
 /** The owner has been told of it. */
@@ -72,7 +72,7 @@ export async function takeInDelivery(
 
     // Whether or not the reply starts a run, whoever approves an answer to the earlier mail should know of it.
     if (delivery.answersThread)
-      await warnOfLaterMail(tx, delivery.answersThread, asKept(tx, trigger, delivery.payload));
+      await warnOfLaterMail(tx, delivery.answersThread.threadId, asKept(tx, trigger, delivery.payload));
     const waiting = skill && trigger.group && (await runsToJoin(tx, trigger.name, skill, events));
     // Only the labels read the payload from here on, and most do not.
     const payload =

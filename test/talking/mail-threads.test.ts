@@ -76,7 +76,12 @@ describe.skipIf(!HAS_DOVECOT)("a reply by mail", () => {
     for (const action of await intray.actions()) await intray.decide(action, "reject");
 
     await intray.receive(
-      mail("Re: Parcel", { ...IN_REPLY, From: "bo@example.test", "Message-ID": "<bo@x>" }),
+      mail("Re: Parcel", {
+        ...IN_REPLY,
+        From: "bo@example.test",
+        Cc: "ann@example.test",
+        "Message-ID": "<bo@x>",
+      }),
     );
     expect(shown()).toContain("private matter");
     expect(shown()).not.toContain("bo@example");
@@ -84,6 +89,17 @@ describe.skipIf(!HAS_DOVECOT)("a reply by mail", () => {
     expect(smtp.taken[1]).toMatchObject({ recipients: ["bo@example.test"], inReplyTo: "<bo@x>" });
     await intray.receive(mail("Re: Parcel", sent, "Thank you."));
     expect(shown()).toMatch(/private matter.*Found it.*Thank you/);
+  });
+
+  test("does not show one writer's run what another wrote without them", async () => {
+    const { model, shown, ...intray } = await startDesk();
+    model.script(say("Noted."), say("Noted."), say("Noted."));
+    await intray.receive(mail("Account", FIRST, "Bo, send them your details."));
+    await intray.receive(mail("Re: Account", { ...IN_REPLY, From: "bo@example.test" }, "My details."));
+    expect(shown()).toMatch(/send them your details.*My details/);
+    await intray.receive(mail("Re: Account", IN_REPLY, "What did Bo say?"));
+    expect(shown()).toContain("What did Bo say?");
+    expect(shown()).not.toContain("My details");
   });
 
   test("holds back a draft that was approved and not yet sent, and keeps it out of bulk approval", async () => {

@@ -228,7 +228,8 @@ export class Reader {
   ): Promise<PassedOver | undefined> {
     if (!("message" in reading)) return reading;
     const { input, headers, original, refersTo } = reading.message;
-    const answersThread = await threadAnsweredBy(this.deps.store.db, this.trigger(), original, refersTo);
+    const threadId = await threadAnsweredBy(this.deps.store.db, this.trigger(), original, refersTo);
+    const answersThread = threadId ? { threadId, sender: original.sender } : undefined;
     try {
       await takeInDelivery(
         this.deps,
