@@ -144,12 +144,14 @@ function differenceInPair(past: PastCall, { tool, args: after }: ProposedCall): 
 /** A call that is dropped while another to its tool is added is shown as one change. */
 function differencesInLeftovers(dropped: PastCall[], added: ProposedCall[]): Difference[] {
   const ofDropped = dropped.map(({ tool, decision, args, editedArgs: before = args }): Difference => {
-    const verdict = decision === "approved" ? "worse" : decision === "rejected" ? "better" : "different";
     const shared = (call: ProposedCall): number =>
       Object.keys(before).filter(
         (name) => canonicalJson(before[name]) === canonicalJson(call.args[name] ?? null),
       ).length;
     const [nearest] = added.filter((call) => call.tool === tool).sort((a, b) => shared(b) - shared(a));
+    // That a refund of 50 was rejected says nothing in favour of one of 500.
+    const isGain = decision === "rejected" && !nearest;
+    const verdict = decision === "approved" ? "worse" : isGain ? "better" : "different";
     return nearest
       ? { kind: "changed", verdict, tool, decision, before, after: take(added, nearest).args }
       : { kind: "dropped", verdict, tool, decision, before };

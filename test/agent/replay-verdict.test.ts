@@ -34,6 +34,7 @@ test.each([
   ["drops a call that nobody decided", run(refund(5)), run(), "different", ["dropped"]],
   ["drops a rejected call", run(rejected(refund(5))), run(), "better", ["dropped"]],
   ["drops a rejected call, and its letter", run(rejected(refund(5))), silent, "worse", ["went-silent", "dropped"]],
+  ["changes a rejected call", run(rejected(refund(50))), run(refund(500)), "different", ["changed"]],
   ["proposes a rejected call again", run(rejected(refund(5))), run(refund(5)), "same", []],
   ["rewords a rejected call", run(rejected(mail("No"))), run(mail("Nope")), "different", ["reworded"]],
   ["keeps only the rejected draft", run(rejected(mail("No")), approved(mail("Sorry"))), run(mail("No")), "worse", ["dropped"]],

@@ -200,7 +200,8 @@ test("letters wait out an outage, and two blips hours apart are none", async () 
 });
 
 test("under Feishu's content audit, a form that holds an address opens from a button", async () => {
-  const { feishu, lead } = await startOnBoth();
+  const { feishu, lead, reconfigure } = await startOnBoth();
+  await reconfigure({ chat: { default: "picker" } });
   feishu.shapes.audit = true;
   await lead.say("please write to ada@example.com");
   await lead.press(await lead.sees("The button opens it here."), "Run a skill");

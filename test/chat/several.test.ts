@@ -125,7 +125,7 @@ onBothPlatforms(({ start, platform }) => {
 
   test("of thirty, the list counts those that it leaves out, and its buttons do not touch them", async () => {
     const { lead, list, press, shows, made, stored } = await waiting(refunds(30));
-    expect(list().summary).toBe("30 Actions waiting: 14 × Refund; 16 more");
+    expect(list().summary).toBe("30 Actions waiting: 30 × Refund (303.0 in all)");
     expect(list().text).toContain("16 more waiting.");
     expect(await stored('select id from actions where "toldAt" is null')).toEqual([]);
     await press("Reject the rest", { ticked: ["2. "] });

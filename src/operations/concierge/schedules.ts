@@ -1,6 +1,5 @@
 // The concierge lists, adds and changes its owner's schedules. An admin's touches nobody else's.
 import { isDeepStrictEqual } from "node:util";
-import { timingInWords } from "../../cards/screens/cron-in-words.ts";
 import { isSetInChat, type Recurrence, type Schedule } from "../../config/config.ts";
 import { asText } from "../../lib/json.ts";
 import { asPlainTiming } from "../../policy/plain-timing.ts";
@@ -192,7 +191,7 @@ function describe(deps: OperationDeps, schedule: Schedule) {
   const { next, fault } = forecastSchedule(deps, schedule);
   return {
     ...{ name, skill, input, deliver, report, paused, timezone },
-    when: timingInWords(schedule, WORDS.en),
+    ...asPlainTiming(schedule),
     next: next.map((time) => timeForModel(time, timezone)),
     cannotRun: fault && say(fault),
     note: isSetInChat(name) ? undefined : WORDS.en.schedules.fromFile,
