@@ -46,7 +46,8 @@ test("help names only commands that work, and no other platform", () => {
   );
   const names = ({ commands }: typeof en) =>
     commands.list
-      .slice(1)
+      // The first two lines are for a skill, and for anything else.
+      .slice(2)
       .map(([usage = ""]) => parseCommand(usage.replace(/ \[.*/, "").replace(/<.*>/, "a2b3c4")).name);
   expect(names(zh)).toEqual(names(en));
   expect(names(zh)).not.toContain("run");

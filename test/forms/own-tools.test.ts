@@ -105,5 +105,5 @@ test.each(BUILTINS.map(({ ref }) => ref))("the Chinese form of %s has no English
     hint,
     ...options.map((one) => one.label),
   ]);
-  expect(shown.join(" ").replace(/CSS|HTML|main/g, "")).toMatch(/^[^a-z]+$/i);
+  expect(shown.join(" ").replace(/CSS|HTML|main/g, "")).not.toMatch(/[a-z]/i);
 });

@@ -106,6 +106,7 @@ function editForm(args: JsonObject, maxInputLength: number): EditForm {
     tool: "mcp:shop:refund",
     kind: "approval",
     source: "command",
+    cause: null,
   } as const;
   return new EditForm(
     { ...action, args: toJson(args), schema: toJson(SCHEMA) },

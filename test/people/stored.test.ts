@@ -52,6 +52,6 @@ test("a rename moves every column that names a person, except in the two logs", 
       /^(person|owner|deputy|\w+By|handedTo)$/.test(name) && !isMoved(table, name) ? `${table}.${name}` : [],
     ),
   );
-  // A letter is replaced by another letter, not by a person.
-  expect(naming).toEqual(["activity.person", "letters.replacedBy"]);
+  // A call is overtaken by news, and a letter is replaced by another letter. Neither is a person.
+  expect(naming).toEqual(["activity.person", "calls.overtakenBy", "letters.replacedBy"]);
 });

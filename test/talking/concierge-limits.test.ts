@@ -29,14 +29,14 @@ test("reads only the person's own runs, by their day and by words, even for an a
   model.script(say("Order C-3 came in the night."));
   await intray.run("support", "tuesday");
 
-  const monday = { from: "2026-06-01", to: "2026-06-01" };
+  const monday = { since: "2026-06-01", until: "2026-06-01" };
   model.script(
     calls(
       ["list_runs", monday],
       ["list_runs", { words: "émile order" }],
       ["list_runs", { words: "Zanzibar" }],
       ["read_run", { id: others.id }],
-      ["list_runs", { from: "yesterday" }],
+      ["list_runs", { since: "yesterday" }],
     ),
     say("One order."),
   );

@@ -7,7 +7,7 @@ const visit = useBrowser();
 
 test.each([
   ["en", "Replayed 1 of 3 runs…", "3 runs: 1 worse, 1 same, 1 not judged."],
-  ["zh", "已回放 1 次", "1 次变差"],
+  ["zh", "已回放 1 个", "1 个变差"],
 ])("on a phone, in %s, a replay shows its progress and then its report", async (locale, progress, result) => {
   const prices = { "openai:scripted": { input: 300, output: 1500 } };
   const intray = await startIntray({ config: { people: { lead: { admin: true, locale } }, prices } });

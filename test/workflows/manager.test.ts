@@ -83,7 +83,7 @@ async function play({ start, inLanguage }) {
   }
 
   await intray.advance(inBerlin("03T10:00"));
-  model.script(call("list_runs", { from: "2026-06-02", to: "2026-06-02" }), ({ results }) =>
+  model.script(call("list_runs", { since: "2026-06-02", until: "2026-06-02" }), ({ results }) =>
     say(
       results[0].text.split(question).length === 3
         ? inLanguage("I summed up #support twice.", "总结了两次 #support。")

@@ -76,15 +76,15 @@ async function listRuns(deps: OperationDeps, reader: RunRow, choice: Input<"list
 function chosenRuns(
   deps: OperationDeps,
   reader: RunRow,
-  { from, to, skill }: Input<"list_runs">,
+  { since, until, skill }: Input<"list_runs">,
   zone: string,
 ) {
   let chosen = ownRuns(deps, reader).where("source", "!=", "delegate").where("trial", "is", null);
   if (skill) chosen = chosen.where("skill", "=", skill);
-  if (to) chosen = chosen.where("createdAt", "<", boundOf(to, zone, 1));
-  if (!from) return chosen;
+  if (until) chosen = chosen.where("createdAt", "<", boundOf(until, zone, 1));
+  if (!since) return chosen;
   // A run that began earlier may have done its work in this time, once someone had decided.
-  return chosen.where((eb) => eb("endedAt", "is", null).or("endedAt", ">=", boundOf(from, zone, 0)));
+  return chosen.where((eb) => eb("endedAt", "is", null).or("endedAt", ">=", boundOf(since, zone, 0)));
 }
 
 /** A watch may run a hundred times a day and say nothing, so such runs are only counted. */

@@ -43,10 +43,10 @@ export const INPUTS = {
   start_skill: z.object({ skill: z.string(), input: input.default("") }),
   list_runs: z
     .object({
-      from: z
+      since: z
         .string()
         .describe('A day such as "2027-01-07", or a day and a time, on the person\'s own clock'),
-      to: z.string().describe("The same. A day without a time includes all of it"),
+      until: z.string().describe("The same. A day without a time includes all of it"),
       words: z.string().min(1).max(200).describe("Only runs that hold all these words"),
       skill: z.string(),
     })

@@ -49,6 +49,12 @@ export const form = {
   /** By argument of Intray's own tools. */
   ownTitles: {
     program: "Program",
+    chat: "Chat",
+    thread: "Thread",
+    since: "Since",
+    until: "Until",
+    cursor: "Page",
+    words: "Words",
     args: "Arguments",
     url: "Address",
     select: "Part of the page",

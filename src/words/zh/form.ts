@@ -45,6 +45,12 @@ export const form: typeof english.form = {
   notAnAddress: (text) => `${text} 不是有效的邮箱地址，格式应为 ann@acme.com。`,
   ownTitles: {
     program: "程序",
+    chat: "群聊",
+    thread: "话题",
+    since: "开始时间",
+    until: "结束时间",
+    cursor: "翻页位置",
+    words: "关键词",
     args: "参数",
     url: "网址",
     select: "页面范围",
