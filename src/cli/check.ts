@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { Catalogue, type Listing } from "../catalogue/catalogue.ts";
 import { textProblems, toolsByName } from "../catalogue/text-warnings.ts";
-import { audienceOf, type Config } from "../config/config.ts";
+import { audienceOf, type Config, PICKER } from "../config/config.ts";
 import { nameInFile } from "../config/group-schedules.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, formatProblem, isError, type Problem, warningIn } from "../config/problems.ts";
@@ -50,6 +50,7 @@ export async function check(
         ...delegateProblems(listings),
         ...loader.problems(),
         ...triggerProblems(home, config, listings),
+        ...defaultSkillProblems(home, config, listings),
         // Where intray.yaml could not be read, every name would seem wrong.
         ...(isConfigRead ? usersProblems(home, config, servers, listings) : []),
         ...accountProblems(home, config, toolbox, listings),
@@ -117,6 +118,13 @@ function triggerProblems(home: Home, config: Config, listings: Listing[]): Probl
       ? [warningIn(home.config, line, `triggers.${name} cannot run. ${readiness.reason}`)]
       : [];
   });
+}
+
+function defaultSkillProblems(home: Home, { chat }: Config, listings: Listing[]): Problem[] {
+  const known = [PICKER, ...listings.map(({ id }) => id)];
+  if (chat.default === undefined || known.includes(chat.default)) return [];
+  const guess = didYouMean(chat.default, known);
+  return [errorIn(home.config, null, `chat.default: There is no skill "${chat.default}".${guess}`)];
 }
 
 function* homeProblems(home: Home, { config, env }: Survey): Generator<Problem> {

@@ -178,7 +178,8 @@ test("a thread reads as a conversation, in Chinese as in English, and a person c
       }
   }
   for (const path of [...paths, `runs/${waiting.id}`, "nowhere"]) {
-    const frame = (await lead.read(`/${path}`)).replace(/<[^>]*>/g, " ");
+    // What is quoted, such as a model's prompt, stays in its own language.
+    const frame = (await lead.read(`/${path}`)).replace(/<pre>.*?<\/pre>|<[^>]*>/gs, " ");
     expect(frame).not.toMatch(
       /\b(Unread|Sign out|Timeline|Search|Nothing|Run a|Asked|Cancel|Median|No digest|Input)\b/,
     );

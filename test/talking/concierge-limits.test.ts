@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { startIntray } from "../support/intray.ts";
 import { call, calls, say } from "../support/model-server.ts";
+import { cli } from "../support/process.ts";
+import { makeWorld } from "../support/world.ts";
 
 const sentTo = (model) => JSON.stringify(model.requests.at(-1).body);
 
@@ -154,4 +156,12 @@ test("a message that gives orders causes nothing without a press, though the mod
   const letter = (await intray.all()).find(({ skill }) => skill === "unasked");
   model.script(call("read_run", { id: letter.id }), call("start_skill", { skill: "unasked" }));
   expect((await intray.run("concierge")).status).toBe("waiting");
+});
+
+test("check names a chat.default that is no skill", async () => {
+  const world = await makeWorld({ config: { chat: { default: "assistent" } } });
+  expect(await cli(world, "check")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('chat.default: There is no skill "assistent". Did you mean "assistant"?'),
+  });
 });

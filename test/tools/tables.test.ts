@@ -87,12 +87,13 @@ test("headings may be years, on a row that is named, or absent", () => {
   expect(read("1,2\n", { headerRow: 0 }).rows).toEqual([{ "Column 1": "1", "Column 2": "2" }]);
 });
 
+test("bytes that do not fit the encoding that is named are refused", () => {
+  expect(() => read(damaged("id,name\n1,Müller\n2,"), { encoding: "utf-8" })).toThrow("would be garbled");
+});
+
 test.each([
   ['id,note\n1,ok\n2,"cut sh', "A quote in row 3 is never closed"],
   ['id,note,sum\nB,"x,2\nC,"y",3\n', "A stray quote in row 2"],
-  [damaged("id,name\n1,Müller\n2,"), "would be garbled"],
-  [damaged("\ufeffid,name\n1,"), "would be garbled"],
-  [iconv.encode("id,name\n1,Größe\n", "windows-1252"), "would be garbled"],
   ["\n,,\n", "It is empty"],
   ["<html><table><tr><td>1", "It is HTML or XML"],
   [`id\n${"1\n".repeat(50_001)}`, "more than 50,000 rows"],

@@ -105,7 +105,7 @@ workflow(
       "2026-06-01",
     );
     expect(trial.stdout).toContain("50 runs: 2 worse, 48 same.");
-    expect(trial.stdout).toContain("10,000 tokens (0.10), against 10,000 tokens (1.00) at first");
+    expect(trial.stdout).toContain("10,000 tokens (cost 0.10), against 10,000 tokens (cost 1.00)");
     expect([trial.code, calendar.made.length]).toEqual([1, 50]);
 
     await intray.post("/people/bob/disable");
