@@ -280,6 +280,7 @@ test("the first of two approvals, if it was in the backup, has to be given again
   await intray.decide((await intray.actions())[0], "approve");
   const { folder } = await backUp(intray);
   await intray.stop();
+  if (CLUSTER) await intray.useNewDatabase();
   expect(await cli(intray, "restore", folder)).toMatchObject(WORKED);
   await intray.start();
   expect(await intray.actions()).toMatchObject([{ approvals: [], stillNeeded: [{ count: 2 }] }]);

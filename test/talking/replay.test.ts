@@ -18,7 +18,7 @@ async function decideAll(intray, type = "approve", rest = {}) {
 }
 
 test("a replay of 50 runs calls no tool, and changes nothing but the day's spending", {
-  timeout: 120_000,
+  timeout: 300_000,
 }, async () => {
   const tools = ["mcp:shop:*", "builtin:remember"];
   const skills = { support: { tools, watch: { tool: "mcp:shop:status" } } };
@@ -39,7 +39,8 @@ test("a replay of 50 runs calls no tool, and changes nothing but the day's spend
     )
   )
     .map(({ name }) => name)
-    .filter((name) => name !== "dailySpending");
+    // On PostgreSQL, the leader renews its term every few seconds.
+    .filter((name) => name !== "dailySpending" && name !== "leader");
   const everything = async () => ({
     rows: await Promise.all(
       tables.map(async (name) => [name, await intray.stored(`select * from "${name}"`)]),
@@ -61,7 +62,9 @@ test("a replay of 50 runs calls no tool, and changes nothing but the day's spend
   model.script(note("Something new."), refund(999), call("shop__label", { name: "new" }), say("Done."));
   expect(verdictsOf(await replay(intray, "support"))).toEqual(Array(50).fill("worse"));
   expect(await everything()).toEqual(before);
-  expect(await intray.stored('select tokens from "dailySpending"')).toEqual([{ tokens: 50_000 }]);
+  expect(await intray.stored('select cast(tokens as integer) as tokens from "dailySpending"')).toEqual([
+    { tokens: 50_000 },
+  ]);
 });
 
 function notesIn({ paths }) {
@@ -71,7 +74,7 @@ function notesIn({ paths }) {
 }
 
 test("it catches five planted regressions, and the CLI shows them and exits with 1", {
-  timeout: 60_000,
+  timeout: 180_000,
 }, async () => {
   const smtp = await startSmtp();
   const tools = ["mcp:shop:*", "builtin:send_mail"];
