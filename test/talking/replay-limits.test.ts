@@ -150,7 +150,7 @@ test("the page starts a replay and shows its report in the reader's language, wi
   );
   await ended(intray, { id: address.split("/").at(-1) });
   const report = await page.read(address);
-  for (const part of ["1 次有差异", "换了措辞", "&lt;b&gt;Sorry&lt;/b&gt;", "Replied again.", "200 个 token"])
+  for (const part of ["1 个有差异", "换了措辞", "&lt;b&gt;Sorry&lt;/b&gt;", "Replied again.", "200 个 token"])
     expect(report).toContain(part);
   expect(await page.read("/replay")).toContain(address);
   expect((await (await signIn(intray, "amy")).get(address)).status).toBe(404);
