@@ -108,6 +108,10 @@ export const UNREADABLE: Judgement = {
   standing: null,
 };
 
+export function unreadableCall({ name, fault }: { name: string; fault: string }): NewCall {
+  return { ...UNREADABLE, tool: name, proposedArgs: toJson({}), state: "invalid", result: fault };
+}
+
 async function toNewCall(
   tx: Tx,
   context: GateContext,
@@ -115,14 +119,7 @@ async function toNewCall(
   request: CallRequest,
   vet: Vet,
 ): Promise<NewCall> {
-  if ("fault" in request)
-    return {
-      ...UNREADABLE,
-      tool: request.name,
-      proposedArgs: toJson({}),
-      state: "invalid",
-      result: request.fault,
-    };
+  if ("fault" in request) return unreadableCall(request);
   const { tool } = request;
   const vetted = await checkArguments(tool, request.args, vet);
   const args = "args" in vetted ? vetted.args : request.args;

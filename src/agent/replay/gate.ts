@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { type CallRequest, checkArguments, UNREADABLE, type Vet } from "../../gate/judge.ts";
+import { type CallRequest, checkArguments, UNREADABLE, unreadableCall, type Vet } from "../../gate/judge.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { LIKENESSES, matchesEdit, type PastCall } from "../../policy/replay-verdict.ts";
 import { assess } from "../../policy/risk.ts";
@@ -67,14 +67,7 @@ export class ReplayGate {
   }
 
   async #judge(request: CallRequest): Promise<NewCall> {
-    if ("fault" in request)
-      return {
-        ...UNREADABLE,
-        tool: request.name,
-        proposedArgs: toJson({}),
-        state: "invalid",
-        result: request.fault,
-      };
+    if ("fault" in request) return unreadableCall(request);
     const { ctx } = this;
     const { tool } = request;
     const vetted = await checkArguments(tool, request.args, this.#vet);
