@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 /** They drive other programs, such as a browser, git or a mail server, play a whole team, or kill the real process. See `npm run test:system`. */
 export const SYSTEM_SUITES = [
-  "test/{chaos,crashes,mail,sandbox,talking,teams,workflows,worktree}/*.test.ts",
+  "test/{chaos,clients,crashes,mail,sandbox,talking,teams,workflows,worktree}/*.test.ts",
   "test/page/{browser,live,ticks}.test.ts",
 ];
 

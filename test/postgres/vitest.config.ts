@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 import tests from "../../vitest.config.ts";
 
 const SUITES =
-  "agent,apis,attention,builtins,chat,gate,health,http,intake,mail,memory,people,postgres,runs,schedules,storage,supervision,talking,teams,worktree";
+  "agent,apis,attention,builtins,chat,clients,gate,health,http,intake,mail,memory,people,postgres,runs,schedules,storage,supervision,talking,teams,worktree";
 
 export default defineConfig({
   test: {

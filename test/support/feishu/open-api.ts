@@ -127,8 +127,9 @@ export function createOpenApi(tenant, sockets) {
       const card = parseCard(content);
       const versions = [...message.versions, { at: now(), body: card }];
       if (message.presses === 0) Object.assign(message, { card, versions, edits: message.edits + 1 });
+      // An update may already be on its way when a person presses, so no app can always avoid the lock.
       else if (shapes.patchDuringPress === "lock")
-        throw new Refusal(230099, "ErrCode: 11310; ErrMsg: card action is lock");
+        throw new Circumstance(230099, "ErrCode: 11310; ErrMsg: card action is lock");
       return { data: {} };
     },
 
