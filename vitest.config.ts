@@ -9,7 +9,7 @@ export const SYSTEM_SUITES = [
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
-    exclude: ["test/postgres/**", ...SYSTEM_SUITES],
+    exclude: ["test/{agents,postgres}/**", ...SYSTEM_SUITES],
     globalSetup: ["test/support/scratch.ts", "test/support/build-shop.ts"],
     setupFiles: ["test/support/loopback-only.mjs"],
     testTimeout: 60_000,

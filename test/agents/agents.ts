@@ -1,0 +1,125 @@
+// The real Claude Code and Codex, each with an empty home, a made-up key and a scripted model.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { startStreamingModel } from "./streaming-model.ts";
+
+const KEY = "made-up-key";
+
+/** Their tools are allowed beforehand, so that only Intray stands in a call's way. */
+const AGENTS = {
+  "claude-code": {
+    command: ["claude", "-p", "Go.", "--output-format", "json"],
+    env: (modelUrl) => ({
+      ANTHROPIC_BASE_URL: modelUrl,
+      ANTHROPIC_API_KEY: KEY,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_TELEMETRY: "1",
+      DISABLE_AUTOUPDATER: "1",
+      ENABLE_TOOL_SEARCH: "false",
+    }),
+    files: () => ({
+      ".claude/settings.json": JSON.stringify({
+        permissions: { allow: ["Bash", "Read", "Write", "Edit", "Glob", "Grep", "mcp__intray"] },
+      }),
+    }),
+    shell: (command) => ({ tool: { name: "Bash", args: { command } } }),
+    mcp: (name, args) => ({ tool: { name: `mcp__intray__${name}`, args } }),
+  },
+  codex: {
+    // A person trusts a hook once, with /hooks. Without that, or this flag, Codex skips it.
+    command: ["codex", "exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", "Go."],
+    env: () => ({ SCRIPTED_KEY: KEY }),
+    files: (modelUrl) => ({
+      ".codex/config.toml": `model = "scripted"
+model_provider = "scripted"
+approval_policy = "never"
+sandbox_mode = "danger-full-access"
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[model_providers.scripted]
+name = "Scripted"
+base_url = "${modelUrl}/v1"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+`,
+    }),
+    shell: (cmd) => ({ tool: { name: "exec_command", args: { cmd } } }),
+    mcp: (name, args) => ({ tool: { namespace: "mcp__intray", name, args } }),
+  },
+};
+
+export const KINDS = Object.keys(AGENTS);
+
+/** An agent with its own `home`, and a folder to `work` in. `shell` and `mcp` make turns for its model's script. */
+export async function makeAgent(kind) {
+  if (!process.env.AGENTS_FOLDER) throw new Error("Run these tests with `npm run test:agents`.");
+  const { command, env: envFor, files, shell, mcp } = AGENTS[kind];
+  const model = await startStreamingModel();
+  const parent = realpathSync(mkdtempSync(join(tmpdir(), "intray-agent-")));
+  onTestFinished(() => rmSync(parent, { recursive: true, force: true, maxRetries: 3 }));
+  const [home, work, temporary] = ["home", "work", "tmp"].map((name) => join(parent, name));
+  for (const folder of [home, work, temporary]) mkdirSync(folder);
+  const write = (name, content) => {
+    mkdirSync(dirname(join(home, name)), { recursive: true });
+    writeFileSync(join(home, name), content);
+  };
+  for (const [name, content] of Object.entries(files(model.url))) write(name, content);
+  const programs = [join(process.env.AGENTS_FOLDER, "node_modules/.bin"), dirname(process.execPath)];
+  const env = {
+    PATH: [...programs, "/usr/bin", "/bin"].join(delimiter),
+    HOME: home,
+    TMPDIR: temporary,
+    ...envFor(model.url),
+  };
+
+  /** Runs any program as the agent's user would. Resolves when it has ended. */
+  async function exec(program, ...args) {
+    const child = spawn(program, args, { cwd: work, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    onTestFinished(() => {
+      if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
+    });
+    const [stdout, stderr, [code]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "exit"),
+    ]);
+    return { code, stdout, stderr };
+  }
+
+  return {
+    kind,
+    home,
+    work,
+    /** All of its environment. A test may add to it. */
+    env,
+    model,
+    shell,
+    mcp,
+    exec,
+    /** Writes a file in its home. */
+    write,
+    /** What a file in its working folder holds, if there is one. */
+    read: (name) => (existsSync(join(work, name)) ? readFileSync(join(work, name), "utf8") : undefined),
+    /** One headless session, in which the model takes these turns. */
+    run(...turns) {
+      model.script(...turns);
+      return exec(...command);
+    },
+  };
+}
