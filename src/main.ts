@@ -1,8 +1,10 @@
 #!/usr/bin/env node
-import { obstacleOn } from "./cli/preflight.ts";
+import { outsideCommandIn } from "./cli/outside/commands.ts";
 
 async function main(): Promise<void> {
-  const obstacle = obstacleOn();
+  const outsideCommand = outsideCommandIn(process.argv.slice(2));
+  if (outsideCommand) return outsideCommand();
+  const obstacle = (await import("./cli/preflight.ts")).obstacleOn();
   if (!obstacle) return (await import("./cli/program.ts")).runCli(process.argv);
   process.stderr.write(`${obstacle}\n`);
   process.exitCode = 1;

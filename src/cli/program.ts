@@ -11,6 +11,7 @@ import { Refusal } from "../words/refusal.ts";
 import * as inbox from "./inbox.ts";
 import { addMcpCommands } from "./mcp-commands.ts";
 import { printError } from "./output.ts";
+import { OUTSIDE_COMMANDS } from "./outside/commands.ts";
 import { pause, resume } from "./pausing.ts";
 import { addSkillsCommands } from "./skills-commands.ts";
 import { status } from "./status.ts";
@@ -66,6 +67,9 @@ export async function runCli(argv: string[]): Promise<void> {
 
   addSkillsCommands(program, home);
   addMcpCommands(program, home);
+  // These are here for the list in --help. main.ts runs them without loading this file.
+  for (const { usage, summary } of Object.values(OUTSIDE_COMMANDS))
+    program.command(usage).description(summary);
 
   acting("run <skill> [input...]", "start a skill in the background")
     .option("--input-json <json>", "the input, for a skill that takes fields")
