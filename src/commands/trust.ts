@@ -2,12 +2,12 @@
 
 import { type Intent, subjectFor } from "../cards/layout/intent.ts";
 import { pageOf } from "../cards/layout/pages.ts";
-import { toolName } from "../cards/layout/wording.ts";
 import { loweredCard, lowerSubject, trustCard } from "../cards/screens/trust.ts";
 import type { Reply, Surface } from "../cards/seam/adapter.ts";
 import { allTrust, EVERYONE } from "../inbox/trust.ts";
 import { requireAdmin } from "../operations/actor.ts";
 import { listTrust, lowerTrust, undoTrust } from "../operations/trust.ts";
+import { toolName } from "../tools/tool.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type CommandContext, textReply } from "./context.ts";

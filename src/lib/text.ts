@@ -78,3 +78,9 @@ export function count(amount: number, noun: string): string {
 export function either(choices: readonly string[]): string {
   return choices.length < 2 ? choices.join("") : `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}`;
 }
+
+/** `issue_number` and `issueNumber` are both "issue number". */
+export function asWords(name: string): string {
+  const spaced = name.replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`);
+  return spaced.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[^_-])[_-](?=[^_-])/g, " ");
+}

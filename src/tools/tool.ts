@@ -1,5 +1,6 @@
 // What every kind of tool has in common: its ref, its schema and the outcome of a call.
 import type { JsonObject } from "../lib/json.ts";
+import { clip } from "../lib/text.ts";
 import type { Risk, RiskSource } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
 
@@ -137,6 +138,10 @@ export function toolRef(server: string, name: string): string {
 export function parseRef(ref: string): { server: string; name: string } {
   const [, mcp, api, name = ref] = ref.match(/^(?:mcp:([^:]+)|(api:[^:]+)|builtin):(.*)$/) ?? [];
   return { server: mcp ?? api ?? "", name };
+}
+
+export function toolName(ref: string): string {
+  return clip(parseRef(ref).name, 64);
 }
 
 export function isApi(serverOrRef: string): boolean {

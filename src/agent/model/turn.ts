@@ -2,6 +2,7 @@
 
 import { chooseModel } from "../../catalogue/readiness.ts";
 import { clip, oneLine } from "../../lib/text.ts";
+import { conclude, failedBy } from "../../lifecycle/conclusion.ts";
 import { budgetOf, capReached, capsFor, type Spent } from "../../policy/caps.ts";
 import { isSilentMarker, textBeforeMarker } from "../../policy/silence.ts";
 import { MAX_TRIES, stuckOn } from "../../policy/stuck.ts";
@@ -12,7 +13,7 @@ import type { CallRow } from "../../store/tables/index.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { idOfInput, idOfResult, READ_RESULT } from "../../tools/builtins/read-result.ts";
 import { phrase, WORDS } from "../../words/phrase.ts";
-import { conclude, failedBy, type Proposal, type Situation } from "../proposal.ts";
+import type { Proposal, Situation } from "../proposal.ts";
 import type { ProposerContext } from "../proposer-context.ts";
 import { AtCap, runHeldUp } from "../stops.ts";
 import { readAnswer, type Unusable } from "./answer.ts";

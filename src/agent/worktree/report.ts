@@ -4,6 +4,7 @@
 import type { z } from "zod";
 import type { Terms } from "../../config/repos.ts";
 import { clip, oneLine } from "../../lib/text.ts";
+import { failedBy } from "../../lifecycle/conclusion.ts";
 import { findingsIn, MAX_TRIES } from "../../policy/coding.ts";
 import { didNotHappen } from "../../policy/turn-order.ts";
 import { argsOf } from "../../runs/ledger.ts";
@@ -14,7 +15,7 @@ import type { widening } from "../../tools/worktree/conductor-tools.ts";
 import { type Findings, type Packet, packet } from "../../tools/worktree/packet.ts";
 import type { publication } from "../../tools/worktree/publish.ts";
 import { type Phrase, phrase, say, WORDS, type Words } from "../../words/phrase.ts";
-import { failedBy, type Situation } from "../proposal.ts";
+import type { Situation } from "../proposal.ts";
 
 const list = (items: string[], length = 400): string => clip(items.join(", "), length);
 const lastLines = (output: string, length: number): string =>

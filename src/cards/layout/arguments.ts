@@ -1,11 +1,11 @@
 // A call's arguments, as a person is asked to judge them: by the schema's titles, prose as a quotation, a list as a list.
 
 import { asText, isObject, type JsonObject } from "../../lib/json.ts";
-import { clip, head } from "../../lib/text.ts";
+import { asWords, clip, head } from "../../lib/text.ts";
 import type { Words } from "../../words/phrase.ts";
 import type { Block } from "../seam/card.ts";
 import { markOuterSpaces } from "./outer-spaces.ts";
-import { asWords, isEmpty, visible } from "./values.ts";
+import { isEmpty, visible } from "./values.ts";
 
 const LONGEST_LABEL = 60;
 const LONGEST_INLINE = 80;

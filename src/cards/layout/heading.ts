@@ -1,13 +1,14 @@
 // One line that says what a call will do. It comes from a template or from the call itself, never from a model's account of it.
 
 import { asText, isObject, type JsonObject } from "../../lib/json.ts";
+import { asWords } from "../../lib/text.ts";
 import type { Naming } from "../../store/tables/index.ts";
 import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
 import { parseRef } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
 import { commandIn } from "./command-line.ts";
 import { proposalOf } from "./proposals.ts";
-import { asWords, isEmpty, visible } from "./values.ts";
+import { isEmpty, visible } from "./values.ts";
 import { brief } from "./wording.ts";
 
 /** With its marks it fits Slack's heading, and the four lines of Feishu's on a phone. */

@@ -20,12 +20,6 @@ export function allValues(args: JsonObject): Value[] {
   });
 }
 
-/** `issue_number` and `issueNumber` are both "issue number". */
-export function asWords(name: string): string {
-  const spaced = name.replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`);
-  return spaced.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[^_-])[_-](?=[^_-])/g, " ");
-}
-
 export function isEmpty(value: unknown): boolean {
   return value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
 }

@@ -6,14 +6,9 @@ import { DAY } from "../../lib/clock.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import { approvalsOf } from "../../runs/approvals.ts";
 import { fromJson, type RunRow, sayStored } from "../../store/tables/index.ts";
-import { parseRef } from "../../tools/tool.ts";
 import { WORDS, type Words } from "../../words/phrase.ts";
 import { tallyLine } from "./approvals.ts";
 import { headline } from "./markdown.ts";
-
-export function toolName(ref: string): string {
-  return clip(parseRef(ref).name, 64);
-}
 
 export function brief(text: string | null, length: number): string {
   return clip(oneLine(text ?? ""), length);

@@ -3,11 +3,12 @@
 import type { ActionView } from "../../inbox/views.ts";
 import { asText } from "../../lib/json.ts";
 import { exactSum } from "../../lib/numerals.ts";
+import { asWords } from "../../lib/text.ts";
 import { fromJson } from "../../store/tables/index.ts";
 import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
 import type { Words } from "../../words/phrase.ts";
 import { labelsOf } from "../layout/arguments.ts";
-import { asWords, visible } from "../layout/values.ts";
+import { visible } from "../layout/values.ts";
 import { brief } from "../layout/wording.ts";
 import { aboutTitle } from "./about.ts";
 import { firstOfSeveral, headingOf, marksOf, shownArgs, toolTitleOf } from "./action-heading.ts";

@@ -3,9 +3,10 @@
 import type { Approved, Period } from "../../inbox/digest-period.ts";
 import { decidersOf } from "../../runs/approvals.ts";
 import { sayStored } from "../../store/tables/index.ts";
+import { toolName } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
 import { button } from "../layout/intent.ts";
-import { skillTitle, toolName } from "../layout/wording.ts";
+import { skillTitle } from "../layout/wording.ts";
 import type { Block } from "../seam/card.ts";
 import { firstOfSeveral, headingOf, toolTitleOf } from "./action-heading.ts";
 import { names, timesOf } from "./digest-problems.ts";

@@ -4,6 +4,7 @@ import type { NamedCall } from "../../inbox/namings.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { asText, type JsonObject } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
+import { asWords } from "../../lib/text.ts";
 import { didNotHappen, wasWithdrawn } from "../../policy/turn-order.ts";
 import { decidersOf, editorOf } from "../../runs/approvals.ts";
 import { type CallRow, fromJson } from "../../store/tables/index.ts";
@@ -11,7 +12,7 @@ import { findBuiltin } from "../../tools/builtins/index.ts";
 import type { Words } from "../../words/phrase.ts";
 import { asEdited, editedText } from "../layout/edits.ts";
 import { callHeading, type HeadedCall, toolTitle } from "../layout/heading.ts";
-import { asWords, visible } from "../layout/values.ts";
+import { visible } from "../layout/values.ts";
 import { brief } from "../layout/wording.ts";
 import type { ListItem } from "../seam/card.ts";
 

@@ -2,9 +2,10 @@ import type { Rule } from "../../config/rules.ts";
 import type { TrustLine } from "../../inbox/trust-line.ts";
 import { DAY } from "../../lib/clock.ts";
 import { TRUST } from "../../policy/trust.ts";
+import { toolName } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
 import { button, subjectFor } from "../layout/intent.ts";
-import { brief, toolName } from "../layout/wording.ts";
+import { brief } from "../layout/wording.ts";
 import type { Block, Card } from "../seam/card.ts";
 
 /** It includes the level that the button lowers from, so that a double click lowers only once. */
