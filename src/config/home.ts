@@ -25,6 +25,7 @@ const PARTS = {
   checkpoints: "checkpoints.db",
   progressMark: "last-activity",
   token: "api-token",
+  clientTokens: "client-tokens",
   lock: "service.lock",
   service: "service.json",
 };
