@@ -1,14 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { codeOf, messageOf } from "../lib/errors.ts";
+import { MIB } from "../lib/files.ts";
 import { errorIn, FileError } from "./problems.ts";
 
-const LARGEST_FILE_BYTES = 1024 * 1024;
-
 /** A file as any editor saves it, with plain line ends and no byte-order mark. Undefined if it is absent. */
-export function readTextFile(path: string): string | undefined {
+export function readTextFile(path: string, mostMib = 1): string | undefined {
   let bytes: Buffer;
   try {
-    if (statSync(path).size > LARGEST_FILE_BYTES) throw new Error("it is larger than 1 MiB");
+    if (statSync(path).size > mostMib * MIB) throw new Error(`it is larger than ${mostMib} MiB`);
     bytes = readFileSync(path);
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;

@@ -30,13 +30,18 @@ export async function listen(app: Hono, { host, port }: Config["listen"]): Promi
       `Cannot listen on ${host}:${port}: ${cause}. Set listen in intray.yaml, or pass --listen.`,
     );
   });
-  const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
   return {
-    url: `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,
+    url: urlOf({ host, port: (server.address() as AddressInfo).port }),
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());
         server.closeAllConnections();
       }),
   };
+}
+
+/** How a program on this machine reaches what listens there. */
+export function urlOf({ host, port }: Config["listen"]): string {
+  const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
 }

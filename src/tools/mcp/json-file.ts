@@ -28,8 +28,7 @@ const HINTS: [RegExp, string][] = [
 ];
 
 /** JSON with comments and trailing commas. Undefined if the file is absent or empty. Throws FileError. */
-export function readJsonFile(path: string): JsonFile | undefined {
-  const text = readTextFile(path) ?? "";
+export function readJsonFile(path: string, text = readTextFile(path) ?? ""): JsonFile | undefined {
   const lineOf = ({ offset }: { offset: number }): number => text.slice(0, offset).split("\n").length;
   const errors: ParseError[] = [];
   const guardDepth: JSONVisitor["onArrayBegin"] = (offset, _length, _line, _column, pathTo) => {
