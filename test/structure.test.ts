@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
 // biome-ignore format: from the top down
-const LAYERS = ["main.ts", "cli", "service", "http", "commands", "operations", "triggers", "agent", "delivery", "attention",
+const LAYERS = ["main.ts", "cli", "service", "http", "commands", "operations", "triggers", "clients", "agent", "delivery", "attention",
   "cards", "gate", "lifecycle", "inbox", "runs", "catalogue", "policy", "skills", "tools", "config", "store", "words", "lib"];
 
 const ADAPTER_PACKAGES = {

@@ -18,11 +18,13 @@ import { beginNewDay } from "../lifecycle/parking.ts";
 import { tookEffect } from "../policy/tally.ts";
 import { audit } from "../runs/audit.ts";
 import { callsWithDelegates } from "../runs/delegation.ts";
+import { moveCall } from "../runs/ledger.ts";
 import { getRun } from "../runs/runs.ts";
+import { wakeRun } from "../runs/state.ts";
 import { recordActivity } from "../store/activity.ts";
 import { refreshCardsOfAction, replan } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
-import { phrase } from "../words/phrase.ts";
+import { phrase, say } from "../words/phrase.ts";
 import { alertOnSlowUrgentRuns, escalateAlarms, escalateUrgentRuns } from "./urgent-runs.ts";
 import { whenDue } from "./when-due.ts";
 
@@ -94,27 +96,42 @@ async function nextDueTime({ db, now }: Tx, clock: "escalateAt" | "expireAt"): P
 async function expire(tx: Tx, config: Config): Promise<void> {
   for (const id of await dueIds(tx, "expireAt")) {
     const action = await getAction(tx.db, id);
-    const together = (await waitingActionsOf(tx.db, action.runId)).filter(({ kind }) => kind !== "unknown");
+    const run = await getRun(tx.db, action.runId);
+    // A client's calls do not depend on each other, and it goes on without one that has expired.
+    const isAlone = run.source === "client";
+    const together = isAlone
+      ? [action]
+      : (await waitingActionsOf(tx.db, run.id)).filter(({ kind }) => kind !== "unknown");
     // Expiry ends the run and all of its Actions, so wait until the last of those Actions is due.
     if (action.status !== "waiting" || together.some(({ expireAt }) => (expireAt ?? Infinity) > tx.now))
       continue;
     // Intray was down, or the clock has jumped. Either way people had no fair chance to decide, so start
     // again.
-    if (await isLongOverdue(tx, action.runId)) {
+    if (isAlone ? (action.expireAt ?? 0) < tx.now - LONG_OVERDUE_MS : await isLongOverdue(tx, run.id)) {
       for (const each of together) await startClocksAgain(tx, each.id);
       continue;
     }
-    const run = await getRun(tx.db, action.runId);
     for (const each of together) {
       await closeAction(tx, each, { status: "expired" });
       await recordActivity(tx, "action.expired", { runId: run.id, person: each.person, actionId: each.id });
       await audit(tx, "expiry", aboutAction(run, each));
     }
+    const unmade = phrase(
+      action.approvedBy ? "tooFewApproved" : "nobodyDecided",
+      publicKindAndTool(action).tool,
+    );
+    if (isAlone && action.step !== null) {
+      await moveCall(tx, action, "asking", {
+        state: "unmade",
+        unmadeBecause: "expired",
+        result: say(unmade),
+      });
+      await wakeRun(tx, run.id);
+      continue;
+    }
     // To say that the tool's call was not made would hide those of its calls that were.
-    const reason = (await callsWithDelegates(tx.db, run.id)).some(tookEffect)
-      ? phrase("stoppedAtExpiry")
-      : phrase(action.approvedBy ? "tooFewApproved" : "nobodyDecided", publicKindAndTool(action).tool);
-    await cancelRun(tx, config, run, reason, "expired");
+    const hasDoneSome = (await callsWithDelegates(tx.db, run.id)).some(tookEffect);
+    await cancelRun(tx, config, run, hasDoneSome ? phrase("stoppedAtExpiry") : unmade, "expired");
   }
 }
 

@@ -6,6 +6,7 @@ import { EVERYWHERE, type FormerKeyRow } from "../store/tables/people.ts";
 import type { CarriedMarks } from "../store/tables/triggers.ts";
 import type { Locale, Phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import type { ClientSettings } from "./clients.ts";
 import type { Caps } from "./limits.ts";
 import type { Problem } from "./problems.ts";
 import type { ModelRef, Providers } from "./providers.ts";
@@ -69,7 +70,19 @@ export type Trigger = ConfigFile["triggers"][string] & {
   marks?: CarriedMarks | undefined;
   /** Present where the pause is for the operator to end, in the file. */
   pausedBecause?: Phrase;
+  /** Present for an entry under `clients`. Its `skill` is its own name, which is how rules match it. */
+  client?: ClientSettings;
 };
+
+export type Client = Trigger & { client: ClientSettings };
+
+export function clientsOf({ triggers }: Config): Client[] {
+  return triggers.filter((trigger): trigger is Client => !!trigger.client);
+}
+
+export function findClient(config: Config, name: string | null): Client | undefined {
+  return clientsOf(config).find((client) => client.name === name);
+}
 
 /** What a trigger lays down for its runs, for as long as they last. */
 export type TriggerTerms = Pick<

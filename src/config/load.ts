@@ -11,6 +11,7 @@ import { modelForKey, noSuchProvider, resolveProviders } from "./providers.ts";
 import { remoteAccessIn } from "./repos.ts";
 import {
   type Complain,
+  checkClients,
   keyOf,
   type Resolving,
   resolveApis,
@@ -66,6 +67,7 @@ export function loadConfig(
   const lineOf = (path: Path) => yaml.lineOf(path);
   const resolving: Resolving = { ...listed, teams, renamed, complain, lineOf, noteUnlisted };
   const { triggers, channels } = resolveTriggers(file, resolving);
+  checkClients(file, env, complain);
   const people = resolveEscalations(resolving);
   const admin = people.find((person) => person.admin) ?? listed.admin;
   const rules = resolveRules(file, resolving);
@@ -82,7 +84,7 @@ export function loadConfig(
   if (problems.length > 0) throw new FileError([...problems, ...unlisted.map(({ problem }) => problem)]);
 
   // The sections that were resolved above take the place of what was written.
-  const { attention, files, ...written } = file;
+  const { attention, files, clients, ...written } = file;
   return {
     ...written,
     ...teams,

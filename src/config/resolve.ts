@@ -11,6 +11,8 @@ import { type Home, resolvePath } from "./home.ts";
 import { realPath } from "./repos.ts";
 import { type ConfigFile, DEFAULT_ATTENTION } from "./schema.ts";
 import { mostAtOnce, noSuchTeam, peopleNamed, type Teams, teamNameIn } from "./teams.ts";
+import { SCHEDULE_DEFAULTS } from "./triggers.ts";
+import type { Env } from "./variables.ts";
 
 export type Complain = (path: Path, message: string) => void;
 
@@ -117,9 +119,17 @@ export function resolveTriggers(
   resolving: Resolving,
 ): Pick<Config, "triggers" | "channels"> {
   const channels = new Map<string, Person>();
-  const triggers = Object.entries(file.triggers).flatMap(([key, trigger]) => {
-    const path = ["triggers", key];
-    const owners = ownersOf(resolving, key, trigger);
+  const entries = [
+    ...Object.entries(file.triggers).map(([key, trigger]) => ({ section: "triggers", key, trigger })),
+    ...Object.entries(file.clients).map(([key, client]) => ({
+      section: "clients",
+      key,
+      trigger: { ...SCHEDULE_DEFAULTS, ...client, skill: key } as ConfigFile["triggers"][string],
+    })),
+  ];
+  const triggers = entries.flatMap(({ section, key, trigger }) => {
+    const path = [section, key];
+    const owners = ownersOf(resolving, key, [...path, "owner"], trigger);
     const approvers = approversOf(resolving, trigger.approvers, "trigger-approver", path);
     const line = resolving.lineOf(path);
     return owners.map((owned): Trigger => {
@@ -138,13 +148,29 @@ export function resolveTriggers(
   return { triggers, channels: [...channels.values()] };
 }
 
+/** A token is all that tells one client from another, and from the operator. */
+export function checkClients({ clients, triggers }: ConfigFile, env: Env, complain: Complain): void {
+  const holders = new Map([[env.INTRAY_API_TOKEN, "INTRAY_API_TOKEN, which can decide Actions,"]]);
+  for (const [name, { client }] of Object.entries(clients)) {
+    if (Object.hasOwn(triggers, name))
+      complain(["clients", name], "A trigger has this name. Choose another.");
+    const holder = holders.get(client.token);
+    if (holder)
+      complain(
+        ["clients", name, "token"],
+        `${holder} has this value too. Give each client a token of its own.`,
+      );
+    else holders.set(client.token, `The token of ${name}`);
+  }
+}
+
 /** One for each trigger that an entry in the file stands for. */
 function ownersOf(
   resolving: Resolving,
   name: string,
+  path: Path,
   { owner = resolving.admin.id, cron, at }: ConfigFile["triggers"][string],
 ): Pick<Trigger, "name" | "owner" | "ownerGroup">[] {
-  const path = ["triggers", name, "owner"];
   const { groups, rotas } = resolving.teams;
   if (!(cron || at) || !groups.has(teamNameIn(owner) ?? ""))
     return [{ name, owner: oneKeyOf(resolving, owner, "owner", path) }];

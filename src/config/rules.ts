@@ -5,6 +5,7 @@ import { matchesGlob } from "../lib/glob.ts";
 import { canonicalJson, isObject } from "../lib/json.ts";
 import { isNumeral } from "../lib/numerals.ts";
 import { either } from "../lib/text.ts";
+import { CLIENT_TOOL } from "./clients.ts";
 import { oneOrMore, orInShort, section } from "./fields.ts";
 import { CALL_LABELS } from "./label-fields.ts";
 import { BUILTIN_NAMES } from "./reach.ts";
@@ -70,13 +71,13 @@ function whyNeverMet(condition: Condition): string | undefined {
 }
 
 const toolPattern = z.string().superRefine((pattern, context) => {
-  if (/^(\*|(mcp|api):(\*|[^:*]+:([^*]+\*?|\*)))$/.test(pattern)) return;
+  if (/^(\*|(mcp|api):(\*|[^:*]+:([^*]+\*?|\*)))$/.test(pattern) || CLIENT_TOOL.test(pattern)) return;
   const builtins = BUILTIN_NAMES.map((name) => `builtin:${name}`);
   if (pattern === "builtin:*" || builtins.includes(pattern)) return;
   context.addIssue(
     pattern.startsWith("builtin:")
       ? `A rule can name ${either(builtins)}`
-      : "Write mcp:<server>:<tool> or api:<name>:<operation>, which may end in *, builtin:<name>, or * for every tool",
+      : "Write mcp:<server>:<tool>, api:<name>:<operation> or client:<tool>, which may end in *, builtin:<name>, or * for every tool",
   );
 });
 

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { DAY, MINUTE, NEVER, WEEKDAYS } from "../lib/clock.ts";
 import { apis } from "./apis.ts";
+import { client } from "./clients.ts";
 import { holidays, refuseDaysInBothLists, workdays } from "./days-off.ts";
 import { duration, oneOrMore, readAs, readDuration, section, webAddress } from "./fields.ts";
 import { CAPS } from "./limits.ts";
@@ -121,6 +122,7 @@ export const configFile = section({
   rotas: z.record(personId, rota).default({}),
   attention: attentionSettings,
   triggers: z.record(personId, trigger).default({}),
+  clients: z.record(personId, client).default({}),
   limits: limits.prefault({}),
   files: section({ folders: z.array(z.string()).default([]) }).prefault({}),
   feishu: section({

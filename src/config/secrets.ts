@@ -43,7 +43,11 @@ export function secretsIn({
   return [
     heartbeatUrl,
     ...addresses.flatMap((url = "") => [...credentialsIn(url), ...keysInAddress(url)]),
-    ...triggers.flatMap(({ webhook, vars }) => [webhook?.secret, ...credentialsAmong(vars)]),
+    ...triggers.flatMap(({ webhook, client, vars }) => [
+      webhook?.secret,
+      client?.token,
+      ...credentialsAmong(vars),
+    ]),
     ...[...people, ...disabled].flatMap(({ vars }) => credentialsAmong(vars)),
     ...[...providers.values()].flatMap(({ apiKey, headers, body }) => [
       apiKey,

@@ -95,13 +95,10 @@ const SCHEDULE = {
   report: report.optional(),
 };
 
-export const trigger = section({
-  skill: z.string(),
-  owner: z.string().optional(),
-  ...SCHEDULE,
-  webhook: webhook.optional(),
-  mail: mailbox.optional(),
-  ...INTAKE,
+export const SCHEDULE_DEFAULTS = { catchUp: Infinity, overlap: "skip", report: "changes" } as const;
+
+/** Who is told of its runs, and how soon. A client has these too. */
+export const TELLING = {
   channel: z
     .string()
     .regex(
@@ -112,8 +109,18 @@ export const trigger = section({
   approvers: oneOrMore(z.string()).default([]),
   urgent: z.boolean().default(false),
   deliver: deliver.default("digest"),
-  vars: z.record(z.string(), z.unknown()).optional(),
   ...TIMEOUTS,
+};
+
+export const trigger = section({
+  skill: z.string(),
+  owner: z.string().optional(),
+  ...SCHEDULE,
+  webhook: webhook.optional(),
+  mail: mailbox.optional(),
+  ...INTAKE,
+  ...TELLING,
+  vars: z.record(z.string(), z.unknown()).optional(),
   ...EVENT_LABELS,
 })
   .superRefine((written, context) => {
@@ -136,9 +143,9 @@ export const trigger = section({
     if (written.resolves && !written.dedupe?.key)
       complain("resolves", "Give dedupe a key, which says what has been resolved.");
   })
-  .transform(({ catchUp = Infinity, overlap = "skip" as const, report = "changes" as const, ...rest }) => ({
+  .transform(({ catchUp, overlap, report, ...rest }) => ({
     ...rest,
-    catchUp,
-    overlap,
-    report,
+    catchUp: catchUp ?? SCHEDULE_DEFAULTS.catchUp,
+    overlap: overlap ?? SCHEDULE_DEFAULTS.overlap,
+    report: report ?? SCHEDULE_DEFAULTS.report,
   }));

@@ -1,12 +1,12 @@
 // Puts a call before a person, as an approval or a question.
 
+import { DEFAULT_INTERRUPT_SETTING } from "../config/interrupt-on.ts";
 import { laterMailOf } from "../inbox/later-mail.ts";
 import { raiseAction, subjectOf } from "../inbox/raising.ts";
 import { findRepeat } from "../inbox/repeats.ts";
 import { interruptSettingFor } from "../policy/risk.ts";
 import { applyRules } from "../policy/rules.ts";
 import { argsOf, moveCall, refuseCall } from "../runs/ledger.ts";
-import { DEFAULT_INTERRUPT_SETTING } from "../skills/frontmatter.ts";
 import type { Tx } from "../store/store.ts";
 import type { Approval, CallRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";

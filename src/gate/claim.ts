@@ -11,10 +11,15 @@ import type { Tool } from "../tools/tool.ts";
 import type { Shown } from "./ask.ts";
 import { raiseActionFor } from "./ask.ts";
 import type { GateContext } from "./context.ts";
-import { judge } from "./judge.ts";
+import { judge, type Verdict } from "./judge.ts";
 import { throwIfPaused } from "./paused.ts";
 import { repeatKeys } from "./repeat-keys.ts";
 import { bindingOf, whyNoLongerAllowed } from "./still-allowed.ts";
+
+/** It has been approved, or needs no approval, and has not been claimed. */
+export function isReady({ state, risk }: Pick<CallRow, "state" | "risk">): boolean {
+  return state === "cleared" || (state === "proposed" && risk === "low");
+}
 
 /**
  * Returns the call to make, as it was before the claim, which is what `settle` takes. Undefined if it may not be made:
@@ -29,9 +34,31 @@ export async function claim(
   shown: Shown,
 ): Promise<CallRow | undefined> {
   const call = await findCall(tx.db, key);
-  if (!call || !(call.state === "cleared" || (call.state === "proposed" && call.risk === "low")))
-    return undefined;
+  if (!call || !isReady(call)) return undefined;
 
+  const verdict = await confirmAllowed(tx, context, call, tool, shown);
+  if (!verdict) return undefined;
+  await throwIfPaused(tx, { ...call, effect: call.effect || verdict.judgement.effect });
+  const claimed = {
+    ...call,
+    ...repeatKeys(context, call, tool),
+    binding: bindingOf(tool),
+    account: tool.account ?? null,
+    rule: verdict.judgement.rule,
+  };
+  await startCall(tx, context.run, claimed);
+  if (claimed.sameKey) await warnOfRepeat(tx, claimed);
+  return claimed;
+}
+
+/** Judges a call that is ready once more. If what allowed it has lapsed, refuses it or sends it back, and returns undefined. */
+export async function confirmAllowed(
+  tx: Tx,
+  context: GateContext,
+  call: CallRow,
+  tool: Tool,
+  shown: Shown,
+): Promise<Verdict | undefined> {
   const verdict = await judge(tx, context, call.step, tool, argsOf(call));
   const lapse = whyNoLongerAllowed(context, call, { verdict, tool, preview: shown.preview });
   switch (lapse?.kind) {
@@ -45,18 +72,7 @@ export async function claim(
       await raiseActionFor(tx, context, call, tool, shown, lapse);
       await refreshCardsOfCall(tx, call);
       return undefined;
-    case undefined: {
-      await throwIfPaused(tx, { ...call, effect: call.effect || verdict.judgement.effect });
-      const claimed = {
-        ...call,
-        ...repeatKeys(context, call, tool),
-        binding: bindingOf(tool),
-        account: tool.account ?? null,
-        rule: verdict.judgement.rule,
-      };
-      await startCall(tx, context.run, claimed);
-      if (claimed.sameKey) await warnOfRepeat(tx, claimed);
-      return claimed;
-    }
+    case undefined:
+      return verdict;
   }
 }

@@ -10,7 +10,7 @@
 // (policy/turn-order.ts), and makes the call itself, between claiming and settling it.
 
 import type { Config } from "../config/config.ts";
-import type { InterruptSetting } from "../skills/frontmatter.ts";
+import type { InterruptSetting } from "../config/interrupt-on.ts";
 import type { RunRow } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
 

@@ -56,7 +56,8 @@ export async function judge(
   const byRule = assessed.rule?.deny ? assessed.rule : undefined;
   const denied = barred ? { text: null, deny: say(barred) } : byRule;
   const rule = assessed.rule?.text ?? null;
-  const standing = denied ? undefined : standingOf(assessed, tool);
+  // A client can change in ways that Intray never sees, so it earns no trust.
+  const standing = denied || run.source === "client" ? undefined : standingOf(assessed, tool);
   // Trust is its owner's word, which counts for nothing once they have left.
   const earned =
     standing && findPerson(config, run.owner)

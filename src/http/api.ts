@@ -37,6 +37,7 @@ import { pauseToJson } from "./pausing.ts";
 import { peopleRoutes } from "./people-api.ts";
 import { replayRoutes } from "./replays-api.ts";
 import {
+  bearerToken,
   decisionBody,
   inboxQuery,
   parse,
@@ -89,7 +90,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
   const api = new Hono();
   api.use(maskAnswers(deps.secrets));
   api.use((c, next) => {
-    const token = c.req.header("Authorization")?.match(/^Bearer +(.+)$/i)?.[1];
+    const token = bearerToken(c);
     if (token && isSameSecret(token, deps.token)) return next();
     c.header("WWW-Authenticate", "Bearer");
     throw new Refusal(

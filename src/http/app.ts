@@ -5,6 +5,8 @@ import { secureHeaders } from "hono/secure-headers";
 import { CHAT_PLATFORMS } from "../lib/platforms.ts";
 import { Refusal } from "../words/refusal.ts";
 import { apiRoutes } from "./api.ts";
+import { clientAccess } from "./client-access.ts";
+import { clientRoutes } from "./clients-api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { errorToJson } from "./errors.ts";
 import { hookRoutes } from "./hooks.ts";
@@ -54,6 +56,8 @@ export function createApp(deps: HttpDeps): Hono {
     await next();
   });
   app.route("/hooks", hookRoutes(deps));
+  const admitClient = clientAccess(deps);
+  app.route("/api", clientRoutes(deps, admitClient));
   app.route("/api", apiRoutes(deps));
   app.route("/", pageRoutes(deps));
   app.notFound((c) => {

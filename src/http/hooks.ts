@@ -2,7 +2,6 @@
 import { type Context, Hono } from "hono";
 import type { Trigger } from "../config/config.ts";
 import { DoorRefusal, findDoor } from "../inbox/door.ts";
-import { MINUTE, SECOND } from "../lib/clock.ts";
 import { MIB, sizeText } from "../lib/files.ts";
 import { sha256 } from "../lib/hash.ts";
 import type { JsonObject } from "../lib/json.ts";
@@ -16,6 +15,7 @@ import { HookRefusals } from "./hook-refusals.ts";
 import { checkProof, describeSender, recogniseSender, type Sender, type Webhook } from "./hook-senders.ts";
 import { LEEWAY_MINUTES } from "./hook-signatures.ts";
 import { readPayload } from "./payload.ts";
+import { RateLimits } from "./rate-limits.ts";
 import { readBytes } from "./requests.ts";
 
 type WebhookTrigger = Trigger & { webhook: Webhook };
@@ -38,16 +38,11 @@ const WITHHELD_HEADERS =
 
 export function hookRoutes(deps: HttpDeps): Hono {
   const refusals = new HookRefusals(deps);
-  const windows = new Map<string, { opened: number; taken: number }>();
+  const limits = new RateLimits(deps.clock);
 
   /** Only genuine deliveries count, so that a stranger cannot use up the allowance. */
   function requireUnderRateLimit(c: Context, name: string, { perMinute }: Webhook): void {
-    const now = deps.clock.now();
-    const last = windows.get(name);
-    const window = last && Math.abs(now - last.opened) < MINUTE ? last : { opened: now, taken: 0 };
-    windows.set(name, window);
-    if (++window.taken <= perMinute) return;
-    c.header("Retry-After", String(Math.ceil((window.opened + MINUTE - now) / SECOND)));
+    if (limits.allows(c, name, perMinute)) return;
     throw new DoorRefusal("too_many", phrase("tooFrequent", perMinute), phrase("raisePerMinute"));
   }
 

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import type { JsonObject } from "../lib/json.ts";
 import { VERSION } from "../lib/package.ts";
+import * as clients from "./clients-api.ts";
 import { accountList, accountQuery, credentialsBody, credentialsSaved } from "./credentials-api.ts";
 import { guidancePiece, guidanceQuery } from "./guidance-api.ts";
 import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
@@ -21,11 +22,14 @@ interface Operation {
   /** A schema for JSON, or another media type. */
   answer: z.ZodType | string;
   status?: number;
+  /** It takes a client's token, and not the operator's. */
+  forClients?: true;
 }
 
 const { action, error, letter, run } = responses;
 const { personBody } = requests;
-const NAMED = { Run: run, Action: action, Letter: letter, Error: error };
+const { askAnswer: ask } = clients;
+const NAMED = { Ask: ask, Run: run, Action: action, Letter: letter, Error: error };
 
 // biome-ignore format: a table
 const OPERATIONS: Record<string, Operation> = {
@@ -100,6 +104,17 @@ const OPERATIONS: Record<string, Operation> = {
   "POST /api/reload": { id: "reload", summary: "Read the configuration now", answer: z.object({ problems: z.array(responses.problem) }) },
   "GET /api/events": { id: "streamEvents", summary: "Follow events, from now, or after this id or Last-Event-ID",
     query: z.object({ after: requests.position }), answer: "text/event-stream" },
+  "POST /api/asks": { id: "ask", summary: "Ask whether a call may be made", body: clients.askBody, answer: ask, forClients: true },
+  "GET /api/asks": { id: "findAsk", summary: "Find an ask by its key", query: clients.keyQuery, answer: ask, forClients: true },
+  "GET /api/asks/{id}": { id: "getAsk", summary: "Show an ask, or wait up to 60s until it is no longer pending",
+    query: clients.askQuery, answer: ask, forClients: true },
+  "POST /api/asks/{id}/claim": { id: "claimAsk", summary: "Take an approval, once, just before making the call",
+    body: clients.claimBody, answer: ask, forClients: true },
+  "POST /api/asks/{id}/outcome": { id: "reportOutcome", summary: "Say how a claimed call went",
+    body: clients.outcomeBody, answer: ask, forClients: true },
+  "POST /api/asks/{id}/withdraw": { id: "withdrawAsk", summary: "Take back an ask, and close its cards", answer: ask, forClients: true },
+  "POST /api/letters": { id: "sendLetter", summary: "Leave a letter for the digest",
+    body: clients.letterBody, answer: clients.letterAnswer, forClients: true },
   "POST /hooks/{trigger}": { id: "deliver", summary: "Deliver an event, with the trigger's own secret as the token",
     body: z.unknown(), answer: responses.receipt, status: 202 },
 };
@@ -121,7 +136,10 @@ export function openApiDocument(): JsonObject {
     security: [{ token: [] }],
     paths,
     components: {
-      securitySchemes: { token: { type: "http", scheme: "bearer" } },
+      securitySchemes: {
+        token: { type: "http", scheme: "bearer" },
+        clientToken: { type: "http", scheme: "bearer", description: "The token of an entry under clients." },
+      },
       schemas: Object.fromEntries(
         Object.entries(NAMED).map(([name, schema]) => [name, inJson(schema, schema)]),
       ),
@@ -129,7 +147,10 @@ export function openApiDocument(): JsonObject {
   };
 }
 
-function describe(path: string, { id, summary, query, body, answer, status = 200 }: Operation): JsonObject {
+function describe(
+  path: string,
+  { id, summary, query, body, answer, status = 200, forClients }: Operation,
+): JsonObject {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
     name,
     in: "path",
@@ -144,6 +165,7 @@ function describe(path: string, { id, summary, query, body, answer, status = 200
   return {
     operationId: id,
     summary,
+    ...(forClients && { security: [{ clientToken: [] }] }),
     parameters: [...inPath, ...inQuery],
     ...(body && { requestBody: { required: !body.safeParse({}).success, content: contentOf(body) } }),
     responses: {

@@ -10,7 +10,8 @@ import { STATS_DAYS } from "../operations/stats.ts";
 import { Refusal } from "../words/refusal.ts";
 
 /** Many clients write an absent field as null. */
-const absentOr = <T>(schema: z.ZodType<T>) => schema.nullish().transform((value) => value ?? undefined);
+export const absentOr = <T>(schema: z.ZodType<T>) =>
+  schema.nullish().transform((value) => value ?? undefined);
 
 const person = absentOr(z.string());
 
@@ -79,6 +80,10 @@ export const inboxQuery = section({
   q: z.string().max(200).optional(),
   person,
 });
+
+export function bearerToken(c: Context): string | undefined {
+  return c.req.header("Authorization")?.match(/^Bearer +(.+)$/i)?.[1];
+}
 
 export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
   const result = schema.safeParse(value, { reportInput: true });

@@ -22,6 +22,7 @@ import type {
   Timeouts,
 } from "../store/tables/index.ts";
 import { fromJson, toJson } from "../store/tables/index.ts";
+import { isClientTool } from "../tools/tool.ts";
 import type { Phrase } from "../words/phrase.ts";
 import { stopEscalating } from "./acknowledging.ts";
 import { getAction, publicKindAndTool } from "./actions.ts";
@@ -128,7 +129,10 @@ export async function askWhetherItHappened(
     schema: approval && fromJson(approval.schema),
     naming: approval?.naming ? fromJson(approval.naming) : undefined,
     cause,
-    allowed: ["happened", "not-happened", "rerun", "stop"],
+    // Only its client could make such a call again, or stop.
+    allowed: isClientTool(call.tool)
+      ? ["happened", "not-happened"]
+      : ["happened", "not-happened", "rerun", "stop"],
   });
 }
 

@@ -49,6 +49,7 @@ export async function endRun(tx: Tx, config: Config, run: RunRow, ending: Outcom
   if (run.urgent) await afterUrgentRunEnded(tx, config, run.id);
   if (!run.trial) await noteHowItWent(tx, config, run, outcome, calls);
   if (calls.some(({ tool }) => tool === START.ref)) tx.wake("worktrees");
+  if (run.source === "client") tx.wake("clients");
   const hasAnsweredDelegator = run.answersTo === "delegator" && (await answerDelegator(tx, run.id));
   if (!tellsOfSilence && !leavesLetter(status, calls, hasAnsweredDelegator)) return;
   const linksIn = await receivedLinksFinder(tx.db, run, calls);

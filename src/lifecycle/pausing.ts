@@ -36,6 +36,7 @@ export async function endAdminPause(tx: Tx, { person, via }: Actor): Promise<num
   if (since === undefined) return 0;
   const waiting = await tx.db.selectFrom("runs").select("id").where("waitsFor", "=", "resume").execute();
   for (const { id } of waiting) await wakeRun(tx, id);
+  tx.wake("clients");
   await audit(tx, "pause", { by: person, via, detail: "Resumed." });
   await recordActivity(tx, "service.resumed", { person });
   await refreshEveryonesCards(tx, since);

@@ -12,7 +12,7 @@ import {
 import { afterTheirTime } from "./calendar.ts";
 import { type Directory, isReachable } from "./recipients.ts";
 
-const DEFAULT_EXPIRY_MS = 72 * HOUR;
+export const DEFAULT_EXPIRY_MS = 72 * HOUR;
 
 type Timed = Pick<ActionRow, "kind" | "risk" | "level" | "timeouts" | "toldAt" | "cap"> &
   Pick<RunRow, "urgent" | "trigger">;

@@ -1,8 +1,8 @@
 // A call's risk, from the rules, its skill and its tool.
 
+import type { InterruptSetting } from "../config/interrupt-on.ts";
 import type { Rule } from "../config/rules.ts";
 import type { JsonObject } from "../lib/json.ts";
-import type { InterruptSetting } from "../skills/frontmatter.ts";
 import type { Skill } from "../skills/skill.ts";
 import type { Risk, RiskSource } from "../store/tables/index.ts";
 import { BUILTIN_REF, isOwnChange, speaksForOwner } from "../tools/builtin-refs.ts";

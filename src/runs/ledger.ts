@@ -146,7 +146,8 @@ const NEXT_STATES: Partial<Record<CallState, CallState[]>> = {
   asking: ["cleared", "rejected", "answered", "unmade"],
   cleared: ["cleared", "started", "asking", "proposed", "refused", "unmade", "unknown"],
   started: ["started", "done", "failed", "unknown", "proposed", "cleared", "unmade"],
-  unknown: ["happened", "unmade", "cleared"],
+  // A client may say how a call went after it was given up for lost.
+  unknown: ["happened", "unmade", "cleared", "started"],
   unmade: ["proposed"],
 };
 

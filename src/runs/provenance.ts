@@ -5,7 +5,7 @@
 // the `vars` and `redact` of the first run's trigger (agent/propose.ts), and outside text that any of them has read
 // counts against it (outside-text.ts). It runs today's text of the skill, without its watch.
 
-import type { Schedule, Trigger } from "../config/config.ts";
+import type { Client, Schedule, Trigger } from "../config/config.ts";
 import type { EventSource } from "../config/event-sources.ts";
 import type { JsonObject } from "../lib/json.ts";
 import type { Secrets } from "../lib/secrets.ts";
@@ -52,6 +52,8 @@ export type StartCause =
       /** The runs so far of the thread that it continues, if it is a reply by mail. */
       thread?: RunRow[] | undefined;
     }
+  /** A client asks or reports. `thread` has the earlier runs of its session. */
+  | { kind: "client"; client: Client; thread: Pick<RunRow, "threadId" | "ownerOnly">[] }
   /** A run hands a task to another skill. */
   | { kind: "delegation"; delegator: RunRow; input: unknown; hasReadOutsideText: boolean }
   /** A run starts a skill for its owner, and does not wait for it. `marks` are those of all that it has read. */
@@ -181,6 +183,31 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         headers: toJson(cause.headers),
         threadId: thread[0]?.threadId,
         ...cause.group,
+      };
+    }
+    case "client": {
+      const { client, thread } = cause;
+      const ownerOnly = flag(thread.some((run) => run.ownerOnly));
+      return {
+        owner: client.owner,
+        source: "client",
+        startedBy: null,
+        startedVia: null,
+        answersTo: "digest",
+        trigger: client.name,
+        channel: ownerOnly ? null : (client.channel ?? null),
+        urgent: flag(client.urgent),
+        shadow: 0,
+        trial: null,
+        inputIsEvent: 0,
+        // Intray cannot know what the client has read.
+        taskIsTainted: 1,
+        restoredFromBackup: 0,
+        ownerOnly,
+        localOnly: 0,
+        input: "",
+        about: undefined,
+        threadId: thread[0]?.threadId,
       };
     }
     case "delegation": {

@@ -15,6 +15,7 @@ const COMES_FROM = {
   pause: ["running"],
   requestStop: ["running"],
   wake: ["waiting"],
+  waitWithClient: ["queued", "waiting"],
   leaveCap: ["at-cap"],
   reopen: ["parked"],
   giveUp: ["parked"],
@@ -127,9 +128,19 @@ export function pauseRun(tx: Tx, run: Pick<RunRow, "id" | "woken" | "retries">, 
   }
 }
 
-/** waiting → queued. Makes sure that a worker looks at the run again, and is harmless in any state. */
+/** queued or waiting → waiting. A client's run has no worker, so it is `waiting` for as long as it is open. */
+export function waitWithClient(tx: Tx, id: string, waitsFor: "client" | "decision"): Promise<void> {
+  return transition(tx, id, "waitWithClient", { status: "waiting", waitsFor });
+}
+
+/** waiting → queued. Makes sure that the run's driver looks at it again, and is harmless in any state. */
 export async function wakeRun(tx: Tx, id: string): Promise<void> {
-  const run = await tx.db.selectFrom("runs").select("status").where("id", "=", id).executeTakeFirstOrThrow();
+  const run = await tx.db
+    .selectFrom("runs")
+    .select(["status", "source"])
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow();
+  if (run.source === "client") return tx.wake("clients");
   if (run.status === "waiting") await transition(tx, id, "wake", { ...QUEUED, reason: null });
   if (run.status === "running")
     await tx.db.updateTable("runs").set({ woken: 1 }).where("id", "=", id).execute();

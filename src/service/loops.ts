@@ -5,6 +5,7 @@ import type { AgentDeps } from "../agent/run-context.ts";
 import { Worker } from "../agent/worker.ts";
 import { sweepWorktrees } from "../agent/worktree/reservation.ts";
 import { planAttention } from "../attention/apply-plans.ts";
+import { tendClientRuns } from "../clients/tending.ts";
 import { watchConnections } from "../delivery/connection-watch.ts";
 import { Courier } from "../delivery/courier.ts";
 import type { Adapters } from "../delivery/destinations.ts";
@@ -55,6 +56,7 @@ export class Loops {
       deps.store.on("outbox", () => delivering.wake());
     }
     const sweeping = this.addForLeader("sweeper of worktrees", () => sweepWorktrees(deps));
+    const tending = this.addForLeader("tending of clients' runs", () => tendClientRuns(deps));
     this.addForLeader("pruner", () => prune(deps, checkpoints));
     const indexing = this.addForLeader("indexer", indexer(deps));
     this.addForLeader("watch on connections", watchConnections(leaderDeps));
@@ -63,6 +65,7 @@ export class Loops {
 
     deps.store.on("queue", () => working.wake());
     deps.store.on("attention", () => planning.wake());
+    deps.store.on("clients", () => tending.wake());
     deps.store.on("activity", () => indexing.wake());
     deps.store.on("accounts", () => following.wake());
     deps.store.on("worktrees", () => sweeping.wake());

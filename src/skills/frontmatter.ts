@@ -2,21 +2,18 @@
 
 import { z } from "zod";
 import { oneOrMore, orInShort, section } from "../config/fields.ts";
-import { CALL_LABELS } from "../config/label-fields.ts";
-import { CAPS, TIMEOUTS } from "../config/limits.ts";
+import { checkTemplates, interruptSetting, templatedArgs } from "../config/interrupt-on.ts";
+import { CAPS } from "../config/limits.ts";
 import { modelRef } from "../config/providers.ts";
 import { REACH } from "../config/reach.ts";
 import { worktree } from "../config/repos.ts";
 import { personId } from "../config/schema.ts";
 import { stringsIn } from "../lib/json.ts";
-import { asTemplate, isOneExpression, namesUsedIn, templateFault } from "../lib/templates.ts";
+import { asTemplate, isOneExpression } from "../lib/templates.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { BUILTINS } from "../tools/builtins/index.ts";
 import { matchesRef } from "../tools/tool.ts";
 import { WORKTREE_TOOLS } from "../tools/worktree/index.ts";
-
-const APPROVAL_DECISIONS = ["approve", "edit", "reject", "respond"] as const;
-const DEFAULT_DECISIONS = APPROVAL_DECISIONS.slice(0, 3);
 
 const BUILTIN_REFS = [ASK, ...BUILTINS].map(({ ref }) => ref);
 
@@ -38,69 +35,12 @@ const toolPattern = z.string().superRefine((pattern, context) => {
 
 const oneTool = toolPattern.refine((ref) => !ref.endsWith("*"), "Name one tool, without a *");
 
-function checkTemplates(templates: string[], context: z.RefinementCtx): void {
-  for (const fault of templates.map(templateFault)) if (fault) context.addIssue(`Bad template: ${fault}`);
-}
-
-const args = z
-  .record(z.string(), z.unknown())
-  .superRefine((value, context) => {
-    checkTemplates(stringsIn(value), context);
-    // YAML reads a bare {{ input }} as a map whose key is a map.
-    if (/"\{ [^"]* \}":null/.test(JSON.stringify(value)))
-      context.addIssue('Put quotes around a template: "{{ … }}"');
-  })
-  .default({});
-
-const watchCall = section({ tool: oneTool, args });
-
-const risk = z.enum(["low", "medium", "high"]);
-
-const interruptSetting = orInShort(
-  ["boolean"],
-  (value) => (typeof value === "boolean" ? { risk: value ? "high" : "low" } : value),
-  section({
-    risk: risk.default("high"),
-    floor: risk.optional(),
-    allowedDecisions: z
-      .array(z.enum(APPROVAL_DECISIONS))
-      .min(1, "List at least one")
-      .default(DEFAULT_DECISIONS),
-    ...TIMEOUTS,
-    ...CALL_LABELS,
-    once: z
-      .string('Write a template in quotes, such as "{{ args.order }}"')
-      .superRefine((template, context) => checkOverArgs([template], context))
-      .refine(
-        (template) => template.includes("args"),
-        'Name the arguments that make a call the same, such as "{{ args.order }}"',
-      )
-      .optional(),
-    preview: section({
-      tool: oneTool,
-      args: args.superRefine((value, context) => checkOverArgs(stringsIn(value), context)),
-      pick: oneOrMore(z.string()).default([]),
-    }).optional(),
-  }),
-);
-
-export type InterruptSetting = z.infer<typeof interruptSetting>;
-export const DEFAULT_INTERRUPT_SETTING: InterruptSetting = {
-  risk: "high",
-  allowedDecisions: DEFAULT_DECISIONS,
-};
-
-function checkOverArgs(templates: string[], context: z.RefinementCtx): void {
-  checkTemplates(templates, context);
-  const names = templates.filter((template) => !templateFault(template)).flatMap(namesUsedIn);
-  const [stray] = names.find(([root]) => root !== "args") ?? [];
-  if (stray) context.addIssue(`There is nothing called "${stray}". Write args.${stray}.`);
-}
+const watchCall = section({ tool: oneTool, args: templatedArgs });
 
 const step = section({
   id: z.string().regex(/^[\p{L}_][\p{L}\p{N}_-]*$/u, "Use letters, digits, - and _, starting with a letter"),
   tool: oneTool,
-  args,
+  args: templatedArgs,
   each: z
     .union(
       [z.string(), z.array(z.unknown())],
@@ -129,7 +69,7 @@ export type Step = z.infer<typeof step>;
 export const frontmatter = z.object({
   model: modelRef.optional(),
   tools: z.array(toolPattern).default([]),
-  interruptOn: z.record(toolPattern, interruptSetting).default({}),
+  interruptOn: z.record(toolPattern, interruptSetting(oneTool)).default({}),
   steps: z.array(step).max(200, "Use at most 200 steps").optional(),
   watch: oneOrMore(watchCall).default([]),
   shadow: z.boolean().default(false),

@@ -1,12 +1,13 @@
 // From the text of a SKILL.md to a Skill.
 import type { Path } from "../config/fields.ts";
+import type { InterruptSetting } from "../config/interrupt-on.ts";
 import { FileError, isError, type Problem, warningIn } from "../config/problems.ts";
 import type { ModelRef } from "../config/providers.ts";
 import type { WorktreeSetting } from "../config/repos.ts";
 import { YamlFile } from "../config/yaml-file.ts";
 import type { Reach } from "../tools/builtins/builtin.ts";
 import { translate } from "./dialects.ts";
-import { type Frontmatter, frontmatter, type InterruptSetting, type Step } from "./frontmatter.ts";
+import { type Frontmatter, frontmatter, type Step } from "./frontmatter.ts";
 import { split } from "./header.ts";
 import { bodyProblems, callProblems, keyProblems, misplacedInterruptSettings } from "./mistakes.ts";
 import { labelsIn, repair } from "./repair.ts";

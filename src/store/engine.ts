@@ -15,6 +15,7 @@ export const TOPICS = [
   "config",
   "health",
   "accounts",
+  "clients",
 ] as const;
 export type Topic = (typeof TOPICS)[number];
 

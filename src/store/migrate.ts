@@ -27,6 +27,7 @@ import enclosed from "./migrations/024-enclosed.ts";
 import runIndex from "./migrations/025-run-index.ts";
 import carriedMarks from "./migrations/026-carried-marks.ts";
 import ownerOnly from "./migrations/027-owner-only.ts";
+import clients from "./migrations/028-clients.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -58,6 +59,7 @@ const MIGRATIONS = [
   runIndex,
   carriedMarks,
   ownerOnly,
+  clients,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

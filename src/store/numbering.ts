@@ -13,6 +13,7 @@ const PREFIXES = {
   applicants: "p",
   trust: "t",
   guidance: "g",
+  asks: "k",
 };
 
 /** Tells an id from an ordinary word. */

@@ -45,6 +45,8 @@ const STORED_TIMES: {
     nudgedAt: "began",
     remindedAt: "began",
   },
+  clientRuns: { heardAt: "began" },
+  asks: { dueAt: "ends" },
   alarms: { escalatedAt: "began" },
   incidents: { coolsAt: "ends" },
   messages: { createdAt: "began", sentAt: "began", notBefore: "now" },

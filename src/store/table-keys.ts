@@ -23,6 +23,8 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   turns: ["runId", "step"],
   calls: ["runId", "step", "position"],
   images: ["runId", "step", "position", "place"],
+  clientRuns: ["runId"],
+  asks: ["id"],
   actions: ["id"],
   recipients: ["actionId", "person"],
   letters: ["id"],

@@ -7,7 +7,7 @@ import type { Phrase } from "../words/phrase.ts";
 import type { Destination } from "./destination.ts";
 
 export interface Tool {
-  /** `mcp:<server>:<tool>`, `api:<name>:<operation>` or `builtin:<name>` */
+  /** `mcp:<server>:<tool>`, `api:<name>:<operation>`, `builtin:<name>` or `client:<tool>` */
   ref: string;
   /** Its name for people, if its server gives one. */
   title?: string | undefined;
@@ -134,14 +134,19 @@ export function toolRef(server: string, name: string): string {
   return `mcp:${server}:${name}`;
 }
 
-/** A built-in tool's server is empty, and an API's is `api:<name>`. */
+/** The server of a built-in tool, or of a client's own, is empty, and an API's is `api:<name>`. */
 export function parseRef(ref: string): { server: string; name: string } {
-  const [, mcp, api, name = ref] = ref.match(/^(?:mcp:([^:]+)|(api:[^:]+)|builtin):(.*)$/) ?? [];
+  const [, mcp, api, name = ref] = ref.match(/^(?:mcp:([^:]+)|(api:[^:]+)|builtin|client):(.*)$/) ?? [];
   return { server: mcp ?? api ?? "", name };
 }
 
 export function toolName(ref: string): string {
   return clip(parseRef(ref).name, 64);
+}
+
+/** One of a client's own tools, whose calls the client makes. */
+export function isClientTool(ref: string): boolean {
+  return ref.startsWith("client:");
 }
 
 export function isApi(serverOrRef: string): boolean {

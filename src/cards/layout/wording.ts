@@ -18,7 +18,8 @@ export function brief(text: string | null, length: number): string {
 export function startedBy(run: RunFacts, words: Words): string {
   const { trigger, lateMs, sightings } = run;
   const source = sourceShown(run);
-  if (source !== "schedule" && source !== "webhook" && source !== "mail") return words.origin[source];
+  if (source !== "schedule" && source !== "webhook" && source !== "mail" && source !== "client")
+    return words.origin[source];
   return [
     words.origin[source](trigger ?? ""),
     ...(sightings > 1 ? [words.origin.seen(sightings)] : []),

@@ -113,6 +113,7 @@ function describeTurn(viewer: Viewer, { source, text, tokens, calls }: Turn): Ht
     step: say.step(text, calls.length === 0),
     fault: say.fault,
     breaker: say.breaker,
+    client: say.client,
     worktree: calls.length > 0 ? say.worktreeStep : say.worktreeParks,
     model: say.model(tokens),
   };

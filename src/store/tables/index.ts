@@ -3,6 +3,7 @@
 
 import type { ActionTables } from "./actions.ts";
 import type { AlarmTables } from "./alarms.ts";
+import type { ClientTables } from "./clients.ts";
 import type { DoorTables } from "./door.ts";
 import type { FileTables } from "./files.ts";
 import type { GuidanceTables } from "./guidance.ts";
@@ -21,6 +22,7 @@ import type { WorktreeTables } from "./worktrees.ts";
 
 export type * from "./actions.ts";
 export type * from "./alarms.ts";
+export type * from "./clients.ts";
 export * from "./columns.ts";
 export type * from "./door.ts";
 export type * from "./files.ts";
@@ -41,6 +43,7 @@ export type * from "./worktrees.ts";
 export interface Tables
   extends ActionTables,
     AlarmTables,
+    ClientTables,
     FileTables,
     GuidanceTables,
     HealthTables,

@@ -52,7 +52,7 @@ export interface TurnRow {
   runId: string;
   step: number;
   /** A `fault` is an answer that could not be used. The `breaker` asks for help in the model's place. */
-  source: "watch" | "step" | "model" | "fault" | "breaker" | "worktree";
+  source: "watch" | "step" | "model" | "fault" | "breaker" | "worktree" | "client";
   /** What the model said, or the id of the step. */
   text: string;
   /** What the model's provider wants back of this turn. Only agent/model/clients/reasoning.ts reads it. */
@@ -105,8 +105,8 @@ export interface CallRow {
   /** The run to which it handed its task. */
   delegate: string | null;
   state: CallState;
-  /** Retrying a parked run proposes again what its end left unmade. Any other is the model's to propose: one that was handed back, or one that was cut off and, a person says, took no effect. One that was withdrawn is not to be proposed again. */
-  unmadeBecause: "run-ended" | "handed-back" | "not-happened" | "withdrawn" | null;
+  /** Retrying a parked run proposes again what its end left unmade. Any other is the model's to propose: one that was handed back, or one that was cut off and, a person says, took no effect. One that was withdrawn is not to be proposed again. Only a client's call can be `expired`, when nobody decided it, or `unclaimed`, when the client never came for it. */
+  unmadeBecause: "run-ended" | "handed-back" | "not-happened" | "withdrawn" | "expired" | "unclaimed" | null;
   result: string | null;
   decidedBy: string | null;
   /** What came in chat with their reason or their answer. */

@@ -21,6 +21,8 @@ export type RunStatus = "queued" | "running" | "waiting" | Ending;
 export type WaitsFor =
   /** A person has to decide one of its Actions. */
   | "decision"
+  /** Its client has yet to claim a call, to say how one went, or to report. */
+  | "client"
   /** An admin has paused Intray, and has to resume it. */
   | "resume"
   /** Its owner has to sign in to a server. */
@@ -77,7 +79,7 @@ export interface Trial {
 export interface RunMarks {
   owner: string;
   /** What the work is. Running it again, or running a schedule by hand, does not change that. */
-  source: "schedule" | "webhook" | "mail" | "delegate" | "command";
+  source: "schedule" | "webhook" | "mail" | "delegate" | "command" | "client";
   /** The person who asked for this run, and by which way in. Null if nobody did. */
   startedBy: string | null;
   startedVia: Via | null;

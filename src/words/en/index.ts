@@ -143,9 +143,11 @@ export const en = {
     schedule: (name: string) => `the schedule “${name}”`,
     webhook: (name: string) => `the webhook “${name}”`,
     mail: (name: string) => `the mailbox “${name}”`,
+    client: (name: string) => `the client “${name}”`,
     delegate: "another skill",
     seen: (amount: number) => count(amount, "event"),
     short: {
+      client: "client",
       webhook: "webhook",
       mail: "mail",
       delegate: "delegated",

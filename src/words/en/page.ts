@@ -181,6 +181,7 @@ export const page = {
     watch: "The watch checks for changes.",
     step: (name: string, isSkipped: boolean) => `Step ${name}${isSkipped ? " is skipped" : ""}.`,
     fault: "The model's answer could not be used.",
+    client: "The client asks to make a call.",
     breaker: "The same call has failed three times, so Intray asks for help.",
     worktreeStep: "Intray takes the next step with the worktree.",
     worktreeParks: "Intray parks the run.",

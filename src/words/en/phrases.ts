@@ -2,6 +2,7 @@ import { formatDuration } from "../../lib/duration.ts";
 import { accountsPhrases } from "./accounts.ts";
 import { answersPhrases } from "./answers.ts";
 import { approvalsPhrases } from "./approvals.ts";
+import { clientsPhrases } from "./clients.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
 import { enclosedPhrases } from "./enclosed.ts";
@@ -33,6 +34,7 @@ import { valuesPhrases } from "./values.ts";
 /** Sentences that are made before their reader is known. Some are stored: never remove one, or change its parameters. */
 export const phrases = {
   ...approvalsPhrases,
+  ...clientsPhrases,
   ...codingPhrases,
   ...urgentPhrases,
   ...doorPhrases,

@@ -139,9 +139,11 @@ export const zh: Words = {
     schedule: (name) => `定时任务 ${name}`,
     webhook: (name) => `Webhook ${name}`,
     mail: (name) => `邮箱 ${name}`,
+    client: (name) => `客户端 ${name}`,
     delegate: "另一个技能",
     seen: (amount) => `共 ${figure(amount)} 个事件`,
     short: {
+      client: "客户端",
       webhook: "Webhook",
       mail: "邮件",
       delegate: "委派",

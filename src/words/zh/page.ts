@@ -168,6 +168,7 @@ export const page: PageWords = {
     watch: "检查是否有变化。",
     step: (name, isSkipped) => `步骤 ${name}${isSkipped ? " 已跳过" : ""}。`,
     fault: "模型回复无效。",
+    client: "客户端请求执行一个操作。",
     breaker: "同一调用已失败三次，Intray 请求人工协助。",
     worktreeStep: "Intray 在工作树中执行下一步。",
     worktreeParks: "任务已挂起。",

@@ -2,6 +2,7 @@ import type { Words } from "../en/index.ts";
 import { accountsPhrases } from "./accounts.ts";
 import { answersPhrases } from "./answers.ts";
 import { approvalsPhrases } from "./approvals.ts";
+import { clientsPhrases } from "./clients.ts";
 import { codingPhrases } from "./coding.ts";
 import { doorPhrases } from "./door.ts";
 import { enclosedPhrases } from "./enclosed.ts";
@@ -55,6 +56,7 @@ const platformName = (id: string): string => ({ feishu: "飞书", slack: " Slack
 
 export const phrases: Words["phrases"] = {
   ...approvalsPhrases,
+  ...clientsPhrases,
   ...codingPhrases,
   ...urgentPhrases,
   ...doorPhrases,

@@ -1,0 +1,46 @@
+// What is kept about clients' work, beside its runs and calls.
+
+import type { JsonObject } from "../../lib/json.ts";
+import type { Json } from "./columns.ts";
+
+export interface ClientRunRow {
+  runId: string;
+  client: string;
+  /** The client's own name for the thread. Null for an ask or a letter that stands alone. */
+  session: string | null;
+  /** When the client last asked, claimed or reported anything in this run. */
+  heardAt: number;
+  /** Of the letter that ended it, so that one which is sent again is known. */
+  letterKey: string | null;
+  letterHash: string | null;
+}
+
+/** One of a client's own tools, as the client described it. */
+export interface OwnTool {
+  schema: JsonObject;
+  readOnly: boolean;
+}
+
+/** A client's request to make one call. It is the only call of its turn, and the ledger holds its state. */
+export interface AskRow {
+  id: string;
+  client: string;
+  /** The client's own name for it. */
+  key: string;
+  /** Of its tool and its arguments, as they were proposed. */
+  requestHash: string;
+  runId: string;
+  step: number;
+  /** Intray makes the calls that come through the gateway. */
+  madeBy: "client" | "intray";
+  ownTool: Json<OwnTool> | null;
+  /** What the process that claimed it called itself. */
+  attempt: string | null;
+  /** By when it has to be claimed, or once it is claimed, have its outcome. Null until it is offered to be claimed. */
+  dueAt: number | null;
+}
+
+export interface ClientTables {
+  clientRuns: ClientRunRow;
+  asks: AskRow;
+}
