@@ -1,9 +1,10 @@
 // What becomes of a run when its worker stops working on it: retry what is transient, ask where a person can
 // help, and park the rest. Pure.
 
-import { MINUTE, SECOND } from "../lib/clock.ts";
+import { MINUTE } from "../lib/clock.ts";
 import { messageOf } from "../lib/errors.ts";
 import type { CapReached } from "../policy/caps.ts";
+import { RETRY_DELAYS_MS } from "../policy/retries.ts";
 import { nextGateMove } from "../policy/turn-order.ts";
 import { Paused } from "../runs/pauses.ts";
 import type { Outcome, Pause } from "../runs/state.ts";
@@ -14,7 +15,6 @@ import { type Phrase, phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { AtCap, Draining, NeedsLogin, RunOver, TransientFault, WorktreeBusy } from "./stops.ts";
 
-export const RETRY_DELAYS_MS = [2 * SECOND, 10 * SECOND, 30 * SECOND, 2 * MINUTE, 5 * MINUTE];
 /** Someone is waiting for it. */
 const RETRIES_OF_A_TRIAL = 2;
 const LONGEST_RETRY_AFTER_MS = 15 * MINUTE;

@@ -4,13 +4,12 @@ import type { Vet } from "../gate/judge.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { resultOfCutOff } from "../lifecycle/cut-off.ts";
 import { argsOf } from "../runs/ledger.ts";
-import { FROM_CHAT } from "../store/senders.ts";
 import type { Db } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import type { Apis } from "../tools/apis/apis.ts";
 import type { VetContext } from "../tools/builtins/builtin.ts";
 import { findBuiltin } from "../tools/builtins/index.ts";
-import { loanFor } from "../tools/received/loans.ts";
+import { loanForCall } from "../tools/received/loans.ts";
 import type { CallOutcome } from "../tools/tool.ts";
 import type { ProposerContext } from "./proposer-context.ts";
 import type { RunContext } from "./run-context.ts";
@@ -36,7 +35,7 @@ async function handOver(ctx: RunContext, call: CallRow, ref: string, args: JsonO
   const isPreview = ref !== call.tool;
   const reader = isPreview ? "person" : ctx.skill.steps ? "steps" : "model";
   if (!builtin)
-    return ctx.toolbox.call(ref, args, reader, await loanFor(store.db, ctx.run.owner, pathsIn(ref, args)));
+    return ctx.toolbox.call(ref, args, reader, await loanForCall(store.db, ctx.run.owner, ref, args));
   const context = vetContextOf(ctx, store.db, ctx.run);
   return toolbox.callBuiltin(
     builtin,
@@ -53,11 +52,6 @@ async function handOver(ctx: RunContext, call: CallRow, ref: string, args: JsonO
     },
     reader,
   );
-}
-
-/** The text in which to look for the paths of received files. A walk of the workspace reaches all of them. */
-function pathsIn(ref: string, args: JsonObject): string {
-  return /^mcp:files:(directory_tree|search_files)$/.test(ref) ? FROM_CHAT : JSON.stringify(args);
 }
 
 export function vetContextOf(ctx: ProposerContext, db: Db, run: RunRow): VetContext {

@@ -4,10 +4,6 @@ import type { PersonalServers } from "./mcp/personal-servers.ts";
 import type { Loan } from "./received/shelf.ts";
 import { type CallOutcome, type Offer, parseRef, type Reader, unsent } from "./tool.ts";
 
-/**
- * Who reads a result. Steps pass theirs on to rules and tools, so it is kept as it came, and masked wherever it is
- * shown. Any other is only ever shown, so its secrets are not even stored.
- */
 /** What is the same for everyone. */
 interface Shared {
   offer(server: string): Offer;
@@ -34,7 +30,7 @@ export class OwnerTools {
   async refresh(servers: string[]): Promise<void> {
     const own = new Map<string, Offer>();
     for (const server of this.personalAmong(servers))
-      own.set(server, await this.personal.offerTo(this.runId, server));
+      own.set(server, await this.personal.offerTo({ runId: this.runId }, server));
     this.#own = own;
   }
 

@@ -108,6 +108,14 @@ export class Toolbox {
     return { ...last, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
   }
 
+  /** What the server offers this person now. It starts their own process if need be. Calls go through `forRun`. */
+  async offerTo(person: string, server: string): Promise<Offer> {
+    const general = this.offer(server);
+    if ("reason" in general || !general.isProvisional) return general;
+    const own = await this.#personal.offerTo({ person }, server);
+    return "reason" in own ? own : { ...own, reservedFor: general.reservedFor };
+  }
+
   /** What this run calls its tools through. */
   forRun(runId: string): OwnerTools {
     const shared = {

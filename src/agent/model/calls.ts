@@ -3,11 +3,11 @@ import { AIMessage } from "@langchain/core/messages";
 import type { CallRequest } from "../../gate/judge.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { didYouMean } from "../../lib/nearest.ts";
+import { maskFaultIn } from "../../tools/masking.ts";
 import { nameForModel } from "../../tools/model-names.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { WrittenCall } from "./answer.ts";
 import { restoreArgumentNames } from "./functions.ts";
-import { maskFaultIn } from "./masking.ts";
 import { argumentsIn, plainArguments } from "./plain-arguments.ts";
 
 export function requestsFor(calls: WrittenCall[], tools: Tool[]): CallRequest[] {

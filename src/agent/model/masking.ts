@@ -1,13 +1,8 @@
 // What a model may be shown. Inputs, arguments and the results of steps are stored as they came, for rules and
 // tools. They are masked here, before anything is cut to size, because half a secret would no longer match.
-import type { JsonObject } from "../../lib/json.ts";
-import { MASK, type Secrets } from "../../lib/secrets.ts";
+import type { Secrets } from "../../lib/secrets.ts";
 import type { Turn } from "../../runs/ledger.ts";
 import type { RunRow } from "../../store/tables/index.ts";
-import { ASK } from "../../tools/builtins/ask.ts";
-import { READ_RESULT } from "../../tools/builtins/read-result.ts";
-import type { Tool } from "../../tools/tool.ts";
-import { WORKTREE_TOOLS } from "../../tools/worktree/index.ts";
 import type { Situation } from "../proposal.ts";
 
 /** A settled turn is masked once, unless more secrets have become known. The transcript's own cache depends on it. */
@@ -66,27 +61,4 @@ function maskTurn(turn: Turn, secrets: Secrets): Turn {
   const masked = { ...turn, text: secrets.mask(turn.text), reasoning, calls };
   maskedTurns.set(turn, { known, turn: masked });
   return masked;
-}
-
-/**
- * A model that copies a mask into a call would have the tool store it in place of the real value. Putting the value
- * back is no cure: any text that the model reads could then have a secret sent anywhere. So the call is handed back.
- */
-export function maskFaultIn({ ref }: Tool, args: JsonObject): string | undefined {
-  // What these are given stays with Intray, or is reviewed as a diff.
-  const staysHere = [ASK, READ_RESULT, ...WORKTREE_TOOLS].some((own) => own.ref === ref);
-  if (staysHere || !JSON.stringify(args).includes(MASK)) return undefined;
-  return `${MASK} stands for a value that is hidden from you, and cannot be sent to a tool. In a message, say in words that a value was left out. If the call needs the value, do not make it, and say so in your letter.`;
-}
-
-const FREE_TEXT = new Set(["description", "title", "default", "example", "examples", "const", "enum"]);
-
-/** A server may describe its tools with what it was given, such as the address of its database. */
-export function maskTool(tool: Tool, secrets: Secrets): Tool {
-  const json = JSON.stringify({ description: tool.description, schema: tool.schema });
-  if (secrets.mask(json) === json) return tool;
-  return {
-    ...tool,
-    ...JSON.parse(json, (key, value) => (FREE_TEXT.has(key) ? secrets.maskStrings(value) : value)),
-  };
 }

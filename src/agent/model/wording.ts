@@ -1,14 +1,12 @@
 // Everything that Intray itself says to a model.
 
 import { DateTime } from "luxon";
+import { outcomeForModel } from "../../gate/outcome-for-model.ts";
 import { clip, count, figure, headInBytes, oneLine } from "../../lib/text.ts";
-import { wasWithdrawn } from "../../policy/turn-order.ts";
-import { editorOf } from "../../runs/approvals.ts";
 import { toldStartOf } from "../../runs/provenance.ts";
 import type { ScheduleHistory } from "../../runs/schedule-history.ts";
 import type { Skill } from "../../skills/skill.ts";
 import { type CallRow, fromJson, type RunRow, sayStored, type TurnRow } from "../../store/tables/index.ts";
-import { ASK } from "../../tools/builtins/ask.ts";
 import { idOfInput, idOfResult } from "../../tools/builtins/read-result.ts";
 import { inputWithEnclosed, withEnclosed } from "../../tools/enclosed-text.ts";
 import { quoteInstructions } from "../../tools/mcp/instructions.ts";
@@ -213,40 +211,11 @@ export function lastWords({ text, status, reason, tally }: RunRow, maxBytes: num
  * said is never folded.
  */
 export function resultOf(call: CallRow, maxBytes: number): string {
-  const why = call.editNote ? `\nTheir reason: ${call.editNote}` : "";
-  const edit = call.editedArgs
-    ? `${editorOf(call)} changed the arguments. The call was made with: ${fitted(call.editedArgs, Math.max(maxBytes, 1000))}${why}\n\n`
-    : "";
   const whole = withEnclosed(call.result ?? "", call.enclosed);
   const room = call.enclosed ? maxBytes + Buffer.byteLength(call.result ?? "") : maxBytes;
   const result = isShort(call) && !call.enclosed ? whole : fitted(whole, room, idOfResult(call));
-  switch (call.state) {
-    case "done":
-      return edit + (result || "Done.");
-    case "failed":
-      return `${edit}Error: ${result}`;
-    case "happened":
-      return `${edit}The call was cut off and its result is lost, but ${call.decidedBy} confirms that it took effect. Do not make it again. ${result}`;
-    case "rejected":
-      return `${call.decidedBy} rejected this call, and it was not made. ${result ? `Their reason: ${result}` : "They gave no reason."}`;
-    case "refused":
-      return `A rule forbids this call, and it was not made. The reason: ${result}\nDo not look for another way to the same end, by other arguments or another tool. Say in your letter what was refused.`;
-    case "shadowed":
-      if (call.tool === ASK.ref)
-        return "This is a trial run: your question was recorded, and nobody will answer it. Write your letter, and say in it what you would have needed to know.";
-      if (!call.effect)
-        return "This is a trial run: the call needs a person's approval, so it was recorded, and not made. Do not guess its result. Go on without it, and say so in your letter.";
-      return "This is a trial run: the call was recorded, and not made. Go on as if it had worked, and write your letter as what would have happened.";
-    case "answered":
-      if (call.tool === ASK.ref) return `${call.decidedBy} answers: ${result}`;
-      return `This call was not made. ${call.decidedBy} answered in its place: ${result}`;
-    case "unmade":
-      if (wasWithdrawn(call))
-        return `${call.decidedBy} withdrew this call while it waited, and it was not made. Do not propose it again in this run. Go on with the rest, and say in your letter that it was withdrawn.`;
-      return `This call was not made. ${result} Propose it again if it is still right.`;
-    default:
-      return `This call was not made. ${result}`;
-  }
+  const editedArgs = call.editedArgs && fitted(call.editedArgs, Math.max(maxBytes, 1000));
+  return outcomeForModel({ ...call, result, editedArgs }, "your letter");
 }
 
 function isShort({ state, result }: CallRow): boolean {

@@ -87,12 +87,16 @@ export function findAccount(db: Db, { person, server, launch }: AccountKey): Pro
     .executeTakeFirst();
 }
 
+/** Whose account is meant: that of a run's owner, or, where there is no run yet, a person's. */
+export type Whose = { runId: string } | { person: string };
+
 /** Read together, since the owner's key may change, or pass to someone else, while a worker has the run. */
 export async function ownerAndAccount(
   db: Db,
-  { runId, server, launch }: Omit<AccountKey, "person"> & { runId: string },
+  { whose, server, launch }: Omit<AccountKey, "person"> & { whose: Whose },
 ): Promise<{ person: string; account: AccountRow | undefined }> {
-  const run = db.selectFrom("runs").select("owner").where("id", "=", runId);
+  if ("person" in whose) return { ...whose, account: await findAccount(db, { ...whose, server, launch }) };
+  const run = db.selectFrom("runs").select("owner").where("id", "=", whose.runId);
   const account = await db
     .selectFrom("accounts")
     .selectAll()

@@ -9,7 +9,7 @@ import type { Loan } from "../received/shelf.ts";
 import { type CallOutcome, type Offer, type Offered, type Tool, type Unavailable, unsent } from "../tool.ts";
 import { AccountPool } from "./account-pool.ts";
 import { maskForOwnServer, secretsOf } from "./account-secrets.ts";
-import { markLapsed, noteTools, ownerAndAccount, ownTokens, toolsNotedIn } from "./accounts.ts";
+import { markLapsed, noteTools, ownerAndAccount, ownTokens, toolsNotedIn, type Whose } from "./accounts.ts";
 import { type HostDeps, HostedServer } from "./hosted.ts";
 import type { PersonalLaunch, Values } from "./per-person.ts";
 
@@ -77,9 +77,9 @@ export class PersonalServers {
     return this.#lastOffers.get(noted.id) ?? { tools: noted.tools, offeredToOthers };
   }
 
-  /** What the server offers the run's owner now. It is started for them if it is not running. */
-  offerTo(runId: string, server: string): Promise<Offer> {
-    return this.#withAccount(runId, server, async (hosted, account): Promise<Offer> => {
+  /** What the server offers the account now. It is started for them if it is not running. */
+  offerTo(whose: Whose, server: string): Promise<Offer> {
+    return this.#withAccount(whose, server, async (hosted, account): Promise<Offer> => {
       await hosted.server.catchUp();
       const { offer } = hosted.server;
       if ("reason" in offer) return this.#explain(offer, account);
@@ -115,7 +115,7 @@ export class PersonalServers {
       if ("isUnsent" in outcome && "reason" in offer) return this.#explain(offer, account);
       return "text" in outcome ? { ...outcome, text: maskForOwnServer(account)(outcome.text) } : outcome;
     };
-    const result = await this.#withAccount(runId, server, send);
+    const result = await this.#withAccount({ runId }, server, send);
     return "kind" in result ? result : unsent(result.reason, { isAccountGone: !!result.login });
   }
 
@@ -142,14 +142,14 @@ export class PersonalServers {
   }
 
   async #withAccount<T>(
-    runId: string,
+    whose: Whose,
     server: string,
     work: (hosted: HostedServer, account: AccountRow) => Promise<T>,
   ): Promise<T | Unavailable> {
     const { store, secrets, log } = this.deps;
     const launch = this.#launches.get(server);
     if (!launch || !store) return { reason: `The server "${server}" has just changed.`, transient: true };
-    const find = () => ownerAndAccount(store.db, { runId, server, launch });
+    const find = () => ownerAndAccount(store.db, { whose, server, launch });
     const { person, account } = await find();
     if (!account || account.lapsed) return loginNeeded(person, server, !!account);
     secrets.add(...secretsOf(account));
@@ -165,7 +165,7 @@ export class PersonalServers {
     if (result) return result;
     if ((await find()).account?.id === account.id) return STOPPING;
     await this.review();
-    return this.#withAccount(runId, server, work);
+    return this.#withAccount(whose, server, work);
   }
 
   async #explain(fault: Unavailable, { id, person, server }: AccountRow): Promise<Unavailable> {

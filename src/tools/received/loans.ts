@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Home } from "../../config/home.ts";
+import type { JsonObject } from "../../lib/json.ts";
 import { FROM_CHAT, foldersSentBy, senderOfFolder } from "../../store/senders.ts";
 import type { Db } from "../../store/store.ts";
 import { filesUnder, placeFile } from "./file-trees.ts";
@@ -15,6 +16,12 @@ export async function loanFor(db: Db, person: string, text: string): Promise<Loa
   if (named.length === 0) return { person, folders: undefined };
   const own = await foldersSentBy(db, person);
   return { person, folders: named.includes(undefined) ? own : own.filter((name) => named.includes(name)) };
+}
+
+/** The folders that a call's arguments name. A walk of the workspace reaches all of them. */
+export function loanForCall(db: Db, person: string, ref: string, args: JsonObject): Promise<Loan> {
+  const isWalk = /^mcp:files:(directory_tree|search_files)$/.test(ref);
+  return loanFor(db, person, isWalk ? FROM_CHAT : JSON.stringify(args));
 }
 
 /**

@@ -3,8 +3,8 @@
 import type { JsonObject } from "../lib/json.ts";
 import { exactNumber } from "../lib/numerals.ts";
 import { renderArgs, type Scope } from "../lib/templates.ts";
-import { rereadMisfits } from "../tools/arguments.ts";
-import type { Tool } from "../tools/tool.ts";
+import { rereadMisfits } from "./arguments.ts";
+import type { Tool } from "./tool.ts";
 
 export function spellOutArgs({ schema }: Tool, written: JsonObject, scope: Scope): JsonObject {
   // Before rendering, since only the skill's own numbers are known to print as they were typed. An event's 2.0 is 2.
