@@ -56,10 +56,7 @@ export function readiness(
   return "reason" in model ? model : granted;
 }
 
-/**
- * The tools that a server offers this skill. A rule for the server that matches none of its tools is probably
- * a typo, so the whole server is unavailable until the rule is fixed.
- */
+/** The tools that a server offers this skill. */
 export function offerTo(skill: Skill, server: string, servers: Servers, config: Config): Offer {
   if (!server) {
     const builtins = BUILTINS.map((each) => ({
@@ -68,11 +65,23 @@ export function offerTo(skill: Skill, server: string, servers: Servers, config: 
     }));
     return { tools: [ASK, ...builtins, ...worktreeTools(skill)] };
   }
-  const offer = servers.offer(server);
+  return usableOffer({ kind: "skill", identity: skill.identity }, server, servers.offer(server), config);
+}
+
+/**
+ * The offer, unless the server is reserved for another identity. A rule for the server that matches none of its tools
+ * is probably a typo, so the whole server is also unavailable until the rule is fixed.
+ */
+export function usableOffer(
+  { kind, identity }: { kind: "skill" | "client"; identity: string },
+  server: string,
+  offer: Offer,
+  config: Config,
+): Offer {
   if ("reason" in offer) return offer;
-  if (offer.reservedFor !== undefined && offer.reservedFor !== skill.identity) {
+  if (offer.reservedFor !== undefined && offer.reservedFor !== identity) {
     return notReady(
-      `The server "${server}" is reserved for ${offer.reservedFor}, and this skill acts as ${skill.identity}.`,
+      `The server "${server}" is reserved for ${offer.reservedFor}, and this ${kind} acts as ${identity}.`,
     );
   }
   const typo = config.rules.find((rule) => isTypo(rule, server, offer));
