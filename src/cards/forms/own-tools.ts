@@ -1,5 +1,6 @@
 // The edit forms of Intray's own tools. Their schemas speak English to a model, so nothing in them is shown.
 
+import { toCommandLine } from "../../lib/command-line.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { isAddress } from "../../lib/mail-address.ts";
 import { BUILTIN_REF, speaksForOwner } from "../../tools/builtin-refs.ts";
@@ -35,7 +36,7 @@ export function ownGroup(tool: string, call: Place, context: Context): Group | u
         return place ? groupFor(place, context) : kept(member);
       }),
     );
-  return tool === BUILTIN_REF.exec ? commandGroup(call, context) : undefined;
+  return commandGroup(tool, call, context);
 }
 
 function kept({ value }: Place): Group {
@@ -77,11 +78,12 @@ function addressEditor(value: unknown, isRequired: boolean, words: Words): Edito
 }
 
 /** The program and its arguments are one line, as on the card. */
-function commandGroup(call: Place, context: Context): Group | undefined {
+function commandGroup(tool: string, call: Place, context: Context): Group | undefined {
   const { words, secrets } = context;
   const args = isObject(call.value) ? call.value : {};
-  const line = commandIn(BUILTIN_REF.exec, args)?.line;
-  const value = [args.program, args.args ?? []].flat();
+  const line = commandIn(tool, args)?.line;
+  const isExec = tool === BUILTIN_REF.exec;
+  const value = isExec ? [args.program, args.args ?? []].flat() : [line];
   // An input would not give back a carriage return, and a secret would fix the whole line.
   if (
     !line ||
@@ -101,19 +103,17 @@ function commandGroup(call: Place, context: Context): Group | undefined {
       read: (entered) => readCommand(entered, line, words),
     },
   };
+  const inLine = isExec ? ["program", "args"] : ["command"];
   const rest = objectGroup(call, context, (members) =>
-    members.map((member) =>
-      member.name === "program" || member.name === "args" ? kept(member) : groupFor(member, context),
-    ),
+    members.map((member) => (inLine.includes(`${member.name}`) ? kept(member) : groupFor(member, context))),
   );
   return {
     inputs: [command, ...rest.inputs],
     read(sheet, path) {
-      const [program, ...others] = [sheet.valueOf(command, ["args"])].flat();
-      return {
-        ...Object(rest.read(sheet, path)),
-        ...(sheet.isChanged(command) && { program, args: others }),
-      };
+      const typed = [sheet.valueOf(command, [isExec ? "args" : "command"])].flat();
+      // A line is written out afresh, so that spare quotes or spaces cannot take it past a rule.
+      const edit = isExec ? { program: typed[0], args: typed.slice(1) } : { command: toCommandLine(typed) };
+      return { ...Object(rest.read(sheet, path)), ...(sheet.isChanged(command) && edit) };
     },
   };
 }

@@ -2,10 +2,11 @@
 
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import type { Words } from "../../words/phrase.ts";
+import { CLIENT_COMMAND_REF } from "./command-line.ts";
 import { itemSchema, shapeOf, variantOf } from "./shapes.ts";
 
 export function isOwnTool(tool: string): boolean {
-  return tool.startsWith("builtin:");
+  return tool.startsWith("builtin:") || tool === CLIENT_COMMAND_REF;
 }
 
 /** Intray's own tools have their titles in the reader's language. */

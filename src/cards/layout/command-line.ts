@@ -1,7 +1,11 @@
 // A program and its arguments, as a person would type them.
 
+import { COMMAND_TOOL, toCommandLine } from "../../lib/command-line.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
+
+/** What `intray ask` asks for. It gives the line ready made, so that a rule can match it. */
+export const CLIENT_COMMAND_REF = `client:${COMMAND_TOOL}`;
 
 export interface CommandLine {
   line: string;
@@ -11,12 +15,11 @@ export interface CommandLine {
 
 /** Undefined unless the call runs a program. */
 export function commandIn(tool: string, call: JsonObject): CommandLine | undefined {
+  if (tool === CLIENT_COMMAND_REF) {
+    const { command, ...rest } = call;
+    return typeof command === "string" ? { line: command, rest } : undefined;
+  }
   const { program, args = [], ...rest } = call;
   if (tool !== BUILTIN_REF.exec || typeof program !== "string" || !Array.isArray(args)) return undefined;
-  return { line: [program, ...args].map((word) => quoted(String(word))).join(" "), rest };
-}
-
-/** As a shell would need it, so that where each argument ends can be seen. */
-function quoted(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return { line: toCommandLine([program, ...args]), rest };
 }

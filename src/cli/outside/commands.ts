@@ -1,5 +1,6 @@
 // The commands that a client runs. They need no home and no database, so they start without the rest of Intray.
 import { messageOf } from "../../lib/errors.ts";
+import { EXIT } from "./exit-codes.ts";
 
 interface OutsideCommand {
   usage: string;
@@ -9,7 +10,20 @@ interface OutsideCommand {
   load(): Promise<(args: string[]) => Promise<number>>;
 }
 
-export const OUTSIDE_COMMANDS: Record<string, OutsideCommand> = {};
+export const OUTSIDE_COMMANDS: Record<string, OutsideCommand> = {
+  ask: {
+    usage: "ask <command...>",
+    summary: "as a client: show a command on a card, and run it once it is approved",
+    failureCode: EXIT.unforeseen,
+    load: async () => (await import("./ask.ts")).runAsk,
+  },
+  report: {
+    usage: "report",
+    summary: "as a client: turn standard input into a letter",
+    failureCode: EXIT.unforeseen,
+    load: async () => (await import("./report.ts")).runReport,
+  },
+};
 
 /** Undefined if the words name another command. `--home` may come first, as everywhere, and means nothing here. */
 export function outsideCommandIn(words: string[]): (() => Promise<void>) | undefined {

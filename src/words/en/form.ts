@@ -49,6 +49,9 @@ export const form = {
   /** By argument of Intray's own tools. */
   ownTitles: {
     program: "Program",
+    command: "Command",
+    folder: "Folder",
+    host: "Host",
     chat: "Chat",
     thread: "Thread",
     since: "Since",

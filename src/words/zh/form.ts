@@ -45,6 +45,9 @@ export const form: typeof english.form = {
   notAnAddress: (text) => `${text} 不是有效的邮箱地址，格式应为 ann@acme.com。`,
   ownTitles: {
     program: "程序",
+    command: "命令",
+    folder: "目录",
+    host: "主机",
     chat: "群聊",
     thread: "话题",
     since: "开始时间",

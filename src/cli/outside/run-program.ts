@@ -1,0 +1,82 @@
+// Runs an approved command with no shell, as if `intray ask` were not in between.
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync } from "node:fs";
+import { constants } from "node:os";
+import { codeOf, messageOf } from "../../lib/errors.ts";
+import { EXIT } from "./exit-codes.ts";
+import { outputsAreOne, passOn, realPipe } from "./output-pipes.ts";
+import { Printed } from "./printed.ts";
+import { say, words } from "./terminal.ts";
+
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+
+const LONGEST_TAIL = 2000;
+
+export interface Ending {
+  code: number;
+  /** For the outcome, in Markdown. */
+  text: string;
+}
+
+export const codeFor = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
+
+export function notRun(code: number, cause: string): Ending {
+  const text = words.notRun(cause);
+  say(text);
+  return { code, text };
+}
+
+export async function runProgram([program = "", ...args]: string[]): Promise<Ending> {
+  const out = realPipe();
+  const error = outputsAreOne() ? out : realPipe();
+  const pipes = [...new Set([out, error])].flatMap((pipe) => pipe ?? []);
+  let child: ChildProcess;
+  try {
+    child = spawn(program, args, { stdio: ["inherit", out?.fd ?? "pipe", error?.fd ?? "pipe"] });
+    await once(child, "spawn");
+  } catch (cause) {
+    return codeOf(cause) === "ENOENT"
+      ? notRun(EXIT.noSuchProgram, words.noSuchProgram(program))
+      : notRun(EXIT.cannotStart, words.cannotStart(program, codeOf(cause) ?? messageOf(cause)));
+  } finally {
+    for (const { fd } of pipes) closeSync(fd);
+  }
+
+  const printed = new Printed();
+  const routes = [
+    [out?.reader ?? child.stdout, process.stdout],
+    [error && error !== out ? error.reader : child.stderr, process.stderr],
+  ] as const;
+  const drains = routes.flatMap(([from, to]) =>
+    from ? passOn(from, to, (bytes) => printed.add(bytes)) : [],
+  );
+  // A terminal sends Ctrl-C to the command itself, and Terraform, for one, takes a second as "stop without saving".
+  const passed = hasTerminal() ? (["SIGTERM", "SIGHUP"] as const) : STOP_SIGNALS;
+  for (const signal of passed) process.on(signal, () => child.kill(signal));
+  // A signal that cannot be sent, as to a command that became root, is no reason to stop watching.
+  child.on("error", (cause) => say(`The signal did not reach the command: ${cause.message}`));
+
+  const [code, signal] = await new Promise<[number, NodeJS.Signals | null]>((resolve) =>
+    child.on("exit", (code, signal) => resolve([signal ? codeFor(signal) : (code ?? 0), signal])),
+  );
+  await Promise.all(drains.map((drain) => drain()));
+  const summary = signal ? words.killed(signal) : words.exited(code);
+  const tail = printed.tail(LONGEST_TAIL);
+  return { code, text: tail ? `${summary}\n\n${fenced(tail)}` : summary };
+}
+
+function hasTerminal(): boolean {
+  try {
+    closeSync(openSync("/dev/tty", "r"));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The fence is longer than any in the text, so that output stays text. */
+function fenced(text: string): string {
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}\n${text}\n${fence}`;
+}

@@ -1,0 +1,13 @@
+// A program and its arguments as one line, for a card and for `intray ask`.
+
+/** The tool that `intray ask` asks for, without `client:`. Its arguments are `command`, `folder` and `host`. */
+export const COMMAND_TOOL = "command";
+
+/** Quoted as a shell would need it, so that where each argument ends can be seen. */
+export function toCommandLine(words: unknown[]): string {
+  return words.map((word) => quoted(String(word))).join(" ");
+}
+
+function quoted(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
