@@ -35,17 +35,17 @@ export class CallFailure extends Error {
 const notIntray = (): CallFailure =>
   new CallFailure("refused", "What answered at INTRAY_URL is not Intray. Check the address.");
 
-export function readId(body: unknown): string {
-  if (isObject(body) && typeof body.id === "string") return body.id;
-  throw notIntray();
+/** Its `id` is null if the run was silent. */
+export function checkLetterTaken(body: unknown): void {
+  if (!isObject(body) || !("id" in body)) throw notIntray();
 }
 
 export function readAsk(body: unknown): Ask {
-  const { status: said, args, message, edited, claimed } = isObject(body) ? body : ({} as JsonObject);
+  const { id, status: said, args, message, edited, claimed } = isObject(body) ? body : ({} as JsonObject);
   const status = STATUSES.find((known) => known === said);
-  if (!status || !isObject(args)) throw notIntray();
+  if (typeof id !== "string" || !status || !isObject(args)) throw notIntray();
   return {
-    id: readId(body),
+    id,
     status,
     args,
     message: typeof message === "string" && message ? message : undefined,

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../../lib/errors.ts";
 import type { JsonObject } from "../../lib/json.ts";
-import { type Ask, CallFailure, readAsk, readError, readId } from "./answers.ts";
+import { type Ask, CallFailure, checkLetterTaken, readAsk, readError } from "./answers.ts";
 import { type Address, type Answer, addressIn, request } from "./request.ts";
 
 export interface NewAsk {
@@ -111,8 +111,8 @@ export class Caller {
   }
 
   /** A letter with no key is given one, so that sending it again makes no second letter. */
-  async letter(letter: NewLetter, limits?: Limits): Promise<string> {
-    return readId(await this.#send("/letters", { ...letter, key: letter.key ?? randomUUID() }, limits));
+  async letter(letter: NewLetter, limits?: Limits): Promise<void> {
+    checkLetterTaken(await this.#send("/letters", { ...letter, key: letter.key ?? randomUUID() }, limits));
   }
 
   async #read({ id }: Ask, limits?: Limits, holdSeconds = 0): Promise<Ask> {

@@ -20,7 +20,7 @@ export function runReport(args: string[]): Promise<number> {
     .option("--session <name>", "end this session's run with the letter")
     .option("--key <key>", "a second report with the same key makes no second letter")
     .option("--timeout <duration>", "how long to try if Intray is away (default: 2m)", duration);
-  const options = (): Options => ({ timeout: 2 * MINUTE, ...command.opts() });
+  const options = (): Options => ({ timeout: 2 * MINUTE, ...command.opts<Partial<Options>>() });
 
   return runCommand(
     command,
