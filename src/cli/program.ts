@@ -8,6 +8,7 @@ import { CHAT_PLATFORMS } from "../lib/platforms.ts";
 import { namesAProxy } from "../lib/proxy.ts";
 import { AUDIT_TYPES } from "../runs/audit.ts";
 import { Refusal } from "../words/refusal.ts";
+import { addConnectCommand } from "./connect/command.ts";
 import * as inbox from "./inbox.ts";
 import { addMcpCommands } from "./mcp-commands.ts";
 import { printError } from "./output.ts";
@@ -67,6 +68,7 @@ export async function runCli(argv: string[]): Promise<void> {
 
   addSkillsCommands(program, home);
   addMcpCommands(program, home);
+  addConnectCommand(program, home);
   // These are here for the list in --help. main.ts runs them without loading this file.
   for (const { usage, summary } of Object.values(OUTSIDE_COMMANDS))
     program.command(usage).description(summary);
