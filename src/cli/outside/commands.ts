@@ -23,6 +23,13 @@ export const OUTSIDE_COMMANDS: Record<string, OutsideCommand> = {
     failureCode: EXIT.unforeseen,
     load: async () => (await import("./report.ts")).runReport,
   },
+  hook: {
+    usage: "hook <kind>",
+    summary: "as a client: answer a hook of Claude Code or Codex",
+    // The code with which a hook blocks a call.
+    failureCode: 2,
+    load: async () => (await import("./hook.ts")).runHook,
+  },
 };
 
 /** Undefined if the words name another command. `--home` may come first, as everywhere, and means nothing here. */
