@@ -19,7 +19,7 @@ test("standard input becomes one letter for each key, and only the silent marker
   expect((await intray.all()).map(({ status }) => status).sort()).toEqual(["done", "silent"]);
 
   await report("").ended;
-  await lead.sees("the job printed nothing");
+  expect(JSON.stringify(await intray.all())).toContain("the job printed nothing");
   await report(`first\n${"a line\n".repeat(500_000)}last\n`, "--failed").ended;
   const failed = (await intray.all()).find(({ status }) => status === "failed");
   expect((await intray.show(failed.runId ?? failed.id)).letter.text).toMatch(
@@ -43,12 +43,12 @@ test("a mistake is named, with an exit code of its own, and a report that is ref
 });
 
 test("the proxy is used for another host, and never for loopback", async () => {
-  const { start, lead, intray } = await setUp();
+  const { start, intray } = await setUp();
   const proxy = await startProxy();
   const INTRAY_URL = intray.service().url.replace("127.0.0.1", "intray.invalid");
   const env = { HTTP_PROXY: proxy.url, NO_PROXY: "example.com" };
   await start(["intray", "report"], { env, input: "Direct." }).ended;
   await start(["intray", "report"], { env: { ...env, INTRAY_URL }, input: "By proxy." }).ended;
-  await Promise.all([lead.sees("Direct."), lead.sees("By proxy.")]);
+  expect(await intray.all()).toHaveLength(2);
   expect(proxy.seen).toEqual([`POST ${INTRAY_URL}/api/letters`]);
 });

@@ -42,6 +42,7 @@ export interface CallerOptions {
 
 const HOLD_SECONDS = 30;
 const ANSWER_WITHIN_MS = 15_000;
+const LAST_LOOK_MS = 2000;
 const SHORTEST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
 
@@ -66,21 +67,18 @@ export class Caller {
     return this.#send(`/asks?key=${encodeURIComponent(key)}`, undefined, limits).then(readAsk, unless(404));
   }
 
-  /** The ask once it is no longer pending, or still pending at the deadline. */
+  /** The ask once it is no longer pending, or still pending at the deadline, which one last look may pass by 2 seconds. */
   async wait(ask: Ask, limits: Limits = {}): Promise<Ask> {
     const { deadline = Infinity, signal } = limits;
-    let latest = ask;
-    while (latest.status === "pending" && Date.now() < deadline) {
-      // The last answer has to arrive before the deadline, or a person's silence would look like Intray's.
-      const seconds = Math.min(HOLD_SECONDS, Math.floor((deadline - Date.now()) / 1000) - 1);
-      if (seconds < 1) {
-        await pause(deadline - Date.now(), signal);
-        return this.#read(ask, { deadline: Date.now() + 1000, signal }).catch(unlessLost(latest));
-      }
-      latest = await this.#read(ask, limits, seconds);
-      if (latest.status === "pending") await pause(SHORTEST_PAUSE_MS, signal);
+    if (ask.status !== "pending" || Date.now() >= deadline) return ask;
+    while (Date.now() < deadline) {
+      const latest = await this.#read(ask, limits, HOLD_SECONDS).catch(unlessLost);
+      if (!latest) break;
+      if (latest.status !== "pending") return latest;
+      await pause(SHORTEST_PAUSE_MS, signal);
     }
-    return latest;
+    // The deadline cuts a held request short. This look tells a person's silence from Intray's.
+    return this.#read(ask, { deadline: Date.now() + LAST_LOOK_MS, signal });
   }
 
   /** Undefined if the ask is not approved just now, or another process has claimed it. */
@@ -139,7 +137,6 @@ export class Caller {
         if (answer.status < 300) return answer.body;
         throw new CallFailure("refused", readError(answer), answer.status);
       }
-      if (failures === 0) onAway?.(answer);
       // The last pause is cut short, to leave the time for one more try.
       const pauseMs = Math.min(
         SHORTEST_PAUSE_MS * 2 ** failures,
@@ -150,6 +147,7 @@ export class Caller {
         const kind = this.#gotThrough ? "lost" : "unreachable";
         throw new CallFailure(kind, `Cannot get through to Intray at ${this.#address.url}: ${answer}.`);
       }
+      if (failures === 0) onAway?.(answer);
       await pause(pauseMs, signal);
     }
   }
@@ -183,7 +181,7 @@ const unless = (status: number) => (error: unknown) => {
   throw error;
 };
 
-const unlessLost = (latest: Ask) => (error: unknown) => {
-  if (error instanceof CallFailure && error.kind === "lost") return latest;
+const unlessLost = (error: unknown) => {
+  if (error instanceof CallFailure && error.kind === "lost") return undefined;
   throw error;
 };
