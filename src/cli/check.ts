@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { Catalogue, type Listing } from "../catalogue/catalogue.ts";
 import { textProblems, toolsByName } from "../catalogue/text-warnings.ts";
-import { audienceOf, type Config, PICKER } from "../config/config.ts";
+import { audienceOf, type Config, clientsOf, PICKER } from "../config/config.ts";
 import { nameInFile } from "../config/group-schedules.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, formatProblem, isError, type Problem, warningIn } from "../config/problems.ts";
@@ -16,6 +16,7 @@ import { noteProblems } from "../tools/memory/folder.ts";
 import { whyNotConfined } from "../tools/sandbox/bubblewrap.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { accountProblems } from "./account-problems.ts";
+import { clientProblems } from "./client-problems.ts";
 import { columns, indent, type OutputOptions, print } from "./output.ts";
 import { ruleProblems } from "./rule-problems.ts";
 import { printMasked, reportOn, skillProblems, skillSections, withToolbox } from "./skill-report.ts";
@@ -50,6 +51,7 @@ export async function check(
         ...delegateProblems(listings),
         ...loader.problems(),
         ...triggerProblems(home, config, listings),
+        ...clientProblems(home, config, toolbox, listings),
         ...defaultSkillProblems(home, config, listings),
         // Where intray.yaml could not be read, every name would seem wrong.
         ...(isConfigRead ? usersProblems(home, config, servers, listings) : []),
@@ -67,16 +69,19 @@ export async function check(
   });
 
   if (problems.some(isError)) process.exitCode = 1;
+  const clients = clientsOf(config).map(({ name, owner, client: { tools } }) => ({ name, owner, tools }));
   const sections = [
     skillSections(skills),
     servers.length > 0 &&
       `Servers\n${indent(columns(servers.map((server) => [server.name, serverState(server)])))}`,
+    clients.length > 0 &&
+      `Clients\n${indent(columns(clients.map(({ name, owner, tools }) => [name, `owned by ${owner}`, tools.join(", ")])))}`,
     problems.map((problem) => `${problem.level}: ${formatProblem(problem)}`).join("\n") ||
       (skills.every(({ ready }) => ready)
         ? "No problems."
         : "No mistakes in the files. The unavailable skills say what they lack."),
   ];
-  if (json) printMasked({ problems, skills, servers: servers.map(serverToJson) }, secrets);
+  if (json) printMasked({ problems, skills, servers: servers.map(serverToJson), clients }, secrets);
   else print(secrets.mask(sections.filter(Boolean).join("\n\n")));
 }
 
@@ -105,7 +110,8 @@ function delegateProblems(listings: Listing[]): Problem[] {
 }
 
 function triggerProblems(home: Home, config: Config, listings: Listing[]): Problem[] {
-  const entries = new Map(config.triggers.map((trigger) => [nameInFile(trigger.name), trigger]));
+  const withSkills = config.triggers.filter(({ client }) => !client);
+  const entries = new Map(withSkills.map((trigger) => [nameInFile(trigger.name), trigger]));
   return [...entries].flatMap(([name, { skill, line }]) => {
     const readiness = listings.find(({ id }) => id === skill)?.readiness;
     const guess = didYouMean(

@@ -2,7 +2,7 @@
 
 import type { Listing } from "../catalogue/catalogue.ts";
 import { isTypo } from "../catalogue/readiness.ts";
-import type { Config } from "../config/config.ts";
+import { type Config, clientsOf } from "../config/config.ts";
 import type { Home } from "../config/home.ts";
 import { errorIn, type Problem, warningIn } from "../config/problems.ts";
 import type { Rule } from "../config/rules.ts";
@@ -12,7 +12,7 @@ import { didYouMean } from "../lib/nearest.ts";
 import { count } from "../lib/text.ts";
 import { declares } from "../policy/conditions.ts";
 import { rulesOn } from "../policy/rules.ts";
-import { isApi, matchesRef, parseRef } from "../tools/tool.ts";
+import { isApi, isClientTool, matchesRef, parseRef } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 
 export function* ruleProblems(
@@ -23,7 +23,7 @@ export function* ruleProblems(
 ): Generator<Problem> {
   const { rules } = config;
   const servers = [...toolbox.entries.map(({ name }) => name), ...toolbox.apis.names];
-  const skills = listings.map(({ id }) => id);
+  const skills = [...listings.map(({ id }) => id), ...clientsOf(config).map(({ name }) => name)];
   for (const rule of rules) {
     const warn = (message: string): Problem => warningIn(home.config, rule.line, message);
     for (const pattern of rule.skill ?? []) {
@@ -87,14 +87,22 @@ function* triggersThatNobodyCanApprove(
     const people = config.rotas.get(teamNameIn(owner) ?? "")?.people ?? [owner];
     return people.every((person) => mostAtOnce(config, others, person) < approvals);
   };
-  for (const { name, skill, owner } of config.triggers.filter((trigger) => leavesTooFew(trigger.owner))) {
+  for (const { name, skill, owner, client } of config.triggers.filter((trigger) =>
+    leavesTooFew(trigger.owner),
+  )) {
     const { readiness } = listings.find(({ id }) => id === skill) ?? {};
     const tools = readiness && "tools" in readiness ? readiness.tools : [];
-    if (tools.some(({ ref }) => rulesOn([rule], skill, ref).length > 0))
+    const refs = client ? toolsOfClient(client.tools, rule.tool) : tools.map(({ ref }) => ref);
+    if (refs.some((ref) => rulesOn([rule], skill, ref).length > 0))
       yield errorIn(
         home.config,
         rule.line,
-        `This rule asks for ${count(approvals, "approval")}, and leaves out ${owner}, who owns the trigger ${name}. Too few approvers are left. Name another.`,
+        `This rule asks for ${count(approvals, "approval")}, and leaves out ${owner}, who owns the ${client ? "client" : "trigger"} ${name}. Too few approvers are left. Name another.`,
       );
   }
+}
+
+/** Those that a rule for `named` could be about. A client may have any tool of its own. */
+function toolsOfClient(granted: string[], named: string): string[] {
+  return isClientTool(named) || granted.some((pattern) => matchesRef(pattern, named)) ? [named] : granted;
 }

@@ -11,19 +11,22 @@ export async function status(home: Home, options: OutputOptions): Promise<void> 
   if (!answer.healthy) process.exitCode = 1;
 }
 
-function statusToText({ healthy, parts, remarks, triggers, spending }: StatusJson): string {
+function statusToText({ healthy, parts, remarks, triggers, clients, spending }: StatusJson): string {
   const problems = parts.flatMap(({ kind, name, fault }) => {
     if (!fault) return [];
     const details = [fault.cause, WORDS.en.phrases.whatToDo(fault.nextStep)].join("\n");
     return `${[kind, name].join(" ").trim()}, since ${fault.since}\n${indent(details)}`;
   });
   const sections = {
-    Working: parts.flatMap(({ kind, name, fault }) => (fault || kind === "trigger" ? [] : [[kind, name]])),
+    Working: parts.flatMap(({ kind, name, fault }) =>
+      fault || kind === "trigger" || kind === "client" ? [] : [[kind, name]],
+    ),
     Triggers: triggers.map(({ name, lastRun, nextAt, paused }) => [
       name,
       lastRun ? `last ${lastRun.at} (${lastRun.status})` : "never run",
       nextAt ? `next ${nextAt}` : paused ? "paused" : "",
     ]),
+    Clients: clients.map(({ name, heardAt }) => [name, heardAt ? `last heard ${heardAt}` : "never heard"]),
     "Spent today": spending.map(({ budget, tokens, tokenCap, cost, costCap }) => [
       budget ?? "All skills",
       WORDS.en.status.spent(tokens, tokenCap, cost, costCap),

@@ -6,6 +6,7 @@ import { CHAT_PLATFORMS } from "../lib/platforms.ts";
 import { Refusal } from "../words/refusal.ts";
 import { apiRoutes } from "./api.ts";
 import { clientAccess } from "./client-access.ts";
+import { clientDoor } from "./client-door.ts";
 import { clientRoutes } from "./clients-api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { errorToJson } from "./errors.ts";
@@ -56,6 +57,8 @@ export function createApp(deps: HttpDeps): Hono {
     await next();
   });
   app.route("/hooks", hookRoutes(deps));
+  const door = clientDoor(deps);
+  app.use("/api/asks/*", door).post("/api/letters", door).post("/mcp", door);
   const admitClient = clientAccess(deps);
   app.route("/api", clientRoutes(deps, admitClient));
   app.route("/api", apiRoutes(deps));

@@ -1,7 +1,9 @@
 // Finds the client that a request comes from, and holds it to its rate.
 
 import type { Context } from "hono";
-import { type Client, clientsOf } from "../config/config.ts";
+import { type Client, type Config, clientsOf } from "../config/config.ts";
+import { DoorRefusal } from "../inbox/door.ts";
+import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { HttpDeps } from "./deps.ts";
 import { RateLimits } from "./rate-limits.ts";
@@ -11,11 +13,15 @@ import { isSameSecret } from "./sign-in.ts";
 /** Throws Refusal unless the request is a client's, and may be served. */
 export type AdmitClient = (c: Context) => Client;
 
+export function clientOfRequest(c: Context, config: Config): Client | undefined {
+  const token = bearerToken(c) ?? "";
+  return clientsOf(config).find(({ client }) => isSameSecret(token, client.token));
+}
+
 export function clientAccess(deps: HttpDeps): AdmitClient {
   const limits = new RateLimits(deps.clock);
   return (c) => {
-    const token = bearerToken(c) ?? "";
-    const client = clientsOf(deps.config()).find(({ client }) => isSameSecret(token, client.token));
+    const client = clientOfRequest(c, deps.config());
     if (!client) {
       c.header("WWW-Authenticate", "Bearer");
       throw new Refusal(
@@ -24,21 +30,17 @@ export function clientAccess(deps: HttpDeps): AdmitClient {
       );
     }
     const { name, pausedBecause } = client;
+    const { perMinute, token } = client.client;
     if (isSameSecret(token, deps.token))
-      throw new Refusal(
-        "forbidden",
-        `${name} has the operator's token, which can decide Actions. Give it one of its own.`,
-      );
-    if (pausedBecause) throw new Refusal("forbidden", pausedBecause);
+      throw new DoorRefusal("forbidden", phrase("clientHasOperatorToken", name), phrase("changeClientToken"));
+    if (pausedBecause) throw new DoorRefusal("forbidden", pausedBecause, phrase("nameAnotherOwner"));
     if (deps.catalogue.asWritten(name))
-      throw new Refusal(
-        "forbidden",
-        `A skill is also called ${name}, and rules could not tell the two apart. Rename the client.`,
-      );
-    if (!limits.allows(c, name, client.client.perMinute))
-      throw new Refusal(
+      throw new DoorRefusal("forbidden", phrase("clientNamedAsSkill", name), phrase("renameClient"));
+    if (!limits.allows(c, name, perMinute))
+      throw new DoorRefusal(
         "too_many",
-        `${name} may send ${client.client.perMinute} requests a minute. Wait, or raise its perMinute.`,
+        phrase("clientTooFrequent", name, perMinute),
+        phrase("raiseClientRate"),
       );
     return client;
   };

@@ -1,5 +1,5 @@
-// Counts the deliveries that webhooks refuse. The first of a kind is logged and stored at once, and the rest
-// together a minute later, so that no sender can cause a write or a log line with each request.
+// Counts the deliveries that webhooks refuse, and clients' refused requests. The first of a kind is logged and
+// stored at once, and the rest together a minute later, so that no sender can cause a write or a log line with each request.
 import type { Trigger } from "../config/config.ts";
 import { claimWaking, findDoor, noteDoorFault, type Refused, tellOfRefused } from "../inbox/door.ts";
 import { MINUTE } from "../lib/clock.ts";
@@ -76,7 +76,8 @@ export class HookRefusals {
     if (!stopping.aborted)
       tally.cancelTimer = clock.at(clock.now() + MINUTE, () => void this.#store(key, tally));
     const { subject: trigger, sender, cause } = latest;
-    log.warn({ trigger, sender, count, cause: say(cause) }, "A webhook refused deliveries");
+    const what = latest.trigger?.client ? "A client's requests were refused" : "A webhook refused deliveries";
+    log.warn({ trigger, sender, count, cause: say(cause) }, what);
     try {
       await store.write((tx) => record(tx, latest, count, unmended));
     } catch (error) {
@@ -103,7 +104,7 @@ async function record(
   const isLasting =
     trigger && unmended && sender !== "stranger" && !(await wasAcceptedAfter(tx, trigger, unmended));
   const wakes = isLasting && sender !== "usual" && (await claimWaking(tx, trigger));
-  await tellOfRefused(tx, { ...refused, count }, !!wakes);
+  await tellOfRefused(tx, { ...refused, count, isClient: !!trigger?.client }, !!wakes);
   if (isLasting && !wasNotReady) await noteDoorFault(tx, { ...refused, ...unmended, trigger: trigger.name });
 }
 

@@ -159,7 +159,7 @@ export function skillToJson({ id, name, description, readiness }: Listing): Skil
   return { id, name, description, ready: reason === null, reason };
 }
 
-export function statusToJson({ undelivered, triggers, ...rest }: Status): StatusJson {
+export function statusToJson({ undelivered, triggers, clients, ...rest }: Status): StatusJson {
   return {
     ...rest,
     parts: rest.parts.map(({ kind, name, fault }) => ({
@@ -171,6 +171,11 @@ export function statusToJson({ undelivered, triggers, ...rest }: Status): Status
     remarks: rest.remarks.map(({ remark }) => say(remark)),
     connections: rest.connections.map((entry) => ({ ...entry, fault: entry.fault && say(entry.fault) })),
     undelivered: undelivered.map((entry) => ({ ...entry, since: iso(entry.since) })),
+    clients: clients.map(({ name, heardAt, fault }) => ({
+      name,
+      heardAt: iso(heardAt),
+      fault: fault && say(fault),
+    })),
     triggers: triggers.map(({ lastRun, nextAt, ...trigger }) => ({
       ...trigger,
       lastRun: lastRun && { ...lastRun, at: iso(lastRun.at) },

@@ -199,6 +199,7 @@ export const status = z.object({
     }),
   ),
   parkedAtCaps: count,
+  clients: z.array(z.object({ name: id, heardAt: time.nullable(), fault: text.nullable() })),
   triggers: z.array(
     z.object({
       name: id,

@@ -1,4 +1,4 @@
-// What each trigger has refused or left out. Everything is counted in its owner's digest. Refusing the real
+// What each trigger or client has refused or left out. Everything is counted in its owner's digest. Refusing the real
 // sender is also a fault, which lasts until a good delivery arrives, whatever is marked read.
 import type { Config, Trigger } from "../config/config.ts";
 import { eventSourceOf } from "../config/event-sources.ts";
@@ -34,7 +34,10 @@ export interface DoorFault {
 export async function doorFaults(db: Db, { triggers }: Pick<Config, "triggers">): Promise<DoorFault[]> {
   const rows = await db.selectFrom("doors").selectAll().orderBy("trigger").execute();
   return rows.flatMap(({ trigger, refusedSince: since, refused: count, cause, nextStep }) =>
-    since !== null && cause && nextStep && triggers.some((set) => set.name === trigger && eventSourceOf(set))
+    since !== null &&
+    cause &&
+    nextStep &&
+    triggers.some((set) => set.name === trigger && (set.client || eventSourceOf(set)))
       ? [{ trigger, since, count, cause: fromJson(cause), nextStep: fromJson(nextStep) }]
       : [],
   );
@@ -83,15 +86,17 @@ export interface Refused {
   cause: Phrase;
   nextStep: Phrase;
   count: number;
+  /** A client sends requests, and no deliveries. */
+  isClient?: boolean;
 }
 
 /** Counts refused deliveries in the person's digest, or tells them at once. */
 export function tellOfRefused(
   tx: Tx,
-  { cause, nextStep, count, ...to }: Refused,
+  { cause, nextStep, count, isClient, ...to }: Refused,
   urgent: boolean,
 ): Promise<void> {
-  const line = masked(tx, phrase("deliveryRefused", cause, nextStep));
+  const line = masked(tx, phrase(isClient ? "requestRefused" : "deliveryRefused", cause, nextStep));
   return addNotice(tx, { ...to, kind: "event", cause: line, urgent }, count);
 }
 
@@ -100,6 +105,14 @@ export async function claimWaking(tx: Tx, { name, urgent }: Trigger): Promise<bo
   if (!urgent || (await findDoor(tx.db, name))?.wokeAt) return false;
   await saveDoor(tx, name, { wokeAt: tx.now });
   return true;
+}
+
+/** Ends the alarm about a client's silence. One about refusals lasts until something gets in. */
+export async function endWaking(tx: Tx, trigger: string): Promise<void> {
+  const door = await findDoor(tx.db, trigger);
+  if (!door?.wokeAt || door.refusedSince !== null) return;
+  await resolveAlarms(tx, "event", trigger);
+  await saveDoor(tx, trigger, { wokeAt: null });
 }
 
 /** Counts what a trigger leaves out on purpose. That is no problem, and causes no digest by itself. */

@@ -16,6 +16,7 @@ export const PART_KINDS = [
   "delivery",
   "budget",
   "trigger",
+  "client",
 ] as const;
 
 export interface Fault {

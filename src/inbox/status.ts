@@ -31,6 +31,7 @@ export interface Status {
   /** Intray has been restored from a backup, and waits for an admin. */
   pausedByRestore: boolean;
   paused: AdminPause | null;
+  clients: { name: string; heardAt: number | null; fault: Phrase | null }[];
   triggers: {
     name: string;
     lastRun: { id: string; at: number; status: RunStatus } | null;

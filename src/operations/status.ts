@@ -1,6 +1,7 @@
 // Whether the service is working.
 
-import { audienceOf, type Config, isSchedule, type Person } from "../config/config.ts";
+import { audienceOf, type Config, clientsOf, isSchedule, type Person } from "../config/config.ts";
+import { findDoor } from "../inbox/door.ts";
 import type { Part } from "../inbox/health.ts";
 import { absentPeople } from "../inbox/people.ts";
 import type { Status } from "../inbox/status.ts";
@@ -27,7 +28,14 @@ export async function getStatus(deps: OperationDeps, actor: Actor): Promise<Stat
   const parts = report.parts.flatMap((part) =>
     isShown(part.owner) || part.kind === "pause" ? part : part.owner ? [] : withoutCause(part),
   );
-  let figures: Figures = { undelivered: [], triggers: [], spending: [], parkedAtCaps: 0, paused: null };
+  let figures: Figures = {
+    undelivered: [],
+    triggers: [],
+    clients: [],
+    spending: [],
+    parkedAtCaps: 0,
+    paused: null,
+  };
   const reading = figuresOf(deps, viewer, parts, isShown).then((found) => {
     figures = found;
   });
@@ -57,7 +65,7 @@ function withoutCause(part: Part): Part {
   };
 }
 
-type Figures = Pick<Status, "undelivered" | "triggers" | "spending" | "parkedAtCaps" | "paused">;
+type Figures = Pick<Status, "undelivered" | "triggers" | "clients" | "spending" | "parkedAtCaps" | "paused">;
 
 async function figuresOf(
   deps: OperationDeps,
@@ -67,7 +75,7 @@ async function figuresOf(
 ): Promise<Figures> {
   const { db } = deps.store;
   const triggers: Status["triggers"] = [];
-  for (const trigger of deps.config().triggers.filter(({ owner }) => isShown(owner))) {
+  for (const trigger of deps.config().triggers.filter(({ owner, client }) => !client && isShown(owner))) {
     if (isSpent(trigger, deps.clock.now())) continue;
     const lastRun = await db
       .selectFrom("runs")
@@ -88,10 +96,18 @@ async function figuresOf(
       fault: unwell?.fault?.cause ?? null,
     });
   }
+  const clients: Status["clients"] = [];
+  for (const { name } of clientsOf(deps.config()).filter(({ owner }) => isShown(owner)))
+    clients.push({
+      name,
+      heardAt: (await findDoor(db, name))?.acceptedAt ?? null,
+      fault: parts.find((part) => part.kind === "client" && part.name === name)?.fault?.cause ?? null,
+    });
   const parked = await runsAtDailyCap(db).select("owner").execute();
   return {
     undelivered: (await undeliveredIn(db, deps.config())).filter(({ person }) => isShown(person)),
     triggers,
+    clients,
     spending: (await spendingOf(deps)).filter(
       ({ budget }) => !budget || viewer.admin || deps.catalogue.isFor({ owner: viewer.id }, budget),
     ),

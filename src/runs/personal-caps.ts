@@ -35,7 +35,8 @@ export async function personalCapReached(
     sharedToday: totalOf(shared.filter(({ person, day }) => person === id && day === today)),
     earlierDays: shared.filter(({ person, day }) => person === id && day < today),
     mayNeedSome:
-      keepsForEveryone || config.triggers.some((each) => each.owner === id && !each.paused && !each.urgent),
+      keepsForEveryone ||
+      config.triggers.some((each) => each.owner === id && !each.client && !each.paused && !each.urgent),
   });
   const spender = memberOf(owner);
   const own = ownCapReached(spender);

@@ -153,7 +153,15 @@ async function assemble(
   const health = new HealthMonitor(
     { store, config, toolbox, secrets, clock, log },
     storeWatch,
-    checksOf({ store, config, catalogue, toolbox, adapters, problemsByFile: () => live.problemsByFile }),
+    checksOf({
+      store,
+      config,
+      clock,
+      catalogue,
+      toolbox,
+      adapters,
+      problemsByFile: () => live.problemsByFile,
+    }),
     () => beating.wake(),
   );
   const desk = deskFor((): OperationDeps => deps);

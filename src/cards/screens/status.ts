@@ -1,4 +1,4 @@
-// The status card: first what is wrong and what to do about it, then what works, the triggers and spending.
+// The status card: first what is wrong and what to do about it, then what works, the triggers, the clients and spending.
 import type { Person } from "../../config/config.ts";
 import type { Fault, Part } from "../../inbox/health.ts";
 import type { Status } from "../../inbox/status.ts";
@@ -73,6 +73,13 @@ export function statusCard(
             nextAt === null ? "" : text.nextRun(when(nextAt)),
             fault ? phrases.heldUpByAbove() : "",
           ]),
+        ]),
+      ),
+      ...section(
+        text.clients,
+        status.clients.map(({ name, heardAt }) => [
+          name,
+          heardAt === null ? text.neverHeard : text.lastHeard(when(heardAt)),
         ]),
       ),
       ...section(

@@ -3,12 +3,13 @@
 import type { Catalogue } from "../../catalogue/catalogue.ts";
 import { chooseModel, type Model } from "../../catalogue/readiness.ts";
 import { userOf } from "../../catalogue/users.ts";
-import type { CurrentConfig, Trigger } from "../../config/config.ts";
+import { type Client, type CurrentConfig, clientsOf, type Trigger } from "../../config/config.ts";
 import { formatProblem, isError, type Problem } from "../../config/problems.ts";
 import { nameOfModel } from "../../config/providers.ts";
 import type { Adapters } from "../../delivery/destinations.ts";
 import { doorFaults } from "../../inbox/door.ts";
 import { pausedByLeavers } from "../../inbox/leavers.ts";
+import type { Clock } from "../../lib/clock.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { isConfirmed, lastingFaults } from "../../lifecycle/lasting-faults.ts";
 import { undeliveredIn } from "../../operations/status.ts";
@@ -26,6 +27,7 @@ import type { Check, Finding, PartFinding } from "./finding.ts";
 
 export interface CheckDeps {
   store: Store;
+  clock: Clock;
   config: CurrentConfig;
   catalogue: Catalogue;
   toolbox: Toolbox;
@@ -50,6 +52,7 @@ export function checksOf(deps: CheckDeps): Check[] {
     deliveries,
     budgets,
     triggers,
+    clients,
     heldRuns,
   ].map((check) => () => check(deps));
 }
@@ -148,13 +151,16 @@ function sandbox(): Finding[] {
 }
 
 async function webhooks({ store, config }: CheckDeps): Promise<Finding[]> {
-  return (await doorFaults(store.db, config())).map(({ trigger: name, since, count, cause, nextStep }) => ({
-    kind: "webhook",
-    name,
-    owner: config().triggers.find((trigger) => trigger.name === name)?.owner,
-    fault: { cause: phrase("deliveriesRefused", count, cause), nextStep, since },
-    toldBy: { subject: name },
-  }));
+  const triggers = config().triggers.filter(({ client }) => !client);
+  return (await doorFaults(store.db, { triggers })).map(
+    ({ trigger: name, since, count, cause, nextStep }) => ({
+      kind: "webhook",
+      name,
+      owner: triggers.find((trigger) => trigger.name === name)?.owner,
+      fault: { cause: phrase("deliveriesRefused", count, cause), nextStep, since },
+      toldBy: { subject: name },
+    }),
+  );
 }
 
 /** Whether some skill is granted the tool, or would be if it were ready. */
@@ -219,25 +225,53 @@ async function budgets({ store }: CheckDeps): Promise<Finding[]> {
 async function triggers(deps: CheckDeps): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const trigger of deps.config().triggers)
-    if (!trigger.paused) findings.push(await checkTrigger(deps, trigger));
+    if (!trigger.paused && !trigger.client) findings.push(await checkTrigger(deps, trigger));
   return findings;
 }
 
-/** A trigger whose last run failed is unwell until one succeeds. Reading the letter mends nothing. */
-async function checkTrigger({ store, config, catalogue }: CheckDeps, trigger: Trigger): Promise<PartFinding> {
+async function checkTrigger(deps: CheckDeps, trigger: Trigger): Promise<PartFinding> {
   const { name, owner } = trigger;
   const part = { kind: "trigger", name, owner, toldBy: { subject: name } } as const;
-  const cause = catalogue.faultOf(trigger.skill, userOf(trigger));
+  const cause = deps.catalogue.faultOf(trigger.skill, userOf(trigger));
   if (cause) return { ...part, fault: { cause, nextStep: phrase("mendSkill") } };
+  return { ...part, ...(await checkLastRuns(deps, trigger)) };
+}
 
+function clients(deps: CheckDeps): Promise<Finding[]> {
+  return Promise.all(clientsOf(deps.config()).map((client) => checkClient(deps, client)));
+}
+
+/** A client that is turned away is also quiet, so the cause comes first. */
+async function checkClient(deps: CheckDeps, client: Client): Promise<PartFinding> {
+  const { store, catalogue } = deps;
+  const { name, owner } = client;
+  const part = { kind: "client", name, owner } as const;
+  if (catalogue.asWritten(name))
+    return {
+      ...part,
+      fault: { cause: phrase("clientNamedAsSkill", name), nextStep: phrase("renameClient") },
+    };
+  const [refused] = await doorFaults(store.db, { triggers: [client] });
+  if (refused) {
+    const { count, cause, nextStep, since } = refused;
+    const refusals = phrase("requestsRefused", count, cause);
+    return { ...part, fault: { cause: refusals, nextStep, since } };
+  }
+  return { ...part, ...(await checkLastRuns(deps, client)) };
+}
+
+/** A trigger or client whose last run failed is unwell until one succeeds. Reading the letter mends nothing. */
+async function checkLastRuns(
+  { store, config }: CheckDeps,
+  { name, owner, client }: Trigger,
+): Promise<Pick<PartFinding, "fault" | "tell" | "toldBy">> {
   const failures = await failuresSinceSuccess(store.db, name);
   const [last] = failures;
-  if (!last) return { ...part, fault: null };
+  if (!last) return { fault: null };
   return {
-    ...part,
     fault: {
       cause: phrase("lastRunsFailed", failures.length, last.reason ? fromJson(last.reason) : ""),
-      nextStep: phrase("seeFailedRun", last.id),
+      nextStep: phrase(client ? "seeClientsFailure" : "seeFailedRun", last.id),
       since: failures.at(-1)?.endedAt ?? undefined,
     },
     tell: failures.length > 1 ? [owner, config().admin.id] : [owner],

@@ -20,6 +20,7 @@ const parts = {
   delivery: "Messages to",
   budget: "Budget of",
   trigger: "Trigger",
+  client: "Client",
 };
 
 export type PartKind = keyof typeof parts;

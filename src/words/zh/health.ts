@@ -15,6 +15,7 @@ const parts: Record<english.PartKind, (name: string) => string> = {
   delivery: (name) => `发给 ${name} 的消息`,
   budget: (name) => `${name} 的额度`,
   trigger: (name) => `触发器 ${name}`,
+  client: (name) => `客户端 ${name}`,
 };
 
 export const healthPhrases: typeof english.healthPhrases = {
