@@ -130,7 +130,7 @@ export function openApiDocument(): JsonObject {
     info: {
       title: "Intray",
       version: VERSION,
-      description: "Clients must tolerate new fields, statuses and kinds.",
+      description: "A program must tolerate new fields, statuses and kinds.",
     },
     servers: [{ url: "http://127.0.0.1:7463" }],
     security: [{ token: [] }],

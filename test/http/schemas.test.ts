@@ -4,8 +4,9 @@ import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { SCHEMAS } from "../../src/cli/schemas.ts";
 import { apiRoutes } from "../../src/http/api.ts";
+import { clientRoutes } from "../../src/http/clients-api.ts";
 import { TOKEN } from "../support/api.ts";
-import { startIntray } from "../support/intray.ts";
+import { CLIENT_TOKEN, startWithClient } from "../support/clients.ts";
 import { call, say } from "../support/model-server.ts";
 import { ended } from "../support/replay.ts";
 
@@ -25,8 +26,9 @@ test.each(Object.keys(SCHEMAS))(
 
 test("the OpenAPI document is valid, and has every route of the API and no other", async () => {
   expect(await validate(structuredClone(document))).toMatchObject({ valid: true });
-  const served = apiRoutes({ store: {} })
-    .routes.filter(({ method }) => method !== "ALL")
+  const served = [apiRoutes, clientRoutes]
+    .flatMap((routesOf) => routesOf({ store: {} }).routes)
+    .filter(({ method }) => method !== "ALL")
     .map(({ method, path }) => `${method} /api${path.replace(/:(\w+)(\{.*\})?/g, "{$1}")}`);
   expect(routes.toSorted()).toEqual([...served, "POST /hooks/{trigger}"].sort());
 });
@@ -37,19 +39,25 @@ test("each route that answers in JSON answers as the document says", async () =>
     daily: { skill: "support", cron: "0 3 * * *" },
   };
   const rotas = { sre: { people: ["lead", "ops"], every: "1w", from: "2026-06-01 09:00" } };
-  const intray = await startIntray({ config: { triggers, rotas } });
+  const intray = await startWithClient(
+    { interruptOn: { "client:look": false } },
+    { config: { triggers, rotas } },
+  );
   intray.model.script(call("shop__refund", { order: "A-1", amount: 5 }), say("Refunded."));
   const ajv = addFormats(new Ajv2020({ strict: false }));
   const untried = new Set(routes);
 
   async function ask(route, { id, query = "", body } = {}) {
     const [method, path] = route.split(" ");
+    const { responses, security } = document.paths[path][method.toLowerCase()];
     const response = await fetch(intray.service().url + path.replace(/\{\w+\}/, id) + query, {
       method,
-      headers: { Authorization: `Bearer ${TOKEN}`, "Content-Type": "application/json" },
+      headers: {
+        Authorization: `Bearer ${security ? CLIENT_TOKEN : TOKEN}`,
+        "Content-Type": "application/json",
+      },
       body: JSON.stringify(body),
     });
-    const { responses } = document.paths[path][method.toLowerCase()];
     const { schema } = (response.ok ? responses[response.status] : responses.default).content[
       "application/json"
     ];
@@ -97,6 +105,17 @@ test("each route that answers in JSON answers as the document says", async () =>
   await ask("GET /api/people/{id}", { id: "ops" });
   expect((await ask("POST /api/people/{id}/disable", { id: "ops" })).leftBehind).not.toBeNull();
   await ask("POST /api/people/{id}/enable", { id: "ops" });
+  const look = (key) => ask("POST /api/asks", { body: { key, tool: "look", args: {} } });
+  const [made, withdrawn] = [await look("made"), await look("withdrawn")];
+  for (const [route, request] of [
+    ["GET /api/asks", { query: "?key=made" }],
+    ["GET /api/asks/{id}", { id: made.id, query: "?wait=30s" }],
+    ["POST /api/asks/{id}/claim", made],
+    ["POST /api/asks/{id}/outcome", { id: made.id, body: { ok: true } }],
+    ["POST /api/asks/{id}/withdraw", withdrawn],
+    ["POST /api/letters", { body: { text: "Done." } }],
+  ])
+    expect(await ask(route, request)).not.toHaveProperty("error");
   for (const route of routes.filter((each) => untried.has(each) && !/\{|events|audit/.test(each)))
     await ask(route);
   expect([...untried]).toEqual([

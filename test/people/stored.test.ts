@@ -52,6 +52,6 @@ test("a rename moves every column that names a person, except in the two logs", 
       /^(person|owner|deputy|\w+By|handedTo)$/.test(name) && !isMoved(table, name) ? `${table}.${name}` : [],
     ),
   );
-  // A call is overtaken by news, and a letter is replaced by another letter. Neither is a person.
-  expect(naming).toEqual(["activity.person", "calls.overtakenBy", "letters.replacedBy"]);
+  // An ask is made by its client or by Intray, a call is overtaken by news, and a letter is replaced by another letter. Neither is a person.
+  expect(naming).toEqual(["activity.person", "asks.madeBy", "calls.overtakenBy", "letters.replacedBy"]);
 });

@@ -114,7 +114,7 @@ const anthropic = {
     stop_reason: cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn",
     content: [
       ...(text ? [{ type: "text", text }] : []),
-      ...calls.map(({ name, args }) => ({ type: "tool_use", id: "toolu_0", name, input: args })),
+      ...calls.map(({ name, args, id = "toolu_0" }) => ({ type: "tool_use", id, name, input: args })),
     ],
     usage: { input_tokens: 90, output_tokens: 10 },
   }),
