@@ -108,7 +108,7 @@ const anthropic = {
     };
   },
   write: ({ text, calls = [], cutOff }) => ({
-    id: "message",
+    id: `msg_${crypto.randomUUID()}`,
     type: "message",
     role: "assistant",
     stop_reason: cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn",
