@@ -16,6 +16,7 @@ import {
   type RunRow,
   toJson,
 } from "../store/tables/index.ts";
+import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";
 import { Refusal } from "../words/refusal.ts";
 import { atGate, noteHeard, openClientRuns, openRunOfSession, startClientRun } from "./runs.ts";
@@ -44,7 +45,7 @@ export async function openAsk(
   vet?: Vet,
 ): Promise<AskRow> {
   const { key, madeBy, tool, args, ownTool, reason = "", session } = request;
-  const requestHash = requestHashOf(tool.ref, args);
+  const requestHash = requestHashOf(nameForModel(tool.ref), args);
   const first = await findAskByKey(tx.db, client, key);
   if (first?.requestHash === requestHash) return first;
   if (first)
@@ -68,14 +69,18 @@ export async function openAsk(
     ownTool: ownTool ? toJson(ownTool) : null,
     attempt: null,
     dueAt: null,
+    heldUpBy: null,
+    tries: 0,
+    isOwed: 0,
   };
   await tx.db.insertInto("asks").values(ask).execute();
   await noteHeard(tx, run.id);
   return ask;
 }
 
-export function requestHashOf(tool: string, args: JsonObject): string {
-  return sha256(canonicalJson([tool, args]));
+/** By the name that the client knows the tool by, so that the gateway can find a call while its server is down. */
+export function requestHashOf(toolName: string, args: JsonObject): string {
+  return sha256(canonicalJson([toolName, args]));
 }
 
 async function placeForNextCall(
@@ -94,7 +99,10 @@ async function requireRoomToWait(db: Db, { name }: Client): Promise<void> {
   const waiting = await openAsks(db)
     .select("asks.id")
     .where("asks.client", "=", name)
-    .where("state", "in", ["asking", "unknown"])
+    // The gateway raises a call's Action a moment after it has recorded the call.
+    .where((eb) =>
+      eb("state", "in", ["asking", "unknown"]).or(eb("state", "=", "proposed").and("risk", "!=", "low")),
+    )
     .execute();
   if (waiting.length >= MOST_WAITING)
     throw new Refusal(
@@ -141,7 +149,7 @@ export async function callOfAsk(db: Db, { id, runId, step }: AskRow): Promise<Ca
 export async function amendAsk(
   tx: Tx,
   { id }: AskRow,
-  changes: Partial<Pick<AskRow, "attempt" | "dueAt">>,
+  changes: Partial<Pick<AskRow, "attempt" | "dueAt" | "heldUpBy" | "tries" | "isOwed">>,
 ): Promise<void> {
   await tx.db.updateTable("asks").set(changes).where("id", "=", id).execute();
   tx.wake("clients");

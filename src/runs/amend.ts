@@ -93,6 +93,7 @@ export async function deleteRuns(tx: Tx, ids: string[]): Promise<void> {
     "turns",
     "calls",
     "images",
+    "askCallIds",
     "groupedEvents",
     "incidents",
     "mails",

@@ -28,6 +28,7 @@ import runIndex from "./migrations/025-run-index.ts";
 import carriedMarks from "./migrations/026-carried-marks.ts";
 import ownerOnly from "./migrations/027-owner-only.ts";
 import clients from "./migrations/028-clients.ts";
+import gateway from "./migrations/029-gateway.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -60,6 +61,7 @@ const MIGRATIONS = [
   carriedMarks,
   ownerOnly,
   clients,
+  gateway,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

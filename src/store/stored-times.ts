@@ -47,6 +47,7 @@ const STORED_TIMES: {
   },
   clientRuns: { heardAt: "began" },
   asks: { dueAt: "ends" },
+  gatewayRequests: { at: "began" },
   alarms: { escalatedAt: "began" },
   incidents: { coolsAt: "ends" },
   messages: { createdAt: "began", sentAt: "began", notBefore: "now" },

@@ -25,6 +25,8 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   images: ["runId", "step", "position", "place"],
   clientRuns: ["runId"],
   asks: ["id"],
+  askCallIds: ["client", "callId"],
+  gatewayRequests: ["client", "key"],
   actions: ["id"],
   recipients: ["actionId", "person"],
   letters: ["id"],

@@ -1,7 +1,8 @@
 // What is kept about clients' work, beside its runs and calls.
 
 import type { JsonObject } from "../../lib/json.ts";
-import type { Json } from "./columns.ts";
+import type { Phrase } from "../../words/phrase.ts";
+import type { Flag, Json } from "./columns.ts";
 
 export interface ClientRunRow {
   runId: string;
@@ -36,11 +37,41 @@ export interface AskRow {
   ownTool: Json<OwnTool> | null;
   /** What the process that claimed it called itself. */
   attempt: string | null;
-  /** By when it has to be claimed, or once it is claimed, have its outcome. Null until it is offered to be claimed. */
+  /**
+   * By when it has to be claimed, or once it is claimed, have its outcome. Null until it is offered to be claimed.
+   * For a call that Intray makes: when its `attempt` lapses, or else when it is tried again.
+   */
   dueAt: number | null;
+  /** Why Intray cannot go on with the call for now. */
+  heldUpBy: Json<Phrase> | null;
+  /** How many times in a row its server has been away. */
+  tries: number;
+  /** The gateway has yet to hand its result over, so the same call joins this one. */
+  isOwed: Flag;
+}
+
+/** An id that an MCP client gave a call. An ask has one for each call that joined it. */
+export interface AskCallIdRow {
+  client: string;
+  callId: string;
+  askId: string;
+  runId: string;
+}
+
+/** What became of a request to the gateway in the last few minutes. Any replica may be the one that hears of its cancellation. */
+export interface GatewayRequestRow {
+  client: string;
+  /** Its session and its JSON-RPC id. */
+  key: string;
+  state: "answering" | "answered" | "cancelled";
+  /** The ask whose result it was answered with. */
+  askId: string | null;
+  at: number;
 }
 
 export interface ClientTables {
   clientRuns: ClientRunRow;
   asks: AskRow;
+  askCallIds: AskCallIdRow;
+  gatewayRequests: GatewayRequestRow;
 }
