@@ -14,7 +14,7 @@ export interface Decoded {
 
 /** Undefined if the bytes are not text, or no encoding has that name. */
 export function decodeFile(bytes: Buffer, named?: string): Decoded | undefined {
-  const hints = { includeEncodings: USUAL_ENCODINGS, maxBytes: bytes.length };
+  const hints = { includeEncodings: USUAL_ENCODINGS, maxBytes: Math.max(bytes.length, 1) };
   // The detector has a name of its own for UTF-8 with a byte order mark, which the decoder drops anyway.
   const encoding = named ?? chardet.detect(bytes, hints).encoding?.replace(/-sig$/i, "") ?? "";
   if (!iconv.encodingExists(encoding)) return undefined;

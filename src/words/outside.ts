@@ -2,8 +2,9 @@
 import { figure } from "../lib/text.ts";
 
 const en = {
-  exited: (code: number) => (code === 0 ? "Finished, with exit code 0." : `Failed, with exit code ${code}.`),
-  killed: (signal: string) => `Stopped by ${signal} before it had finished.`,
+  exited: (command: string, code: number) =>
+    `${command} ${code === 0 ? "finished" : "failed"}, with exit code ${code}.`,
+  killed: (command: string, signal: string) => `${command} was stopped by ${signal} before it had finished.`,
   notRun: (cause: string) => `The command was not run. ${cause}`,
   interrupted: (signal: string) => `intray ask was stopped by ${signal}.`,
   timedOut: "intray ask had stopped waiting.",
@@ -14,8 +15,8 @@ const en = {
 };
 
 const zh: typeof en = {
-  exited: (code) => (code === 0 ? "执行完成，退出码 0。" : `执行失败，退出码 ${code}。`),
-  killed: (signal) => `命令尚未完成，已被 ${signal} 终止。`,
+  exited: (command, code) => `${command} ${code === 0 ? "执行完成" : "执行失败"}，退出码 ${code}。`,
+  killed: (command, signal) => `${command} 尚未完成，已被 ${signal} 终止。`,
   notRun: (cause) => `命令未执行。${cause}`,
   interrupted: (signal) => `intray ask 已被 ${signal} 终止。`,
   timedOut: "intray ask 已等待超时。",

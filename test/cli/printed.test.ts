@@ -15,6 +15,7 @@ test.each([
   ["a link", "\x1b]8;;https://example.com\x07the log\x1b]8;;\x07\n", "the log"],
   ["a progress bar", "get\n 10%\r 55%\r\x1b[2K100%\r\ndone\n", "get\n100%\ndone"],
   ["a spinner and a bell", "wait |\b/\b-\bok\x07", "wait ok"],
+  ["nothing", "", ""],
   ["only spaces", " \n\r\n", ""],
 ])("output with %s reads as it looked", (_, output, text) => {
   expect(printed(output).ends(1000, "…")).toBe(text);

@@ -34,7 +34,7 @@ test("an approved command gets its arguments and input untouched, and its output
     },
   );
   const shown = await card();
-  for (const part of [`'$HOME' '*' 'it'\\''s' '' 'a  b'`, `Host: ${hostname()}`, folder, "Disk is full"])
+  for (const part of [`'$HOME' '*' "it's" '' 'a  b'`, `Host: ${hostname()}`, folder, "Disk is full"])
     expect(shown.text).toContain(part);
   await lead.press(shown, "Approve");
   expect(await asking.ended).toEqual({
@@ -42,7 +42,7 @@ test("an approved command gets its arguments and input untouched, and its output
     stdout: "[$HOME][*][it's][][a  b]piped\n",
     stderr: expect.stringMatching(/^intray: Waiting for approval of: sh -c .*\noops\n$/),
   });
-  expect((await lead.sees("Failed, with exit code 3.")).text).toContain("oops");
+  await lead.sees(/failed, with exit code 3\..*piped/s);
 });
 
 test("the form refuses an edit that needs a shell or that a rule denies, and the edit that it takes is what runs", async () => {
@@ -116,7 +116,7 @@ test("a signal reaches the running command, and the outcome says so", async () =
   await asking.says("42nd");
   asking.child.kill("SIGTERM");
   expect((await asking.ended).code).toBe(143);
-  await lead.sees("Stopped by SIGTERM");
+  await lead.sees("stopped by SIGTERM");
 });
 
 test("in a pipeline it behaves as the command alone would", async () => {
@@ -127,6 +127,7 @@ test("in a pipeline it behaves as the command alone would", async () => {
   expect(await shell("intray ask -- sh -c 'echo 1; echo 2 >&2; echo 3' 2>&1")).toBe("1\n2\n3\n");
   const daemon = "(until [ -e go ]; do sleep 0.05; done; echo later) &";
   expect(await shell(`intray ask -- sh -c '${daemon}'; echo back; touch go`)).toBe("back\nlater\n");
+  expect(await ask("--", "true").ended).toEqual({ code: 0, stdout: "", stderr: "" });
   expect((await ask("--", "no-such-program").ended).code).toBe(127);
   expect((await ask("--", "./bin").ended).code).toBe(126);
 });
@@ -172,7 +173,7 @@ test("the card and its form are in the reader's language", async () => {
   await intray.ops.press(zh, "批准");
   await Promise.all([english.ended, chinese.ended]);
   const letters = {
-    "ask-letter-en": await lead.sees("Finished"),
+    "ask-letter-en": await lead.sees("finished"),
     "ask-letter-zh": await intray.ops.sees("执行完成"),
   };
   if (process.env.PICTURES) await draw({ "ask-en": en, "ask-zh": zh, "ask-form": form, ...letters });

@@ -52,7 +52,7 @@ test("killed while the ask waits, and again while the command runs: it runs once
   service = await spawnIntray(world);
   expect([(await asking.ended).code, (await reporting.ended).code]).toEqual([4, 0]);
   expect(readFileSync(join(folder, "log"), "utf8")).toBe("once\n");
-  await world.lead.sees("Failed, with exit code 4.");
+  await world.lead.sees("failed, with exit code 4.");
   await world.lead.sees("Sent while it was away.");
 });
 

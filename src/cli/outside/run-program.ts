@@ -3,7 +3,9 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import { constants } from "node:os";
+import { toCommandLine } from "../../lib/command-line.ts";
 import { codeOf, messageOf } from "../../lib/errors.ts";
+import { clip, oneLine } from "../../lib/text.ts";
 import { EXIT } from "./exit-codes.ts";
 import { outputsAreOne, passOn, realPipe } from "./output-pipes.ts";
 import { Printed } from "./printed.ts";
@@ -11,6 +13,7 @@ import { say, words } from "./terminal.ts";
 
 export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
+const LONGEST_COMMAND = 60;
 const LONGEST_TAIL = 2000;
 
 export interface Ending {
@@ -61,9 +64,10 @@ export async function runProgram([program = "", ...args]: string[]): Promise<End
     child.on("exit", (code, signal) => resolve([signal ? codeFor(signal) : (code ?? 0), signal])),
   );
   await Promise.all(drains.map((drain) => drain()));
-  const summary = signal ? words.killed(signal) : words.exited(code);
+  const command = asCode(clip(oneLine(toCommandLine([program, ...args])), LONGEST_COMMAND));
+  const summary = signal ? words.killed(command, signal) : words.exited(command, code);
   const tail = printed.tail(LONGEST_TAIL);
-  return { code, text: tail ? `${summary}\n\n${fenced(tail)}` : summary };
+  return { code, text: tail ? `${summary}\n\n${asBlock(tail)}` : summary };
 }
 
 function hasTerminal(): boolean {
@@ -75,8 +79,8 @@ function hasTerminal(): boolean {
   }
 }
 
-/** The fence is longer than any in the text, so that output stays text. */
-function fenced(text: string): string {
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return `${fence}\n${text}\n${fence}`;
-}
+/** A backtick in it would end the code. The card has the exact line. */
+const asCode = (text: string): string => `\`${text.replaceAll("`", "'")}\``;
+
+/** Indented rather than fenced: no output can close it, and it reads well where a card puts it on one line. */
+const asBlock = (text: string): string => text.replace(/^/gm, "    ");
