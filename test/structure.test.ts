@@ -116,8 +116,9 @@ test.each([
     /^src\/(runs\/queue|skills\/(?!frontmatter))|^@langchain/,
   ],
   ["operations return data, and know no card", "src/operations/", /^src\/cards\//],
-  ["the agent does not import the triggers", "src/agent/", /^src\/triggers\//],
-  ["the triggers do not import the agent", "src/triggers/", /^src\/agent\//],
+  ["the triggers import no other driver", "src/triggers/", /^src\/(agent|clients)\//],
+  ["the clients import no other driver", "src/clients/", /^src\/(agent|triggers)\//],
+  ["the agent imports no other driver", "src/agent/", /^src\/(clients|triggers)\//],
 ])("%s", (_, folder, forbidden) => {
   const imports = inSource.filter(({ file }) => file.startsWith(folder));
   expect(imports.length).toBeGreaterThan(0);
