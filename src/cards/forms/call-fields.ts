@@ -1,6 +1,7 @@
 // Chooses the inputs for a whole call: as many as help, and no more than a form can have.
 
 import type { JsonObject } from "../../lib/json.ts";
+import { withAgentTitles } from "../layout/agent-tools.ts";
 import { isOwnTool } from "../layout/argument-titles.ts";
 import { shapeOf } from "../layout/shapes.ts";
 import { jsonEditor } from "./argument-fields.ts";
@@ -20,7 +21,7 @@ export interface CallGroup extends Group {
 
 export function callGroup(tool: string, args: JsonObject, schema: JsonObject, setting: Setting): CallGroup {
   const { words, secrets, maxInputLength } = setting;
-  const root = isOwnTool(tool) ? forReader(tool, schema, words) : schema;
+  const root = isOwnTool(tool) ? forReader(tool, schema, words) : withAgentTitles(tool, schema, args, words);
   const context: Context = { root, detail: "all", words, secrets };
   const shape = shapeOf({ ...root, type: "object", description: undefined }, root);
   const call: Place = { name: "", label: "", shape, value: args, isRequired: true, absentDepth: 0 };

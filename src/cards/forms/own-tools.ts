@@ -6,7 +6,7 @@ import { isAddress } from "../../lib/mail-address.ts";
 import { BUILTIN_REF, speaksForOwner } from "../../tools/builtin-refs.ts";
 import type { Words } from "../../words/phrase.ts";
 import { ownTitles } from "../layout/argument-titles.ts";
-import { commandIn } from "../layout/command-line.ts";
+import { AGENT_SHELL_REF, commandIn } from "../layout/command-line.ts";
 import { visible } from "../layout/values.ts";
 import type { Editor } from "./argument-fields.ts";
 import { type Context, fixedEditor, type Group, type Input, type Place, single } from "./inputs.ts";
@@ -36,7 +36,7 @@ export function ownGroup(tool: string, call: Place, context: Context): Group | u
         return place ? groupFor(place, context) : kept(member);
       }),
     );
-  return commandGroup(tool, call, context);
+  return tool === AGENT_SHELL_REF ? undefined : commandGroup(tool, call, context);
 }
 
 function kept({ value }: Place): Group {

@@ -6,6 +6,7 @@ import type { Naming } from "../../store/tables/index.ts";
 import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
 import { parseRef } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
+import { fileChangeHeading } from "./agent-tools.ts";
 import { commandIn } from "./command-line.ts";
 import { proposalOf } from "./proposals.ts";
 import { isEmpty, visible } from "./values.ts";
@@ -29,13 +30,18 @@ export function callHeading(call: HeadedCall, words: Words, neighbours: JsonObje
     naming?.titles[words.locale] ??
     proposalOf(tool, args, words)?.heading ??
     commandIn(tool, args)?.line ??
+    fileChangeHeading(tool, args, words) ??
     mailHeading(call, words) ??
     words.card.heading(toolTitle(call, words), valuesThatMatter(args, words, neighbours));
   return brief(visible(text), LONGEST_HEADING);
 }
 
 export function toolTitle({ tool, naming }: Pick<HeadedCall, "tool" | "naming">, words: Words): string {
-  const known: Record<string, string> = { ...words.card.builtins, ...words.card.bundledTools };
+  const known: Record<string, string> = {
+    ...words.card.builtins,
+    ...words.card.bundledTools,
+    ...words.card.agentToolNames,
+  };
   const title = known[tool] ?? naming?.toolTitle ?? asWords(parseRef(tool).name);
   return brief(title.charAt(0).toUpperCase() + title.slice(1), 40);
 }

@@ -6,6 +6,7 @@ import { clip, oneLine } from "../../lib/text.ts";
 import { fromJson } from "../../store/tables/index.ts";
 import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
 import type { Words } from "../../words/phrase.ts";
+import { fileChangeIn, goesWithoutSaying, withAgentTitles } from "../layout/agent-tools.ts";
 import { isOwnTool, ownTitles, titlesIn } from "../layout/argument-titles.ts";
 import { argumentBlocks, type Content, labelBlock, labelsOf } from "../layout/arguments.ts";
 import { commandIn } from "../layout/command-line.ts";
@@ -47,12 +48,16 @@ export function contentOf(action: ActionView, length: number, words: Words): Act
     const content = argumentBlocks(given, length, words, titled(words.concierge.labels));
     return { ...content, argumentsAreWhole: content.whole };
   }
-  const command = commandIn(action.tool, all);
   const changes = changesIn(action, words);
+  const isBrief = length !== Infinity;
+  const command = commandIn(action.tool, all) ?? (isBrief ? fileChangeIn(action.tool, all) : undefined);
   const replaced = length === Infinity ? [] : changes.flatMap(({ replaces }) => replaces ?? []);
   const args = Object.fromEntries(
     Object.entries(command?.rest ?? all).filter(
-      ([name]) => !replaced.includes(name) && !isInHeading(action, name),
+      ([name, value]) =>
+        !replaced.includes(name) &&
+        !isInHeading(action, name) &&
+        !(isBrief && goesWithoutSaying(action.tool, name, value, action.reason)),
     ),
   );
   const showsPreview =
@@ -87,7 +92,7 @@ function isInHeading({ tool, naming }: CallActionView, name: string): boolean {
 /** Intray's own tools have their titles in the reader's language. */
 function schemaOf(action: CallActionView, words: Words): unknown {
   if (isOwnTool(action.tool)) return titled(ownTitles(words));
-  const schema = fromJson(action.schema);
+  const schema = withAgentTitles(action.tool, fromJson(action.schema), shownArgs(action), words);
   return titlesIn(shownArgs(action), schema, schema);
 }
 

@@ -1,6 +1,7 @@
 // What the card of one Action says.
 import { formatDuration } from "../../lib/duration.ts";
 import { count } from "../../lib/text.ts";
+import { agentToolNames, agentTools } from "./agent-tools.ts";
 import { bundledSkills, bundledTools } from "./bundled-skills.ts";
 import { labelled } from "./terms.ts";
 
@@ -70,4 +71,6 @@ export const card = {
   },
   bundledSkills,
   bundledTools,
+  agentTools,
+  agentToolNames,
 };

@@ -1,5 +1,6 @@
 import { figure } from "../../lib/text.ts";
 import type * as english from "../en/card.ts";
+import { agentToolNames, agentTools } from "./agent-tools.ts";
 import { bundledSkills, bundledTools } from "./bundled-skills.ts";
 import { duration, labelled } from "./terms.ts";
 
@@ -67,4 +68,6 @@ export const card: typeof english.card = {
   },
   bundledSkills,
   bundledTools,
+  agentTools,
+  agentToolNames,
 };
