@@ -60,11 +60,14 @@ export class Caller {
   }
 
   async ask(ask: NewAsk, limits?: Limits): Promise<Ask> {
-    return readAsk(await this.#send("/asks", ask, limits));
+    return readAsk(await this.#send("/api/asks", ask, limits));
   }
 
   find(key: string, limits?: Limits): Promise<Ask | undefined> {
-    return this.#send(`/asks?key=${encodeURIComponent(key)}`, undefined, limits).then(readAsk, unless(404));
+    return this.#send(`/api/asks?key=${encodeURIComponent(key)}`, undefined, limits).then(
+      readAsk,
+      unless(404),
+    );
   }
 
   /** The ask once it is no longer pending, or still pending at the deadline, which one last look may pass by 2 seconds. */
@@ -83,7 +86,7 @@ export class Caller {
 
   /** Undefined if the ask is not approved just now, or another process has claimed it. */
   claim({ id }: Ask, limits?: Limits): Promise<Ask | undefined> {
-    return this.#send(`/asks/${id}/claim`, { attempt: this.#attempt }, limits).then(readAsk, unless(409));
+    return this.#send(`/api/asks/${id}/claim`, { attempt: this.#attempt }, limits).then(readAsk, unless(409));
   }
 
   /** The call may be made only if `isMine`, and then with `ask.args`. An approval can be taken back before its claim. */
@@ -101,20 +104,29 @@ export class Caller {
   }
 
   async outcome({ id }: Ask, outcome: { ok: boolean; text?: string }, limits?: Limits): Promise<void> {
-    await this.#send(`/asks/${id}/outcome`, outcome, limits);
+    await this.#send(`/api/asks/${id}/outcome`, outcome, limits);
   }
 
   async withdraw({ id }: Ask, limits?: Limits): Promise<void> {
-    await this.#send(`/asks/${id}/withdraw`, {}, limits);
+    await this.#send(`/api/asks/${id}/withdraw`, {}, limits);
   }
 
   /** A letter with no key is given one, so that sending it again makes no second letter. */
   async letter(letter: NewLetter, limits?: Limits): Promise<void> {
-    checkLetterTaken(await this.#send("/letters", { ...letter, key: letter.key ?? randomUUID() }, limits));
+    checkLetterTaken(
+      await this.#send("/api/letters", { ...letter, key: letter.key ?? randomUUID() }, limits),
+    );
+  }
+
+  /** The names of the tools that the MCP gateway offers this client. */
+  async gatewayTools(limits?: Limits): Promise<string[]> {
+    const answer = await this.#send("/mcp", { jsonrpc: "2.0", id: 1, method: "tools/list" }, limits);
+    const tools: unknown = Object(answer).result?.tools;
+    return Array.isArray(tools) ? tools.map((tool) => String(tool?.name)) : [];
   }
 
   async #read({ id }: Ask, limits?: Limits, holdSeconds = 0): Promise<Ask> {
-    return readAsk(await this.#send(`/asks/${id}`, undefined, limits, holdSeconds));
+    return readAsk(await this.#send(`/api/asks/${id}`, undefined, limits, holdSeconds));
   }
 
   async #send(
@@ -130,7 +142,7 @@ export class Caller {
       // Only the first try is held open, so that Intray's return is noticed at once.
       const hold = failures === 0 ? holdSeconds : 0;
       const withinMs = Math.min(hold * 1000 + ANSWER_WITHIN_MS, endsAt - Date.now());
-      const answer = await this.#try(`/api${path}${hold ? `?wait=${hold}s` : ""}`, body, withinMs, signal);
+      const answer = await this.#try(`${path}${hold ? `?wait=${hold}s` : ""}`, body, withinMs, signal);
       if (typeof answer !== "string") {
         this.#gotThrough = true;
         if (failures > 0) onBack?.();

@@ -26,7 +26,7 @@ export function askFor(call: ToolCall, kind: HookKind): NewAsk {
     session,
     tool,
     args,
-    reason: reason.filter((line) => line && typeof line === "string").join("\n") || undefined,
+    reason: reason.filter((line) => line && typeof line === "string").join(" · ") || undefined,
   };
 }
 

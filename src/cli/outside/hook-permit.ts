@@ -6,6 +6,7 @@ import type { Caller } from "./caller.ts";
 import { allow, DEFER, deny, ONE_DEFERRED_ALREADY } from "./hook-answers.ts";
 import { approvedArgs, askFor, findShellAsk } from "./hook-asks.ts";
 import type { ToolCall } from "./hook-events.ts";
+import { goesToGateway } from "./hook-gateway.ts";
 import { REPORTED, SessionMarker } from "./hook-marker.ts";
 import type { HookKind } from "./hook-settings.ts";
 
@@ -33,7 +34,8 @@ export async function permit(call: ToolCall, permitting: Permitting): Promise<Js
   if (marked === REPORTED || marked === call.key) marker.clear();
   // Claude Code resumes only one deferred call. A card for a second would be approved for nothing.
   else if (marked !== undefined && mayDefer) return ONE_DEFERRED_ALREADY;
-  if (await findShellAsk(call, caller, reaching)) return allow(kind);
+  if ((await goesToGateway(call, caller, reaching)) || (await findShellAsk(call, caller, reaching)))
+    return allow(kind);
 
   let asked: Ask | undefined;
   const defer = async (): Promise<JsonObject> => {

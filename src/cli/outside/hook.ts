@@ -20,7 +20,7 @@ Answers a coding agent's hook, whose event is on standard input. "intray connect
 Needs INTRAY_URL and INTRAY_CLIENT_TOKEN.
 
 Options:
-  --defer              let a headless Claude Code run stop at a call that waits, to be resumed later
+  --defer              let a headless Claude Code run stop at a call that waits, to be resumed later (or set INTRAY_DEFER=1)
   --timeout <seconds>  the timeout that the agent's settings give PreToolUse (default: ${TIMEOUTS.codex.PreToolUse})
 `;
 
@@ -123,5 +123,7 @@ function readOptions(args: string[]): Options {
   const timeout = Number(values.timeout ?? TIMEOUTS[kind].PreToolUse);
   if (!Number.isInteger(timeout) || timeout < SHORTEST_TIMEOUT)
     throw new Error(`--timeout is a whole number of seconds, at least ${SHORTEST_TIMEOUT}.`);
-  return { kind, defer: values.defer === true, timeout };
+  // The variable lets one run defer, with the same settings as every other.
+  const defer = kind === "claude-code" && (values.defer ?? process.env.INTRAY_DEFER === "1");
+  return { kind, defer, timeout };
 }

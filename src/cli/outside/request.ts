@@ -41,7 +41,12 @@ export async function request(
   signal: AbortSignal,
 ): Promise<Answer> {
   const target = new URL(url + path);
-  const headers = { host: target.host, authorization: `Bearer ${token}`, "content-type": "application/json" };
+  const headers = {
+    host: target.host,
+    authorization: `Bearer ${token}`,
+    "content-type": "application/json",
+    accept: "application/json, text/event-stream",
+  };
   // Most proxies open tunnels to port 443 only, so a plain request is handed over whole.
   const forwarder = target.protocol === "http:" ? proxy : undefined;
   const peer = forwarder ?? target;
@@ -66,5 +71,8 @@ export async function request(
   });
   let text = "";
   for await (const piece of response.setEncoding("utf8")) text += piece;
-  return { status: response.statusCode ?? 0, body: tryParseJson(text) };
+  // The gateway answers with a stream of events, whose last has the result.
+  const isStream = response.headers["content-type"]?.startsWith("text/event-stream");
+  const json = isStream ? text.slice(text.lastIndexOf("\ndata:") + "\ndata:".length) : text;
+  return { status: response.statusCode ?? 0, body: tryParseJson(json) };
 }
