@@ -1,4 +1,4 @@
-import { type CurrentConfig, findPerson, isSetInChat, mayStart } from "../config/config.ts";
+import { type CurrentConfig, findClient, findPerson, isSetInChat, mayStart } from "../config/config.ts";
 import { sha256 } from "../lib/hash.ts";
 import { clip } from "../lib/text.ts";
 import type { SkillFile, SkillLoader } from "../skills/loader.ts";
@@ -77,6 +77,7 @@ export class Catalogue {
     // Phone keyboards capitalise the first word.
     const file = this.loader.find(id) ?? this.loader.find(id.toLowerCase());
     if (!file) {
+      if (findClient(this.config(), id)) throw new Refusal("not_found", phrase("clientIsNoSkill", id));
       const ids = (user ? this.listFor(user) : this.loader.list()).map((known) => known.id);
       throw new Refusal("not_found", withGuess(phrase("noSuchSkill", clip(id, 64)), id, ids));
     }

@@ -9,6 +9,7 @@ import { waitWithClient } from "../runs/state.ts";
 import { parseSkill } from "../skills/skill.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import { takeUrgency } from "./urgency.ts";
 
 /** Every run keeps the text of its skill. A client's instructions are its own, and Intray never sees them. */
 const NO_SKILL = "---\ndescription: An agent that runs outside Intray.\n---\nIts instructions are its own.\n";
@@ -49,12 +50,18 @@ export async function startClientRun(tx: Tx, client: Client, session: string | u
     : [];
   const runId = await startRun(tx, parseSkill(name, "SKILL.md", NO_SKILL).skill, {
     kind: "client",
-    client,
+    client: { ...client, urgent: await takeUrgency(tx, client) },
     thread,
+    about: session ? { title: sessionTitle(session) } : undefined,
   });
   await waitWithClient(tx, runId, "client");
   await tx.db.insertInto("clientRuns").values({ runId, client: name, session, heardAt: tx.now }).execute();
   return getRun(tx.db, runId);
+}
+
+/** Agents name a session by a long random id, whose end tells it from the others. */
+function sessionTitle(session: string): string {
+  return `#${session.replace(/([\da-f]{8})-[\da-f]{4}(-[\da-f]{4}){2}-[\da-f]{12}/gi, (id) => id.slice(-8))}`;
 }
 
 /** Notes that the client is still at work on the run, and has whatever waits on it look again. */

@@ -10,12 +10,11 @@ import type { Denial, Judgement, NewCall, NewTurn } from "../runs/ledger.ts";
 import { recordTurn } from "../runs/ledger.ts";
 import { hasReadOutsideText } from "../runs/outside-text.ts";
 import type { Tx } from "../store/store.ts";
-import type { CallRow } from "../store/tables/index.ts";
-import { toJson } from "../store/tables/index.ts";
+import { type CallRow, type RiskSource, toJson } from "../store/tables/index.ts";
 import { allFaults, argumentFaults } from "../tools/arguments.ts";
 import { BUILTIN_REF, START_SKILL_REF } from "../tools/builtin-refs.ts";
 import type { Vetted } from "../tools/builtins/builtin.ts";
-import type { Tool } from "../tools/tool.ts";
+import { isClientTool, type Tool } from "../tools/tool.ts";
 import { say } from "../words/phrase.ts";
 import type { GateContext } from "./context.ts";
 
@@ -79,7 +78,7 @@ export async function judge(
     denied,
     judgement: {
       risk,
-      riskSource,
+      riskSource: run.source === "client" ? asClients(riskSource, tool) : riskSource,
       rule,
       // MCP takes a tool that does not say otherwise to be open to the world.
       openWorld: tool.annotations.openWorldHint === false ? 0 : 1,
@@ -87,6 +86,12 @@ export async function judge(
       standing: standing ? toJson(standing) : null,
     },
   };
+}
+
+/** A client has no skill, and its own tools have no annotations that count. */
+function asClients(source: RiskSource, { ref }: Tool): RiskSource {
+  if (source === "skill") return "client";
+  return source === "unannotated" && isClientTool(ref) ? "client-tool" : source;
 }
 
 /** These calls have no effect now, but choose what later runs do unasked. Somebody else's words must not choose that. */

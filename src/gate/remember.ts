@@ -20,6 +20,7 @@ export async function whyNotTeachable(
   { kind }: Pick<ActionRow, "kind">,
   person: string,
 ): Promise<Phrase | undefined> {
+  if (run.source === "client") return phrase("guidanceNeedsSkill", run.skill);
   if (person !== run.owner) return phrase("onlyOwnerGuides", run.owner);
   if (kind !== "approval" && kind !== "question") return phrase("guidanceNeedsCall");
   return (await skillOfRun(db, run)).steps ? phrase("guidanceNeedsModel", run.skill) : undefined;

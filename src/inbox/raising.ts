@@ -3,7 +3,7 @@
 import type { Config } from "../config/config.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { delegatorsOf } from "../runs/delegation.ts";
-import { markAlerted } from "../runs/escalation.ts";
+import { escalateAgain, markAlerted } from "../runs/escalation.ts";
 import { argsOf } from "../runs/ledger.ts";
 import { recordActivity } from "../store/activity.ts";
 import { newId } from "../store/numbering.ts";
@@ -145,5 +145,7 @@ async function stopRunEscalationForAction(tx: Tx, run: RunRow, actionId: string)
   for (const { id } of [run, ...(await delegatorsOf(tx.db, run)).map((above) => above.run)]) {
     await markAlerted(tx, id);
     if (!needs) await stopEscalating(tx, id);
+    // A client's session stops climbing between its calls.
+    else if (run.source === "client" && run.urgent) await escalateAgain(tx, id);
   }
 }

@@ -88,7 +88,11 @@ export async function gatherStats(db: Db, query: StatsQuery): Promise<Stats> {
     figures(runs.filter(isIn), actions.filter(isIn));
   const firstRuns = await firstRunsLike(db, runs);
   const versionsOf = (ofSkill: Runs): SkillFigures["versions"] =>
-    splitByVersion(ofSkill, firstRuns).map(({ runs: its, ...version }) => {
+    // Intray never sees what a client is made with.
+    splitByVersion(
+      ofSkill.filter(({ source }) => source !== "client"),
+      firstRuns,
+    ).map(({ runs: its, ...version }) => {
       const ids = new Set(its.map(({ id }) => id));
       return {
         ...version,
@@ -157,7 +161,7 @@ function chosenRuns(db: Db, { person, skill }: StatsQuery, from: number) {
 function runsSince(db: Db, query: StatsQuery, from: number) {
   return chosenRuns(db, query, from)
     .leftJoin("letters", "letters.runId", "runs.id")
-    .select(["runs.id", "owner", "status", "useful", "skillHash", "model"])
+    .select(["runs.id", "owner", "status", "useful", "skillHash", "model", "source"])
     .orderBy("runs.createdAt")
     .orderBy("runs.seq")
     .select(({ selectFrom }) => {

@@ -19,6 +19,7 @@ import { recordActivity } from "../store/activity.ts";
 import { enqueueMessage, refreshCardsOfCall, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, Ending, RunRow, Stop } from "../store/tables/index.ts";
+import { isClientTool } from "../tools/tool.ts";
 import { START } from "../tools/worktree/conductor-tools.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { recordCutOff } from "./cut-off.ts";
@@ -91,7 +92,10 @@ async function settleUnfinishedCall(tx: Tx, config: Config, run: RunRow, call: C
     await endCall(tx, run, call, "failed", ENDED_FIRST);
     return cancelRun(tx, config, await getRun(tx.db, call.delegate), phrase("delegatorEnded"));
   }
-  if (call.state === "started" && !isReplayable(call)) return recordCutOff(tx, config, run, call);
+  if (call.state === "started" && !isReplayable(call)) {
+    const cutOff = isClientTool(call.tool) ? { cause: phrase("endedBeforeOutcome", run.skill) } : undefined;
+    return recordCutOff(tx, config, run, call, cutOff);
+  }
   if (call.state === "cleared" && call.startedAt !== null) {
     // The call was cut off and then cleared for a second try. The outcome of the first try is still unknown.
     await moveCall(tx, call, "cleared", {

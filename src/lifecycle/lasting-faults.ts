@@ -88,7 +88,9 @@ export async function learnFromEnding(
 
   const isHeldUp = outcome.isHeldUp || (outcome.status === "failed" && refused.length > 0);
   // A delegate's failure has been passed to its delegator, which no longer waits for it.
-  if (!isHeldUp || run.answersTo === "delegator") return void (await dropHold(tx, run.id));
+  // Only its client could do a client's work again.
+  if (!isHeldUp || run.answersTo === "delegator" || run.source === "client")
+    return void (await dropHold(tx, run.id));
   await tx.db
     .insertInto("heldRuns")
     .values({ runId: run.id, state: "held", tries: 0 })

@@ -24,6 +24,7 @@ export function requireSkill({ catalogue, config }: OperationDeps, person: strin
 
 /** The skill with which a run's work is done again, or goes on. */
 export function requireSkillOfRun(deps: OperationDeps, run: RunRow): Skill {
+  if (run.source === "client") throw new Refusal("closed", phrase("clientIsNoSkill", run.skill));
   const isOperatorsChoice = run.trigger && !isSetInChat(run.trigger);
   return isOperatorsChoice
     ? deps.catalogue.require(run.skill, { user: run })

@@ -46,6 +46,7 @@ export async function startReplay(
   const run = deps.catalogue.asWritten(request.target) ? undefined : await findRun(db, request.target);
   if (run && run.owner !== person.id && !person.admin)
     throw new Refusal("forbidden", phrase("replayOnlyOwn"));
+  if (run?.source === "client") throw new Refusal("invalid", phrase("clientIsNoSkill", run.skill));
 
   const skill = skillToReplay(deps, person, run?.skill ?? request.target, request.model);
   const model = skill.steps ? undefined : chooseModel(skill, deps.config());
@@ -68,7 +69,7 @@ async function findRun(db: Db, id: string) {
   const runId = await resolveRunId(db, id);
   return db
     .selectFrom("runs")
-    .select([...SHOWN, "skill"])
+    .select([...SHOWN, "skill", "source"])
     .where("id", "=", runId)
     .executeTakeFirst();
 }
@@ -97,6 +98,7 @@ async function latestRuns(
     .selectFrom("runs")
     .where("skill", "=", skill)
     .where("trial", "is", null)
+    .where("source", "!=", "client")
     .where("createdAt", ">=", since)
     .where((eb) => eb("reason", "is", null).or("reason", "!=", toJson(phrase("unchanged"))))
     .$if(!admin, (runs) => runs.where("owner", "=", id));

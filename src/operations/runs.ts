@@ -95,6 +95,7 @@ export function retry(
   return store.write(async (tx) => {
     const person = personOf({ config }, actor);
     const run = await requireManagedRun(tx.db, person, id);
+    if (run.source === "client") throw new Refusal("closed", phrase("clientIsNoSkill", run.skill));
     // At a daily cap the owner is asked once a day, so only an admin may retry.
     if (run.waitsFor === "daily-cap" && !person.admin) throw new Refusal("forbidden", phrase("onlyAdmin"));
     await retryFromWhereItStopped(tx, run, actor, options);

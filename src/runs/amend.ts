@@ -94,6 +94,8 @@ export async function deleteRuns(tx: Tx, ids: string[]): Promise<void> {
     "calls",
     "images",
     "askCallIds",
+    "asks",
+    "clientRuns",
     "groupedEvents",
     "incidents",
     "mails",

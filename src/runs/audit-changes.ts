@@ -1,4 +1,4 @@
-// Records in the audit log each change of the rules, of people, groups and rotas, and of skills.
+// Records in the audit log each change of the rules, of people, groups, rotas and clients, and of skills.
 //
 // The store keeps each setting as the log last knew it. So a change that was made while Intray was stopped is found at
 // the next start, and of several replicas only the first to see a change records it.
@@ -19,7 +19,7 @@ export type Change = Pick<Setting, "kind" | "name"> & {
 type Known = Pick<Setting, "kind" | "name" | "digest">;
 
 const KINDS: Record<"file" | "skills", Setting["kind"][]> = {
-  file: ["rules", "person", "group", "rota"],
+  file: ["rules", "person", "group", "rota", "client"],
   skills: ["skill"],
 };
 
@@ -104,7 +104,7 @@ function record(
   const subject = kind === "rules" ? "The rules were" : `The ${kind} ${name} was`;
   const lines = Object.entries(fields).map((field) => describeFieldChange(...field));
   return audit(tx, "change", {
-    skill: kind === "skill" ? name : null,
+    skill: kind === "skill" || kind === "client" ? name : null,
     args: toJson({ kind, name, change, fields } satisfies Change),
     detail: `${subject} ${change}. ${lines.join("; ")}`.trim(),
   });

@@ -1,6 +1,6 @@
 // What the audit log follows of intray.yaml and of the skills.
 
-import type { Config, Person } from "../config/config.ts";
+import { type Client, type Config, clientsOf, type Person } from "../config/config.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { sha256 } from "../lib/hash.ts";
 import { canonicalJson, isObject, type JsonObject } from "../lib/json.ts";
@@ -12,7 +12,8 @@ import { versionOf } from "./prompts.ts";
 export type Setting = Omit<AuditedSettingRow, "fields"> & { fields: JsonObject };
 
 /** Takes the file as it is written, so that a hand-over in a rota or a choice made in chat is no change. */
-export function settingsOfFile({ rules, people, disabled, groups, rotas }: Config): Setting[] {
+export function settingsOfFile(file: Config): Setting[] {
+  const { rules, people, disabled, groups, rotas } = file;
   return [
     setting("rules", "", {
       rules: rules.map(({ text, title, link }) => given({ ...JSON.parse(text), title, link })),
@@ -23,7 +24,18 @@ export function settingsOfFile({ rules, people, disabled, groups, rotas }: Confi
     ...[...rotas].map(([name, rota]) =>
       setting("rota", name, { ...rota, every: formatDuration(rota.every) }),
     ),
+    ...clientsOf(file).map(settingOfClient),
   ];
+}
+
+/** What it may do, and who decides and hears of it. */
+function settingOfClient({ name, owner, approvers, channel, urgent, client }: Client): Setting {
+  const { token, tools, interruptOn } = client;
+  return setting(
+    "client",
+    name,
+    given({ owner, approvers, channel, urgent, tools, interruptOn, token: withheld(token) }),
+  );
 }
 
 /** Who they are and what they may do. Their language and hours are left out, since they set those themselves. */

@@ -53,7 +53,12 @@ export type StartCause =
       thread?: RunRow[] | undefined;
     }
   /** A client asks or reports. `thread` has the earlier runs of its session. */
-  | { kind: "client"; client: Client; thread: Pick<RunRow, "threadId" | "ownerOnly">[] }
+  | {
+      kind: "client";
+      client: Client;
+      thread: Pick<RunRow, "threadId" | "ownerOnly">[];
+      about: About | undefined;
+    }
   /** A run hands a task to another skill. */
   | { kind: "delegation"; delegator: RunRow; input: unknown; hasReadOutsideText: boolean }
   /** A run starts a skill for its owner, and does not wait for it. `marks` are those of all that it has read. */
@@ -206,7 +211,7 @@ export function provenanceOf(cause: StartCause, skill: Pick<Skill, "shadow">, se
         ownerOnly,
         localOnly: 0,
         input: "",
-        about: undefined,
+        about: cause.about,
         threadId: thread[0]?.threadId,
       };
     }

@@ -9,6 +9,7 @@ import { endFaultsOfRemovedTriggers } from "../inbox/door.ts";
 import { storedDuties } from "../inbox/duties.ts";
 import { reportLeavers } from "../inbox/leavers.ts";
 import { enrolPeople, formerKeys, knownPeople, storedPreferences } from "../inbox/people.ts";
+import { noteListedClients } from "../inbox/quiet-clients.ts";
 import { routeActions } from "../inbox/routing.ts";
 import { followHandOvers } from "../lifecycle/after-hand-over.ts";
 import { handOverRotas } from "../lifecycle/hand-overs.ts";
@@ -47,6 +48,7 @@ export async function adoptConfig(
   await applyPeopleChanges(tx, config, roster, moves);
   await reportLeavers(tx, config);
   await endFaultsOfRemovedTriggers(tx, config);
+  await noteListedClients(tx, config);
   await followHandOvers(tx, config, handOvers);
   await routeActions(tx, config);
   await retryMessagesNow(tx);

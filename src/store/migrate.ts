@@ -29,6 +29,7 @@ import carriedMarks from "./migrations/026-carried-marks.ts";
 import ownerOnly from "./migrations/027-owner-only.ts";
 import clients from "./migrations/028-clients.ts";
 import gateway from "./migrations/029-gateway.ts";
+import clientWatches from "./migrations/030-client-watches.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -62,6 +63,7 @@ const MIGRATIONS = [
   ownerOnly,
   clients,
   gateway,
+  clientWatches,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -46,6 +46,7 @@ const STORED_TIMES: {
     remindedAt: "began",
   },
   clientRuns: { heardAt: "began" },
+  clientWatches: { listedAt: "began", lookAt: "ends", backAt: "began" },
   asks: { dueAt: "ends" },
   gatewayRequests: { at: "began" },
   alarms: { escalatedAt: "began" },

@@ -24,6 +24,7 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   calls: ["runId", "step", "position"],
   images: ["runId", "step", "position", "place"],
   clientRuns: ["runId"],
+  clientWatches: ["client"],
   asks: ["id"],
   askCallIds: ["client", "callId"],
   gatewayRequests: ["client", "key"],

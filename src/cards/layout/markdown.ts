@@ -40,6 +40,8 @@ function textOf(block: Block): string[] {
 
 function toBlocks(tokens: Token[], links: KnownUrls): Block[] {
   return (tokens as MarkedToken[]).flatMap((token, at): Block[] => {
+    if (token.type === "paragraph" && isInColumns(token.raw))
+      return [{ kind: "code", text: token.raw.trimEnd() }];
     if (onlyLooksLikeMarkup(tokens, at)) {
       const text = token.raw.trim();
       const inline = lexMarkdown(text, "inline");
@@ -82,6 +84,16 @@ function onlyLooksLikeMarkup(tokens: Token[], at: number): boolean {
   if ((type === "list" || type === "hr") && /^ *\*(?: +[\d*][\d*/,-]*){4}(?!\S)/m.test(raw)) return true;
   const isAdded = (token: Token): boolean => token.type === "list" && /^\s*\+/.test(token.raw);
   return type === "list" && tokens.slice(Math.max(0, at - 1), at + 2).some(isAdded);
+}
+
+/** What `df` or `kubectl get` prints can be read only with its spaces kept. Two after a full stop are no column. */
+function isInColumns(text: string): boolean {
+  const lines = text.trimEnd().split("\n");
+  return (
+    lines.length > 1 &&
+    lines.every((line) => /[^\s.!?](?: {2}|\t)/.test(line.trimEnd())) &&
+    !/\*\*|`|:\/\//.test(text)
+  );
 }
 
 /** What follows the opening fence is left out only if it is the name of a language. */

@@ -3,7 +3,7 @@
 import type { ActionView } from "../../inbox/views.ts";
 import { fromJson, type RiskSource, sayStored } from "../../store/tables/index.ts";
 import { BUILTIN_REF } from "../../tools/builtin-refs.ts";
-import { parseRef } from "../../tools/tool.ts";
+import { isClientTool, parseRef } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
 import { tallyLine } from "../layout/approvals.ts";
 import { callHeading } from "../layout/heading.ts";
@@ -61,7 +61,10 @@ export function actionCard(action: ActionView, room: Room, words: Words, buttons
     blocks: [
       ...openingOf(action, words),
       ...aboutBlocks(
-        action,
+        // A client's lone call is what its run is about.
+        action.source === "client" && aboutTitle(action) === headingOf(action, words)
+          ? { ...action, about: null }
+          : action,
         isWaiting ? Math.min(LONGEST_EXCERPT, room.body / 4) : 0,
         words,
         firstEventTime(action, words),
@@ -108,18 +111,21 @@ function headOf(action: ActionView, words: Words): Omit<Card, "blocks"> {
   }[action.kind];
   const marks = marksOf(action, words);
   // A notification may be all that is seen of an outage.
-  const cause = action.urgent
+  const isAlert = action.urgent && action.source !== "client";
+  const cause = isAlert
     ? brief(aboutTitle(action) || (action.kind === "approval" ? visible(action.reason) : ""), 100)
     : "";
+  const asker = action.source === "client" && action.kind !== "question" ? action.skill : "";
+  const notification = asker ? words.card.withDetail(asker, asks) : asks;
   const request = action.kind === "question" ? heading : asks;
   const title = words.card.marked(marks, request);
   // What is asked must not be pushed out of the heading.
-  const alert = action.urgent ? brief(aboutTitle(action), Math.max(30, LONGEST_HEADLINE - title.length)) : "";
+  const alert = isAlert ? brief(aboutTitle(action), Math.max(30, LONGEST_HEADLINE - title.length)) : "";
   return {
     title,
     ...(alert && { headline: words.card.marked(marks, words.card.causeThenQuestion(alert, request)) }),
     tone,
-    summary: words.card.marked(marks, cause ? words.card.causeThenQuestion(cause, asks) : asks),
+    summary: words.card.marked(marks, cause ? words.card.causeThenQuestion(cause, asks) : notification),
   };
 }
 
@@ -150,7 +156,13 @@ function openingOf(action: ActionView, words: Words): Block[] {
     ...(kind === "approval" && SURPRISES.includes(riskSource)
       ? [text(words.card.asksBecause(words.whyAsks[riskSource]))]
       : []),
-    ...(kind === "unknown" ? [text(words.action.cutOff)] : []),
+    ...(kind === "unknown"
+      ? [
+          text(
+            isClientTool(action.tool) ? words.phrases.clientMayHaveCalled(action.skill) : words.action.cutOff,
+          ),
+        ]
+      : []),
     ...(kind === "cap" ? [text(cap === "daily-cap" ? words.action.dayCap : words.action.runCap)] : []),
   ];
 }

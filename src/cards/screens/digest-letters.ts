@@ -12,7 +12,7 @@ import { button } from "../layout/intent.ts";
 import { markdownToBlocks, plain } from "../layout/markdown.ts";
 import { brief, gist, skillTitle, startedBy } from "../layout/wording.ts";
 import type { Block, Span } from "../seam/card.ts";
-import { aboutTitle } from "./about.ts";
+import { aboutTitle, subjectOf } from "./about.ts";
 
 /** More of a letter than any room holds, even after its markup is gone. */
 const MOST_READ = 12_000;
@@ -76,7 +76,7 @@ export function lettersAtLength(letters: DigestLetter[], length: number, words: 
 /** One sentence, for the notification. */
 export function letterInShort(letter: DigestLetter, words: Words): string {
   const opening = letter.text ? splitNeedsYou(letter.text).rest || letter.text : null;
-  const about = brief(aboutTitle(letter), 60) || skillTitle(letter, words);
+  const about = subjectOf(letter, words, 60);
   return words.card.withDetail(about, gist({ ...letter, opening }, words));
 }
 

@@ -6,9 +6,9 @@ import type { Words } from "../../words/phrase.ts";
 import { button } from "../layout/intent.ts";
 import { headline } from "../layout/markdown.ts";
 import type { Room } from "../layout/room.ts";
-import { brief, skillTitle, timeFrom } from "../layout/wording.ts";
+import { timeFrom } from "../layout/wording.ts";
 import type { Block } from "../seam/card.ts";
-import { aboutTitle } from "./about.ts";
+import { subjectOf } from "./about.ts";
 import { headingOf, marksOf } from "./action-heading.ts";
 import { wholeTotals } from "./batch-summary.ts";
 
@@ -25,10 +25,7 @@ export function needOf({ text = "", needsYou }: DigestLetter): string {
 export function needBlocks(letters: DigestLetter[], words: Words, label = ""): Block[] {
   return letters.filter(needOf).map((letter) => ({
     kind: "line",
-    text: words.digest.withRemark(
-      label + needOf(letter),
-      brief(aboutTitle(letter), 80) || skillTitle(letter, words),
-    ),
+    text: words.digest.withRemark(label + needOf(letter), subjectOf(letter, words, 80)),
     button: button(words.buttons.open, "open", letter.id),
   }));
 }

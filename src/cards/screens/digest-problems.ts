@@ -56,7 +56,7 @@ function failureBlocks(same: [DigestLetter, ...DigestLetter[]], words: Words, wi
   const about = names(same.map((letter) => brief(aboutTitle(letter), 80)).filter(Boolean), words);
   const text = failureText(same, words, withCause) + (about && `\n${words.card.about}${about}`);
   const line: Block = { kind: "line", text, button: button(words.buttons.open, "open", id) };
-  return same.length > 1
+  return same.length > 1 && same.some(({ source }) => source !== "client")
     ? [line, { kind: "buttons", buttons: [button(words.buttons.retryAll, "retry-all", id)] }]
     : [line];
 }

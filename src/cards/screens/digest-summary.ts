@@ -4,7 +4,7 @@ import type { Digest, DigestLetter } from "../../inbox/digest-contents.ts";
 import { sayStored } from "../../store/tables/index.ts";
 import type { Words } from "../../words/phrase.ts";
 import { brief, skillTitle } from "../layout/wording.ts";
-import { aboutTitle } from "./about.ts";
+import { subjectOf } from "./about.ts";
 import { headingOf } from "./action-heading.ts";
 import { letterInShort } from "./digest-letters.ts";
 import { needOf } from "./digest-needs-you.ts";
@@ -84,7 +84,7 @@ export function digestHeadline(
   const ofLetters = (letters: DigestLetter[], tally: (amount: number) => string) => ({
     amount: letters.length,
     tally,
-    name: letters[0] && (aboutTitle(letters[0]) || skillTitle(letters[0], words)),
+    name: letters[0] && subjectOf(letters[0], words),
   });
   const [failure] = problems[0]?.failures ?? [];
   const kinds = [

@@ -34,13 +34,16 @@ export function draftCard({ draft, lead, waiting, letters }: DraftChoices, room:
       : argumentBlocks(fromJson(action.args), Math.min(120, room.row), words).blocks),
     { kind: "buttons", buttons: waysToAnswer(action, draft, words) },
   ]);
-  const threads = letters.slice(0, room.lines).map(
-    (letter): Block => ({
-      kind: "line",
-      text: words.card.withDetail(letter.skill, gist(letter, words)),
-      button: button(words.buttons.reply, "continue-with", `${letter.threadId}.${draft.id}`),
-    }),
-  );
+  const threads = letters
+    .filter(({ source }) => source !== "client")
+    .slice(0, room.lines)
+    .map(
+      (letter): Block => ({
+        kind: "line",
+        text: words.card.withDetail(letter.skill, gist(letter, words)),
+        button: button(words.buttons.reply, "continue-with", `${letter.threadId}.${draft.id}`),
+      }),
+    );
   const own = visible(brief(draft.text, Math.min(300, room.body)));
   const isBare = actions.length + threads.length === 0;
   const pick = button(
@@ -74,7 +77,7 @@ function waysToAnswer(action: ActionView, draft: Draft, words: Words): Button[] 
       : []),
     ...(open.includes("reject") ? [button(words.buttons.rejectWith, "reject-with", subject, "danger")] : []),
   ];
-  return ways.length > 0
+  return ways.length > 0 || action.source === "client"
     ? ways
     : [button(words.buttons.sendAfterwards, "continue-with", `${action.threadId}.${draft.id}`)];
 }

@@ -6,9 +6,9 @@ import type { Secrets } from "../../lib/secrets.ts";
 import type { Words } from "../../words/phrase.ts";
 import { button } from "../layout/intent.ts";
 import type { Room } from "../layout/room.ts";
-import { brief, gist, skillTitle } from "../layout/wording.ts";
+import { brief, gist } from "../layout/wording.ts";
 import type { Block, Card } from "../seam/card.ts";
-import { aboutTitle } from "./about.ts";
+import { subjectOf } from "./about.ts";
 import { needBlocks, needOf } from "./digest-needs-you.ts";
 import { letterCard, letterLine, letterTitle } from "./letter.ts";
 
@@ -30,7 +30,7 @@ export function letterListCard(list: LetterList, words: Words): Card {
   const title = words.schedules.newLetters(list.letters.length);
   const gists = list.letters.map((letter) => gist(letter, words));
   const needs = list.letters.filter(needOf).map((letter) => words.letter.needsYou + needOf(letter));
-  const subjects = new Set(list.letters.map((letter) => aboutTitle(letter) || skillTitle(letter, words)));
+  const subjects = new Set(list.letters.map((letter) => subjectOf(letter, words)));
   return {
     title,
     headline: words.card.withDetail(title, [...subjects].join(words.listSeparator)),

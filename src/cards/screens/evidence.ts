@@ -9,6 +9,7 @@ import { didNotHappen, wasWithdrawn } from "../../policy/turn-order.ts";
 import { decidersOf, editorOf } from "../../runs/approvals.ts";
 import { type CallRow, fromJson } from "../../store/tables/index.ts";
 import { findBuiltin } from "../../tools/builtins/index.ts";
+import { isClientTool } from "../../tools/tool.ts";
 import type { Words } from "../../words/phrase.ts";
 import { asEdited, editedText } from "../layout/edits.ts";
 import { callHeading, type HeadedCall, toolTitle } from "../layout/heading.ts";
@@ -64,6 +65,9 @@ export function evidenceOf(calls: NamedCall[], words: Words, secrets: Secrets): 
 function fateOf(call: CallRow, words: Words): string {
   const { state, risk, decidedBy, editedArgs } = call;
   if (state === "shadowed") return words.letter.wouldHave(risk !== "low");
+  if (isClientTool(call.tool) && state === "unknown") return words.phrases.unreported();
+  if (isClientTool(call.tool) && decidedBy && (state === "happened" || didNotHappen(call)))
+    return words.phrases.unreportedBut(words.phrases.person(decidedBy), Number(state === "happened"));
   if (!decidedBy || state === "answered")
     return state === "done" ? words.letter.unasked : words.callState[state];
   const person = words.phrases.person(decidedBy);

@@ -6,9 +6,9 @@ import type { Secrets } from "../../lib/secrets.ts";
 import type { Words } from "../../words/phrase.ts";
 import { LONGEST_HEADING } from "../layout/heading.ts";
 import type { Room } from "../layout/room.ts";
-import { brief, skillTitle } from "../layout/wording.ts";
+import { brief } from "../layout/wording.ts";
 import type { Card } from "../seam/card.ts";
-import { aboutTitle } from "./about.ts";
+import { aboutTitle, subjectOf } from "./about.ts";
 import { headingOf } from "./action-heading.ts";
 import { digestCard } from "./digest.ts";
 import { letterInShort } from "./digest-letters.ts";
@@ -27,16 +27,18 @@ export function urgentListCard(digest: Digest, room: Room, words: Words): Card {
   const matters = [
     ...actions.map((action) => {
       const [about, heading] = [aboutTitle(action), headingOf(action, words)];
+      if (action.source === "client") return named(words.card.withDetail(action.skill, heading));
       const asks = words.digest.waitsForYou(heading);
       return named(about || heading, about ? words.card.causeThenQuestion(about, asks) : asks);
     }),
     ...[...shown.problems, ...rest.problems].map((problem) => {
-      const about = problem.failures[0] && aboutTitle(problem.failures[0]);
+      const [failure] = problem.failures;
+      const about = failure && failure.source !== "client" && aboutTitle(failure);
       const what = problemInShort(problem, words);
       return named(about || what, about ? words.card.causeThenQuestion(about, what) : what);
     }),
     ...[...shown.reports, ...rest.reports].map((letter) =>
-      named(aboutTitle(letter) || skillTitle(letter, words), letterInShort(letter, words)),
+      named(subjectOf(letter, words), letterInShort(letter, words)),
     ),
   ];
   const card = { ...digestCard(digest, room, words), headline: undefined };
@@ -54,7 +56,8 @@ export function urgentListCard(digest: Digest, room: Room, words: Words): Card {
 
 /** The card of one urgent run's letter, headed by what the run is about. */
 export function asUrgent(card: Card, { run }: RunView, words: Words): Card {
-  const about = brief(aboutTitle(run), LONGEST_HEADING);
+  // A client's letter is headed by its name and its session already.
+  const about = run.source === "client" ? "" : brief(aboutTitle(run), LONGEST_HEADING);
   const withAbout = (text: string): string =>
     text.includes(about.slice(0, 30)) ? text : words.card.causeThenQuestion(about, text);
   return {

@@ -10,6 +10,7 @@ import type { RunRow } from "../../store/tables/index.ts";
 import type { Viewer } from "./viewer.ts";
 
 export async function madeWith(viewer: Viewer, run: RunRow): Promise<Html> {
+  if (run.source === "client") return html``;
   const { deps, person, words } = viewer;
   const say = words.versions;
   const facts = [say.version(versionOf(run.skillHash)), run.model && say.model(run.model)];

@@ -2,6 +2,7 @@
 
 import { html } from "hono/html";
 import type { Html } from "../../../adapters/local/index.ts";
+import { clientsOf } from "../../config/config.ts";
 import { failingTools, RUN_STATUSES, type RunChoice } from "../../inbox/run-list.ts";
 import { readsEveryRun } from "../../operations/permissions.ts";
 import { runsQuery } from "../oversight-api.ts";
@@ -51,7 +52,7 @@ async function selects({ deps, words, text }: Viewer, chosen: Record<string, str
   const idsOf = (items: { id: string }[]): string[] => items.map(({ id }) => id).sort();
   return html`<div class="filters">
     ${select("owner", idsOf([...people, ...disabled]))}
-    ${select("skill", idsOf(deps.catalogue.list()))}
+    ${select("skill", [...idsOf(deps.catalogue.list()), ...clientsOf(deps.config()).map(({ name }) => name)])}
     ${select("status", RUN_STATUSES, words.runStatus)}
     ${select("failingTool", await failingTools(deps.store.db))}
   </div>`;

@@ -118,7 +118,7 @@ function describeTurn(viewer: Viewer, { source, text, tokens, calls }: Turn): Ht
     model: say.model(tokens),
   };
   return html`${who[source]}
-    ${source === "model" && text && html`<blockquote class="text">${viewer.deps.secrets.mask(text)}</blockquote>`}
+    ${(source === "model" || source === "client") && text && html`<blockquote class="text">${viewer.deps.secrets.mask(text)}</blockquote>`}
     ${calls.map((call) => describeProposal(viewer, call))}`;
 }
 

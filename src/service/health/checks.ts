@@ -9,6 +9,7 @@ import { nameOfModel } from "../../config/providers.ts";
 import type { Adapters } from "../../delivery/destinations.ts";
 import { doorFaults } from "../../inbox/door.ts";
 import { pausedByLeavers } from "../../inbox/leavers.ts";
+import { silenceOf } from "../../inbox/quiet-clients.ts";
 import type { Clock } from "../../lib/clock.ts";
 import { groupBy } from "../../lib/collections.ts";
 import { isConfirmed, lastingFaults } from "../../lifecycle/lasting-faults.ts";
@@ -163,8 +164,13 @@ async function webhooks({ store, config }: CheckDeps): Promise<Finding[]> {
   );
 }
 
-/** Whether some skill is granted the tool, or would be if it were ready. */
-export function isToolInUse(catalogue: Catalogue, ref: string): boolean {
+/** Whether some skill or client is granted the tool, or would be if it were ready. */
+export function isToolInUse(
+  { catalogue, config }: Pick<CheckDeps, "catalogue" | "config">,
+  ref: string,
+): boolean {
+  const offered = clientsOf(config()).flatMap(({ client }) => client.tools);
+  if (offered.some((pattern) => matchesRef(pattern, ref))) return true;
   return catalogue
     .list()
     .some(({ skill, readiness }) =>
@@ -174,9 +180,9 @@ export function isToolInUse(catalogue: Catalogue, ref: string): boolean {
     );
 }
 
-async function tools({ store, catalogue }: CheckDeps): Promise<Finding[]> {
-  return (await lastingFaults(store.db))
-    .filter((found) => found.kind === "tool" && isConfirmed(found) && isToolInUse(catalogue, found.name))
+async function tools(deps: CheckDeps): Promise<Finding[]> {
+  return (await lastingFaults(deps.store.db))
+    .filter((found) => found.kind === "tool" && isConfirmed(found) && isToolInUse(deps, found.name))
     .map((found) => ({ kind: "tool", name: found.name, fault: asFault(found) }));
 }
 
@@ -243,7 +249,7 @@ function clients(deps: CheckDeps): Promise<Finding[]> {
 
 /** A client that is turned away is also quiet, so the cause comes first. */
 async function checkClient(deps: CheckDeps, client: Client): Promise<PartFinding> {
-  const { store, catalogue } = deps;
+  const { store, config, catalogue, clock } = deps;
   const { name, owner } = client;
   const part = { kind: "client", name, owner } as const;
   if (catalogue.asWritten(name))
@@ -251,13 +257,17 @@ async function checkClient(deps: CheckDeps, client: Client): Promise<PartFinding
       ...part,
       fault: { cause: phrase("clientNamedAsSkill", name), nextStep: phrase("renameClient") },
     };
+  const silence = await silenceOf(store.db, config(), client, clock.now());
   const [refused] = await doorFaults(store.db, { triggers: [client] });
   if (refused) {
     const { count, cause, nextStep, since } = refused;
     const refusals = phrase("requestsRefused", count, cause);
-    return { ...part, fault: { cause: refusals, nextStep, since } };
+    return {
+      ...part,
+      fault: { cause: silence ? phrase("both", silence.cause, refusals) : refusals, nextStep, since },
+    };
   }
-  return { ...part, ...(await checkLastRuns(deps, client)) };
+  return { ...part, ...(silence ? { fault: silence } : await checkLastRuns(deps, client)) };
 }
 
 /** A trigger or client whose last run failed is unwell until one succeeds. Reading the letter mends nothing. */

@@ -37,7 +37,7 @@ export function watchForMending(deps: AgentDeps, stopping: AbortSignal): Pass {
 
   /** Only a run may call a tool. So a new key is taken to work, until a run finds that it does not. */
   async function reviewTool(fault: LastingFaultRow): Promise<number | undefined> {
-    if (!isToolInUse(deps.catalogue, fault.name)) return end(fault);
+    if (!isToolInUse(deps, fault.name)) return end(fault);
     const { server } = parseRef(fault.name);
     const settings = isApi(server)
       ? toolbox.apis.settingsOf(server)

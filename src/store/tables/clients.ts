@@ -69,7 +69,19 @@ export interface GatewayRequestRow {
   at: number;
 }
 
+/** One row for each client in the file. */
+export interface ClientWatchRow {
+  client: string;
+  listedAt: number;
+  /** When Intray means to look for its silence next. Null if it has no `expect`. */
+  lookAt: number | null;
+  /** When Intray last found that it had been down itself, and for how long since the client's last word before then. */
+  backAt: number | null;
+  downMs: number;
+}
+
 export interface ClientTables {
+  clientWatches: ClientWatchRow;
   clientRuns: ClientRunRow;
   asks: AskRow;
   askCallIds: AskCallIdRow;

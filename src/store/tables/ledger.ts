@@ -11,6 +11,10 @@ export type Risk = "low" | "medium" | "high";
 export type RiskSource =
   | "rule"
   | "skill"
+  /** A client's `interruptOn`. */
+  | "client"
+  /** One of a client's own tools, of which nothing is said. */
+  | "client-tool"
   | "no-effect"
   | "contained"
   | "destructive"

@@ -60,7 +60,7 @@ export interface AuditRow {
 
 /** The rules, a person, a group, a rota or a skill, as the audit log last knew them. */
 export interface AuditedSettingRow {
-  kind: "rules" | "person" | "group" | "rota" | "skill";
+  kind: "rules" | "person" | "group" | "rota" | "client" | "skill";
   name: string;
   /** Differs whenever the setting does. */
   digest: string;

@@ -10,6 +10,22 @@ export const clientsPhrases = {
     `${client} never came back for its approval of ${tool}, so the call was not made.`,
   withdrawnByClient: (client: string) => `${client} no longer wants to make the call.`,
   clientSaysFailed: (client: string) => `${client} reports a failure.`,
+  endedBeforeOutcome: (client: string) => `The run was ended before ${client} said how the call went.`,
+  clientIsNoSkill: (client: string) =>
+    `${client} is a client: it runs outside Intray, which cannot start it, repeat its work or send it a message.`,
+  guidanceNeedsSkill: (client: string) =>
+    `${client} is a client, whose instructions are its own, so Intray keeps none for it.`,
+  tooMuchIsUrgent: (amount: number) =>
+    `${amount} of its urgent requests had not been taken up, so what it sent next was treated as not urgent.`,
+
+  // On cards.
+  upToClient: (client: string) => `It is now up to ${client} to make the call.`,
+  clientGaveNoOutcome: (client: string) => `${client} has not said how the call went.`,
+  clientMayHaveCalled: (client: string) =>
+    `${client} may or may not have made this call. The approval cannot be used again: check, then answer.`,
+  unreported: () => "its outcome was not reported",
+  unreportedBut: (person: string, happened: number) =>
+    `its outcome was not reported, and ${person} confirmed that it ${happened ? "happened" : "did not happen"}`,
 
   // What is wrong with a client.
   clientIsQuiet: (client: string, time: string, expectedMs: number) =>

@@ -24,6 +24,8 @@ import { valuesWords } from "./values.ts";
 /** Why a tool has its level of risk. */
 const why = {
   skill: "the skill's author chose this level",
+  client: "the client's interruptOn in intray.yaml gives it this level",
+  "client-tool": "a client's own tools are high risk unless intray.yaml says otherwise",
   rule: "a rule in intray.yaml gives it this level",
   trust: "trust has lowered it to this level",
   tainted: "the model has read outside content, which trust does not cover",

@@ -33,7 +33,7 @@ export const oversight = {
     args: "Arguments",
   },
   changed: (
-    kind: "rules" | "person" | "group" | "rota" | "skill",
+    kind: "rules" | "person" | "group" | "rota" | "client" | "skill",
     name: string,
     change: "added" | "changed" | "removed",
   ) =>

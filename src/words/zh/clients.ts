@@ -8,6 +8,18 @@ export const clientsPhrases: typeof en = {
   neverClaimed: (client, tool) => `${client} 一直没有取走 ${tool} 的批准，该操作未执行。`,
   withdrawnByClient: (client) => `${client} 不再需要执行该操作。`,
   clientSaysFailed: (client) => `${client} 报告任务失败。`,
+  endedBeforeOutcome: (client) => `${client} 尚未回报执行结果，任务就已结束。`,
+  clientIsNoSkill: (client) =>
+    `${client} 是客户端，在 Intray 之外运行。Intray 无法启动它、重做它的任务，也无法给它发消息。`,
+  guidanceNeedsSkill: (client) => `${client} 是客户端，指令由它自己管理，Intray 无法替它记住。`,
+  tooMuchIsUrgent: (amount) => `已有 ${amount} 项紧急事项无人处理，之后发来的按普通事项处理。`,
+
+  upToClient: (client) => `接下来由 ${client} 自行执行。`,
+  clientGaveNoOutcome: (client) => `${client} 没有回报执行结果。`,
+  clientMayHaveCalled: (client) =>
+    `无法确定 ${client} 是否已执行该操作。这次批准不能再次使用，请核实后选择。`,
+  unreported: () => "未回报结果",
+  unreportedBut: (person, happened) => `未回报结果，经 ${person} 确认${happened ? "已生效" : "未生效"}`,
 
   clientIsQuiet: (client, time, expectedMs) =>
     `${client} 已失联。最近一次联系是 ${time}，预期至少每 ${duration(expectedMs)}联系一次。`,

@@ -21,6 +21,8 @@ import { valuesWords } from "./values.ts";
 
 const why = {
   skill: "技能配置中指定了该等级",
+  client: "intray.yaml 中该客户端的 interruptOn 指定了该等级",
+  "client-tool": "客户端自己的工具默认为高风险",
   rule: "命中 intray.yaml 中的规则",
   trust: "已按信任记录下调风险等级",
   tainted: "AI 读取过外部内容，本次不适用信任降级",

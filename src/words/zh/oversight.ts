@@ -1,6 +1,13 @@
 import type { oversight as english } from "../en/oversight.ts";
 
-const KINDS = { rules: "规则", person: "成员", group: "分组", rota: "值班表", skill: "技能" };
+const KINDS = {
+  rules: "规则",
+  person: "成员",
+  group: "分组",
+  rota: "值班表",
+  client: "客户端",
+  skill: "技能",
+};
 const CHANGES = { added: "新增", changed: "修改", removed: "移除" };
 const WAYS_IN: Record<string, string> = { chat: "聊天", page: "网页", api: "API" };
 const TYPES: Record<string, string> = {
