@@ -21,6 +21,7 @@ const KEY = "made-up-key";
 /** Their tools are allowed beforehand, so that only Intray stands in a call's way. */
 const AGENTS = {
   "claude-code": {
+    kind: "claude-code",
     command: ["claude", "-p", "Go.", "--output-format", "json"],
     env: (modelUrl) => ({
       ANTHROPIC_BASE_URL: modelUrl,
@@ -39,11 +40,26 @@ const AGENTS = {
     mcp: (name, args) => ({ tool: { name: `mcp__intray__${name}`, args } }),
   },
   codex: {
+    ...codex("scripted"),
+    shell: (cmd) => ({ tool: { name: "exec_command", args: { cmd } } }),
+    mcp: (name, args) => ({ tool: { namespace: "mcp__intray", name, args } }),
+  },
+  // With the models that Codex offers by default, the model writes a script, and the script calls the tools.
+  "codex in code mode": {
+    ...codex("gpt-6.2-sol"),
+    shell: (cmd) => inScript("exec_command", { cmd }),
+    mcp: (name, args) => inScript(`mcp__intray__${name}`, args),
+  },
+};
+
+function codex(model) {
+  return {
+    kind: "codex",
     // A person trusts a hook once, with /hooks. Without that, or this flag, Codex skips it.
     command: ["codex", "exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", "Go."],
     env: () => ({ SCRIPTED_KEY: KEY }),
     files: (modelUrl) => ({
-      ".codex/config.toml": `model = "scripted"
+      ".codex/config.toml": `model = "${model}"
 model_provider = "scripted"
 approval_policy = "never"
 sandbox_mode = "danger-full-access"
@@ -59,17 +75,21 @@ env_key = "SCRIPTED_KEY"
 wire_api = "responses"
 `,
     }),
-    shell: (cmd) => ({ tool: { name: "exec_command", args: { cmd } } }),
-    mcp: (name, args) => ({ tool: { namespace: "mcp__intray", name, args } }),
-  },
-};
+  };
+}
 
-export const KINDS = Object.keys(AGENTS);
+/** Codex goes back to the model after `waitMs`, while the script runs on. */
+export function inScript(tool, args, waitMs = 200_000) {
+  const script = `// @exec: {"yield_time_ms": ${waitMs}}\ntext(await tools.${tool}(${JSON.stringify(args)}));`;
+  return { tool: { name: "exec", args: script } };
+}
+
+export const NAMES = Object.keys(AGENTS);
 
 /** An agent with its own `home`, and a folder to `work` in. `shell` and `mcp` make turns for its model's script. */
-export async function makeAgent(kind) {
+export async function makeAgent(name) {
   if (!process.env.AGENTS_FOLDER) throw new Error("Run these tests with `npm run test:agents`.");
-  const { command, env: envFor, files, shell, mcp } = AGENTS[kind];
+  const { kind, command, env: envFor, files, shell, mcp } = AGENTS[name];
   const model = await startStreamingModel();
   const parent = realpathSync(mkdtempSync(join(tmpdir(), "intray-agent-")));
   onTestFinished(() => rmSync(parent, { recursive: true, force: true, maxRetries: 3 }));

@@ -1,10 +1,10 @@
 // Without Intray nothing stops these agents, so whatever stops them in the other tests is Intray.
 import { expect, test } from "vitest";
 import { say } from "../support/model-server.ts";
-import { KINDS, makeAgent } from "./agents.ts";
+import { makeAgent, NAMES } from "./agents.ts";
 
-test.each(KINDS)("%s by itself runs a command unasked, and its model hears the result", async (kind) => {
-  const agent = await makeAgent(kind);
+test.each(NAMES)("%s by itself runs a command unasked, and its model hears the result", async (name) => {
+  const agent = await makeAgent(name);
   const ended = await agent.run(agent.shell("echo deployed | tee log"), say("All done."));
   expect(ended).toMatchObject({ code: 0, stdout: expect.stringContaining("All done.") });
   expect(agent.read("log")).toBe("deployed\n");

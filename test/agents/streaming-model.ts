@@ -16,8 +16,8 @@ export async function startStreamingModel() {
     if (!dialect || incoming.method !== "POST") return response.writeHead(404).end();
     const body = await json(incoming);
     const request = { body, ...dialect.read(body) };
-    // An agent also asks for small things of its own, such as a title, and offers no tools then.
-    const isAside = !body.tools?.length;
+    // Claude Code also asks for small things of its own, such as a title, and offers no tools then.
+    const isAside = dialect === anthropic && !body.tools?.length;
     if (!isAside) requests.push(request);
     const scripted = isAside ? { text: "Fine." } : turns[Math.min(request.results.length, turns.length - 1)];
     const turn = typeof scripted === "function" ? await scripted(request.results) : scripted;

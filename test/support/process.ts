@@ -32,8 +32,8 @@ export async function cli(world, ...args) {
   });
 }
 
-export async function spawnIntray(world) {
-  const child = spawn(process.execPath, [...(await programFor(world)), "serve", "--listen", "127.0.0.1:0"], {
+export async function spawnIntray(world, listen = "127.0.0.1:0") {
+  const child = spawn(process.execPath, [...(await programFor(world)), "serve", "--listen", listen], {
     env: environment(world),
     detached: true,
   });
