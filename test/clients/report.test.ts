@@ -22,9 +22,7 @@ test("standard input becomes one letter for each key, and only the silent marker
   expect(JSON.stringify(await intray.all())).toContain("the job printed nothing");
   await report(`first\n${"a line\n".repeat(500_000)}last\n`, "--failed").ended;
   const failed = (await intray.all()).find(({ status }) => status === "failed");
-  expect((await intray.show(failed.runId ?? failed.id)).letter.text).toMatch(
-    /^first\n.*The whole was 3,500,011 bytes.*\nlast$/s,
-  );
+  expect((await intray.show(failed.runId)).text).toMatch(/^first\n.*The whole was 3,500,011 bytes.*\nlast$/s);
 });
 
 test("a mistake is named, with an exit code of its own, and a report that is refused is printed", async () => {
