@@ -13,7 +13,9 @@ export function startDeciders(chaos, dice) {
   const { byApi, inChat } = makeGestures(chaos);
   const waiting = new Map();
 
-  function choose({ kind, key, args, attempts }) {
+  function choose({ kind, tool, key, args, attempts }) {
+    if (kind === "unknown" && tool.startsWith("client:"))
+      return { type: journal.ownEffects.has(key) ? "happened" : "not-happened" };
     if (kind === "unknown") {
       // They look in the shop first, and now and then want it again all the same.
       const hasArrived = stage.shop.effects().has(key);
@@ -67,7 +69,7 @@ export function startDeciders(chaos, dice) {
           tries: 0,
           skipsChat: dice.chance(0.25),
         };
-        journal.actions.set(id, { id, kind, runId, args, key: effectKey(tool, args), ...progress });
+        journal.actions.set(id, { id, kind, runId, tool, args, key: effectKey(tool, args), ...progress });
       }
       const action = journal.actions.get(id);
       action.people.add(person);

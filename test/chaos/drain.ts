@@ -9,12 +9,14 @@ const NOTICING_MS = 5_000;
 
 /** Their titles. */
 export const digestsOf = ({ user }) => user.messages.flatMap(({ text }) => text.match(DIGEST)?.[1] ?? []);
+const isOpen = ({ state }) => ["proposed", "asking", "cleared", "started", "unknown"].includes(state);
 export const textShownTo = ({ user }) => user.messages.map(({ text }) => text).join("\n");
 
-/** Returns every run as the API shows it, with its `order`, and what was still missing at the end. */
-export async function drain({ stage, fleet, journal }, ms) {
+/** Returns every run as the API shows it, with its `order` or `errand`, and what was still missing at the end. */
+export async function drain({ stage, fleet, journal }, errands, ms) {
   const runs = new Map();
   const unread = new Set();
+  let stuck = [];
   const drainedFrom = Date.now();
 
   async function refresh(person) {
@@ -22,7 +24,11 @@ export async function drain({ stage, fleet, journal }, ms) {
     for (const { id } of await listAll(fleet, "all", person)) {
       if (runs.get(id)?.endedAt && runs.get(id).status !== "parked") continue;
       const run = await fleet.read(`/runs/${id}`);
-      runs.set(id, { ...run, order: journal.orders.get(JSON.stringify(run.input).match(/order-\d+/)?.[0]) });
+      const order = journal.orders.get(JSON.stringify(run.input).match(/order-\d+/)?.[0]);
+      const errand = journal.errands.get(JSON.stringify([run.calls, run.text]).match(/errand-\d+/)?.[0]);
+      runs.set(id, { ...run, order, errand });
+      if (errand?.isOver && errand.session && !run.endedAt && !run.calls.some(isOpen))
+        await errands.signOff(errand);
       // A run parks if its server is down too often, and its owner is asked to retry it.
       if (run.status === "parked")
         await fleet.request(`/api/runs/${id}/retry`, { body: { person: person.id } });
@@ -31,6 +37,7 @@ export async function drain({ stage, fleet, journal }, ms) {
 
   function missing() {
     const all = [...runs.values()];
+    if (stuck.length > 0) return stuck.map(({ name, way }) => `errand stuck: ${name}, by ${way}`);
     const open = all.filter(({ endedAt, status }) => !endedAt || status === "parked");
     if (open.length > 0)
       return open.map(({ id, status, reason }) => `run stuck: ${id} is ${status} (${reason})`);
@@ -56,6 +63,8 @@ export async function drain({ stage, fleet, journal }, ms) {
 
   const isDrained = async () => {
     await fleet.ready();
+    // Before the runs are read, since an errand that ends meanwhile may start one more.
+    stuck = [...journal.errands.values()].filter(({ isOver }) => !isOver);
     for (const person of stage.everyone) await refresh(person);
     return missing().length === 0;
   };

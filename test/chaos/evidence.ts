@@ -12,12 +12,18 @@ export async function gatherEvidence({ stage, fleet, journal }, runs) {
   const unread = new Set(letters.map(({ id }) => id));
   for (const { letterId } of runs.values())
     if (letterId && !unread.has(letterId)) letters.push(await fleet.read(`/letters/${letterId}`));
+  const runsWhere = (isClients) =>
+    new Map([...runs].filter(([, { skill }]) => skill in stage.config.clients === isClients));
   return {
     runs,
+    skillRuns: runsWhere(false),
+    clientRuns: runsWhere(true),
+    errands: journal.errands,
     actions,
     orders: [...journal.orders.values()],
     letters: letters.filter(Boolean),
-    effects: stage.shop.effects(),
+    effects: new Map([...stage.shop.effects(), ...journal.ownEffects]),
+    ownEffects: journal.ownEffects,
     shown: new Map(stage.staff.map((person) => [person, textShownTo(person)])),
     versions: new Map(
       stage.staff.map((person) => [

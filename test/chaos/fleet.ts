@@ -13,6 +13,8 @@ class Replica {
   /** Set while it takes requests. */
   url;
   isFrozen = false;
+  /** How many requests of clients it has yet to answer, other than long polls. */
+  owedToClients = 0;
   /** How long it last took to get ready. */
   startMs = 0;
   #child;
@@ -86,9 +88,18 @@ export function makeFleet({ homes, env }, program, dice) {
   const live = () => replicas.filter(({ url, isFrozen }) => url && !isFrozen);
 
   /** Undefined if the outcome is not known. */
-  async function request(path, options) {
+  const request = (path, options) => withReplica((url) => send(url + path, options), options?.isClients);
+
+  /** Undefined if none is up. */
+  async function withReplica(exchange, isClients = false) {
     const replica = dice.pick(live());
-    return replica && send(replica.url + path, options);
+    if (!replica) return undefined;
+    replica.owedToClients += isClients;
+    try {
+      return await exchange(replica.url);
+    } finally {
+      replica.owedToClients -= isClients;
+    }
   }
 
   /** For the final reckoning, where no answer is no evidence. Undefined if there is no such thing. */
@@ -103,7 +114,7 @@ export function makeFleet({ homes, env }, program, dice) {
   }
 
   const ready = () => Promise.all(replicas.map((replica) => replica.ready()));
-  return { crashes, live, request, read, ready };
+  return { crashes, live, request, withReplica, read, ready };
 }
 
 async function send(url, { body, headers, ms = ANSWER_MS } = {}) {

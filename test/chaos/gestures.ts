@@ -5,6 +5,7 @@ const LABELS = {
   approve: "Approve",
   edit: "Edit",
   happened: "It happened",
+  "not-happened": "It did not happen",
   rerun: "Run it again",
   stop: "Stop",
 };

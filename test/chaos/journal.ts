@@ -7,9 +7,13 @@ export function makeJournal() {
   return {
     /** By name, as `{ name, amount, owner, skill, way, isAccepted, runId }`. */
     orders: new Map(),
+    /** The clients' work by name, as `{ name, amount, way, client, isOver }` and what its client has sent and heard. */
+    errands: new Map(),
+    /** Each refund that a client made itself, by its key, like the shop's effects. */
+    ownEffects: new Map(),
     /** By id, each as it was first listed, with `key`, `people`, `wasShown` and `attempts`. */
     actions: new Map(),
-    /** Says "click" as a decision is sent. */
+    /** Says "click" as a decision is sent, and "claim" as a claim is. */
     events: new EventEmitter(),
     wrongClock: makeSpells(),
     fullDisk: makeSpells(),

@@ -6,6 +6,7 @@ const AIMS = {
   "at random": 30,
   "in a call": 20,
   "after a click": 18,
+  "after a claim": 12,
   "in a post": 18,
   "in start-up": 12,
   "after a long life": 2,
@@ -26,12 +27,13 @@ export function makeKiller({ stage, fleet, journal, tally }, dice) {
       else if (shot.aim === "in a post") shot.fire(shot.aim);
     });
   }
-  journal.events.on("click", async () => {
-    const aimed = shot;
-    if (aimed?.aim !== "after a click") return;
-    await sleep(dice.below(25));
-    aimed.fire(aimed.aim);
-  });
+  for (const event of ["click", "claim"])
+    journal.events.on(event, async () => {
+      const aimed = shot;
+      if (aimed?.aim !== `after a ${event}`) return;
+      await sleep(dice.below(25));
+      aimed.fire(aimed.aim);
+    });
 
   /** Runs `strike` on a replica while the shop has an effect of its unanswered, or on nobody if none comes. */
   async function inCall(strike, ms, isOver = () => false) {
@@ -49,6 +51,12 @@ export function makeKiller({ stage, fleet, journal, tally }, dice) {
     tally("kills", moment);
     if (calls.length > 0) tally("kills", "with a call in flight");
     if (calls.some(({ key }) => key)) tally("kills", "with an effect in flight");
+    const throughGateway = calls.some(({ key }) => key?.includes("errand-"));
+    const byAsker = [...journal.errands.values()].some(({ isMaking }) => isMaking);
+    if (throughGateway) tally("clients", "kills with a gateway effect in flight");
+    if (byAsker) tally("clients", "kills between a claim and its outcome");
+    if (throughGateway || byAsker) tally("kills", "with a client's call in flight");
+    if (replica.owedToClients > 0) tally("clients", "kills with a request unanswered");
     return dead;
   }
 

@@ -7,7 +7,7 @@ const EVERY_MS = 200;
 /** With more than this waiting for people, no work is added. */
 const BACKLOG = 12;
 
-export function startLoad({ stage, fleet, journal, tally }, dice, backlog) {
+export function startLoad({ stage, fleet, journal, tally }, dice, backlog, errands) {
   const undelivered = [];
 
   const ways = {
@@ -55,6 +55,7 @@ export function startLoad({ stage, fleet, journal, tally }, dice, backlog) {
     const reader = dice.chance(0.25) && nextReader();
     if (reader) place(reader, "report", "api");
     if (backlog() > BACKLOG) return;
+    if (dice.chance(0.4)) return errands.start();
     const way = dice.pick(Object.keys(ways));
     place(dice.pick(stage.staff), dice.pick([way === "chat" ? "typed" : "stepwise", "modelled"]), way);
   }, EVERY_MS);

@@ -5,6 +5,7 @@ import { startDeciders } from "./deciders.ts";
 import { makeDice } from "./dice.ts";
 import { makeDisturbances } from "./disturbances.ts";
 import { drain } from "./drain.ts";
+import { makeErrands } from "./errands.ts";
 import { gatherEvidence } from "./evidence.ts";
 import { startFaults } from "./faults.ts";
 import { makeFleet } from "./fleet.ts";
@@ -33,9 +34,10 @@ export async function runChaos({ seed, kills, replicas = 1, ledger = "on", drain
   const outages = makeOutages(chaos, killer, dice("outages"), kills);
   const disturbances = makeDisturbances(chaos, dice("disturbances"));
   const deciders = startDeciders(chaos, dice("deciders"));
-  const stopLoad = startLoad(chaos, dice("load"), deciders.backlog);
+  const errands = makeErrands(chaos, dice("errands"));
+  const stopLoad = startLoad(chaos, dice("load"), deciders.backlog, errands);
   let stopFaults;
-  onTestFinished(() => Promise.allSettled([deciders.stop(), stopLoad(), stopFaults?.()]));
+  onTestFinished(() => Promise.allSettled([errands.stop(), deciders.stop(), stopLoad(), stopFaults?.()]));
   for (let done = 1; done <= kills; done++) {
     await killer.kill();
     // Nothing else may disturb the first kill.
@@ -51,7 +53,7 @@ export async function runChaos({ seed, kills, replicas = 1, ledger = "on", drain
 
   await fleet.ready();
   await chaos.journal.settled();
-  const { runs, missing } = await drain(chaos, drainMs);
+  const { runs, missing } = await drain(chaos, errands, drainMs);
   await deciders.stop();
   await chaos.journal.settled();
   const evidence = await gatherEvidence(chaos, runs);

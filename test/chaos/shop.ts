@@ -33,12 +33,14 @@ export function watchShop(home) {
       const key = effectKey(name, args);
       const index = unanswered.findIndex((call) => call.server === server && call.key === key);
       if (index >= 0) unanswered.splice(index, 1);
+      const arrival = effects.get(key)?.find((call) => call.server === server && !call.isAnswered);
+      if (arrival) arrival.isAnswered = true;
     }
   }
 
   return {
     entry,
-    /** Every arrival of each effect, by its key. */
+    /** Every arrival of each effect, by its key, with whether it `isAnswered`. */
     effects() {
       catchUp();
       return effects;

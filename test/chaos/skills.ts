@@ -6,7 +6,12 @@ export const LARGE = 500;
 
 export const RULES = [
   { tool: "mcp:shop:label", risk: "low" },
-  { tool: "mcp:shop:refund", args: { amount: { gt: LARGE } }, risk: "high", approvers: ["ann", "bo"] },
+  ...["mcp:shop:refund", "client:refund"].map((tool) => ({
+    tool,
+    args: { amount: { gt: LARGE } },
+    risk: "high",
+    approvers: ["ann", "bo"],
+  })),
 ];
 
 export const closingWords = (name) => `Finished ${name}.`;

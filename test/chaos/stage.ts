@@ -9,6 +9,7 @@ import { startModel } from "../support/model-server.ts";
 import { cli } from "../support/process.ts";
 import { startSlack } from "../support/slack/index.ts";
 import { makeDice } from "./dice.ts";
+import { clientSettings } from "./errands.ts";
 import { makePeople } from "./people.ts";
 import { watchShop } from "./shop.ts";
 import { MODEL_SCRIPT, RULES, SKILLS } from "./skills.ts";
@@ -60,5 +61,6 @@ function configuration({ staff, everyone }, model) {
     limits: { tokensPerDay: "unlimited" },
     rules: RULES,
     triggers: Object.fromEntries(triggers),
+    clients: clientSettings(staff),
   };
 }

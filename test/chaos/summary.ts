@@ -3,10 +3,16 @@ const MAX_SHOWN = 40;
 /** Counts by heading and name. Those named here are shown even at zero. */
 export function makeTally() {
   const counts = {
-    kills: { all: 0, "with a call in flight": 0, "with an effect in flight": 0 },
+    kills: {
+      all: 0,
+      "with a call in flight": 0,
+      "with an effect in flight": 0,
+      "with a client's call in flight": 0,
+    },
     runs: { all: 0 },
     effects: { all: 0, repeats: 0 },
     Actions: { all: 0, "unknown outcomes": 0 },
+    clients: { all: 0 },
     decisions: {},
     messages: { letters: 0, digests: 0 },
     faults: {},
@@ -17,9 +23,19 @@ export function makeTally() {
   return { counts, tally };
 }
 
-export function tallyEvidence(tally, { runs, effects, actions, letters, digests }) {
+export function tallyEvidence(tally, { runs, effects, actions, letters, digests, errands }) {
   for (const { order, status } of runs.values())
-    for (const name of ["all", `by ${order?.way}`, status]) tally("runs", name);
+    for (const name of ["all", `by ${order?.way ?? "a client"}`, status]) tally("runs", name);
+  for (const { name, way } of errands.values()) {
+    for (const count of ["all", `by ${way}`]) tally("clients", count);
+    const isAbout = ({ kind, args }) => kind === "unknown" && (args.order ?? args.name) === name;
+    tally("clients", "unknown outcomes", actions.filter(isAbout).length);
+    tally(
+      "clients",
+      "effects",
+      [`refund ${name}`, `label ${name}`].flatMap((key) => effects.get(key) ?? []).length,
+    );
+  }
   for (const arrivals of effects.values()) {
     tally("effects", "all", arrivals.length);
     tally("effects", "repeats", arrivals.length - 1);

@@ -1,6 +1,7 @@
 // The promises, held against the evidence. What Intray says of itself only ever narrows what is allowed.
 import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "../../src/lib/collections.ts";
+import { CLIENT_CHECKS, closedByClientAt } from "./client-verdict.ts";
 import { effectKey } from "./shop.ts";
 import { refundsOf } from "./skills.ts";
 
@@ -18,6 +19,7 @@ export function violationsIn(evidence) {
     effectsOnce,
     effectsApproved,
     effectsMade,
+    ...CLIENT_CHECKS,
     theRest,
   ];
   return checks.flatMap((check) => [...check(evidence)]);
@@ -37,7 +39,7 @@ function winners({ attempts, final }) {
 const stoppedRuns = (actions) =>
   new Set(actions.filter((action) => winners(action)[0]?.type === "stop").map(({ runId }) => runId));
 
-function* runsKept({ orders, runs, shown, actions }) {
+function* runsKept({ orders, runs, skillRuns, shown, actions }) {
   const runsOf = indexBy([...runs.values()], ({ order }) => order?.name);
   for (const { name, isAccepted, runId, way } of orders) {
     const own = runsOf.get(name) ?? [];
@@ -50,7 +52,7 @@ function* runsKept({ orders, runs, shown, actions }) {
       if (!runs.has(runId)) yield `run lost: ${id} was shown ${runId}`;
 
   const stopped = stoppedRuns(actions);
-  for (const { id, order, status, endedAt, reason } of runs.values()) {
+  for (const { id, order, status, endedAt, reason } of skillRuns.values()) {
     if (!order) yield `run invented: nobody started ${id}`;
     // A run of steps fails if its server dies under a read.
     const isExplained = { done: true, cancelled: stopped.has(id), failed: /server/i.test(reason) }[status];
@@ -68,7 +70,7 @@ function* lettersKept({ runs, letters }) {
   }
 }
 
-function* actionsKept({ actions, versions, wrongClock }) {
+function* actionsKept({ actions, versions, wrongClock, errands }) {
   const stopped = stoppedRuns(actions);
   for (const action of actions) {
     const { id, runId, final, attempts } = action;
@@ -78,7 +80,8 @@ function* actionsKept({ actions, versions, wrongClock }) {
     else if (final.decision || won.length > 0) {
       if (winners(action).length === 0)
         yield `decision changed: ${id} shows ${final.decision} by ${final.decidedBy}, after ${JSON.stringify(attempts)}`;
-    } else if (!stopped.has(runId)) yield `Action lost: ${id} is ${final.status}, and nobody decided it`;
+    } else if (!stopped.has(runId) && !(final.status === "withdrawn" && closedByClientAt(action, errands)))
+      yield `Action lost: ${id} is ${final.status}, and nobody decided it`;
 
     // As the platform took it: a form may cover a card afterwards.
     const [from, until] = wrongClock.overlaps(action.seenAt - POST_MS, action.attempts.at(-1)?.at ?? Infinity)
@@ -95,12 +98,14 @@ function* actionsKept({ actions, versions, wrongClock }) {
   }
 }
 
-/** By the time that a press is acknowledged, it or an earlier decision has closed the Action. */
-function* pressesKept({ actions }) {
+/** By the time that a press is acknowledged, it, an earlier decision or its client has closed the Action. */
+function* pressesKept({ actions, errands }) {
   for (const action of actions) {
-    const decidedFrom = Math.min(...winners(action).map(({ at }) => at));
-    if (action.final?.decision && action.attempts.some(({ acknowledgedAt }) => acknowledgedAt < decidedFrom))
-      yield `press lost: ${action.id} was decided only later, after ${JSON.stringify(action.attempts)}`;
+    const closedFrom = action.final?.decision
+      ? Math.min(...winners(action).map(({ at }) => at))
+      : closedByClientAt(action, errands);
+    if (action.attempts.some(({ acknowledgedAt }) => acknowledgedAt < closedFrom))
+      yield `press lost: ${action.id} was closed only later, after ${JSON.stringify(action.attempts)}`;
   }
 }
 
@@ -116,9 +121,11 @@ function* effectsOnce({ effects, actions }) {
   }
 }
 
-function* effectsApproved({ effects, actions, orders }) {
+function* effectsApproved({ effects, actions, orders, errands }) {
   const actionsOf = indexBy(actions, ({ key }) => key);
-  const proposed = new Map(orders.flatMap(refundsOf).map((args) => [effectKey("refund", args), args]));
+  const proposed = new Map(
+    [...orders, ...errands.values()].flatMap(refundsOf).map((args) => [effectKey("refund", args), args]),
+  );
   for (const [key, arrivals] of effects) {
     for (const { args, at } of arrivals.filter(({ name }) => name === "refund")) {
       const leave = (actionsOf.get(key) ?? [])
@@ -133,13 +140,15 @@ function* effectsApproved({ effects, actions, orders }) {
   }
 }
 
-function* effectsMade({ effects, actions, runs }) {
+function* effectsMade({ effects, actions, runs, errands }) {
   const stopped = stoppedRuns(actions);
   const asked = new Set(actions.map(({ key }) => key));
   for (const action of actions) {
     const isWanted = ["approve", "edit", "rerun"].includes(winners(action)[0]?.type);
     const hasCompleted = runs.get(action.runId)?.endedAt && !stopped.has(action.runId);
-    if (isWanted && hasCompleted && !effects.has(action.key))
+    // Its client took it back, or never heard that it had won the claim, which cutOffsAskedAbout follows up.
+    const { withdrewAt, isClaimed } = errands.get(action.args.order) ?? {};
+    if (isWanted && hasCompleted && !withdrewAt && !isClaimed && !effects.has(action.key))
       yield `effect lost: ${action.key} had leave, and never arrived`;
   }
   for (const { id, order, status, calls } of runs.values()) {

@@ -1,0 +1,73 @@
+// The promises to clients. That their effects are approved, unaltered and made once is in verdict.ts, with the rest.
+import { effectKey } from "./shop.ts";
+import { closingWords } from "./skills.ts";
+
+const refundOf = ({ name }) => effectKey("refund", { order: name });
+
+export const CLIENT_CHECKS = [errandsKept, clientRunsExplained, cutOffsAskedAbout];
+
+function* errandsKept({ errands, clientRuns, letters, ownEffects, effects, actions }) {
+  const calls = [...clientRuns.values()].flatMap((run) => run.calls);
+  for (const errand of errands.values()) {
+    const { name, way, fault, askIds, letterIds, results = [] } = errand;
+    const key = refundOf(errand);
+    if (fault) yield `errand failed: ${name}, by ${way}, ${fault}`;
+    const count = calls.filter(({ tool, args }) => effectKey(tool, args) === key).length;
+    if (count === 0) yield `ask lost: ${name}, by ${way}, is in no run`;
+    if (count > 1 || askIds?.size > 1) yield `ask doubled: ${name}, by ${way}, is ${count} calls`;
+    if (ownEffects.get(key)?.length > 1) yield `approval claimed twice: ${name}`;
+    if (!errand.withdrewAt && !actions.some((action) => action.key === key))
+      yield `Action lost: nobody was asked about ${name}`;
+    if (errand.reportedAt && !isReported(errand, calls, actions)) yield `outcome lost: ${name}`;
+    for (const { key, text } of results)
+      if (!effects.get(key)?.some(({ args }) => !args.amount || text.includes(`Refunded ${args.amount} on`)))
+        yield `result invented: ${name} was told "${text}"`;
+
+    if (!letterIds) continue;
+    const kept = letters.filter(({ headline }) => headline === closingWords(name));
+    if (!kept.some(({ id }) => letterIds.has(id))) yield `letter lost: that of ${name} was accepted`;
+    if (kept.length > 1 || letterIds.size > 1) yield `letter doubled: ${name} has ${kept.length}`;
+  }
+}
+
+/** The ledger has it, unless a person had answered for the call by then. */
+function isReported(errand, calls, actions) {
+  const key = refundOf(errand);
+  return (
+    calls.some(({ tool, args, state }) => effectKey(tool, args) === key && state === "done") ||
+    actions.some((action) => action.key === key && action.kind === "unknown" && action.final?.decision)
+  );
+}
+
+function* clientRunsExplained({ clientRuns, effects, actions }) {
+  for (const { id, status, reason, endedAt, calls, letterId, errand } of clientRuns.values()) {
+    if (!errand && status !== "silent") yield `run invented: no client started ${id}`;
+    const wasAnswered = (decision) =>
+      actions.some(({ runId, final }) => runId === id && final?.decision === decision);
+    const isExplained = { done: true, silent: true, cancelled: wasAnswered("stop") }[status];
+    const hasFailed = status === "failed" && (wasAnswered("not-happened") || /server/i.test(reason));
+    if (endedAt && !isExplained && !hasFailed) yield `run lost: ${id} ended as ${status} (${reason})`;
+    if (endedAt && !letterId && calls.some(({ tool, args }) => effects.has(effectKey(tool, args))))
+      yield `letter lost: ${id} changed something, and is ${status}`;
+  }
+}
+
+function* cutOffsAskedAbout({ errands, effects, actions }) {
+  for (const errand of errands.values()) {
+    for (const key of [refundOf(errand), effectKey("label", { name: errand.name })]) {
+      // A claim may have been given out though its answer never arrived.
+      const cutOff = errand.askIds
+        ? Number(key === refundOf(errand) && errand.isClaimed && !errand.reportedAt)
+        : (effects.get(key) ?? []).filter(({ isAnswered }) => !isAnswered).length;
+      const asked = actions.filter((action) => action.key === key && action.kind === "unknown").length;
+      if (asked < cutOff)
+        yield `cut-off call unasked: ${key} was cut off ${cutOff} times, with ${asked} Actions`;
+    }
+  }
+}
+
+/** When its client first sent what closes this Action with no decision: a withdrawal, or a late outcome. */
+export function closedByClientAt({ kind, args }, errands) {
+  const errand = errands.get(args.order);
+  return kind === "unknown" ? errand?.reportedAt : errand?.withdrewAt;
+}

@@ -1,0 +1,66 @@
+// The clients' work. An errand is one refund that an agent outside Intray wants, by asking or through the gateway.
+import { makeAskers } from "./askers.ts";
+import { makeGatewayClients } from "./gateway-clients.ts";
+import { LARGE } from "./skills.ts";
+import { waitFor } from "./waiting.ts";
+
+export const clientOf = ({ id }) => ({ name: `agent-${id}`, token: `the-token-of-agent-${id}` });
+
+/** One for each of the staff. */
+export function clientSettings(staff) {
+  const entry = (person) => ({
+    owner: person.id,
+    token: clientOf(person).token,
+    tools: ["mcp:shop:*"],
+    // About as long as a restart, so that some outcomes come late.
+    outcomeWithin: "2s",
+    perMinute: 100_000,
+  });
+  return Object.fromEntries(staff.map((person) => [clientOf(person).name, entry(person)]));
+}
+
+export function makeErrands(chaos, dice) {
+  const { stage, fleet, journal } = chaos;
+  let isOver = false;
+
+  /** Repeats `attempt` until it gives something, as a client does that waits through restarts. */
+  async function persist(attempt) {
+    const found = await waitFor(() => isOver || attempt(), Infinity, 50);
+    if (isOver) throw new Error("The chaos ended first");
+    return found;
+  }
+
+  /** The first answer that is not an outage. */
+  const send = ({ client }, path, body, onSend) =>
+    persist(async () => {
+      if (fleet.live().length === 0) return undefined;
+      onSend?.();
+      const headers = { Authorization: `Bearer ${client.token}` };
+      const response = await fleet.request(`/api${path}`, {
+        body,
+        headers,
+        isClients: !path.includes("wait="),
+      });
+      return response?.status < 500 && response;
+    });
+
+  const tools = { persist, send };
+  const ways = { ...makeAskers(chaos, dice, tools), ...makeGatewayClients(chaos, dice, tools) };
+  return {
+    start() {
+      const name = `errand-${journal.errands.size + 1}`;
+      const amount = 10 + dice.below(400) + (dice.chance(0.3) ? LARGE : 0);
+      const way = dice.pick(Object.keys(ways));
+      const errand = { name, amount, way, client: clientOf(dice.pick(stage.staff)) };
+      journal.errands.set(name, errand);
+      ways[way](errand)
+        .catch((error) => (errand.fault = error.message))
+        .finally(() => (errand.isOver = true));
+    },
+    /** Ends a session that would otherwise stay open until it has been idle for half an hour. */
+    signOff: (errand) => send(errand, "/letters", { text: "[SILENT]", session: errand.session }),
+    stop() {
+      isOver = true;
+    },
+  };
+}
