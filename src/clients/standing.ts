@@ -59,7 +59,8 @@ function statusOf({ dueAt }: AskRow, call: CallRow): AskView["status"] {
     case "happened":
       return "approved";
     case "unmade":
-      if (call.unmadeBecause === "not-happened") return "approved";
+      // A claim stands, even that of a read whose run ended before its outcome came.
+      if (call.startedAt !== null || call.unmadeBecause === "not-happened") return "approved";
       return call.unmadeBecause === "expired" || call.unmadeBecause === "unclaimed" ? "expired" : "withdrawn";
     default:
       return "rejected";
