@@ -3,7 +3,7 @@
 import { loadEnvironment } from "../../config/environment.ts";
 import { createHome, type Home } from "../../config/home.ts";
 import { formatProblem, isError, type Problem } from "../../config/problems.ts";
-import { type FileText, replaceFiles } from "../../config/replace-files.ts";
+import { replaceFiles } from "../../config/replace-files.ts";
 import { personId } from "../../config/schema.ts";
 import { Secrets } from "../../lib/secrets.ts";
 import { refuseVanishedConfig } from "../../lifecycle/vanished-config.ts";
@@ -14,6 +14,7 @@ import { hasDatabase, readStored } from "../database.ts";
 import type { OutputOptions } from "../output.ts";
 import { addClient, type ClientSettings } from "./add-client.ts";
 import { agentFiles } from "./agent-settings.ts";
+import { firstLineBeyondJson } from "./json-settings.ts";
 import { isCodingAgent, type Kind } from "./kinds.ts";
 import { printConnection } from "./report.ts";
 import { accessFor, tokenFileText } from "./token-file.ts";
@@ -42,18 +43,24 @@ export async function connect(home: Home, kind: Kind, options: ConnectOptions): 
   if (hasDatabase(home)) await readStored(home, (db) => refuseVanishedConfig(db, home, client.configBefore));
   const access = accessFor(home, client.configBefore, name, client.token, url);
   const files = isCodingAgent(kind) ? agentFiles(kind, access, client.hasGateway, process.env) : [];
+  const written = write
+    ? files.map(({ path, merged }) => ({ path, text: merged(), mayMakeFolder: true }))
+    : [];
 
   replaceFiles([
     // Before intray.yaml, which does not load without the token.
     { path: home.env, text: client.envText, mode: 0o600 },
     { path: home.config, text: client.configText },
     { path: access.file, text: tokenFileText(access), mode: 0o600, mayMakeFolder: true },
-    ...(write ? files : []).map(
-      ({ path, merged }): FileText => ({ path, text: merged(), mayMakeFolder: true }),
-    ),
+    ...written,
   ]);
   const service = await tellService(home);
-  printConnection({ home, kind, name, client, access, files, isWritten: write, service }, json);
+  const ignored = written.flatMap(({ path, text }) => {
+    const line = path.endsWith(".json") && firstLineBeyondJson(text);
+    return line ? `${path}:${line}` : [];
+  });
+  if (ignored.length > 0) process.exitCode = 1;
+  printConnection({ home, kind, name, client, access, files, isWritten: write, ignored, service }, json);
 }
 
 /** Returns what the person should know about the service, if anything. */

@@ -1,7 +1,7 @@
 // Puts Intray's entries into another program's JSON file. Only those entries are printed again.
 
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, type JSONPath, modify, parse } from "jsonc-parser";
+import { applyEdits, type JSONPath, modify, type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
 import { errorIn, FileError } from "../../config/problems.ts";
 import { readTextFile } from "../../config/text-file.ts";
@@ -50,6 +50,13 @@ export function withHooks(path: string, kind: HookKind, settings: HookSettings):
 
 export function withServer(path: string, server: object): string {
   return withValue(read(path, serversFile).text, ["mcpServers", GATEWAY_SERVER], server);
+}
+
+/** The line of the first comment or trailing comma. Both agents pass over the whole of a file that has one. */
+export function firstLineBeyondJson(text: string): number | undefined {
+  const faults: ParseError[] = [];
+  parse(text, faults, { disallowComments: true });
+  return faults[0] && text.slice(0, faults[0].offset).split("\n").length;
 }
 
 function read<Value>(path: string, shape: z.ZodType<Value>): { text: string; value: Value } {

@@ -17,6 +17,8 @@ interface Connection {
   access: Access;
   files: AgentFile[];
   isWritten: boolean;
+  /** Each `file:line` that keeps the agent from reading a file that was written. */
+  ignored: string[];
   /** What there is to say about the service. */
   service: string | undefined;
 }
@@ -60,7 +62,7 @@ function printForMcp({ access, client }: Connection, show: Show): void {
     explain('It can only ask and report. To offer it tools, run this again with --tools "mcp:<server>:*".');
 }
 
-function printForAgent(kind: HookKind, { files, isWritten }: Connection, show: Show): void {
+function printForAgent(kind: HookKind, { files, isWritten, ignored }: Connection, show: Show): void {
   for (const { path, text } of files) {
     explain(
       isWritten
@@ -69,11 +71,17 @@ function printForAgent(kind: HookKind, { files, isWritten }: Connection, show: S
     );
     if (!isWritten) show(text);
   }
-  explain(
-    `From its next session on, ${AGENT_NAMES[kind]} asks before every call but its reads, and is blocked while Intray is away.`,
-  );
+  const agent = AGENT_NAMES[kind];
+  for (const place of ignored)
+    explain(
+      `${place}: ${agent} ignores a file that has a comment or a trailing comma, so Intray's settings are not in force. Remove them, and run this again.`,
+    );
+  if (ignored.length === 0)
+    explain(
+      `With these settings, ${agent} asks before every call but its reads. Every call is blocked while Intray is away.`,
+    );
   if (kind === "codex")
     explain(
-      "One step is left: start codex, type /hooks, and trust Intray's hooks. Until then Codex skips them without a word, and nothing asks.",
+      "Then start codex, type /hooks, and trust Intray's hooks. Until then Codex skips them without a word, and nothing asks.",
     );
 }
