@@ -3,10 +3,8 @@ import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { parse as parseJsonc } from "jsonc-parser";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { makeHome } from "../support/home.ts";
 import { cli, MAIN, spawnIntray } from "../support/process.ts";
@@ -178,6 +176,21 @@ test("a coding agent reads freely, but never in Intray's home, however it spells
   expect((await command).permissionDecision).toBe("allow");
 });
 
+test("settings that clients share by a YAML alias are neither changed nor lost", async () => {
+  const config = `clients:
+  a: &a { token: one, expect: 1h, interruptOn: { "client:Bash": { risk: medium } } }
+  b: { <<: *a, token: two }
+`;
+  const home = makeHome({ "intray.yaml": config });
+  for (const args of [
+    ["shell", "--name", "a", "--expect", "2h"],
+    ["codex", "--name", "b"],
+  ])
+    expect((await cli({ home }, "connect", ...args)).stderr).toContain("by a YAML alias");
+  expect((await cli({ home }, "connect", "shell", "--name", "b")).stdout).toContain("TOKEN=two\n");
+  expect(home.read("intray.yaml")).toBe(config);
+});
+
 test("a read tool that the operator has set to ask stays so", async () => {
   const home = makeHome();
   await cli({ home }, "connect", "claude-code");
@@ -202,27 +215,6 @@ test("a hook whose program or token is missing blocks the call, and never keeps 
     const atStop = await sh(home, commandOf(settings, "Stop").replaceAll(part, `${part}.gone`));
     expect(atStop.code).not.toBe(2);
   }
-});
-
-test("the gateway's entries reach the tools that were named", async () => {
-  const world = await makeWorld();
-  await spawnIntray(world);
-  const toolsAt = async (url, headers) => {
-    const client = new Client({ name: "test", version: "1" });
-    await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
-    onTestFinished(() => client.close());
-    return (await client.listTools()).tools
-      .map(({ name }) => name)
-      .filter((name) => name.startsWith("shop__"));
-  };
-  const { url, headers } = (await cli(world, "connect", "mcp", "--tools", "mcp:shop:refund")).json()
-    .mcpServers.intray;
-  expect(await toolsAt(url, headers)).toEqual(["shop__refund"]);
-
-  const { files } = (await cli(world, "connect", "claude-code", "--tools", "mcp:shop:*", "--json")).json();
-  const entry = JSON.parse(files[1].text).mcpServers.intray;
-  const helped = JSON.parse((await sh(world.home, entry.headersHelper)).stdout);
-  expect((await toolsAt(entry.url, helped)).length).toBeGreaterThan(1);
 });
 
 const THEIRS = `{

@@ -13,6 +13,7 @@ import { problemsOf } from "../../config/problems.ts";
 import { readTextFile } from "../../config/text-file.ts";
 import type { Env } from "../../config/variables.ts";
 import { YamlFile } from "../../config/yaml-file.ts";
+import { isObject } from "../../lib/json.ts";
 import { skillLoaderFor } from "../../skills/loader.ts";
 import { Refusal } from "../../words/refusal.ts";
 import { READ_TOOLS } from "../outside/hook-settings.ts";
@@ -48,9 +49,9 @@ export function addClient(
   let envText = readTextFile(home.env) ?? "";
   const env = (): Env => ({ ...parseVariables(envText), ...inherited });
 
-  const written = new YamlFile(home.config, text).document.getIn(["clients", name, "token"]);
+  const written = tokenAsWritten(home, text, name);
   const variable =
-    written === undefined ? freeVariable(home, name, env()) : String(written).match(/^\$\{(\w+)\}$/)?.[1];
+    written === undefined ? freeVariable(home, name, env()) : written.match(/^\$\{(\w+)\}$/)?.[1];
   // A client whose line has been taken out of .env gets a new token, which is how a token is changed.
   if (variable && !env()[variable])
     envText = withVariable(envText, variable, randomBytes(32).toString("base64url"));
@@ -67,13 +68,11 @@ export function addClient(
   if (isCodingAgent(kind)) configText = withHomeRule(configText, name, placesToDeny(home));
 
   const config = loadChanged(home, env(), configText, name);
-  const others = (all: Config) =>
-    clientsOf(all).flatMap((one) => (one.name === name ? [] : { ...one, line: 0 }));
   const client = findClient(config, name)?.client;
-  if (!client || !isDeepStrictEqual(others(config), others(configBefore)))
+  if (!client || changesMoreThanAsked(configBefore, config, name))
     throw new Refusal(
       "invalid",
-      `Other clients take their settings from ${name} by a YAML alias, and would change too. Edit intray.yaml by hand.`,
+      `${name} shares settings with another client by a YAML alias, so more would change than you asked for. Write them out in intray.yaml.`,
     );
   return {
     configText,
@@ -83,6 +82,22 @@ export function addClient(
     token: client.token,
     hasGateway: client.tools.length > 0,
   };
+}
+
+function tokenAsWritten(home: Home, text: string, name: string): string | undefined {
+  const token = ["clients", name, "token"].reduce(
+    (inside, key) => (isObject(inside) && Object.hasOwn(inside, key) ? inside[key] : undefined),
+    new YamlFile(home.config, text).value(),
+  );
+  return token === undefined ? undefined : String(token);
+}
+
+/** Through an alias, an edit can reach another client, or hide the `interruptOn` that this one inherited. */
+function changesMoreThanAsked(before: Config, after: Config, name: string): boolean {
+  const others = (config: Config) =>
+    clientsOf(config).flatMap((one) => (one.name === name ? [] : { ...one, line: 0 }));
+  const [old, now] = [before, after].map((config) => findClient(config, name)?.client.interruptOn);
+  return !isDeepStrictEqual([others(before), { ...now, ...old }], [others(after), now]);
 }
 
 function refuseTakenName(home: Home, config: Config, name: string): void {
