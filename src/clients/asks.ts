@@ -148,7 +148,7 @@ export async function callOfAsk(db: Db, { id, runId, step }: AskRow): Promise<Ca
 
 export async function amendAsk(
   tx: Tx,
-  { id }: AskRow,
+  { id }: Pick<AskRow, "id">,
   changes: Partial<Pick<AskRow, "attempt" | "dueAt" | "heldUpBy" | "tries" | "isOwed">>,
 ): Promise<void> {
   await tx.db.updateTable("asks").set(changes).where("id", "=", id).execute();

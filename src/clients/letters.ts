@@ -7,6 +7,7 @@ import { clip } from "../lib/text.ts";
 import { conclude } from "../lifecycle/conclusion.ts";
 import { endRun } from "../lifecycle/endings.ts";
 import { isReplayable } from "../policy/turn-order.ts";
+import { markOwnerOnly } from "../runs/amend.ts";
 import { historyOf, type Turn } from "../runs/ledger.ts";
 import type { Outcome } from "../runs/state.ts";
 import type { Db, Tx } from "../store/store.ts";
@@ -24,6 +25,8 @@ export interface NewLetter {
   key?: string | undefined;
   failed?: boolean | undefined;
   session?: string | undefined;
+  /** It may tell of what only its owner may see. */
+  ownerOnly?: boolean;
 }
 
 /** `id` is null if the run was silent. A key that has been seen gives its first letter. */
@@ -56,11 +59,12 @@ async function endRunWith(
   tx: Tx,
   config: Config,
   client: Client,
-  { text, key, failed, session }: NewLetter,
+  { text, key, failed, session, ownerOnly }: NewLetter,
 ): Promise<string> {
   const open = session ? await openRunOfSession(tx.db, client, session) : undefined;
   // To end a run would withdraw what still waits in it, so then the letter gets a run of its own.
-  const run = open && !(await hasWorkLeft(tx.db, open)) ? open : await startClientRun(tx, client, session);
+  const found = open && !(await hasWorkLeft(tx.db, open)) ? open : await startClientRun(tx, client, session);
+  const run = ownerOnly ? await markOwnerOnly(tx, found.id) : found;
   await tx.db
     .updateTable("clientRuns")
     .set({ heardAt: tx.now, letterKey: key ?? null, letterHash: sha256(text) })

@@ -24,7 +24,13 @@ import { giveUpUnclaimed } from "./withdrawing.ts";
 const IDLE_MS = 30 * MINUTE;
 
 type OpenAsk = AskRow & Pick<CallRow, "state" | "risk">;
-type OpenRun = Pick<RunRow, "id" | "waitsFor"> & { session: string | null; heardAt: number; asks: OpenAsk[] };
+type OpenRun = Pick<RunRow, "id" | "waitsFor"> & {
+  session: string | null;
+  heardAt: number;
+  asks: OpenAsk[];
+  /** The Action that asks its owner to sign in to a server, if the run has it. */
+  loginAction: string | null;
+};
 
 /** Returns when something next falls due. */
 export async function tendClientRuns({
@@ -46,7 +52,18 @@ export async function tendClientRuns({
 }
 
 async function readOpenRuns(db: Db, only?: string): Promise<OpenRun[]> {
-  const runs = openClientRuns(db).select(["id", "waitsFor", "session", "heardAt"]);
+  const runs = openClientRuns(db)
+    .select(["id", "waitsFor", "session", "heardAt"])
+    .select((eb) =>
+      eb
+        .selectFrom("actions")
+        .select("actions.id")
+        .whereRef("actions.runId", "=", "runs.id")
+        .where("kind", "=", "login")
+        .where("actions.status", "=", "waiting")
+        .limit(1)
+        .as("loginAction"),
+    );
   const asks = openAsks(db).selectAll("asks").select(["state", "risk"]);
   const found = await (only ? runs.where("id", "=", only) : runs).execute();
   const theirs = found.length > 0 ? await (only ? asks.where("runs.id", "=", only) : asks).execute() : [];
@@ -64,13 +81,13 @@ function runDueAt(run: OpenRun): number | undefined {
   return run.waitsFor === waitsFor(run) ? endsAt(run) : 0;
 }
 
-function endsAt({ asks, session, heardAt }: OpenRun): number | undefined {
-  if (asks.length > 0) return undefined;
+function endsAt({ asks, session, heardAt, loginAction }: OpenRun): number | undefined {
+  if (asks.length > 0 || loginAction) return undefined;
   return session === null ? 0 : heardAt + IDLE_MS;
 }
 
-function waitsFor({ asks }: OpenRun): "decision" | "client" {
-  return asks.some(isWithAPerson) ? "decision" : "client";
+function waitsFor({ asks, loginAction }: OpenRun): "decision" | "client" {
+  return loginAction || asks.some(isWithAPerson) ? "decision" : "client";
 }
 
 function isWithAPerson({ state }: OpenAsk): boolean {

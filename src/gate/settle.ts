@@ -34,7 +34,7 @@ export async function settle(
     return "taken-back";
   }
 
-  await keepImages(tx, claimed, outcome.images ?? []);
+  await keepImages(tx, run, claimed, outcome.images ?? []);
   if (outcome.isOutside) await moveCall(tx, claimed, "started", { state: "started", openWorld: 1 });
   await endCall(tx, run, claimed, outcome.kind, outcome.text);
   if (outcome.forAdmin)

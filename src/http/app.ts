@@ -10,6 +10,7 @@ import { clientDoor } from "./client-door.ts";
 import { clientRoutes } from "./clients-api.ts";
 import type { HttpDeps } from "./deps.ts";
 import { errorToJson } from "./errors.ts";
+import { gatewayRoutes } from "./gateway.ts";
 import { hookRoutes } from "./hooks.ts";
 import { scrapeMetrics } from "./metrics.ts";
 import { missingPage } from "./pages/layout.ts";
@@ -60,6 +61,7 @@ export function createApp(deps: HttpDeps): Hono {
   const door = clientDoor(deps);
   app.use("/api/asks/*", door).post("/api/letters", door).post("/mcp", door);
   const admitClient = clientAccess(deps);
+  app.route("/mcp", gatewayRoutes(deps, admitClient));
   app.route("/api", clientRoutes(deps, admitClient));
   app.route("/api", apiRoutes(deps));
   app.route("/", pageRoutes(deps));

@@ -5,6 +5,7 @@ import type { JsonObject } from "../lib/json.ts";
 import { VERSION } from "../lib/package.ts";
 import * as clients from "./clients-api.ts";
 import { accountList, accountQuery, credentialsBody, credentialsSaved } from "./credentials-api.ts";
+import { mcpMessage } from "./gateway.ts";
 import { guidancePiece, guidanceQuery } from "./guidance-api.ts";
 import { auditQuery, effectsQuery, runList, runsQuery } from "./oversight-api.ts";
 import * as pausing from "./pausing.ts";
@@ -115,6 +116,8 @@ const OPERATIONS: Record<string, Operation> = {
   "POST /api/asks/{id}/withdraw": { id: "withdrawAsk", summary: "Take back an ask, and close its cards", answer: ask, forClients: true },
   "POST /api/letters": { id: "sendLetter", summary: "Leave a letter for the digest",
     body: clients.letterBody, answer: clients.letterAnswer, forClients: true },
+  "POST /mcp": { id: "speakMcp", summary: "Use Intray's servers through the gate, by MCP over streamable HTTP",
+    body: mcpMessage, answer: "text/event-stream", forClients: true },
   "POST /hooks/{trigger}": { id: "deliver", summary: "Deliver an event, with the trigger's own secret as the token",
     body: z.unknown(), answer: responses.receipt, status: 202 },
 };

@@ -79,6 +79,11 @@ export interface Outlook extends Pick<ActionRow, "escalateAt" | "expireAt"> {
   escalatesTo: string[];
 }
 
+/** The calls of a client's run are held up one by one, and those of any other run together. */
+const WHAT_HOLDS_IT_UP = sql<RunRow["reason"]>`coalesce(runs.reason, (
+  select asks."heldUpBy" from asks where asks."runId" = actions."runId" and asks.step = actions.step
+))`;
+
 export function actionViews(db: Db) {
   return db
     .selectFrom("actions")
@@ -94,7 +99,7 @@ export function actionViews(db: Db) {
     .select([
       "calls.account",
       "calls.state as callState",
-      "runs.reason as runReason",
+      WHAT_HOLDS_IT_UP.as("runReason"),
       "runs.askChange",
       "runs.createdAt as runCreatedAt",
     ])

@@ -8,7 +8,14 @@ import { pauseRun, wakeRun } from "../runs/state.ts";
 import { recordActivity } from "../store/activity.ts";
 import { refreshCardsOfCall, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
-import { type CallRow, fromJson, type LoginAction, type RunRow, toJson } from "../store/tables/index.ts";
+import {
+  type CallRow,
+  fromJson,
+  type Json,
+  type LoginAction,
+  type RunRow,
+  toJson,
+} from "../store/tables/index.ts";
 import type { LoginWanted } from "../tools/tool.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { cancelRun, endRun } from "./endings.ts";
@@ -25,20 +32,29 @@ export async function waitForLogin(
   tx: Tx,
   config: Config,
   run: RunRow,
-  { server, hasLapsed }: LoginWanted,
+  login: LoginWanted,
   calls: CallRow[],
 ): Promise<void> {
   if (!findPerson(config, run.owner))
     return endRun(tx, config, run, { status: "parked", reason: phrase("ownerLeft", run.owner) });
 
-  const reason = reasonToWait(run.owner, server);
+  const reason = reasonToWait(run.owner, login.server);
   await pauseRun(tx, run, { waitsFor: "login", reason });
   if (toJson(reason) !== run.reason)
     await recordActivity(tx, "run.retrying", { runId: run.id, reason: say(reason) });
-  const isAsked = (await openRequests(tx.db)).some(
-    (request) => request.owner === run.owner && serverOf(request) === server,
-  );
-  if (!isAsked)
+  await askForLogin(tx, config, run, login);
+  await refreshMessageOfRun(tx, run.id, "acknowledgement");
+  for (const call of calls) if (call.state === "cleared") await refreshCardsOfCall(tx, call);
+}
+
+/** Raises the Action in this run, unless another of its owner's runs has it. */
+export async function askForLogin(
+  tx: Tx,
+  config: Config,
+  run: RunRow,
+  { server, hasLapsed }: LoginWanted,
+): Promise<void> {
+  if (!(await isLoginAskedFor(tx.db, run.owner, server)))
     await raiseAction(tx, config, run, {
       kind: "login",
       args: { server },
@@ -47,10 +63,12 @@ export async function waitForLogin(
       riskSource: "question",
       allowed: ["stop"],
     });
-  await refreshMessageOfRun(tx, run.id, "acknowledgement");
-  for (const call of calls) if (call.state === "cleared") await refreshCardsOfCall(tx, call);
   // They may have signed in since the run looked.
   tx.wake("accounts");
+}
+
+export async function isLoginAskedFor(db: Db, owner: string, server: string): Promise<boolean> {
+  return (await openRequests(db)).some((request) => request.owner === owner && serverOf(request) === server);
 }
 
 /**
@@ -83,9 +101,16 @@ export async function declineLogin(
   owner: string,
   action: LoginAction,
 ): Promise<void> {
-  const runs = runsAwaitingLogin(tx.db)
+  const reason = toJson(reasonToWait(owner, serverOf(action)));
+  // In a client's run, it is one call that waits.
+  const ofClients = tx.db.selectFrom("asks").select("runId").where("heldUpBy", "=", reason);
+  const runs = tx.db
+    .selectFrom("runs")
+    .selectAll()
+    .where("endedAt", "is", null)
     .where("owner", "=", owner)
-    .where("reason", "=", toJson(reasonToWait(owner, serverOf(action))));
+    .where((eb) => eb.and({ waitsFor: "login", reason }).or("id", "in", ofClients))
+    .orderBy("seq");
   for (const run of await runs.execute())
     await cancelRun(tx, config, run, phrase("cancelledBy", phrase("person", owner)));
 }
@@ -122,6 +147,14 @@ function serverOf({ args }: Pick<LoginAction, "args">): string {
 }
 
 /** Equal for all the runs that one Action asks for. */
-function reasonToWait(owner: string, server: string): Phrase {
+export function reasonToWait(owner: string, server: string): Phrase {
   return phrase("waitsForLogin", phrase("person", owner), server);
+}
+
+/** The server that a stored `reasonToWait` names. Undefined for any other reason. */
+export function serverAwaitedBy(stored: Json<Phrase> | null): string | undefined {
+  const reason = stored && fromJson(stored);
+  return reason && typeof reason === "object" && reason.key === "waitsForLogin"
+    ? String(reason.args[1])
+    : undefined;
 }

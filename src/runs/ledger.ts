@@ -142,7 +142,7 @@ export async function latestStep(db: Db, runId: string): Promise<number> {
 
 /** The states to which a call can move from each state. A move to the same state only amends the call. */
 const NEXT_STATES: Partial<Record<CallState, CallState[]>> = {
-  proposed: ["proposed", "asking", "started", "refused", "unmade"],
+  proposed: ["proposed", "asking", "started", "refused", "unmade", "failed"],
   asking: ["cleared", "rejected", "answered", "unmade"],
   cleared: ["cleared", "started", "asking", "proposed", "refused", "unmade", "unknown"],
   started: ["started", "done", "failed", "unknown", "proposed", "cleared", "unmade"],

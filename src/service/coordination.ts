@@ -1,5 +1,6 @@
 // What depends on how many processes share the database: one on SQLite, or replicas with a leader on PostgreSQL.
 
+import { endEarlierAttempts } from "../clients/gateway/maker.ts";
 import type { Log } from "../lib/log.ts";
 import type { Pass } from "../lib/loop.ts";
 import { type Dispatcher, reclaimLeases } from "../runs/queue.ts";
@@ -37,7 +38,10 @@ export function openCoordination(store: Store, checkpointsFile: string, log: Log
 
 async function asOnlyProcess(store: Store, checkpointsFile: string, log: Log): Promise<Coordination> {
   // This process holds the home's lock, so any earlier holder of a lease is dead.
-  await store.write((tx) => reclaimLeases(tx, Number.MAX_SAFE_INTEGER));
+  await store.write(async (tx) => {
+    await reclaimLeases(tx, Number.MAX_SAFE_INTEGER);
+    await endEarlierAttempts(tx);
+  });
   const checkpoints = await openCheckpoints(checkpointsFile, log);
   return {
     checkpoints,

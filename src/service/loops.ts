@@ -5,6 +5,7 @@ import type { AgentDeps } from "../agent/run-context.ts";
 import { Worker } from "../agent/worker.ts";
 import { sweepWorktrees } from "../agent/worktree/reservation.ts";
 import { planAttention } from "../attention/apply-plans.ts";
+import { CallMaker } from "../clients/gateway/maker.ts";
 import { tendClientRuns } from "../clients/tending.ts";
 import { watchConnections } from "../delivery/connection-watch.ts";
 import { Courier } from "../delivery/courier.ts";
@@ -25,6 +26,7 @@ const DRAIN_MS = 25 * SECOND;
 export class Loops {
   readonly #all: (Loop | Mailroom)[] = [];
   readonly #worker: Worker;
+  readonly #callMaker: CallMaker;
   readonly #scheduling: Loop;
   readonly #mailroom: Mailroom;
   readonly #courier: Courier;
@@ -37,12 +39,14 @@ export class Loops {
     const leaderDeps = { ...deps, store: leaderStore };
     const scheduler = new Scheduler(deps);
     this.#worker = new Worker(deps, new Graph(checkpoints.saver), () => working.wake(), dispatcher);
+    this.#callMaker = new CallMaker(deps, () => calling.wake());
     this.#mailroom = new Mailroom(leaderDeps, isLeader);
     this.#courier = new Courier(leaderDeps);
 
     const afterHandOvers = (pass: Pass) => () => deps.handOverIfDue().then(pass);
     const working = new Loop("worker", () => this.#worker.pass(), deps);
     this.#all.push(working);
+    const calling = this.add(new Loop("maker of the gateway's calls", () => this.#callMaker.pass(), deps));
     this.#scheduling = this.addForLeader(
       "scheduler",
       afterHandOvers(() => scheduler.pass()),
@@ -65,7 +69,8 @@ export class Loops {
 
     deps.store.on("queue", () => working.wake());
     deps.store.on("attention", () => planning.wake());
-    deps.store.on("clients", () => tending.wake());
+    for (const topic of ["clients", "accounts"] as const)
+      for (const loop of [tending, calling]) deps.store.on(topic, () => loop.wake());
     deps.store.on("activity", () => indexing.wake());
     deps.store.on("accounts", () => following.wake());
     deps.store.on("worktrees", () => sweeping.wake());
@@ -77,7 +82,7 @@ export class Loops {
   }
 
   get isIdle(): boolean {
-    return this.#worker.isIdle && this.#all.every((loop) => !loop.busy);
+    return this.#worker.isIdle && this.#callMaker.isIdle && this.#all.every((loop) => !loop.busy);
   }
 
   /** A loop that works in only one of several replicas. Add it before `start`. */
@@ -105,7 +110,7 @@ export class Loops {
 
   /** Gives the calls under way time to finish, and stops the courier last, so that it can report them. */
   async drainAndStop(): Promise<void> {
-    const drained = this.#worker.drain();
+    const drained = Promise.all([this.#worker.drain(), this.#callMaker.drain()]);
     await waitAtMost(this.deps.clock, DRAIN_MS, drained);
     // A call that is still under way is cut off here, and recorded as an unknown outcome.
     await this.deps.toolbox.stop();

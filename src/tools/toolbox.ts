@@ -99,6 +99,10 @@ export class Toolbox {
     return { ...offer, reservedFor: this.#entries.find(({ name }) => name === server)?.identity };
   }
 
+  isPerPerson(server: string): boolean {
+    return this.#personal.has(server);
+  }
+
   /** What the server offers this person, or last did. It starts nothing, and is only good for describing tools. */
   lastOfferTo(person: string, server: string): Offer {
     const last = this.#personal.has(server)

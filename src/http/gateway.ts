@@ -1,0 +1,44 @@
+// The route of the MCP gateway. What it serves is in clients/gateway/.
+
+import type { HttpBindings } from "@hono/node-server";
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { Refusal } from "../words/refusal.ts";
+import type { AdmitClient } from "./client-access.ts";
+import type { HttpDeps } from "./deps.ts";
+import { parseBody } from "./requests.ts";
+
+/** The SDK checks the rest. A batch is refused, since it would pass many calls off as one request. */
+export const mcpMessage = z
+  .looseObject({ jsonrpc: z.literal("2.0") })
+  .describe("One JSON-RPC message of MCP.");
+
+type Bindings = { Bindings: HttpBindings };
+
+export function gatewayRoutes(deps: HttpDeps, admit: AdmitClient): Hono<Bindings> {
+  const routes = new Hono<Bindings>();
+  routes.all("/", async (c) => {
+    const { outgoing } = c.env;
+    const wasSent = new Promise<boolean>((resolve) => {
+      outgoing.once("finish", () => resolve(true)).once("close", () => resolve(false));
+      if (outgoing.closed) resolve(false);
+    });
+    refuseOtherOrigins(c);
+    const client = admit(c);
+    // There is no stream to listen to, and no session to end.
+    if (c.req.method !== "POST") return c.body(null, 405, { Allow: "POST" });
+
+    const message = await parseBody(c, mcpMessage);
+    const { answerMcp } = await import("../clients/gateway/protocol.ts");
+    const signal = AbortSignal.any([deps.stopping, c.req.raw.signal]);
+    return answerMcp(c.req.raw, message, { deps, client, signal, wasSent });
+  });
+  return routes;
+}
+
+/** Only a browser sends an Origin, and no other site's page has any business here. */
+function refuseOtherOrigins(c: Context): void {
+  const origin = c.req.header("Origin");
+  if (origin === undefined || (URL.canParse(origin) && new URL(origin).host === c.req.header("Host"))) return;
+  throw new Refusal("forbidden", "The gateway takes no requests from another site's page.");
+}
