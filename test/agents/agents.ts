@@ -134,6 +134,10 @@ export async function makeAgent(name) {
     exec,
     /** Writes a file in its home. */
     write,
+    removeHooks: () =>
+      kind === "codex"
+        ? rmSync(join(home, ".codex/hooks.json"))
+        : write(".claude/settings.json", files()[".claude/settings.json"]),
     /** What a file in its working folder holds, if there is one. */
     read: (name) => (existsSync(join(work, name)) ? readFileSync(join(work, name), "utf8") : undefined),
     /** One headless session, in which the model takes these turns. */

@@ -20,7 +20,7 @@ test("a model that waits for its script gets the approved call's result", async 
 });
 
 test("a model that stops without waiting leaves no card that could be approved for nothing", async () => {
-  const { agent, card, waiting, letters, lead } = await startConnected("codex in code mode");
+  const { agent, card, waiting, letters } = await startConnected("codex in code mode");
   await agent.run(DEPLOY, () => card().then(() => say("I could not wait.")));
   await expect.poll(waiting).toEqual([]);
   expect(agent.read("deploys")).toBeUndefined();

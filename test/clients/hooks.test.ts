@@ -204,6 +204,20 @@ test("a hook that is stopped, loses its agent or runs out of time withdraws its 
   await waiting(0);
 });
 
+test("a hook that is killed has its ask withdrawn when its own session ends", async () => {
+  const { intray, agent, waiting } = await start("codex");
+  const killed = agent.call("Bash", DEPLOY).before();
+  const [action] = await waiting();
+  agent.call("Bash", { command: "make clean" }, { session_id: "another" }).before();
+  await waiting(2);
+  killed.child.kill("SIGKILL");
+  await killed;
+  await agent.stop("I could not wait.");
+  expect(await agent.end()).toMatchObject({ code: 0 });
+  expect(await waiting()).toMatchObject([{ args: { command: "make clean" } }]);
+  expect((await intray.decide(action, "approve")).status).toBe(409);
+});
+
 test("an ask that is in outlasts a restart", async () => {
   const { intray, agent, waiting, decide } = await start("claude-code");
   const asking = agent.call("Bash", DEPLOY).before();

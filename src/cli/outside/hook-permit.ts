@@ -9,6 +9,7 @@ import type { ToolCall } from "./hook-events.ts";
 import { goesToGateway } from "./hook-gateway.ts";
 import { REPORTED, SessionMarker } from "./hook-marker.ts";
 import type { HookKind } from "./hook-settings.ts";
+import { noteWaiting, withdraw } from "./hook-waiting.ts";
 
 export interface Permitting {
   kind: HookKind;
@@ -23,7 +24,6 @@ export interface Permitting {
 
 /** Time enough for someone who is looking at their phone, without holding a cron job up. */
 const DEFER_AFTER_MS = 5 * SECOND;
-const WITHDRAW_WITHIN_MS = SECOND;
 
 /** The agent's answer. Throws if there is none to give, and the call is then blocked. */
 export async function permit(call: ToolCall, permitting: Permitting): Promise<JsonObject> {
@@ -40,9 +40,10 @@ export async function permit(call: ToolCall, permitting: Permitting): Promise<Js
   let asked: Ask | undefined;
   const defer = async (): Promise<JsonObject> => {
     if (marker.place(call.key)) return DEFER;
-    await withdraw(caller, call, asked);
+    await withdraw(caller, call.key, asked);
     return ONE_DEFERRED_ALREADY;
   };
+  const removeNote = noteWaiting(call);
   try {
     asked = await caller.ask(askFor(call, kind), reaching);
     const deadline = Math.min(permitting.deadline, mayDefer ? Date.now() + DEFER_AFTER_MS : Infinity);
@@ -50,24 +51,15 @@ export async function permit(call: ToolCall, permitting: Permitting): Promise<Js
     if (isMine) return allow(kind, { ...ask, args: approvedArgs(ask, call, kind) });
     if (ask.status !== "pending") return deny(ask);
     if (mayDefer) return defer();
-    await withdraw(caller, call, ask);
+    await withdraw(caller, call.key, ask);
     return deny(ask);
   } catch (error) {
     const failure = error instanceof CallFailure ? error.kind : undefined;
     if (asked && mayDefer && failure === "lost") return defer();
     // An ask that Intray refused was never made, and one that has its key is about another call.
-    if (asked || failure !== "refused") await withdraw(caller, call, asked);
+    if (asked || failure !== "refused") await withdraw(caller, call.key, asked);
     throw error;
-  }
-}
-
-/** Closes the card of a call that will not be made, if Intray is there. An ask whose answer was lost is found by its key. */
-async function withdraw(caller: Caller, { key }: ToolCall, known: Ask | undefined): Promise<void> {
-  const limits = { deadline: Date.now() + WITHDRAW_WITHIN_MS };
-  try {
-    const ask = known ?? (await caller.find(key, limits));
-    if (ask) await caller.withdraw(ask, limits);
-  } catch {
-    // The call is blocked either way, and the model is told the first cause.
+  } finally {
+    removeNote();
   }
 }

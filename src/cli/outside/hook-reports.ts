@@ -7,6 +7,7 @@ import type { AfterCall, LastMessage, SessionEnd } from "./hook-events.ts";
 import { exitCodeIn } from "./hook-exit-code.ts";
 import { REPORTED, SessionMarker } from "./hook-marker.ts";
 import { AGENT_NAMES, type HookKind } from "./hook-settings.ts";
+import { withdrawLeftWaiting } from "./hook-waiting.ts";
 
 export interface Reporting {
   kind: HookKind;
@@ -62,6 +63,7 @@ export async function reportSessionEnd(
   const marker = new SessionMarker(session);
   const isAccountedFor = marker.read() !== undefined || ENDED_BY_A_PERSON.includes(reason);
   marker.clear();
+  await withdrawLeftWaiting(caller, session);
   if (isAccountedFor) return;
   const text = `${AGENT_NAMES[kind]} ended without a last message, so its work may be unfinished. Its own output for session ${session} says why.`;
   await caller.letter({ session, failed: true, text }, limits);
