@@ -3,8 +3,10 @@ import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { parse as parseJsonc } from "jsonc-parser";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { makeHome } from "../support/home.ts";
 import { cli, MAIN, spawnIntray } from "../support/process.ts";
@@ -215,6 +217,27 @@ test("a hook whose program or token is missing blocks the call, and never keeps 
     const atStop = await sh(home, commandOf(settings, "Stop").replaceAll(part, `${part}.gone`));
     expect(atStop.code).not.toBe(2);
   }
+});
+
+test("the gateway's entries reach the tools that were named", async () => {
+  const world = await makeWorld();
+  await spawnIntray(world);
+  const toolsAt = async (url, headers) => {
+    const client = new Client({ name: "test", version: "1" });
+    await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
+    onTestFinished(() => client.close());
+    return (await client.listTools()).tools
+      .map(({ name }) => name)
+      .filter((name) => name.startsWith("shop__"));
+  };
+  const { url, headers } = (await cli(world, "connect", "mcp", "--tools", "mcp:shop:refund")).json()
+    .mcpServers.intray;
+  expect(await toolsAt(url, headers)).toEqual(["shop__refund"]);
+
+  const { files } = (await cli(world, "connect", "claude-code", "--tools", "mcp:shop:*", "--json")).json();
+  const entry = JSON.parse(files[1].text).mcpServers.intray;
+  const helped = JSON.parse((await sh(world.home, entry.headersHelper)).stdout);
+  expect((await toolsAt(entry.url, helped)).length).toBeGreaterThan(1);
 });
 
 const THEIRS = `{
