@@ -41,7 +41,10 @@ test.each(examples("markdown"))("the skill in %s loads without a warning", (_, t
 test("every link between pages leads to a page and a heading", () => {
   const anchorsOf = (page) =>
     [...readFileSync(page, "utf8").matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title.toLowerCase().replaceAll(" ", "-"),
+      title
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N} _-]/gu, "")
+        .replaceAll(" ", "-"),
     );
   const broken = PAGES.flatMap((page) =>
     [...readFileSync(page, "utf8").matchAll(/\]\((?!https:)([^)#]+)#?([^)]*)\)/g)]
