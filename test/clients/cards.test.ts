@@ -12,22 +12,18 @@ const READERS = [
     "lead",
     {
       from: "the client “nightly”",
-      edit: "Edit",
       upTo: "It is now up to nightly",
       never: "never came back",
       unknown: "nightly may or may not have made this call",
-      more: "More",
     },
   ],
   [
     "ops",
     {
-      from: "客户端“nightly”",
-      edit: "修改",
+      from: "客户端 nightly",
       upTo: "接下来由 nightly 自行执行",
       never: "一直没有取走",
       unknown: "无法确定 nightly 是否已执行",
-      more: "更多",
     },
   ],
 ];
@@ -36,7 +32,7 @@ const BOTH = { slack: true, feishu: true };
 test.each(READERS)(
   "%s is told which client asks, and what is and is not known of its call",
   async (owner, says) => {
-    const settings = { owner, urgent: true, expireAfter: "30m", outcomeWithin: "5m", escalateAfter: "never" };
+    const settings = { owner, urgent: true, expireAfter: "30m", outcomeWithin: "3m", escalateAfter: "never" };
     const { client, ...intray } = await startWithClient(settings, BOTH);
     const reader = intray[owner];
     const ask = await client.ask("deploy", DEPLOY, { session: SESSION, reason: "The fix is merged." });
@@ -49,7 +45,7 @@ test.each(READERS)(
     await intray.decide(action, "approve", { person: owner });
     const approved = await reader.sees(says.upTo);
     await client.claim(ask);
-    await intray.advance("6m");
+    await intray.advance("4m");
     const unknown = await reader.sees(says.unknown);
     await intray.decide((await intray.actions(owner))[0], "happened", { person: owner });
 
@@ -72,8 +68,8 @@ test("a call with no schema can be edited, nested values too", async () => {
   const ask = await client.ask("deploy", DEPLOY);
   await intray.advance("5m");
   await lead.press(await lead.sees("checkout"), "Edit");
-  const field = Object.keys((await lead.form()).fields).find((label) => /limits/i.test(label));
-  expect(await intray.after(lead.submit({ [field]: '{"cpu": 4, "zones": ["a"]}' }))).toEqual({});
+  await lead.form();
+  expect(await intray.after(lead.submit({ "limits › cpu": "4", "limits › zones": "a" }))).toEqual({});
   expect((await client.read(ask)).args).toEqual({ service: "checkout", limits: { cpu: 4, zones: ["a"] } });
 });
 
