@@ -2,6 +2,7 @@
 
 import type { Client, Config } from "../config/config.ts";
 import { judgeTurn, type Vet } from "../gate/judge.ts";
+import { DoorRefusal } from "../inbox/door.ts";
 import { sha256 } from "../lib/hash.ts";
 import { canonicalJson, type JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
@@ -18,8 +19,10 @@ import {
 } from "../store/tables/index.ts";
 import { nameForModel } from "../tools/model-names.ts";
 import type { Tool } from "../tools/tool.ts";
+import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { atGate, noteHeard, openClientRuns, openRunOfSession, startClientRun } from "./runs.ts";
+import { takeUrgency } from "./urgency.ts";
 
 /** For each client. More would bury its owner's other Actions. */
 const MOST_WAITING = 100;
@@ -90,7 +93,8 @@ async function placeForNextCall(
 ): Promise<{ run: RunRow; step: number }> {
   const run = session ? await openRunOfSession(tx.db, client, session) : undefined;
   const step = run ? (await latestStep(tx.db, run.id)) + 1 : 0;
-  return run && step < MOST_CALLS_IN_A_RUN
+  // Urgency belongs to a run, so the session goes on in a new one when it gains or loses that.
+  return run && step < MOST_CALLS_IN_A_RUN && !!run.urgent === (await takeUrgency(tx, client))
     ? { run, step }
     : { run: await startClientRun(tx, client, session), step: 0 };
 }
@@ -105,9 +109,10 @@ async function requireRoomToWait(db: Db, { name }: Client): Promise<void> {
     )
     .execute();
   if (waiting.length >= MOST_WAITING)
-    throw new Refusal(
+    throw new DoorRefusal(
       "too_many",
-      `${name} has ${MOST_WAITING} calls waiting for a person. Wait for a decision, or withdraw some.`,
+      phrase("tooManyAsksWait", name, MOST_WAITING),
+      phrase("decideOrWithdrawAsks"),
     );
 }
 

@@ -1,24 +1,27 @@
 // How a client's run ends: with the letter that it sends, or by itself when nothing more comes.
 
-import type { Client, Config } from "../config/config.ts";
+import { callHeading } from "../cards/layout/heading.ts";
+import { type Client, type Config, findPerson } from "../config/config.ts";
 import { letterOfRun } from "../inbox/letters.ts";
+import { withNamings } from "../inbox/namings.ts";
 import { sha256 } from "../lib/hash.ts";
-import { clip } from "../lib/text.ts";
+import { clip, oneLine } from "../lib/text.ts";
 import { conclude } from "../lifecycle/conclusion.ts";
 import { endRun } from "../lifecycle/endings.ts";
 import { isReplayable } from "../policy/turn-order.ts";
-import { markOwnerOnly } from "../runs/amend.ts";
-import { historyOf, type Turn } from "../runs/ledger.ts";
+import { amendRun, markOwnerOnly } from "../runs/amend.ts";
+import { callsOf, historyOf, type Turn } from "../runs/ledger.ts";
 import type { Outcome } from "../runs/state.ts";
 import type { Db, Tx } from "../store/store.ts";
-import type { RunRow } from "../store/tables/index.ts";
+import { fromJson, type RunRow, toJson } from "../store/tables/index.ts";
 import { isClientTool, toolName } from "../tools/tool.ts";
-import { phrase } from "../words/phrase.ts";
+import { phrase, WORDS } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { openAsks } from "./asks.ts";
 import { openRunOfSession, startClientRun } from "./runs.ts";
 
 const NOTHING_TO_SAY = "[SILENT]";
+const LONGEST_CAUSE = 190;
 
 export interface NewLetter {
   text: string;
@@ -73,7 +76,8 @@ async function endRunWith(
   const outcome = outcomeOf(client.name, text, await historyOf(tx.db, run.id));
   const failure = {
     status: "failed",
-    ...(outcome.text ? { text: outcome.text } : { reason: phrase("clientSaysFailed", client.name) }),
+    text: outcome.text,
+    reason: outcome.text ? causeIn(tx, outcome.text) : phrase("clientSaysFailed", client.name),
   } as const;
   await endRun(tx, config, run, failed ? failure : outcome);
   return run.id;
@@ -100,7 +104,28 @@ export async function endWithoutLetter(
   const call = session === null && outcome.status !== "silent" ? history[0]?.calls[0] : undefined;
   const text =
     call && isClientTool(call.tool) && ["done", "failed"].includes(call.state) ? call.result : null;
-  await endRun(tx, config, run, text ? { status: outcome.status, text } : outcome);
+  if (call) await nameAfterCall(tx, config, run);
+  const reason = text && outcome.status === "failed" ? causeIn(tx, text) : undefined;
+  await endRun(tx, config, run, text ? { status: outcome.status, text, reason } : outcome);
+}
+
+/** Its call is all that tells such a run from the client's others, in a list or the digest. */
+async function nameAfterCall(tx: Tx, config: Config, run: RunRow): Promise<void> {
+  const [call] = await withNamings(tx.db, await callsOf(tx.db, run.id));
+  if (!call) return;
+  const args = fromJson(tx.secrets.maskJson(call.editedArgs ?? call.proposedArgs));
+  const words = WORDS[findPerson(config, run.owner)?.locale ?? "en"];
+  await amendRun(tx, run.id, { about: toJson({ title: callHeading({ ...call, args }, words) }) });
+}
+
+/** For the digest and status, which give a failure one line. A program says last why it failed. */
+function causeIn({ secrets }: Tx, text: string): string {
+  const lines = secrets
+    .mask(text)
+    .split("\n")
+    .filter((line) => /[\p{L}\p{N}]/u.test(line) && !line.startsWith("```"));
+  const ends = lines.length > 1 ? [lines[0], lines.at(-1)] : lines;
+  return ends.map((line = "") => clip(oneLine(line), LONGEST_CAUSE / ends.length)).join(" … ");
 }
 
 /** A call that lapsed is news, so a run that has one and says nothing has expired. */

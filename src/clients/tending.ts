@@ -4,9 +4,11 @@
 import { type Config, type CurrentConfig, findClient } from "../config/config.ts";
 import { isReady } from "../gate/claim.ts";
 import { recover } from "../gate/settle.ts";
+import { stopEscalating } from "../inbox/acknowledging.ts";
 import { type Clock, earliest, HOUR, MINUTE, NEVER } from "../lib/clock.ts";
 import { recordCutOff } from "../lifecycle/cut-off.ts";
 import { isReplayable } from "../policy/turn-order.ts";
+import { markAlerted } from "../runs/escalation.ts";
 import { endCall } from "../runs/ledger.ts";
 import { adminPause } from "../runs/pauses.ts";
 import { getRun } from "../runs/runs.ts";
@@ -24,7 +26,7 @@ import { giveUpUnclaimed } from "./withdrawing.ts";
 const IDLE_MS = 30 * MINUTE;
 
 type OpenAsk = AskRow & Pick<CallRow, "state" | "risk">;
-type OpenRun = Pick<RunRow, "id" | "waitsFor"> & {
+type OpenRun = Pick<RunRow, "id" | "waitsFor" | "urgent" | "alerted" | "escalating"> & {
   session: string | null;
   heardAt: number;
   asks: OpenAsk[];
@@ -53,7 +55,7 @@ export async function tendClientRuns({
 
 async function readOpenRuns(db: Db, only?: string): Promise<OpenRun[]> {
   const runs = openClientRuns(db)
-    .select(["id", "waitsFor", "session", "heardAt"])
+    .select(["id", "waitsFor", "urgent", "alerted", "escalating", "session", "heardAt"])
     .select((eb) =>
       eb
         .selectFrom("actions")
@@ -78,7 +80,16 @@ function askDueAt(ask: OpenAsk): number | undefined {
 }
 
 function runDueAt(run: OpenRun): number | undefined {
-  return run.waitsFor === waitsFor(run) ? endsAt(run) : 0;
+  return run.waitsFor === waitsFor(run) && !climbsForNothing(run) ? endsAt(run) : 0;
+}
+
+/** An urgent session that only reads, or is between two calls, is not slow: nobody waits for anything from it. */
+function climbsForNothing({ urgent, alerted, escalating, asks }: OpenRun): boolean {
+  return (
+    urgent === 1 &&
+    (escalating === 1 || alerted === 0) &&
+    asks.every(({ risk, state }) => risk === "low" && state !== "unknown")
+  );
 }
 
 function endsAt({ asks, session, heardAt, loginAction }: OpenRun): number | undefined {
@@ -101,6 +112,10 @@ async function tend(tx: Tx, config: Config, runId: string): Promise<void> {
     if ((askDueAt(ask) ?? Infinity) <= tx.now) await tendAsk(tx, config, ask);
   const [run] = await readOpenRuns(tx.db, runId);
   if (!run) return;
+  if (climbsForNothing(run)) {
+    await markAlerted(tx, runId);
+    await stopEscalating(tx, runId);
+  }
   if ((endsAt(run) ?? Infinity) <= tx.now)
     await endWithoutLetter(tx, config, await getRun(tx.db, runId), run.session);
   else if (run.waitsFor !== waitsFor(run)) await waitWithClient(tx, runId, waitsFor(run));

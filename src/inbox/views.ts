@@ -54,6 +54,7 @@ interface ActionContext extends RunFacts {
   askChange: RunRow["askChange"];
   callState: CallRow["state"] | null;
   callResult: string | null;
+  unmadeBecause: CallRow["unmadeBecause"];
   /** Present if its call is made with the own account of the run's owner. */
   account: CallRow["account"];
   /** A later approval of the same call took its place. */
@@ -98,6 +99,7 @@ export function actionViews(db: Db) {
     .select([...RUN_FACTS, "urgent", "threadId", "runs.endedAt as runEndedAt", "editedArgs"])
     .select([
       "calls.account",
+      "calls.unmadeBecause",
       "calls.state as callState",
       WHAT_HOLDS_IT_UP.as("runReason"),
       "runs.askChange",
@@ -170,18 +172,34 @@ export interface RunView {
   run: RunRow;
   calls: NamedCall[];
   waiting: ActionRow[];
+  /** For a client's letter: what waited in its session, and so was left in another run. */
+  waitingInSession?: ActionRow[];
   letter: LetterRow | undefined;
   attachments: Attachment[];
 }
 
 export async function getRunView(db: Db, runId: string): Promise<RunView> {
+  const run = await getRun(db, runId);
   return {
-    run: await getRun(db, runId),
+    run,
+    waitingInSession: run.source === "client" ? await waitingBefore(db, run) : [],
     calls: await withNamings(db, await callsOf(db, runId)),
     waiting: await waitingActionsOf(db, runId),
     letter: await letterOfRun(db, runId),
     attachments: await attachmentsOf(db, runId),
   };
+}
+
+/** Whoever may read this run need not be allowed to read a private one before it. */
+async function waitingBefore(db: Db, { threadId, seq, ownerOnly }: RunRow): Promise<ActionRow[]> {
+  const earlier = await db
+    .selectFrom("runs")
+    .select("id")
+    .where((eb) => eb.and({ threadId, ownerOnly }))
+    .where("seq", "<", seq)
+    .where("endedAt", "is", null)
+    .execute();
+  return (await Promise.all(earlier.map(({ id }) => waitingActionsOf(db, id)))).flat();
 }
 
 export interface Pending {

@@ -307,6 +307,6 @@ export async function clearResultsAndReasons({ db }: Tx, runIds: string[]): Prom
     .updateTable("turns")
     .set({ text: "", reasoning: null })
     .where("runId", "in", runIds)
-    .where("source", "in", ["model", "fault"])
+    .where("source", "in", ["model", "fault", "client"])
     .execute();
 }

@@ -12,6 +12,7 @@ import { Courier } from "../delivery/courier.ts";
 import type { Adapters } from "../delivery/destinations.ts";
 import type { Health } from "../inbox/health.ts";
 import { indexer } from "../inbox/indexing.ts";
+import { watchClients } from "../inbox/quiet-clients.ts";
 import { SECOND, waitAtMost } from "../lib/clock.ts";
 import { Loop, type Pass } from "../lib/loop.ts";
 import { prune } from "../lifecycle/pruning.ts";
@@ -61,6 +62,10 @@ export class Loops {
     }
     const sweeping = this.addForLeader("sweeper of worktrees", () => sweepWorktrees(deps));
     const tending = this.addForLeader("tending of clients' runs", () => tendClientRuns(deps));
+    this.addForLeader(
+      "watch on quiet clients",
+      afterHandOvers(async () => watchClients(deps)),
+    );
     this.addForLeader("pruner", () => prune(deps, checkpoints));
     const indexing = this.addForLeader("indexer", indexer(deps));
     this.addForLeader("watch on connections", watchConnections(leaderDeps));

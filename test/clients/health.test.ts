@@ -41,7 +41,10 @@ test("a quiet client is a problem in each digest, through restarts, until its ne
 test("an urgent client's silence climbs, and time in which Intray was down is not held against it unsaid", async () => {
   const people = { ...PEOPLE, lead: { ...PEOPLE.lead, escalateTo: "ops" } };
   const settings = { expect: "1h", urgent: true, escalateAfter: "10m" };
-  const { client, lead, ops, ...intray } = await startWithClient(settings, { slack: true, config: { people } });
+  const { client, lead, ops, ...intray } = await startWithClient(settings, {
+    slack: true,
+    config: { people },
+  });
   await client.report("[SILENT]");
   await intray.restart("2026-06-01T15:00:00+02:00");
   expect(clientPart(await intray.get("/status")).fault.cause).toContain(

@@ -6,6 +6,7 @@ import { DAY } from "../../lib/clock.ts";
 import { clip, oneLine } from "../../lib/text.ts";
 import { approvalsOf } from "../../runs/approvals.ts";
 import { fromJson, type RunRow, sayStored } from "../../store/tables/index.ts";
+import { isClientTool, toolName } from "../../tools/tool.ts";
 import { WORDS, type Words } from "../../words/phrase.ts";
 import { tallyLine } from "./approvals.ts";
 import { headline } from "./markdown.ts";
@@ -82,9 +83,23 @@ export function closingWords(action: ActionView, words: Words): string {
     return then(action.wasCutOffSince ? words.phrases.cutOffAndAskedAgain() : words.action.askedAgain);
   if (callState === "refused") return then(words.action.callIs(callState), brief(action.callResult, 200));
   if (callState === "failed") return then(words.action.callFailed(brief(action.callResult, 200)));
+  const byClient = withClient(action, words);
+  if (byClient) return then(byClient);
   if (callState === "cleared" && isWaitingForResume(action)) return then(words.phrases.madeOnceResumed());
   const heldUpBy = callState === "cleared" && brief(sayStored(action.runReason, words), 200);
   return then(heldUpBy ? words.action.callHeldUp(heldUpBy) : words.action.callIs(callState));
+}
+
+/** Intray makes no call of a client's own, so it cannot promise that one will be made. */
+function withClient(
+  { tool, skill, callState, unmadeBecause }: ActionView,
+  { phrases }: Words,
+): string | undefined {
+  if (!tool || !isClientTool(tool)) return undefined;
+  if (callState === "cleared" || callState === "started") return phrases.upToClient(skill);
+  if (callState === "unknown") return phrases.clientGaveNoOutcome(skill);
+  if (unmadeBecause === "unclaimed") return phrases.neverClaimed(skill, toolName(tool));
+  return unmadeBecause === "withdrawn" ? phrases.withdrawnByClient(skill) : undefined;
 }
 
 function isWaitingForResume({ runReason }: ActionView): boolean {

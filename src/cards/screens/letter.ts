@@ -21,6 +21,7 @@ import { aboutBlocks, aboutTitle } from "./about.ts";
 import { evidenceOf } from "./evidence.ts";
 import { sourcesOf } from "./sources.ts";
 
+const MOST_OF_SESSION = 5;
 const TONES: Partial<Record<RunStatus, Tone>> = { done: "good", failed: "bad", parked: "bad" };
 
 export function letterCard(view: RunView, room: Room, words: Words, secrets: Secrets): Card {
@@ -52,7 +53,7 @@ export function letterCard(view: RunView, room: Room, words: Words, secrets: Sec
 export function letterButtons({ run, letter }: RunView, words: Words): Button[] {
   if (run.status === "parked") return [button(words.buttons.retry, "retry", run.id, "primary")];
   if (run.status === "expired" || run.status === "failed")
-    return [button(words.buttons.runAgain, "run-again", run.id)];
+    return run.source === "client" ? [] : [button(words.buttons.runAgain, "run-again", run.id)];
   if (!letter || letter.useful !== null || run.trial) return [];
   return [
     button(words.buttons.useful, "useful", letter.id),
@@ -178,7 +179,8 @@ function listsOf({ calls }: RunView, words: Words, secrets: Secrets): List[] {
 }
 
 function frame(view: RunView, body: Block[], lists: List[], words: Words, secrets: Secrets): Card {
-  const { run, waiting, letter } = view;
+  const { run, letter, waitingInSession = [] } = view;
+  const waiting = [...view.waiting, ...waitingInSession.slice(0, MOST_OF_SESSION)];
   const about = aboutTitle(run);
   const title = markTrial(run, [letterTitle(run, words), about].filter(Boolean).join(" · "), words);
   const left = waiting.flatMap(({ id, kind, person, tool, args, naming }): Block[] => {
@@ -201,7 +203,8 @@ function frame(view: RunView, body: Block[], lists: List[], words: Words, secret
     { kind: "list", items },
   ]);
   const remarks = [
-    view.calls.length === 0 && words.letter.noCalls,
+    // A client may have done much that it never asked about.
+    view.calls.length === 0 && run.source !== "client" && words.letter.noCalls,
     run.status === "parked"
       ? words.letter.leftToRetry(words.phrases.person(run.owner))
       : isSettled && words.letter.nothingLeft,
