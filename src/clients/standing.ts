@@ -4,6 +4,7 @@ import { isReady } from "../gate/claim.ts";
 import { isPlainRead } from "../gate/paused.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
+import { didNotHappen } from "../policy/turn-order.ts";
 import { argsOf } from "../runs/ledger.ts";
 import { adminPause } from "../runs/pauses.ts";
 import type { Db, Store } from "../store/store.ts";
@@ -45,6 +46,11 @@ export async function viewAsk(db: Db, client: string, id: string): Promise<AskVi
   };
 }
 
+/** A claim stands, even if a person has since said that the call did not happen, or its run has ended. */
+export function wasClaimed(call: CallRow): boolean {
+  return call.startedAt !== null || didNotHappen(call);
+}
+
 function statusOf({ dueAt }: AskRow, call: CallRow): AskView["status"] {
   switch (call.state) {
     case "asking":
@@ -59,8 +65,7 @@ function statusOf({ dueAt }: AskRow, call: CallRow): AskView["status"] {
     case "happened":
       return "approved";
     case "unmade":
-      // A claim stands, even that of a read whose run ended before its outcome came.
-      if (call.startedAt !== null || call.unmadeBecause === "not-happened") return "approved";
+      if (wasClaimed(call)) return "approved";
       return call.unmadeBecause === "expired" || call.unmadeBecause === "unclaimed" ? "expired" : "withdrawn";
     default:
       return "rejected";

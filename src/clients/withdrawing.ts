@@ -12,11 +12,12 @@ import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { callOfAsk } from "./asks.ts";
 import { noteHeard } from "./runs.ts";
+import { wasClaimed } from "./standing.ts";
 
 /** An ask that is closed already stays as it is. */
 export async function withdrawAsk(tx: Tx, ask: AskRow): Promise<void> {
   const call = await callOfAsk(tx.db, ask);
-  if (call.startedAt !== null)
+  if (wasClaimed(call))
     throw new Refusal("closed", `The ask ${ask.id} has been claimed. Send its outcome instead.`);
   if (call.state !== "asking" && call.state !== "proposed" && call.state !== "cleared") return;
   const cause = phrase("withdrawnByClient", ask.client);

@@ -19,7 +19,7 @@ import { amendAsk, callOfAsk, getAsk, openAsk, requestHashOf } from "../asks.ts"
 import { takeLetter } from "../letters.ts";
 import { errorAnswer, isPending } from "./answers.ts";
 import type { CallToolResult, Exchange, McpTool, ToolRequest } from "./exchange.ts";
-import { awaitHandOver } from "./handing-over.ts";
+import { awaitHandOver, isGivenUp } from "./handing-over.ts";
 import { holdAndAnswer } from "./holding.ts";
 import { findFirst, findOwed, HOLD_MS, rememberCallId } from "./joining.ts";
 import { usesOwnAccounts } from "./offers.ts";
@@ -75,6 +75,12 @@ async function openOrJoin(
   const tool = isKnown ? undefined : isQuestion ? ASK : await findTool(exchange, request.name);
   const opened = await store.write(async (tx) => {
     const first = await findFirst(tx.db, tx.now, call);
+    // It may have been overtaken by its own repeat, whose result has been handed over. It would then pass for a new call.
+    if (!first && (await isGivenUp(tx, exchange, request)))
+      throw new Refusal(
+        "closed",
+        "Nothing was sent. The request was cut short before the call was saved. Send it again.",
+      );
     const ask = first ?? (tool && (await open(tx, exchange, request, tool)));
     if (!ask) return undefined;
     if (callId !== undefined) await rememberCallId(tx, ask, callId);

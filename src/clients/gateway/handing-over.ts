@@ -10,7 +10,7 @@ import type { Db, Tx } from "../../store/store.ts";
 import type { AskRow, GatewayRequestRow } from "../../store/tables/index.ts";
 import { amendAsk } from "../asks.ts";
 import { readUntil } from "../standing.ts";
-import type { Exchange } from "./exchange.ts";
+import type { Exchange, ToolRequest } from "./exchange.ts";
 
 /** An answer that has not left by then is taken to be lost. */
 const ANSWERING_MS = 2 * SECOND;
@@ -79,6 +79,21 @@ export function noteCancelled({ deps, client }: Exchange, key: string, reason = 
     if (earlier.askId && earlier.at >= tx.now - CROSSING_MS && /timed? ?out/i.test(reason))
       await amendAsk(tx, { id: earlier.askId }, { isOwed: 1 });
   });
+}
+
+/** Whether nobody waits for the request's answer any more. Without a session, its key may be another request's too. */
+export async function isGivenUp(
+  { db }: Tx,
+  { client, signal }: Exchange,
+  { key, session }: ToolRequest,
+): Promise<boolean> {
+  if (signal.aborted || session === undefined) return signal.aborted;
+  const cancellation = await db
+    .selectFrom("gatewayRequests")
+    .select("at")
+    .where((eb) => eb.and({ client: client.name, key, state: "cancelled" }))
+    .executeTakeFirst();
+  return !!cancellation;
 }
 
 /** Removes what is known of the request and returns it. It clears away old requests too. */

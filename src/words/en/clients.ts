@@ -6,6 +6,10 @@ export const clientsPhrases = {
   noOutcome: (client: string, ms: number) =>
     `${client} took the approval, and did not say within ${formatDuration(ms)} how the call went.`,
   outcomeCameLate: (client: string) => `${client} has now said how the call went.`,
+  happenedAfterAll: (client: string, tool: string, person: string, run: string) =>
+    `${client} now reports that its call of ${tool} succeeded, though ${person} had answered that it did not happen. Do not repeat it. Send "show ${run}" to see the call.`,
+  failedAfterAll: (client: string, tool: string, person: string, run: string) =>
+    `${client} now reports that its call of ${tool} failed, though ${person} had answered that it happened. Send "show ${run}" to see the call.`,
   neverClaimed: (client: string, tool: string) =>
     `${client} never came back for its approval of ${tool}, so the call was not made.`,
   withdrawnByClient: (client: string) => `${client} no longer wants to make the call.`,

@@ -1,10 +1,14 @@
 import type { clientsPhrases as en } from "../en/clients.ts";
 import { inMinutes } from "../en/health.ts";
-import { duration } from "./terms.ts";
+import { duration, named } from "./terms.ts";
 
 export const clientsPhrases: typeof en = {
   noOutcome: (client, ms) => `${client} 已取走批准，但 ${duration(ms)}内没有回报执行结果。`,
   outcomeCameLate: (client) => `${client} 已补报执行结果。`,
+  happenedAfterAll: (client, tool, person, run) =>
+    `${client} 补报 ${tool} 已执行成功，而此前${named(person)}确认的是未生效。请勿重复执行。发送“查看 ${run}”可查看该操作。`,
+  failedAfterAll: (client, tool, person, run) =>
+    `${client} 补报 ${tool} 执行失败，而此前${named(person)}确认的是已生效。发送“查看 ${run}”可查看该操作。`,
   neverClaimed: (client, tool) => `${client} 一直没有取走 ${tool} 的批准，该操作未执行。`,
   withdrawnByClient: (client) => `${client} 不再需要执行该操作。`,
   clientSaysFailed: (client) => `${client} 报告任务失败。`,
