@@ -78,7 +78,8 @@ function counts(call: TalliedCall, later: TalliedCall[]): boolean {
 
 function fateOf(call: TalliedCall): Fate | undefined {
   if (call.expiredWith) return "expired";
-  return wasWithdrawn(call) ? "withdrawn" : FATE_OF[call.state];
+  // A call that its client took back has no person to name.
+  return wasWithdrawn(call) && call.decidedBy ? "withdrawn" : FATE_OF[call.state];
 }
 
 function countOf(fate: Fate, calls: TalliedCall[]): Phrase {
