@@ -57,7 +57,7 @@ export async function openAsk(
       `The key "${clip(key, 80)}" was used for another call. Give each call a key of its own.`,
     );
 
-  const { run, step } = await placeForNextCall(tx, client, session);
+  const { run, step } = await placeForNextCall(tx, config, client, session);
   const turn = { source: "client" as const, text: reason, calls: [{ tool, args }] };
   const [call] = await judgeTurn(tx, atGate(config, run), step, turn, vet);
   if (call?.state === "proposed" && call.risk !== "low") await requireRoomToWait(tx.db, client);
@@ -88,6 +88,7 @@ export function requestHashOf(toolName: string, args: JsonObject): string {
 
 async function placeForNextCall(
   tx: Tx,
+  config: Config,
   client: Client,
   session: string | undefined,
 ): Promise<{ run: RunRow; step: number }> {
@@ -96,7 +97,7 @@ async function placeForNextCall(
   // Urgency belongs to a run, so the session goes on in a new one when it gains or loses that.
   return run && step < MOST_CALLS_IN_A_RUN && !!run.urgent === (await takeUrgency(tx, client))
     ? { run, step }
-    : { run: await startClientRun(tx, client, session), step: 0 };
+    : { run: await startClientRun(tx, config, client, session), step: 0 };
 }
 
 async function requireRoomToWait(db: Db, { name }: Client): Promise<void> {

@@ -1,7 +1,7 @@
 // How a client's run ends: with the letter that it sends, or by itself when nothing more comes.
 
 import { callHeading } from "../cards/layout/heading.ts";
-import { type Client, type Config, findPerson } from "../config/config.ts";
+import type { Client, Config } from "../config/config.ts";
 import { letterOfRun } from "../inbox/letters.ts";
 import { withNamings } from "../inbox/namings.ts";
 import { sha256 } from "../lib/hash.ts";
@@ -15,10 +15,10 @@ import type { Outcome } from "../runs/state.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { fromJson, type RunRow, toJson } from "../store/tables/index.ts";
 import { isClientTool, toolName } from "../tools/tool.ts";
-import { phrase, WORDS } from "../words/phrase.ts";
+import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { openAsks } from "./asks.ts";
-import { openRunOfSession, startClientRun } from "./runs.ts";
+import { openRunOfSession, startClientRun, wordsOf } from "./runs.ts";
 
 const NOTHING_TO_SAY = "[SILENT]";
 const LONGEST_CAUSE = 190;
@@ -66,7 +66,8 @@ async function endRunWith(
 ): Promise<string> {
   const open = session ? await openRunOfSession(tx.db, client, session) : undefined;
   // To end a run would withdraw what still waits in it, so then the letter gets a run of its own.
-  const found = open && !(await hasWorkLeft(tx.db, open)) ? open : await startClientRun(tx, client, session);
+  const found =
+    open && !(await hasWorkLeft(tx.db, open)) ? open : await startClientRun(tx, config, client, session);
   const run = ownerOnly ? await markOwnerOnly(tx, found.id) : found;
   await tx.db
     .updateTable("clientRuns")
@@ -114,7 +115,7 @@ async function nameAfterCall(tx: Tx, config: Config, run: RunRow): Promise<void>
   const [call] = await withNamings(tx.db, await callsOf(tx.db, run.id));
   if (!call) return;
   const args = fromJson(tx.secrets.maskJson(call.editedArgs ?? call.proposedArgs));
-  const words = WORDS[findPerson(config, run.owner)?.locale ?? "en"];
+  const words = wordsOf(config, run.owner);
   await amendRun(tx, run.id, { about: toJson({ title: callHeading({ ...call, args }, words) }) });
 }
 

@@ -1,7 +1,7 @@
 // A client's runs. One of its sessions is one thread, whose asks gather in one run until the session reports or goes idle.
 
 import { sql } from "kysely";
-import { type Client, type Config, findClient } from "../config/config.ts";
+import { type Client, type Config, findClient, findPerson } from "../config/config.ts";
 import type { GateContext } from "../gate/context.ts";
 import { getRun } from "../runs/runs.ts";
 import { startRun } from "../runs/start.ts";
@@ -9,6 +9,7 @@ import { waitWithClient } from "../runs/state.ts";
 import { parseSkill } from "../skills/skill.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import { WORDS, type Words } from "../words/phrase.ts";
 import { takeUrgency } from "./urgency.ts";
 
 /** Every run keeps the text of its skill. A client's instructions are its own, and Intray never sees them. */
@@ -36,7 +37,12 @@ export function openRunOfSession(
     .executeTakeFirst();
 }
 
-export async function startClientRun(tx: Tx, client: Client, session: string | undefined): Promise<RunRow> {
+export async function startClientRun(
+  tx: Tx,
+  config: Config,
+  client: Client,
+  session: string | undefined,
+): Promise<RunRow> {
   const { name, owner } = client;
   // A thread has one owner, so a session that outlasts a hand-over goes on in a new one.
   const thread = session
@@ -52,7 +58,7 @@ export async function startClientRun(tx: Tx, client: Client, session: string | u
     kind: "client",
     client: { ...client, urgent: await takeUrgency(tx, client) },
     thread,
-    about: session ? { title: sessionTitle(session) } : undefined,
+    about: session ? { title: wordsOf(config, owner).card.session(withShortIds(session)) } : undefined,
   });
   await waitWithClient(tx, runId, "client");
   await tx.db.insertInto("clientRuns").values({ runId, client: name, session, heardAt: tx.now }).execute();
@@ -60,8 +66,13 @@ export async function startClientRun(tx: Tx, client: Client, session: string | u
 }
 
 /** Agents name a session by a long random id, whose end tells it from the others. */
-function sessionTitle(session: string): string {
-  return `#${session.replace(/([\da-f]{8})-[\da-f]{4}(-[\da-f]{4}){2}-[\da-f]{12}/gi, (id) => id.slice(-8))}`;
+function withShortIds(session: string): string {
+  return session.replace(/([\da-f]{8})-[\da-f]{4}(-[\da-f]{4}){2}-[\da-f]{12}/gi, (id) => id.slice(-8));
+}
+
+/** What a run is about is stored as text, and so is worded for its owner. */
+export function wordsOf(config: Config, owner: string): Words {
+  return WORDS[findPerson(config, owner)?.locale ?? "en"];
 }
 
 /** Notes that the client is still at work on the run, and has whatever waits on it look again. */

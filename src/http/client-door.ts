@@ -17,6 +17,11 @@ import { bearerToken } from "./requests.ts";
 /** A busy client is noted no more often, so that its requests do not each cost a second write. */
 const NOTED_EVERY_MS = SECOND;
 
+export interface DoorVariables {
+  /** Set by a route. An agent that only connects and pings is doing no work, so that is no word from it. */
+  isHousekeeping?: boolean;
+}
+
 export function clientDoor(deps: HttpDeps): MiddlewareHandler {
   const { store, clock, config, log } = deps;
   const refusals = new HookRefusals(deps);
@@ -53,12 +58,12 @@ export function clientDoor(deps: HttpDeps): MiddlewareHandler {
         await count(client, "former", phrase("formerClientToken"), phrase("giveClientToken"));
   }
 
-  async function note(c: Context): Promise<void> {
+  async function note(c: Context<{ Variables: DoorVariables }>): Promise<void> {
     const client = clientOfRequest(c, config());
     const { error } = c;
     const { status } = c.res;
     if (!client) return status === 401 ? countFormerToken(c) : undefined;
-    if (c.res.ok) return noteHeard(client);
+    if (c.res.ok) return c.get("isHousekeeping") ? undefined : noteHeard(client);
     // Only being locked out wakes anyone. A client that floods must not be able to.
     if (error instanceof DoorRefusal)
       return count(

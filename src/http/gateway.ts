@@ -5,6 +5,7 @@ import { type Context, Hono } from "hono";
 import { z } from "zod";
 import { Refusal } from "../words/refusal.ts";
 import type { AdmitClient } from "./client-access.ts";
+import type { DoorVariables } from "./client-door.ts";
 import type { HttpDeps } from "./deps.ts";
 import { parseBody } from "./requests.ts";
 
@@ -13,7 +14,7 @@ export const mcpMessage = z
   .looseObject({ jsonrpc: z.literal("2.0") })
   .describe("One JSON-RPC message of MCP.");
 
-type Bindings = { Bindings: HttpBindings };
+type Bindings = { Bindings: HttpBindings; Variables: DoorVariables };
 
 export function gatewayRoutes(deps: HttpDeps, admit: AdmitClient): Hono<Bindings> {
   const routes = new Hono<Bindings>();
@@ -29,6 +30,7 @@ export function gatewayRoutes(deps: HttpDeps, admit: AdmitClient): Hono<Bindings
     if (c.req.method !== "POST") return c.body(null, 405, { Allow: "POST" });
 
     const message = await parseBody(c, mcpMessage);
+    c.set("isHousekeeping", message.method !== "tools/call");
     const { answerMcp } = await import("../clients/gateway/protocol.ts");
     const signal = AbortSignal.any([deps.stopping, c.req.raw.signal]);
     return answerMcp(c.req.raw, message, { deps, client, signal, wasSent });

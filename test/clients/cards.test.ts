@@ -11,7 +11,7 @@ const READERS = [
   [
     "lead",
     {
-      from: "the client “nightly”",
+      from: "the client “nightly” · Session 5c2e91d4",
       upTo: "It is now up to nightly",
       never: "never came back",
       unknown: "nightly may or may not have made this call",
@@ -20,7 +20,7 @@ const READERS = [
   [
     "ops",
     {
-      from: "客户端 nightly",
+      from: "客户端 nightly · 会话 5c2e91d4",
       upTo: "接下来由 nightly 自行执行",
       never: "一直没有取走",
       unknown: "无法确定 nightly 是否已执行",
@@ -38,7 +38,7 @@ test.each(READERS)(
     const ask = await client.ask("deploy", DEPLOY, { session: SESSION, reason: "The fix is merged." });
     const asking = await reader.sees("The fix is merged.");
     expect(asking.summary).toContain("nightly");
-    expect(asking.text).toContain(`${says.from} · #5c2e91d4`);
+    expect(asking.text).toContain(says.from);
     const [action] = await intray.actions(owner);
     expect(action.why).toContain("a client's own tools are high risk");
 
@@ -96,8 +96,8 @@ test.each(["lead", "ops"])(
     for (const part of [
       "search",
       "billing",
-      "#tests",
-      "#disks",
+      " tests",
+      " disks",
       "No space left on device",
       "The certificate has expired.",
       DISKS,

@@ -100,3 +100,22 @@ test("a client that is turned away is a problem until it gets in, and a stranger
   for (const cause of ["too large", "3 requests a minute", "token from before"])
     expect(text).toContain(cause);
 });
+
+test("a call through the gateway is a word, and a ping is none", async () => {
+  const intray = await startWithClient({ expect: "1h" });
+  const send = (method, params) =>
+    fetch(`${intray.service().url}/mcp`, {
+      method: "POST",
+      headers: {
+        Authorization: `Bearer ${CLIENT_TOKEN}`,
+        Accept: "application/json, text/event-stream",
+        "Content-Type": "application/json",
+      },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+    }).then((response) => response.text());
+  await intray.advance("61m");
+  expect(await send("ping")).toContain('"result"');
+  expect((await intray.get("/status")).healthy).toBe(false);
+  await send("tools/call", { name: "intray_report", arguments: { text: "[SILENT]" } });
+  expect((await intray.get("/status")).healthy).toBe(true);
+});

@@ -91,7 +91,7 @@ function mayBeOfServer(name: string, server: string): boolean {
 async function askOwnerToSignIn({ deps, client }: Exchange, login: LoginWanted): Promise<void> {
   await deps.store.write(async (tx) => {
     if (await isLoginAskedFor(tx.db, client.owner, login.server)) return;
-    await askForLogin(tx, deps.config(), await startClientRun(tx, client, undefined), login);
+    await askForLogin(tx, deps.config(), await startClientRun(tx, deps.config(), client, undefined), login);
     tx.wake("clients");
   });
 }

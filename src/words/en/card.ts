@@ -21,6 +21,7 @@ export const card = {
   causeThenQuestion: (cause: string, question: string) => `${cause.replace(/\.$/, "")}. ${question}`,
   about: "About: ",
   askedFor: (person: string) => `${person} asked: `,
+  session: (name: string) => `Session ${name}`,
   startedBy: "Started by: ",
   events: (amount: number, since: string, resolved: number) =>
     ` (${count(amount, "event")}${since && ` since ${since}`}${resolved > 0 ? `, ${resolved} resolved` : ""})`,

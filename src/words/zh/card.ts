@@ -18,6 +18,7 @@ export const card: typeof english.card = {
   causeThenQuestion: (cause, question) => `${cause.replace(/[。.]$/, "")}。${question}`,
   about: "事由：",
   askedFor: (person) => `${person} 的请求：`,
+  session: (name) => `会话 ${name}`,
   startedBy: "来源：",
   events: (amount, since, resolved) =>
     `（${since && `${since} 起`}共 ${figure(amount)} 条${resolved > 0 ? `，已恢复 ${resolved} 条` : ""}）`,
