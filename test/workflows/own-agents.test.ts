@@ -87,7 +87,7 @@ async function play({ start, inLanguage }) {
   const digest = keep("own-agents-digest", lead.latest());
   for (const part of [fixed, refunded, "terraform apply plan.out"]) expect(digest.text).toContain(part);
   expect((await intray.get("/status")).healthy).toBe(true);
-  await lead.press(digest, words.buttons.markRead);
+  await lead.press(digest, words.buttons.markAllRead);
 
   // The night after, cron does not start it.
   await intray.advance("2026-06-04T09:01+02:00");
