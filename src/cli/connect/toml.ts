@@ -1,18 +1,8 @@
 // Replaces one table in the text of a TOML file, and leaves every other line as it was typed.
 
+import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
 import { errorIn, FileError } from "../../config/problems.ts";
 import { readTextFile } from "../../config/text-file.ts";
-
-const KEY_PART = /[\w-]+|"(?:\\.|[^"\\\n])*"|'[^'\n]*'/g;
-const KEY = String.raw`[ \t]*(?:${KEY_PART.source})(?:[ \t]*\.[ \t]*(?:${KEY_PART.source}))*[ \t]*`;
-const sticky = (source: string): RegExp => new RegExp(source, "y");
-
-const HEADING = sticky(String.raw`\[\[${KEY}\]\]|\[${KEY}\]`);
-const ASSIGNMENT = sticky(String.raw`${KEY}=[ \t]*`);
-const STRING = /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'/y;
-const NUMBER_DATE_OR_TRUTH = /true|false|[+-]?(?:inf|nan)|[+-]?\d[\w.:+-]*(?: \d\d:[\w.:+-]+)?/y;
-const BLANK = /(?:\s|#.*)*/y;
-const LINE_END = /[ \t]*(?:#.*)?(?:\n|$)/y;
 
 interface Statement {
   /** The table that a heading opens, or that an assignment stands in. */
@@ -45,47 +35,31 @@ export function withTable(file: string, name: string[], lines: string): string {
   return heading ? rest : `${rest.trim() ? rest.replace(/\n*$/, "\n\n") : ""}${lines}`;
 }
 
+/** Each heading and assignment, from the start of its first line to the end of its last. */
 function statementsIn(file: string, text: string): Statement[] {
-  let at = 0;
-  const take = (pattern: RegExp): string | undefined => {
-    pattern.lastIndex = at;
-    const [found] = pattern.exec(text) ?? [];
-    at += found?.length ?? 0;
-    return found;
-  };
-  const fail = (expected: string): never => {
-    throw new FileError([errorIn(file, lineAt(text, at), `This is not valid TOML. Expected ${expected}.`)]);
-  };
-  const takeValue = (): void => {
-    if (take(STRING) ?? take(NUMBER_DATE_OR_TRUTH)) return;
-    const isTable = (take(/[[{]/y) ?? fail("a value, with quotes around it if it is text")) === "{";
-    const closing = isTable ? /\}/y : /\]/y;
-    for (take(BLANK); !take(closing); take(BLANK)) {
-      if (isTable && !take(ASSIGNMENT)) fail("name = value, or }");
-      takeValue();
-      take(BLANK);
-      if (take(closing)) return;
-      if (!take(/,/y)) fail("a comma or a closing bracket");
-    }
-  };
-
-  const statements: Statement[] = [];
-  let table: string[] = [];
-  for (take(BLANK); at < text.length; take(BLANK)) {
-    const start = text.lastIndexOf("\n", at) + 1;
-    const heading = take(HEADING);
-    if (heading) table = partsOf(heading);
-    const key = heading
-      ? table
-      : [...table, ...partsOf(take(ASSIGNMENT) ?? fail("a [heading], or name = value"))];
-    if (!heading) takeValue();
-    if (take(LINE_END) === undefined) fail("the end of the line");
-    statements.push({ table, key, start, end: at });
-  }
-  return statements;
+  const lines = ({ range: [from, to] }: AST.TOMLNode) => ({
+    start: text.lastIndexOf("\n", from) + 1,
+    end: text.indexOf("\n", to) + 1 || text.length,
+  });
+  const assignment = (table: string[], node: AST.TOMLKeyValue): Statement => ({
+    table,
+    key: [...table, ...getStaticTOMLValue(node.key)],
+    ...lines(node),
+  });
+  return parse(file, text).body[0].body.flatMap((node) => {
+    if (node.type === "TOMLKeyValue") return assignment([], node);
+    const table = getStaticTOMLValue(node.key);
+    return [{ table, key: table, ...lines(node.key) }, ...node.body.map((each) => assignment(table, each))];
+  });
 }
 
-const partsOf = (key: string): string[] =>
-  (key.match(KEY_PART) ?? []).map((part) => part.replace(/^["']|["']$/g, ""));
+function parse(file: string, text: string): AST.TOMLProgram {
+  try {
+    return parseTOML(text);
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    throw new FileError([errorIn(file, error.lineNumber, `This is not valid TOML. ${error.message}.`)]);
+  }
+}
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
