@@ -30,7 +30,7 @@ test("the OpenAPI document is valid, and has every route of the API and no other
     .flatMap((routesOf) => routesOf({ store: {} }).routes)
     .filter(({ method }) => method !== "ALL")
     .map(({ method, path }) => `${method} /api${path.replace(/:(\w+)(\{.*\})?/g, "{$1}")}`);
-  expect(routes.toSorted()).toEqual([...served, "POST /hooks/{trigger}"].sort());
+  expect(routes.toSorted()).toEqual([...served, "POST /mcp", "POST /hooks/{trigger}"].sort());
 });
 
 test("each route that answers in JSON answers as the document says", async () => {
@@ -116,12 +116,13 @@ test("each route that answers in JSON answers as the document says", async () =>
     ["POST /api/letters", { body: { text: "Done." } }],
   ])
     expect(await ask(route, request)).not.toHaveProperty("error");
-  for (const route of routes.filter((each) => untried.has(each) && !/\{|events|audit/.test(each)))
+  for (const route of routes.filter((each) => untried.has(each) && !/\{|events|audit|mcp/.test(each)))
     await ask(route);
   expect([...untried]).toEqual([
     "GET /api/runs/{id}/attachments/{number}",
     "GET /api/audit",
     "GET /api/audit/effects",
     "GET /api/events",
+    "POST /mcp",
   ]);
 });

@@ -15,11 +15,16 @@ export function pendingId(answer) {
 /** Each request goes to where `getUrl` then says, as behind a load balancer, so the client outlives a restart. */
 export async function connectToGateway(getUrl, token = CLIENT_TOKEN) {
   const client = new Client({ name: "test", version: "1" });
+  const taken = [];
   let connections = new AbortController();
   const transport = new StreamableHTTPClientTransport(new URL("/mcp", getUrl()), {
     requestInit: { headers: { Authorization: `Bearer ${token}` } },
-    fetch: (_url, init) =>
-      fetch(`${getUrl()}/mcp`, { ...init, signal: AbortSignal.any([init.signal, connections.signal]) }),
+    async fetch(_url, init) {
+      const signal = AbortSignal.any([init.signal, connections.signal]);
+      const response = await fetch(`${getUrl()}/mcp`, { ...init, signal });
+      if (response.ok) taken.push(JSON.parse(init.body));
+      return response;
+    },
   });
   await client.connect(transport);
   onTestFinished(() => client.close());
@@ -28,6 +33,8 @@ export async function connectToGateway(getUrl, token = CLIENT_TOKEN) {
   return {
     client,
     call,
+    /** The messages that the gateway has begun to answer. */
+    taken,
     tools: async () => (await client.listTools()).tools,
     /** Resolves once the call is being held, to its `answer` to come and the `progress` so far. */
     async hold(name, args, _meta, options) {
