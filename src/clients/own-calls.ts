@@ -4,24 +4,22 @@ import { type Client, type Config, findClient, termsOfTrigger } from "../config/
 import { ask as askAPerson, type Shown } from "../gate/ask.ts";
 import { claim, confirmAllowed, isReady } from "../gate/claim.ts";
 import { settle } from "../gate/settle.ts";
-import { withdrawActions } from "../inbox/actions.ts";
-import { addNotice } from "../inbox/notices.ts";
 import { NEVER } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { DEFAULT_EXPIRY_MS } from "../policy/clocks.ts";
 import { assess } from "../policy/risk.ts";
-import { didNotHappen } from "../policy/turn-order.ts";
-import { argsOf, findTurn, moveCall } from "../runs/ledger.ts";
+import { argsOf, findTurn } from "../runs/ledger.ts";
 import { Paused } from "../runs/pauses.ts";
 import { getRun } from "../runs/runs.ts";
 import type { Tx } from "../store/store.ts";
-import { type AskRow, type CallRow, fromJson, type OwnTool, type RunRow } from "../store/tables/index.ts";
+import { type AskRow, fromJson, type OwnTool } from "../store/tables/index.ts";
 import { allFaults, argumentFaults } from "../tools/arguments.ts";
-import { type Tool, toolName } from "../tools/tool.ts";
+import type { Tool } from "../tools/tool.ts";
 import { cutResult } from "../tools/toolbox.ts";
-import { phrase, say } from "../words/phrase.ts";
+import { say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { amendAsk, callOfAsk, type NewAsk, openAsk } from "./asks.ts";
+import { admitOutcome } from "./late-outcomes.ts";
 import { atGate, noteHeard } from "./runs.ts";
 import { wasClaimed } from "./standing.ts";
 
@@ -127,25 +125,7 @@ export async function recordOutcome(
   const { context, call } = await bringToGate(tx, config, ask);
   if (!wasClaimed(call))
     throw new Refusal("closed", `The ask ${ask.id} has not been claimed, so it can have no outcome.`);
-  if (call.state === "unknown") {
-    await withdrawActions(
-      tx,
-      ask.runId,
-      phrase("outcomeCameLate", ask.client),
-      ({ step }) => step === ask.step,
-    );
-    await moveCall(tx, call, "unknown", { state: "started" });
-  } else if (call.state !== "started") return tellIfContradicted(tx, context.run, call, ok);
+  if (!(await admitOutcome(tx, context.run, call, { ok, source: ask.client }))) return;
   await settle(tx, context, call, { kind: ok ? "done" : "failed", text: cutResult(text, LONGEST_OUTCOME) });
   await noteHeard(tx, ask.runId);
-}
-
-/** Someone who has said that a call did not happen may be about to make it again, so they have to hear that it did. */
-async function tellIfContradicted(tx: Tx, run: RunRow, call: CallRow, ok: boolean): Promise<void> {
-  const { decidedBy, state, tool } = call;
-  if (decidedBy === null || !(ok ? didNotHappen(call) : state === "happened")) return;
-  const name = ok ? "happenedAfterAll" : "failedAfterAll";
-  const cause = phrase(name, run.skill, toolName(tool), phrase("person", decidedBy), run.id);
-  for (const person of new Set([run.owner, decidedBy]))
-    await addNotice(tx, { person, kind: "service", subject: run.skill, cause }, 0);
 }

@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.ts";
-import { waitingActionsOf, withdrawActions } from "../inbox/actions.ts";
+import { waitingActionsOf } from "../inbox/actions.ts";
 import { askWhetherItHappened } from "../inbox/raising.ts";
-import { endCall, moveCall } from "../runs/ledger.ts";
+import { endCall } from "../runs/ledger.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import type { CutOff } from "../tools/tool.ts";
@@ -20,12 +20,6 @@ export async function recordCutOff(
 ): Promise<void> {
   await endCall(tx, run, call, "unknown", resultOfCutOff(cutOff));
   await askWhetherItHappened(tx, config, run, call, cutOff.cause);
-}
-
-/** The outcome of a call that was cut off has come after all, from `source`. Takes back the question, so that the call can be settled. */
-export async function reopenForLateOutcome(tx: Tx, call: CallRow, source: string): Promise<void> {
-  await withdrawActions(tx, call.runId, phrase("outcomeCameLate", source), ({ step }) => step === call.step);
-  await moveCall(tx, call, "unknown", { state: "started" });
 }
 
 const DETAIL = "\nThe error was: ";

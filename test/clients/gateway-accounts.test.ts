@@ -31,7 +31,7 @@ test("an owner who has not signed in is asked to, once, and a colleague's accoun
     expect.stringContaining('amy is not signed in to "crm"'),
   ]);
   await intray.advance("2h");
-  expect(amy.messages).toMatchObject([{ buttons: ["Sign in", "Cancel waiting runs"] }]);
+  expect(amy.messages).toMatchObject([{ summary: "desk needs you to sign in to crm" }]);
   const [{ runId }] = await intray.actions("amy");
 
   await signIn(intray, "amy");

@@ -15,6 +15,7 @@ async function startKillable() {
     shop: world.shop,
     mcp: await connectToGateway(() => intray.url),
     actions: () => intray.actions(),
+    calls: async () => (await intray.show((await intray.get("/runs")).items[0].id)).calls,
     async decide(kind, type) {
       // On PostgreSQL, a dead process's call is only given up after 30 seconds.
       await expect.poll(() => intray.actions(), { timeout: 60_000 }).toMatchObject([{ kind }]);
@@ -32,14 +33,14 @@ test("a call outlives kills before its approval and after it, in the same MCP se
   await mcp.hold("shop__refund", REFUND);
   await intray.decide("approval");
   await intray.killAndRestart();
-  const { answer } = await mcp.hold("shop__refund", REFUND, { callId: "call-1" });
+  await mcp.hold("shop__refund", REFUND, { callId: "call-1" });
+  mcp.hangUp();
   await intray.decide("approval", "approve");
-  expect(textOf(await answer)).toBe("Refunded 40 on A-1");
+  await expect.poll(intray.calls).toMatchObject([{ state: "done" }]);
 
   await intray.killAndRestart();
-  expect(textOf(await mcp.call("shop__refund", REFUND, { callId: "call-1" }))).toContain(
-    "Refunded 40 on A-1",
-  );
+  for (const meta of [undefined, { callId: "call-1" }])
+    expect(textOf(await mcp.call("shop__refund", REFUND, meta))).toContain("Refunded 40 on A-1");
   expect([shop.got("refund"), await intray.actions()]).toEqual([[REFUND], []]);
 });
 

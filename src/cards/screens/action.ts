@@ -115,7 +115,8 @@ function headOf(action: ActionView, words: Words): Omit<Card, "blocks"> {
   const cause = isAlert
     ? brief(aboutTitle(action) || (action.kind === "approval" ? visible(action.reason) : ""), 100)
     : "";
-  const asker = action.source === "client" && action.kind !== "question" ? action.skill : "";
+  const namesItsAsker = action.kind === "question" || action.kind === "login";
+  const asker = action.source === "client" && !namesItsAsker ? action.skill : "";
   const notification = asker ? words.card.withDetail(asker, asks) : asks;
   const request = action.kind === "question" ? heading : asks;
   const title = words.card.marked(marks, request);

@@ -8,7 +8,7 @@ import { makePreview } from "../../gate/previews.ts";
 import { recover, settle } from "../../gate/settle.ts";
 import { messageOf } from "../../lib/errors.ts";
 import type { JsonObject } from "../../lib/json.ts";
-import { reopenForLateOutcome, resultOfCutOff } from "../../lifecycle/cut-off.ts";
+import { resultOfCutOff } from "../../lifecycle/cut-off.ts";
 import { interruptSettingFor } from "../../policy/risk.ts";
 import { isReplayable } from "../../policy/turn-order.ts";
 import { markOwnerOnly } from "../../runs/amend.ts";
@@ -23,6 +23,7 @@ import { loanForCall } from "../../tools/received/loans.ts";
 import { type CallOutcome, parseRef, type Reader, type Tool } from "../../tools/tool.ts";
 import { phrase, say } from "../../words/phrase.ts";
 import { amendAsk, callOfAsk, getAsk } from "../asks.ts";
+import { admitOutcome } from "../late-outcomes.ts";
 import { atGate, noteHeard } from "../runs.ts";
 import type { GatewayDeps } from "./exchange.ts";
 import { HeldUp, holdUp } from "./held-up.ts";
@@ -95,11 +96,11 @@ export class Attempt {
   ): Promise<void> {
     await amendAsk(tx, this.ask, LET_GO);
     await noteHeard(tx, this.ask.runId);
-    if (current.state !== "started") {
-      // Its run was cancelled, or this process was taken for dead. The server's own answer saves a person finding out.
-      if (current.state !== "unknown" || outcome.kind === "cut-off" || "isUnsent" in outcome) return;
-      await reopenForLateOutcome(tx, current, parseRef(current.tool).server);
-    }
+    // Its run may have been cancelled meanwhile, or this process taken for dead. Then only the server's own answer is news.
+    const isAnswer = outcome.kind !== "cut-off" && !("isUnsent" in outcome);
+    const answer = { ok: outcome.kind === "done", source: parseRef(current.tool).server };
+    if (!(isAnswer ? await admitOutcome(tx, context.run, current, answer) : current.state === "started"))
+      return;
     // A read that a shutdown cuts off is made again after the restart.
     if (outcome.kind === "cut-off" && isReplayable(claimed) && this.draining.aborted)
       return recover(tx, context, claimed);

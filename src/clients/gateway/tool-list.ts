@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from "../../lib/json.ts";
 import { didYouMean } from "../../lib/nearest.ts";
 import { clip } from "../../lib/text.ts";
 import { askForLogin, isLoginAskedFor } from "../../lifecycle/awaiting-login.ts";
+import { markOwnerOnly } from "../../runs/amend.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
 import { maskTool } from "../../tools/masking.ts";
 import { nameForModel } from "../../tools/model-names.ts";
@@ -91,7 +92,8 @@ function mayBeOfServer(name: string, server: string): boolean {
 async function askOwnerToSignIn({ deps, client }: Exchange, login: LoginWanted): Promise<void> {
   await deps.store.write(async (tx) => {
     if (await isLoginAskedFor(tx.db, client.owner, login.server)) return;
-    await askForLogin(tx, deps.config(), await startClientRun(tx, deps.config(), client, undefined), login);
+    const run = await startClientRun(tx, deps.config(), client, undefined);
+    await askForLogin(tx, deps.config(), await markOwnerOnly(tx, run.id), login);
     tx.wake("clients");
   });
 }
