@@ -20,7 +20,14 @@ export async function startStreamingModel() {
     const isAside = dialect === anthropic && !body.tools?.length;
     if (!isAside) requests.push(request);
     const scripted = isAside ? { text: "Fine." } : turns[Math.min(request.results.length, turns.length - 1)];
-    const turn = typeof scripted === "function" ? await scripted(request.results) : scripted;
+    let turn;
+    try {
+      turn = typeof scripted === "function" ? await scripted(request.results) : scripted;
+    } catch (error) {
+      // The agent ends, and the test fails with the cause, where both would otherwise wait for an answer.
+      response.writeHead(400).end();
+      throw error;
+    }
     response.writeHead(200, { "Content-Type": "text/event-stream" });
     for (const event of dialect.write(turn, randomUUID().replaceAll("-", ""), body.model)) {
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
