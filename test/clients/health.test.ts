@@ -119,3 +119,9 @@ test("a call through the gateway is a word, and a ping is none", async () => {
   await send("tools/call", { name: "intray_report", arguments: { text: "[SILENT]" } });
   expect((await intray.get("/status")).healthy).toBe(true);
 });
+
+test("a skill that takes a client's name locks the client out, and status says so", async () => {
+  const { client, ...intray } = await startWithClient({}, { skills: { nightly: {} } });
+  expect((await client.report("Hello.")).status).toBe(403);
+  expect(clientPart(await intray.get("/status")).fault.cause).toContain("A skill is also called nightly");
+});

@@ -5,6 +5,7 @@ import { pauseAfterRestore } from "../../src/lifecycle/restoring.ts";
 import { Store } from "../../src/store/store.ts";
 import { TOKEN } from "../support/api.ts";
 import { CLIENT_TOKEN, startWithClient } from "../support/clients.ts";
+import { say } from "../support/model-server.ts";
 import { PEOPLE } from "../support/world.ts";
 
 const SCALE = { replicas: 10 };
@@ -165,4 +166,23 @@ test("a client's asks follow its rota and a renamed owner, and a leaver's client
   });
   expect((await client.report("Hello.")).status).toBe(403);
   expect((await intray.get("/status")).healthy).toBe(false);
+});
+
+test("an urgent ask that needs two people goes on climbing, even in a session that had been idle", async () => {
+  const rules = [{ tool: "client:scale", approvers: ["lead", "ops"], approvals: 2 }];
+  const settings = { urgent: true, escalateAfter: "5m", interruptOn: { "client:read": false } };
+  const { client, ...intray } = await startWithClient(settings, { slack: true, config: { rules } });
+  await client.ask("read", {}, { session: "s", readOnly: true });
+  await client.ask("scale", SCALE, { session: "s" });
+  await intray.advance("6m");
+  expect((await intray.events()).map(({ type }) => type)).toContain("run.escalated");
+});
+
+test("a question under a client's card is answered, and decides nothing", async () => {
+  const { client, lead, model, ...intray } = await startWithClient({ urgent: true }, { slack: true });
+  const ask = await client.ask("scale", SCALE);
+  model.script(say("It would run ten replicas."));
+  await intray.after(lead.say("What does this do?", { thread: await lead.sees("replicas") }));
+  await lead.sees("It would run ten replicas.");
+  expect((await client.read(ask)).status).toBe("pending");
 });
