@@ -2,26 +2,22 @@
 import { effectKey } from "./shop.ts";
 import { closingWords } from "./skills.ts";
 
-const refundOf = ({ name }) => effectKey("refund", { order: name });
-
 export const CLIENT_CHECKS = [errandsKept, clientRunsExplained, cutOffsAskedAbout];
 
 function* errandsKept({ errands, clientRuns, letters, ownEffects, effects, actions }) {
   const calls = [...clientRuns.values()].flatMap((run) => run.calls);
   for (const errand of errands.values()) {
-    const { name, way, fault, askIds, letterIds, results = [] } = errand;
-    const key = refundOf(errand);
+    const { name, key, way, fault, askIds, letterIds, result } = errand;
     if (fault) yield `errand failed: ${name}, by ${way}, ${fault}`;
     const count = calls.filter(({ tool, args }) => effectKey(tool, args) === key).length;
     if (count === 0) yield `ask lost: ${name}, by ${way}, is in no run`;
     if (count > 1 || askIds?.size > 1) yield `ask doubled: ${name}, by ${way}, is ${count} calls`;
     if (ownEffects.get(key)?.length > 1) yield `approval claimed twice: ${name}`;
-    if (!errand.withdrewAt && !actions.some((action) => action.key === key))
+    if (key.startsWith("refund") && !errand.withdrewAt && !actions.some((action) => action.key === key))
       yield `Action lost: nobody was asked about ${name}`;
     if (errand.reportedAt && !isReported(errand, calls, actions)) yield `outcome lost: ${name}`;
-    for (const { key, text } of results)
-      if (!effects.get(key)?.some(({ args }) => !args.amount || text.includes(`Refunded ${args.amount} on`)))
-        yield `result invented: ${name} was told "${text}"`;
+    const isResultOf = ({ args }) => result.includes(args.amount ? `Refunded ${args.amount} on` : "Labelled");
+    if (result && !effects.get(key)?.some(isResultOf)) yield `result invented: ${name} was told "${result}"`;
 
     if (!letterIds) continue;
     const kept = letters.filter(({ headline }) => headline === closingWords(name));
@@ -31,8 +27,7 @@ function* errandsKept({ errands, clientRuns, letters, ownEffects, effects, actio
 }
 
 /** The ledger has it, unless a person had answered for the call by then. */
-function isReported(errand, calls, actions) {
-  const key = refundOf(errand);
+function isReported({ key }, calls, actions) {
   return (
     calls.some(({ tool, args, state }) => effectKey(tool, args) === key && state === "done") ||
     actions.some((action) => action.key === key && action.kind === "unknown" && action.final?.decision)
@@ -53,16 +48,14 @@ function* clientRunsExplained({ clientRuns, effects, actions }) {
 }
 
 function* cutOffsAskedAbout({ errands, effects, actions }) {
-  for (const errand of errands.values()) {
-    for (const key of [refundOf(errand), effectKey("label", { name: errand.name })]) {
-      // A claim may have been given out though its answer never arrived.
-      const cutOff = errand.askIds
-        ? Number(key === refundOf(errand) && errand.isClaimed && !errand.reportedAt)
-        : (effects.get(key) ?? []).filter(({ isAnswered }) => !isAnswered).length;
-      const asked = actions.filter((action) => action.key === key && action.kind === "unknown").length;
-      if (asked < cutOff)
-        yield `cut-off call unasked: ${key} was cut off ${cutOff} times, with ${asked} Actions`;
-    }
+  for (const { key, askIds, isClaimed, reportedAt } of errands.values()) {
+    // A claim may have been given out though its answer never arrived.
+    const cutOff = askIds
+      ? Number(!!isClaimed && !reportedAt)
+      : (effects.get(key) ?? []).filter(({ isAnswered }) => !isAnswered).length;
+    const asked = actions.filter((action) => action.key === key && action.kind === "unknown").length;
+    if (asked < cutOff)
+      yield `cut-off call unasked: ${key} was cut off ${cutOff} times, with ${asked} Actions`;
   }
 }
 

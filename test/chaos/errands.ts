@@ -1,4 +1,4 @@
-// The clients' work. An errand is one refund that an agent outside Intray wants, by asking or through the gateway.
+// The clients' work. An errand is one effect that an agent outside Intray wants, by asking or through the gateway.
 import { makeAskers } from "./askers.ts";
 import { makeGatewayClients } from "./gateway-clients.ts";
 import { LARGE } from "./skills.ts";
@@ -51,7 +51,7 @@ export function makeErrands(chaos, dice) {
       const name = `errand-${journal.errands.size + 1}`;
       const amount = 10 + dice.below(400) + (dice.chance(0.3) ? LARGE : 0);
       const way = dice.pick(Object.keys(ways));
-      const errand = { name, amount, way, client: clientOf(dice.pick(stage.staff)) };
+      const errand = { name, amount, way, key: `refund ${name}`, client: clientOf(dice.pick(stage.staff)) };
       journal.errands.set(name, errand);
       ways[way](errand)
         .catch((error) => (errand.fault = error.message))

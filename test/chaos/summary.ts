@@ -26,15 +26,14 @@ export function makeTally() {
 export function tallyEvidence(tally, { runs, effects, actions, letters, digests, errands }) {
   for (const { order, status } of runs.values())
     for (const name of ["all", `by ${order?.way ?? "a client"}`, status]) tally("runs", name);
-  for (const { name, way } of errands.values()) {
-    for (const count of ["all", `by ${way}`]) tally("clients", count);
-    const isAbout = ({ kind, args }) => kind === "unknown" && (args.order ?? args.name) === name;
-    tally("clients", "unknown outcomes", actions.filter(isAbout).length);
+  for (const { key, way } of errands.values()) {
+    for (const name of ["all", `by ${way}`]) tally("clients", name);
     tally(
       "clients",
-      "effects",
-      [`refund ${name}`, `label ${name}`].flatMap((key) => effects.get(key) ?? []).length,
+      "unknown outcomes",
+      actions.filter((one) => one.kind === "unknown" && one.key === key).length,
     );
+    tally("clients", "effects", effects.get(key)?.length ?? 0);
   }
   for (const arrivals of effects.values()) {
     tally("effects", "all", arrivals.length);
