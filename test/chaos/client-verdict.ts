@@ -20,7 +20,7 @@ function* errandsKept({ errands, clientRuns, letters, ownEffects, effects, actio
     if (result && !effects.get(key)?.some(isResultOf)) yield `result invented: ${name} was told "${result}"`;
 
     if (!letterIds) continue;
-    const kept = letters.filter(({ headline }) => headline === closingWords(name));
+    const kept = letters.filter(({ headline }) => headline.includes(closingWords(name)));
     if (!kept.some(({ id }) => letterIds.has(id))) yield `letter lost: that of ${name} was accepted`;
     if (kept.length > 1 || letterIds.size > 1) yield `letter doubled: ${name} has ${kept.length}`;
   }

@@ -46,11 +46,13 @@ export function makeErrands(chaos, dice) {
 
   const tools = { persist, send };
   const ways = { ...makeAskers(chaos, dice, tools), ...makeGatewayClients(chaos, dice, tools) };
+  const names = Object.keys(ways);
   return {
     start() {
       const name = `errand-${journal.errands.size + 1}`;
       const amount = 10 + dice.below(400) + (dice.chance(0.3) ? LARGE : 0);
-      const way = dice.pick(Object.keys(ways));
+      // In turn, so that even a short run has each.
+      const way = names[journal.errands.size % names.length];
       const errand = { name, amount, way, key: `refund ${name}`, client: clientOf(dice.pick(stage.staff)) };
       journal.errands.set(name, errand);
       ways[way](errand)

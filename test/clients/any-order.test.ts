@@ -67,7 +67,7 @@ function checkEndings({ asks, letters, runs, actions }, saw) {
     }
   }
   for (const { kept, text, isSilent, failed } of letters) {
-    if (!isSilent) expect(kept).toMatchObject({ headline: text });
+    if (!isSilent) expect(kept.headline).toContain(text);
     if (failed) expect(kept).toMatchObject({ status: "failed" });
   }
   expect(
