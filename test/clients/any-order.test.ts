@@ -37,6 +37,17 @@ const STEP = fc.oneof(
   step("restart", 1, { downMs: fc.constantFrom(0, 5 * HOUR) }),
 );
 
+/** Chance seldom brings these together in a few cases: an edit, one yes too few, and then the second. */
+const apt = { place: 0, isApt: true };
+const BY_TWO = [
+  { kind: "rules", policy: "two" },
+  { kind: "ask", tool: "pay", amount: 500, note: "plain" },
+  { kind: "decide", ...apt, person: "lead", type: "edit", amount: 900 },
+  { kind: "claim", ...apt, attempts: ["x"] },
+  { kind: "decide", ...apt, person: "ops", type: "approve" },
+  { kind: "claim", ...apt, attempts: ["x", "x", "y", undefined] },
+];
+
 /** The usual few cases have to meet each of these, or they show too little. */
 const WANTED = [
   "a claim of an edit",
@@ -98,9 +109,10 @@ test("an approval is claimed once, as approved, and every run ends with its news
   const { ASKS_SEED = 1, ASKS_CASES } = process.env;
   await fc.assert(property, {
     seed: Number(ASKS_SEED),
-    numRuns: Number(ASKS_CASES ?? 5),
+    numRuns: Number(ASKS_CASES ?? 7),
     endOnFailure: true,
     unbiased: true,
+    examples: [[BY_TWO]],
   });
   if (ASKS_CASES) console.log(seen);
   expect(WANTED.filter((what) => !seen[what])).toEqual([]);
