@@ -87,6 +87,15 @@ test("chat adapters and model clients load lazily, and only the page knows the l
   ).toEqual(new Set(["src/service/index.ts", "http"]));
 });
 
+test("the SDK's MCP server is loaded only by the gateway's first request", () => {
+  const protocol = "src/clients/gateway/protocol.ts";
+  const importersOf = (name) => inSource.filter(({ target }) => target.startsWith(name));
+  expect(new Set(importersOf("@modelcontextprotocol/sdk/server").map(({ file }) => file))).toEqual(
+    new Set([protocol]),
+  );
+  expect(importersOf(protocol)).toMatchObject([{ isLazy: true }]);
+});
+
 test("policy and the planner are pure: nothing that they load, however indirectly, reaches a database, file or process", () => {
   const pure = [...new Set(inSource.map(({ file }) => file))].filter((file) =>
     /^src\/(policy\/|attention\/planner\.ts|runs\/provenance\.ts)/.test(file),

@@ -42,7 +42,8 @@ export class CallMaker {
     const later: number[] = [];
     for (const ask of await asksToWorkOn(store.db)) {
       if (ask.dueAt !== null && ask.dueAt > clock.now()) later.push(ask.dueAt);
-      else if (this.#hasRoomFor(ask)) await this.#begin(ask);
+      // The replica that was first may die, and nothing would then wake this one.
+      else if (this.#hasRoomFor(ask) && !(await this.#begin(ask))) later.push(clock.now() + ATTEMPT_MS);
     }
     return earliest([...later, this.isIdle ? undefined : this.#renewAt]);
   }
@@ -74,9 +75,10 @@ export class CallMaker {
     this.#renewAt = startedAt + RENEW_EVERY_MS;
   }
 
-  async #begin(found: AskRow): Promise<void> {
+  /** False if another replica was first. */
+  async #begin(found: AskRow): Promise<boolean> {
     const ask = await this.deps.store.write((tx) => take(tx, found.id));
-    if (!ask) return;
+    if (!ask) return false;
     const over = new Attempt(this.deps, ask, this.#draining.signal)
       .run()
       .catch((err) =>
@@ -87,6 +89,7 @@ export class CallMaker {
         this.wake();
       });
     this.#active.set(ask.id, { ask, over });
+    return true;
   }
 }
 
