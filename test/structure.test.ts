@@ -90,7 +90,7 @@ test("chat adapters and model clients load lazily, and only the page knows the l
 test("the SDK's MCP server is loaded only by the gateway's first request", () => {
   const protocol = "src/clients/gateway/protocol.ts";
   const importersOf = (name) => inSource.filter(({ target }) => target.startsWith(name));
-  expect(new Set(importersOf("@modelcontextprotocol/sdk/server").map(({ file }) => file))).toEqual(
+  expect(new Set(importersOf("@modelcontextprotocol/sdk/server/index").map(({ file }) => file))).toEqual(
     new Set([protocol]),
   );
   expect(importersOf(protocol)).toMatchObject([{ isLazy: true }]);
