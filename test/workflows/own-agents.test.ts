@@ -93,7 +93,8 @@ async function play({ start, inLanguage }) {
   await intray.advance("2026-06-04T09:01+02:00");
   expect(lead.user.messages).toHaveLength(3);
   const missed = keep("own-agents-missed", lead.latest());
-  expect(missed.text).toContain("nightly-fixes");
+  expect(missed.text).toContain(inLanguage("nightly-fixes has gone quiet.", "nightly-fixes 已失联。"));
+  expect(missed.summary.match(/nightly-fixes/g)).toHaveLength(1);
   expect(missed.text).not.toMatch(/refunds|infra/);
   expect((await intray.get("/status")).healthy).toBe(false);
 }

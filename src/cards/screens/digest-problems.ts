@@ -101,6 +101,9 @@ function troubleText(same: NoticeLine, words: Words, withCause: boolean): string
     withCause || saysOnlyItsCause
       ? visible(brief(sayStored(cause, words), kind === "event" || kind === "unwell" ? 600 : 300))
       : words.digest.sameCause;
+  // The subject has just been named, so a sentence that begins with it goes on from there.
+  const subject = subjectsOf(same, words);
+  if (!verb && timesOf(same) === 1 && said.startsWith(`${subject} `)) return said.slice(subject.length);
   return words.digest.repeatedly(verb, timesOf(same), said);
 }
 
