@@ -29,7 +29,9 @@ const AGENTS = {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       DISABLE_TELEMETRY: "1",
       DISABLE_AUTOUPDATER: "1",
+      // A scripted model calls a server's tool in its first turn, however busy the machine is.
       ENABLE_TOOL_SEARCH: "false",
+      CLAUDE_CODE_MCP_STARTUP_WAIT_MS: "60000",
     }),
     files: () => ({
       ".claude/settings.json": JSON.stringify({

@@ -41,6 +41,11 @@ export async function startConnected(name, ...options) {
       await lead.press(card, button);
       expect(await lead.submit(fields)).toEqual({});
     },
+    /** Intray answers nothing, though it takes connections. Returns its undo. */
+    freeze() {
+      process.kill(service.pid, "SIGSTOP");
+      return () => process.kill(service.pid, "SIGCONT");
+    },
     async kill() {
       await service.signal("SIGKILL");
       await slack.disconnected();

@@ -1,4 +1,5 @@
 // Intray makes the call, for an agent that reaches the shop through the gateway.
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { say } from "../support/model-server.ts";
 import { NAMES } from "./agents.ts";
@@ -8,7 +9,6 @@ const REFUND = { order: "A-1", amount: 120 };
 const REFUNDED = expect.stringContaining("Refunded 120 on A-1");
 /** The agents' own words. */
 const CUT_OFF = /The outcome is unknown|Transport closed/;
-const NO_SUCH_TOOL = /No such tool available|unsupported call|is not a function/;
 const startWithShop = (name) => startConnected(name, "--tools", "mcp:shop:*");
 
 // `connect` writes the hooks beside the gateway, so each test also shows that the two together ask once.
@@ -71,12 +71,14 @@ describe.each(NAMES)("%s", (name) => {
     expect(await letters()).toEqual(["That is all."]);
   });
 
-  test("Intray is absent: the model is told that it has no such tool, and no call is made later", async () => {
+  test("Intray is absent: Codex does not start, Claude Code has no such tool, and no call is made later", async () => {
     const { agent, shop, kill, start, waiting } = await startWithShop(name);
     await kill();
     const ended = await agent.run(agent.mcp("shop__refund", REFUND), say("I was blocked."));
-    expect(ended.stdout).toContain("I was blocked.");
-    expect(agent.model.results).toEqual([expect.stringMatching(NO_SUCH_TOOL)]);
+    if (agent.kind === "codex") {
+      expect(ended).toMatchObject({ code: 1, stderr: expect.stringMatching(/failed to initialize: intray/) });
+      expect(agent.model.requests).toEqual([]);
+    } else expect(agent.model.results).toEqual([expect.stringContaining("No such tool available")]);
     await start();
     expect(await waiting()).toEqual([]);
     expect(shop.got("refund")).toEqual([]);
@@ -98,4 +100,28 @@ describe.each(NAMES)("%s", (name) => {
     expect(agent.model.results.slice(0, 2)).toEqual([expect.stringContaining("All well"), REFUNDED]);
     expect(await letters()).toEqual(["One refund made."]);
   });
+});
+
+test("codex waits for a gateway that is slow to answer, and does not work without its tools", async () => {
+  const { agent, freeze } = await startWithShop("codex");
+  const thawed = sleep(4_000).then(freeze());
+  await agent.run(agent.mcp("shop__status", {}), say("That is all."));
+  await thawed;
+  expect(agent.model.results).toEqual([expect.stringContaining("All well")]);
+});
+
+test("claude-code's model waits for a gateway that is slow to answer, and nobody is asked about that", async () => {
+  const { agent, lead, freeze } = await startWithShop("claude-code");
+  agent.env.CLAUDE_CODE_MCP_STARTUP_WAIT_MS = "1";
+  const thaw = freeze();
+  const waitForServers = () => {
+    thaw();
+    return { tool: { name: "WaitForMcpServers", args: {} } };
+  };
+  await agent.run(waitForServers, agent.mcp("shop__status", {}), say("That is all."));
+  expect(agent.model.results).toEqual([
+    expect.stringContaining("ready: true"),
+    expect.stringContaining("All well"),
+  ]);
+  expect(lead.messages).toEqual([]);
 });

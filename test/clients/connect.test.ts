@@ -315,6 +315,7 @@ test("--write keeps every line of Codex's config.toml that is not Intray's", asy
 
   expect([code, read(path)]).toEqual([0, before + server.text + after]);
   expect(server.text).toContain('default_tools_approval_mode = "approve"');
+  expect(server.text).toContain("required = true");
   expect(JSON.parse(read(join(home.parent, ".codex/hooks.json")))).toEqual(JSON.parse(hooks.text));
   expect(stderr).toContain("/hooks");
 });

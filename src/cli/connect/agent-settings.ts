@@ -67,6 +67,8 @@ function codexGateway(path: string, access: Access): AgentFile {
     url: `${access.url}/mcp`,
     http_headers_helper: headersCommand(access),
     default_tools_approval_mode: "approve",
+    // Codex would otherwise wait one second for the list of tools, and then work without them, saying nothing.
+    required: true,
   };
   const table = ["mcp_servers", GATEWAY_SERVER];
   const lines = Object.entries(server).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);

@@ -14,7 +14,7 @@ export const GATEWAY_SERVER = "intray";
  */
 export const READ_TOOLS: Record<HookKind, readonly string[]> = {
   // biome-ignore format: a list
-  "claude-code": ["Read", "Glob", "Grep", "ToolSearch", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"],
+  "claude-code": ["Read", "Glob", "Grep", "ToolSearch", "WaitForMcpServers", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate"],
   codex: ["view_image", "update_plan"],
 };
 
