@@ -103,7 +103,7 @@ function troubleText(same: NoticeLine, words: Words, withCause: boolean): string
       : words.digest.sameCause;
   // The subject has just been named, so a sentence that begins with it goes on from there.
   const subject = subjectsOf(same, words);
-  if (!verb && timesOf(same) === 1 && said.startsWith(`${subject} `)) return said.slice(subject.length);
+  if (!verb && timesOf(same) <= 1 && said.startsWith(`${subject} `)) return said.slice(subject.length);
   return words.digest.repeatedly(verb, timesOf(same), said);
 }
 
