@@ -40,7 +40,7 @@ test("an approved command gets its arguments and input untouched, and its output
   expect(await asking.ended).toEqual({
     code: 3,
     stdout: "[$HOME][*][it's][][a  b]piped\n",
-    stderr: expect.stringMatching(/^intray: Waiting for approval of: sh -c .*\noops\n$/),
+    stderr: expect.stringMatching(/^intray: Waiting for approval, .* of: sh -c .*\noops\n$/),
   });
   await lead.sees(/failed, with exit code 3\..*piped/s);
 });

@@ -71,7 +71,8 @@ async function askAndRun(caller: Caller, argv: string[], options: Options): Prom
   let answer: { ask: Ask; isMine: boolean };
   try {
     const first = await caller.ask({ ...about, key, tool: COMMAND_TOOL, args, schema: SCHEMA }, limits);
-    if (first.status === "pending") say(`Waiting for approval of: ${args.command}`);
+    if (first.status === "pending")
+      say(`Waiting for approval, in chat or on Intray's local page, of: ${args.command}`);
     answer = await caller.waitAndClaim(first, limits);
   } catch (error) {
     if (!limits.signal.aborted) throw error;
