@@ -4,11 +4,12 @@ import { isReady } from "../gate/claim.ts";
 import { isPlainRead } from "../gate/paused.ts";
 import type { Clock } from "../lib/clock.ts";
 import type { JsonObject } from "../lib/json.ts";
+import type { Secrets } from "../lib/secrets.ts";
 import { didNotHappen } from "../policy/turn-order.ts";
 import { argsOf } from "../runs/ledger.ts";
 import { adminPause } from "../runs/pauses.ts";
 import type { Db, Store } from "../store/store.ts";
-import type { AskRow, CallRow } from "../store/tables/index.ts";
+import { type AskRow, type CallRow, fromJson } from "../store/tables/index.ts";
 import { callOfAsk, getAsk } from "./asks.ts";
 
 export const ASK_STATUSES = ["pending", "approved", "rejected", "expired", "withdrawn"] as const;
@@ -24,7 +25,7 @@ export interface AskView {
   claimed: boolean;
 }
 
-export async function viewAsk(db: Db, client: string, id: string): Promise<AskView> {
+export async function viewAsk(db: Db, secrets: Secrets, client: string, id: string): Promise<AskView> {
   const ask = await getAsk(db, client, id);
   const call = await callOfAsk(db, ask);
   const isHeld = isReady(call) && !isPlainRead(call) && !!(await adminPause(db));
@@ -39,8 +40,12 @@ export async function viewAsk(db: Db, client: string, id: string): Promise<AskVi
   return {
     id,
     status,
-    args: argsOf(call),
-    message: message[status] || null,
+    // A client that makes the call has to run exactly what was approved. Through the gateway it never holds a key.
+    args:
+      ask.madeBy === "client"
+        ? argsOf(call)
+        : fromJson(secrets.maskJson(call.editedArgs ?? call.proposedArgs)),
+    message: secrets.mask(message[status] ?? "") || null,
     edited: call.editedArgs !== null,
     claimed: status === "approved" && !isReady(call),
   };

@@ -36,7 +36,9 @@ async function leaveUnmade(
   unmadeBecause: "withdrawn" | "unclaimed",
   cause: Phrase,
 ): Promise<void> {
-  await moveCall(tx, call, call.state, { state: "unmade", unmadeBecause, result: say(cause) });
+  // A withdrawn call names whoever withdrew it, and its approver did not. The approval stays on its Action.
+  const decidedBy = unmadeBecause === "withdrawn" ? null : call.decidedBy;
+  await moveCall(tx, call, call.state, { state: "unmade", unmadeBecause, decidedBy, result: say(cause) });
   tx.wake("clients");
   if (call.risk === "low") return;
   const about = { ...aboutRun(await getRun(tx.db, call.runId)), ...aboutCall(call) };

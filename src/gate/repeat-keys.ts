@@ -7,7 +7,7 @@ import { interruptSettingFor } from "../policy/risk.ts";
 import { argsOf } from "../runs/ledger.ts";
 import type { CallRow } from "../store/tables/index.ts";
 import { fromJson } from "../store/tables/index.ts";
-import type { Tool } from "../tools/tool.ts";
+import { isClientTool, type Tool } from "../tools/tool.ts";
 import type { GateContext } from "./context.ts";
 
 /** The keys by which two calls are recognised as the same effect, so that a card can warn of a repeat. */
@@ -17,7 +17,9 @@ export function repeatKeys({ interruptOn, run }: GateContext, call: CallRow, { a
   const template = interruptSettingFor({ interruptOn }, call.tool)?.once;
   const once = template && renderOnce(template, args);
   // The same call with another person's account is another effect, and a warning of it would show what they did.
-  const tool = account ? `${call.tool} as ${run.owner}` : call.tool;
+  // So is the same call by another client to a tool of its own, which may be on any machine.
+  const maker = isClientTool(call.tool) ? run.skill : account && run.owner;
+  const tool = maker ? `${call.tool} as ${maker}` : call.tool;
   return {
     sameKey: sha256(tool + canonicalJson(args)),
     proposedKey: call.editedArgs && sha256(tool + canonicalJson(fromJson(call.proposedArgs))),

@@ -1,6 +1,6 @@
 // The routes under /api that take a client's token: asks and letters.
 
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { z } from "zod";
 import { findAskByKey, getAsk } from "../clients/asks.ts";
 import { takeLetter } from "../clients/letters.ts";
@@ -73,31 +73,28 @@ export const letterAnswer = z.object({
 
 export function clientRoutes(deps: HttpDeps, admit: AdmitClient): Hono {
   const { store, config, secrets } = deps;
-  // The arguments are not masked: they are the client's own, and it has to run exactly what was approved.
-  const answer = (c: Context, { message, ...ask }: AskView) =>
-    c.json({ ...ask, message: message && secrets.mask(message) });
 
   const api = new Hono();
   api.post("/asks", async (c) => {
     const client = admit(c);
     const request = await parseBody(c, askBody);
     const { id } = await store.write((tx) => askForOwnCall(tx, config(), client, request));
-    return answer(c, await viewAsk(store.db, client.name, id));
+    return c.json(await viewAsk(store.db, secrets, client.name, id));
   });
 
   api.get("/asks", async (c) => {
     const client = admit(c);
     const ask = await findAskByKey(store.db, client, parse(keyQuery, c.req.query()).key);
     if (!ask) throw new Refusal("not_found", `${client.name} has no ask with that key.`);
-    return answer(c, await viewAsk(store.db, client.name, ask.id));
+    return c.json(await viewAsk(store.db, secrets, client.name, ask.id));
   });
 
   api.get("/asks/:id", async (c) => {
     const { name } = admit(c);
     const { wait: ms = 0 } = parse(askQuery, c.req.query());
     const signal = AbortSignal.any([deps.stopping, c.req.raw.signal]);
-    const read = () => viewAsk(store.db, name, c.req.param("id"));
-    return answer(c, await readUntil(deps, read, ({ status }) => status !== "pending", { ms, signal }));
+    const read = () => viewAsk(store.db, secrets, name, c.req.param("id"));
+    return c.json(await readUntil(deps, read, ({ status }) => status !== "pending", { ms, signal }));
   });
 
   api.post("/asks/:id/claim", async (c) => {
@@ -106,9 +103,9 @@ export function clientRoutes(deps: HttpDeps, admit: AdmitClient): Hono {
     const { isClaimed, ask } = await store.write(async (tx) => {
       const found = await getAsk(tx.db, client.name, c.req.param("id"));
       const isClaimed = await claimOwnCall(tx, config(), client, found, attempt);
-      return { isClaimed, ask: await viewAsk(tx.db, client.name, found.id) };
+      return { isClaimed, ask: await viewAsk(tx.db, secrets, client.name, found.id) };
     });
-    if (isClaimed) return answer(c, ask);
+    if (isClaimed) return c.json(ask);
     const why = ask.claimed
       ? "has been claimed already"
       : `is ${ask.status === "approved" ? "on hold" : ask.status}`;
@@ -120,14 +117,14 @@ export function clientRoutes(deps: HttpDeps, admit: AdmitClient): Hono {
     const outcome = await parseBody(c, outcomeBody);
     const id = c.req.param("id");
     await store.write(async (tx) => recordOutcome(tx, config(), await getAsk(tx.db, name, id), outcome));
-    return answer(c, await viewAsk(store.db, name, id));
+    return c.json(await viewAsk(store.db, secrets, name, id));
   });
 
   api.post("/asks/:id/withdraw", async (c) => {
     const { name } = admit(c);
     const id = c.req.param("id");
     await store.write(async (tx) => withdrawAsk(tx, await getAsk(tx.db, name, id)));
-    return answer(c, await viewAsk(store.db, name, id));
+    return c.json(await viewAsk(store.db, secrets, name, id));
   });
 
   api.post("/letters", async (c) => {

@@ -68,7 +68,13 @@ function accepts({ keyword, params }: ErrorObject, value: string | number): bool
 
 export function errorsIn(schema: JsonObject, args: JsonObject, isEdited = false): ErrorObject[] {
   const validate = validatorFor(schema, isEdited);
-  return !validate || validate(args) ? [] : (validate.errors ?? []);
+  try {
+    return !validate || validate(args) ? [] : (validate.errors ?? []);
+  } catch (error) {
+    // A schema that refers to itself without end compiles, and is as unreadable as one that does not.
+    if (error instanceof RangeError) return [];
+    throw error;
+  }
 }
 
 /** Many tools ignore an argument that they do not know, so a misspelt name would approve the call unchanged. */
@@ -120,11 +126,16 @@ const MULTIPLE_OF: FuncKeywordDefinition = {
   },
 };
 
+/** A client can bring a new schema with each ask. */
+const MOST_VALIDATORS = 500;
 const validators = new Map<string, ValidateFunction | undefined>();
 
 function validatorFor(schema: JsonObject, isEdited: boolean): ValidateFunction | undefined {
   const key = JSON.stringify([schema, isEdited]);
-  if (!validators.has(key)) validators.set(key, compile(schema, isEdited));
+  if (!validators.has(key)) {
+    if (validators.size >= MOST_VALIDATORS) validators.clear();
+    validators.set(key, compile(schema, isEdited));
+  }
   return validators.get(key);
 }
 

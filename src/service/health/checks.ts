@@ -267,7 +267,9 @@ async function checkClient(deps: CheckDeps, client: Client): Promise<PartFinding
       fault: { cause: silence ? phrase("both", silence.cause, refusals) : refusals, nextStep, since },
     };
   }
-  return { ...part, ...(silence ? { fault: silence } : await checkLastRuns(deps, client)) };
+  if (silence) return { ...part, fault: silence };
+  // Only a client that is expected has a next run to mend a failure. Any other could stop the heartbeat for good.
+  return { ...part, ...(client.client.expect ? await checkLastRuns(deps, client) : { fault: null }) };
 }
 
 /** A trigger or client whose last run failed is unwell until one succeeds. Reading the letter mends nothing. */
