@@ -1,11 +1,11 @@
 // Puts Intray's entries into another program's JSON file. Only those entries are printed again.
 
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, type JSONPath, modify, type ParseError, parse } from "jsonc-parser";
+import { applyEdits, type JSONPath, modify, type Node, type ParseError, parse } from "jsonc-parser";
 import { z } from "zod";
 import { errorIn, FileError } from "../../config/problems.ts";
 import { readTextFile } from "../../config/text-file.ts";
-import { readJsonFile } from "../../tools/mcp/json-file.ts";
+import { type JsonFile, membersOf, readJsonFile } from "../../tools/mcp/json-file.ts";
 import { GATEWAY_SERVER, type HookKind, type HookSettings } from "../outside/hook-settings.ts";
 
 /** Claude Code keeps its history of projects beside its servers. */
@@ -24,7 +24,7 @@ const hooksFile = z.object({
 const serversFile = z.object({ mcpServers: z.record(z.string(), z.unknown()).default({}) });
 
 export function withHooks(path: string, kind: HookKind, settings: HookSettings): string {
-  const { text: before, value } = read(path, hooksFile);
+  const { text: before, value } = read(path, "hooks", hooksFile);
   // Also one that was written by hand, or for another home: two of them would each ask about every call.
   const ownCommand = new RegExp(String.raw`(\bintray|/dist/src/main\.js)['"]? hook ${kind}\b`);
   const isOwn = ({ command }: { command?: unknown }): boolean => ownCommand.test(String(command));
@@ -49,7 +49,7 @@ export function withHooks(path: string, kind: HookKind, settings: HookSettings):
 }
 
 export function withServer(path: string, server: object): string {
-  return withValue(read(path, serversFile).text, ["mcpServers", GATEWAY_SERVER], server);
+  return withValue(read(path, "mcpServers", serversFile).text, ["mcpServers", GATEWAY_SERVER], server);
 }
 
 /** The line of the first comment or trailing comma. Both agents pass over the whole of a file that has one. */
@@ -59,9 +59,11 @@ export function firstLineBeyondJson(text: string): number | undefined {
   return faults[0] && text.slice(0, faults[0].offset).split("\n").length;
 }
 
-function read<Value>(path: string, shape: z.ZodType<Value>): { text: string; value: Value } {
+function read<Value>(path: string, section: string, shape: z.ZodType<Value>): { text: string; value: Value } {
   const written = readTextFile(path, MOST_MIB) ?? "";
-  const text = readJsonFile(path, written) ? written : `${written.trim() && `${written.trim()}\n`}{}\n`;
+  const file = readJsonFile(path, written);
+  if (file) refuseRepeatedKeys(file, file.tree, [], section);
+  const text = file ? written : `${written.trim() && `${written.trim()}\n`}{}\n`;
   const { data, error } = shape.safeParse(parse(text));
   if (!error) return { text, value: data };
   throw new FileError(
@@ -69,6 +71,19 @@ function read<Value>(path: string, shape: z.ZodType<Value>): { text: string; val
       errorIn(path, null, `${issue.path.join(".") || "The whole file"}: ${issue.message}`),
     ),
   );
+}
+
+/** Of two keys with one name, the first would be edited, and the agent reads the last. */
+function refuseRepeatedKeys(file: JsonFile, node: Node, path: string[], only?: string): void {
+  if (node.type === "array") for (const item of node.children ?? []) refuseRepeatedKeys(file, item, path);
+  const seen = new Set<string>();
+  for (const { name, key, value } of membersOf(node)) {
+    if (only && name !== only) continue;
+    const message = `${[...path, name].join(".")} is written twice, and the agent reads only the last. Make the two one.`;
+    if (seen.has(name)) throw new FileError([errorIn(file.path, file.lineOf(key), message)]);
+    seen.add(name);
+    refuseRepeatedKeys(file, value, [...path, name]);
+  }
 }
 
 /** An index of -1 adds to a list, and `undefined` removes. */
