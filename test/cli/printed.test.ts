@@ -1,16 +1,15 @@
-import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { Printed } from "../../src/cli/outside/printed.ts";
 
 /** In pieces of an odd size, as a pipe may give them. */
 function printed(output) {
-  const [bytes, all] = [Buffer.from(output), new Printed()];
-  for (let at = 0; at < bytes.length; at += 4099) all.add(bytes.subarray(at, at + 4099));
+  const all = new Printed();
+  for (let at = 0; at < output.length; at += 4099) all.add(output.slice(at, at + 4099));
   return all;
 }
 
 test.each([
-  ["a byte order mark and CRLF", "\ufeffone\r\n\r\n  two\r\n", "one\n\n  two"],
+  ["CRLF", "one\r\n\r\n  two\r\n", "one\n\n  two"],
   ["colours", "\x1b[1;32mok\x1b[0m\n", "ok"],
   ["a link", "\x1b]8;;https://example.com\x07the log\x1b]8;;\x07\n", "the log"],
   ["a progress bar", "get\n 10%\r 55%\r\x1b[2K100%\r\ndone\n", "get\n100%\ndone"],
@@ -21,15 +20,9 @@ test.each([
   expect(printed(output).ends(1000, "…")).toBe(text);
 });
 
-test.each([
-  ["utf-8", "\r\n"],
-  ["utf-8", ""],
-  ["utf-16le", "\r\n"],
-  ["utf-16be", "\r\n"],
-  ["gb18030", "\r\n"],
-])("megabytes of %s keep their two ends, with lines that end in %j", (encoding, end) => {
+test.each(["\r\n", ""])("megabytes keep their two ends, with lines that end in %j", (end) => {
   const text = `开始${end}${`今天的备份已经完成，没有发现错误。${end}`.repeat(60_000)}结束`;
-  const output = printed(iconv.encode(text, encoding, { addBOM: encoding.startsWith("utf-16") }));
+  const output = printed(text);
   expect(output.ends(200, "[gap]")).toMatch(
     /^开始[\p{sc=Han}，。\n]{50,100}\[gap\][\p{sc=Han}，。\n]{50,100}结束$/u,
   );

@@ -18,6 +18,11 @@ test("standard input becomes one letter for each key, and only the silent marker
   expect((await report("[SILENT]\n").ended).code).toBe(0);
   expect((await intray.all()).map(({ status }) => status).sort()).toEqual(["done", "silent"]);
 
+  await report('\ufeff<meta charset="gbk"> \x1b[32m页面\x1b[0m已更新').ended;
+  await lead.sees("页面已更新");
+  await report('<meta charset="gbk"> 证书已续期').ended;
+  await lead.sees("证书已续期");
+
   await report("").ended;
   expect(JSON.stringify(await intray.all())).toContain("the job printed nothing");
   await report(`first\n${"a line\n".repeat(500_000)}last\n`, "--failed").ended;

@@ -51,9 +51,10 @@ export async function runProgram([program = "", ...args]: string[]): Promise<End
     [out?.reader ?? child.stdout, process.stdout],
     [error && error !== out ? error.reader : child.stderr, process.stderr],
   ] as const;
-  const drains = routes.flatMap(([from, to]) =>
-    from ? passOn(from, to, (bytes) => printed.add(bytes)) : [],
-  );
+  const drains = routes.flatMap(([from, to]) => {
+    const decoder = new TextDecoder();
+    return from ? passOn(from, to, (bytes) => printed.add(decoder.decode(bytes, { stream: true }))) : [];
+  });
   // A terminal sends Ctrl-C to the command itself, and Terraform, for one, takes a second as "stop without saving".
   const passed = hasTerminal() ? (["SIGTERM", "SIGHUP"] as const) : STOP_SIGNALS;
   for (const signal of passed) process.on(signal, () => child.kill(signal));
