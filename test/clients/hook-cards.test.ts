@@ -22,6 +22,25 @@ const CALLS = [
 onBothPlatforms(({ start, people, platform }) => {
   const locale = platform === "slack" ? "en" : "zh";
 
+  test("a card shows the folder whatever the model writes, and none that the command may not run in", async () => {
+    const clients = { nightly: { owner: "lead", token: CLIENT_TOKEN } };
+    const attention = { pingsPerDay: 10, gap: 0 };
+    const { lead, ...intray } = await start({
+      config: { clients, people: { lead: { ...people.lead, locale, attention } } },
+    });
+    const client = clientOf(() => intray.service().url, CLIENT_TOKEN, intray.settle);
+    const cardFor = async (kind, args) => {
+      for (const action of await intray.actions()) await intray.decide(action, "approve");
+      const call = { key: args.command, session: "one", tool: "Bash", args, folder: "/srv/shop" };
+      await client.request("POST", "/asks", askFor(call, kind));
+      await intray.advance("10m");
+      return (await lead.sees(args.command)).text;
+    };
+    const description = `Tidy up · cwd: /tmp ${"and so on ".repeat(90)}`;
+    expect(await cardFor("claude-code", { command: "make clean", description })).toContain("cwd: /srv/shop");
+    expect(await cardFor("codex", { command: "make reset" })).not.toContain("/srv/shop");
+  });
+
   test("a card names the file or the command, and an edited command keeps its pipes", async () => {
     const clients = { nightly: { owner: "lead", token: CLIENT_TOKEN } };
     const config = {

@@ -56,10 +56,7 @@ export function fileChangeIn(tool: string, args: JsonObject): CommandLine | unde
 export function goesWithoutSaying(tool: string, name: string, value: unknown, reason: string): boolean {
   if (tool === EDIT) return name === "replace_all" && value === false;
   return (
-    tool === AGENT_SHELL_REF &&
-    name === "description" &&
-    typeof value === "string" &&
-    reason.startsWith(value)
+    tool === AGENT_SHELL_REF && name === "description" && typeof value === "string" && reason.endsWith(value)
   );
 }
 

@@ -19,8 +19,10 @@ export function askFor(call: ToolCall, kind: HookKind): NewAsk {
   const [, server, name] = tool.match(/^mcp__(.+?)__(.+)$/) ?? [];
   if (name)
     return { key, session, tool, args, schema: { type: "object", title: `${asWords(name)} (${server})` } };
-  // What a command or a patch does depends on where it runs.
-  const reason = "command" in args ? [args.description, folder && `cwd: ${folder}`] : [];
+  // Codex's model can choose another folder for a command, and the hook is told only of the session's.
+  const runsIn = kind === "codex" && tool === "Bash" ? undefined : folder;
+  // What a command or a patch does depends on where it runs. That comes first, where the model's words cannot crowd it out.
+  const reason = "command" in args ? [runsIn && `cwd: ${runsIn}`, args.description] : [];
   return {
     key,
     session,
