@@ -36,8 +36,9 @@ async function start(kind, entry, options) {
 }
 
 /** A port where connections are accepted, and never answered. */
-async function hungServer() {
+async function hungServer(onConnection = () => {}) {
   const server = createServer((socket) => socket.on("error", () => {}).resume());
+  server.on("connection", onConnection);
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void server.close());
   return `http://127.0.0.1:${server.address().port}`;
@@ -164,48 +165,77 @@ test("a session that breaks down is a problem, and one that a person leaves is n
   ]);
 });
 
+test("a last message that does not get through is sent once, when this session or a later one ends", async () => {
+  const { agent, letters } = await start("claude-code");
+  const cutOff = async (text) => {
+    const INTRAY_URL = await hungServer(() => stopping.child.kill("SIGKILL"));
+    const stopping = agent.stop(text, { env: { INTRAY_URL } });
+    await stopping;
+  };
+  const headlines = async () => (await letters()).map(({ headline }) => headline).sort();
+  await cutOff("Monday is done.");
+  await agent.end();
+  expect(await headlines()).toEqual(["Monday is done."]);
+
+  await cutOff("Tuesday is done.");
+  const later = {
+    hook_event_name: "Stop",
+    session_id: "later",
+    last_assistant_message: "Wednesday is done.",
+  };
+  expect(await agent.send(later)).toEqual({ code: 0, stderr: "" });
+  await agent.end();
+  expect(await headlines()).toEqual(["Monday is done.", "Tuesday is done.", "Wednesday is done."]);
+});
+
 test("whatever goes wrong before a call blocks it, and at other events never sends the model on", async () => {
   const { intray, agent } = await start("codex");
   const before = (options) => agent.call("Bash", DEPLOY).before(options);
   const wrongToken = { env: { INTRAY_CLIENT_TOKEN: "wrong" } };
   const throwing =
     "--import=data:text/javascript,process.stdin.on(%22end%22,()=>setImmediate(()=>{throw(Error(%22Boom%22))}))";
-  const cases = [
-    [agent.send("{"), "not a JSON object"],
-    [agent.send(""), "not a JSON object"],
-    [agent.send({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: {} }), "no tool_use_id"],
-    [before({ env: { INTRAY_URL: "" } }), "Set INTRAY_URL"],
-    [before(wrongToken), "knows no client"],
-    [before(DEFER), "Claude Code only"],
-    [before({ flags: ["--timeout", "soon"] }), "--timeout is"],
-    [before({ env: { NODE_OPTIONS: throwing, INTRAY_URL: await hungServer() } }), "Boom"],
-    [before({ env: { INTRAY_URL: await hungServer() } }), "Cannot get through"],
-  ];
-  for (const [ended, cause] of cases) expect(await ended).toEqual(blockedBy(cause));
+  const hung = { INTRAY_URL: await hungServer() };
+  // The others run one at a time during its wait, so that none is slowed past its own deadline.
+  const unanswered = before({ env: hung });
+  expect(await agent.send("{")).toEqual(blockedBy("not a JSON object"));
+  expect(await agent.send("")).toEqual(blockedBy("not a JSON object"));
+  expect(await agent.send({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: {} })).toEqual(
+    blockedBy("no tool_use_id"),
+  );
+  expect(await before({ env: { INTRAY_URL: "" } })).toEqual(blockedBy("Set INTRAY_URL"));
+  expect(await before(wrongToken)).toEqual(blockedBy("knows no client"));
+  expect(await before(DEFER)).toEqual(blockedBy("Claude Code only"));
+  expect(await before({ flags: ["--timeout", "soon"] })).toEqual(blockedBy("--timeout is"));
+  expect(await before({ env: { NODE_OPTIONS: throwing, ...hung } })).toEqual(blockedBy("Boom"));
   const atAStop = [
     agent.stop("Done.", wrongToken),
     agent.stop("Done.", { flags: ["--no-such"] }),
     agent.send('{"hook_event_name":"Stop","last'),
   ];
   for (const ended of atAStop) expect(await ended).toMatchObject({ code: 1, answer: undefined });
+  expect(await unanswered).toEqual(blockedBy("Cannot get through"));
   expect(await intray.all()).toEqual([]);
 });
 
-test("a hook that is stopped, loses its agent or runs out of time withdraws its ask", async () => {
+test("a hook that is stopped, loses its agent or runs out of time withdraws its ask, and defers no call that cannot be resumed", async () => {
   const { agent, waiting } = await start("claude-code");
   const [stopped, orphaned] = ["a", "b"].map((command) => agent.call("Bash", { command }).before());
   await waiting(2);
-  const late = agent.call("Bash", DEPLOY).before({ flags: ["--timeout", "12"] });
+  const flags = ["--defer", "--timeout", "12"];
+  const late = [
+    agent.call("Bash", DEPLOY).before({ flags, env: { CLAUDE_CODE_ENTRYPOINT: "cli" } }),
+    agent.call("Bash", DEPLOY, { agent_id: "a1" }).before({ flags }),
+  ];
   stopped.child.kill("SIGTERM");
   orphaned.child.stdout.destroy();
   expect(await stopped).toEqual(blockedBy("SIGTERM"));
   expect(await orphaned).toEqual(blockedBy("The agent has gone"));
-  expect(await late).toMatchObject(NOBODY_DECIDED);
+  expect(await Promise.all(late)).toMatchObject([NOBODY_DECIDED, NOBODY_DECIDED]);
   await waiting(0);
 });
 
 test("a hook that is killed has its ask withdrawn when its own session ends", async () => {
-  const { intray, agent, waiting } = await start("codex");
+  const { intray, agent, waiting } = await start("claude-code");
   const killed = agent.call("Bash", DEPLOY).before();
   const [action] = await waiting();
   agent.call("Bash", { command: "make clean" }, { session_id: "another" }).before();
@@ -242,14 +272,4 @@ test("of two calls that wait, one is deferred overnight and resumed, and the oth
   await intray.decide((await waiting())[0], "approve");
   const resumed = await calls[decisions.indexOf("defer")].before(DEFER);
   expect(resumed.answer.permissionDecision).toBe("allow");
-});
-
-test("a call that Claude Code could not resume waits instead of being deferred", async () => {
-  const { agent } = await start("claude-code");
-  const flags = ["--defer", "--timeout", "12"];
-  const ended = await Promise.all([
-    agent.call("Bash", DEPLOY).before({ flags, env: { CLAUDE_CODE_ENTRYPOINT: "cli" } }),
-    agent.call("Bash", DEPLOY, { agent_id: "a1" }).before({ flags }),
-  ]);
-  expect(ended).toMatchObject([NOBODY_DECIDED, NOBODY_DECIDED]);
 });

@@ -1,4 +1,5 @@
 // After the fact: how a call ended, and how a session did.
+import { randomUUID } from "node:crypto";
 import { canonicalJson } from "../../lib/json.ts";
 import { clip } from "../../lib/text.ts";
 import type { Caller, Limits } from "./caller.ts";
@@ -6,6 +7,7 @@ import { approvedArgs, findShellAsk, isRead } from "./hook-asks.ts";
 import type { AfterCall, LastMessage, SessionEnd } from "./hook-events.ts";
 import { exitCodeIn } from "./hook-exit-code.ts";
 import { REPORTED, SessionMarker } from "./hook-marker.ts";
+import { Outbox } from "./hook-outbox.ts";
 import { AGENT_NAMES, type HookKind } from "./hook-settings.ts";
 import { withdrawLeftWaiting } from "./hook-waiting.ts";
 
@@ -49,10 +51,11 @@ export async function reportLastMessage(
   const text = failed
     ? `${agent} stopped with an error. ${message}`
     : message || `${agent} finished with no message.`;
-  const marker = new SessionMarker(session);
+  const [marker, outbox] = [new SessionMarker(session), new Outbox()];
+  outbox.add({ session, key, failed, text });
   marker.clear();
-  await caller.letter({ session, key, failed, text }, limits);
   marker.place(REPORTED);
+  await outbox.send(caller, limits);
 }
 
 /** A session that neither reported nor was deferred has broken down, as when its model cannot be reached. */
@@ -63,8 +66,9 @@ export async function reportSessionEnd(
   const marker = new SessionMarker(session);
   const isAccountedFor = marker.read() !== undefined || ENDED_BY_A_PERSON.includes(reason);
   marker.clear();
-  await withdrawLeftWaiting(caller, session);
-  if (isAccountedFor) return;
+  const outbox = new Outbox();
   const text = `${AGENT_NAMES[kind]} ended without a last message, so its work may be unfinished. Its own output for session ${session} says why.`;
-  await caller.letter({ session, failed: true, text }, limits);
+  if (!isAccountedFor) outbox.add({ session, key: randomUUID(), failed: true, text });
+  await withdrawLeftWaiting(caller, session, limits);
+  await outbox.send(caller, limits);
 }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SECOND } from "../../lib/clock.ts";
 import type { Ask } from "./answers.ts";
-import type { Caller } from "./caller.ts";
+import type { Caller, Limits } from "./caller.ts";
 import { keyOf, type ToolCall } from "./hook-events.ts";
 
 const WITHDRAW_WITHIN_MS = SECOND;
@@ -28,7 +28,7 @@ export function noteWaiting({ session, key }: ToolCall): () => void {
   }
 }
 
-export async function withdrawLeftWaiting(caller: Caller, session: string): Promise<void> {
+export async function withdrawLeftWaiting(caller: Caller, session: string, limits: Limits): Promise<void> {
   const folder = notesOf(session);
   let keys: string[];
   try {
@@ -37,12 +37,16 @@ export async function withdrawLeftWaiting(caller: Caller, session: string): Prom
     return;
   }
   rmSync(folder, { recursive: true, force: true });
-  await Promise.all(keys.map((key) => withdraw(caller, key)));
+  await Promise.all(keys.map((key) => withdraw(caller, key, undefined, limits)));
 }
 
 /** Closes the card of a call that will not be made, if Intray is there. An ask whose answer was lost is found by its key. */
-export async function withdraw(caller: Caller, key: string, known?: Ask): Promise<void> {
-  const limits = { deadline: Date.now() + WITHDRAW_WITHIN_MS };
+export async function withdraw(
+  caller: Caller,
+  key: string,
+  known?: Ask,
+  limits: Limits = { deadline: Date.now() + WITHDRAW_WITHIN_MS },
+): Promise<void> {
   try {
     const ask = known ?? (await caller.find(key, limits));
     if (ask) await caller.withdraw(ask, limits);

@@ -28,6 +28,8 @@ const BLOCK = 2;
 const REACH_WITHIN_MS = 7 * SECOND;
 /** The hook stops waiting this long before the agent would, which leaves it the time to withdraw and to answer. */
 const MARGIN_MS = 5 * SECOND;
+/** How long a last message holds the agent up if Intray is away. After that it is left to a later hook. */
+const RESTART_MS = 30 * SECOND;
 const SHORTEST_TIMEOUT = 10;
 const AGENT_CHECK_MS = 5 * SECOND;
 
@@ -95,7 +97,8 @@ async function report(event: HookEvent, kind: HookKind, signal: AbortSignal): Pr
   // Intray was there for the claim, so if it is away now it is probably restarting.
   if (event.type === "after-call")
     await reportOutcome(event, within(PostToolUse, { reachWithinMs: Infinity }));
-  else if (event.type === "last-message") await reportLastMessage(event, within(Stop));
+  else if (event.type === "last-message")
+    await reportLastMessage(event, within(Stop, { reachWithinMs: RESTART_MS }));
   else if (event.type === "session-end") await reportSessionEnd(event, within(SessionEnd));
 }
 
