@@ -4,6 +4,9 @@ import { makeGatewayClients } from "./gateway-clients.ts";
 import { LARGE } from "./skills.ts";
 import { waitFor } from "./waiting.ts";
 
+/** Each repeats its requests until they are answered, so with no limit a slow machine would never catch up. */
+const MOST_UNDER_WAY = 5;
+
 export const clientOf = ({ id }) => ({ name: `agent-${id}`, token: `the-token-of-agent-${id}` });
 
 /** One for each of the staff. */
@@ -48,12 +51,17 @@ export function makeErrands(chaos, dice) {
   const ways = { ...makeAskers(chaos, dice, tools), ...makeGatewayClients(chaos, dice, tools) };
   const names = Object.keys(ways);
   return {
-    start() {
+    hasRoom: () => [...journal.errands.values()].filter(({ isOver }) => !isOver).length < MOST_UNDER_WAY,
+    /** `wish` may name its `way`, and say that it `isLabel`. */
+    start(wish = {}) {
       const name = `errand-${journal.errands.size + 1}`;
       const amount = 10 + dice.below(400) + (dice.chance(0.3) ? LARGE : 0);
       // In turn, so that even a short run has each.
-      const way = names[journal.errands.size % names.length];
-      const errand = { name, amount, way, key: `refund ${name}`, client: clientOf(dice.pick(stage.staff)) };
+      const { way = names[journal.errands.size % names.length] } = wish;
+      // Nobody is asked about a label, so only the gateway stands between it and a repeat.
+      const { isLabel = way.startsWith("gateway") && dice.chance(0.25) } = wish;
+      const key = `${isLabel ? "label" : "refund"} ${name}`;
+      const errand = { name, amount, way, key, client: clientOf(dice.pick(stage.staff)) };
       journal.errands.set(name, errand);
       ways[way](errand)
         .catch((error) => (errand.fault = error.message))

@@ -39,7 +39,8 @@ export function makeGatewayClients({ fleet, tally }, dice, { persist }) {
     return persist(async () => {
       if (fleet.live().length === 0) return undefined;
       if (sent++ > 0) tally("clients", "gateway calls sent again");
-      const timeout = 20 + dice.below(dice.pick([100, 1_000, 3_000]));
+      // It grows more patient, up to three seconds.
+      const timeout = 20 + dice.below(Math.min(100 * 2 ** sent, 3_000));
       const heardBy = Date.now() + HEARD_MS;
       wire.cancellation = undefined;
       const answer = await client
@@ -62,8 +63,6 @@ export function makeGatewayClients({ fleet, tally }, dice, { persist }) {
 
   async function run(errand, hasCallIds) {
     const { name, amount } = errand;
-    // Nobody is asked about a label, so only the gateway stands between it and a repeat.
-    if (dice.chance(0.4)) errand.key = `label ${name}`;
     const connection = await persist(() => connect(errand.client));
     const { client } = connection;
     errand.session = client.transport.sessionId;

@@ -5,6 +5,7 @@ import { waitFor } from "./waiting.ts";
 const AIMS = {
   "at random": 30,
   "in a call": 20,
+  "in a gateway call": 12,
   "after a click": 18,
   "after a claim": 12,
   "in a post": 18,
@@ -12,9 +13,11 @@ const AIMS = {
   "after a long life": 2,
 };
 const AIM_MS = 700;
+/** Time for a client's errand, begun for the kill, to reach the moment that is aimed at. */
+const ERRAND_MS = 3_000;
 const POSTS = ["chat.postMessage", "create", "reply"];
 
-export function makeKiller({ stage, fleet, journal, tally }, dice) {
+export function makeKiller({ stage, fleet, journal, tally }, errands, dice) {
   const { slack, feishu, shop } = stage;
   /** Set while a kill is being aimed. */
   let shot;
@@ -35,10 +38,11 @@ export function makeKiller({ stage, fleet, journal, tally }, dice) {
       aimed.fire(aimed.aim);
     });
 
-  /** Runs `strike` on a replica while the shop has an effect of its unanswered, or on nobody if none comes. */
-  async function inCall(strike, ms, isOver = () => false) {
+  /** Runs `strike` on a replica while the shop has an effect of its unanswered, with `named` in its key, or on nobody if none comes. */
+  async function inCall(strike, ms, isOver = () => false, named = "") {
     const release = shop.holdEffects();
-    const caller = () => fleet.live().find(({ pid }) => shop.inFlight([pid]).some(({ key }) => key));
+    const caller = () =>
+      fleet.live().find(({ pid }) => shop.inFlight([pid]).some(({ key }) => key?.includes(named)));
     await waitFor(() => isOver() || caller(), ms);
     strike(caller());
     release();
@@ -67,11 +71,15 @@ export function makeKiller({ stage, fleet, journal, tally }, dice) {
       dead ??= strike(replica, moment).then(() => replica);
     };
     shot = { aim, fire };
-    if (aim === "in a call") {
+    if (aim === "after a claim") errands.start({ way: "ask" });
+    if (aim === "in a gateway call")
+      errands.start({ way: `gateway ${dice.pick(["with", "without"])} call ids`, isLabel: true });
+    if (aim.endsWith("call")) {
       await inCall(
         (caller) => fire(caller ? aim : "at random", caller),
         patienceMs,
         () => dead,
+        aim === "in a call" ? "" : "errand-",
       );
     } else {
       const lifeMs = { "at random": dice.below(AIM_MS), "after a long life": 4_000 }[aim];
@@ -95,7 +103,8 @@ export function makeKiller({ stage, fleet, journal, tally }, dice) {
         return strike(last, aim);
       }
       await fleet.ready();
-      last = await shoot(aim, last ? AIM_MS : 60_000);
+      const patienceMs = ["after a claim", "in a gateway call"].includes(aim) ? ERRAND_MS : AIM_MS;
+      last = await shoot(aim, last ? patienceMs : 60_000);
     },
   };
 }

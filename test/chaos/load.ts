@@ -55,7 +55,7 @@ export function startLoad({ stage, fleet, journal, tally }, dice, backlog, erran
     const reader = dice.chance(0.25) && nextReader();
     if (reader) place(reader, "report", "api");
     if (backlog() > BACKLOG) return;
-    if (dice.chance(0.4)) return errands.start();
+    if (dice.chance(0.4) && errands.hasRoom()) return errands.start();
     const way = dice.pick(Object.keys(ways));
     place(dice.pick(stage.staff), dice.pick([way === "chat" ? "typed" : "stepwise", "modelled"]), way);
   }, EVERY_MS);

@@ -30,11 +30,11 @@ export async function runChaos({ seed, kills, replicas = 1, ledger = "on", drain
   await fleet.ready();
 
   const startedAt = Date.now();
-  const killer = makeKiller(chaos, dice("kills"));
+  const errands = makeErrands(chaos, dice("errands"));
+  const killer = makeKiller(chaos, errands, dice("kills"));
   const outages = makeOutages(chaos, killer, dice("outages"), kills);
   const disturbances = makeDisturbances(chaos, dice("disturbances"));
   const deciders = startDeciders(chaos, dice("deciders"));
-  const errands = makeErrands(chaos, dice("errands"));
   const stopLoad = startLoad(chaos, dice("load"), deciders.backlog, errands);
   let stopFaults;
   onTestFinished(() => Promise.allSettled([errands.stop(), deciders.stop(), stopLoad(), stopFaults?.()]));

@@ -37,7 +37,7 @@ const STEP = fc.oneof(
   step("restart", 1, { downMs: fc.constantFrom(0, 5 * HOUR) }),
 );
 
-/** Chance seldom brings these together in a few cases: an edit, one yes too few, and then the second. */
+/** Chance seldom brings these together in a few cases: an edit, one yes too few, the second, and a pause. */
 const apt = { place: 0, isApt: true };
 const BY_TWO = [
   { kind: "rules", policy: "two" },
@@ -45,6 +45,9 @@ const BY_TWO = [
   { kind: "decide", ...apt, person: "lead", type: "edit", amount: 900 },
   { kind: "claim", ...apt, attempts: ["x"] },
   { kind: "decide", ...apt, person: "ops", type: "approve" },
+  { kind: "pause", isPaused: true },
+  { kind: "claim", ...apt, attempts: ["x"] },
+  { kind: "pause", isPaused: false },
   { kind: "claim", ...apt, attempts: ["x", "x", "y", undefined] },
 ];
 

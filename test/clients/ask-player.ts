@@ -94,7 +94,7 @@ export async function startPlayer(saw) {
         await decide(card, person, { type, args: type === "edit" ? { ...card.args, amount } : undefined });
     },
     claim: onAsk(
-      (ask) => ask.status === "approved" && !ask.claim,
+      (ask) => !ask.claim && model.mayRun(ask, { policy: "none", isPaused: false }),
       (ask, { attempts }) => claim(ask, attempts),
     ),
     outcome: onAsk(
