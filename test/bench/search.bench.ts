@@ -1,4 +1,4 @@
-// The figures in docs/search.md.
+// The figures in docs/chat.md.
 import { sql } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
 import { createHome } from "../../src/config/home.ts";
