@@ -1,7 +1,6 @@
 import { earliest } from "../lib/clock.ts";
 import {
   claimRun,
-  type Dispatcher,
   isAnyLeased,
   LEASE_MS,
   type Lease,
@@ -36,19 +35,16 @@ export class Worker {
   readonly #unreleased = new Set<Lease>();
   #renewAt = 0;
   #draining = false;
-  #hasOffered = false;
 
   constructor(
     private readonly deps: AgentDeps,
     private readonly graph: Graph,
     /** Asks for another pass. */
     private readonly wake: () => void,
-    private readonly dispatcher?: Dispatcher,
   ) {}
 
-  /** Whether it has no run, and none is on its way to it. */
   get isIdle(): boolean {
-    return this.#active.size === 0 && !this.#hasOffered;
+    return this.#active.size === 0;
   }
 
   async pass(): Promise<number | undefined> {
@@ -57,36 +53,23 @@ export class Worker {
     await this.#stopCancelled();
     await this.#requeueUnreleased();
 
-    const dueAt = await (this.dispatcher ? this.#offerRuns(this.dispatcher) : this.#takeRuns());
+    const dueAt = await this.#takeRuns();
     return earliest([
       dueAt,
       this.#active.size > 0 || (await isAnyLeased(store.db)) ? this.#renewAt : undefined,
     ]);
   }
 
-  /** Returns when the next run falls due, as `#offerRuns` does. */
+  /** Returns when the next run falls due. Replicas all take from the one queue, each while it has a free slot. */
   async #takeRuns(): Promise<number | undefined> {
     const { store, clock } = this.deps;
     while (this.#hasFreeSlot()) {
       const dueAt = await nextDueAt(store.db);
       if (dueAt === undefined || dueAt > clock.now()) return dueAt;
       const lease = await store.write(claimRun);
-      if (lease) void this.#begin(lease);
+      if (lease) this.#begin(lease);
     }
     return undefined;
-  }
-
-  async #offerRuns(dispatcher: Dispatcher): Promise<number | undefined> {
-    const { store, clock, config } = this.deps;
-    const now = clock.now();
-    this.#hasOffered = !this.#draining && ((await nextDueAt(store.db)) ?? Infinity) <= now;
-    await dispatcher.offer(now, config().limits.concurrency, async (runId) => {
-      const lease = !this.#draining && (await store.write((tx) => claimRun(tx, runId)));
-      const over = lease && this.#begin(lease);
-      this.wake();
-      await over;
-    });
-    return nextDueAt(store.db, now);
   }
 
   /** Takes no more work, and resolves when each run has stopped at a safe point. */
@@ -131,7 +114,7 @@ export class Worker {
     }
   }
 
-  #begin(lease: Lease): Promise<void> {
+  #begin(lease: Lease): void {
     const stop = new AbortController();
     if (this.#draining) stop.abort(new Draining());
     const over = executeRun(this.deps, this.graph, lease, stop.signal)
@@ -145,6 +128,5 @@ export class Worker {
       });
     const active = { lease, stop, over };
     this.#active.add(active);
-    return over;
   }
 }

@@ -3,7 +3,7 @@
 import { endEarlierAttempts } from "../clients/gateway/maker.ts";
 import type { Log } from "../lib/log.ts";
 import type { Pass } from "../lib/loop.ts";
-import { type Dispatcher, reclaimLeases } from "../runs/queue.ts";
+import { reclaimLeases } from "../runs/queue.ts";
 import type { Checkpoints } from "../store/checkpoints.ts";
 import { openCheckpoints } from "../store/checkpoints.ts";
 import type { PostgresEngine } from "../store/postgres/engine.ts";
@@ -11,7 +11,6 @@ import type { Store, Writer } from "../store/store.ts";
 
 export interface Coordination {
   checkpoints: Checkpoints;
-  dispatcher?: Dispatcher;
   /** Whether this process has the duties that only one may have: sending messages, reading mail, keeping time. */
   isLeader(): boolean;
   /** The store to use for the leader's duties. Its `write` throws once another process is leader. */
@@ -53,17 +52,14 @@ async function asOnlyProcess(store: Store, checkpointsFile: string, log: Log): P
 }
 
 async function asReplica(store: Store, engine: PostgresEngine, log: Log): Promise<Coordination> {
-  const [{ openPostgresCheckpoints }, { graphileDispatcher }, { Replica }] = await Promise.all([
+  const [{ openPostgresCheckpoints }, { Replica }] = await Promise.all([
     import("../store/postgres/checkpoints.ts"),
-    import("./replicas/dispatch.ts"),
     import("./replicas/replica.ts"),
   ]);
   const checkpoints = await openPostgresCheckpoints(store, engine);
-  const dispatcher = await graphileDispatcher(engine, store, log);
   const replica = new Replica(engine, store, log);
   return {
     checkpoints,
-    dispatcher,
     isLeader: () => replica.isLeader,
     leaderStore: {
       db: store.db,
@@ -72,7 +68,6 @@ async function asReplica(store: Store, engine: PostgresEngine, log: Log): Promis
     },
     start: (onLeadChange) => replica.start(onLeadChange),
     async close() {
-      await dispatcher.stop();
       await Promise.all([replica.stop(), checkpoints.close()]);
     },
   };

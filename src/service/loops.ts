@@ -36,10 +36,10 @@ export class Loops {
     private readonly deps: AgentDeps & { adapters: Adapters; health: Health; handOverIfDue(): Promise<void> },
     private readonly coordination: Coordination,
   ) {
-    const { checkpoints, dispatcher, isLeader, leaderStore } = coordination;
+    const { checkpoints, isLeader, leaderStore } = coordination;
     const leaderDeps = { ...deps, store: leaderStore };
     const scheduler = new Scheduler(deps);
-    this.#worker = new Worker(deps, new Graph(checkpoints.saver), () => working.wake(), dispatcher);
+    this.#worker = new Worker(deps, new Graph(checkpoints.saver), () => working.wake());
     this.#callMaker = new CallMaker(deps, () => calling.wake());
     this.#mailroom = new Mailroom(leaderDeps, isLeader);
     this.#courier = new Courier(leaderDeps);

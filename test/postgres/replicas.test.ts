@@ -62,12 +62,14 @@ test("when the leader goes another sends the cards, and what is set through one 
   await expect.poll(async () => (await third.get("/status")).healthy).toBe(false);
 });
 
-test("a run whose claim failed is offered again", async () => {
+test("a run whose claim failed is claimed again", async () => {
   const intray = await startIntray();
   intray.stored("alter table threads add constraint no_claims check (fence = 0)");
   const { id } = await intray.whileBusy(async () => {
     const run = await intray.run("support");
-    await expect.poll(() => intray.logs.map(({ msg }) => msg)).toContain("The job queue met an error");
+    await expect
+      .poll(() => intray.logs.map(({ msg }) => msg))
+      .toContain("The worker failed, and will try again");
     intray.stored("alter table threads drop constraint no_claims");
     return run;
   });

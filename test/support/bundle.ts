@@ -8,7 +8,7 @@ import { inject } from "vitest";
 const inRepo = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 /** These find files of their own beside their code. */
-const EXTERNAL = /^(better-sqlite3|pg|graphile-worker|@langchain\/langgraph-checkpoint-postgres)(\/|$)/;
+const EXTERNAL = /^(better-sqlite3|pg|@langchain\/langgraph-checkpoint-postgres)(\/|$)/;
 
 const bundles = {};
 
