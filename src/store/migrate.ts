@@ -30,6 +30,7 @@ import ownerOnly from "./migrations/027-owner-only.ts";
 import clients from "./migrations/028-clients.ts";
 import gateway from "./migrations/029-gateway.ts";
 import clientWatches from "./migrations/030-client-watches.ts";
+import peopleDue from "./migrations/031-people-due.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -64,6 +65,7 @@ const MIGRATIONS = [
   clients,
   gateway,
   clientWatches,
+  peopleDue,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {
