@@ -5,6 +5,7 @@ import { SECOND } from "../lib/clock.ts";
 import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import { endTurn, IS_IN_SHARE, LINE, ORDER_IN_SHARE } from "./shares.ts";
 import { addActiveTime, markRunning, requeueRunningIn } from "./state.ts";
 
 export const LEASE_MS = 30 * SECOND;
@@ -19,14 +20,7 @@ export class LeaseLost extends Error {
   override readonly name = "LeaseLost";
 }
 
-/** Spreads runs among several processes. With one, the worker takes them itself. */
-export interface Dispatcher {
-  /** Has `work` called, in some process with a free slot, for each run that is due. */
-  offer(now: number, concurrency: number, work: (runId: string) => Promise<void>): Promise<void>;
-  stop(): Promise<void>;
-}
-
-export function claimable(db: Db) {
+function claimable(db: Db) {
   return db
     .selectFrom("runs")
     .innerJoin("threads", "threads.id", "runs.threadId")
@@ -46,43 +40,44 @@ export function claimable(db: Db) {
     );
 }
 
-const firstDue = prepared((db, { now, only }: { now: number; only: string }) =>
-  claimable(db)
-    .select(["runs.id as runId", "threadId"])
+const nextInLine = prepared((db, { now }: { now: number }) => {
+  const firstDue = claimable(db)
+    .select("runs.id")
+    .where(IS_IN_SHARE)
     .where("notBefore", "<=", now)
-    .where((eb) => eb(eb.val(only), "in", [sql.lit(""), eb.ref("runs.id")]))
-    .orderBy("urgent", "desc")
-    .orderBy("seq")
-    .limit(1),
-);
-const leaseThread = prepared((db, { id, leasedUntil }: { id: string; leasedUntil: number }) =>
+    .orderBy(ORDER_IN_SHARE)
+    .limit(1);
+  return db
+    .selectFrom("shares")
+    .selectAll()
+    .select(sql<string>`${firstDue}`.as("runId"))
+    .where(firstDue, "is not", null)
+    .orderBy(sql.join(LINE.map(sql.ref)))
+    .limit(1);
+});
+const leaseThreadOf = prepared((db, { runId, leasedUntil }: { runId: string; leasedUntil: number }) =>
   db
     .updateTable("threads")
     .set((eb) => ({ fence: eb("fence", "+", 1), leasedUntil }))
-    .where("id", "=", id)
-    .returning("fence"),
+    .where("id", "=", db.selectFrom("runs").select("threadId").where("runs.id", "=", runId))
+    .returning(["id as threadId", "fence"]),
 );
 
-/**
- * Claims the oldest run that is due and whose thread is free, urgent runs first. With `only`, considers just
- * the run with that id.
- */
-export async function claimRun(tx: Tx, only = ""): Promise<Lease | undefined> {
-  const [run] = await firstDue(tx.db, { now: tx.now, only });
-  const [thread] = run ? await leaseThread(tx.db, { id: run.threadId, leasedUntil: tx.now + LEASE_MS }) : [];
-  if (!run || !thread) return undefined;
-  await markRunning(tx, run.runId);
-  return { ...run, fence: thread.fence };
+/** Claims the next run that is due and whose thread is free: urgent runs first, and then in turns, as shares.ts says. */
+export async function claimRun(tx: Tx): Promise<Lease | undefined> {
+  const [next] = await nextInLine(tx.db, { now: tx.now });
+  if (!next) return undefined;
+  const { runId, ...share } = next;
+  const [thread] = await leaseThreadOf(tx.db, { runId, leasedUntil: tx.now + LEASE_MS });
+  await markRunning(tx, runId);
+  await endTurn(tx, share);
+  return thread && { runId, ...thread };
 }
 
-const firstDueAfter = prepared((db, { after }: { after: number }) =>
-  claimable(db)
-    .select((eb) => eb.fn.min<number | null>("notBefore").as("at"))
-    .where("notBefore", ">", after),
-);
+const firstToFallDue = prepared((db) => claimable(db).select("notBefore").orderBy("notBefore").limit(1));
 
-export async function nextDueAt(db: Db, after = -1): Promise<number | undefined> {
-  return (await firstDueAfter(db, { after }))[0]?.at ?? undefined;
+export async function nextDueAt(db: Db): Promise<number | undefined> {
+  return (await firstToFallDue(db, {}))[0]?.notBefore;
 }
 
 const leasedRun = prepared((db, { runId, fence }: Lease) =>

@@ -5,6 +5,7 @@ import { type ExpressionBuilder, type Insertable, sql, type Updateable } from "k
 import type { Db, Tx } from "../store/store.ts";
 import { type Ending, type RunRow, type Stop, type Tables, toJson } from "../store/tables/index.ts";
 import type { Phrase } from "../words/phrase.ts";
+import { joinLine } from "./shares.ts";
 
 /** People see `parked` for two of these: a run that is `at-cap` is still open, and one that is `parked` has ended. */
 export type RunState = "queued" | "running" | "waiting" | "at-cap" | "parked" | "ended";
@@ -68,6 +69,7 @@ async function transition(
     .executeTakeFirstOrThrow();
   if (numUpdatedRows === 0n)
     throw new IllegalTransition(`Run ${id} cannot ${name}: it is not ${COMES_FROM[name].join(" or ")}`);
+  if (changes.status === "queued") await joinLine(tx, id);
   if (name !== "start") tx.wake("queue");
 }
 
@@ -90,6 +92,7 @@ export async function insertQueuedRun(tx: Tx, run: Omit<Insertable<RunRow>, Stat
       createdAt: tx.now,
     })
     .execute();
+  await joinLine(tx, run.id);
   tx.wake("queue");
 }
 
@@ -195,12 +198,14 @@ export function markEnded(
 
 /** running → queued, for the threads whose workers have died. */
 export async function requeueRunningIn(tx: Tx, threadId: string): Promise<void> {
-  await tx.db
+  const requeued = await tx.db
     .updateTable("runs")
     .set(QUEUED)
     .where("threadId", "=", threadId)
     .where("status", "=", "running")
+    .returning("id")
     .execute();
+  for (const { id } of requeued) await joinLine(tx, id);
 }
 
 /** A group that is full waits for no more events. */

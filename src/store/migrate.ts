@@ -31,6 +31,7 @@ import clients from "./migrations/028-clients.ts";
 import gateway from "./migrations/029-gateway.ts";
 import clientWatches from "./migrations/030-client-watches.ts";
 import peopleDue from "./migrations/031-people-due.ts";
+import shares from "./migrations/032-shares.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -66,6 +67,7 @@ const MIGRATIONS = [
   gateway,
   clientWatches,
   peopleDue,
+  shares,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -13,6 +13,7 @@ export const PERSON_COLUMNS: Columns = {
   formerKeys: ["person"],
   threads: ["replyWindowFor"],
   runs: ["owner", "startedBy", "takenBy"],
+  shares: ["owner"],
   calls: ["decidedBy"],
   actions: ["person", "decidedBy", "handedTo"],
   recipients: ["person", "nudgedBy"],

@@ -19,6 +19,7 @@ export const TABLES: { [Name in Exclude<keyof Tables, "leader">]: (keyof Tables[
   skillTexts: ["hash"],
   threads: ["id"],
   runs: ["id"],
+  shares: ["owner", "lane", "trigger"],
   prompts: ["runId"],
   turns: ["runId", "step"],
   calls: ["runId", "step", "position"],

@@ -196,9 +196,25 @@ export interface PromptRow {
   opening: string;
 }
 
+/** The place in the queue of one person's runs from one trigger. runs/shares.ts keeps it. */
+export interface ShareRow {
+  owner: string;
+  /** Urgent runs take their turns in lane 0, which is served first, and the rest in lane 1. */
+  lane: number;
+  /** Empty for runs that have none. */
+  trigger: string;
+  /** The turn at which any of its owner's shares in this lane was last served. Zero if none has been. */
+  ownerTurn: number;
+  /** The turn at which this share was. */
+  shareTurn: number;
+  /** The `seq` of the run that brought it into the line, which orders the shares that have had no turn. */
+  openedBy: number;
+}
+
 export interface RunTables {
   threads: ThreadRow;
   runs: RunRow;
+  shares: ShareRow;
   prompts: PromptRow;
   recentReports: RecentReportsRow;
   /** Each text that a run has started with. */
