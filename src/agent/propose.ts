@@ -27,7 +27,7 @@ import type { RunContext } from "./run-context.ts";
 import { vetFor } from "./send.ts";
 import { nextStep, nextWatchCall } from "./steps.ts";
 import { RunOver } from "./stops.ts";
-import { claimFirstRead } from "./turn-calls.ts";
+import { claimFirstReads } from "./turn-calls.ts";
 import { conduct } from "./worktree/conductor.ts";
 
 /** Records the run's next turn and returns its step, or ends the run. */
@@ -71,14 +71,14 @@ export async function propose(ctx: RunContext): Promise<number | "ended"> {
     // A change counts as handled only now: a run that fails leaves it for the next one.
     if (change && (outcome?.status === "done" || outcome?.status === "silent"))
       await rememberWatched(tx, run, change.current);
-    if (!outcome) return { claimedRead: await claimFirstRead(ctx, tx, run, calls, turn?.calls ?? []) };
+    if (!outcome) return { claimedReads: await claimFirstReads(ctx, tx, run, calls, turn?.calls ?? []) };
     await endRun(tx, ctx.deps.config(), run, outcome);
     await ctx.release(tx);
     return "ended" as const;
   });
   if (recorded instanceof RunOver) throw recorded;
   if (recorded === "ended") return recorded;
-  ctx.claimedRead = recorded.claimedRead;
+  ctx.claimedReads = recorded.claimedReads;
   return history.length;
 }
 

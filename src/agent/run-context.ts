@@ -1,3 +1,4 @@
+import { offerTo } from "../catalogue/readiness.ts";
 import type { Home } from "../config/home.ts";
 import type { GateContext } from "../gate/context.ts";
 import { sha256 } from "../lib/hash.ts";
@@ -16,7 +17,7 @@ import type { CallRow } from "../store/tables/index.ts";
 import { fromJson, type RunRow } from "../store/tables/index.ts";
 import type { CallContext } from "../tools/builtins/builtin.ts";
 import type { OwnerTools } from "../tools/owner-tools.ts";
-import type { Image } from "../tools/tool.ts";
+import { type Image, parseRef, type Tool } from "../tools/tool.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import type { Situation } from "./proposal.ts";
 import { ProposerContext, type ProposerDeps } from "./proposer-context.ts";
@@ -34,8 +35,8 @@ export interface AgentDeps extends ProposerDeps {
 export class RunContext extends ProposerContext {
   /** Kept from its last proposal, so that the next reads only what is new. */
   situation: Situation | undefined;
-  /** A read that was claimed together with its turn, and that the next node is to send. */
-  claimedRead: CallRow | undefined;
+  /** The reads that were claimed together with their turn, and that the next node is to send. */
+  claimedReads: CallRow[] = [];
   /** The servers and APIs, as its owner reaches them. */
   readonly toolbox: OwnerTools;
   readonly #startedAt: number;
@@ -53,6 +54,10 @@ export class RunContext extends ProposerContext {
     super();
     this.#startedAt = deps.clock.elapsed();
     this.toolbox = deps.toolbox.forRun(run.id);
+  }
+
+  get claimedRead(): boolean {
+    return this.claimedReads.length > 0;
   }
 
   /** Finds out what the owner's own accounts offer now. A run that may use one is first kept to its owner. */
@@ -98,6 +103,12 @@ export class RunContext extends ProposerContext {
   /** In the transaction that ends the run, which saves a commit. */
   async release(tx: Tx): Promise<void> {
     await releaseLease(tx, this.lease, this.deps.clock.elapsed() - this.#startedAt);
+  }
+
+  /** Undefined where `tool` would stop the run. */
+  toolIfReachable(ref: string): Tool | undefined {
+    const offer = offerTo(this.skill, parseRef(ref).server, this.toolbox, this.deps.config());
+    return "tools" in offer ? offer.tools.find((tool) => tool.ref === ref) : undefined;
   }
 
   /** What the gate has to know, with the run as the present transaction has read it. */

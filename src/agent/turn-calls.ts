@@ -6,9 +6,11 @@ import { claim } from "../gate/claim.ts";
 import type { CallRequest } from "../gate/judge.ts";
 import { isPlainRead } from "../gate/paused.ts";
 import { recover, settle } from "../gate/settle.ts";
+import { madeTogether } from "../policy/side-by-side.ts";
 import type { GateMove } from "../policy/turn-order.ts";
 import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
-import { callsOf, findTurn, handBack } from "../runs/ledger.ts";
+import { callsOf, findTurn, handBack, toolsCalledIn } from "../runs/ledger.ts";
+import { LeaseLost } from "../runs/queue.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
@@ -32,13 +34,19 @@ export async function passGate(ctx: RunContext, step: number): Promise<"make" | 
   }
 }
 
-/** Claims, sends and settles the turn's next call, if the ledger has one that is ready. */
+/** Claims, sends and settles the turn's next call, if the ledger has one that is ready, and the reads that go with it. */
 export async function makeNextCall(ctx: RunContext, step: number): Promise<void> {
-  const call = ctx.claimedRead ?? (await claimNextCall(ctx, step));
-  ctx.claimedRead = undefined;
-  if (!call) return;
+  const claimed = ctx.claimedRead ? ctx.claimedReads.splice(0) : await claimNextCalls(ctx, step);
+  if (claimed.length === 0) return;
 
   await ctx.confirmLease();
+  // Whatever stops one call, the others are seen to their end, so that none is under way once the lease is given up.
+  const ends = await Promise.allSettled(claimed.map((call) => sendAndSettle(ctx, call)));
+  const errors = ends.flatMap((end): unknown[] => (end.status === "rejected" ? [end.reason] : []));
+  if (errors.length > 0) throw errors.find((error) => error instanceof LeaseLost) ?? errors[0];
+}
+
+async function sendAndSettle(ctx: RunContext, call: CallRow): Promise<void> {
   const outcome = await send(ctx, call);
   // A read that was cut off by a shutdown stays started, and so is made again after the restart.
   if (outcome.kind === "cut-off" && isReplayable(call)) ctx.signal.throwIfAborted();
@@ -65,22 +73,25 @@ async function askAbout(ctx: RunContext, calls: CallRow[]): Promise<void> {
  * Most turns begin with a plain read. Claiming it in the transaction that records the turn saves a wait for the disk,
  * and is safe because a read that a crash leaves claimed is simply made again.
  */
-export async function claimFirstRead(
+export async function claimFirstReads(
   ctx: RunContext,
   tx: Tx,
   run: RunRow,
-  [call]: CallRow[],
+  turn: CallRow[],
   [request]: CallRequest[],
-): Promise<CallRow | undefined> {
-  if (!call || !request || "fault" in request || ctx.signal.aborted) return undefined;
-  if (!isPlainRead(call) || call.tool === DELEGATE.ref) return undefined;
-  return claim(tx, ctx.atGate(run), call, request.tool, NOTHING_SHOWN);
+): Promise<CallRow[]> {
+  const [call] = turn;
+  if (!call || !request || "fault" in request || ctx.signal.aborted) return [];
+  if (!isPlainRead(call) || call.tool === DELEGATE.ref) return [];
+  const claimed = await claim(tx, ctx.atGate(run), call, request.tool, NOTHING_SHOWN);
+  return claimed ? withReadsBeside(ctx, tx, run, claimed, turn) : [];
 }
 
-/** Undefined if there is nothing to send: no call is ready, the gate did not hand it out, or it started a delegate. */
-async function claimNextCall(ctx: RunContext, step: number): Promise<CallRow | undefined> {
-  const move = await nextMoveAt(ctx, step);
-  if (move.kind !== "make") return undefined;
+/** Empty if there is nothing to send: no call is ready, the gate did not hand it out, or it started a delegate. */
+async function claimNextCalls(ctx: RunContext, step: number): Promise<CallRow[]> {
+  const turn = await callsOf(ctx.deps.store.db, ctx.lease.runId, step);
+  const move = nextGateMove(turn, !!ctx.skill.steps);
+  if (move.kind !== "make") return [];
   const { call } = move;
   ctx.signal.throwIfAborted();
   // Throws while the server is down, before the claim: an approval is not spent on a call that cannot start.
@@ -89,10 +100,32 @@ async function claimNextCall(ctx: RunContext, step: number): Promise<CallRow | u
   const shown = call.state === "cleared" ? await shownWith(ctx, call, call.preview !== null) : NOTHING_SHOWN;
   return ctx.proceed(async (tx, run) => {
     const claimed = await claim(tx, ctx.atGate(run), call, tool, shown);
-    if (claimed?.tool !== DELEGATE.ref) return claimed;
+    if (!claimed) return [];
+    if (claimed.tool !== DELEGATE.ref) return withReadsBeside(ctx, tx, run, claimed, turn);
     await startDelegate(ctx, tx, run, claimed);
-    return undefined;
+    return [];
   });
+}
+
+/** Claims the reads that are made together with `first`, as far as the gate hands them out. None passes one that it keeps. */
+async function withReadsBeside(
+  ctx: RunContext,
+  tx: Tx,
+  run: RunRow,
+  first: CallRow,
+  turn: CallRow[],
+): Promise<CallRow[]> {
+  const claimed = [first];
+  if (!isPlainRead(first) || first.position === turn.length - 1) return claimed;
+  const toolOf = (ref: string) => ctx.toolIfReachable(ref);
+  const called = await toolsCalledIn(tx.db, run.threadId);
+  for (const call of madeTogether(first, turn, { toolOf, called }).slice(1)) {
+    const tool = toolOf(call.tool);
+    const next = tool && (await claim(tx, ctx.atGate(run), call, tool, NOTHING_SHOWN));
+    if (!next) break;
+    claimed.push(next);
+  }
+  return claimed;
 }
 
 async function shownWith(ctx: RunContext, call: CallRow, withPreview = true): Promise<Shown> {

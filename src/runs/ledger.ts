@@ -120,6 +120,19 @@ export function findCall(db: Db, { runId, step, position }: CallKey): Promise<Ca
     .executeTakeFirst();
 }
 
+/** The tools that have been sent a call by any run of the thread. */
+export async function toolsCalledIn(db: Db, threadId: string): Promise<string[]> {
+  const calls = await db
+    .selectFrom("runs")
+    .innerJoin("calls", "runId", "runs.id")
+    .select("tool")
+    .distinct()
+    .where("threadId", "=", threadId)
+    .where("startedAt", "is not", null)
+    .execute();
+  return calls.map(({ tool }) => tool);
+}
+
 export function findTurn(db: Db, runId: string, step: number): Promise<TurnRow | undefined> {
   return db
     .selectFrom("turns")

@@ -6,6 +6,7 @@ export const BUILTIN_REF = {
   attach: "builtin:attach",
   delegate: "builtin:delegate",
   exec: "builtin:exec",
+  fetch: "builtin:fetch",
   sendMail: "builtin:send_mail",
   readChat: "builtin:read_chat",
   readResult: "builtin:read_result",
