@@ -1,7 +1,9 @@
 // The times at which a schedule fires.
 import { Cron } from "croner";
+import { IANAZone } from "luxon";
 import type { Recurrence } from "../config/config.ts";
 import { readMoment } from "../config/time-fields.ts";
+import { DAY } from "../lib/clock.ts";
 
 export type Timing = Recurrence & { timezone: string; paused?: boolean };
 
@@ -30,8 +32,8 @@ export function dueSlots(
     return once !== undefined && once <= until ? { latest: once, earlier: 0 } : undefined;
   }
   const pattern = new Cron(timing.cron, { timezone: timing.timezone });
-  const following = (time: number): number => pattern.nextRun(new Date(time))?.getTime() ?? Infinity;
-  let latest = following(after);
+  const following = slotFinder(pattern, timing.cron, timing.timezone);
+  let latest = slotAfter(pattern, after);
   if (latest > until) return undefined;
   for (let earlier = 0; earlier < MAX_COUNTED; earlier++) {
     const next = following(latest);
@@ -40,4 +42,28 @@ export function dueSlots(
   }
   const [last] = pattern.previousRuns(1, new Date(until));
   return { latest: Math.max(latest, last?.getTime() ?? 0), earlier: MAX_COUNTED };
+}
+
+function slotAfter(pattern: Cron, time: number): number {
+  return pattern.nextRun(new Date(time))?.getTime() ?? Infinity;
+}
+
+/**
+ * Finds the slot after each of a rising series of times. Looking up the zone is most of the cost of a slot, so this uses
+ * a fixed offset for a day at a time, unless the clocks change within a day of it.
+ */
+function slotFinder(zoned: Cron, cron: string, timezone: string): (time: number) => number {
+  const zone = IANAZone.create(timezone);
+  let fixed: Cron | undefined;
+  let dayEnd = -Infinity;
+  return (time) => {
+    if (time >= dayEnd) {
+      dayEnd = time + DAY;
+      const utcOffset = zone.offset(time);
+      const isSteady = [time - DAY, dayEnd + DAY].every((other) => zone.offset(other) === utcOffset);
+      fixed = isSteady ? new Cron(cron, { utcOffset }) : undefined;
+    }
+    const slot = fixed ? slotAfter(fixed, time) : Infinity;
+    return slot <= dayEnd ? slot : slotAfter(zoned, time);
+  };
 }

@@ -7,6 +7,7 @@ import type { Health } from "../inbox/health.ts";
 import { peopleHoldingUp, readHeldUp } from "../inbox/held-up.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { type Clock, earliest, latestBelievable, MINUTE } from "../lib/clock.ts";
+import { giveWay } from "../lib/slices.ts";
 import { loginAwaitedBy } from "../lifecycle/awaiting-login.ts";
 import { cancelRun } from "../lifecycle/endings.ts";
 import { noteFailure } from "../lifecycle/failure-streaks.ts";
@@ -66,7 +67,10 @@ export class Scheduler {
         )
         .execute();
       const next: (number | undefined)[] = [];
-      for (const trigger of triggers) next.push(await this.#fireIfDue(tx, trigger));
+      for (const trigger of triggers) {
+        await giveWay();
+        next.push(await this.#fireIfDue(tx, trigger));
+      }
       this.#wasPaused = false;
       return earliest(next);
     });
@@ -85,6 +89,7 @@ export class Scheduler {
     if (this.#isFailing || (await adminPause(tx.db))) return [];
     const due = [];
     for (const schedule of this.#active()) {
+      await giveWay();
       const since = await handledUntil(tx, schedule);
       const dueAt = since === undefined ? undefined : nextSlot(schedule, since);
       if (dueAt !== undefined && dueAt <= tx.now) due.push({ schedule, dueAt });

@@ -34,3 +34,27 @@ test("a long outage finds the latest slot without walking through them all", () 
     earlier: 1000,
   });
 });
+
+test.each([
+  ["Europe/Berlin", "2026-03-26"],
+  ["Europe/Berlin", "2026-10-22"],
+  ["Australia/Lord_Howe", "2026-04-01"],
+  ["America/Santiago", "2026-09-03"],
+  ["Asia/Kathmandu", "2026-06-01"],
+  ["UTC", "2026-06-01"],
+])("an outage in %s from %s counts the slots that a running service would have met", (timezone, day) => {
+  const [from, until] = [at(day), at(day) + 7 * 86_400_000];
+  for (const cron of ["*/20 * * * *", "30 2 * * *", "15 0-3 * * 0,6", "0 9 * * 1-5"]) {
+    const timing = { cron, timezone };
+    const met = [];
+    for (let slot = nextSlot(timing, from); slot <= until; slot = nextSlot(timing, slot)) met.push(slot);
+    expect(dueSlots(timing, from, until), cron).toEqual({ latest: met.at(-1), earlier: met.length - 1 });
+  }
+});
+
+test("64 hours hold 768 five-minute slots", () => {
+  expect(dueSlots(berlin("*/5 * * * *"), at("2026-06-01T08:00Z"), at("2026-06-04T00:00Z"))).toEqual({
+    latest: at("2026-06-04T00:00Z"),
+    earlier: 767,
+  });
+});
