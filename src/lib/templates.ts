@@ -3,6 +3,7 @@ import { Context, Liquid, Tokenizer, TypeGuards, toValue } from "liquidjs";
 import { messageOf } from "./errors.ts";
 import { asText, type JsonObject, mapStrings } from "./json.ts";
 import { hasTooManyDigits } from "./numerals.ts";
+import { Allowance, withinLimits } from "./template-limits.ts";
 
 const liquid = new Liquid({
   // A misspelt name must not become an empty argument. `if` and `default` may still test for one.
@@ -11,8 +12,6 @@ const liquid = new Liquid({
   lenientIf: true,
   // With no templates to look in, `include` and `render` cannot read files.
   templates: {},
-  renderLimit: 2000,
-  memoryLimit: 50_000_000,
 });
 
 liquid.registerFilter("as_text", (value: unknown) => asText(toValue(value), 2));
@@ -44,10 +43,27 @@ for (const [name, filter] of Object.entries(liquid.filters)) {
   });
 }
 
+for (const [name, filter] of Object.entries(liquid.filters)) {
+  if (typeof filter !== "function") continue;
+  liquid.registerFilter(name, function (value: unknown, ...args: unknown[]) {
+    this.context.renderLimit.check();
+    return filter.call(this, withinLimits(value), ...args.map(withinLimits));
+  });
+}
+
+/** Filters such as `where_exp` push a scope for each item, and check no limit themselves. */
+class LimitedContext extends Context {
+  override push(scope: object) {
+    this.renderLimit.check();
+    return super.push(scope);
+  }
+}
+
 const urlLiquid = new Liquid({
   ...liquid.options,
   outputEscape: (value) => encodeURIComponent(String(toValue(value))).replaceAll("%2F", "/"),
 });
+Object.assign(urlLiquid.filters, liquid.filters);
 
 export interface Scope {
   values: JsonObject;
@@ -88,21 +104,21 @@ export function namesUsedIn(template: string): (string | undefined)[][] {
 }
 
 export function renderText(template: string, scope: Scope): string {
-  return liquid.parseAndRenderSync(template, contextFor(scope));
+  return render(liquid, template, contextFor(scope));
 }
 
 /** Each value is escaped, so that it stays within its part of the address. It may span parts of the path. */
 export function renderUrl(template: string, scope: Scope): string {
-  return urlLiquid.parseAndRenderSync(template, contextFor(scope));
+  return render(urlLiquid, template, contextFor(scope));
 }
 
 /** Renders every string inside. One that is a single `{{ }}` keeps the type of its value. */
 export function renderArgs(args: JsonObject, scope: Scope): JsonObject {
+  const allowance = new Allowance();
   const rendered = mapStrings(args, (template) => {
     const expression = template.match(WHOLE_EXPRESSION)?.[1];
-    return expression
-      ? toValue(liquid.evalValueSync(expression, contextFor(scope)))
-      : renderText(template, scope);
+    const context = contextFor(scope, { allowance });
+    return expression ? evaluate(expression, context) : render(liquid, template, context);
   });
   // As it will be stored and sent: a date becomes text.
   return JSON.parse(JSON.stringify(rendered));
@@ -110,8 +126,9 @@ export function renderArgs(args: JsonObject, scope: Scope): JsonObject {
 
 /** The value of one expression, which is undefined if a name in it does not exist. */
 export function valueOfExpression(template: string, scope: Scope): unknown {
-  return toValue(
-    liquid.evalValueSync(template.match(WHOLE_EXPRESSION)?.[1] ?? "nil", contextFor(scope, false)),
+  return evaluate(
+    template.match(WHOLE_EXPRESSION)?.[1] ?? "nil",
+    contextFor(scope, { strictVariables: false }),
   );
 }
 
@@ -121,17 +138,28 @@ export function asTemplate(condition: string): string {
 }
 
 export function holds(condition: string, scope: Scope): boolean {
-  const text: string = liquid.parseAndRenderSync(asTemplate(condition), contextFor(scope, false));
+  const text = render(liquid, asTemplate(condition), contextFor(scope, { strictVariables: false }));
   return !["", "false"].includes(text.trim());
 }
 
-function contextFor({ values, timezone, now }: Scope, strictVariables = true): Context {
-  const context = new Context(
+function render(engine: Liquid, template: string, context: Context): string {
+  return withinLimits(engine.parseAndRenderSync(template, context));
+}
+
+function evaluate(expression: string, context: Context): unknown {
+  return withinLimits(toValue(liquid.evalValueSync(expression, context)));
+}
+
+function contextFor(
+  { values, timezone, now }: Scope,
+  { strictVariables = true, allowance = new Allowance() } = {},
+): Context {
+  const context = new LimitedContext(
     values,
     { ...liquid.options, timezoneOffset: timezone },
     { strictVariables, sync: true },
     { liquid },
   );
   timesOfContexts.set(context, now);
-  return context;
+  return Object.assign(context, { memoryLimit: allowance, renderLimit: allowance });
 }
