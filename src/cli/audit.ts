@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { visible } from "../cards/layout/values.ts";
-import { readEnvironment } from "../config/environment.ts";
+import { readEnvironment } from "../config/env-file.ts";
 import type { Home } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";
 import { auditFile, linesOf } from "../http/audit-files.ts";

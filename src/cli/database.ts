@@ -1,6 +1,6 @@
 // The home's database, opened directly, whether or not the service is running.
 import { existsSync } from "node:fs";
-import { readEnvironment } from "../config/environment.ts";
+import { readEnvironment } from "../config/env-file.ts";
 import { databaseOf, type Home } from "../config/home.ts";
 import { systemClock } from "../lib/clock.ts";
 import { isPostgres } from "../store/engine.ts";

@@ -16,7 +16,7 @@ export async function guidance(home: Home, skill: string | undefined, options: O
   const whose: Record<string, string> = person ? { person } : {};
   if (remove) {
     const path = `/guidance/${encodeURIComponent(remove)}?${new URLSearchParams(whose)}`;
-    const piece = (await (await client.open("DELETE", path)).json()) as GuidanceJson;
+    const piece = await client.delete<GuidanceJson>(path);
     const undo = `intray guidance --restore ${piece.id}${person ? ` --person ${person}` : ""}`;
     return printData(piece, options, () => `Removed ${lineOf(piece)}\nTo undo that, run: ${undo}`);
   }

@@ -3,7 +3,7 @@
 import type { Home } from "../config/home.ts";
 import type { ActionJson, HeldUpJson, NudgedJson } from "../http/responses.ts";
 import { isActionId } from "../store/numbering.ts";
-import { WORDS } from "../words/phrase.ts";
+import { phrases } from "../words/en/phrases.ts";
 import { Client } from "./client.ts";
 import { heldUpToText } from "./describe.ts";
 import { type OutputOptions, printData } from "./output.ts";
@@ -21,7 +21,7 @@ export async function nudge(home: Home, id: string, options: Options): Promise<v
 export async function withdraw(home: Home, id: string, options: Options): Promise<void> {
   const path = `/actions/${encodeURIComponent(id)}/withdraw`;
   const action = await new Client(home).post<ActionJson>(path, { person: options.person });
-  printData(action, options, () => WORDS.en.phrases.withdrewCall(id));
+  printData(action, options, () => phrases.withdrewCall(id));
 }
 
 /** For the foot of a person's inbox. Empty if nothing of theirs is held up. */

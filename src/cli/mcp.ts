@@ -3,7 +3,7 @@ import { createHome, type Home } from "../config/home.ts";
 import { FileError, formatProblem } from "../config/problems.ts";
 import { isObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
-import { liveHolder } from "../store/home-lock.ts";
+import { liveHolder } from "../store/lock-holder.ts";
 import type { Tx } from "../store/store.ts";
 import { type ApprovedEntry, approveServer, revokeServer } from "../tools/mcp/approvals.ts";
 import { type Launch, shellWord } from "../tools/mcp/launch.ts";

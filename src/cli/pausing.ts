@@ -1,15 +1,12 @@
 // `intray pause` and `intray resume`, and the warning that other commands give while it is paused.
 
-import { resumedText } from "../cards/screens/pause.ts";
 import type { Home } from "../config/home.ts";
 import type { PausedJson, PauseJson, ResumedJson } from "../http/pausing.ts";
-import { WORDS } from "../words/phrase.ts";
+import { phrases } from "../words/en/phrases.ts";
 import { Client } from "./client.ts";
 import { type OutputOptions, printData } from "./output.ts";
 
 type Options = OutputOptions & { person?: string };
-
-const { phrases } = WORDS.en;
 
 const whoAndSince = ({ by, since, reason }: PauseJson): string =>
   phrases.pausedSince(by, since, reason ?? "");
@@ -28,6 +25,9 @@ export async function pause(home: Home, reason: string, options: Options): Promi
 
 export async function resume(home: Home, options: Options): Promise<void> {
   const answer = await new Client(home).post<ResumedJson>("/resume", { person: options.person });
+  // These bring the cards' libraries, which the commands that only warn of a pause must not load.
+  const { resumedText } = await import("../cards/screens/pause.ts");
+  const { WORDS } = await import("../words/phrase.ts");
   printData(answer, options, (result) => resumedText(result, WORDS.en));
 }
 

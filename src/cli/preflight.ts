@@ -4,7 +4,8 @@ import { dirname } from "node:path";
 import { messageOf } from "../lib/errors.ts";
 import { packagePath } from "../lib/package.ts";
 
-const OLDEST_NODE = "20.19";
+const OLDEST_NODE = { major: 20, minor: 19 };
+const require = createRequire(import.meta.url);
 
 export interface System {
   platform: string;
@@ -21,10 +22,15 @@ const thisSystem = (): System => ({
   folder: dirname(packagePath("package.json")),
   loadDriver() {
     // Its native part is loaded only when a database is opened.
-    const Database = createRequire(import.meta.url)("better-sqlite3");
+    const Database = require("better-sqlite3");
     new Database(":memory:").close();
   },
 });
+
+/** Why not even `--help` can run. It looks for SQLite's driver, and spares the time of loading it. */
+export function obstacleToHelp(): string | undefined {
+  return obstacleOn({ ...thisSystem(), loadDriver: () => require.resolve("better-sqlite3") });
+}
 
 /** Why Intray cannot run here, with the cure. */
 export function obstacleOn(
@@ -32,8 +38,9 @@ export function obstacleOn(
 ): string | undefined {
   if (platform === "win32")
     return "Intray does not run on Windows. Install it in WSL 2, or use Docker: see docs/install.md.";
-  if (node.localeCompare(OLDEST_NODE, "en", { numeric: true }) < 0)
-    return `Intray needs Node ${OLDEST_NODE} or later, and this is Node ${node}. Install a newer Node, then install Intray again.`;
+  const [major = 0, minor = 0] = node.split(".").map(Number);
+  if ((major - OLDEST_NODE.major || minor - OLDEST_NODE.minor) < 0)
+    return `Intray needs Node ${OLDEST_NODE.major}.${OLDEST_NODE.minor} or later, and this is Node ${node}. Install a newer Node, then install Intray again.`;
   try {
     loadDriver();
     return undefined;

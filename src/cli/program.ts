@@ -1,23 +1,21 @@
 // Declares every command and flag.
 
 import { Argument, Command, Option } from "commander";
-import { readEnvironment } from "../config/environment.ts";
 import { type Home, locateHome } from "../config/home.ts";
 import { VERSION } from "../lib/package.ts";
 import { CHAT_PLATFORMS } from "../lib/platforms.ts";
 import { namesAProxy } from "../lib/proxy.ts";
-import { AUDIT_TYPES } from "../runs/audit.ts";
+import { AUDIT_TYPES } from "../runs/audit-types.ts";
 import { Refusal } from "../words/refusal.ts";
 import { addConnectCommand } from "./connect/command.ts";
-import * as inbox from "./inbox.ts";
 import { addMcpCommands } from "./mcp-commands.ts";
 import { printError } from "./output.ts";
 import { OUTSIDE_COMMANDS } from "./outside/commands.ts";
-import { pause, resume } from "./pausing.ts";
+import { obstacleOn } from "./preflight.ts";
 import { addSkillsCommands } from "./skills-commands.ts";
-import { status } from "./status.ts";
 
 async function followProxyVariables(home: Home): Promise<void> {
+  const { readEnvironment } = await import("../config/env-file.ts");
   let env = process.env;
   try {
     env = readEnvironment(home, env);
@@ -27,7 +25,9 @@ async function followProxyVariables(home: Home): Promise<void> {
   if (namesAProxy(env)) (await import("../lib/network.ts")).useProxies(env);
 }
 
-/** The heavier commands load on demand, so that a short one does not pay for the agent's libraries. */
+const inbox = () => import("./inbox.ts");
+
+/** What a command does is loaded on demand, so that a short one does not pay for the agent's libraries. */
 export async function runCli(argv: string[]): Promise<void> {
   const program = new Command("intray")
     .description("An inbox for background agents.")
@@ -35,11 +35,22 @@ export async function runCli(argv: string[]): Promise<void> {
     .option("--home <folder>", "where configuration and data are kept (default: $INTRAY_HOME, or ~/.intray)")
     .configureHelp({ showGlobalOptions: true });
   const home = () => locateHome(program.opts().home, process.env);
-  program.hook("preAction", () => followProxyVariables(home()));
+  // These reach nothing but the service. It is never behind a proxy, so they are spared loading the code for one.
+  const local = new Set<Command>();
+  program.hook("preAction", async (_, command) => {
+    const obstacle = obstacleOn();
+    if (obstacle) throw new Refusal("unavailable", obstacle);
+    if (!local.has(command)) await followProxyVariables(home());
+  });
   const printing = (words: string, description: string): Command =>
     program.command(words).description(description).option("--json", "print JSON");
+  const asking = (words: string, description: string): Command => {
+    const command = printing(words, description);
+    local.add(command);
+    return command;
+  };
   const acting = (words: string, description: string): Command =>
-    printing(words, description).option("--person <id>", "act for this person (default: the first admin)");
+    asking(words, description).option("--person <id>", "act for this person (default: the first admin)");
 
   program
     .command("serve")
@@ -59,11 +70,11 @@ export async function runCli(argv: string[]): Promise<void> {
     .description("print the JSON Schema of intray.yaml or of a skill, or the API's OpenAPI document")
     .addArgument(new Argument("<of>").choices(["config", "skill", "openapi"]))
     .action(async (name) => (await import("./schemas.ts")).printSchema(name));
-  printing("status", "show connections, triggers and what cannot be delivered").action((options) =>
-    status(home(), options),
+  asking("status", "show connections, triggers and what cannot be delivered").action(async (options) =>
+    (await import("./status.ts")).status(home(), options),
   );
-  printing("link [person]", "print a sign-in link for the local page").action((person, options) =>
-    inbox.link(home(), person, options),
+  asking("link [person]", "print a sign-in link for the local page").action(async (person, options) =>
+    (await inbox()).link(home(), person, options),
   );
 
   addSkillsCommands(program, home);
@@ -76,7 +87,7 @@ export async function runCli(argv: string[]): Promise<void> {
   acting("run <skill> [input...]", "start a skill in the background")
     .option("--input-json <json>", "the input, for a skill that takes fields")
     .option("--wait", "print the run once it has ended or waits for a person")
-    .action((skill, words, options) => inbox.run(home(), skill, words.join(" "), options));
+    .action(async (skill, words, options) => (await inbox()).run(home(), skill, words.join(" "), options));
   acting("try <skill> [input...]", "make one shadow run, and show what it would have done")
     .option("--input-json <json>", "the input, for a skill that takes fields")
     .option("--model <provider:name>", "use this model instead")
@@ -89,7 +100,7 @@ export async function runCli(argv: string[]): Promise<void> {
     .option("--limit <number>", "at most this many, up to 500")
     .option("--cursor <next>", "go on from an earlier list")
     .option("-q, --search <text>", "only items that have this text")
-    .action((options) => inbox.list(home(), options));
+    .action(async (options) => (await inbox()).list(home(), options));
   acting("runs", "list runs: everyone's for an admin or an auditor")
     .option("--owner <id>", "only this person's")
     .option("--skill <id>", "only this skill's")
@@ -99,10 +110,12 @@ export async function runCli(argv: string[]): Promise<void> {
     .option("--limit <number>", "at most this many, up to 500")
     .option("--cursor <next>", "go on from an earlier list")
     .action(async (options) => (await import("./runs.ts")).runs(home(), options));
-  printing("show <id>", "show a run, an Action or a letter").action((id, options) =>
-    inbox.show(home(), id, options),
+  asking("show <id>", "show a run, an Action or a letter").action(async (id, options) =>
+    (await inbox()).show(home(), id, options),
   );
-  acting("read <id>", "mark a letter read").action((id, options) => inbox.read(home(), id, options));
+  acting("read <id>", "mark a letter read").action(async (id, options) =>
+    (await inbox()).read(home(), id, options),
+  );
 
   const decisions = {
     "approve <id>": "approve an Action",
@@ -113,9 +126,9 @@ export async function runCli(argv: string[]): Promise<void> {
     "stop <id>": "end the run of a call which was cut off",
   };
   for (const [words, description] of Object.entries(decisions)) {
-    acting(words, description).action(function (this: Command) {
+    acting(words, description).action(async function (this: Command) {
       const [id = "", ...text] = this.args;
-      return inbox.decide(
+      return (await inbox()).decide(
         home(),
         id,
         { type: this.name(), message: text.join(" ") || undefined },
@@ -125,12 +138,12 @@ export async function runCli(argv: string[]): Promise<void> {
   }
   acting("reject <id> [reason...]", "reject an Action; more ids may come before the reason")
     .option("--remember", "keep the reason as guidance for the skill")
-    .action((id, words, options) => inbox.reject(home(), [id, ...words], options));
+    .action(async (id, words, options) => (await inbox()).reject(home(), [id, ...words], options));
   acting("edit <id> [name=value...]", "change an Action's arguments, and approve it")
     .option("--args <json>", "all of the arguments, in place of the proposed ones")
     .option("--message <text>", "tell the agent why")
     .option("--remember", "keep the message as guidance for the skill")
-    .action((id, changes, options) => inbox.edit(home(), id, changes, options));
+    .action(async (id, changes, options) => (await inbox()).edit(home(), id, changes, options));
   acting("guidance [skill]", "list what skills have been told to remember")
     .option("--remove <id>", "remove this piece")
     .option("--restore <id>", "put back a piece that was removed")
@@ -141,11 +154,13 @@ export async function runCli(argv: string[]): Promise<void> {
   acting("withdraw <id>", "take back one call, and let its run go on").action(async (id, options) =>
     (await import("./held-up.ts")).withdraw(home(), id, options),
   );
-  acting("cancel <id>", "stop a run").action((id, options) => inbox.cancel(home(), id, options));
-  acting("retry <id>", "let a parked run go on from where it stopped").action((id, options) =>
-    inbox.retry(home(), id, options),
+  acting("cancel <id>", "stop a run").action(async (id, options) =>
+    (await inbox()).cancel(home(), id, options),
   );
-  acting("digest", "send the digest now").action((options) => inbox.digest(home(), options));
+  acting("retry <id>", "let a parked run go on from where it stopped").action(async (id, options) =>
+    (await inbox()).retry(home(), id, options),
+  );
+  acting("digest", "send the digest now").action(async (options) => (await inbox()).digest(home(), options));
   acting("take", "take up the urgent work that has reached you").action(async (options) =>
     (await import("./take.ts")).take(home(), options),
   );
@@ -198,11 +213,11 @@ export async function runCli(argv: string[]): Promise<void> {
     .command("restore <folder>")
     .description("go back to a backup, with triggers paused and every effect asking")
     .action(async (folder) => (await import("./backups/restore.ts")).restore(home(), folder));
-  acting("pause [reason...]", "stop every trigger and every call with an effect").action((words, options) =>
-    pause(home(), words.join(" "), options),
+  acting("pause [reason...]", "stop every trigger and every call with an effect").action(
+    async (words, options) => (await import("./pausing.ts")).pause(home(), words.join(" "), options),
   );
-  acting("resume", "end a pause, or let triggers run again after a restore").action((options) =>
-    resume(home(), options),
+  acting("resume", "end a pause, or let triggers run again after a restore").action(async (options) =>
+    (await import("./pausing.ts")).resume(home(), options),
   );
   program
     .command("migrate")

@@ -1,6 +1,6 @@
 import type { Home } from "../config/home.ts";
 import type { RunListJson } from "../http/oversight-api.ts";
-import { WORDS } from "../words/phrase.ts";
+import { history } from "../words/en/history.ts";
 import { Client } from "./client.ts";
 import { columns, type OutputOptions, printData } from "./output.ts";
 
@@ -15,7 +15,7 @@ export async function runs(home: Home, { json, search, ...choice }: Options): Pr
 }
 
 function runsToText({ items, next, indexing }: RunListJson): string {
-  const caveat = indexing ? `\n${WORDS.en.history.indexing}` : "";
+  const caveat = indexing ? `\n${history.indexing}` : "";
   if (items.length === 0) return `No runs.${caveat}`;
   const rows = items.map(({ id, createdAt, owner, skill, status, headline, failure }) => {
     const failed = failure && !headline.includes(failure.tool) && `${failure.tool} failed: ${failure.error}`;

@@ -12,7 +12,7 @@ import {
   type Waits,
 } from "../attention/simulation.ts";
 import { actingPerson, type Config, findPerson, type Person } from "../config/config.ts";
-import { readEnvironment } from "../config/environment.ts";
+import { readEnvironment } from "../config/env-file.ts";
 import { explainIssues, readAs } from "../config/fields.ts";
 import type { Home } from "../config/home.ts";
 import { loadConfig } from "../config/load.ts";

@@ -1,6 +1,7 @@
 import type { Home } from "../config/home.ts";
 import type { StatusJson } from "../http/responses.ts";
-import { WORDS } from "../words/phrase.ts";
+import { phrases } from "../words/en/phrases.ts";
+import { replies } from "../words/en/replies.ts";
 import { Client } from "./client.ts";
 import { columns, indent, type OutputOptions, printData } from "./output.ts";
 
@@ -14,7 +15,7 @@ export async function status(home: Home, options: OutputOptions): Promise<void> 
 function statusToText({ healthy, parts, remarks, triggers, clients, spending }: StatusJson): string {
   const problems = parts.flatMap(({ kind, name, fault }) => {
     if (!fault) return [];
-    const details = [fault.cause, WORDS.en.phrases.whatToDo(fault.nextStep)].join("\n");
+    const details = [fault.cause, phrases.whatToDo(fault.nextStep)].join("\n");
     return `${[kind, name].join(" ").trim()}, since ${fault.since}\n${indent(details)}`;
   });
   const sections = {
@@ -29,7 +30,7 @@ function statusToText({ healthy, parts, remarks, triggers, clients, spending }: 
     Clients: clients.map(({ name, heardAt }) => [name, heardAt ? `last heard ${heardAt}` : "never heard"]),
     "Spent today": spending.map(({ budget, tokens, tokenCap, cost, costCap }) => [
       budget ?? "All skills",
-      WORDS.en.status.spent(tokens, tokenCap, cost, costCap),
+      replies.status.spent(tokens, tokenCap, cost, costCap),
     ]),
   };
   const shown = Object.entries(sections).filter(([, rows]) => rows.length > 0);

@@ -1,9 +1,10 @@
-// Reads and checks `.env`.
-import { parse } from "dotenv";
+// Checks `.env`.
+
 import { proxiesIn, proxyFaults } from "../lib/proxy.ts";
 import type { Secrets } from "../lib/secrets.ts";
 import { isPostgres } from "../store/engine.ts";
 import { credentialsIn } from "./credentials.ts";
+import { readEnvironment } from "./env-file.ts";
 import type { Home } from "./home.ts";
 import { errorIn, FileError, type Problem } from "./problems.ts";
 import { BASE_URL_VARIABLES } from "./providers.ts";
@@ -15,12 +16,7 @@ const ADDRESSES = [...BASE_URL_VARIABLES, "SLACK_API_URL"];
 const SHORTEST_API_TOKEN = 16;
 const ASSIGNMENT = /^\s*(?:export\s+)?([\w.-]+)\s*=\s*(.*)$/;
 
-/** The home's `.env` under the process's own variables, unchecked. */
-export function readEnvironment(home: Home, inherited: Env): Env {
-  return { ...parse(readTextFile(home.env) ?? ""), ...inherited };
-}
-
-/** The same, with its secrets noted. Throws FileError. */
+/** The home's `.env` under the process's own variables, checked and with its secrets noted. Throws FileError. */
 export function loadEnvironment(home: Home, inherited: Env, secrets: Secrets): Env {
   const env = readEnvironment(home, inherited);
   // A proxy may be named without a scheme, and would then not be known for an address with a password.

@@ -9,7 +9,6 @@ const LOOPBACK = "localhost 127.0.0.0/8 ::1 0.0.0.0 ::";
 const PLAIN = ["http:", "ws:"];
 
 let inForce: Variables = {};
-const exempt = new Set<string>();
 
 /** They are read at each connection, so a change to `variables` applies at once. Returns a function that undoes it. */
 export function setProxyVariables(variables: Variables): () => void {
@@ -19,20 +18,15 @@ export function setProxyVariables(variables: Variables): () => void {
   };
 }
 
-/** For Intray's own service, which is on this machine whatever its address is, and whose token no proxy may see. */
-export function neverProxy(url: string): void {
-  exempt.add(new URL(url).origin);
-}
-
 /** Undefined if the connection goes direct. Throws if the variable that applies cannot be used. */
 export function proxyFor(target: string | URL, variables = inForce): URL | undefined {
-  const { protocol, hostname, port, origin } = new URL(target);
+  const { protocol, hostname, port } = new URL(target);
   const isPlain = PLAIN.includes(protocol);
   const name = isPlain ? "HTTP_PROXY" : "HTTPS_PROXY";
   const own = read(variables, name);
   // Shells often have a SOCKS address in ALL_PROXY, which is meant for other programs.
   const proxy = parse(own || read(variables, "ALL_PROXY"));
-  if (!(own || proxy) || exempt.has(origin)) return undefined;
+  if (!(own || proxy)) return undefined;
   const direct = (read(variables, "NO_PROXY") || LOOPBACK).toLowerCase().split(/[\s,]+/);
   const host = bare(hostname).toLowerCase().replace(/\.$/, "");
   if (direct.some((entry) => covers(entry, host, port || (isPlain ? "80" : "443")))) return undefined;

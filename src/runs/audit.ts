@@ -9,10 +9,7 @@ import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type AuditRow, type CallRow, fromJson, type RunRow, type Via } from "../store/tables/index.ts";
 import { auditPages } from "./audit-pages.ts";
-
-// biome-ignore format: plain lists of words
-export const AUDIT_TYPES = ["call", "outcome", "refusal", "decision", "escalation", "expiry", "trust", "access",
-  "schedule", "restore", "pause", "ask", "change", "guidance"] as const;
+import type { AUDIT_TYPES } from "./audit-types.ts";
 
 /** In the order in which they are hashed, which can never change. */
 // biome-ignore format: plain lists of words

@@ -1,20 +1,10 @@
 // Keeps a home to one process, and tells the CLI where that listens.
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
-import { z } from "zod";
 import { codeOf } from "../lib/errors.ts";
-import { tryParseJson } from "../lib/json.ts";
 import { Refusal } from "../words/refusal.ts";
+import { type LockPaths, readHolder } from "./lock-holder.ts";
 import { explainSqlite } from "./sqlite.ts";
-
-const holderSchema = z.object({ pid: z.number(), url: z.string().optional() });
-export type Holder = z.infer<typeof holderSchema>;
-
-interface LockPaths {
-  root: string;
-  lock: string;
-  service: string;
-}
 
 export interface HomeLock {
   /** Tells the CLI where the service listens. */
@@ -61,24 +51,4 @@ function takeLock(home: LockPaths): HomeLock {
       lock.close();
     },
   };
-}
-
-/** The service on this home, if one is alive. After a crash its port may belong to a stranger. */
-export function liveHolder(home: LockPaths): Holder | undefined {
-  if (!existsSync(home.lock)) return undefined;
-  const lock = new Database(home.lock, { timeout: 0, readonly: true });
-  try {
-    lock.pragma("user_version");
-    return undefined;
-  } catch (error) {
-    if (codeOf(error) === "SQLITE_BUSY") return readHolder(home);
-    throw error;
-  } finally {
-    lock.close();
-  }
-}
-
-function readHolder(home: LockPaths): Holder | undefined {
-  if (!existsSync(home.service)) return undefined;
-  return holderSchema.safeParse(tryParseJson(readFileSync(home.service, "utf8"))).data;
 }

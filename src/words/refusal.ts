@@ -1,4 +1,5 @@
-import { type Phrase, say } from "./phrase.ts";
+import { phrases } from "./en/phrases.ts";
+import { type Phrase, sayWith } from "./say.ts";
 
 export type RefusalCode =
   | "malformed"
@@ -22,6 +23,6 @@ export class Refusal extends Error {
     /** For invalid arguments: the fault of each one, by name. */
     readonly faults: Record<string, Phrase> = {},
   ) {
-    super(say(phrase));
+    super(sayWith(phrases, phrase));
   }
 }

@@ -1,14 +1,9 @@
 // The figures in docs/speed.md that compare Intray with something else.
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { percentile } from "../../src/lib/collections.ts";
-import { makeHome } from "../support/home.ts";
-import { MAIN } from "../support/process.ts";
 
 const MEASURE = fileURLToPath(new URL("speed/measure.mjs", import.meta.url));
 const SIDES = ["intray", "baseline", "delta"];
@@ -57,41 +52,4 @@ test("the heap after 2,000, 10,000 and 20,000 runs, and then with 200 and 2,200 
   const { ended, waiting } = await measure("intray", "memory");
   console.log({ ended, waiting });
   expect(waiting[1]).toBeLessThan(ended[0] * 1.2);
-});
-
-// biome-ignore format: a list
-const LIBRARIES = ["@hono/node-server", "@langchain/core/messages", "@langchain/langgraph/web", "@langchain/langgraph-checkpoint-sqlite",
-  "@modelcontextprotocol/sdk/client/index.js", "ajv", "better-sqlite3", "commander", "croner", "dotenv", "hono", "jsonc-parser",
-  "kysely", "liquidjs", "luxon", "marked", "pino", "prom-client", "yaml", "zod"];
-
-async function startAndIdle(args) {
-  const began = performance.now();
-  const child = spawn(process.execPath, args, { env: {} });
-  await once(child.stdout, "data");
-  const startMs = performance.now() - began;
-  await sleep(12_000);
-  const rssMb = readFileSync(`/proc/${child.pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1] / 1024;
-  child.kill("SIGKILL");
-  await once(child, "exit");
-  return { startMs, rssMb };
-}
-
-test("the start, and the memory after 12 idle seconds, beside a process that only imports the same libraries", async () => {
-  const home = makeHome({ ".mcp.json": { mcpServers: { files: { command: "none", disabled: true } } } });
-  const imports = `${LIBRARIES.map((name) => `import "${name}";`).join("")} console.log(); setInterval(() => {}, 1e6);`;
-  const sides = {
-    intray: [MAIN, "serve", "--home", home.root, "--listen", "0"],
-    imports: ["--input-type=module", "-e", imports],
-  };
-  const samples = { intray: [], imports: [] };
-  for (let round = 0; round < 5; round++)
-    for (const [side, args] of Object.entries(sides)) samples[side].push(await startAndIdle(args));
-  const rows = Object.entries(samples).map(([side, own]) => ({
-    side,
-    startMs: median(own, "startMs"),
-    rssMb: median(own, "rssMb"),
-  }));
-  console.table(rows);
-  report("Start, at most 1.3 times", rows[0].startMs / rows[1].startMs, (ratio) => ratio <= 1.3);
-  expect(rows[0].rssMb / rows[1].rssMb).toBeLessThanOrEqual(1.3);
 });

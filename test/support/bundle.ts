@@ -1,4 +1,4 @@
-// The built program as a bundle. Starting is mostly loading modules, and tests start it hundreds of times.
+// The program and its libraries as one bundle. Starting is mostly loading modules, and tests start it hundreds of times.
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,7 +21,7 @@ export function bundleIntray(ledger = "on") {
 async function bundle(ledger) {
   const dir = mkdtempSync(join(inject("scratch"), "bundle-"));
   await build({
-    input: inRepo("dist/src/main.js"),
+    input: inRepo("src/main.ts"),
     platform: "node",
     external: EXTERNAL,
     // Its usual entry hides its imports from a bundler.
@@ -44,17 +44,17 @@ async function bundle(ledger) {
 
 const noTopLevelAwait = {
   name: "no-top-level-await",
-  transform: { filter: { id: /dist.src.main\.js$/ }, handler: (code) => code.replace(/^await /m, "") },
+  transform: { filter: { id: /src.main\.ts$/ }, handler: (code) => code.replace(/^await /m, "") },
 };
 
 /** A call that was cut off is simply made again, as it would be with no ledger. */
 function replayEverything() {
-  const opening = /export function isReplayable\(\w+\) \{/;
+  const opening = /export function isReplayable\(.*\): boolean \{/;
   let isBroken = false;
   return {
     name: "ledger-off",
     transform: {
-      filter: { id: /policy[\\/]turn-order\.js$/ },
+      filter: { id: /policy[\\/]turn-order\.ts$/ },
       handler(code) {
         isBroken = opening.test(code);
         return code.replace(opening, "$& return true;");

@@ -1,7 +1,7 @@
 // What the database that a restore replaces knows, and the backup does not.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readEnvironment } from "../../config/environment.ts";
+import { readEnvironment } from "../../config/env-file.ts";
 import type { Home } from "../../config/home.ts";
 import { messageOf } from "../../lib/errors.ts";
 import { isPostgres } from "../../store/engine.ts";

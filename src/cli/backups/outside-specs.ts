@@ -2,7 +2,7 @@
 import { dirname, join, relative } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
-import { readEnvironment } from "../../config/environment.ts";
+import { readEnvironment } from "../../config/env-file.ts";
 import { type Home, resolvePath } from "../../config/home.ts";
 import { readTextFile } from "../../config/text-file.ts";
 import { expand } from "../../config/variables.ts";

@@ -1,5 +1,5 @@
 // What a restore says when it is done: what it brought back, what it left, and what to do next.
-import { readEnvironment } from "../../config/environment.ts";
+import { readEnvironment } from "../../config/env-file.ts";
 import type { Home } from "../../config/home.ts";
 import { count } from "../../lib/text.ts";
 import type { FilePlan } from "./file-plan.ts";

@@ -7,7 +7,7 @@ import { replaceFiles } from "../../config/replace-files.ts";
 import { personId } from "../../config/schema.ts";
 import { Secrets } from "../../lib/secrets.ts";
 import { refuseVanishedConfig } from "../../lifecycle/vanished-config.ts";
-import { liveHolder } from "../../store/home-lock.ts";
+import { liveHolder } from "../../store/lock-holder.ts";
 import { Refusal } from "../../words/refusal.ts";
 import { Client } from "../client.ts";
 import { hasDatabase, readStored } from "../database.ts";

@@ -6,7 +6,7 @@ import type { Config } from "../../config/config.ts";
 import type { Home } from "../../config/home.ts";
 import { readTextFile } from "../../config/text-file.ts";
 import { urlOf } from "../../http/listen.ts";
-import { liveHolder } from "../../store/home-lock.ts";
+import { liveHolder } from "../../store/lock-holder.ts";
 import { shellWord } from "../../tools/mcp/launch.ts";
 import { Refusal } from "../../words/refusal.ts";
 

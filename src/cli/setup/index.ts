@@ -1,13 +1,14 @@
 // `intray setup`: from no app to a click that has arrived.
 
-import { readEnvironment } from "../../config/environment.ts";
+import { readEnvironment } from "../../config/env-file.ts";
 import { createHome, type Home } from "../../config/home.ts";
 import { loadConfig } from "../../config/load.ts";
 import type { Env } from "../../config/variables.ts";
 import { type Clock, systemClock } from "../../lib/clock.ts";
 import { type ChatPlatform, isChatPlatform } from "../../lib/platforms.ts";
 import { refuseVanishedConfig } from "../../lifecycle/vanished-config.ts";
-import { liveHolder, lockHome } from "../../store/home-lock.ts";
+import { lockHome } from "../../store/home-lock.ts";
+import { liveHolder } from "../../store/lock-holder.ts";
 import { Refusal } from "../../words/refusal.ts";
 import { hasDatabase, readStored } from "../database.ts";
 import { guideFeishu } from "./feishu.ts";

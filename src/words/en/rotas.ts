@@ -1,9 +1,13 @@
 // Rotas: the `oncall` card, and what is said when a shift changes hands.
-import { DateTime } from "luxon";
 import { count } from "../../lib/text.ts";
 
-const moment = (time: number, zone: string): string =>
-  DateTime.fromMillis(time, { zone, locale: "en" }).toFormat("ccc d LLL, HH:mm");
+/** Such as "Mon 8 Jun, 09:00". Not by luxon, since every command loads the English phrases. */
+function moment(time: number, timeZone: string): string {
+  const part = (options: Intl.DateTimeFormatOptions): string =>
+    new Date(time).toLocaleString("en-US", { timeZone, ...options });
+  const clock = part({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+  return `${part({ weekday: "short" })} ${part({ day: "numeric" })} ${part({ month: "short" })}, ${clock}`;
+}
 
 export const rotasPhrases = {
   nowOnDuty: (rota: string, relieved: string, until: number, zone: string) =>

@@ -1,0 +1,22 @@
+// What the built program loads, read from its files.
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MAIN } from "./process.ts";
+
+const IMPORT = /^(?:import|export)\b(?:[^";=]*\bfrom)? "([^"]+)";$/gm;
+
+/** All that is loaded with main.js and these files of dist/bundle: their number, their source modules and their libraries. */
+export function loadedWith(...names) {
+  const files = new Set([MAIN, ...names.map((name) => join(MAIN, `../../bundle/${name}.js`))]);
+  const libraries = new Set();
+  for (const file of files)
+    for (const [, name] of readFileSync(file, "utf8").matchAll(IMPORT))
+      if (name.startsWith(".")) files.add(join(dirname(file), name));
+      else if (!name.startsWith("node:")) libraries.add(name);
+  // A file that only passes on another's exports has no map.
+  const modules = [...files]
+    .filter((file) => existsSync(`${file}.map`))
+    .flatMap((file) => JSON.parse(readFileSync(`${file}.map`, "utf8")).sources)
+    .map((path) => path.replace(/^(\.\.\/)+/, ""));
+  return { files: files.size, modules, libraries: [...libraries].sort() };
+}
