@@ -11,6 +11,7 @@ import type { GateMove } from "../policy/turn-order.ts";
 import { isReplayable, nextGateMove } from "../policy/turn-order.ts";
 import { callsOf, findTurn, handBack, toolsCalledIn } from "../runs/ledger.ts";
 import { LeaseLost } from "../runs/queue.ts";
+import { outlastOutage } from "../store/outlast-outage.ts";
 import type { Tx } from "../store/store.ts";
 import type { CallRow, RunRow } from "../store/tables/index.ts";
 import { DELEGATE } from "../tools/builtins/delegate.ts";
@@ -50,7 +51,9 @@ async function sendAndSettle(ctx: RunContext, call: CallRow): Promise<void> {
   const outcome = await send(ctx, call);
   // A read that was cut off by a shutdown stays started, and so is made again after the restart.
   if (outcome.kind === "cut-off" && isReplayable(call)) ctx.signal.throwIfAborted();
-  const result = await ctx.record((tx, run) => settle(tx, ctx.atGate(run), call, outcome));
+  const result = await outlastOutage(ctx.deps.clock, () =>
+    ctx.record((tx, run) => settle(tx, ctx.atGate(run), call, outcome)),
+  );
   if (result !== "taken-back" || !("isUnsent" in outcome)) return;
   // The gate's next pass finds that the owner has to sign in, or has another account.
   if (!outcome.isAccountGone) throw new TransientFault(outcome.text);

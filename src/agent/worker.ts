@@ -34,6 +34,7 @@ export class Worker {
   /** Leases of runs that stopped while the store could not be written. */
   readonly #unreleased = new Set<Lease>();
   #renewAt = 0;
+  #failedToRenew = false;
   #draining = false;
 
   constructor(
@@ -87,12 +88,16 @@ export class Worker {
 
   /** Renews before it reclaims, so that a machine waking from sleep does not take its own runs for dead. */
   async #reconcile(): Promise<void> {
+    // If the database has been away, other replicas could not renew either. They get one round to do so.
+    const mayReclaim = !this.#failedToRenew;
+    this.#failedToRenew = true;
     await this.deps.store.write(async (tx) => {
       for (const { lease, stop } of this.#active)
         if (!(await renewLease(tx, lease))) stop.abort(new LeaseLost());
-      await reclaimLeases(tx, tx.now);
+      if (mayReclaim) await reclaimLeases(tx, tx.now);
       this.#renewAt = tx.now + RENEW_EVERY_MS;
     });
+    this.#failedToRenew = false;
   }
 
   /** Sooner than their leases would lapse. The ledger knows what they had made. */

@@ -7,6 +7,7 @@ import { sha256 } from "../lib/hash.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { clip } from "../lib/text.ts";
 import { SkillUnreadable, takeInDelivery } from "../triggers/intake.ts";
+import { awaitReceipt } from "../triggers/stored-deliveries.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import type { HttpDeps } from "./deps.ts";
@@ -65,7 +66,7 @@ export function hookRoutes(deps: HttpDeps): Hono {
     const payload = readPayload(body, c.req.header("Content-Type"), c.req.header("Content-Encoding"));
     const headers = c.req.header();
     const id = deliveryIdOf(headers, body, payload, webhook);
-    const receipt = await takeInDelivery(deps, trigger, {
+    const { receipt, storedAs } = await takeInDelivery(deps, trigger, {
       id: id && sha256(id),
       payload,
       isPing: isPing(headers, payload),
@@ -74,7 +75,9 @@ export function hookRoutes(deps: HttpDeps): Hono {
     });
     refusals.noteAccepted(name);
     const challenge = challengeOf(headers, payload);
-    return challenge === undefined ? c.json(receipt, webhook.status) : c.json({ challenge });
+    if (challenge !== undefined) return c.json({ challenge });
+    const latest = storedAs && (await awaitReceipt(deps, storedAs));
+    return c.json(latest || receipt, webhook.status);
   }
 
   async function countGenuine(trigger: Trigger, thrown: unknown): Promise<void> {

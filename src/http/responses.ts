@@ -261,6 +261,7 @@ export const receipt = z.object({
   repeats: count,
   filtered: count,
   resolved: count,
+  pending: count.describe("Events that are stored, and were still to be taken when the answer was due."),
   redelivered: z.boolean(),
 });
 

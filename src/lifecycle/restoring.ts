@@ -66,6 +66,7 @@ async function pause(tx: Tx, detail: string): Promise<void> {
     await db.deleteFrom(table).execute();
   tx.wake("accounts");
   await db.updateTable("watches").set({ restoredFromBackup: 1 }).execute();
+  await db.updateTable("storedDeliveries").set({ restoredFromBackup: 1 }).execute();
   await markRunsAsRestored(tx);
   await stopEscalatingEndedRuns(tx);
   await revokeUnusedApprovals(tx);

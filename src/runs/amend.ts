@@ -114,3 +114,15 @@ export function markAskChanged(
 ): Promise<RunRow[]> {
   return db.updateTable("runs").set({ askChange }).where("askedIn", "=", askedIn).returningAll().execute();
 }
+
+/** Puts off those of these runs that wait for nothing but a worker or their group. With no time, ends that delay. */
+export async function putOffQueuedRuns(tx: Tx, ids: string[], until?: number): Promise<void> {
+  await tx.db
+    .updateTable("runs")
+    .set({ notBefore: until ?? sql`coalesce("gatherUntil", 0)` })
+    .where("id", "in", ids)
+    .where("status", "=", "queued")
+    .where((eb) => eb("waitsFor", "is", null).or("waitsFor", "=", "group"))
+    .execute();
+  if (!until) tx.wake("queue");
+}

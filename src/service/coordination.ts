@@ -30,7 +30,7 @@ export function whileLeader(coordination: Coordination, pass: Pass): Pass {
 }
 
 export function openCoordination(store: Store, checkpointsFile: string, log: Log): Promise<Coordination> {
-  return "newPool" in store.engine
+  return "connections" in store.engine
     ? asReplica(store, store.engine as PostgresEngine, log)
     : asOnlyProcess(store, checkpointsFile, log);
 }

@@ -37,6 +37,7 @@ import { Store } from "../store/store.ts";
 import { gatherReceivedFiles } from "../tools/received/loans.ts";
 import { removeOwnFolders } from "../tools/sandbox/own-folder.ts";
 import { Toolbox } from "../tools/toolbox.ts";
+import { DeliveryTaker } from "../triggers/stored-deliveries.ts";
 import { Refusal } from "../words/refusal.ts";
 import { loadChatAdapters } from "./chat-adapters.ts";
 import { openCoordination } from "./coordination.ts";
@@ -200,6 +201,9 @@ async function assemble(
     isReady: () => isReady && !stopping.signal.aborted && !storeWatch.isDown,
   };
   const beating = loops.addForLeader("heartbeat", heartbeat(http));
+  const taker = new DeliveryTaker(deps);
+  const taking = loops.addForLeader("taker of large deliveries", () => taker.pass());
+  store.on("deliveries", () => taking.wake());
   loops.add(storeWatch.loop);
   loops.add(watchSkills(skills, deps, stopping.signal));
   loops.add(new Loop("hand-over of rotas", () => live.handOver(), deps));

@@ -16,6 +16,7 @@ export const TOPICS = [
   "health",
   "accounts",
   "clients",
+  "deliveries",
 ] as const;
 export type Topic = (typeof TOPICS)[number];
 

@@ -32,6 +32,7 @@ import gateway from "./migrations/029-gateway.ts";
 import clientWatches from "./migrations/030-client-watches.ts";
 import peopleDue from "./migrations/031-people-due.ts";
 import shares from "./migrations/032-shares.ts";
+import storedDeliveries from "./migrations/033-stored-deliveries.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -68,6 +69,7 @@ const MIGRATIONS = [
   clientWatches,
   peopleDue,
   shares,
+  storedDeliveries,
 ];
 
 export async function migrate(db: Kysely<Tables>): Promise<void> {

@@ -59,6 +59,7 @@ const STORED_TIMES: {
   doors: { acceptedAt: "began", refusedSince: "began", wokeAt: "began" },
   lastingFaults: { since: "began" },
   pauses: { since: "began" },
+  storedDeliveries: { receivedAt: "began" },
   heldMail: { at: "kept" },
   accounts: { renewAt: "now", savedAt: "kept" },
   logins: { renewAt: "now" },

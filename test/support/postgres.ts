@@ -17,19 +17,24 @@ export function program(name) {
   return version ? join(DEBIAN, version, "bin", name) : name;
 }
 
-/** One that is not `durable` lives in memory, and waits for no disk. */
-export async function startPostgres({ durable = true } = {}) {
-  const folder = mkdtempSync(join(!durable && existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "intray-pg-"));
-  chmodSync(folder, 0o777);
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export const NOT_ROOT = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+
+export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address();
   await once(probe.close(), "close");
+  return port;
+}
 
-  // It refuses to run as root.
-  const as = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+/** One that is not `durable` lives in memory, and waits for no disk. */
+export async function startPostgres({ durable = true } = {}) {
+  const folder = mkdtempSync(join(!durable && existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "intray-pg-"));
+  chmodSync(folder, 0o777);
+  const port = await freePort();
   const run = (name, ...args) =>
-    promisify(execFile)(program(name), ["-D", join(folder, "data"), ...args], { ...as, cwd: folder });
+    promisify(execFile)(program(name), ["-D", join(folder, "data"), ...args], { ...NOT_ROOT, cwd: folder });
   const settings = `-p ${port} -h 127.0.0.1 -k ${folder} -c max_connections=300 -c fsync=${durable ? "on" : "off"}`;
   const control = (...args) => run("pg_ctl", "-w", "-l", join(folder, "log"), "-o", settings, ...args);
   await run("initdb", "-U", "intray", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
@@ -38,6 +43,12 @@ export async function startPostgres({ durable = true } = {}) {
     url: `postgres://intray@127.0.0.1:${port}/postgres`,
     /** As a crash: it recovers from its log. */
     restart: () => control("-m", "immediate", "restart"),
+    /** Crashes, and is away until `meanwhile` has finished. */
+    async whileAway(meanwhile) {
+      await control("-m", "immediate", "stop");
+      await meanwhile().finally(() => control("start"));
+    },
+    data: join(folder, "data"),
     async stop() {
       await control("-m", "immediate", "stop");
       rmSync(folder, { recursive: true, force: true });

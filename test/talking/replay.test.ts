@@ -40,7 +40,7 @@ test("a replay of 50 runs calls no tool, and changes nothing but the day's spend
   )
     .map(({ name }) => name)
     // On PostgreSQL, the leader renews its term every few seconds.
-    .filter((name) => name !== "dailySpending" && name !== "leader");
+    .filter((name) => !["dailySpending", "leader", "lastCommits"].includes(name));
   const everything = async () => ({
     rows: await Promise.all(
       tables.map(async (name) => [name, await intray.stored(`select * from "${name}"`)]),

@@ -15,6 +15,7 @@ import { markOwnerOnly } from "../../runs/amend.ts";
 import { argsOf, refuseCall } from "../../runs/ledger.ts";
 import { Paused } from "../../runs/pauses.ts";
 import { getRun } from "../../runs/runs.ts";
+import { outlastOutage } from "../../store/outlast-outage.ts";
 import type { Tx } from "../../store/store.ts";
 import type { AskRow, CallRow, RunRow } from "../../store/tables/index.ts";
 import { ASK } from "../../tools/builtins/ask.ts";
@@ -84,7 +85,9 @@ export class Attempt {
     });
     if (!claimed) return;
     const outcome = await this.#send(run, call.tool, argsOf(claimed), "model");
-    await this.#write((tx, context, current) => this.#record(tx, context, current, claimed, outcome));
+    await outlastOutage(this.deps.clock, () =>
+      this.#write((tx, context, current) => this.#record(tx, context, current, claimed, outcome)),
+    );
   }
 
   async #record(

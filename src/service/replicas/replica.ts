@@ -8,6 +8,7 @@ import { messageOf } from "../../lib/errors.ts";
 import type { Log } from "../../lib/log.ts";
 import { Loop } from "../../lib/loop.ts";
 import { TOPICS, type Topic } from "../../store/engine.ts";
+import { sessionsOf } from "../../store/postgres/connections.ts";
 import { CHANNEL, type PostgresEngine } from "../../store/postgres/engine.ts";
 import type { Store, Tx } from "../../store/store.ts";
 
@@ -31,6 +32,8 @@ export class Replica {
     private readonly log: Log,
   ) {
     this.#loop = new Loop("replica", () => this.#tick(), { clock: systemClock, log });
+    // So that health knows of it even while every write is still waiting.
+    engine.connections.on("fault", (error) => store.explained(error));
   }
 
   async start(onLeadChange: () => void): Promise<void> {
@@ -89,30 +92,29 @@ export class Replica {
   async #takeOver({ db }: Tx): Promise<boolean> {
     await db
       .deleteFrom("leader")
-      .where(
-        sql<boolean>`until < ${NOW} or not exists (select from pg_stat_activity where application_name = leader.id)`,
-      )
+      .where(sql<boolean>`until < ${NOW} or not exists (select from ${sql.raw(sessionsOf("leader.id"))})`)
       .execute();
     if (await db.selectFrom("leader").select("id").executeTakeFirst()) return false;
     await db
       .insertInto("leader")
       .values({ id: this.engine.id, until: sql`${NOW} + ${TERM_MS}` })
       .execute();
+    // Each process that has written leaves a row.
+    await sql`delete from "lastCommits" where at < now() - interval '1 day'`.execute(db);
     return true;
   }
 
   async #listen(): Promise<void> {
-    if (this.#listener) return;
-    const client = this.engine.newClient();
+    // A listener that has gone quiet looks just like one with nothing to hear, until it is asked something.
+    if (await this.#listener?.query("select").catch(() => {})) return;
+    void this.#listener?.end();
+    this.#listener = undefined;
+    const client = await this.engine.connections.open();
     client.on("notification", ({ payload = "" }) => {
       const [from, ...topics] = payload.split(" ");
       if (from !== this.engine.id) for (const topic of topics) this.store.emit(topic as Topic);
     });
-    client.on("end", () => {
-      if (this.#listener === client) this.#listener = undefined;
-    });
-    await client.connect();
-    await client.query(`listen ${CHANNEL}`);
+    await client.query(`listen ${CHANNEL}`).catch((error) => client.end().then(() => Promise.reject(error)));
     this.#listener = client;
     // After reconnecting, wake everything, since notifications may have been missed.
     if (this.#hasListened) for (const topic of TOPICS) this.store.emit(topic);

@@ -27,7 +27,7 @@ class LatestOnlySaver extends PostgresSaver {
 }
 
 export async function openPostgresCheckpoints(store: Store, engine: PostgresEngine): Promise<Checkpoints> {
-  const pool = engine.newPool(4);
+  const { pool } = engine.connections;
   const saver = new LatestOnlySaver(pool);
   await store.exclusively("checkpoints", () => saver.setup());
   return {
@@ -40,6 +40,7 @@ export async function openPostgresCheckpoints(store: Store, engine: PostgresEngi
     },
     // The server vacuums its own tables.
     giveBackSpace: async () => {},
-    close: () => pool.end(),
+    // The pool is the store's.
+    close: async () => {},
   };
 }

@@ -28,12 +28,36 @@ export interface HeldMailRow {
   at: number;
 }
 
+/** The runs that a delivery started or joined, and counts of what became of its other events. */
+export interface Receipt {
+  runs: string[];
+  repeats: number;
+  filtered: number;
+  resolved: number;
+  /** Stored, and still to be taken. */
+  pending: number;
+  redelivered: boolean;
+}
+
+/** A delivery that was accepted whole, and whose events are taken a few at a time. */
+export interface StoredDeliveryRow {
+  seq: number;
+  trigger: string;
+  receivedAt: number;
+  /** Null once every event has been taken. */
+  contents: Json<unknown> | null;
+  receipt: Json<Receipt>;
+  restoredFromBackup: number;
+}
+
 export interface DoorTables {
+  storedDeliveries: StoredDeliveryRow;
   doors: DoorRow;
   heldMail: HeldMailRow;
 }
 
 export const DOOR_KEYS: { [Name in keyof DoorTables]: (keyof DoorTables[Name] & string)[] } = {
+  storedDeliveries: ["seq"],
   doors: ["trigger"],
   heldMail: ["trigger", "key"],
 };

@@ -52,6 +52,8 @@ export const doorPhrases = {
   // What a trigger leaves out on purpose.
   leftOut: (trigger: string, amount: number, what: string) =>
     `${trigger} left out ${figure(amount)}: ${what}`,
+  triggerRemovedMidDelivery: (count: number) =>
+    `This trigger was removed while a delivery was being taken in. Events that started no run: ${count}.`,
   leftOutByIf: () => "events that its if does not match",
   leftOutStrangers: () => "mail from senders who are not in its from",
   leftOutBounces: () => "bounces",

@@ -40,6 +40,7 @@ export const doorPhrases: typeof english.doorPhrases = {
     `白名单发件人的邮件经群组转发，发件人被改成了群组地址，因此未触发任务。请在触发器的 mail 下把群组地址加入 from，并设置 automated: true。此后该群组的所有邮件都会被接收，最近 ${days} 天的这些邮件也会补收。`,
 
   leftOut: (trigger, amount, what) => `${trigger} 已过滤 ${figure(amount)} 条：${what}`,
+  triggerRemovedMidDelivery: (count) => `该触发器在处理一批事件的中途被删除，剩余 ${count} 个事件未处理。`,
   leftOutByIf: () => "不符合 if 条件的事件",
   leftOutStrangers: () => "发件人不在 from 里的邮件",
   leftOutBounces: () => "退信",
