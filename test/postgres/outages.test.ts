@@ -31,18 +31,24 @@ test("the database is away for three seconds under 30 runs: health says so, and 
 });
 
 test("open connections go quiet: a press is never lost in silence, health is not green, and it all comes back", async () => {
-  const { replicas, model, shop, network, lead } = await spawnReplicas({ slack: true });
+  const { replicas, model, shop, network, lead, slack } = await spawnReplicas({ slack: true });
   const [intray] = replicas;
   model.script(call("shop__refund", { order: "A-1", amount: 120 }), say("All refunded."));
   await intray.run("support");
   const card = await lead.sees("Approve? Refund");
 
+  const shown = () => JSON.stringify([lead.messages, lead.ephemerals]);
   network.strand();
-  const [status] = await Promise.all([intray.get("/status"), lead.press(card, "Approve")]);
-  expect(status.healthy).not.toBe(true);
-  await lead.sees("is out of reach");
+  // Slack shows a press as failed if it is not acknowledged in time.
+  await lead.press(card, "Approve").catch((error) => expect(error.message).toContain("answered too late"));
+  // It is stored only if it happened to get a new connection.
+  await expect.poll(() => shown()).toMatch(/is out of reach|The call was made/);
+  expect(slack.refusals.splice(0).filter((refusal) => !refusal.includes("late_ack"))).toEqual([]);
+  await expect
+    .poll(intray.output)
+    .toMatch(/stopped answering.*A part is unwell|A part is unwell.*stopped answering/);
   await expect.poll(async () => (await intray.get("/status")).healthy).toBe(true);
-  await lead.press(card, "Approve");
+  if (shown().includes("is out of reach")) await lead.press(card, "Approve");
   await lead.sees("The call was made.");
   expect(shop.got("refund")).toHaveLength(1);
 });
