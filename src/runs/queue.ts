@@ -44,7 +44,8 @@ const nextInLine = prepared((db, { now }: { now: number }) => {
   const firstDue = claimable(db)
     .select("runs.id")
     .where(IS_IN_SHARE)
-    .where("notBefore", "<=", now)
+    // Adding nothing keeps the database from the index by time, through which it would read every run that is due.
+    .where(sql`"notBefore" + 0`, "<=", now)
     .orderBy(ORDER_IN_SHARE)
     .limit(1);
   return db

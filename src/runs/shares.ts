@@ -13,9 +13,12 @@ import type { ShareRow } from "../store/tables/runs.ts";
 /** The columns that order the line. */
 export const LINE = ["shares.lane", "shares.ownerTurn", "shares.shareTurn", "shares.openedBy"] as const;
 
-/** Whether a row of `runs` belongs to a row of `shares`. The index `queuedRunsByShare` has the same expressions. */
+/**
+ * Whether a row of `runs` belongs to a row of `shares`. The index `queuedRunsByShare` has the same expressions. SQLite
+ * would not use its expression against a bare text column, hence the second `coalesce`.
+ */
 export const IS_IN_SHARE = sql<boolean>`runs.urgent = 1 - shares.lane and runs.owner = shares.owner
-  and coalesce(runs."trigger", '') = shares."trigger"`;
+  and coalesce(runs."trigger", '') = coalesce(shares."trigger", '')`;
 
 /** First come, first served, which leaves a run that has waited for a person its place. A delegate is work under way. */
 export const ORDER_IN_SHARE = sql`(runs.source <> 'delegate'), runs.seq`;

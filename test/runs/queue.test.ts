@@ -1,11 +1,13 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { CompiledQuery } from "kysely";
+import { expect, test, vi } from "vitest";
 import { claimRun, LEASE_MS, nextDueAt, reclaimLeases, releaseLease } from "../../src/runs/queue.ts";
 import { getRun } from "../../src/runs/runs.ts";
 import { startRun } from "../../src/runs/start.ts";
 import { markEnded, pauseRun, wakeRun } from "../../src/runs/state.ts";
 import { moveToKey } from "../../src/store/person-keys.ts";
 import { openBareStore } from "../support/bare-store.ts";
+import { CLUSTER } from "../support/postgres.ts";
 
 const SKILL = { id: "support", name: "support", identity: "support", text: "", shadow: false };
 
@@ -155,4 +157,24 @@ test("whatever comes, waits, wakes or loses its worker, every run is served in t
     seed: 1,
     numRuns: 10,
   });
+});
+
+test.skipIf(CLUSTER)("SQLite finds the next run without reading or sorting the queue", async () => {
+  const queue = await openQueue();
+  await queue.add("a/x");
+  const plans = await queue.store.write(async (tx) => {
+    const { mock } = vi.spyOn(tx.db, "executeQuery");
+    await nextDueAt(tx.db);
+    await claimRun(tx);
+    const steps = [];
+    for (const [{ sql, parameters }] of [...mock.calls])
+      steps.push(
+        ...(await tx.db.executeQuery(CompiledQuery.raw(`explain query plan ${sql}`, parameters))).rows,
+      );
+    return steps.map(({ detail }) => detail);
+  });
+  expect(plans.filter((step) => /SCAN runs|TEMP B-TREE/.test(step))).toEqual([]);
+  expect(new Set(plans.filter((step) => step.includes("queuedRunsByShare")))).toEqual(
+    new Set([expect.stringContaining("(owner=? AND urgent=? AND <expr>=?)")]),
+  );
 });
