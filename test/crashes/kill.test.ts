@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { Graph } from "../../src/agent/graph.ts";
 import { openCheckpoints } from "../../src/store/checkpoints.ts";
-import { call, say } from "../support/model-server.ts";
+import { call, calls, say } from "../support/model-server.ts";
 import { cli, spawnIntray } from "../support/process.ts";
 import { makeWorld } from "../support/world.ts";
 
@@ -114,6 +114,21 @@ test("killed during a read, and with a run still queued: both finish", async () 
   const second = await spawnIntray(world);
   await expect.poll(async () => (await second.all()).map(({ status }) => status)).toEqual(["done", "done"]);
   expect(world.shop.got("status")).toHaveLength(3);
+});
+
+test("killed during reads made side by side: each is made again, and the model gets them in order", async () => {
+  const world = await makeWorld();
+  world.model.script(calls(...[1, 2, 3].map((value) => ["shop__echo", { value }])), say("Fine."));
+  const first = await spawnIntray(world);
+  const release = world.shop.hold();
+  const { id } = await first.run("support");
+  await expect.poll(() => world.shop.got("echo")).toHaveLength(3);
+  await first.signal("SIGKILL");
+  release();
+  const second = await spawnIntray(world);
+  await expect.poll(async () => (await second.show(id)).text).toBe("Fine.");
+  expect(world.model.results).toEqual(["1", "2", "3"]);
+  expect(world.shop.got("echo")).toHaveLength(6);
 });
 
 test("killed with a card still unsent: it is sent after the restart", async () => {

@@ -96,11 +96,12 @@ test("an admin lowers a tool by hand, once a click, but not for a model that has
   await lead.sees("It is now low risk");
   expect(await attempt(reply, "approve", "ops")).toBe("unasked");
 
-  model.script(call("shop__status"), reply, say("Finished."));
-  await intray.run("support");
-  expect(await intray.actions()).toMatchObject([
-    { risk: "medium", why: expect.stringContaining("read outside content") },
-  ]);
+  for (const reading of [call("shop__status"), calls(["shop__status"], ["shop__status"])]) {
+    model.script(reading, reply, say("Finished."));
+    await intray.run("support");
+  }
+  const asks = { risk: "medium", why: expect.stringContaining("read outside content") };
+  expect(await intray.actions()).toMatchObject([asks, asks]);
   expect(intray.audit("trust")).toMatchObject([{ by: "lead" }, { by: "lead" }]);
 });
 

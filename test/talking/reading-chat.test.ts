@@ -1,7 +1,7 @@
 // What builtin:read_chat gives a run, whom it refuses, and where what it read may go.
 import { describe, expect, test } from "vitest";
 import { MONDAY, startIntray } from "../support/intray.ts";
-import { call, say } from "../support/model-server.ts";
+import { call, calls, say } from "../support/model-server.ts";
 import { recipe, startRecipe } from "../support/recipes.ts";
 
 const NOW = Date.parse(MONDAY);
@@ -235,6 +235,14 @@ describe("what is read in a private chat", () => {
     await intray.advance("2026-06-03T10:00+02:00");
     expect(JSON.stringify(model.requests.at(-1).body)).not.toContain(SECRET);
     expect(allSeenBy(team)).toContain("Lunch is at noon.");
+    expect(allSeenBy(team)).not.toContain(SECRET);
+  });
+
+  test("does not reach the channel when it is read side by side with a public one", async () => {
+    const { model, team, ops, ...intray } = await start(daily("reader", inChannel));
+    model.script(calls(...["#team", "#board", "#team"].map((chat) => ["read_chat", { chat }])), say(SECRET));
+    await intray.advance("1d");
+    await ops.sees(SECRET);
     expect(allSeenBy(team)).not.toContain(SECRET);
   });
 
