@@ -25,6 +25,11 @@ export class Catalogue {
       .map((file) => ({ ...file, readiness: readiness(file, this.servers, this.config()) }));
   }
 
+  /** Every skill whose file has no error, without the cost of finding out whether it is ready. */
+  allAsWritten(): Skill[] {
+    return this.loader.list().flatMap(({ skill }) => skill ?? []);
+  }
+
   /** The skill, whether or not it is ready. Undefined if its file is missing or has an error. */
   asWritten(id: string): Skill | undefined {
     return this.loader.find(id)?.skill;
@@ -78,7 +83,9 @@ export class Catalogue {
     const file = this.loader.find(id) ?? this.loader.find(id.toLowerCase());
     if (!file) {
       if (findClient(this.config(), id)) throw new Refusal("not_found", phrase("clientIsNoSkill", id));
-      const ids = (user ? this.listFor(user) : this.loader.list()).map((known) => known.id);
+      const ids = this.loader
+        .list()
+        .flatMap((known) => (user && this.#whyForbidden(known, user) ? [] : known.id));
       throw new Refusal("not_found", withGuess(phrase("noSuchSkill", clip(id, 64)), id, ids));
     }
     const forbidden = user && this.#whyForbidden(file, user);

@@ -3,6 +3,7 @@
 import { parse as parseYaml, visit } from "yaml";
 import { isObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
+import { atOnce, inSlices, type Pausable } from "../lib/slices.ts";
 import type { Config, UnlistedName } from "./config.ts";
 import type { Path } from "./fields.ts";
 import type { Home } from "./home.ts";
@@ -12,6 +13,7 @@ import { remoteAccessIn } from "./repos.ts";
 import {
   type Complain,
   checkClients,
+  findById,
   keyOf,
   type Resolving,
   resolveApis,
@@ -27,6 +29,10 @@ import { resolveTeams } from "./teams.ts";
 import { readTextFile } from "./text-file.ts";
 import { type Env, expand, explainUnset } from "./variables.ts";
 import { YamlFile } from "./yaml-file.ts";
+import { readSyntax } from "./yaml-syntax.ts";
+
+/** Each guess at a misspelt name compares it with everyone's. */
+const MOST_GUESSES = 20;
 
 /**
  * Reads intray.yaml. Throws FileError: a file that is partly wrong is never partly used. A name that is not listed is
@@ -38,10 +44,33 @@ export function loadConfig(
   text = readTextFile(home.config) ?? "",
   renamed: ReadonlyMap<string, string> = new Map(),
 ): Config {
-  const yaml = new YamlFile(home.config, text);
+  return atOnce(readConfig(home, env, text, renamed));
+}
+
+/** As `loadConfig`, for a service that has other work to do meanwhile. */
+export function loadConfigInSlices(
+  home: Home,
+  env: Env,
+  text: string,
+  renamed: ReadonlyMap<string, string> = new Map(),
+): Promise<Config> {
+  return inSlices(readConfig(home, env, text, renamed));
+}
+
+function* readConfig(
+  home: Home,
+  env: Env,
+  text: string,
+  renamed: ReadonlyMap<string, string>,
+): Pausable<Config> {
+  const yaml = new YamlFile(home.config, text, yield* readSyntax(text));
+  yield;
   expandVariables(yaml, env);
+  yield;
   const settings = withoutEmptySections(yaml.value());
+  yield;
   const file = yaml.parse(configFile, settings);
+  yield;
 
   const problems: Problem[] = [];
   const problemAt = (path: Path, message: string) => yaml.error(path, `${path.join(".")}: ${message}`);
@@ -49,13 +78,16 @@ export function loadConfig(
   const listed = resolvePeople(file, complain);
   const unlisted: UnlistedName[] = [];
   const noteUnlisted: Resolving["noteUnlisted"] = (id, role, path) => {
-    const isDisabled = listed.disabled.some((person) => person.id === id);
+    const isDisabled = !!findById(listed.disabled, id);
     // A group or a rota goes on without a member who is disabled, so there is nothing to mend.
     if (isDisabled && role === "member") return;
-    const keys = [...listed.people.map((person) => person.id), ...teamNames];
+    const guess =
+      unlisted.length < MOST_GUESSES
+        ? didYouMean(id, [...listed.people.map((person) => person.id), ...teamNames])
+        : "";
     const problem: Problem = isDisabled
       ? { ...problemAt(path, `${id} is disabled. Name someone else.`), level: "warning" }
-      : problemAt(path, `"${id}" is not listed under people.${didYouMean(id, keys)}`);
+      : problemAt(path, `"${id}" is not listed under people.${guess}`);
     unlisted.push({ id, role, isDisabled, place: path.join("."), problem });
   };
   const teamNames = [...Object.keys(file.groups), ...Object.keys(file.rotas)].map((name) => `@${name}`);
@@ -64,6 +96,7 @@ export function loadConfig(
     complain,
     timezone: listed.admin.timezone,
   });
+  yield;
   const lineOf = (path: Path) => yaml.lineOf(path);
   const resolving: Resolving = { ...listed, teams, renamed, complain, lineOf, noteUnlisted };
   const { triggers, channels } = resolveTriggers(file, resolving);

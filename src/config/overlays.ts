@@ -51,8 +51,9 @@ export function withSchedules(config: Config, { added, paused }: ScheduleChanges
         marks: marks ? fromJson(marks) : undefined,
       };
     });
+  const pausedNames = new Set(paused);
   const triggers = [...config.triggers, ...fromChat].map((each) =>
-    isSchedule(each) && paused.includes(each.name) ? { ...each, paused: true } : each,
+    isSchedule(each) && pausedNames.has(each.name) ? { ...each, paused: true } : each,
   );
   return { ...config, triggers };
 }

@@ -2,6 +2,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { sep } from "node:path";
+import { finderBy } from "../lib/collections.ts";
 import { CHAT_PLATFORMS, type ChatPlatform } from "../lib/platforms.ts";
 import { phrase } from "../words/phrase.ts";
 import type { Config, Person, Trigger, UnlistedName } from "./config.ts";
@@ -27,6 +28,8 @@ export interface Resolving extends Listed {
   lineOf(path: Path): number | null;
 }
 
+export const findById = finderBy(({ id }: Person) => id);
+
 export function resolvePeople(file: ConfigFile, complain: Complain): Listed {
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
   const attention = { ...DEFAULT_ATTENTION, ...file.attention };
@@ -42,6 +45,7 @@ export function resolvePeople(file: ConfigFile, complain: Complain): Listed {
     // The shared make-up days go with the shared holidays, so someone with holidays of their own has neither.
     attention: { ...attention, ...(person.attention.holidays && { workdays: [] }), ...person.attention },
   }));
+  const firstWithId = new Map<string, string>();
   for (const person of people) {
     if (CHAT_PLATFORMS.filter((platform) => person[platform]).length > 1)
       complain(
@@ -49,13 +53,15 @@ export function resolvePeople(file: ConfigFile, complain: Complain): Listed {
         `Give each person one chat ID: ${CHAT_PLATFORMS.join(" or ")}.`,
       );
     for (const platform of CHAT_PLATFORMS) {
-      const first = people.find((other) => other[platform] === person[platform]);
-      if (person[platform] && first !== person)
-        complain(["people", person.id, platform], `${first?.id} has this ID too.`);
+      if (!person[platform]) continue;
+      const chatId = `${platform} ${person[platform]}`;
+      const first = firstWithId.get(chatId);
+      if (first === undefined) firstWithId.set(chatId, person.id);
+      else complain(["people", person.id, platform], `${first} has this ID too.`);
     }
   }
   const disabled = people.filter(({ id }) => file.people[id]?.disabled);
-  const enabled = people.filter((person) => !disabled.includes(person));
+  const enabled = people.filter(({ id }) => !file.people[id]?.disabled);
   const admin = enabled.find((person) => person.admin);
   if (!admin) complain(["people"], "Nobody is an admin. Give admin: true to someone who is not disabled.");
   return { people: enabled, disabled, admin: admin ?? me };
@@ -95,7 +101,7 @@ function keysOf(resolving: Resolving, written: string, role: UnlistedName["role"
 /** Empty unless `name` is a rota, and none of its members has access. */
 function leaversOfEmptyRota({ teams, people }: Resolving, name: string): string[] {
   const members = teams.rotas.get(teamNameIn(name) ?? "")?.people ?? [];
-  return people.some(({ id }) => members.includes(id)) ? [] : [...new Set(members)];
+  return members.some((id) => findById(people, id)) ? [] : [...new Set(members)];
 }
 
 /** For a place that takes one person, or a rota. */
@@ -134,7 +140,7 @@ export function resolveTriggers(
     const line = resolving.lineOf(path);
     return owners.map((owned): Trigger => {
       const { owner } = owned;
-      const listed = resolving.people.find(({ id }) => id === owner);
+      const listed = findById(resolving.people, owner);
       const rota = resolving.teams.rotas.get(teamNameIn(owner) ?? "");
       const habits = listed ?? resolving.admin;
       const channel = trigger.channel ? channelOf(trigger.channel, habits) : undefined;
@@ -186,7 +192,7 @@ function ownersOf(
 }
 
 function isListed({ people }: Pick<Resolving, "people">, id: string): boolean {
-  return people.some((person) => person.id === id);
+  return !!findById(people, id);
 }
 
 function approversOf(

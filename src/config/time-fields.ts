@@ -45,7 +45,7 @@ const OFFSET = /^(?:UTC|GMT)?\s*([+-])0?(\d{1,2})(?::?00)?$/i;
 
 export const timeZone = z.string().superRefine((zone, context) => {
   // Node accepts some abbreviations, and reads CST as Chicago's even in Shanghai.
-  if (zone === "UTC" || (zone.includes("/") && IANAZone.isValidZone(zone))) return;
+  if (zone === "UTC" || (zone.includes("/") && IANAZone.create(zone).isValid)) return;
   context.addIssue(`"${zone}" is not a time zone name.${suggestZone(zone)}`);
 });
 

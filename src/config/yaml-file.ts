@@ -4,28 +4,33 @@ import {
   isNode,
   isScalar,
   isSeq,
-  LineCounter,
-  parseDocument,
+  type LineCounter,
+  type Pair,
   visit,
   type YAMLError,
 } from "yaml";
 import type { z } from "zod";
+import { finderBy } from "../lib/collections.ts";
 import { messageOf } from "../lib/errors.ts";
 import { DEEPEST_JSON, isObject, isTooDeep } from "../lib/json.ts";
 import { hasTooManyDigits } from "../lib/numerals.ts";
+import { atOnce } from "../lib/slices.ts";
 import { figure } from "../lib/text.ts";
 import { explainIssues, type Path } from "./fields.ts";
 import { errorIn, FileError, type Problem } from "./problems.ts";
+import { readSyntax, type Syntax } from "./yaml-syntax.ts";
 
 /** The parser multiplies the uses of an anchor by those inside it, so a file cannot grow without bound. */
 const MOST_ALIAS_USES = 2000;
+
+const findPair = finderBy(({ key }: Pair) => String(isScalar(key) ? key.value : key));
 
 /** YAML that remembers the line of every key, so that any later complaint can point at it. */
 export class YamlFile {
   readonly document: Document;
   /** Top-level keys whose values were written somewhere else in the file. */
   readonly writtenAt = new Map<PropertyKey, Path>();
-  readonly #lines = new LineCounter();
+  readonly #lines: LineCounter;
   /** By their text: the numbers that are held as text, until a setting asks for a number. */
   readonly #numbers = new Map<unknown, number>();
 
@@ -33,13 +38,10 @@ export class YamlFile {
   constructor(
     readonly file: string,
     text: string,
+    { document, lines }: Syntax = atOnce(readSyntax(text)),
   ) {
-    this.document = parseDocument(text, {
-      lineCounter: this.#lines,
-      prettyErrors: false,
-      logLevel: "error",
-      merge: true,
-    });
+    this.document = document;
+    this.#lines = lines;
     // One slip sets off a train of errors, and only the first says anything.
     const [error] = [...this.document.errors, ...this.document.warnings];
     const [offset, fault] = firstSlip(this.document, text, error?.pos[0]) ?? [
@@ -114,9 +116,7 @@ export class YamlFile {
     let node: unknown = this.document.contents;
     let offset: number | undefined;
     for (const part of this.writtenAt.get(path[0] ?? "") ?? path) {
-      const pair = isMap(node)
-        ? node.items.find(({ key }) => isScalar(key) && String(key.value) === part)
-        : null;
+      const pair = isMap(node) && typeof part === "string" ? findPair(node.items, part) : null;
       const start = isSeq(node) ? node.items[Number(part)] : pair?.key;
       if (!isNode(start)) break;
       offset = start.range?.[0];

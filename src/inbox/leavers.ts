@@ -1,6 +1,7 @@
 // What is paused because intray.yaml still names someone who has left.
 
 import type { Config, UnlistedName } from "../config/config.ts";
+import { giveWay } from "../lib/slices.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type Phrase, phrase } from "../words/phrase.ts";
 import { addNotice, withdrawNotices } from "./notices.ts";
@@ -24,9 +25,10 @@ const CAUSES = {
 
 export async function pausedByLeavers(db: Db, { unlisted }: Config): Promise<PausedByLeaver[]> {
   const known = unlisted.length > 0 ? await knownPeople(db) : [];
+  const leftAt = new Map(known.map((person) => [person.id, person.leftAt]));
   return unlisted.map(({ id, role, place }) => ({
     what: place,
-    since: known.find((person) => person.id === id)?.leftAt ?? 0,
+    since: leftAt.get(id) ?? 0,
     cause: phrase(CAUSES[role], id),
     nextStep: phrase(role === "owner" ? "nameAnotherOwner" : "nameSomeoneElse"),
   }));
@@ -37,6 +39,7 @@ export async function reportLeavers(tx: Tx, config: Config): Promise<void> {
   const subject = "people";
   await withdrawNotices(tx, "service", subject);
   for (const { what, cause, nextStep } of await pausedByLeavers(tx.db, config)) {
+    await giveWay();
     const line = phrase("named", what, phrase("both", cause, nextStep));
     for (const { id: person } of config.people.filter(({ admin }) => admin))
       await addNotice(tx, { person, kind: "service", subject, cause: line });

@@ -21,3 +21,18 @@ export function median(values: number[]): number | null {
   const [low, high] = [sorted[Math.ceil(sorted.length / 2) - 1], sorted[Math.floor(sorted.length / 2)]];
   return low === undefined || high === undefined ? null : (low + high) / 2;
 }
+
+/** Finds an item by its key, in lists that never change. Each list is indexed once. Of two with one key, the first counts. */
+export function finderBy<T>(keyOf: (item: T) => string): (list: readonly T[], key: string) => T | undefined {
+  const indexes = new WeakMap<readonly T[], Map<string, T>>();
+  return (list, key) => {
+    const index = indexes.get(list) ?? new Map(list.toReversed().map((item) => [keyOf(item), item]));
+    indexes.set(list, index);
+    return index.get(key);
+  };
+}
+
+/** As `groupBy`, for looking a group up. */
+export function groupsByKey<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  return new Map(groupBy(items, keyOf).map((group) => [keyOf(group[0]), group]));
+}

@@ -5,6 +5,7 @@ import { type Config, chatIdOf, findPerson, isSetInChat, mayStart } from "../con
 import { escalatingAlarms, withdrawAlarm } from "../inbox/alarms.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { markAsUntold } from "../inbox/recipients.ts";
+import { giveWay } from "../lib/slices.ts";
 import { forgetWhereAsked } from "../runs/amend.ts";
 import { audit } from "../runs/audit.ts";
 import { callsOf } from "../runs/ledger.ts";
@@ -27,6 +28,7 @@ export async function applyPeopleChanges(
   moves: Map<string, string>,
 ): Promise<void> {
   for (const person of config.people) {
+    await giveWay();
     const { id } = person;
     const chatId = chatIdOf(person);
     const before = matches.get(id);
@@ -37,8 +39,10 @@ export async function applyPeopleChanges(
     if (meanings.has(id) && meanings.get(id) !== before?.id) await endPageSessions(tx, id);
   }
   const listed = new Set(matches.values());
-  for (const row of known.filter((each) => !listed.has(each) && !each.leftAt))
+  for (const row of known.filter((each) => !listed.has(each) && !each.leftAt)) {
+    await giveWay();
     await personLeft(tx, config, moves.get(row.id) ?? row.id);
+  }
   await cancelRunsOfWithdrawnSkills(tx, config);
   await endAlarmsOfMendedTriggers(tx, config);
 }
@@ -115,6 +119,7 @@ async function chatIdChanged(tx: Tx, id: string, from: string | null, to: string
 /** A trigger in the file grants its skill to its owner, also for the follow-ups of its runs. */
 async function cancelRunsOfWithdrawnSkills(tx: Tx, config: Config): Promise<void> {
   for (const person of config.people.filter(({ skills }) => skills)) {
+    await giveWay();
     const runs = openRuns(tx.db)
       .innerJoin("runs as first", "first.id", "runs.threadId")
       .select(["runs.skill", "first.trigger"])

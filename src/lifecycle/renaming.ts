@@ -1,6 +1,7 @@
 // Gives each stored person the key that intray.yaml has for them, so that everywhere else a key means one person.
 
 import { sql } from "kysely";
+import { giveWay } from "../lib/slices.ts";
 import { audit } from "../runs/audit.ts";
 import { moveMemberSchedules } from "../runs/member-schedules.ts";
 import { moveWatches } from "../runs/watches.ts";
@@ -31,11 +32,13 @@ export async function renamePeople(tx: Tx, memory: string, roster: Roster): Prom
 
   const moves = new Map([...matches].flatMap(([key, { id }]) => (id === key ? [] : [[id, key] as const])));
   for (const [from, to] of moves) {
+    await giveWay();
     await audit(tx, "access", { detail: `${from} is now called ${to}.` });
     await addFormerKey(tx, { key: from, note: EVERYWHERE, person: from });
   }
+  const listed = new Set(keys);
   for (const { id, leftAt } of known) {
-    if (!keys.includes(id) || matches.get(id)?.id === id || moves.has(id)) continue;
+    if (!listed.has(id) || matches.get(id)?.id === id || moves.has(id)) continue;
     const setAside = keyForLeaver(id, leftAt || tx.now, known);
     moves.set(id, setAside);
     await audit(tx, "access", { detail: `${id} is now another person. The earlier one is ${setAside}.` });
@@ -51,6 +54,7 @@ export async function renamePeople(tx: Tx, memory: string, roster: Roster): Prom
 }
 
 async function move(tx: Tx, from: string, to: string): Promise<void> {
+  await giveWay();
   await moveWatches(tx, from, to);
   await moveMemberSchedules(tx, from, to);
   await moveToKey(tx, from, to);

@@ -2,7 +2,9 @@
 //
 // A person is the member of a chat, so their chat ID identifies them, and their key is only what they are called.
 // Where no stored person has an entry's chat ID, the key decides, but only while it has stayed in the file.
+
 import { chatIdOf, type Person } from "../config/config.ts";
+import { groupsByKey } from "../lib/collections.ts";
 import type { PersonRow } from "../store/tables/index.ts";
 
 type Known = Pick<PersonRow, "id" | "chatId" | "leftAt">;
@@ -29,12 +31,19 @@ export function whoIsWho<Row extends Known>(listed: Person[], known: Row[]): Map
     (row, person) => hasKey(row, person) && row.chatId === null && chatIdOf(person) === null,
   ];
   const matches = new Map<string, Row>();
-  const unmatched = [...known];
+  const unmatched = new Set(known);
+  const byKey = groupsByKey(known, ({ id }) => id);
+  const byChatId = groupsByKey(
+    known.filter(({ chatId }) => chatId !== null),
+    ({ chatId }) => chatId ?? "",
+  );
   for (const isSame of surestFirst) {
     for (const person of listed.filter(({ id }) => !matches.has(id))) {
-      const index = unmatched.findIndex((row) => isSame(row, person));
-      const [row] = index < 0 ? [] : unmatched.splice(index, 1);
-      if (row) matches.set(person.id, row);
+      const candidates = [...(byChatId.get(chatIdOf(person) ?? "") ?? []), ...(byKey.get(person.id) ?? [])];
+      const row = candidates.find((each) => unmatched.has(each) && isSame(each, person));
+      if (!row) continue;
+      unmatched.delete(row);
+      matches.set(person.id, row);
     }
   }
   return matches;

@@ -4,6 +4,7 @@
 // the next start, and of several replicas only the first to see a change records it.
 
 import type { Config } from "../config/config.ts";
+import { giveWay, inSlices } from "../lib/slices.ts";
 import { changesBetween, describeFieldChange, type FieldChange } from "../policy/setting-changes.ts";
 import type { Tx } from "../store/store.ts";
 import { type AuditedSettingRow, fromJson, toJson } from "../store/tables/index.ts";
@@ -24,8 +25,9 @@ const KINDS: Record<"file" | "skills", Setting["kind"][]> = {
 };
 
 /** `before` is the file that this process had in force until now, if it had one. */
-export function auditChangesOfFile(tx: Tx, file: Config, before: Config | undefined): Promise<void> {
-  return auditChanges(tx, "file", settingsOfFile(file), before && settingsOfFile(before));
+export async function auditChangesOfFile(tx: Tx, file: Config, before: Config | undefined): Promise<void> {
+  const seenBefore = before && (await inSlices(settingsOfFile(before)));
+  await auditChanges(tx, "file", await inSlices(settingsOfFile(file)), seenBefore);
 }
 
 /**
@@ -48,6 +50,7 @@ export async function auditChanges(
   const isFirstLook = !seenBefore && (await noteFirstLook(tx, source));
   for (const key of keysThatDiffer(rows, settings)) {
     if (seenToChange && !seenToChange.has(key)) continue;
+    await giveWay();
     const [before, setting] = [stored.get(key), present.get(key)];
     const after = setting && { ...setting, fields: tx.secrets.maskJson(toJson(setting.fields)) };
     if (before) {

@@ -1,9 +1,10 @@
 // What the audit log follows of intray.yaml and of the skills.
 
-import { type Client, type Config, clientsOf, type Person } from "../config/config.ts";
+import { type Client, type Config, clientsOf, findPerson, type Person } from "../config/config.ts";
 import { formatDuration } from "../lib/duration.ts";
 import { sha256 } from "../lib/hash.ts";
 import { canonicalJson, isObject, type JsonObject } from "../lib/json.ts";
+import type { Pausable } from "../lib/slices.ts";
 import type { Withheld } from "../policy/setting-changes.ts";
 import type { SkillFile } from "../skills/loader.ts";
 import type { AuditedSettingRow } from "../store/tables/index.ts";
@@ -12,14 +13,18 @@ import { versionOf } from "./prompts.ts";
 export type Setting = Omit<AuditedSettingRow, "fields"> & { fields: JsonObject };
 
 /** Takes the file as it is written, so that a hand-over in a rota or a choice made in chat is no change. */
-export function settingsOfFile(file: Config): Setting[] {
+export function* settingsOfFile(file: Config): Pausable<Setting[]> {
   const { rules, people, disabled, groups, rotas } = file;
+  const ofPeople: Setting[] = [];
+  for (const person of [...people, ...disabled]) {
+    ofPeople.push(settingOfPerson(person, !findPerson(file, person.id)));
+    yield;
+  }
   return [
     setting("rules", "", {
       rules: rules.map(({ text, title, link }) => given({ ...JSON.parse(text), title, link })),
     }),
-    ...people.map((person) => settingOfPerson(person, false)),
-    ...disabled.map((person) => settingOfPerson(person, true)),
+    ...ofPeople,
     ...[...groups].map(([name, members]) => setting("group", name, { members: members.toSorted() })),
     ...[...rotas].map(([name, rota]) =>
       setting("rota", name, { ...rota, every: formatDuration(rota.every) }),
@@ -50,22 +55,22 @@ function settingOfPerson(person: Person, disabled: boolean): Setting {
 }
 
 /** The bundled skills are left out: they change with Intray itself, and not by anybody's hand. */
-export function settingsOfSkills(files: SkillFile[]): Setting[] {
-  return files
-    .filter(({ source }) => source !== "bundled")
-    .map(({ id: name, skill }) => {
-      if (!skill) return setting("skill", name, { hasError: true });
-      const { id, text, lineOf, body, reach, ...settings } = skill;
-      const digest = sha256(text);
-      const fields = given({
-        ...settings,
-        ...reach,
-        instructions: withheld(body),
-        version: versionOf(digest),
-      });
-      // By its text, so that a release which reads the same file into other fields reports no change.
-      return { kind: "skill", name, fields, digest };
-    });
+export function* settingsOfSkills(files: SkillFile[]): Pausable<Setting[]> {
+  const settings: Setting[] = [];
+  for (const file of files) {
+    if (file.source !== "bundled") settings.push(settingOfSkill(file));
+    yield;
+  }
+  return settings;
+}
+
+function settingOfSkill({ id: name, skill }: SkillFile): Setting {
+  if (!skill) return setting("skill", name, { hasError: true });
+  const { id, text, lineOf, body, reach, ...settings } = skill;
+  const digest = sha256(text);
+  const fields = given({ ...settings, ...reach, instructions: withheld(body), version: versionOf(digest) });
+  // By its text, so that a release which reads the same file into other fields reports no change.
+  return { kind: "skill", name, fields, digest };
 }
 
 function setting(kind: Setting["kind"], name: string, fields: JsonObject): Setting {

@@ -1,7 +1,8 @@
 // Gathers what policy/shares.ts needs in order to say whether a person has spent too much today.
 
-import type { Config, Person } from "../config/config.ts";
+import { type Config, findPerson, type Person } from "../config/config.ts";
 import { DAY } from "../lib/clock.ts";
+import { groupsByKey } from "../lib/collections.ts";
 import { type CapReached, totalOf } from "../policy/caps.ts";
 import { type Member, ownCapReached, shareUsed } from "../policy/shares.ts";
 import type { Db } from "../store/store.ts";
@@ -19,7 +20,7 @@ export async function personalCapReached(
   run: Pick<RunRow, "owner" | "urgent" | "pastDailyCap">,
   budget: string,
 ): Promise<CapReached | undefined> {
-  const owner = config.people.find(({ id }) => id === run.owner);
+  const owner = findPerson(config, run.owner);
   if (!owner || run.urgent || run.pastDailyCap === 2) return undefined;
   const { day: today } = spendingDay(config, now);
   const firstDay = new Date(Date.parse(today) - DAYS_REMEMBERED * DAY).toISOString().slice(0, 10);
@@ -28,16 +29,22 @@ export async function personalCapReached(
   // Until a whole week has been counted, having spent nothing does not show that a person needs nothing. An admin is
   // spared that doubt: a new Intray is often one admin's work, with colleagues who only approve.
   const keepsForEveryone = !owner.admin && !(await hasCountedSince(db, firstDay));
-  const memberOf = ({ id, limits = {} }: Person): Member => ({
-    id,
-    limits,
-    today: totalOf(rows.filter(({ person, day }) => person === id && day === today)),
-    sharedToday: totalOf(shared.filter(({ person, day }) => person === id && day === today)),
-    earlierDays: shared.filter(({ person, day }) => person === id && day < today),
-    mayNeedSome:
-      keepsForEveryone ||
-      config.triggers.some((each) => each.owner === id && !each.client && !each.paused && !each.urgent),
-  });
+  const rowsOf = groupsByKey(rows, ({ person }) => person);
+  const triggerOwners = new Set(
+    config.triggers.filter((each) => !each.client && !each.paused && !each.urgent).map((each) => each.owner),
+  );
+  const memberOf = ({ id, limits = {} }: Person): Member => {
+    const theirs = rowsOf.get(id) ?? [];
+    const fromShared = theirs.filter((row) => row.budget === "");
+    return {
+      id,
+      limits,
+      today: totalOf(theirs.filter(({ day }) => day === today)),
+      sharedToday: totalOf(fromShared.filter(({ day }) => day === today)),
+      earlierDays: fromShared.filter(({ day }) => day < today),
+      mayNeedSome: keepsForEveryone || triggerOwners.has(id),
+    };
+  };
   const spender = memberOf(owner);
   const own = ownCapReached(spender);
   if (own || budget !== "") return own;

@@ -3,7 +3,9 @@
 import { sql } from "kysely";
 import type { FormerTrigger, Trigger, TriggerTerms } from "../config/config.ts";
 import { teamNameIn } from "../config/teams.ts";
+import { groupsByKey } from "../lib/collections.ts";
 import { sha256 } from "../lib/hash.ts";
+import { giveWay } from "../lib/slices.ts";
 import type { Db, Tx } from "../store/store.ts";
 import { type DutyRow, fromJson, type KnownTriggerRow, type RunRow, toJson } from "../store/tables/index.ts";
 
@@ -16,10 +18,12 @@ export async function rememberTriggers({ db }: Tx, listed: Trigger[]): Promise<v
   const added = present.filter(({ name }) => !before.has(name));
   const removed = rows.filter(({ name }) => !names.has(name));
 
+  const [addedAlike, removedAlike] = [groupsByKey(added, likenessOf), groupsByKey(removed, likenessOf)];
   for (const gone of removed) {
+    await giveWay();
     // It is a new name for the same trigger only where nothing else could be meant.
-    const [successor, rival] = added.filter((row) => isAlike(row, gone));
-    const isRenamed = successor && !rival && removed.filter((row) => isAlike(row, gone)).length === 1;
+    const [successor, rival] = addedAlike.get(likenessOf(gone)) ?? [];
+    const isRenamed = successor && !rival && removedAlike.get(likenessOf(gone))?.length === 1;
     await db
       .updateTable("knownTriggers")
       .set({ isListed: 0, renamedTo: isRenamed ? successor.name : null })
@@ -27,8 +31,14 @@ export async function rememberTriggers({ db }: Tx, listed: Trigger[]): Promise<v
       .execute();
   }
   for (const row of present) {
+    await giveWay();
     const known = before.get(row.name);
-    if (known && isAlike(known, row) && known.terms === row.terms && known.approvers === row.approvers)
+    if (
+      known &&
+      likenessOf(known) === likenessOf(row) &&
+      known.terms === row.terms &&
+      known.approvers === row.approvers
+    )
       continue;
     await db
       .insertInto("knownTriggers")
@@ -39,8 +49,8 @@ export async function rememberTriggers({ db }: Tx, listed: Trigger[]): Promise<v
 }
 
 /** Were a skill in common enough, a new trigger's approvers could decide what another's runs have left waiting. */
-function isAlike(a: KnownTriggerRow, b: KnownTriggerRow): boolean {
-  return a.skill === b.skill && a.owner === b.owner && a.sourceHash === b.sourceHash;
+function likenessOf({ skill, owner, sourceHash }: KnownTriggerRow): string {
+  return JSON.stringify([skill, owner, sourceHash]);
 }
 
 function toRow(trigger: Trigger): KnownTriggerRow {

@@ -11,6 +11,7 @@ import { reportLeavers } from "../inbox/leavers.ts";
 import { enrolPeople, formerKeys, knownPeople, storedPreferences } from "../inbox/people.ts";
 import { noteListedClients } from "../inbox/quiet-clients.ts";
 import { routeActions } from "../inbox/routing.ts";
+import { giveWay } from "../lib/slices.ts";
 import { followHandOvers } from "../lifecycle/after-hand-over.ts";
 import { handOverRotas } from "../lifecycle/hand-overs.ts";
 import { applyPeopleChanges } from "../lifecycle/people-changes.ts";
@@ -44,6 +45,7 @@ export async function adoptConfig(
   await rememberTriggers(tx, file.triggers);
   const handOvers = await handOverRotas(tx, file);
   const config = await withWhatIsStored(tx.db, file);
+  await giveWay();
   await enrolPeople(tx, config);
   await applyPeopleChanges(tx, config, roster, moves);
   await reportLeavers(tx, config);
@@ -73,11 +75,13 @@ export async function withPresentDuty(tx: Tx, file: Config): Promise<Config> {
 
 /** The file, under what people have set in chat and what the store knows of them. */
 export async function withWhatIsStored(db: Db, file: Config): Promise<Config> {
+  await giveWay();
   const identified = withIdentities(
     { ...file, formerTriggers: await formerTriggers(db) },
     await knownPeople(db),
     await formerKeys(db),
   );
+  await giveWay();
   const scheduled = withSchedules(
     withPreferences(identified, await storedPreferences(db)),
     await storedScheduleChanges(db),

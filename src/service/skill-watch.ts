@@ -3,6 +3,7 @@
 import { type Clock, SECOND } from "../lib/clock.ts";
 import type { Log } from "../lib/log.ts";
 import { Loop } from "../lib/loop.ts";
+import { inSlices } from "../lib/slices.ts";
 import { auditChanges, keysThatDiffer } from "../runs/audit-changes.ts";
 import { type Setting, settingsOfSkills } from "../runs/audited-settings.ts";
 import type { SkillLoader } from "../skills/loader.ts";
@@ -18,7 +19,7 @@ export function watchSkills(
 ): Loop {
   let seen: Setting[] | undefined;
   const look = async (): Promise<undefined> => {
-    const skills = settingsOfSkills(loader.list());
+    const skills = await inSlices(settingsOfSkills(await loader.readAll()));
     if (seen && keysThatDiffer(seen, skills).size === 0) return;
     await deps.store.write((tx) => auditChanges(tx, "skills", skills, seen));
     seen = skills;

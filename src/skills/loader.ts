@@ -2,6 +2,7 @@ import { basename, sep } from "node:path";
 import type { Home } from "../config/home.ts";
 import { errorIn, FileError, type Problem, warningIn } from "../config/problems.ts";
 import { packagePath } from "../lib/package.ts";
+import { atOnce, inSlices, type Pausable } from "../lib/slices.ts";
 import { Disk } from "./disk.ts";
 import { idOf, type Place, placesIn, skillFileIn } from "./places.ts";
 import { type Found, mount, readSkillFile, type SkillFile } from "./skill-file.ts";
@@ -11,6 +12,9 @@ export type { SkillFile };
 /** Every loader has the same bundled skills, so a process parses them once. */
 const PARSED_BUNDLED: Memory = new Map();
 
+/** How many new texts `list` parses itself, where something else reads ahead. */
+const MOST_PARSED_FOR_A_LIST = 25;
+
 /** The skills on disk. Each look checks the files afresh, so an edit applies to the very next run. */
 export class SkillLoader {
   readonly #disk = new Disk();
@@ -18,6 +22,7 @@ export class SkillLoader {
   /** For each file, what was last made of it, and from what. */
   readonly #parsed: Memory = new Map();
   readonly #mounted: Memory = new Map();
+  #isReadAhead = false;
 
   /** Called when a look finds a file that is new or has been edited. */
   onNewText = (): void => {};
@@ -25,16 +30,38 @@ export class SkillLoader {
   /** A skill in an earlier home replaces one with the same id in a later home, even if it is broken. */
   constructor(private readonly homes: Home[]) {}
 
+  /**
+   * Parsing thousands of files would hold up the service. So after a large change, and until `readAll` has caught up,
+   * most are listed as they were. `find`, which is what a run uses, is never behind.
+   */
   list(): SkillFile[] {
+    return atOnce(this.#listing(this.#isReadAhead ? MOST_PARSED_FOR_A_LIST : Infinity));
+  }
+
+  /** Every skill as it is now, without holding up other work. Whoever calls this has to do so again after `onNewText`. */
+  async readAll(): Promise<SkillFile[]> {
+    const all = await inSlices(this.#listing(Infinity));
+    this.#isReadAhead = true;
+    return all;
+  }
+
+  *#listing(mostParsed: number): Pausable<SkillFile[]> {
     const places = this.#places();
-    const found = places.flatMap((place) => this.#allIn(place));
+    const found = yield* this.#allIn(places);
     const files = new Set(found.map(({ file }) => file));
     for (const memory of [this.#parsed, this.#mounted])
       for (const file of memory.keys()) if (!files.has(file)) memory.delete(file);
     this.#disk.sweep();
-    return [...firstOfEachId(found).values()]
-      .sort((a, b) => (a.id < b.id ? -1 : 1))
-      .map((one) => this.#read(one, places));
+    const listed: SkillFile[] = [];
+    let newTexts = 0;
+    for (const one of [...firstOfEachId(found).values()].sort((a, b) => (a.id < b.id ? -1 : 1))) {
+      const last = this.#parsed.get(one.file);
+      const isNew = one.source !== "bundled" && typeof one.text === "string" && last?.inputs[0] !== one.text;
+      if (!isNew || ++newTexts <= mostParsed) listed.push(this.#read(one, places));
+      else if (last) listed.push((this.#mounted.get(one.file) ?? last).entry);
+      yield;
+    }
+    return listed;
   }
 
   find(id: string): SkillFile | undefined {
@@ -52,7 +79,7 @@ export class SkillLoader {
       if (content instanceof FileError) problems.push(...content.problems);
       if (typeof content === "string") problems.push(errorIn(folder, null, "This has to be a folder."));
     }
-    const found = places.flatMap((place) => this.#allIn(place));
+    const found = atOnce(this.#allIn(places));
     const winners = firstOfEachId(found);
     for (const [file, { id, source }] of new Map(found.map((one) => [one.file, one]))) {
       const winner = winners.get(id);
@@ -67,8 +94,16 @@ export class SkillLoader {
     return [...this.homes.flatMap((home) => placesIn(home, this.#disk, report)), this.#bundled];
   }
 
-  #allIn(place: Place): Found[] {
-    return [...this.#disk.namesIn(place.folder)].flatMap((name) => this.#at(place, name) ?? []);
+  *#allIn(places: Place[]): Pausable<Found[]> {
+    const all: Found[] = [];
+    for (const place of places) {
+      for (const name of this.#disk.namesIn(place.folder)) {
+        const found = this.#at(place, name);
+        if (found) all.push(found);
+        yield;
+      }
+    }
+    return all;
   }
 
   /** By the folder's own list, so that an id is never a path, and its case counts on every file system. */

@@ -12,6 +12,7 @@ import { pausedByLeavers } from "../../inbox/leavers.ts";
 import { silenceOf } from "../../inbox/quiet-clients.ts";
 import type { Clock } from "../../lib/clock.ts";
 import { groupBy } from "../../lib/collections.ts";
+import { giveWay } from "../../lib/slices.ts";
 import { isConfirmed, lastingFaults } from "../../lifecycle/lasting-faults.ts";
 import { undeliveredIn } from "../../operations/status.ts";
 import { adminPause, whoPaused } from "../../runs/pauses.ts";
@@ -120,8 +121,8 @@ export function modelsInUse({
   config,
 }: Pick<CheckDeps, "catalogue" | "config">): Map<string, Model> {
   const chosen = catalogue
-    .list()
-    .flatMap(({ skill }) => (skill && !skill.steps ? chooseModel(skill, config()) : []));
+    .allAsWritten()
+    .flatMap((skill) => (skill.steps ? [] : chooseModel(skill, config())));
   return new Map(
     chosen.flatMap((model) => ("reason" in model ? [] : [[nameOfModel(model), model] as const])),
   );
@@ -129,6 +130,7 @@ export function modelsInUse({
 
 async function models(deps: CheckDeps): Promise<Finding[]> {
   const faults = (await lastingFaults(deps.store.db)).filter(({ kind }) => kind === "model");
+  await giveWay();
   return [...modelsInUse(deps).keys()].map((name) => {
     const found = faults.find((fault) => fault.name === name);
     return { kind: "model", name, fault: found ? asFault(found) : null };
@@ -230,8 +232,10 @@ async function budgets({ store }: CheckDeps): Promise<Finding[]> {
 
 async function triggers(deps: CheckDeps): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const trigger of deps.config().triggers)
+  for (const trigger of deps.config().triggers) {
+    await giveWay();
     if (!trigger.paused && !trigger.client) findings.push(await checkTrigger(deps, trigger));
+  }
   return findings;
 }
 
