@@ -14,8 +14,7 @@ const UNTIMED_WORK = 30;
 
 /** What one rendering has used. `use` and `check` are what Liquid calls on its own limits. */
 export class Allowance {
-  readonly #startedAt = performance.now();
-  readonly #cpuAtStart = process.cpuUsage();
+  #start: { at: number; cpu: NodeJS.CpuUsage } | undefined;
   #allocated = 0;
   #operations = 0;
 
@@ -30,9 +29,10 @@ export class Allowance {
 
   /** Time spent waiting for a core does not count, so a busy machine refuses no more than an idle one. */
   check(): void {
-    const isSmall = ++this.#operations + this.#allocated / 10_000 < UNTIMED_WORK;
-    if (isSmall || performance.now() - this.#startedAt <= MOST_MS) return;
-    const { user, system } = process.cpuUsage(this.#cpuAtStart);
+    if (++this.#operations + this.#allocated / 10_000 < UNTIMED_WORK) return;
+    this.#start ??= { at: performance.now(), cpu: process.cpuUsage() };
+    if (performance.now() - this.#start.at <= MOST_MS) return;
+    const { user, system } = process.cpuUsage(this.#start.cpu);
     if ((user + system) / 1000 > MOST_MS) throw new Error(`A template may compute for at most ${MOST_MS} ms`);
   }
 }
