@@ -103,7 +103,7 @@ export class LiveConfig {
     await this.deps.store.write(async (tx) => {
       await storePreferences(tx, id, preferences);
       await rerouteAll(tx);
-      this.config = await withWhatIsStored(tx.db, this.#file);
+      await this.#use(tx, this.#file, await withWhatIsStored(tx.db, this.#file));
     });
     await this.deps.store.notifyReplicas("config");
   }
@@ -111,7 +111,7 @@ export class LiveConfig {
   /** Makes the hand-overs that are due, without reading the file. Returns when the next shift starts. */
   async handOver(): Promise<number | undefined> {
     if (this.config.rotas.size === 0) return undefined;
-    const hasChanged = await this.#change(async (tx) => {
+    const hasChanged = await this.deps.store.write(async (tx) => {
       const config = await withPresentDuty(tx, this.#file);
       this.#nextShiftAt = nextChangeOfShift(config, tx.now);
       if (isDeepStrictEqual(config.onDuty, this.config.onDuty)) return false;
@@ -162,7 +162,9 @@ export class LiveConfig {
     this.problemsByFile = byFile;
     // What is set in chat applies even while the file is set aside.
     if (byFile["intray.yaml"].some(isError))
-      await this.#change(async (tx) => this.#use(tx, this.#file, await withPresentDuty(tx, this.#file)));
+      await this.deps.store.write(async (tx) =>
+        this.#use(tx, this.#file, await withPresentDuty(tx, this.#file)),
+      );
     this.deps.onChange();
     return problems;
   }
@@ -186,7 +188,7 @@ export class LiveConfig {
   }
 
   async #putInForce(saved: Config, reread: (renamed: Map<string, string>) => Config): Promise<void> {
-    await this.#change(async (tx) => {
+    await this.deps.store.write(async (tx) => {
       const file = await adoptConfig(tx, this.deps.home, saved, reread);
       await auditChangesOfFile(tx, file, this.#hasGoodFile ? this.#file : undefined);
       if (!isDeepStrictEqual(limitsIn(file), limitsIn(this.#file))) await applyNewLimits(tx);
@@ -195,25 +197,15 @@ export class LiveConfig {
     this.#hasGoodFile = true;
   }
 
-  /** A transaction that calls `#use`, which is taken back if the commit fails. */
-  async #change<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
-    let before: [Config, Config] | undefined;
-    try {
-      return await this.deps.store.write((tx) => {
-        before = [this.#file, this.config];
-        return work(tx);
-      });
-    } catch (error) {
-      if (before) [this.#file, this.config] = before;
-      throw error;
-    }
-  }
-
   /** Before the commit, so that the next transaction never sees the new keys in the store and the old ones here. */
   async #use(tx: Tx, file: Config, config: Config): Promise<void> {
     // Another replica may have made the hand-over, while this one still routed to whoever was relieved.
     if (this.#hasGoodFile && !isDeepStrictEqual(config.onDuty, this.config.onDuty)) await rerouteAll(tx);
+    const before = [this.#file, this.config] as const;
     [this.#file, this.config] = [file, config];
+    tx.onUndo(() => {
+      [this.#file, this.config] = before;
+    });
   }
 
   async #reloadServers(): Promise<Problem[]> {

@@ -7,7 +7,7 @@ import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import type Database from "better-sqlite3";
 import { codeOf } from "../lib/errors.ts";
 import type { Log } from "../lib/log.ts";
-import { openSqlite, shrink } from "./sqlite.ts";
+import { openSqlite, reusingStatements, shrink } from "./sqlite.ts";
 
 export interface Checkpoints {
   saver: BaseCheckpointSaver;
@@ -19,15 +19,14 @@ export interface Checkpoints {
 
 /** Resuming needs only a run's latest checkpoint. A node that was cut off runs again, so its writes are not kept either. */
 class LatestOnlySaver extends SqliteSaver {
-  #deleteOthers: Database.Statement<[string, string]> | undefined;
-
-  override async put(...args: Parameters<SqliteSaver["put"]>): ReturnType<SqliteSaver["put"]> {
-    const saved = await super.put(...args);
-    this.#deleteOthers ??= this.db.prepare(
-      "delete from checkpoints where thread_id = ? and checkpoint_id != ?",
-    );
-    this.#deleteOthers.run(saved.configurable?.thread_id, saved.configurable?.checkpoint_id);
-    return saved;
+  constructor(database: Database.Database) {
+    super(reusingStatements(database));
+    this.setup();
+    // As a trigger, the delete is part of the insert's commit.
+    database.exec(`
+      create temp trigger latest_only after insert on checkpoints begin
+        delete from checkpoints where thread_id = new.thread_id and checkpoint_id != new.checkpoint_id;
+      end`);
   }
 
   override async putWrites(): Promise<void> {}
@@ -42,8 +41,6 @@ export async function openCheckpoints(path: string, log: Log): Promise<Checkpoin
     database = openSqlite(path);
   }
   const saver = new LatestOnlySaver(database);
-  // The saver makes its tables on its first read, but not on a delete.
-  await saver.getTuple({ configurable: { thread_id: "" } });
   return {
     saver,
     runIds: async () =>

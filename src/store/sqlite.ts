@@ -28,6 +28,8 @@ export function openSqlite(path: string): Database.Database {
     // Can be chosen only before the first table. Without it, giving space back takes a rewrite of the file.
     if (size === undefined) database.pragma("auto_vacuum = INCREMENTAL");
     database.pragma("journal_mode = WAL");
+    // What it takes to undo a savepoint or a statement would otherwise go to a temporary file.
+    database.pragma("temp_store = MEMORY");
     return database;
   } catch (error) {
     database.close();
@@ -71,20 +73,24 @@ export async function shrink(file: Database.Database): Promise<void> {
   }
 }
 
-function durable(file: Database.Database): Dialect {
-  file.pragma("synchronous = FULL");
-  file.pragma("foreign_keys = ON");
-  // Kysely would prepare each statement afresh, which takes longer than running most of them.
+/** Kysely and LangGraph's saver prepare each statement afresh, which takes longer than running most of them. */
+export function reusingStatements(file: Database.Database): Database.Database {
+  const prepare = file.prepare.bind(file);
   const statements = new Map<string, Database.Statement>();
-  const database = {
-    close: () => file.close(),
+  return Object.assign(file, {
     prepare(sql: string): Database.Statement {
       if (statements.size >= MAX_STATEMENTS) statements.clear();
-      const statement = statements.get(sql) ?? file.prepare(sql);
+      const statement = statements.get(sql) ?? prepare(sql);
       statements.set(sql, statement);
       return statement;
     },
-  };
+  });
+}
+
+function durable(file: Database.Database): Dialect {
+  file.pragma("synchronous = FULL");
+  file.pragma("foreign_keys = ON");
+  const database = reusingStatements(file);
   const dialect = new SqliteDialect({ database });
   dialect.createDriver = () => new WriteLockingDriver({ database });
   dialect.createQueryCompiler = () => new LiteralLimitCompiler();

@@ -9,6 +9,7 @@ import type { Phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type Db, type Engine, isPostgres, type Topic } from "./engine.ts";
 import { migrate } from "./migrate.ts";
+import { SharedCommits } from "./shared-commits.ts";
 import { explainSqlite, sqliteEngine } from "./sqlite.ts";
 import type { Tables } from "./tables/index.ts";
 
@@ -22,6 +23,8 @@ export interface Tx {
   readonly secrets: Secrets;
   /** Takes effect only if the transaction commits. */
   wake(topic: Topic): void;
+  /** Takes back a change in memory if this write is not kept, before any other write runs. The latest goes first. */
+  onUndo(undoing: () => void): void;
 }
 
 /** What a part of the service needs that only reads and writes. */
@@ -29,7 +32,7 @@ export type Writer = Pick<Store, "db" | "write">;
 
 export class Store {
   readonly #commits = new EventEmitter().setMaxListeners(0);
-  #writes = 0;
+  readonly #writes: SharedCommits;
   /** Told of each error that is the database's own. */
   onFault: (cause: Phrase) => void = () => {};
 
@@ -39,7 +42,9 @@ export class Store {
     readonly engine: Engine,
     private readonly clock: Clock,
     private readonly secrets: Secrets,
-  ) {}
+  ) {
+    this.#writes = new SharedCommits(db, engine, clock, (topic) => this.emit(topic));
+  }
 
   /** `location` is a file, or a PostgreSQL URL. Throws Refusal, having changed nothing. */
   static async open(
@@ -70,33 +75,26 @@ export class Store {
   }
 
   get isWriting(): boolean {
-    return this.#writes > 0;
+    return this.#writes.working !== undefined;
   }
 
-  /** All or nothing, and on disk when it resolves. Throws Refusal where the database itself is at fault. */
+  /**
+   * All or nothing, and on disk when it resolves. Throws Refusal where the database itself is at fault. It may share its
+   * commit with other writes, so `work` must never wait for one.
+   */
   async write<T>(work: (tx: Tx) => Promise<T>): Promise<T> {
-    const topics = new Set<Topic>();
-    const transact = (): Promise<T> =>
-      this.db.transaction().execute(async (db) => {
-        const result = await work({
+    try {
+      return await this.#writes.add((db, { topics, undoings }) =>
+        work({
           db,
           now: this.clock.now(),
           secrets: this.secrets,
           wake: (topic) => topics.add(topic),
-        });
-        if (topics.size > 0) await this.engine.announce?.(db, [...topics]);
-        return result;
-      });
-    this.#writes++;
-    try {
-      // They would only wait for each other in the database, each holding a connection that a read could use.
-      const result = await serially(this, transact);
-      for (const topic of topics) this.emit(topic);
-      return result;
+          onUndo: (undoing) => undoings.push(undoing),
+        }),
+      );
     } catch (error) {
       throw this.explained(error);
-    } finally {
-      this.#writes--;
     }
   }
 
@@ -125,7 +123,8 @@ export class Store {
     return () => this.#commits.off(topic, listener);
   }
 
-  close(): Promise<void> {
-    return this.db.destroy();
+  async close(): Promise<void> {
+    await this.#writes.working;
+    await this.db.destroy();
   }
 }

@@ -4,7 +4,7 @@ import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import Database from "better-sqlite3";
-import { CLIENTS } from "../../../dist/src/agent/model/clients/index.js";
+import { chatCompletions, responses } from "../../../dist/src/agent/model/clients/openai.js";
 import { runCli } from "../../../dist/src/cli/program.js";
 import { locateHome } from "../../../dist/src/config/home.js";
 import { systemClock } from "../../../dist/src/lib/clock.js";
@@ -15,7 +15,8 @@ const TOKEN = "a-token-for-benchmarks";
 
 export async function open(folder) {
   const model = new ScriptedModel({});
-  CLIENTS.openai = ({ messages, signal }) => model.invoke(messages, { signal });
+  for (const client of [chatCompletions, responses])
+    client.ask = ({ messages, signal }) => model.invoke(messages, { signal });
   const home = locateHome(join(folder, "home"), {});
   mkdirSync(join(home.skills, "work"), { recursive: true });
   writeFileSync(
