@@ -3,7 +3,14 @@
 // A checkpoint is written after each node, so a run that is killed resumes at its node, and a run that waits holds no
 // worker. The checkpoint is only a cursor: each node rereads the ledger, and does what is still undone. So a checkpoint
 // that is lost, damaged or stale repeats nothing and approves nothing.
-import { Annotation, type BaseCheckpointSaver, END, START, StateGraph } from "@langchain/langgraph/web";
+import {
+  Annotation,
+  type BaseCheckpointSaver,
+  Command,
+  END,
+  START,
+  StateGraph,
+} from "@langchain/langgraph/web";
 import { z } from "zod";
 import { turnOffTracing } from "./model/tracing.ts";
 import { propose } from "./propose.ts";
@@ -13,19 +20,28 @@ import { makeNextCall, nextMoveAt, passGate } from "./turn-calls.ts";
 const State = Annotation.Root({
   /** The turn whose calls are being worked on. */
   step: Annotation<number>,
-  /** What the ledger said was left to do when the last node ended. The edges route by it. */
+  /** What the ledger said was left to do when the last node ended. */
   left: Annotation<"gate" | "make" | "wait" | "finished" | "ended">,
 });
 const Context = Annotation.Root({ ctx: Annotation<RunContext> });
 
-type Phase = (ctx: RunContext, step: number) => Promise<Partial<typeof State.State>>;
+type Left = typeof State.State.left;
+type Phase = (ctx: RunContext, step: number) => Promise<{ left: Left; step?: number }>;
 
-function node(phase: Phase) {
-  return async ({ step }: typeof State.State, { context }: { context?: typeof Context.State }) => {
+/**
+ * The arguments of `addNode` for a phase, with the node that follows for each thing that it can leave to do. The node
+ * names its successor itself, since LangGraph would copy the whole state for a conditional edge.
+ */
+function node(phase: Phase, next: Partial<Record<Left, string>>) {
+  const run = async ({ step }: typeof State.State, { context }: { context?: typeof Context.State }) => {
     if (!context) throw new Error("The graph was invoked without a run context");
     await context.ctx.openAccounts();
-    return phase(context.ctx, step);
+    const update = await phase(context.ctx, step);
+    const goto = next[update.left];
+    if (!goto) throw new Error(`The graph has no edge for "${update.left}" here`);
+    return new Command({ update, goto });
   };
+  return [run, { ends: Object.values(next) }] as const;
 }
 
 /** Records the next turn, or ends the run. */
@@ -43,18 +59,13 @@ const makeCall: Phase = async (ctx, step) => {
   return { left: (await nextMoveAt(ctx, step)).kind === "finished" ? "finished" : "gate" };
 };
 
-const route = ({ left }: typeof State.State) => left;
-
 const loop = new StateGraph(State, Context)
-  .addNode("propose", node(proposeTurn))
-  .addNode("gate", node(gateCalls))
-  .addNode("call", node(makeCall))
+  .addNode("propose", ...node(proposeTurn, { gate: "gate", make: "call", ended: END }))
+  .addNode("gate", ...node(gateCalls, { make: "call", wait: "wait", finished: "propose" }))
+  .addNode("call", ...node(makeCall, { gate: "gate", finished: "propose" }))
   // The graph stops before this node. Passing through it is only a wake-up: the decision is in the ledger.
   .addNode("wait", () => ({}))
   .addEdge(START, "propose")
-  .addConditionalEdges("propose", route, { gate: "gate", make: "call", ended: END })
-  .addConditionalEdges("gate", route, { make: "call", wait: "wait", finished: "propose" })
-  .addConditionalEdges("call", route, { gate: "gate", finished: "propose" })
   .addEdge("wait", "gate");
 
 /** A checkpoint that says where to go on. */

@@ -4,6 +4,7 @@
 import { clip, oneLine } from "../lib/text.ts";
 import { refusedCredentials } from "../policy/tool-faults.ts";
 import type { Outcome } from "../runs/state.ts";
+import { prepared } from "../store/prepared.ts";
 import type { Db, Tx, Writer } from "../store/store.ts";
 import type { LastingFaultRow } from "../store/tables/health.ts";
 import { type CallRow, type RunRow, toJson } from "../store/tables/index.ts";
@@ -18,8 +19,10 @@ export interface Diagnosis {
   nextStep: Phrase;
 }
 
+const allFaults = prepared((db) => db.selectFrom("lastingFaults").selectAll().orderBy("since"));
+
 export function lastingFaults(db: Db): Promise<LastingFaultRow[]> {
-  return db.selectFrom("lastingFaults").selectAll().orderBy("since").execute();
+  return allFaults(db, {});
 }
 
 /** One refusal may be about what was asked for, such as a page behind a login. Two in a row are about the tool. */

@@ -112,12 +112,16 @@ export function callsOf(db: Db, runId: string, step?: number): Promise<CallRow[]
   return callsIn(db, { runId, from: step ?? 0, to: step ?? LAST_STEP });
 }
 
-export function findCall(db: Db, { runId, step, position }: CallKey): Promise<CallRow | undefined> {
-  return db
+const callAt = prepared((db, key: CallKey) =>
+  db
     .selectFrom("calls")
     .selectAll()
-    .where((eb) => eb.and({ runId, step, position }))
-    .executeTakeFirst();
+    .where((eb) => eb.and(key)),
+);
+
+export async function findCall(db: Db, { runId, step, position }: CallKey): Promise<CallRow | undefined> {
+  const [call] = await callAt(db, { runId, step, position });
+  return call;
 }
 
 /** The tools that have been sent a call by any run of the thread. */
@@ -164,6 +168,15 @@ const NEXT_STATES: Partial<Record<CallState, CallState[]>> = {
   unmade: ["proposed"],
 };
 
+const updateCall = prepared(
+  (db, { runId, step, position, from, ...changes }: CallKey & Partial<CallRow> & { from: CallState }) =>
+    db
+      .updateTable("calls")
+      .set(changes)
+      .where((eb) => eb.and({ runId, step, position, state: from }))
+      .returning("state"),
+);
+
 /**
  * The ledger's guard, and the only writer of a call's state. Throws, and so undoes the transaction, unless the call
  * is in the state `from` and may move on from there to the new one.
@@ -177,15 +190,10 @@ export async function moveCall(
   const name = `Call ${call.runId}/${call.step}/${call.position}`;
   if (!NEXT_STATES[from]?.includes(to.state))
     throw new IllegalTransition(`${name} cannot go from ${from} to ${to.state}`);
-  const { numUpdatedRows } = await tx.db
-    .updateTable("calls")
-    .set(to)
-    .where("runId", "=", call.runId)
-    .where("step", "=", call.step)
-    .where("position", "=", call.position)
-    .where("state", "=", from)
-    .executeTakeFirstOrThrow();
-  if (numUpdatedRows === 0n) throw new IllegalTransition(`${name} is not ${from}`);
+  const { runId, step, position } = call;
+  const changes = Object.fromEntries(Object.entries(to).filter(([, value]) => value !== undefined));
+  const moved = await updateCall(tx.db, { ...changes, runId, step, position, from });
+  if (moved.length === 0) throw new IllegalTransition(`${name} is not ${from}`);
 }
 
 /** Succeeds once for each time that the call was cleared. Only gate/claim.ts calls it. */

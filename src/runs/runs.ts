@@ -2,6 +2,7 @@
 
 import { clip } from "../lib/text.ts";
 import { parseSkill, type Skill } from "../skills/skill.ts";
+import { prepared } from "../store/prepared.ts";
 import type { Db } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
@@ -10,8 +11,12 @@ import { runAgainKey } from "./provenance.ts";
 
 export const MAX_RUNS_IN_A_THREAD = 100;
 
+const runWithId = prepared((db, { id }: { id: string }) =>
+  db.selectFrom("runs").selectAll().where("id", "=", id),
+);
+
 export async function getRun(db: Db, id: string): Promise<RunRow> {
-  const run = await db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
+  const [run] = await runWithId(db, { id });
   if (!run) throw new Refusal("not_found", phrase("noSuchRun", clip(id, 40)));
   return run;
 }

@@ -77,12 +77,12 @@ export async function activityOfRun(db: Db, runId: string): Promise<Activity[]> 
   return rows.map(toActivity);
 }
 
+const activityCounter = prepared((db) =>
+  db.selectFrom("counters").select("value").where("name", "=", "activity"),
+);
+
 export async function lastActivityNumber(db: Db): Promise<number> {
-  const row = await db
-    .selectFrom("counters")
-    .select("value")
-    .where("name", "=", "activity")
-    .executeTakeFirst();
+  const [row] = await activityCounter(db, {});
   return row?.value ?? 0;
 }
 

@@ -167,7 +167,9 @@ test("killed in the middle of a shared commit: all that was answered is there, a
         if (name === "f") process.kill(process.pid, "SIGKILL");
       }).then(() => writeSync(1, name + "\\n"));
     for (const together of ["abc", "def"]) await Promise.all([...together].map(note));`;
-  const child = spawn(process.execPath, ["--input-type=module", "-e", program, location]);
+  const child = spawn(process.execPath, ["--input-type=module", "-e", program, location], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   const answered = [];
   createInterface(child.stdout).on("line", (name) => answered.push(name));
   expect(await once(child, "close")).toEqual([null, "SIGKILL"]);

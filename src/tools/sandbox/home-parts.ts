@@ -15,17 +15,27 @@ export function privateParts(home: Home): string[] {
   return [...parts, join(home.root, ".git"), join(home.root, ".restoring")];
 }
 
+/** A cache, since every name in the home is asked about before and after each call. */
+const knownNames = new WeakMap<Home, { name: string; hasCopies: boolean }[]>();
+
+function privateNames(home: Home) {
+  const names =
+    knownNames.get(home) ??
+    privateParts(home).map((part) => ({
+      name: basename(part),
+      // `memory.jsonl` is some server's data, and no copy of the folder `memory`.
+      hasCopies: basename(part).includes(".") || part === home.token,
+    }));
+  knownNames.set(home, names);
+  return names;
+}
+
 /** Whether this name in the home is a private part, or a copy of one: `intray.db-wal`, `.env.bak`, `#intray.yaml#`. */
 export function isPrivateName(home: Home, name: string): boolean {
-  const copyOf = (original: string): boolean =>
-    [name, name.replace(/^(\.#|#|\.)/, "")].some(
-      (copy) => copy.startsWith(original) && !/^[a-z]/i.test(copy.slice(original.length)),
-    );
-  return privateParts(home).some((part) => {
-    const original = basename(part);
-    // `memory.jsonl` is some server's data, and no copy of the folder `memory`.
-    return original.includes(".") || part === home.token ? copyOf(original) : name === original;
-  });
+  const spellings = [name, name.replace(/^(\.#|#|\.)/, "")];
+  const isCopyOf = (original: string): boolean =>
+    spellings.some((copy) => copy.startsWith(original) && !/^[a-z]/i.test(copy.slice(original.length)));
+  return privateNames(home).some((part) => (part.hasCopies ? isCopyOf(part.name) : name === part.name));
 }
 
 /** Whether Intray would take a file or folder of this name in the home for its own. */
