@@ -7,6 +7,7 @@ import { percentile } from "../../src/lib/collections.ts";
 
 const MEASURE = fileURLToPath(new URL("speed/measure.mjs", import.meta.url));
 const SIDES = ["intray", "baseline", "delta"];
+const RATIOS = ["runsPerSecond", "eightAtOnce", "msPerStep"];
 const median = (rows, name) =>
   Number(
     percentile(
@@ -14,11 +15,6 @@ const median = (rows, name) =>
       0.5,
     ).toFixed(1),
   );
-
-/** A time depends on the machine, so a missed target is reported and does not fail. */
-function report(target, ratio, isMet) {
-  console.log(`${target}: ${ratio.toFixed(2)}, ${isMet(ratio) ? "met" : "MISSED"}`);
-}
 
 async function measure(side, what) {
   const { stdout } = await promisify(execFile)(process.execPath, ["--expose-gc", MEASURE, side, what]);
@@ -32,19 +28,15 @@ test("beside LangChain's createAgent, in five interleaved rounds", async () => {
       samples.push({ side, ...(await measure(side, "short")), ...(await measure(side, "long")) });
   const rows = SIDES.map((side) => {
     const own = samples.filter((sample) => sample.side === side);
-    const figures = ["runsPerSecond", "eightAtOnce", "msPerStep", "bytes"].map((name) => [
-      name,
-      median(own, name),
-    ]);
+    const figures = [...RATIOS, "longestStallMs", "bytes"].map((name) => [name, median(own, name)]);
     return { side, ...Object.fromEntries(figures) };
   });
   console.table(rows);
-  report(
-    "Runs a second, at least 1.5 times the baseline's",
-    rows[0].runsPerSecond / rows[1].runsPerSecond,
-    (ratio) => ratio >= 1.5,
+  const [intray, ...others] = rows;
+  const ratiosTo = (other) => RATIOS.map((name) => [name, Number((intray[name] / other[name]).toFixed(2))]);
+  console.table(
+    others.map((other) => ({ "Intray's over": other.side, ...Object.fromEntries(ratiosTo(other)) })),
   );
-  report("Time per step, at most 40%", rows[0].msPerStep / rows[1].msPerStep, (ratio) => ratio <= 0.4);
   expect(rows[0].bytes).toBeLessThan(Math.min(rows[1].bytes / 80, rows[2].bytes));
 });
 

@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { script } from "./scripted.mjs";
 
 const [side, measure] = process.argv.slice(2);
@@ -23,7 +24,13 @@ async function heapAfter(runs) {
 const MEASURES = {
   async short() {
     await timed(25);
-    return { runsPerSecond: 80_000 / (await timed(80)), eightAtOnce: 80_000 / (await timed(10, 8)) };
+    const stalls = monitorEventLoopDelay();
+    stalls.enable();
+    return {
+      runsPerSecond: 80_000 / (await timed(80)),
+      eightAtOnce: 80_000 / (await timed(10, 8)),
+      longestStallMs: stalls.max / 1e6,
+    };
   },
   async long() {
     script.calls = 200;
