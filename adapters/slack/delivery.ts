@@ -13,12 +13,17 @@ import { cardToHome, cardToMessage, fits, INERT, keyToBlockId, type Message } fr
 /** How far back past a post's time `find` goes on turning pages, since this machine's clock is not Slack's. */
 const CLOCK_SKEW_MS = 10 * 60_000;
 
+const MEMBER_ID = /^\w+$/;
+
 export class Delivery {
   readonly #client: WebClient;
   readonly #channelsByUser = new Map<string, string>();
+  readonly #now: () => number;
+  #opensAgainAt = 0;
 
-  constructor(client: WebClient) {
+  constructor(client: WebClient, now: () => number) {
     this.#client = client;
+    this.#now = now;
   }
 
   async post(to: string, card: Card, key: string, under?: string): Promise<string> {
@@ -36,10 +41,10 @@ export class Delivery {
     key: string,
     under?: string,
   ): Promise<string> {
-    const channel = await this.#conversationWith(to);
+    const channel = under ? await this.#conversationWith(to) : await this.#conversationOrUser(to);
     const thread_ts = threadIn(channel, under);
     try {
-      const { ts } = await this.#client.chat.postMessage({
+      const { ts, channel: postedIn = channel } = await this.#client.chat.postMessage({
         channel,
         thread_ts,
         ...content,
@@ -47,7 +52,8 @@ export class Delivery {
         metadata: { event_type: "intray_card", event_payload: { key } },
       });
       if (!ts) throw new DeliveryError("unsure", "Slack did not say which message it posted");
-      return messageRef(channel, ts, thread_ts);
+      this.#channelsByUser.set(to, postedIn);
+      return messageRef(postedIn, ts, thread_ts);
     } catch (error) {
       if (toDeliveryError(error).fault === "unreachable") this.#channelsByUser.delete(to);
       throw error;
@@ -94,12 +100,30 @@ export class Delivery {
     return undefined;
   }
 
+  /**
+   * Opening a conversation finds out whether its member has left, but Slack allows far fewer of those calls than posts.
+   * While it refuses them, the post goes to the member's ID, which reaches the same conversation.
+   */
+  async #conversationOrUser(user: string): Promise<string> {
+    if (this.#now() < this.#opensAgainAt && MEMBER_ID.test(user))
+      return this.#channelsByUser.get(user) ?? user;
+    try {
+      return await this.#conversationWith(user);
+    } catch (error) {
+      const { retryAfterMs } = toDeliveryError(error);
+      if (retryAfterMs === undefined) throw error;
+      // Slack counts these calls by the minute, so trying sooner would only be refused again.
+      this.#opensAgainAt = this.#now() + Math.max(retryAfterMs, 60_000);
+      return user;
+    }
+  }
+
   async #conversationWith(user: string): Promise<string> {
     if (isChannel(user)) return user;
     const known = this.#channelsByUser.get(user);
     if (known) return known;
     // Given several users, Slack would open a group conversation.
-    if (!/^\w+$/.test(user)) throw new DeliveryError("unreachable", `${user} is not a Slack member ID`);
+    if (!MEMBER_ID.test(user)) throw new DeliveryError("unreachable", `${user} is not a Slack member ID`);
     try {
       const { channel } = await this.#client.conversations.open({ users: user });
       if (!channel?.id) throw new DeliveryError("later", "Slack did not say which conversation it opened");

@@ -21,7 +21,7 @@ export function createSlackAdapter(options: SlackOptions): Adapter {
   const stopped = new AbortController();
   const log: Host["log"] = (level, message) => host?.log(level, message);
   const client = new WebClient(options.botToken, clientOptions(options.apiUrl, log, stopped.signal));
-  const delivery = new Delivery(client);
+  const delivery = new Delivery(client, () => host?.now() ?? Date.now());
 
   async function deliver<Result>(attempt: Promise<Result>): Promise<Result> {
     try {

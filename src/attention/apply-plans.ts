@@ -2,9 +2,9 @@
 // that must wait are added to the person's latest card, which notifies nobody.
 
 import type { Catalogue } from "../catalogue/catalogue.ts";
-import { audienceOf, type CurrentConfig, type Person } from "../config/config.ts";
-import { knownPeople } from "../inbox/people.ts";
+import { type CurrentConfig, findReader, type Person } from "../config/config.ts";
 import { grantEarnedTrust } from "../inbox/trust.ts";
+import { unlistedIn } from "../inbox/unlisted.ts";
 import { DAY, earliest, SECOND } from "../lib/clock.ts";
 import { enqueueOnce, refreshMessage } from "../store/outbox.ts";
 import type { Store, Tx } from "../store/store.ts";
@@ -22,6 +22,9 @@ interface PlanningDeps {
 /** How often a digest that waits for schedules looks whether they are done. */
 const DIGEST_RECHECK_MS = 10 * SECOND;
 
+/** One pass plans for no more people than this, so that clicks are answered in between. */
+const PEOPLE_AT_A_TIME = 20;
+
 export function planAttention(
   { store, config, catalogue }: PlanningDeps,
   dueSchedules: DueSchedules,
@@ -31,11 +34,23 @@ export function planAttention(
       await applyTimeouts(tx, config()),
       await grantEarnedTrust(tx, (id) => catalogue.hashOf(id)),
     ];
-    for (const { id, planAt } of await knownPeople(tx.db)) {
-      const person = audienceOf(config()).find((listed) => listed.id === id);
-      if (person) reviews.push(planAt > tx.now ? planAt : await carryOut(tx, person, dueSchedules));
+    const unlisted = await unlistedIn(tx.db, config());
+    const first = await tx.db
+      .selectFrom("people")
+      .select(["id", "planAt"])
+      .where("id", "not in", [...unlisted])
+      .orderBy("planAt")
+      .orderBy("id")
+      .limit(PEOPLE_AT_A_TIME)
+      .execute();
+    let schedules: ReturnType<DueSchedules> | undefined;
+    for (const { id, planAt } of first) {
+      const person = findReader(config(), id);
+      if (!person) unlisted.add(id);
+      else if (planAt > tx.now) return earliest([...reviews, planAt]);
+      else reviews.push(await carryOut(tx, person, () => (schedules ??= dueSchedules(tx))));
     }
-    return earliest(reviews);
+    return first.length === PEOPLE_AT_A_TIME ? tx.now : earliest(reviews);
   });
 }
 

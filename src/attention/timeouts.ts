@@ -9,7 +9,7 @@ import {
   publicKindAndTool,
   waitingActionsOf,
 } from "../inbox/actions.ts";
-import { comeBack, knownPeople } from "../inbox/people.ts";
+import { awayPeople, comeBack } from "../inbox/people.ts";
 import { recipientsOfAction, reroute } from "../inbox/recipients.ts";
 import { routeActions, setClocks } from "../inbox/routing.ts";
 import { earliest, HOUR } from "../lib/clock.ts";
@@ -49,7 +49,7 @@ export async function applyTimeouts(tx: Tx, config: Config): Promise<number | un
 async function endAbsences(tx: Tx): Promise<number | undefined> {
   return whenDue(
     tx,
-    await knownPeople(tx.db),
+    await awayPeople(tx.db).execute(),
     ({ awayUntil }) => awayUntil,
     ({ id }) => comeBack(tx, id),
   );
@@ -155,7 +155,7 @@ async function startClocksAgain(tx: Tx, id: string): Promise<void> {
     .where("actionId", "=", id)
     .execute();
   await reroute(tx, id, { toldAt: null, expireAt: null, escalateAt: null });
-  await replan(tx);
+  await replanRecipients(tx, id);
 }
 
 /** Returns whether any Action escalated. */
@@ -180,9 +180,13 @@ async function escalate(tx: Tx, config: Config): Promise<boolean> {
         .where("actionId", "=", id)
         .execute();
     await reroute(tx, id);
-    await replan(tx);
+    await replanRecipients(tx, id);
   }
   return due.length > 0;
+}
+
+async function replanRecipients(tx: Tx, actionId: string): Promise<void> {
+  for (const { person } of await recipientsOfAction(tx.db, actionId)) await replan(tx, person);
 }
 
 async function askedAbout(tx: Tx, actionId: string): Promise<string[]> {

@@ -8,7 +8,7 @@ import { personInCharge } from "../config/duty.ts";
 import { lettersAndNoticesOfRun, stopClimbing } from "../inbox/acknowledging.ts";
 import { escalatingAlarms, markAlarmEscalated, noticesOfAlarm, stopAlarm } from "../inbox/alarms.ts";
 import { addNotice } from "../inbox/notices.ts";
-import { knownPeople } from "../inbox/people.ts";
+import { peopleOutOfReach } from "../inbox/people.ts";
 import { directoryOf } from "../inbox/routing.ts";
 import { eventOf, involvedIn, resultOf, tellAboutRun } from "../inbox/urgent-news.ts";
 import { earliest, HOUR, MINUTE, NEVER } from "../lib/clock.ts";
@@ -72,7 +72,7 @@ export async function escalateUrgentRuns(tx: Tx, config: Config): Promise<number
     .where(sql<boolean>`escalating = 1`)
     .execute();
   if (rows.length === 0) return undefined;
-  const directory = directoryOf(config, await knownPeople(tx.db));
+  const directory = directoryOf(config, await peopleOutOfReach(tx.db));
   const runs = rows
     .sort((a, b) => a.seq - b.seq)
     .map((run) => {
@@ -142,7 +142,7 @@ export async function escalateAlarms(tx: Tx, config: Config): Promise<number | u
     if (waitMs === NEVER) await stopAlarm(tx, alarm.id);
     else if (alarm.escalatedAt + waitMs > tx.now) wakes.push(alarm.escalatedAt + waitMs);
     else {
-      await escalateAlarm(tx, alarm, directoryOf(config, await knownPeople(tx.db)));
+      await escalateAlarm(tx, alarm, directoryOf(config, await peopleOutOfReach(tx.db)));
       wakes.push(tx.now + waitMs);
     }
   }

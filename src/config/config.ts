@@ -165,7 +165,21 @@ export interface Config
 export type CurrentConfig = () => Config;
 
 export function findPerson(config: Config, id: string): Person | undefined {
-  return config.people.find((person) => person.id === id);
+  return byId(config.people).get(id);
+}
+
+/** A person or a channel. */
+export function findReader(config: Config, id: string): Person | undefined {
+  return findPerson(config, id) ?? byId(config.channels).get(id);
+}
+
+const indexes = new WeakMap<Person[], Map<string, Person>>();
+
+/** A configuration's lists never change, so each is indexed once. */
+function byId(people: Person[]): Map<string, Person> {
+  const index = indexes.get(people) ?? new Map(people.map((person) => [person.id, person]));
+  indexes.set(people, index);
+  return index;
 }
 
 export function chatIdOf({ slack, feishu }: Person): string | null {

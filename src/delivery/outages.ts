@@ -42,8 +42,10 @@ export class Outages {
 
   /** Read from the store, because the outage may have begun under an earlier leader. */
   async #peopleMarkedAbsent(db: Db, platform: Platform): Promise<string[]> {
-    const ids = (await absentPeople(db)).flatMap(({ id, absence }) => (absence === "outage" ? id : []));
-    return ids.length > 0 ? this.#peopleOn(platform).filter((id) => ids.includes(id)) : [];
+    const marked = (await absentPeople(db)).filter(({ absence }) => absence === "outage");
+    if (marked.length === 0) return [];
+    const onPlatform = new Set(this.#peopleOn(platform));
+    return marked.flatMap(({ id }) => (onPlatform.has(id) ? id : []));
   }
 
   #peopleOn(platform: Platform): string[] {

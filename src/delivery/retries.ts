@@ -69,10 +69,19 @@ function delayAfter(failures: number, fault: DeliveryFault, retryAfterMs?: numbe
   return Math.max(retryAfterMs ?? backoff(failures + 1, 5 * MINUTE), fault === "unsure" ? SETTLE_MS : 0);
 }
 
-/** When the search for a lost post keeps failing, a duplicate is better than silence. */
+/**
+ * When the search for a lost post keeps failing, a duplicate is better than silence. A search that is only told to
+ * wait will work in the end.
+ */
 export function shouldStopSearchingForPost(
   { failures }: Pick<MessageRow, "failures">,
   fault: DeliveryFault,
+  retryAfterMs?: number,
 ): boolean {
-  return !isTransient(fault) || failures >= LASTING_FAILURES;
+  return !isTransient(fault) || (failures >= LASTING_FAILURES && retryAfterMs === undefined);
+}
+
+/** A person's later posts wait for one that is being retried, but a post that keeps failing must not silence them. */
+export function holdsBackLaterPosts({ failures }: Pick<MessageRow, "failures">): boolean {
+  return failures > 0 && failures < LASTING_FAILURES;
 }

@@ -12,10 +12,11 @@ export async function sendEarlyIfAsked(tx: Tx, config: Config, run: RunRow): Pro
   if (termsOfTrigger(config, run.trigger)?.deliver !== "now") return;
   // *Try them all again* gets one answer, and nobody chose the time at which someone else pressed *Run now*.
   if (run.startedBy !== null) return;
-  await tx.db
+  const letters = await tx.db
     .updateTable("letters")
     .set({ goesEarly: run.source === "schedule" ? "free" : "with-ping" })
     .where("runId", "=", run.id)
+    .returning(["person", "channel"])
     .execute();
-  await replan(tx);
+  for (const { person, channel } of letters) await replan(tx, person, channel);
 }

@@ -1,6 +1,7 @@
 // Intray is well when work can arrive, be stored, run and be told. Each part that this takes reports its own state, and
 // whatever says "well" or "not well" reads it from here. service/health/ gathers it.
 
+import type { Tx } from "../store/store.ts";
 import type { Phrase } from "../words/phrase.ts";
 
 export const PART_KINDS = [
@@ -55,13 +56,16 @@ export interface StoreOutage {
   until?: number;
 }
 
+/** Gives the person's next digest a line for each fault that is theirs to mend, and takes back the lines of mended ones. */
+export type AddFaults = (tx: Tx, person: string) => Promise<void>;
+
 export interface Health {
   /** Tries the store and the servers afresh. Answers within seconds, even while the store is out of reach. */
   read(): Promise<HealthReport>;
   /** What the parts already know. It tries nothing, so it is cheap enough for every page. */
   look(): Promise<Part[]>;
-  /** Gives the person's next digest a line for each fault that is theirs to mend, and takes back the lines of mended ones. */
-  addToDigest(person: string): Promise<void>;
+  /** Tries everything afresh, as `read` does. What it finds can go into any number of digests. */
+  surveyForDigests(): Promise<AddFaults>;
   /** The latest, whether or not it has ended. It is kept outside the store. */
   readonly storeOutage: StoreOutage | undefined;
 }

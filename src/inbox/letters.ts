@@ -42,7 +42,7 @@ export async function writeLetter(tx: Tx, config: Config, run: RunRow, links: st
       createdAt: tx.now,
     })
     .execute();
-  if (run.urgent) await replan(tx);
+  if (run.urgent) await replan(tx, person, run.channel);
   // Its reader may be unreachable, in which case routing passes the letter on.
   else tx.wake("attention");
   await refreshHome(tx, person);

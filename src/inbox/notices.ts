@@ -19,7 +19,7 @@ export type Notice = Pick<NoticeRow, "person" | "kind" | "subject"> & {
  */
 export async function addNotice(tx: Tx, { cause, urgent, ...rest }: Notice, times = 1): Promise<void> {
   const notice = { ...rest, cause: toJson(cause), urgent: urgent ? (1 as const) : (0 as const) };
-  if (urgent) await replan(tx);
+  if (urgent) await replan(tx, notice.person);
   if (urgent && !notice.runId) notice.alarmId ??= await raiseAlarm(tx, { ...notice, owner: notice.person });
   const { numUpdatedRows } = await tx.db
     .updateTable("notices")

@@ -67,11 +67,24 @@ export function knownPeople(db: Db): Promise<PersonRow[]> {
 
 /** People whom messages do not reach, or who have said that they are away. */
 export function peopleOutOfReach(db: Db): Promise<PersonRow[]> {
-  return db
-    .selectFrom("people")
-    .selectAll()
-    .where((eb) => eb("absence", "is not", null).or("awayUntil", "is not", null))
-    .execute();
+  return (
+    db
+      .selectFrom("people")
+      .selectAll()
+      // A union, so that each half uses its index.
+      .where("absence", "is not", null)
+      .union(awayPeople(db))
+      .execute()
+  );
+}
+
+export function awayPeople(db: Db) {
+  return db.selectFrom("people").selectAll().where("awayUntil", "is not", null);
+}
+
+export async function isGone(db: Db, id: string): Promise<boolean> {
+  const person = await db.selectFrom("people").select("absence").where("id", "=", id).executeTakeFirst();
+  return person?.absence === "gone";
 }
 
 export function formerKeys(db: Db): Promise<FormerKeyRow[]> {

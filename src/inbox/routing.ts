@@ -24,7 +24,6 @@ import {
   barredFrom,
   type Directory,
   isOwnersAlone,
-  isReachable,
   recipientsOf,
   substituteFor,
   willReturn,
@@ -33,7 +32,7 @@ import { applyRules } from "../policy/rules.ts";
 import { approvalsOf } from "../runs/approvals.ts";
 import { audit } from "../runs/audit.ts";
 import { drawsOnNotes } from "../runs/private-runs.ts";
-import { refreshCardsOfAction, refreshHome } from "../store/outbox.ts";
+import { refreshCardsOfAction, refreshHome, replan } from "../store/outbox.ts";
 import type { Db, Tx } from "../store/store.ts";
 import {
   type ActionRow,
@@ -47,9 +46,10 @@ import { phrase } from "../words/phrase.ts";
 import { subjectOfAction } from "./actions.ts";
 import { aboutAsked, auditNewlyAsked } from "./audit-asking.ts";
 import { addNotice, withdrawNotices } from "./notices.ts";
-import { knownPeople, peopleOutOfReach } from "./people.ts";
+import { peopleOutOfReach } from "./people.ts";
 import { whoIsNeeded } from "./quorum-phrases.ts";
 import { recipientsOfAction, reroute, setRecipients } from "./recipients.ts";
+import { unlistedIn } from "./unlisted.ts";
 
 const CLOCKS_AT_A_TIME = 10;
 
@@ -63,12 +63,13 @@ export async function routeActionNow(tx: Tx, config: Config, id: string): Promis
 
 /** Routes each Action that is marked as due. This must run before planning, which reads the recipients. */
 export async function routeActions(tx: Tx, config: Config): Promise<void> {
-  const known = await knownPeople(tx.db);
-  const directory = directoryOf(config, known);
+  const outOfReach = await peopleOutOfReach(tx.db);
+  const directory = directoryOf(config, outOfReach);
   for (const action of await actionsWithRouting(tx.db, "due").execute())
     await routeAction(tx, action, directory);
 
-  for (const { id } of known.filter((person) => !isReachable(directory, person.id))) {
+  const unreachable = new Set([...outOfReach.map(({ id }) => id), ...(await unlistedIn(tx.db, config))]);
+  for (const id of [...unreachable].sort()) {
     // For someone who will be back, pass on only what is urgent.
     const urgentOnly = willReturn(directory, id);
     const substitute = substituteFor(directory, id);
@@ -133,7 +134,7 @@ function actionsWithRouting(db: Db, routing: ActionRow["routing"]) {
 export async function setClocks(tx: Tx, config: Config): Promise<void> {
   const some = await actionsWithRouting(tx.db, "clocks-due").limit(CLOCKS_AT_A_TIME).execute();
   if (some.length === 0) return;
-  const directory = directoryOf(config, await knownPeople(tx.db));
+  const directory = directoryOf(config, await peopleOutOfReach(tx.db));
   for (const action of some) await routeAction(tx, action, directory);
   if (some.length === CLOCKS_AT_A_TIME) tx.wake("attention");
 }
@@ -203,7 +204,8 @@ async function moveChannelLettersToOwners(tx: Tx, channel: string, urgentOnly: b
     .set({ channel: null })
     .where("channel", "=", channel)
     .where("digestId", "is", null);
-  await (urgentOnly ? letters.where("urgent", "=", 1) : letters).execute();
+  const moved = await (urgentOnly ? letters.where("urgent", "=", 1) : letters).returning("person").execute();
+  for (const person of new Set(moved.map((letter) => letter.person))) await replan(tx, person);
 }
 
 async function passOnLettersAndNotices(
@@ -214,13 +216,14 @@ async function passOnLettersAndNotices(
   urgentOnly: boolean,
 ): Promise<void> {
   const urgency: (0 | 1)[] = urgentOnly ? [1] : [0, 1];
-  await tx.db
+  const notices = await tx.db
     .updateTable("notices")
     .set({ person: to })
     .where("digestId", "is", null)
     .where("person", "=", from)
     .where("urgent", "in", urgency)
-    .execute();
+    .executeTakeFirstOrThrow();
+  if (notices.numUpdatedRows > 0n) await replan(tx, to);
   const recalls = drawsOnNotes("letters.runId");
   const passed = await tx.db
     .updateTable("letters")
@@ -249,6 +252,7 @@ async function passOnLettersAndNotices(
     .execute();
   for (const person of new Set(passed.map((letter) => letter.person))) {
     await refreshHome(tx, person);
+    await replan(tx, person);
     if (!urgentOnly) await noteHandedOver(tx, from, person);
   }
 }

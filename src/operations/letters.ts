@@ -85,7 +85,8 @@ export async function readWholeDigest(
 
 /** Returns false, and sends none, if there is nothing to report. The daily digest still goes at its time. */
 export async function askForDigest({ store, health }: OperationDeps, { person }: Actor): Promise<boolean> {
-  await health.addToDigest(person);
+  const addFaults = await health.surveyForDigests();
+  await store.write((tx) => addFaults(tx, person));
   return store.write(async (tx) => {
     await recordActivity(tx, "digest.asked", { person });
     if (!(await hasNews(tx.db, person, { isAsked: true }))) return false;

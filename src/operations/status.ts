@@ -1,6 +1,6 @@
 // Whether the service is working.
 
-import { audienceOf, type Config, clientsOf, isSchedule, type Person } from "../config/config.ts";
+import { type Config, clientsOf, findReader, isSchedule, type Person } from "../config/config.ts";
 import { findDoor } from "../inbox/door.ts";
 import type { Part } from "../inbox/health.ts";
 import { absentPeople } from "../inbox/people.ts";
@@ -147,7 +147,7 @@ export async function undeliveredIn(db: Db, config: Config): Promise<Status["und
     .execute();
   const delayed = failing.filter(({ person }) => !absent.some((other) => other.person === person));
   const all = [...absent, ...delayed.map((row) => ({ ...row, stillTrying: true }))].filter(({ person }) =>
-    audienceOf(config).some(({ id }) => id === person),
+    findReader(config, person),
   );
   return Promise.all(
     all.map(async (row) => ({ ...row, actions: (await countBoxes(db, row.person)).action })),

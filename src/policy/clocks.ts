@@ -1,6 +1,6 @@
 // When an Action escalates, and when it expires. Pure. Neither clock runs until someone has been told,
 // except that an urgent Action escalates even if its card cannot be delivered.
-import { audienceOf, termsOfTrigger } from "../config/config.ts";
+import { findReader, termsOfTrigger } from "../config/config.ts";
 import { earliest, HOUR, NEVER } from "../lib/clock.ts";
 import {
   type ActionRow,
@@ -40,7 +40,7 @@ export function clocksOf(
   );
   const dueFor = (level: number, ms: number, awake: boolean): number | null => {
     const times = asked.map(({ person, toldAt, since, level: theirs }) => {
-      const habits = audienceOf(config).find(({ id }) => id === person);
+      const habits = findReader(config, person);
       if (!habits || theirs !== level || ms === NEVER) return undefined;
       if (action.urgent) return (toldAt ?? since) + ms;
       return toldAt === null ? undefined : afterTheirTime(habits, toldAt, ms, { awake });

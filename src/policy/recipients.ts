@@ -8,7 +8,7 @@
 //
 // An Action that needs a quorum goes to the rule's approvers alone, since nobody else's approval would count.
 
-import { audienceOf, type Config, findPerson, termsOfTrigger } from "../config/config.ts";
+import { type Config, findPerson, findReader, termsOfTrigger } from "../config/config.ts";
 import { personInCharge } from "../config/duty.ts";
 import type { ActionRow, PersonRow, Quorum, RecipientRow, RunRow } from "../store/tables/index.ts";
 import { speaksForOwner } from "../tools/builtin-refs.ts";
@@ -35,12 +35,12 @@ export interface Asking
 export type Recipient = Pick<RecipientRow, "person" | "role" | "quiet" | "level" | "waiting">;
 
 export function isReachable({ config, absent, away }: Directory, id: string): boolean {
-  return !absent.has(id) && !away.has(id) && audienceOf(config).some((listed) => listed.id === id);
+  return !absent.has(id) && !away.has(id) && !!findReader(config, id);
 }
 
 /** Out of reach, but only for the time being. */
 export function willReturn({ config, absent }: Directory, id: string): boolean {
-  return absent.get(id) !== "gone" && audienceOf(config).some((listed) => listed.id === id);
+  return absent.get(id) !== "gone" && !!findReader(config, id);
 }
 
 /** Who stands in for this person: the first reachable person in their escalation chain, or else an admin. */

@@ -13,8 +13,9 @@ export async function openReplyWindow(tx: Tx, threadId: string, person: string):
     .set({ replyWindowUntil: tx.now + REPLY_WINDOW_MS, replyWindowFor: person })
     .where("id", "=", threadId)
     .execute();
-  // Everyone's plan, because the thread's cards may go to a channel.
-  await replan(tx);
+  // The thread's cards may go to a channel.
+  const channels = await tx.db.selectFrom("people").select("id").where("id", "like", "#%").execute();
+  await replan(tx, person, ...channels.map(({ id }) => id));
 }
 
 /** When work passes from one thread to another, as it does to a delegate and back, the window goes with it. */

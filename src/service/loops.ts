@@ -42,7 +42,7 @@ export class Loops {
     this.#worker = new Worker(deps, new Graph(checkpoints.saver), () => working.wake());
     this.#callMaker = new CallMaker(deps, () => calling.wake());
     this.#mailroom = new Mailroom(leaderDeps, isLeader);
-    this.#courier = new Courier(leaderDeps);
+    this.#courier = new Courier(leaderDeps, () => sending.wake());
 
     const afterHandOvers = (pass: Pass) => () => deps.handOverIfDue().then(pass);
     const working = new Loop("worker", () => this.#worker.pass(), deps);
@@ -56,7 +56,12 @@ export class Loops {
       "planner",
       afterHandOvers(() => planAttention(deps, (tx) => scheduler.due(tx))),
     );
-    for (const [name, pass] of this.#courier.passes) {
+    const sending = this.addForLeader("courier", () => this.#courier.pass());
+    deps.store.on("outbox", () => {
+      this.#courier.noteChange();
+      sending.wake();
+    });
+    for (const [name, pass] of this.#courier.sidePasses) {
       const delivering = this.addForLeader(name, pass);
       deps.store.on("outbox", () => delivering.wake());
     }
@@ -87,7 +92,12 @@ export class Loops {
   }
 
   get isIdle(): boolean {
-    return this.#worker.isIdle && this.#callMaker.isIdle && this.#all.every((loop) => !loop.busy);
+    return (
+      this.#worker.isIdle &&
+      this.#callMaker.isIdle &&
+      this.#courier.isIdle &&
+      this.#all.every((loop) => !loop.busy)
+    );
   }
 
   /** A loop that works in only one of several replicas. Add it before `start`. */
@@ -106,6 +116,7 @@ export class Loops {
   }
 
   wake(): void {
+    this.#courier.noteChange();
     for (const loop of this.#all) loop.wake();
   }
 
@@ -120,7 +131,6 @@ export class Loops {
     // A call that is still under way is cut off here, and recorded as an unknown outcome.
     await this.deps.toolbox.stop();
     await drained;
-    this.#courier.stop();
-    await Promise.all(this.#all.map((loop) => loop.stop()));
+    await Promise.all([this.#courier.stop(), ...this.#all.map((loop) => loop.stop())]);
   }
 }

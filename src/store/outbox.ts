@@ -174,9 +174,14 @@ export async function retryMessagesNow(tx: Tx, person?: string): Promise<void> {
   tx.wake("outbox");
 }
 
-/** Something has changed that bears on what this person, or anyone, should be sent. */
-export async function replan(tx: Tx, person?: string): Promise<void> {
-  const people = tx.db.updateTable("people").set({ planAt: 0 });
-  await (person === undefined ? people : people.where("id", "=", person)).execute();
+/**
+ * Something has changed that bears on what these people or channels should be sent, or anyone if none is named. The
+ * planner goes by `planAt`, so those who are named come first.
+ */
+export async function replan(tx: Tx, ...readers: (string | null)[]): Promise<void> {
+  const people = tx.db.updateTable("people");
+  const named = readers.filter((reader) => reader !== null);
+  if (named.length > 0) await people.set({ planAt: 0 }).where("id", "in", named).execute();
+  else await people.set({ planAt: 1 }).where("planAt", ">", 1).execute();
   tx.wake("attention");
 }

@@ -2,7 +2,7 @@
 
 import { hasAny, newLetters, newNotices } from "../../attention/planner-facts.ts";
 import type { CurrentConfig } from "../../config/config.ts";
-import type { Health, HealthReport, Part, Remark, StoreOutage } from "../../inbox/health.ts";
+import type { AddFaults, Health, HealthReport, Part, Remark, StoreOutage } from "../../inbox/health.ts";
 import { addNotice } from "../../inbox/notices.ts";
 import { type Clock, MINUTE, SECOND, waitAtMost } from "../../lib/clock.ts";
 import { messageOf } from "../../lib/errors.ts";
@@ -58,10 +58,10 @@ export class HealthMonitor implements Health {
     };
   }
 
-  async addToDigest(person: string): Promise<void> {
-    const { store, config } = this.deps;
+  async surveyForDigests(): Promise<AddFaults> {
+    const { config } = this.deps;
     const { parts, remarks } = await this.#examine();
-    await store.write(async (tx) => {
+    return async (tx, person) => {
       await tx.db
         .deleteFrom("notices")
         .where((eb) => eb.and({ person, kind: "unwell", digestId: null }))
@@ -77,7 +77,7 @@ export class HealthMonitor implements Health {
       }
       for (const { remark, owner, subject } of remarks)
         if (subject && owner === person) await add(subject, remark);
-    });
+    };
   }
 
   /** Looks at what the parts already know, and tries nothing. For when one of them has changed, so that its fault is dated. */
