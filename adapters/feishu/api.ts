@@ -1,4 +1,5 @@
 // Feishu's REST API. The token is kept here, since the SDK's cache goes on using one that was refused.
+import { setMaxListeners } from "node:events";
 import { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
 import { Client, type Logger } from "@larksuiteoapi/node-sdk";
@@ -65,6 +66,8 @@ export class Api {
   constructor(private readonly options: FeishuOptions) {
     const { appId, appSecret, domain } = options;
     followProxyRule();
+    // Each call that is under way listens.
+    setMaxListeners(0, this.#stopped.signal);
     this.#client = new Client({
       appId,
       appSecret,

@@ -16,7 +16,7 @@ export const MOST_AT_ONCE = 32;
 /** Room that ordinary messages cannot take. */
 const KEPT_FOR_URGENT = 8;
 
-/** A chat that took a message this recently is probably at its own limit, which is counted by the second. */
+/** A chat that took a message, or was held back, this recently is probably at its own limit, which is counted by the second. */
 const JUST_WRITTEN_MS = 1.5 * SECOND;
 /** Two refusals that are further apart, with a call accepted in between, are taken to be unrelated. */
 const RELATED_MS = 10 * SECOND;
@@ -76,11 +76,11 @@ export class Throttle {
 
   /** `retryAfterMs` is what the platform asked for, if it is limiting the rate and not just out of reach. */
   noteRefused(chat: string, now: number, waitMs: number, retryAfterMs?: number): void {
-    const wasRefusedBefore = this.#heldUntil.has(chat);
+    const wasJustHeld = now - this.chatOpensAt(chat) < JUST_WRITTEN_MS;
     this.#heldUntil.set(chat, now + waitMs);
     if (this.isPaused(now)) return;
     if (this.#accepted.some((call) => call.chat === chat && now - call.at < JUST_WRITTEN_MS)) return;
-    if (wasRefusedBefore && this.#pauses === 0) return;
+    if (wasJustHeld && this.#pauses === 0) return;
 
     const other = this.#suspect;
     this.#suspect = { chat, at: now, isLatestCall: true };

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer as readBody } from "node:stream/consumers";
+import { createTraffic, FEISHU_LIMITS } from "../traffic.ts";
 import { Refusal } from "./card-rules.ts";
 import { describeGroup, write } from "./chats.ts";
 import { APP, createOpenApi, ROUTES } from "./open-api.ts";
@@ -68,6 +69,7 @@ export async function startFeishu({
   const calls = [];
   const faults = [];
   const listeners = [];
+  const traffic = createTraffic(now, FEISHU_LIMITS);
 
   async function serve(request, body, response) {
     const line = `${request.method} ${request.url}`;
@@ -81,6 +83,15 @@ export async function startFeishu({
     const [, id] = line.match(ROUTES[method].request);
     calls.push({ method, args });
     tenant.changed();
+
+    const chat = args.receive_id ?? id;
+    await traffic.wait(method, chat);
+    const limit = traffic.refusalOf(method, chat);
+    if (limit?.perChat) return sendJson(response, 400, { code: 230020, msg: "frequency limit" });
+    if (limit) {
+      const headers = { "x-ogw-ratelimit-reset": limit.retryAfter };
+      return sendJson(response, 429, { code: 99991400, msg: "frequency limit" }, headers);
+    }
 
     const fault = faults.find((other) => other.method === method && other.times > 0) ?? {};
     for (const listener of listeners) listener({ method, args, fault: fault.times ? fault : undefined });
@@ -127,6 +138,7 @@ export async function startFeishu({
 
   return {
     env: { FEISHU_APP_ID: APP.id, FEISHU_APP_SECRET: APP.secret, FEISHU_DOMAIN: `http://127.0.0.1:${port}` },
+    ...traffic.settings,
     /** Every mistake of the app's that Feishu would have refused, as `method: code; details`. */
     refusals: tenant.refusals,
     /** Every REST call, as `{ method, args }`. The methods are the keys of ROUTES. */

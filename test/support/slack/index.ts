@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer as readBody } from "node:stream/consumers";
+import { createTraffic, SLACK_LIMITS } from "../traffic.ts";
 import { Refusal } from "./block-kit.ts";
 import { describeChannel, write } from "./conversations.ts";
 import { postSigned } from "./requests.ts";
@@ -51,12 +52,20 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST, enterpri
   const faults = [];
   const listeners = [];
 
-  function serveMethod(method, body, request, response) {
+  const traffic = createTraffic(now, SLACK_LIMITS);
+
+  async function serveMethod(method, body, request, response) {
     const args = parseArguments(body);
     const token = request.headers.authorization?.replace("Bearer ", "");
     const carryOut = () => workspace.judge(method, () => callMethod(method, token, args));
     calls.push({ method, args });
     if (token === TOKENS.bot) response.setHeader("x-oauth-scopes", scopes().join(","));
+
+    // A member's ID and that of their conversation differ only in the first letter.
+    const chat = (args.channel ?? args.users ?? args.user_id)?.replace(/^D/, "U");
+    await traffic.wait(method, chat);
+    const limit = traffic.refusalOf(method, chat);
+    if (limit) return response.writeHead(429, { "retry-after": limit.retryAfter }).end();
 
     const fault = faults.find((other) => other.method === method && other.times > 0);
     for (const listener of listeners) listener({ method, args, fault });
@@ -75,7 +84,7 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST, enterpri
     const body = await readBody(request).catch(() => undefined);
     if (body === undefined) return;
     if (request.url.startsWith("/api/")) {
-      serveMethod(request.url.slice("/api/".length), String(body), request, response);
+      await serveMethod(request.url.slice("/api/".length), String(body), request, response);
     } else if (request.url.startsWith("/upload/")) {
       workspace.files.upload(request.url, body, response);
     } else if (request.method === "GET") {
@@ -118,6 +127,7 @@ export async function startSlack({ now = Date.now, manifest = MANIFEST, enterpri
     },
     /** Everything that Slack would have refused, as `method: code; details`. Injected faults are left out. */
     refusals: workspace.refusals,
+    ...traffic.settings,
     /** Every Web API call, as `{ method, args }`. */
     calls,
     /** What the app has asked the file host for. */

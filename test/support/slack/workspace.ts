@@ -64,7 +64,11 @@ export class Workspace {
   }
 
   memberIn(channel) {
-    const member = [...this.#members.values()].find((other) => other.channel === channel);
+    const likely = this.#members.get(`U${channel?.slice(1)}`);
+    const member =
+      likely?.channel === channel
+        ? likely
+        : [...this.#members.values()].find((other) => other.channel === channel);
     if (!member) throw new Refusal("channel_not_found");
     return member;
   }
