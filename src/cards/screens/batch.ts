@@ -86,15 +86,6 @@ export function toneOfRows(actions: ActionView[]): Tone {
   return waiting.some((action) => action.risk === "high") ? "high" : "medium";
 }
 
-/** For a message that only counts the Actions. `since` is when the oldest began to wait, as the reader is to see it. */
-export function reviewLine(waiting: number, since: string, words: Words): Block {
-  return {
-    kind: "line",
-    text: words.list.oldestSince(waiting, since),
-    button: button(words.list.review, "review-waiting", "", "primary"),
-  };
-}
-
 /** Review, as many rows as there is room for, and a count of the rest. */
 export function rowBlocks(
   actions: ActionView[],

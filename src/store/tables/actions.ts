@@ -44,8 +44,6 @@ export interface Timeouts {
 /** Something that waits for a person. `kind` says what about. */
 export type ActionRow = CallAction | CapAction | LoginAction;
 
-export type ActionKind = ActionRow["kind"];
-
 /**
  * - `approval`: may this call be made?
  * - `question`: the call is to `builtin:ask`, and the person's answer is its result.

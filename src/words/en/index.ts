@@ -184,7 +184,6 @@ export const en = {
     preview: "As it is now (if this changes, you are asked again)",
     cutOff:
       "This call was cut off, and may or may not have taken effect. Intray will not repeat it by itself: check, then answer.",
-    outcomeUnknown: "outcome unknown",
     context: (server: string, owner: string, origin: string) =>
       `${server ? `Server ${server} · for` : "For"} ${owner} · started by ${origin}`,
     withdrawn: (cause: string) => `Withdrawn. ${cause}`,

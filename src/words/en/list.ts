@@ -1,14 +1,9 @@
 import { count, figure } from "../../lib/text.ts";
-import { labelled } from "./terms.ts";
 
 export const list = {
   waiting: (amount: number) => (amount > 0 ? `${count(amount, "Action")} waiting` : "No Action is waiting"),
   firstExpires: (time: string, amount: number) => `${amount > 1 ? "The earliest" : "It"} expires ${time}.`,
   moreWaiting: (amount: number) => `${figure(amount)} more waiting.`,
-  oldestSince: (amount: number, time: string) =>
-    amount === 1
-      ? `1 Action waits, since ${time}`
-      : `${count(amount, "Action")} wait, the oldest since ${time}`,
   summary: (waiting: string, what: string[], others: number) =>
     labelled(waiting, [...what, ...(others > 0 ? [`${figure(others)} more`] : [])].join("; ")),
   several: (amount: number, what: string, total: string) =>

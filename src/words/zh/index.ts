@@ -176,7 +176,6 @@ export const zh: Words = {
     expired: "已过期：无人处理，未执行。",
     preview: "预览（执行前会再次核对）",
     cutOff: "操作中断，无法确定是否已生效。Intray 不会自动重试，请核实后选择。",
-    outcomeUnknown: "结果未知",
     context: (server, owner, origin) => `${server && `服务 ${server} · `}负责人 ${owner} · 来源：${origin}`,
     withdrawn: (cause) => `已撤回。${cause}`,
     throughApi: (person) => `${person}（通过 API）`,

@@ -6,8 +6,6 @@ export const list: typeof english.list = {
   waiting: (amount) => (amount > 0 ? `${figure(amount)} 项待办` : "没有待办"),
   firstExpires: (time, amount) => `${amount > 1 ? "最早一项 " : ""}${time} 过期。`,
   moreWaiting: (amount) => `另有 ${figure(amount)} 项待办。`,
-  oldestSince: (amount, time) =>
-    amount === 1 ? `1 项待办，提交于 ${time}` : `${figure(amount)} 项待办，最早一项提交于 ${time}`,
   summary: (waiting, what, others) =>
     labelled(waiting, [...what, ...(others > 0 ? [`另有 ${figure(others)} 项`] : [])].join("；")),
   several: (amount, what, total) => `${what} ${figure(amount)} 项${total && `（合计 ${total}）`}`,
