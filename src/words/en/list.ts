@@ -1,4 +1,5 @@
 import { count, figure } from "../../lib/text.ts";
+import { labelled } from "./terms.ts";
 
 export const list = {
   waiting: (amount: number) => (amount > 0 ? `${count(amount, "Action")} waiting` : "No Action is waiting"),
