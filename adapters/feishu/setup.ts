@@ -32,6 +32,16 @@ const REGISTRATION_FAULTS: Record<string, string> = {
   ERR_INVALID_URL: "Feishu did not offer a QR code.",
 };
 
+/** Like a FeishuError, it has a code, by which set-up explains it in another language. */
+class SetupError extends DeliveryError {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super("setup", message);
+  }
+}
+
 export type Needs = z.infer<typeof manifestSchema>;
 
 export function readManifest(manifest: unknown): Needs {
@@ -62,7 +72,7 @@ export async function register(
     onQRCodeReady: ({ url }) => signal.aborted || show(url),
   }).catch((error: unknown) => {
     const code = registrationFailure.safeParse(error).data?.code ?? "no answer";
-    throw new DeliveryError("setup", REGISTRATION_FAULTS[code] ?? `The app could not be created (${code}).`);
+    throw new SetupError(code, REGISTRATION_FAULTS[code] ?? `The app could not be created (${code}).`);
   });
   const { client_id, client_secret, user_info } = read(registered, answer);
   return {
@@ -75,7 +85,9 @@ export async function register(
 /** A token is granted even by the wrong one of Feishu and Lark, so the connection's address is asked for too. */
 export async function checkCredentials(options: FeishuOptions, signal: AbortSignal): Promise<void> {
   const api = openApi(options, signal);
-  await api.checkCredentials();
+  await api.checkCredentials().catch((error: DeliveryError) => {
+    throw isTransient(error) ? error : new SetupError("bad_credentials", error.message);
+  });
   // Any other refusal is not about the credentials, and comes up again on connecting.
   await api.endpoint().catch((error: unknown) => {
     if (error instanceof FeishuError && error.code === WRONG_PLATFORM) throw error;
@@ -91,10 +103,11 @@ export async function checkBot(options: FeishuOptions, signal: AbortSignal): Pro
     .catch((error: DeliveryError) => {
       throw isTransient(error)
         ? error
-        : new DeliveryError("setup", `The app has no bot yet. ${cure}\n${error.message}`);
+        : new SetupError("no_bot", `The app has no bot yet. ${cure}\n${error.message}`);
     });
   const { app_name, activate_status } = read(botInfo, answer).bot;
-  if (activate_status !== ENABLED) throw new DeliveryError("setup", `${app_name} is not enabled. ${cure}`);
+  if (activate_status !== ENABLED)
+    throw new SetupError("bot_disabled", `${app_name} is not enabled. ${cure}`);
   return app_name;
 }
 

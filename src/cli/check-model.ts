@@ -31,7 +31,7 @@ export async function printModelCheck(
   );
 }
 
-export function verdictOn({ model, works }: ModelReport): string {
+function verdictOn({ model, works }: ModelReport): string {
   return works ? `${model} can run skills.` : `${model} cannot run skills as it is set up.`;
 }
 

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { parseCommand } from "../../src/commands/parse.ts";
 import { phrase, say, WORDS } from "../../src/words/phrase.ts";
 import { page } from "../../src/words/zh/page.ts";
+import { setup } from "../../src/words/zh/setup.ts";
 
 const { en, zh } = WORDS;
 const SAMPLES = ["x", 1, 2, 120_000, ["x"], "steps", "model"];
@@ -26,7 +27,7 @@ function textsOf(entry: unknown, path: string): [string, string][] {
   return [...new Set(texts)].flatMap((text) => textsOf(text, path));
 }
 
-const texts = [...textsOf(zh, "zh"), ...textsOf(page, "page")];
+const texts = [...textsOf(zh, "zh"), ...textsOf(page, "page"), ...textsOf(setup, "setup")];
 
 test.each([
   ["a translator's term", /逾期|搁置|上报|使用申请|没帮助|请示|拉取请求|声明自己|设定了风险/],

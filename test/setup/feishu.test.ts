@@ -9,14 +9,19 @@ import { MANIFEST, startFeishu } from "../support/feishu/index.ts";
 import { APP } from "../support/feishu/open-api.ts";
 import { makeHome } from "../support/home.ts";
 import { startAccounts } from "./accounts.ts";
-import { DOWN, runSetup } from "./operator.ts";
+import { CTRL_C, DOWN, runSetup } from "./operator.ts";
+
+async function inEnglish(operator) {
+  await operator.answers("语言 / Language", DOWN);
+  return operator;
+}
 
 async function arrange(changes = {}) {
   const manifest = structuredClone({ ...MANIFEST, ...changes });
   const feishu = await startFeishu({ manifest });
   onTestFinished(feishu.close);
   const home = makeHome();
-  const run = (env, options) => runSetup(home, "feishu", env, options);
+  const run = (env, options) => inEnglish(runSetup(home, "feishu", env, options));
   return { feishu, manifest, home, run, li: feishu.user("ou_li") };
 }
 
@@ -24,7 +29,7 @@ async function arrangeScan(options) {
   const world = await arrange();
   const accounts = await startAccounts(world.feishu.env);
   onTestFinished(accounts.close);
-  const operator = world.run({ FEISHU_DOMAIN: accounts.domain }, options);
+  const operator = await world.run({ FEISHU_DOMAIN: accounts.domain }, options);
   await operator.answers("How do you want to create the app?");
   return { ...world, accounts, operator, shown: await operator.sees("Waiting for the scan") };
 }
@@ -50,13 +55,12 @@ test("one scan creates the app with all that the manifest lists, and set-up ends
   await li.say(await operator.code());
   await operator.answers("Your name", "小李");
   await operator.answers("Your time zone", "Asia/Shanghai");
-  await operator.answers("The language", DOWN);
-  await li.press(await li.sees("请点击按钮"), "测试点击");
+  await li.press(await li.sees("Press the button"), "Test click");
 
   expect(await operator.ended).toBe("done");
   expect(li.messages.at(-1).buttons).toEqual([]);
   expect(parse(home.read(".env"))).toEqual({ ...feishu.env, FEISHU_DOMAIN: accounts.domain });
-  expect(loadConfig(home, {}).admin).toMatchObject({ id: "小李", feishu: "ou_li", locale: "zh" });
+  expect(loadConfig(home, {}).admin).toMatchObject({ id: "小李", feishu: "ou_li", locale: "en" });
   expect(await readStored(home.paths, (db) => directChatOf(db, "ou_li"))).toBe("oc_ou_li");
   expect(operator.screen()).not.toContain(APP.secret);
   expect(feishu.refusals).toEqual([]);
@@ -79,7 +83,7 @@ test("by hand, a wrong ID, secret, platform, bot and scope are each named and tr
   const { feishu, manifest, home, run } = await arrange({
     scopes: { tenant: ["im:message.p2p_msg:readonly"] },
   });
-  const operator = run({ FEISHU_DOMAIN: feishu.env.FEISHU_DOMAIN });
+  const operator = await run({ FEISHU_DOMAIN: feishu.env.FEISHU_DOMAIN });
   await operator.answers("How do you want", DOWN);
   await operator.sees("App ID");
   operator.input.write("intray\r");
@@ -110,11 +114,12 @@ test("by hand, a wrong ID, secret, platform, bot and scope are each named and tr
 
 test("cards arrive but the click callback is not subscribed: set-up names the missing callback", async () => {
   const { feishu, home, run, li } = await arrange({ callbacks: [] });
-  const operator = run(feishu.env);
+  const operator = await run(feishu.env);
   await operator.answers("Keep FEISHU_APP_ID");
   await operator.answers("when the version is published");
   await li.say(await operator.code());
-  await operator.takesDefaults();
+  await operator.answers("Your name");
+  await operator.answers("Your time zone");
   await expect(li.press(await li.sees("Press the button"), "Test click")).rejects.toThrow("200340");
   await operator.sees("Waiting for the click");
   operator.clock.set(operator.clock.now() + 2 * MINUTE);
@@ -131,7 +136,7 @@ test("a scope check that is not allowed is said, and a card that cannot be sent 
   home.write("intray.yaml", { people: { li: { feishu: "ou_li" } } });
   feishu.fail("scopes", { code: 212100 });
   feishu.fail("create", { code: 230013 });
-  const operator = run(feishu.env);
+  const operator = await run(feishu.env);
   await operator.answers("Keep");
   expect(await operator.answers("li is paired already")).toContain("so they were not checked");
   expect(await operator.answers("Try again?")).toContain("Add this person to the app's availability");
@@ -140,7 +145,7 @@ test("a scope check that is not allowed is said, and a card that cannot be sent 
 });
 
 test("without FEISHU_DOMAIN it asks which platform, and links to that console", async () => {
-  const operator = runSetup(makeHome(), "feishu", {});
+  const operator = await inEnglish(runSetup(makeHome(), "feishu", {}));
   await operator.answers("Feishu or Lark?", DOWN);
   await operator.answers("How do you want", DOWN);
   expect(await operator.sees("App ID")).toContain("https://open.larksuite.com/app");
@@ -149,5 +154,54 @@ test("without FEISHU_DOMAIN it asks which platform, and links to that console", 
 test("HTTP mode is left to the manual", async () => {
   const { feishu, home, run } = await arrange();
   home.write("intray.yaml", { feishu: { mode: "http" } });
-  expect(await run({ ...feishu.env, FEISHU_ENCRYPT_KEY: "key" }).ended).toMatch(/HTTP mode.*docs\/feishu.md/);
+  const operator = await run({ ...feishu.env, FEISHU_ENCRYPT_KEY: "key" });
+  expect(await operator.ended).toMatch(/HTTP mode.*docs\/feishu.md/);
+});
+
+test("in Chinese, each fault is explained in Chinese, and the person's cards are Chinese without a second question", async () => {
+  const { feishu, home, li } = await arrange();
+  const operator = runSetup(home, "feishu", { FEISHU_DOMAIN: feishu.env.FEISHU_DOMAIN }, { columns: 60 });
+  await operator.answers("语言 / Language");
+  await operator.answers("用哪种方式创建应用？", DOWN);
+  expect(await operator.sees("/app")).toMatch(/创建企业自建应用.*权限管理.*urgent（可选）.*凭证与基础信息/s);
+  await operator.answers("App ID", APP.id);
+  await operator.answers("App Secret", "not-the-secret");
+  await operator.sees("请核对 App ID");
+  expect(await operator.answers("App ID")).toMatch(/原始错误.*secret invalid/s);
+  await operator.answers("App Secret", APP.secret);
+
+  feishu.fail("botInfo", { code: 11205 });
+  expect(await operator.answers("版本发布后")).toMatch(/事件配置.*回调配置.*版本管理与发布/s);
+  expect(await operator.answers("接下来怎么做？")).toContain("应用还没有机器人");
+  await operator.answers("正在等待配对码");
+  expect(await operator.answers("要重试吗？")).toMatch(/请依次排查.*im.message.receive_v1.*可用范围/s);
+  await li.say((await operator.sees("正在等待配对码")).match(/配对码：\W+(\w{4} \w{4})/)[1]);
+  await operator.answers("你在 Intray 中的名字", "小李");
+  await operator.sees("你的时区");
+  operator.input.write("北京\r");
+  await operator.answers("无法识别这个时区", "\x15Asia/Shanghai");
+  const card = await li.sees("请点击按钮");
+  await operator.answers("正在等待点击");
+  expect(await operator.answers("要重试吗？")).toMatch(/200340.*批准 <编号>/s);
+  await li.press(card, "测试点击");
+
+  expect(await operator.ended).toBe("done");
+  expect(operator.screen()).toContain("设置完成");
+  expect(operator.screen()).not.toMatch(/\b(Yes|No|Waiting|Saved)\b/);
+  expect(loadConfig(home, {}).admin).toMatchObject({ id: "小李", locale: "zh", timezone: "Asia/Shanghai" });
+  // Chinese has no spaces to break at, and each character takes two columns.
+  const framed = operator.rows().filter((row) => /^[│|] {2}.*。$/.test(row));
+  expect(framed.length).toBeGreaterThan(10);
+  expect(framed.filter((row) => row.replace(/[\p{Script=Han}，。：]/gu, "xx").length > 60)).toEqual([]);
+});
+
+test.each([
+  ["feishu", "用哪种方式创建应用？", "设置已中止"],
+  ["lark", "How do you want", "Set-up stopped"],
+])("with FEISHU_DOMAIN=%s, Enter takes the likelier language", async (domain, question, ending) => {
+  const operator = runSetup(makeHome(), "feishu", { FEISHU_DOMAIN: domain });
+  await operator.answers("语言 / Language");
+  await operator.sees(question);
+  operator.input.write(CTRL_C);
+  expect(await operator.ended).toContain(ending);
 });

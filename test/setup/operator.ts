@@ -21,8 +21,13 @@ export function runSetup(home, platform, env, { columns = 100 } = {}) {
     done();
   };
   const output = Object.assign(new Writable({ write }), { isTTY: true, columns, rows: 24 });
+  const rows = () => stripVTControlCharacters(written).split("\n");
   /** With wrapped lines joined again. */
-  const screen = () => stripVTControlCharacters(written).replace(/\n[│|] +/g, " ");
+  const screen = () =>
+    rows()
+      .join("\n")
+      .replace(/(?<=[\p{Script=Han}，。：；、”）])\n[│|] +(?=[\p{Script=Han}“（])/gu, "")
+      .replace(/\n[│|] +/g, " ");
 
   /** "done", or the message that it ended with. */
   const ended = setup(home.paths, platform, { input, output, env, clock })
@@ -56,6 +61,7 @@ export function runSetup(home, platform, env, { columns = 100 } = {}) {
     clock,
     input,
     ended,
+    rows,
     screen,
     sees,
     /** Returns what was shown before the question. */

@@ -17,6 +17,8 @@ export interface Context {
   /** The process's own. */
   inherited: Env;
   terminal: Terminal;
+  /** The language that the person chose for set-up, if they were asked. Their cards are in it too. */
+  locale?: Locale;
 }
 
 /** An app whose credentials are good and saved. */
@@ -24,8 +26,6 @@ export interface Guide {
   adapter: Adapter;
   /** The credentials were there before, so a person who was paired then still is. */
   isKept: boolean;
-  /** The language that most people on this platform read, if it is not the machine's. */
-  locale?: Locale;
   /** What can only be done while the adapter is connected. Returns how to find the bot. */
   prepare(isPaired: boolean): Promise<string>;
   /** The likeliest first. */
@@ -47,22 +47,22 @@ export async function check<Result>(
       return { result: await terminal.busy(work) };
     } catch (error) {
       if (!(error instanceof DeliveryError)) throw error;
-      if (error.fault !== "later" && error.fault !== "unsure")
-        return void terminal.say("error", error.message);
-      terminal.say("error", error.message, "Check this machine's network and proxy, or wait a moment.");
+      const cause = causeOf(terminal, error);
+      if (error.fault !== "later" && error.fault !== "unsure") return void terminal.say("error", cause);
+      terminal.say("error", cause, terminal.words.checkNetwork);
       await terminal.tryAgain();
     }
   }
 }
 
+export function causeOf({ words }: Terminal, error: DeliveryError): string {
+  return words.platformError(error.message, "code" in error ? String(error.code) : "");
+}
+
 export function save({ home, inherited, terminal }: Context, values: Record<string, string>): void {
   setVariables(home, values);
-  terminal.say("success", `Saved ${Object.keys(values).join(", ")} in ${home.env}`);
+  terminal.say("success", terminal.words.saved(Object.keys(values), home.env));
   for (const [name, value] of Object.entries(values)) {
-    if ((inherited[name] ?? value) !== value)
-      terminal.say(
-        "warn",
-        `Your shell also sets ${name}, which outranks .env. Unset it before you start Intray.`,
-      );
+    if ((inherited[name] ?? value) !== value) terminal.say("warn", terminal.words.outranked(name));
   }
 }

@@ -1,5 +1,6 @@
 import type { Adapter, Host, Interaction, Reply } from "../../cards/seam/adapter.ts";
 import type { Clock } from "../../lib/clock.ts";
+import type { Terminal } from "./terminal.ts";
 
 type Answer = (from: string, interaction: Interaction) => Reply | undefined;
 
@@ -36,13 +37,13 @@ export class Listener implements Host {
   }
 
   /** Why something did not arrive: the lost connection if it is lost, and otherwise the `usual` causes. */
-  explain(usual: string[]): string[] {
+  explain({ words }: Terminal, usual: string[]): string[] {
     const health = this.adapter.health();
-    if (!health.connected) return [`The connection is down: ${health.reason}`];
+    if (!health.connected) return [words.connectionDown(health.reason)];
     const warnings = [...this.#warnings].slice(-WARNINGS_KEPT);
     this.#warnings.clear();
     const list = (items: string[]): string[] => items.map((item) => `- ${item}`);
-    const noticed = warnings.length > 0 ? ["Noticed meanwhile:", ...list(warnings)] : [];
-    return ["The likely causes, in order:", ...list(usual), ...noticed];
+    const noticed = warnings.length > 0 ? [words.noticed, ...list(warnings)] : [];
+    return [words.likelyCauses, ...list(usual), ...noticed];
   }
 }

@@ -11,20 +11,16 @@ export async function offerModelCheck(
   { home, env, inherited, terminal }: Context,
   clock: Clock,
 ): Promise<void> {
+  const words = terminal.words.model;
   const { model } = loadConfig(home, env);
   if (!model) {
-    terminal.say(
-      "warn",
-      `Skills also need a model: set ANTHROPIC_API_KEY or OPENAI_API_KEY in ${home.env}`,
-      "Then try it with `intray check --model`.",
-    );
+    terminal.say("warn", words.missing(home.env), words.thenCheck);
     return;
   }
-  if (!(await terminal.confirm(`Try ${nameOfModel(model)} with one small tool call? It uses a few tokens.`)))
-    return;
-  const { reportOnModel, verdictOn } = await import("../check-model.ts");
-  terminal.say("step", "Asking the model.");
+  if (!(await terminal.confirm(words.offer(nameOfModel(model))))) return;
+  const { reportOnModel } = await import("../check-model.ts");
+  terminal.say("step", words.asking);
   const report = await terminal.busy((signal) => reportOnModel(home, inherited, clock, signal));
   for (const { level, text } of report.findings) terminal.say(LEVELS[level], text);
-  if (!report.works) terminal.say("warn", verdictOn(report), "Try it again with `intray check --model`.");
+  if (!report.works) terminal.say("warn", words.unfit(nameOfModel(model)), words.checkAgain);
 }

@@ -19,6 +19,7 @@ export async function pair(
   directions: string,
   whyNoMessage: string[],
 ): Promise<string> {
+  const words = terminal.words.pairing;
   for (;;) {
     const code = `${randomGroup()} ${randomGroup()}`;
     let gotOtherMessages = false;
@@ -34,24 +35,14 @@ export async function pair(
         return { kind: "text", text: PAIRED };
       };
     });
-    terminal.say(
-      "step",
-      `${directions}, and send it this code:`,
-      "",
-      `    ${code}`,
-      "",
-      "Whoever sends it becomes an admin.",
-    );
-    terminal.say(
-      "info",
-      `Waiting for the code, for ${LIFE_MINUTES} minutes. Press Enter if nothing happens.`,
-    );
+    terminal.say("step", words.send(directions), "", `    ${code}`, "", words.makesAdmin);
+    terminal.say("info", words.waiting(LIFE_MINUTES));
     const address = await terminal.wait(LIFE_MINUTES * MINUTE, () => sender);
     listener.answer = undefined;
     if (address) return address;
 
-    const causes = gotOtherMessages ? ["Messages do reach the bot, but none was this code."] : whyNoMessage;
-    terminal.say("error", "The code did not arrive, and no longer works.", ...listener.explain(causes));
+    const causes = gotOtherMessages ? [words.otherMessages] : whyNoMessage;
+    terminal.say("error", words.missed, ...listener.explain(terminal, causes));
     await terminal.tryAgain();
   }
 }

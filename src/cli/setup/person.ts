@@ -16,13 +16,9 @@ export interface Admin {
   locale: Locale;
 }
 
-export async function enrol(
-  context: Context,
-  platform: ChatPlatform,
-  address: string,
-  usual?: Locale,
-): Promise<Admin> {
+export async function enrol(context: Context, platform: ChatPlatform, address: string): Promise<Admin> {
   const { home, env, terminal } = context;
+  const words = terminal.words.person;
   for (;;) {
     try {
       const config = loadConfig(home, env);
@@ -30,19 +26,13 @@ export async function enrol(
         config.people.find((person) => person[platform] === address)?.id ?? (await askName(context, config));
       const known = config.people.find((person) => person.id === id);
       const timezone = await terminal.text(
-        "Your time zone, for quiet hours and the digest",
-        zoneFault,
+        words.zone,
+        worded(zoneFault, words.badZone),
         known?.timezone ?? machineZone(),
       );
-      const machineLocale = /^zh/.test(env.LC_ALL || env.LANG || "") ? "zh" : "en";
-      const hasChosen = known && (known.slack || known.feishu || known.locale !== "en");
-      const locale = await terminal.choose<Locale>(
-        "The language of your cards",
-        { en: "English", zh: "中文" },
-        hasChosen ? known.locale : (usual ?? machineLocale),
-      );
+      const locale = context.locale ?? (await askCardLanguage(context, known));
       setPerson(home, env, id, { [platform]: address, locale, timezone, admin: true });
-      terminal.say("success", `Saved ${id} as an admin in ${home.config}`);
+      terminal.say("success", words.saved(id, home.config));
       return { address, locale };
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "closed") throw error;
@@ -52,14 +42,24 @@ export async function enrol(
   }
 }
 
+function askCardLanguage({ env, terminal }: Context, known?: Config["people"][number]): Promise<Locale> {
+  const machineLocale = /^zh/.test(env.LC_ALL || env.LANG || "") ? "zh" : "en";
+  const hasChosen = known && (known.slack || known.feishu || known.locale !== "en");
+  return terminal.choose<Locale>(
+    "The language of your cards",
+    { en: "English", zh: "中文" },
+    hasChosen ? known.locale : machineLocale,
+  );
+}
+
 async function askName(context: Context, config: Config): Promise<string> {
   const { terminal } = context;
+  const words = terminal.words.person;
   for (;;) {
-    const id = await terminal.text("Your name in Intray", nameFault, usualName(context, config));
+    const id = await terminal.text(words.name, worded(nameFault, words.badName), usualName(context, config));
     const holder = config.people.find((person) => person.id === id);
     const address = holder?.slack ?? holder?.feishu;
-    if (!address || (await terminal.confirm(`${id} has the chat ID ${address}. Replace it?`, false)))
-      return id;
+    if (!address || (await terminal.confirm(words.replace(id, address), false))) return id;
   }
 }
 
@@ -69,6 +69,14 @@ function usualName({ home, env }: Context, { admin }: Config): string {
   if (isInUse && !admin.slack && !admin.feishu) return admin.id;
   const login = env.USER || env.USERNAME || "";
   return login === "root" || nameFault(login) ? "me" : login;
+}
+
+/** The schema's faults are in English. */
+function worded(faultOf: (answer: string) => string | undefined, sentence: (fault: string) => string) {
+  return (answer: string): string | undefined => {
+    const fault = faultOf(answer);
+    return fault && sentence(fault);
+  };
 }
 
 function nameFault(name: string): string | undefined {

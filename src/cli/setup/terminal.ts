@@ -7,6 +7,7 @@ import { renderUnicodeCompact } from "uqr";
 import { visible } from "../../cards/layout/values.ts";
 import type { Clock } from "../../lib/clock.ts";
 import { Secrets } from "../../lib/secrets.ts";
+import { setup as english } from "../../words/en/setup.ts";
 import { Refusal } from "../../words/refusal.ts";
 
 export type Input = Readable & { isTTY?: boolean; setRawMode?(isRaw: boolean): unknown };
@@ -17,6 +18,8 @@ const GUTTER = 3;
 export class Terminal {
   /** Masked in all that is said, in case a platform's error quotes one. */
   readonly secrets = new Secrets();
+  /** The language that set-up speaks. */
+  words = english;
 
   constructor(
     private readonly streams: { input: Input; output: Output },
@@ -49,15 +52,14 @@ export class Terminal {
   qrCode(url: string): void {
     const rows = renderUnicodeCompact(url).split("\n");
     if (rows.some((row) => row.length > this.#columns())) {
-      this.say("warn", "This window is too narrow for the QR code. Open the link instead.");
+      this.say("warn", this.words.tooNarrow);
       return;
     }
     // In its own colours, since a light theme would invert it.
     this.streams.output.write(
       `\n${rows.map((row) => styleText(["whiteBright", "bgBlack"], row)).join("\n")}\n`,
     );
-    if (rows.length >= (this.streams.output.rows || Infinity))
-      this.say("warn", "Make this window taller to see the whole code, or open the link above it.");
+    if (rows.length >= (this.streams.output.rows || Infinity)) this.say("warn", this.words.tooShort);
   }
 
   /** `fault` says what is wrong with an answer. */
@@ -74,14 +76,15 @@ export class Terminal {
   }
 
   async secret(message: string): Promise<string> {
-    const validate = (typed = "") => (tidy(typed) ? undefined : "Paste it here. It is not shown.");
+    const validate = (typed = "") => (tidy(typed) ? undefined : this.words.pasteSecret);
     const secret = tidy(await this.#ask((io) => clack.password({ ...io, message, validate })));
     this.secrets.add(secret);
     return secret;
   }
 
   confirm(message: string, initialValue = true): Promise<boolean> {
-    return this.#ask((io) => clack.confirm({ ...io, message, initialValue }));
+    const { yes: active, no: inactive } = this.words;
+    return this.#ask((io) => clack.confirm({ ...io, message, initialValue, active, inactive }));
   }
 
   async choose<Value extends string>(
@@ -97,7 +100,7 @@ export class Terminal {
 
   /** Ends set-up unless the person wants another try. */
   async tryAgain(): Promise<void> {
-    if (!(await this.confirm("Try again?"))) throw this.#stopped();
+    if (!(await this.confirm(this.words.tryAgain))) throw this.#stopped();
   }
 
   /** Keeps what is typed meanwhile off the screen. Clack's spinner would exit the process on Ctrl-C. */
@@ -151,7 +154,7 @@ export class Terminal {
   /** Clack alone would wait for ever on a closed input, or after Ctrl-D. */
   async #unlessStopped<Result>(work: () => Promise<Result>): Promise<Result> {
     const { input } = this.streams;
-    const closed = (): Refusal => this.#stopped("The input has closed, so set-up stopped.");
+    const closed = (): Refusal => this.#stopped(this.words.inputClosed);
     if (!input.readable) throw closed();
     let stop: (reason: Refusal) => void;
     const stopped = new Promise<never>((_, reject) => {
@@ -168,8 +171,8 @@ export class Terminal {
     }
   }
 
-  #stopped(what = "Set-up stopped."): Refusal {
-    return new Refusal("closed", `${what} What was saved is kept: run \`${this.command}\` to go on.`);
+  #stopped(sentence = this.words.stopped): Refusal {
+    return new Refusal("closed", sentence(this.command));
   }
 
   #columns(): number {
@@ -182,15 +185,19 @@ function tidy(typed: string): string {
   return typed.normalize("NFKC").replace(/^[\s"'“”‘’`\u200b]+|[\s"'“”‘’`\u200b]+$/g, "");
 }
 
-/** Breaks at spaces, and keeps a list item's later lines under its first. */
+const WIDE = /[\p{Script=Han}\u3000-\u303f\uff00-\uff60“”]/gu;
+/** Chinese has no spaces, so a row may also end after 、 or before a character, but never on an opening mark. */
+const BREAK = /(?= )|(?<=、)|(?<![ “（])(?=[\p{Script=Han}“（])/u;
+
+/** Keeps a list item's later lines under its first. */
 function wrap(line: string, width: number): string {
   const [marker = ""] = line.match(/^ *(\d\. |- )?/) ?? [];
-  const cells = (text: string): number => text.length + (text.match(/\p{Script=Han}/gu)?.length ?? 0);
+  const cells = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
   const rows: string[] = [];
-  for (const word of line.slice(marker.length).split(" ")) {
+  for (const piece of line.slice(marker.length).split(BREAK)) {
     const last = rows.at(-1);
-    if (last === undefined || cells(`${marker}${last} ${word}`) > width) rows.push(word);
-    else rows[rows.length - 1] = `${last} ${word}`;
+    if (last === undefined || cells(marker + last + piece) > width) rows.push(piece.trimStart());
+    else rows[rows.length - 1] = last + piece;
   }
   return marker + rows.join(`\n${" ".repeat(marker.length)}`);
 }
