@@ -11,7 +11,7 @@ import { makeHome } from "./support/home.ts";
 const PAGES = [
   "README.md",
   "README.zh-CN.md",
-  ...readdirSync("docs")
+  ...readdirSync("docs", { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
     .map((name) => join("docs", name)),
 ];
