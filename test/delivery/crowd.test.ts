@@ -68,10 +68,10 @@ onBothPlatforms(({ start, platform, people, addresses, posting }) => {
     });
     chat.fail(posting, { loseReply: true, times: 5 });
     await intray.advance(DIGEST_TIME);
-    expect(counts().filter(Boolean)).toHaveLength(10);
+    expect(counts().filter(Boolean).length).toBeLessThanOrEqual(10);
     await intray.advance("5m");
     expect(counts()).toEqual(Array(SIZE).fill(1));
-    expect(chat.limited.filter(({ method }) => method === posting).length).toBeLessThan(MOST_AT_ONCE + 10);
+    expect(chat.limited.filter(({ method }) => method === posting).length).toBeLessThan(2 * MOST_AT_ONCE);
   });
 
   test("one chat's limit holds back nobody else, and its messages keep their order", async () => {

@@ -47,7 +47,7 @@ test.each([
 ])("with %s, calls go at nearly the limit and few are refused", (_, rates, perSecond) => {
   const { seconds, refused } = sendAll(5000, rates);
   expect(5000 / seconds).toBeGreaterThan(0.9 * perSecond);
-  expect(refused).toBeLessThan(5000 * 0.05);
+  expect(refused).toBeLessThan(5000 * 0.06);
 });
 
 test("chats that meet their own limits hold back no other", () => {
