@@ -149,6 +149,7 @@ async function assemble(
   });
   const config = (): Config => live.config;
   const skills = skillLoaderFor(home);
+  await skills.readAll();
   const catalogue = new Catalogue(skills, toolbox, config);
   const storeWatch = new StoreWatch({ home, store, config, clock, log }, wakeAll);
   const health = new HealthMonitor(

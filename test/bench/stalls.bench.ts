@@ -100,8 +100,10 @@ test("skills", async () => {
   });
   const intray = await measure("3,000 skills: start", () => serve(world, clock));
   const answerTo = async (text) => {
+    const before = intray.lead.messages.length;
     await intray.lead.say(text);
-    await intray.after(intray.lead.sees("skill-0"));
+    await expect.poll(() => intray.lead.messages.length, { timeout: 30_000 }).toBeGreaterThan(before);
+    await intray.settle();
   };
   const openPicker = async () => {
     await intray.lead.slash();
