@@ -1,5 +1,6 @@
 // The configuration as the rest of Intray reads it.
 
+import { finderBy } from "../lib/collections.ts";
 import { matchesGlob } from "../lib/glob.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { EVERYWHERE, type FormerKeyRow } from "../store/tables/people.ts";
@@ -98,9 +99,11 @@ export interface FormerTrigger {
   renamedTo: string | null;
 }
 
+const findByName = finderBy(({ name }: Trigger) => name);
+
 /** The terms of a run's trigger: as the file has them, under this name or a new one, or else as it last had them. */
 export function termsOfTrigger(config: Config, name: string | null): TriggerTerms | undefined {
-  const listed = config.triggers.find((trigger) => trigger.name === name);
+  const listed = name === null ? undefined : findByName(config.triggers, name);
   const former = listed || name === null ? undefined : config.formerTriggers?.get(name);
   return listed ?? (former?.renamedTo ? termsOfTrigger(config, former.renamedTo) : former?.terms);
 }
@@ -164,22 +167,15 @@ export interface Config
 /** The file can change while the service runs, so it is asked for at each use. */
 export type CurrentConfig = () => Config;
 
+export const findById = finderBy(({ id }: Person) => id);
+
 export function findPerson(config: Config, id: string): Person | undefined {
-  return byId(config.people).get(id);
+  return findById(config.people, id);
 }
 
 /** A person or a channel. */
 export function findReader(config: Config, id: string): Person | undefined {
-  return findPerson(config, id) ?? byId(config.channels).get(id);
-}
-
-const indexes = new WeakMap<Person[], Map<string, Person>>();
-
-/** A configuration's lists never change, so each is indexed once. */
-function byId(people: Person[]): Map<string, Person> {
-  const index = indexes.get(people) ?? new Map(people.map((person) => [person.id, person]));
-  indexes.set(people, index);
-  return index;
+  return findPerson(config, id) ?? findById(config.channels, id);
 }
 
 export function chatIdOf({ slack, feishu }: Person): string | null {

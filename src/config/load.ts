@@ -4,7 +4,7 @@ import { parse as parseYaml, visit } from "yaml";
 import { isObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { atOnce, inSlices, type Pausable } from "../lib/slices.ts";
-import type { Config, UnlistedName } from "./config.ts";
+import { type Config, findById, type UnlistedName } from "./config.ts";
 import type { Path } from "./fields.ts";
 import type { Home } from "./home.ts";
 import { errorIn, FileError, type Problem } from "./problems.ts";
@@ -13,7 +13,6 @@ import { remoteAccessIn } from "./repos.ts";
 import {
   type Complain,
   checkClients,
-  findById,
   keyOf,
   type Resolving,
   resolveApis,

@@ -2,10 +2,9 @@
 
 import { existsSync, statSync } from "node:fs";
 import { sep } from "node:path";
-import { finderBy } from "../lib/collections.ts";
 import { CHAT_PLATFORMS, type ChatPlatform } from "../lib/platforms.ts";
 import { phrase } from "../words/phrase.ts";
-import type { Config, Person, Trigger, UnlistedName } from "./config.ts";
+import { type Config, findById, type Person, type Trigger, type UnlistedName } from "./config.ts";
 import type { Path } from "./fields.ts";
 import { memberScheduleName } from "./group-schedules.ts";
 import { type Home, resolvePath } from "./home.ts";
@@ -27,8 +26,6 @@ export interface Resolving extends Listed {
   noteUnlisted(id: string, role: UnlistedName["role"], path: Path): void;
   lineOf(path: Path): number | null;
 }
-
-export const findById = finderBy(({ id }: Person) => id);
 
 export function resolvePeople(file: ConfigFile, complain: Complain): Listed {
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";

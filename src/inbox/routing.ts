@@ -11,6 +11,7 @@
 import { sql } from "kysely";
 import { type Config, findPerson, isChannel } from "../config/config.ts";
 import { personInCharge } from "../config/duty.ts";
+import { giveWay } from "../lib/slices.ts";
 import {
   approvalsThatCount,
   approversIn,
@@ -65,11 +66,14 @@ export async function routeActionNow(tx: Tx, config: Config, id: string): Promis
 export async function routeActions(tx: Tx, config: Config): Promise<void> {
   const outOfReach = await peopleOutOfReach(tx.db);
   const directory = directoryOf(config, outOfReach);
-  for (const action of await actionsWithRouting(tx.db, "due").execute())
+  for (const action of await actionsWithRouting(tx.db, "due").execute()) {
+    await giveWay();
     await routeAction(tx, action, directory);
+  }
 
   const unreachable = new Set([...outOfReach.map(({ id }) => id), ...(await unlistedIn(tx.db, config))]);
   for (const id of [...unreachable].sort()) {
+    await giveWay();
     // For someone who will be back, pass on only what is urgent.
     const urgentOnly = willReturn(directory, id);
     const substitute = substituteFor(directory, id);

@@ -7,6 +7,7 @@ import { absentPeople } from "../inbox/people.ts";
 import type { Status } from "../inbox/status.ts";
 import { countBoxes } from "../inbox/views.ts";
 import { SECOND, waitAtMost } from "../lib/clock.ts";
+import { giveWay } from "../lib/slices.ts";
 import { capsFor } from "../policy/caps.ts";
 import { nextSlot } from "../policy/slots.ts";
 import type { Actor } from "../runs/audit.ts";
@@ -74,8 +75,12 @@ async function figuresOf(
   isShown: (person: string) => boolean,
 ): Promise<Figures> {
   const { db } = deps.store;
+  const faults = new Map(
+    parts.filter(({ kind }) => kind === "trigger").map(({ name, fault }) => [name, fault]),
+  );
   const triggers: Status["triggers"] = [];
   for (const trigger of deps.config().triggers.filter(({ owner, client }) => !client && isShown(owner))) {
+    await giveWay();
     if (isSpent(trigger, deps.clock.now())) continue;
     const lastRun = await db
       .selectFrom("runs")
@@ -85,15 +90,12 @@ async function figuresOf(
       .orderBy("seq", "desc")
       .limit(1)
       .executeTakeFirst();
-    const unwell = parts.find(
-      ({ kind, name, fault }) => kind === "trigger" && name === trigger.name && fault,
-    );
     triggers.push({
       name: trigger.name,
       lastRun: lastRun ?? null,
       nextAt: (isSchedule(trigger) && nextSlot(trigger, deps.clock.now())) || null,
       paused: !!trigger.paused,
-      fault: unwell?.fault?.cause ?? null,
+      fault: faults.get(trigger.name)?.cause ?? null,
     });
   }
   const clients: Status["clients"] = [];
@@ -118,12 +120,11 @@ async function figuresOf(
 
 async function spendingOf({ store, config, catalogue, clock }: OperationDeps): Promise<Status["spending"]> {
   const spent = await spendingOn(store.db, spendingDay(config(), clock.now()).day);
-  const skills = catalogue.list();
   const budgets = spent.some(({ budget }) => budget === "")
     ? spent
     : [{ budget: "", tokens: 0, cost: 0 }, ...spent];
   return budgets.map(({ budget, tokens, cost }) => {
-    const caps = capsFor(skills.find(({ id }) => id === budget)?.skill ?? { limits: {} }, config().limits);
+    const caps = capsFor(catalogue.asWritten(budget) ?? { limits: {} }, config().limits);
     const [tokenCap = null, costCap = null] = [caps.tokensPerDay, caps.costPerDay].map((cap) =>
       cap < Infinity ? cap : null,
     );

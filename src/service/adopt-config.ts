@@ -32,7 +32,7 @@ export async function adoptConfig(
   tx: Tx,
   home: Home,
   saved: Config,
-  reread: (renamed: Map<string, string>) => Config,
+  reread: (renamed: Map<string, string>) => Promise<Config>,
 ): Promise<Config> {
   await refuseVanishedConfig(tx.db, home, saved);
   const roster = await rosterOf(tx.db, saved);
@@ -41,7 +41,7 @@ export async function adoptConfig(
   if (mistakes.length > 0) throw new FileError(mistakes.map(({ problem }) => problem));
 
   const moves = await renamePeople(tx, home.memory, roster);
-  const file = saved.unlisted.length > 0 ? reread(renamedKeys(await formerKeys(tx.db))) : saved;
+  const file = saved.unlisted.length > 0 ? await reread(renamedKeys(await formerKeys(tx.db))) : saved;
   await rememberTriggers(tx, file.triggers);
   const handOvers = await handOverRotas(tx, file);
   const config = await withWhatIsStored(tx.db, file);

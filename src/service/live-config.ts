@@ -6,7 +6,7 @@ import type { Config } from "../config/config.ts";
 import type { PersonEntry } from "../config/edit.ts";
 import { setPerson } from "../config/edit.ts";
 import type { Home } from "../config/home.ts";
-import { loadConfig } from "../config/load.ts";
+import { loadConfigInSlices } from "../config/load.ts";
 import {
   FileError,
   formatProblem,
@@ -173,12 +173,12 @@ export class LiveConfig {
     const { home, env } = this.deps;
     try {
       const text = readTextFile(home.config) ?? "";
-      const saved = loadConfig(home, env, text);
+      const saved = await loadConfigInSlices(home, env, text);
       const moved = [
         ...(isDeepStrictEqual(saved.listen, this.config.listen) ? [] : ["listen"]),
         ...(saved.feishu.mode === this.config.feishu.mode ? [] : ["feishu.mode"]),
       ];
-      await this.#putInForce(saved, (renamed) => loadConfig(home, env, text, renamed));
+      await this.#putInForce(saved, (renamed) => loadConfigInSlices(home, env, text, renamed));
       for (const secret of secretsIn(saved)) this.deps.secrets.add(secret);
       return moved.map((key) => warningIn(home.config, null, `A change to ${key} applies after a restart.`));
     } catch (error) {
@@ -187,7 +187,7 @@ export class LiveConfig {
     }
   }
 
-  async #putInForce(saved: Config, reread: (renamed: Map<string, string>) => Config): Promise<void> {
+  async #putInForce(saved: Config, reread: (renamed: Map<string, string>) => Promise<Config>): Promise<void> {
     await this.deps.store.write(async (tx) => {
       const file = await adoptConfig(tx, this.deps.home, saved, reread);
       await auditChangesOfFile(tx, file, this.#hasGoodFile ? this.#file : undefined);
