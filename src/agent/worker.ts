@@ -68,7 +68,9 @@ export class Worker {
       const dueAt = await nextDueAt(store.db);
       if (dueAt === undefined || dueAt > clock.now()) return dueAt;
       const lease = await store.write(claimRun);
-      if (lease) this.#begin(lease);
+      // A drain that began during the claim would not wait for this run, so it goes back untouched.
+      if (lease && this.#draining) await this.#requeue(lease);
+      else if (lease) this.#begin(lease);
     }
     return undefined;
   }
@@ -103,13 +105,17 @@ export class Worker {
   /** Sooner than their leases would lapse. The ledger knows what they had made. */
   async #requeueUnreleased(): Promise<void> {
     for (const lease of this.#unreleased) {
-      await this.deps.store.write(async (tx) => {
-        if (!(await runUnderLease(tx, lease))) return;
-        await releaseLease(tx, lease, 0);
-        await requeueRunningIn(tx, lease.threadId);
-      });
+      await this.#requeue(lease);
       this.#unreleased.delete(lease);
     }
+  }
+
+  #requeue(lease: Lease): Promise<void> {
+    return this.deps.store.write(async (tx) => {
+      if (!(await runUnderLease(tx, lease))) return;
+      await releaseLease(tx, lease, 0);
+      await requeueRunningIn(tx, lease.threadId);
+    });
   }
 
   async #stopCancelled(): Promise<void> {
@@ -121,7 +127,6 @@ export class Worker {
 
   #begin(lease: Lease): void {
     const stop = new AbortController();
-    if (this.#draining) stop.abort(new Draining());
     const over = executeRun(this.deps, this.graph, lease, stop.signal)
       .catch((err) => {
         this.deps.log.error({ err, run: lease.runId }, "A run's lease could not be released, and will lapse");

@@ -1,6 +1,9 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
+import { Worker } from "../../src/agent/worker.ts";
+import { claimRun } from "../../src/runs/queue.ts";
+import { openBareStore } from "../support/bare-store.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 import { ON_SQLITE } from "../support/postgres.ts";
@@ -223,6 +226,23 @@ test("a worker whose lease was taken can record nothing more, and its run is req
   expect((await intray.show(id)).status).toBe("running");
   await intray.advance("40s");
   expect(await intray.show(id)).toMatchObject({ status: "done", text: "From the second worker." });
+});
+
+test("a run that is claimed just as a stop begins goes back in the queue, and is not begun", async () => {
+  const { store, configWith, newRun } = await openBareStore();
+  const { id, createdAt } = await newRun();
+  const write = async (work) => {
+    if (work === claimRun) await worker.drain();
+    return store.write(work);
+  };
+  const worker = new Worker({
+    store: { db: store.db, write },
+    clock: { now: () => createdAt },
+    config: configWith,
+  });
+  await worker.pass();
+  expect(worker.isIdle).toBe(true);
+  expect(await store.write(claimRun)).toMatchObject({ runId: id, fence: 2 });
 });
 
 test("tracing variables send nothing anywhere", async () => {
