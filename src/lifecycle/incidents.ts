@@ -99,8 +99,9 @@ export async function gather(
     .selectFrom("runs")
     .select("id")
     .where((eb) => eb.and({ trigger, groupKey, status: "queued" }))
-    .where("endedAt", "is", null)
     .where("gatherUntil", ">", tx.now)
+    // True of every run that is gathering. It lets the index skip those that only wait for a worker.
+    .where("notBefore", ">", tx.now)
     .executeTakeFirst();
   const runId = open?.id ?? (await begin());
   if (open) await countSighting(tx, runId);

@@ -21,23 +21,17 @@ export class LeaseLost extends Error {
 }
 
 function claimable(db: Db) {
+  // A follow-up waits for the runs before it, also while they wait for a person. As a `filter`, the test for being open
+  // cannot draw PostgreSQL to the index of all open runs, which it takes to be empty when a flood is new.
+  const firstOpenOfThread = sql<number>`(
+    select min(seq) filter (where "endedAt" is null) from runs as kin where kin."threadId" = runs."threadId"
+  )`;
   return db
     .selectFrom("runs")
     .innerJoin("threads", "threads.id", "runs.threadId")
     .where("status", "=", sql.lit("queued"))
     .where("leasedUntil", "is", null)
-    .where(({ not, exists, selectFrom }) =>
-      // A follow-up waits for the runs before it, also while they wait for a person.
-      not(
-        exists(
-          selectFrom("runs as earlier")
-            .select("earlier.id")
-            .whereRef("earlier.threadId", "=", "runs.threadId")
-            .whereRef("earlier.seq", "<", "runs.seq")
-            .where("earlier.endedAt", "is", null),
-        ),
-      ),
-    );
+    .where("runs.seq", "<=", firstOpenOfThread);
 }
 
 const nextInLine = prepared((db, { now }: { now: number }) => {

@@ -65,7 +65,8 @@ async function transition(
     .updateTable("runs")
     .set(changes)
     .where("id", "=", id)
-    .where((eb) => eb.or(COMES_FROM[name].map((state) => isIn(eb, state))))
+    // Inside `coalesce`, or PostgreSQL may look for the run among all in that state, which it last counted before a flood.
+    .where((eb) => eb.fn.coalesce(eb.or(COMES_FROM[name].map((state) => isIn(eb, state))), sql.lit(false)))
     .executeTakeFirstOrThrow();
   if (numUpdatedRows === 0n)
     throw new IllegalTransition(`Run ${id} cannot ${name}: it is not ${COMES_FROM[name].join(" or ")}`);

@@ -79,6 +79,8 @@ async function serveFrom(queued, cluster) {
     intray.model.script({ hang: true });
     await intray.send("errors", events(10));
     await intray.stop();
+    // As when a flood is new: PostgreSQL's statistics are from before it.
+    if (url) query(url, "alter table runs set (autovacuum_enabled = false)");
     lengthenQueue(intray, queued - 10);
     let answered = 0;
     intray.model.script(call("shop__status"), () => {
