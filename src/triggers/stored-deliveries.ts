@@ -16,7 +16,7 @@ import { phrase } from "../words/phrase.ts";
 import { type KeptDelivery, takeEvents } from "./take-events.ts";
 
 /** A slice ends at either. The time is real time, since what an event costs depends on how far away the database is. */
-const SLICE = { ms: 50, events: 100 };
+const SLICE = { ms: 150, events: 100 };
 /** Some senders give up after three seconds, and send the delivery again. */
 const ANSWER_WITHIN_MS = 2.5 * SECOND;
 

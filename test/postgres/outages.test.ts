@@ -83,7 +83,7 @@ test("three replicas behind PgBouncer, 2 ms away, lose and repeat nothing throug
   const burst = (name) =>
     Promise.all(
       replicas.map(async (replica, at) => {
-        const items = orders(`${name}${at}`, 12);
+        const items = orders(`${name}${at}`, at === 1 ? 11 : 2);
         sent.push(...items);
         const send = async () => (await deliver(replica, "orders", { items }, name + at)).status;
         await expect.poll(send, PATIENTLY).toBe(202);
@@ -98,6 +98,9 @@ test("three replicas behind PgBouncer, 2 ms away, lose and repeat nothing throug
   await Promise.all([cluster.restart(), burst("b")]);
   await workGoesOn("b");
   await Promise.all([burst("c"), network.loseAtCommit("commit", /insert into "runs"/).then(network.strand)]);
+  // The leader learns of a large delivery to another replica only if its listener has been replaced too.
+  await workGoesOn("c1");
+  await burst("d");
 
   await expect.poll(() => statuses(stored), PATIENTLY).toEqual([{ status: "done", count: sent.length }]);
   expect(labelled(shop).sort()).toEqual(sent.sort());
