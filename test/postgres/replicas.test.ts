@@ -74,6 +74,7 @@ test("a run whose claim failed is claimed again", async () => {
     return run;
   });
   await expect.poll(async () => (await intray.show(id)).status).toBe("done");
+  intray.logs.length = 0;
 });
 
 test("a Feishu form opens in a message of its own, which no other replica's update can wipe", async () => {
