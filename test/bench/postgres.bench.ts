@@ -55,12 +55,16 @@ test("clicks while a delivery of 1,000 events is taken in, against clicks before
   const longestStall = watchForStalls(replicas);
   const isTakenIn = () => stored("select count(*) from runs")[0].count === 1021;
   let answerMs;
-  const takenInMs = await timed(async () => {
+  const takingIn = timed(async () => {
     answerMs = await timed(() => deliver(replicas[1], "orders", { items: orders("a", 1000) }));
     do await click(during);
     while (actions.length > 0 && !isTakenIn());
     await expect.poll(isTakenIn, { ...PATIENTLY, interval: 1000 }).toBe(true);
   });
+  // The live call is held past the end of a lease, but not until it times out.
+  await Promise.race([takingIn, sleep(45_000)]);
+  release();
+  const takenInMs = await takingIn;
   const ratio = summary(during).medianMs / summary(before).medianMs;
   console.log({
     before: summary(before),
@@ -70,7 +74,6 @@ test("clicks while a delivery of 1,000 events is taken in, against clicks before
     takenInMs,
     longestStallMs: await longestStall(),
   });
-  release();
   await expect
     .poll(() => stored("select count(*) from calls where state = 'done'"), PATIENTLY)
     .toEqual([{ count: 1 }]);

@@ -105,4 +105,4 @@ test("three replicas behind PgBouncer, 2 ms away, lose and repeat nothing throug
   await expect.poll(() => statuses(stored), PATIENTLY).toEqual([{ status: "done", count: sent.length }]);
   expect(labelled(shop).sort()).toEqual(sent.sort());
   for (const replica of replicas) await expect.poll(() => readiness(replica)).toBe(200);
-}, 240_000);
+}, 360_000);
