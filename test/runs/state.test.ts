@@ -82,7 +82,7 @@ test.each([
 test.each([
   ["asking", "started"],
   ["proposed", "cleared"],
-  ["unknown", "started"],
+  ["unknown", "done"],
   ["unmade", "cleared"],
   ...["done", "failed", "happened", "rejected", "answered", "invalid", "refused", "shadowed"].flatMap(
     (final) => [
