@@ -7,6 +7,7 @@ import { liveHolder } from "../store/lock-holder.ts";
 import type { Tx } from "../store/store.ts";
 import { type ApprovedEntry, approveServer, revokeServer } from "../tools/mcp/approvals.ts";
 import { type Launch, shellWord } from "../tools/mcp/launch.ts";
+import { whyNotConfined } from "../tools/sandbox/bubblewrap.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
 import { openStore } from "./database.ts";
@@ -99,6 +100,8 @@ function describe({ name, written, plugin }: ApprovedEntry, launch: Launch): str
   const stake =
     "url" in launch
       ? "which is sent whatever its tools are given"
-      : "with all of your rights on this machine";
+      : whyNotConfined()
+        ? "with all of your rights on this machine"
+        : "with your rights on this machine, but in a sandbox that hides Intray's keys and data";
   return `${name}, ${stake}:\n${indent(columns(facts))}`;
 }

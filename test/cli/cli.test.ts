@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
+import { whyNotConfined } from "../../src/tools/sandbox/bubblewrap.ts";
 import { makeHome, makeShop } from "../support/home.ts";
 import { call, say } from "../support/model-server.ts";
 import { cli, spawnIntray } from "../support/process.ts";
@@ -69,6 +70,7 @@ test("a server is neither launched nor contacted until it is approved, and a cha
 
   const { stdout } = await cli(world, "mcp", "approve", "shop");
   expect(stdout).toMatch(/runs .*shop-server\.blob.*with +KEY=\$\{SHOP_KEY\}.*Approved shop/s);
+  expect(stdout).toContain(whyNotConfined() ? "with all of your rights" : "in a sandbox that hides");
   const look = async () => (await intray.get("/skills")).items.find(({ id }) => id === "look");
   await expect.poll(look).toMatchObject({ ready: true });
 
