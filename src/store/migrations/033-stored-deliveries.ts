@@ -13,6 +13,5 @@ create index unfinished_deliveries on "storedDeliveries" ("trigger", seq) where 
 export default {
   sqlite: deliveries,
   postgres: `${deliveries};
-create table "lastCommits" (process text primary key, number bigint not null, at timestamptz not null);
-drop schema if exists graphile_worker cascade`,
+create table "lastCommits" (process text primary key, number bigint not null, at timestamptz not null)`,
 };
