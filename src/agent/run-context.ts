@@ -41,6 +41,8 @@ export class RunContext extends ProposerContext {
   readonly toolbox: OwnerTools;
   readonly #startedAt: number;
   #leaseSeenAt = 0;
+  /** Known to be committed. `run` may show a mark that is then lost with the commit that it shares. */
+  #isKeptToOwner: boolean;
 
   constructor(
     readonly deps: AgentDeps,
@@ -52,6 +54,7 @@ export class RunContext extends ProposerContext {
     readonly signal: AbortSignal,
   ) {
     super();
+    this.#isKeptToOwner = !!run.ownerOnly;
     this.#startedAt = deps.clock.elapsed();
     this.toolbox = deps.toolbox.forRun(run.id);
   }
@@ -71,11 +74,12 @@ export class RunContext extends ProposerContext {
 
   /** Marks the run, and each run that its answer will reach, so that nothing more of them goes to a channel or a deputy. */
   async keepToOwner(): Promise<void> {
-    if (this.run.ownerOnly) return;
+    if (this.#isKeptToOwner) return;
     this.run = await this.record(async (tx, run) => {
       for (const above of await delegatorsOf(tx.db, run)) await markOwnerOnly(tx, above.run.id);
       return markOwnerOnly(tx, run.id);
     });
+    this.#isKeptToOwner = true;
   }
 
   /** Records what has already happened, as long as this worker still holds the lease. */

@@ -63,8 +63,13 @@ export class Worker {
 
   /** Returns when the next run falls due. Replicas all take from the one queue, each while it has a free slot. */
   async #takeRuns(): Promise<number | undefined> {
-    const { store, clock } = this.deps;
-    while (this.#hasFreeSlot()) {
+    const { store, clock, config } = this.deps;
+    for (let claims = 0; this.#hasFreeSlot(); claims++) {
+      // Short runs can end as fast as they are claimed. Leases are renewed, and cancels noticed, only between passes.
+      if (claims >= config().limits.concurrency) {
+        this.wake();
+        break;
+      }
       const dueAt = await nextDueAt(store.db);
       if (dueAt === undefined || dueAt > clock.now()) return dueAt;
       const lease = await store.write(claimRun);
@@ -93,11 +98,11 @@ export class Worker {
     // If the database has been away, other replicas could not renew either. They get one round to do so.
     const mayReclaim = !this.#failedToRenew;
     this.#failedToRenew = true;
-    await this.deps.store.write(async (tx) => {
+    this.#renewAt = await this.deps.store.write(async (tx) => {
       for (const { lease, stop } of this.#active)
         if (!(await renewLease(tx, lease))) stop.abort(new LeaseLost());
       if (mayReclaim) await reclaimLeases(tx, tx.now);
-      this.#renewAt = tx.now + RENEW_EVERY_MS;
+      return tx.now + RENEW_EVERY_MS;
     });
     this.#failedToRenew = false;
   }

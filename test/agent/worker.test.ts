@@ -245,6 +245,30 @@ test("a run that is claimed just as a stop begins goes back in the queue, and is
   expect(await store.write(claimRun)).toMatchObject({ runId: id, fence: 2 });
 });
 
+test("a flood of runs that end as fast as they are claimed does not keep a worker from renewing its leases", async () => {
+  const { store, configWith, newRun } = await openBareStore();
+  const { createdAt } = await newRun();
+  for (let count = 0; count < 20; count++) await newRun();
+  const write = async (work) => {
+    await expect.poll(() => worker.isIdle, { interval: 1 }).toBe(true);
+    return store.write(work);
+  };
+  const deps = {
+    // It lets nothing be written for a run, so each is over at once.
+    store: { db: store.db, write: (work) => (work === claimRun ? write(work) : Promise.resolve()) },
+    clock: { now: () => createdAt, elapsed: () => 0 },
+    config: () => ({ ...configWith(), limits: { concurrency: 4 } }),
+    log: { error() {} },
+  };
+  const worker = new Worker(deps, undefined, () => {});
+  // Leases are renewed, and cancels noticed, between one pass and the next.
+  await worker.pass();
+  await worker.drain();
+  expect(
+    await store.db.selectFrom("runs").select("id").where("status", "=", "queued").execute(),
+  ).toHaveLength(17);
+});
+
 test("tracing variables send nothing anywhere", async () => {
   process.env.LANGSMITH_TRACING = "true";
   const intray = await startIntray();
