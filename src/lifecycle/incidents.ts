@@ -98,7 +98,8 @@ export async function gather(
   const open = await tx.db
     .selectFrom("runs")
     .select("id")
-    .where((eb) => eb.and({ trigger, groupKey, status: "queued" }))
+    // The time is not enough: a stored delivery is taken as of when it came, and the run may have begun since.
+    .where((eb) => eb.and({ trigger, groupKey, status: "queued", waitsFor: "group" }))
     .where("gatherUntil", ">", tx.now)
     // True of every run that is gathering. It lets the index skip those that only wait for a worker.
     .where("notBefore", ">", tx.now)
@@ -155,7 +156,7 @@ export async function resolveIncident(
   if (!remaining) {
     await stopEscalating(tx, run.id);
     await cancelRun(tx, config, run, phrase("resolvedItself"));
-  } else if ((run.gatherUntil ?? 0) > tx.now) await leaveGroup(tx, run, key);
+  } else if (run.waitsFor === "group" && (run.gatherUntil ?? 0) > tx.now) await leaveGroup(tx, run, key);
   else {
     await countResolved(tx, run);
     for (const { id } of await waitingActionsOf(tx.db, run.id)) await refreshCardsOfAction(tx, id);

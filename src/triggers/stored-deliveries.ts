@@ -9,10 +9,13 @@ import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { CurrentConfig } from "../config/config.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { type Clock, DAY, HOUR, MINUTE, SECOND } from "../lib/clock.ts";
+import { messageOf } from "../lib/errors.ts";
+import { clip } from "../lib/text.ts";
 import { putOffQueuedRuns } from "../runs/amend.ts";
 import type { Db, Store, Tx } from "../store/store.ts";
 import { fromJson, type Receipt, type StoredDeliveryRow, toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
+import { Refusal } from "../words/refusal.ts";
 import { type KeptDelivery, takeEvents } from "./take-events.ts";
 
 /** A slice ends at either. The time is real time, since what an event costs depends on how far away the database is. */
@@ -110,48 +113,96 @@ export class DeliveryTaker {
       .execute();
     const known = this.#contents;
     this.#contents = new Map();
-    let nextAt: number | undefined;
+    const failures: unknown[] = [];
+    let hasGoneOn = false;
     for (const row of rows) {
-      const key = `${row.seq} ${row.receivedAt}`;
-      const kept = known.get(key) ?? (await contentsOf(store.db, row));
-      if (!kept) continue;
-      this.#contents.set(key, kept);
-      if (await this.#takeSlice(row, kept)) nextAt = clock.now();
-      else nextAt ??= clock.now() + MINUTE;
+      try {
+        const key = `${row.seq} ${row.receivedAt}`;
+        const kept = known.get(key) ?? (await contentsOf(store.db, row));
+        if (!kept) continue;
+        this.#contents.set(key, kept);
+        if (await store.write((tx) => this.#takeSlice(tx, row, kept))) hasGoneOn = true;
+      } catch (error) {
+        if (error instanceof Refusal && error.code === "not_ready") throw error;
+        failures.push(error);
+        await this.#tellOfFailure(row.trigger, error);
+      }
     }
-    return nextAt;
+    if (hasGoneOn) return clock.now();
+    // Only now, since the loop pauses after a failure, and that would hold up the other triggers.
+    if (failures.length > 0) throw failures[0];
+    return rows.length > 0 ? clock.now() + MINUTE : undefined;
   }
 
-  /** False if the delivery has to wait, because its trigger is paused or its skill cannot be read. */
-  async #takeSlice({ seq, trigger: name, receivedAt }: Heading, kept: KeptDelivery): Promise<boolean> {
-    const { store, catalogue } = this.deps;
+  /** False if the delivery has to wait, because its trigger is paused or not yet known here, or its skill cannot be read. */
+  async #takeSlice(
+    tx: Tx,
+    { seq, trigger: name, receivedAt }: Heading,
+    kept: KeptDelivery,
+  ): Promise<boolean> {
+    const before = await receiptOf(tx.db, seq);
+    if (!before?.pending) return true;
     const config = this.deps.config();
-    const trigger = config.triggers.find((each) => each.name === name && each.webhook);
-    const skill = trigger && catalogue.asWritten(trigger.skill);
-    if (trigger && (trigger.paused || (!skill && kept.events.some(({ fate }) => fate === "run"))))
-      return false;
-    await store.write(async (tx) => {
-      const before = await receiptOf(tx.db, seq);
-      if (!before?.pending) return;
-      const pauseAt = performance.now() + SLICE.ms;
-      let taken = 0;
-      const isFull = (): boolean => ++taken >= SLICE.events || performance.now() > pauseAt;
-      const asItCame = { ...tx, now: receivedAt };
-      const receipt = trigger
-        ? await takeEvents(asItCame, { config, trigger, skill }, kept, before, isFull)
-        : await giveUp(tx, config.admin.id, name, before);
-      const isDone = receipt.pending === 0;
-      await tx.db
-        .updateTable("storedDeliveries")
-        .set({ receipt: toJson(receipt), ...(isDone && { contents: null }) })
-        .where("seq", "=", seq)
-        .execute();
-      if (!isDone) return putOffQueuedRuns(tx, receipt.runs.slice(before.runs.length), tx.now + DAY);
-      await putOffQueuedRuns(tx, receipt.runs);
-      tx.wake("deliveries");
-    });
+    const trigger = config.triggers.find((each) => each.name === name);
+    if (!trigger) {
+      const known = await tx.db
+        .selectFrom("knownTriggers")
+        .select(["isListed", "renamedTo"])
+        .where("name", "=", name)
+        .executeTakeFirst();
+      // The replica that accepted it has read a newer intray.yaml than this one has.
+      if (known?.isListed) return false;
+      if (known?.renamedTo) {
+        await tx.db
+          .updateTable("storedDeliveries")
+          .set({ trigger: known.renamedTo })
+          .where("trigger", "=", name)
+          .execute();
+        return true;
+      }
+    }
+    if (!trigger?.webhook) {
+      await recordSlice(tx, seq, before, await giveUp(tx, config.admin.id, name, before));
+      return true;
+    }
+    const skill = this.deps.catalogue.asWritten(trigger.skill);
+    if (trigger.paused || (!skill && kept.events.some(({ fate }) => fate === "run"))) return false;
+
+    const pauseAt = performance.now() + SLICE.ms;
+    let taken = 0;
+    const isFull = (): boolean => ++taken >= SLICE.events || performance.now() > pauseAt;
+    const asItCame = { ...tx, now: receivedAt };
+    await recordSlice(
+      tx,
+      seq,
+      before,
+      await takeEvents(asItCame, { config, trigger, skill }, kept, before, isFull),
+    );
     return true;
   }
+
+  /** Its sender was told that it is accepted, and so will not notice. */
+  #tellOfFailure(subject: string, error: unknown): Promise<void> {
+    const { store, config } = this.deps;
+    return store.write((tx) => {
+      const cause = phrase("deliveryStuck", clip(tx.secrets.mask(messageOf(error)), 200));
+      return addNotice(tx, { person: config().admin.id, kind: "service", subject, cause }, 0);
+    });
+  }
+}
+
+/** Every run that the slice touched is put off, also one that was before: a group that has filled up is due at once. */
+async function recordSlice(tx: Tx, seq: number, before: Receipt, slice: Receipt): Promise<void> {
+  const receipt = { ...slice, runs: [...new Set([...before.runs, ...slice.runs])] };
+  const isDone = receipt.pending === 0;
+  await tx.db
+    .updateTable("storedDeliveries")
+    .set({ receipt: toJson(receipt), ...(isDone && { contents: null }) })
+    .where("seq", "=", seq)
+    .execute();
+  if (!isDone) return putOffQueuedRuns(tx, slice.runs, tx.now + DAY);
+  await putOffQueuedRuns(tx, receipt.runs);
+  tx.wake("deliveries");
 }
 
 type Heading = Omit<StoredDeliveryRow, "contents" | "receipt">;

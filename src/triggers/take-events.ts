@@ -37,7 +37,10 @@ export const EMPTY_RECEIPT: Receipt = {
   redelivered: false,
 };
 
-/** Takes the events that `before` counts as pending, in order, until `shouldPause`. Returns the receipt as it then is. */
+/**
+ * Takes the events that `before` counts as pending, in order, until `shouldPause`. Returns the receipt as it then
+ * is, naming only the runs that these events started or joined.
+ */
 export async function takeEvents(
   tx: Tx,
   { config, trigger, skill }: { config: Config; trigger: Trigger; skill: Skill | undefined },
@@ -60,7 +63,7 @@ export async function takeEvents(
   if (receipt.pending === 0 && receipt.filtered > 0)
     await noteLeftOut(tx, trigger, phrase("leftOutByIf"), receipt.filtered);
   if (trigger.group) for (const runId of runs) await summariseGroup(tx, runId);
-  return { ...receipt, runs: [...new Set([...before.runs, ...runs])] };
+  return { ...receipt, runs: [...runs] };
 }
 
 async function start(

@@ -100,3 +100,63 @@ test("the admin is told of events whose trigger was removed before their turn", 
     /lead.*triggerRemovedMidDelivery.*20/,
   );
 });
+
+test("a delivery that cannot be taken holds up no other trigger's, and the admin hears of it", async () => {
+  const intray = await start();
+  await intray.reconfigure({ triggers: { alerts: ALERTS, later: { ...ALERTS, group: "1h" } } });
+  const mend = failAt(intray, 0);
+  await sendUntilStuck(intray, firing(20));
+  const answer = deliver(intray.service(), "later", { items: firing(251).slice(1) });
+  await expect.poll(() => intray.stored("select sightings from runs")).toEqual([{ sightings: 250 }]);
+  expect(await answer).toMatchObject({ pending: 0 });
+  await intray.settle();
+  mend();
+  expect(JSON.stringify(intray.stored("select person, subject, cause from notices"))).toMatch(
+    /lead.*alerts.*deliveryStuck.*stop/,
+  );
+});
+
+test("a trigger that is renamed keeps the events that it had accepted", async () => {
+  const intray = await start();
+  const mend = failAt(intray, 0);
+  await sendUntilStuck(intray, firing(12));
+  await intray.reconfigure({ triggers: { pages: ALERTS } });
+  mend();
+  await intray.advance("1m");
+  expect(intray.model.requests).toHaveLength(12);
+});
+
+test("a delivery waits for a trigger that another replica has read, and this one has not", async () => {
+  const intray = await start();
+  const mend = failAt(intray, 0);
+  await sendUntilStuck(intray, firing(12));
+  intray.stored(`update "storedDeliveries" set "trigger" = 'newer'`);
+  intray.stored(`update "knownTriggers" set name = 'newer'`);
+  mend();
+  await intray.advance("1m");
+  await intray.reconfigure({ triggers: { newer: ALERTS } });
+  await intray.advance("1m");
+  expect(intray.model.requests).toHaveLength(12);
+});
+
+test("a group that fills up waits for the rest of its delivery too", async () => {
+  const intray = await start({ group: { by: "{{ input.team }}", wait: "1h" } });
+  const mend = failAt(intray, 700);
+  await sendUntilStuck(intray, [...firing(700).map(({ id }) => ({ id, team: "a" })), { id: 700 }]);
+  mend();
+  expect(intray.model.requests).toEqual([]);
+  await intray.advance("1m");
+  expect(intray.stored("select sightings from runs where status <> 'queued'")).toEqual([{ sightings: 500 }]);
+});
+
+test("events that are taken late join no run that has already begun", async () => {
+  const intray = await start({ group: { by: "{{ input.team }}", wait: "2s" } });
+  intray.model.script({ status: 429, message: "Slow down", headers: { "Retry-After": "300" } });
+  const { runs } = await intray.send([{ id: "first", team: "a" }]);
+  const mend = failAt(intray, 0);
+  await sendUntilStuck(intray, [...firing(11), { id: "second", team: "a" }]);
+  expect(await intray.show(runs[0])).toMatchObject({ reason: expect.stringContaining("Slow down") });
+  mend();
+  await intray.advance("1m");
+  expect(intray.stored(`select sightings from runs where id = '${runs[0]}'`)).toEqual([{ sightings: 1 }]);
+});

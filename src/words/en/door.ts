@@ -54,6 +54,8 @@ export const doorPhrases = {
     `${trigger} left out ${figure(amount)}: ${what}`,
   triggerRemovedMidDelivery: (count: number) =>
     `This trigger was removed while a delivery was being taken in. Events that started no run: ${count}.`,
+  deliveryStuck: (cause: string) =>
+    `A delivery could not be taken in, and later ones to this trigger wait behind it. Intray keeps trying. The error: ${cause}`,
   leftOutByIf: () => "events that its if does not match",
   leftOutStrangers: () => "mail from senders who are not in its from",
   leftOutBounces: () => "bounces",
