@@ -1,5 +1,5 @@
 // Liquid, as steps and triggers use it.
-import { Context, Liquid, Tokenizer, TypeGuards, toValue } from "liquidjs";
+import { Context, defaultOperators, Liquid, Tokenizer, TypeGuards, toValue } from "liquidjs";
 import { messageOf } from "./errors.ts";
 import { asText, type JsonObject, mapStrings } from "./json.ts";
 import { hasTooManyDigits } from "./numerals.ts";
@@ -12,22 +12,38 @@ const liquid = new Liquid({
   lenientIf: true,
   // With no templates to look in, `include` and `render` cannot read files.
   templates: {},
+  operators: {
+    ...defaultOperators,
+    contains(within: unknown, wanted: unknown, context: Context) {
+      allowanceOf(context)?.noteSearch(within);
+      return defaultOperators.contains?.(within, wanted, context) ?? false;
+    },
+  },
 });
 
-liquid.registerFilter("as_text", (value: unknown) => asText(toValue(value), 2));
-liquid.registerFilter("lines", (text: unknown) =>
-  String(toValue(text) ?? "")
+/** Counts a text that one of Intray's own filters makes, as Liquid's filters count theirs. */
+function counted(context: Context, text: string): string {
+  context.memoryLimit.use(text.length);
+  return text;
+}
+
+liquid.registerFilter("as_text", function (value: unknown) {
+  return counted(this.context, asText(toValue(value), 2));
+});
+liquid.registerFilter("lines", function (text: unknown) {
+  return counted(this.context, String(toValue(text) ?? ""))
     .split(/\r?\n/)
-    .filter((line) => line.trim()),
-);
-liquid.registerFilter("without", (list: unknown, others: unknown) => {
+    .filter((line) => line.trim());
+});
+liquid.registerFilter("without", function (list: unknown, others: unknown) {
+  const keyOf = (item: unknown): string => counted(this.context, JSON.stringify(item) ?? "");
   const unwanted = new Map<string, number>();
-  for (const key of [others].flat().map((item) => JSON.stringify(item)))
-    unwanted.set(key, (unwanted.get(key) ?? 0) + 1);
+  for (const key of [others].flat().map(keyOf)) unwanted.set(key, (unwanted.get(key) ?? 0) + 1);
   // One for one, so that a second copy of a line shows.
   return [list].flat().filter((item) => {
-    const left = unwanted.get(JSON.stringify(item)) ?? 0;
-    unwanted.set(JSON.stringify(item), left - 1);
+    const key = keyOf(item);
+    const left = unwanted.get(key) ?? 0;
+    unwanted.set(key, left - 1);
     return left <= 0;
   });
 });
@@ -46,13 +62,28 @@ for (const [name, filter] of Object.entries(liquid.filters)) {
 for (const [name, filter] of Object.entries(liquid.filters)) {
   if (typeof filter !== "function") continue;
   liquid.registerFilter(name, function (value: unknown, ...args: unknown[]) {
-    this.context.renderLimit.check();
-    return filter.call(this, withinLimits(value), ...args.map(withinLimits));
+    allowanceOf(this.context)?.noteFilter(name, withinLimits(value));
+    return filter.call(this, value, ...args.map(withinLimits));
   });
 }
 
-/** Filters such as `where_exp` push a scope for each item, and check no limit themselves. */
+function allowanceOf({ renderLimit }: Context): Allowance | undefined {
+  return renderLimit instanceof Allowance ? renderLimit : undefined;
+}
+
+/** Counts what Liquid does not: look-ups, and the scope that a filter such as `where` makes for each item. */
 class LimitedContext extends Context {
+  override _getFromScope(...args: Parameters<Context["_getFromScope"]>) {
+    const value = super._getFromScope(...args);
+    allowanceOf(this)?.noteLookUp(value);
+    return value;
+  }
+
+  override spawn(scope?: object) {
+    this.renderLimit.check();
+    return super.spawn(scope);
+  }
+
   override push(scope: object) {
     this.renderLimit.check();
     return super.push(scope);
