@@ -53,6 +53,8 @@ interface Route {
 
 export class Sender {
   #survey: { at: number; upToSeq: number; addFaults: Promise<AddFaults> } | undefined;
+  /** Platforms that limit searches for lost posts, and until when, in elapsed time. */
+  readonly #searchLimits = new Map<Platform, { until: number; cause: string }>();
 
   constructor(
     private readonly deps: CourierDeps & { health: Health },
@@ -154,11 +156,15 @@ export class Sender {
    * message stays in the outbox for an edit, because its contents may have changed since.
    */
   async #recoverLostPost(message: MessageRow): Promise<boolean> {
-    const { adapters } = this.deps;
+    const { adapters, clock } = this.deps;
     const { id, platform, address, under, sentAt } = message;
     if (!platform || !address || sentAt === null) return false;
+    const limit = this.#searchLimits.get(platform);
+    if (limit && limit.until > clock.elapsed())
+      throw new DeliveryError("unsure", limit.cause, Math.ceil(limit.until - clock.elapsed()));
     const ref = await adapters[platform]?.find(address, id, sentAt, under ?? undefined).catch((error) => {
       const { fault, message: cause, retryAfterMs } = asDeliveryError(error);
+      if (retryAfterMs) this.#searchLimits.set(platform, { until: clock.elapsed() + retryAfterMs, cause });
       if (shouldStopSearchingForPost(message, fault, retryAfterMs)) return undefined;
       throw new DeliveryError("unsure", cause, retryAfterMs);
     });
@@ -206,8 +212,8 @@ export class Sender {
     const cause = secrets.mask(words);
     const { retryInMs, noteForAdmin } = planRetry(message, fault, retryAfterMs);
     const notBefore = clock.now() + (retryInMs ?? 0);
-    if (fault === "later" || retryAfterMs !== undefined)
-      throttle.noteRefused(person.id, clock.elapsed(), retryInMs ?? 0, retryAfterMs);
+    // The wait that comes with "unsure" is for another kind of call, such as a search, and must not hold back posts.
+    if (fault === "later") throttle.noteRefused(person.id, clock.elapsed(), retryInMs ?? 0, retryAfterMs);
     log.warn(
       { person: message.person, kind: message.kind, fault, cause, retryInMs },
       "A message was not delivered",

@@ -74,6 +74,24 @@ onBothPlatforms(({ start, platform, people, addresses, posting }) => {
     expect(chat.limited.filter(({ method }) => method === posting).length).toBeLessThan(2 * MOST_AT_ONCE);
   });
 
+  // Feishu needs no search, since it takes a repeated post for the first one.
+  if (platform === "slack")
+    test("a limit on searching for lost posts holds back no other post", async () => {
+      const { chat, lead, model, counts, ...intray } = await startCrowd({
+        triggers: { page: { skill: "support", cron: "1 9 * * *", urgent: true, owner: "lead" } },
+      });
+      model.script(REFUND);
+      chat.limitRates({ "conversations.history": [{ calls: 1, ms: 120_000 }] });
+      chat.fail(posting, { loseReply: true, times: 5 });
+      await intray.advance(DIGEST_TIME);
+      await intray.advance("1m");
+      expect(lead.messages.at(-1)?.text).toContain("Refund");
+      expect(chat.limited).not.toEqual([]);
+      await intray.advance("10m");
+      expect(counts()).toEqual(Array(SIZE).fill(1));
+      expect(await intray.stored("select id from messages where state != 'sent'")).toEqual([]);
+    });
+
   test("one chat's limit holds back nobody else, and its messages keep their order", async () => {
     const { chat, lead, ops, model, ...intray } = await start();
     chat.limitRates({ [posting]: [{ calls: 1, ms: 5000, perChat: true }] });
