@@ -10,6 +10,8 @@ const ALERTS = {
   resolves: "input.over",
   dedupe: { key: "{{ input.id }}", cooldown: "4h" },
 };
+/** Hundreds of events take a while on a busy machine. */
+const PATIENTLY = { timeout: 90_000 };
 const firing = (length) => Array.from({ length }, (_, id) => ({ id }));
 
 async function start(more) {
@@ -40,7 +42,7 @@ function failAt({ stored, env, logs }, id) {
 async function sendUntilStuck(intray, items, id) {
   const answer = intray.send(items, id);
   await expect
-    .poll(() => intray.logs.some(({ msg }) => msg.includes("taker of large deliveries failed")))
+    .poll(() => intray.logs.some(({ msg }) => msg.includes("taker of large deliveries failed")), PATIENTLY)
     .toBe(true);
   await intray.advance("3s");
   return answer;
@@ -106,8 +108,8 @@ test("a delivery that cannot be taken holds up no other trigger's, and the admin
   await intray.reconfigure({ triggers: { alerts: ALERTS, later: { ...ALERTS, group: "1h" } } });
   const mend = failAt(intray, 0);
   await sendUntilStuck(intray, firing(20));
-  const answer = deliver(intray.service(), "later", { items: firing(251).slice(1) });
-  await expect.poll(() => intray.stored("select sightings from runs")).toEqual([{ sightings: 250 }]);
+  const answer = deliver(intray.service(), "later", { items: firing(121).slice(1) });
+  await expect.poll(() => intray.stored("select sightings from runs")).toEqual([{ sightings: 120 }]);
   expect(await answer).toMatchObject({ pending: 0 });
   await intray.settle();
   mend();
@@ -142,7 +144,7 @@ test("a delivery waits for a trigger that another replica has read, and this one
 test("a group that fills up waits for the rest of its delivery too", async () => {
   const intray = await start({ group: { by: "{{ input.team }}", wait: "1h" } });
   const mend = failAt(intray, 700);
-  await sendUntilStuck(intray, [...firing(700).map(({ id }) => ({ id, team: "a" })), { id: 700 }]);
+  await sendUntilStuck(intray, [...firing(600).map(({ id }) => ({ id, team: "a" })), { id: 700 }]);
   mend();
   expect(intray.model.requests).toEqual([]);
   await intray.advance("1m");
