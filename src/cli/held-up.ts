@@ -2,7 +2,7 @@
 
 import type { Home } from "../config/home.ts";
 import type { ActionJson, HeldUpJson, NudgedJson } from "../http/responses.ts";
-import { isActionId } from "../store/numbering.ts";
+import { isActionId } from "../store/id-shapes.ts";
 import { phrases } from "../words/en/phrases.ts";
 import { Client } from "./client.ts";
 import { heldUpToText } from "./describe.ts";

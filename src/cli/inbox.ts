@@ -4,7 +4,7 @@ import type { Home } from "../config/home.ts";
 import type { ActionJson, LetterJson, RunJson } from "../http/responses.ts";
 import { messageOf } from "../lib/errors.ts";
 import { isObject, type JsonObject, tryParseExactly } from "../lib/json.ts";
-import { isActionId } from "../store/numbering.ts";
+import { isActionId } from "../store/id-shapes.ts";
 import { Refusal } from "../words/refusal.ts";
 import { Client } from "./client.ts";
 import { actionToText, itemsToText, runToText, tallyToText } from "./describe.ts";

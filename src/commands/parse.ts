@@ -1,6 +1,6 @@
 // From what a person typed, in English or Chinese, to a command.
 
-import { ID_SHAPE, isActionId } from "../store/numbering.ts";
+import { ID_SHAPE, isActionId } from "../store/id-shapes.ts";
 import { INVISIBLE, isPlaceholder, undress } from "./undress.ts";
 
 type Bare = "pick" | "inbox" | "digest" | "skills" | "schedule" | "status" | "settings" | "help";

@@ -8,7 +8,7 @@ import { addNotice } from "../inbox/notices.ts";
 import { routeActions } from "../inbox/routing.ts";
 import type { Actor } from "../runs/audit.ts";
 import { openReplyWindow } from "../runs/reply-window.ts";
-import { isActionId } from "../store/numbering.ts";
+import { isActionId } from "../store/id-shapes.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { personOf } from "./actor.ts";

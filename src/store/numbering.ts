@@ -1,27 +1,8 @@
 // Ids and sequence numbers.
 import { randomInt } from "node:crypto";
+import { ALPHABET, PREFIXES } from "./id-shapes.ts";
 import { prepared } from "./prepared.ts";
 import type { Tx } from "./store.ts";
-
-// Nothing that reads as something else (0 and o, 1 and l), and no vowels to spell words with.
-const ALPHABET = "23456789bcdfghjkmnpqrstvwxz";
-const PREFIXES = {
-  runs: "r",
-  actions: "a",
-  letters: "l",
-  drafts: "d",
-  applicants: "p",
-  trust: "t",
-  guidance: "g",
-  asks: "k",
-};
-
-/** Tells an id from an ordinary word. */
-export const ID_SHAPE = new RegExp(`^[ral][${ALPHABET}]{5,}$`);
-
-export function isActionId(word: string): boolean {
-  return ID_SHAPE.test(word) && word.startsWith(PREFIXES.actions);
-}
 
 /** Short enough to type. The first letter says what it names. */
 export async function newId(tx: Tx, table: keyof typeof PREFIXES): Promise<string> {

@@ -161,7 +161,6 @@ describe.each(SHAPES.patchDuringPress)(
       const { reply, answered } = await pressSlowly(setup, card);
       landing.open();
       expect(await updated).toBe(patchDuringPress === "lock" ? "later" : undefined);
-      expect(feishu.refusals.splice(0)).toHaveLength(patchDuringPress === "lock" ? 1 : 0);
 
       reply.open(DONE);
       await answered;

@@ -52,6 +52,13 @@ test("a rename moves every column that names a person, except in the two logs", 
       /^(person|owner|deputy|\w+By|handedTo)$/.test(name) && !isMoved(table, name) ? `${table}.${name}` : [],
     ),
   );
-  // An ask is made by its client or by Intray, a call is overtaken by news, and a letter is replaced by another letter. Neither is a person.
-  expect(naming).toEqual(["activity.person", "asks.madeBy", "calls.overtakenBy", "letters.replacedBy"]);
+  // These are made, held up, overtaken, replaced or opened by something that is no person.
+  const byThings = [
+    "asks.madeBy",
+    "asks.heldUpBy",
+    "calls.overtakenBy",
+    "letters.replacedBy",
+    "shares.openedBy",
+  ];
+  expect(naming.toSorted()).toEqual(["activity.person", ...byThings].toSorted());
 });

@@ -184,7 +184,7 @@ describe("stopping", () => {
       const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = process.env;
       const adapter = createSlackAdapter({ botToken, appToken, apiUrl });
       const after = (ms, task) => clearTimeout.bind(null, setTimeout(task, ms));
-      await adapter.start({ handle() {}, log() {}, after });
+      await adapter.start({ handle() {}, log() {}, after, now: Date.now });
       await adapter.post("U_LEAD", ${JSON.stringify(approval)}, "ping-1");
       await adapter.stop();
       console.log(process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length);`;
