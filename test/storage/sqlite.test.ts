@@ -138,7 +138,7 @@ test.runIf(process.env.FIXTURE && !existsSync(fixture(process.env.FIXTURE)))(
   },
 );
 
-test.each([1])("a database of format %i opens whole, and its waiting run goes on", async (format) => {
+test.each([1, 33])("a database of format %i opens whole, and its waiting run goes on", async (format) => {
   const world = await makeWorld();
   writeFileSync(world.home.database, gunzipSync(readFileSync(fixture(format))));
   await approveServers(world.home, world.env);
@@ -148,6 +148,11 @@ test.each([1])("a database of format %i opens whole, and its waiting run goes on
   expect(await intray.unread()).toHaveLength(2);
   const [action] = await intray.actions();
   await intray.decide(action, "approve");
+  if (format > 1) {
+    // These formats know where a call was to go, and this shop is in another folder than the fixture's was.
+    expect(world.shop.got("refund")).toEqual([]);
+    await intray.decide((await intray.actions())[0], "approve");
+  }
   expect([await intray.show(action.runId), world.shop.got("refund")]).toMatchObject([
     { status: "done", input: "订单 A-1" },
     [REFUND],
