@@ -32,6 +32,7 @@ export function actionToText(action: ActionJson): string {
     action.reason,
     indent(valuesToText(action.args)),
     action.preview && `Preview:\n${indent(action.preview)}`,
+    action.warning && `Warning: ${action.warning}`,
     action.repeats &&
       `Warning: run ${action.repeats.runId} has the same call (${action.repeats.state}${action.repeats.by ? `, allowed by ${action.repeats.by}` : ""}).`,
     state,

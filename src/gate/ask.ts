@@ -74,8 +74,8 @@ export async function raiseActionFor(
   });
 
   const isQuestion = call.tool === ASK.ref;
-  const why = again?.why ?? (run.restoredFromBackup ? phrase("mayHaveBeenDone") : undefined);
   const news = call.overtakenBy ? fromJson(call.overtakenBy) : await laterMailOf(tx, run);
+  const warnings = [again?.why, run.restoredFromBackup ? phrase("mayHaveBeenDone") : undefined, news];
   await raiseAction(tx, config, run, {
     ...subjectOf(call),
     kind: isQuestion ? "question" : "approval",
@@ -83,7 +83,7 @@ export async function raiseActionFor(
       ? ["respond", "stop"]
       : allowedDecisions.filter((type) => type !== "edit" || !isAllReadOnly(schema)),
     approvals: again?.approvals ?? [],
-    cause: why && news ? phrase("both", why, news) : (why ?? news),
+    cause: warnings.reduce((all, next) => (all && next ? phrase("both", all, next) : (all ?? next))),
     timeouts: { escalateAfter, expireAfter },
     schema,
     reason,

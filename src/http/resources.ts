@@ -116,6 +116,8 @@ export function actionToJson(action: ActionView): ActionJson {
     args: fromJson(action.args),
     schema: fromJson(action.schema),
     why: action.kind === "unknown" ? "the call was cut off" : WORDS.en.why[action.riskSource],
+    warning:
+      action.kind === "approval" && status === "waiting" && action.cause ? say(fromJson(action.cause)) : null,
     allowedDecisions: status === "waiting" ? openDecisions(action, action.runEndedAt !== null) : [],
     createdAt: iso(action.createdAt),
     toldAt: iso(action.toldAt),

@@ -133,6 +133,7 @@ export const action = z.object({
   args: fields,
   schema: fields.describe("The JSON Schema that an edit has to fit."),
   why: text,
+  warning: text.nullable().describe("What to know before approving, such as why it is asked again."),
   allowedDecisions: z.array(decision),
   createdAt: time,
   toldAt: time.nullable(),

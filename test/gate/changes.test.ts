@@ -5,6 +5,7 @@ import { startApi } from "../apis/server.ts";
 import { startTeam, TEAM } from "../supervision/team.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
+import { cli } from "../support/process.ts";
 import { approveServers } from "../support/world.ts";
 
 test("an API call is asked again when its address, operation or schema has changed, but not for a new key", async () => {
@@ -39,6 +40,19 @@ test("an API call is asked again when its address, operation or schema has chang
   await useApi({ ...settings, key: "the-second-key" });
   await approve();
   expect(sent()).toEqual([0, 1]);
+});
+
+test("a restored call that is asked again gives both warnings, in the CLI too", async () => {
+  const intray = await startIntray({ server: { env: { REGION: "west" } } });
+  intray.model.script(call("shop__refund", { order: "A-1", amount: 120 }), say("Refunded."));
+  await intray.run("support");
+  await intray.stored(`update runs set "restoredFromBackup" = 1`);
+  intray.home.write(".mcp.json", intray.home.read(".mcp.json").replace('"west"', '"east"'));
+  await approveServers(intray.home, intray.env);
+  await intray.reconfigure({});
+  await intray.decide((await intray.actions())[0], "approve");
+  const [again] = await intray.actions();
+  expect((await cli(intray, "show", again.id)).stdout).toMatch(/Warning: .*asks again.*comes from a backup/);
 });
 
 test("a server's call is asked again when its variables have changed, but not for a new token", async () => {
