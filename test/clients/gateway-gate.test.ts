@@ -51,7 +51,9 @@ test("an approval is kept while its server is down, its person hears, and the ca
   const id = await intray.leavePending("shop__refund", REFUND);
   const reopen = shop.refuseToStart();
   shop.kill();
-  await expect.poll(async () => textOf(await mcp.call("shop__status"))).toMatch(/^Nothing was sent/);
+  // A call that came before Intray had noticed would be saved, and would wait for the server.
+  await expect.poll(() => intray.logs.map(({ msg }) => msg).join()).toContain('"shop" stopped');
+  expect(textOf(await mcp.call("shop__status"))).toMatch(/^Nothing was sent/);
   expect((await mcp.tools()).map(({ name }) => name)).toContain("shop__refund");
   await intray.decideFirst("approve");
   await lead.sees(/Approved.*"shop"/s);
