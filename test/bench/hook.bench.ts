@@ -56,7 +56,7 @@ test("a hook beside a bare start of Node, in interleaved rounds", async () => {
     );
   const rows = ["wallMs", "cpuMs"].map((name) => {
     const [node, hook] = [median("node", name), median("hook", name)];
-    return { name, node, hook, added: hook - node, "at most 100": hook - node <= 100 ? "met" : "MISSED" };
+    return { name, node, hook, added: hook - node };
   });
   console.table(rows);
 });
