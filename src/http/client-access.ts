@@ -10,8 +10,8 @@ import { RateLimits } from "./rate-limits.ts";
 import { bearerToken } from "./requests.ts";
 import { isSameSecret } from "./sign-in.ts";
 
-/** Throws Refusal unless the request is a client's, and may be served. */
-export type AdmitClient = (c: Context) => Client;
+/** Throws Refusal unless the request is a client's, and may be served. Each `kind` has the client's rate to itself. */
+export type AdmitClient = (c: Context, kind?: "request" | "cancellation") => Client;
 
 export function clientOfRequest(c: Context, config: Config): Client | undefined {
   const token = bearerToken(c) ?? "";
@@ -20,7 +20,7 @@ export function clientOfRequest(c: Context, config: Config): Client | undefined 
 
 export function clientAccess(deps: HttpDeps): AdmitClient {
   const limits = new RateLimits(deps.clock);
-  return (c) => {
+  return (c, kind = "request") => {
     const client = clientOfRequest(c, deps.config());
     if (!client) {
       c.header("WWW-Authenticate", "Bearer");
@@ -36,7 +36,7 @@ export function clientAccess(deps: HttpDeps): AdmitClient {
     if (pausedBecause) throw new DoorRefusal("forbidden", pausedBecause, phrase("nameAnotherOwner"));
     if (deps.catalogue.asWritten(name))
       throw new DoorRefusal("forbidden", phrase("clientNamedAsSkill", name), phrase("renameClient"));
-    if (!limits.allows(c, name, perMinute))
+    if (!limits.allows(c, `${kind} ${name}`, perMinute))
       throw new DoorRefusal(
         "too_many",
         phrase("clientTooFrequent", name, perMinute),

@@ -3,8 +3,9 @@
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { OpenRequests } from "../clients/gateway/open-requests.ts";
 import { Refusal } from "../words/refusal.ts";
-import type { AdmitClient } from "./client-access.ts";
+import { type AdmitClient, clientOfRequest } from "./client-access.ts";
 import type { DoorVariables } from "./client-door.ts";
 import type { HttpDeps } from "./deps.ts";
 import { parseBody } from "./requests.ts";
@@ -18,6 +19,7 @@ type Bindings = { Bindings: HttpBindings; Variables: DoorVariables };
 
 export function gatewayRoutes(deps: HttpDeps, admit: AdmitClient): Hono<Bindings> {
   const routes = new Hono<Bindings>();
+  const open = new OpenRequests();
   routes.all("/", async (c) => {
     const { outgoing } = c.env;
     const wasSent = new Promise<boolean>((resolve) => {
@@ -25,15 +27,17 @@ export function gatewayRoutes(deps: HttpDeps, admit: AdmitClient): Hono<Bindings
       if (outgoing.closed) resolve(false);
     });
     refuseOtherOrigins(c);
-    const client = admit(c);
+    const isClientsPost = c.req.method === "POST" && !!clientOfRequest(c, deps.config());
+    const message = isClientsPost ? await parseBody(c, mcpMessage) : undefined;
+    // If a busy client's cancellation were turned away, the answer would count as received, and its repeat as a new call.
+    const client = admit(c, message?.method === "notifications/cancelled" ? "cancellation" : "request");
     // There is no stream to listen to, and no session to end.
-    if (c.req.method !== "POST") return c.body(null, 405, { Allow: "POST" });
+    if (!message) return c.body(null, 405, { Allow: "POST" });
 
-    const message = await parseBody(c, mcpMessage);
     c.set("isHousekeeping", message.method !== "tools/call");
     const { answerMcp } = await import("../clients/gateway/protocol.ts");
     const signal = AbortSignal.any([deps.stopping, c.req.raw.signal]);
-    return answerMcp(c.req.raw, message, { deps, client, signal, wasSent });
+    return answerMcp(c.req.raw, message, { deps, client, signal, wasSent }, open);
   });
   return routes;
 }

@@ -1,6 +1,7 @@
 // The real process, killed with kill -9 while a client waits.
 import { expect, test } from "vitest";
 import { CLIENT_TOKEN } from "../support/clients.ts";
+import { CAN_FILL_DISK, fillDisk } from "../support/full-disk.ts";
 import { connectToGateway, textOf } from "../support/gateway.ts";
 import { spawnIntray } from "../support/process.ts";
 import { makeWorld } from "../support/world.ts";
@@ -15,6 +16,7 @@ async function startKillable() {
     shop: world.shop,
     mcp: await connectToGateway(() => intray.url),
     actions: () => intray.actions(),
+    fillDisk: () => fillDisk(intray.pid),
     calls: async () => (await intray.show((await intray.get("/runs")).items[0].id)).calls,
     async decide(kind, type) {
       // On PostgreSQL, a dead process's call is only given up after 30 seconds.
@@ -61,3 +63,24 @@ test("a kill during a call makes it an unknown outcome, which only a person can 
   expect(textOf(await mcp.call("shop__refund", REFUND))).toContain("Refunded 40 on A-1");
   expect(shop.got("refund")).toHaveLength(2);
 });
+
+test.skipIf(!CAN_FILL_DISK)(
+  "a request that is cancelled while the disk is full is still owed its result",
+  async () => {
+    const { mcp, shop, ...intray } = await startKillable();
+    const givingUp = new AbortController();
+    await mcp.hold("shop__refund", REFUND, undefined, { signal: givingUp.signal });
+    await intray.decide("approval");
+    const errors = [];
+    mcp.client.onerror = ({ message }) => errors.push(message);
+    const makeRoom = intray.fillDisk();
+    givingUp.abort();
+    await expect.poll(() => errors).toContainEqual(expect.stringMatching(/unknown message ID.*Pending/));
+    makeRoom();
+    await intray.decide("approval", "approve");
+    await expect.poll(intray.calls).toMatchObject([{ state: "done" }]);
+
+    expect(textOf(await mcp.call("shop__refund", REFUND))).toContain("nothing was done a second time");
+    expect([shop.got("refund"), await intray.actions()]).toEqual([[REFUND], []]);
+  },
+);

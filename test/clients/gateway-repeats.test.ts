@@ -67,6 +67,24 @@ test.each(["hangs up", "cancels"])(
   },
 );
 
+test("a client that is past its rate is still heard when it cancels, and is let go at once", async () => {
+  const { mcp, shop, ...intray } = await startGateway({ ...UNASKED, perMinute: 10 });
+  const release = shop.hold();
+  const givingUp = new AbortController();
+  await mcp.hold("shop__refund", REFUND, undefined, { signal: givingUp.signal });
+  await expect(async () => {
+    for (;;) await mcp.client.ping();
+  }).rejects.toMatchObject({ code: 429 });
+  const unwanted = new Promise((resolve) => (mcp.client.onerror = ({ message }) => resolve(message)));
+  givingUp.abort();
+  expect(await unwanted).toMatch(/unknown message ID.*Pending/);
+  release();
+  await intray.settle();
+  await intray.advance("1m");
+  expect(textOf(await mcp.call("shop__refund", REFUND))).toContain(NOT_AGAIN);
+  expect(shop.got("refund")).toEqual([REFUND]);
+});
+
 test.each([
   ["Request timed out", 1],
   ["The operation was aborted", 2],

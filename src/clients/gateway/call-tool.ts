@@ -76,7 +76,7 @@ async function openOrJoin(
   const opened = await store.write(async (tx) => {
     const first = await findFirst(tx.db, tx.now, call);
     // It may have been overtaken by its own repeat, whose result has been handed over. It would then pass for a new call.
-    if (!first && (await isGivenUp(tx, exchange, request)))
+    if (!first && (await isGivenUp(tx.db, exchange, request)))
       throw new Refusal(
         "closed",
         "Nothing was sent. The request was cut short before the call was saved. Send it again.",

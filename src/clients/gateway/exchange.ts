@@ -32,7 +32,7 @@ export interface Exchange {
 export interface ToolRequest {
   name: string;
   args: JsonObject;
-  /** Its session and its JSON-RPC id, by which a cancellation names it. */
+  /** Its client, its session and its JSON-RPC id, by which a cancellation names it. */
   key: string;
   /** The client's own id for the call. It stays the same when the client sends the call again. */
   callId: string | undefined;

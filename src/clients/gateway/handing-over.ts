@@ -6,6 +6,7 @@
 
 import { MINUTE, SECOND } from "../../lib/clock.ts";
 import { messageOf } from "../../lib/errors.ts";
+import { outlastOutage } from "../../store/outlast-outage.ts";
 import type { Db, Tx } from "../../store/store.ts";
 import type { AskRow, GatewayRequestRow } from "../../store/tables/index.ts";
 import { amendAsk } from "../asks.ts";
@@ -72,18 +73,21 @@ export async function awaitHandOver({ deps, signal }: Exchange, ask: AskRow): Pr
  */
 export function noteCancelled({ deps, client }: Exchange, key: string, reason = ""): Promise<void> {
   const request = { client: client.name, key };
-  return deps.store.write(async (tx) => {
+  const heardAt = deps.clock.now();
+  const note = async (tx: Tx): Promise<void> => {
     const earlier = await takeRequest(tx, request);
     tx.wake("clients");
     if (earlier?.state !== "answered") return putRequest(tx, { ...request, state: "cancelled", askId: null });
-    if (earlier.askId && earlier.at >= tx.now - CROSSING_MS && /timed? ?out/i.test(reason))
+    if (earlier.askId && earlier.at >= heardAt - CROSSING_MS && /timed? ?out/i.test(reason))
       await amendAsk(tx, { id: earlier.askId }, { isOwed: 1 });
-  });
+  };
+  // No client sends a cancellation twice.
+  return outlastOutage(deps.clock, () => deps.store.write(note));
 }
 
 /** Whether nobody waits for the request's answer any more. Without a session, its key may be another request's too. */
 export async function isGivenUp(
-  { db }: Tx,
+  db: Db,
   { client, signal }: Exchange,
   { key, session }: ToolRequest,
 ): Promise<boolean> {

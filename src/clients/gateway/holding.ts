@@ -10,7 +10,7 @@ import { callOfAsk, getAsk } from "../asks.ts";
 import { readUntil } from "../standing.ts";
 import { finalAnswer, isPending, pendingAnswer, type Standing, whatItWaitsFor } from "./answers.ts";
 import type { CallToolResult, Exchange, ToolRequest } from "./exchange.ts";
-import { handOver } from "./handing-over.ts";
+import { handOver, isGivenUp } from "./handing-over.ts";
 
 const PROGRESS_EVERY_MS = 10 * SECOND;
 
@@ -37,22 +37,28 @@ export async function holdAndAnswer(
 }
 
 async function awaitResult(
-  { deps, signal }: Exchange,
+  exchange: Exchange,
   request: ToolRequest,
   { client, id }: AskRow,
   until: number,
 ): Promise<Standing> {
-  const read = async (): Promise<Standing> => {
-    const ask = await getAsk(deps.store.db, client, id);
-    return { ask, call: await callOfAsk(deps.store.db, ask) };
+  const { deps, signal } = exchange;
+  const { db } = deps.store;
+  const read = async () => {
+    const ask = await getAsk(db, client, id);
+    const standing = { ask, call: await callOfAsk(db, ask) };
+    // Another replica may have had the cancellation. A request that stayed would be read again at every change.
+    return { ...standing, isOver: !isPending(standing) || (await isGivenUp(db, exchange, request)) };
   };
   let standing = await read();
-  while (isPending(standing) && !signal.aborted && deps.clock.elapsed() < until) {
+  while (!standing.isOver && deps.clock.elapsed() < until) {
     const reported = whatItWaitsFor(standing);
     const reportAgainAt = Math.min(deps.clock.elapsed() + PROGRESS_EVERY_MS, until);
     await request.reportProgress(deps.secrets.mask(reported));
-    const hasNews = (now: Standing): boolean => !isPending(now) || whatItWaitsFor(now) !== reported;
-    standing = await readUntil(deps, read, hasNews, { ms: reportAgainAt - deps.clock.elapsed(), signal });
+    standing = await readUntil(deps, read, (now) => now.isOver || whatItWaitsFor(now) !== reported, {
+      ms: reportAgainAt - deps.clock.elapsed(),
+      signal,
+    });
   }
   return standing;
 }

@@ -17,6 +17,7 @@ import { VERSION } from "../../lib/package.ts";
 import { callTool } from "./call-tool.ts";
 import type { Exchange } from "./exchange.ts";
 import { noteCancelled } from "./handing-over.ts";
+import type { OpenRequests } from "./open-requests.ts";
 import { listTools } from "./tool-list.ts";
 
 const SESSION_HEADER = "Mcp-Session-Id";
@@ -33,9 +34,15 @@ const label = z
 const labels = z.object({ "claudecode/toolUseId": label, callId: label, threadId: label });
 
 /** `message` is the request's body, parsed. */
-export async function answerMcp(request: Request, message: unknown, exchange: Exchange): Promise<Response> {
+export async function answerMcp(
+  request: Request,
+  message: unknown,
+  exchange: Exchange,
+  open: OpenRequests,
+): Promise<Response> {
   const session = label.parse(request.headers.get(SESSION_HEADER));
-  const keyOf = (id: RequestId): string => sha256(JSON.stringify([session ?? null, id]));
+  const keyOf = (id: RequestId): string =>
+    sha256(JSON.stringify([exchange.client.name, session ?? null, id]));
 
   const server = new Server(
     { name: "intray", title: "Intray", version: VERSION },
@@ -48,10 +55,12 @@ export async function answerMcp(request: Request, message: unknown, exchange: Ex
     const callId = given["claudecode/toolUseId"] ?? given.callId;
     const progressToken = params._meta?.progressToken;
     let progress = 0;
-    return callTool(exchange, {
+    const key = keyOf(requestId);
+    // Without a session, the key may be another request's too.
+    return callTool(session === undefined ? exchange : open.watch(exchange, key), {
       name: params.name,
       args: params.arguments ?? {},
-      key: keyOf(requestId),
+      key,
       callId: callId && JSON.stringify([given.threadId ?? null, callId]),
       session: given.threadId ?? session,
       async reportProgress(message) {
@@ -65,8 +74,10 @@ export async function answerMcp(request: Request, message: unknown, exchange: Ex
 
   // Stored before it is acknowledged, so that it is known by the time that the client calls again.
   const cancelled = CancelledNotificationSchema.safeParse(message).data?.params;
-  if (cancelled?.requestId !== undefined)
+  if (cancelled?.requestId !== undefined) {
+    open.cancel(keyOf(cancelled.requestId));
     await noteCancelled(exchange, keyOf(cancelled.requestId), cancelled.reason);
+  }
 
   const transport = new WebStandardStreamableHTTPServerTransport();
   await server.connect(transport);
