@@ -71,11 +71,9 @@ test.skipIf(!CAN_FILL_DISK)(
     const givingUp = new AbortController();
     await mcp.hold("shop__refund", REFUND, undefined, { signal: givingUp.signal });
     await intray.decide("approval");
-    const errors = [];
-    mcp.client.onerror = ({ message }) => errors.push(message);
     const makeRoom = intray.fillDisk();
     givingUp.abort();
-    await expect.poll(() => errors).toContainEqual(expect.stringMatching(/unknown message ID.*Pending/));
+    await mcp.wasLetGo();
     makeRoom();
     await intray.decide("approval", "approve");
     await expect.poll(intray.calls).toMatchObject([{ state: "done" }]);

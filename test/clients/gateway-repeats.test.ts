@@ -75,9 +75,8 @@ test("a client that is past its rate is still heard when it cancels, and is let 
   await expect(async () => {
     for (;;) await mcp.client.ping();
   }).rejects.toMatchObject({ code: 429 });
-  const unwanted = new Promise((resolve) => (mcp.client.onerror = ({ message }) => resolve(message)));
   givingUp.abort();
-  expect(await unwanted).toMatch(/unknown message ID.*Pending/);
+  await mcp.wasLetGo();
   release();
   await intray.settle();
   await intray.advance("1m");

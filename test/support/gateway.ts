@@ -26,6 +26,8 @@ export async function connectToGateway(getUrl, token = CLIENT_TOKEN) {
       return response;
     },
   });
+  const errors = [];
+  client.onerror = ({ message }) => errors.push(message);
   await client.connect(transport);
   onTestFinished(() => client.close());
   const call = (name, args = {}, _meta, options) =>
@@ -48,6 +50,9 @@ export async function connectToGateway(getUrl, token = CLIENT_TOKEN) {
       await expect.poll(() => progress.length).toBeGreaterThan(0);
       return { answer, progress };
     },
+    /** Resolves once a request that it has cancelled is held no longer. The SDK takes that answer for an error. */
+    wasLetGo: () =>
+      expect.poll(() => errors).toContainEqual(expect.stringMatching(/unknown message ID.*Pending/)),
     /** Drops its connections, and says nothing. */
     hangUp() {
       connections.abort();
