@@ -59,8 +59,11 @@ function* cutOffsAskedAbout({ errands, effects, actions }) {
   }
 }
 
-/** When its client first sent what closes this Action with no decision: a withdrawal, or a late outcome. */
-export function closedByClientAt({ kind, args }, errands) {
-  const errand = errands.get(args.order);
-  return kind === "unknown" ? errand?.reportedAt : errand?.withdrewAt;
+/** The earliest that this Action can have closed with no decision: by its client's withdrawal, or by a late outcome. */
+export function closedByClientAt({ kind, key, args }, { errands, effects }) {
+  const errand = errands.get(args.order ?? args.name);
+  if (kind !== "unknown") return errand?.withdrewAt;
+  // A replica that was taken for dead may yet record what the server answered.
+  if (errand?.way.startsWith("gateway")) return effects.get(key)?.find(({ isAnswered }) => isAnswered)?.at;
+  return errand?.reportedAt;
 }

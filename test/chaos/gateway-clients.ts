@@ -51,11 +51,11 @@ export function makeGatewayClients({ fleet, tally }, dice, { persist }) {
   }
 
   /**
-   * If Intray never hears that a request was given up, its answer counts as handed over, and the same call with no id
-   * is then a new one. No server can tell it from one, so here the client goes on listening instead.
+   * If a cancellation goes to a process that is dead or frozen, the answer counts as handed over, and the same call with
+   * no id is then a new one. No server can tell it from one, so here the client goes on listening instead.
    */
   async function answerUnlessCancelled({ answer, cancellation }, heardBy) {
-    if ((await cancellation)?.ok && Date.now() < heardBy) return undefined;
+    if ((await cancellation) && Date.now() < heardBy) return undefined;
     const late = await answer;
     if (late && stateOf(late) !== "pending") tally("clients", "answers after a lost cancellation");
     return late;

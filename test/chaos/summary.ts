@@ -43,6 +43,7 @@ export function tallyEvidence(tally, { runs, effects, actions, letters, digests,
   for (const { kind, final, attempts, wasShown } of actions) {
     tally("Actions", "all");
     if (kind === "unknown") tally("Actions", "unknown outcomes");
+    if (kind === "unknown" && final?.status === "withdrawn") tally("Actions", "closed by a late outcome");
     if (wasShown) tally("Actions", "found on a card");
     tally("decisions", "sent", attempts.length);
     if (final?.decision) tally("decisions", final.decision);

@@ -70,7 +70,8 @@ function* lettersKept({ runs, letters }) {
   }
 }
 
-function* actionsKept({ actions, versions, wrongClock, errands }) {
+function* actionsKept(evidence) {
+  const { actions, versions, wrongClock } = evidence;
   const stopped = stoppedRuns(actions);
   for (const action of actions) {
     const { id, runId, final, attempts } = action;
@@ -80,8 +81,8 @@ function* actionsKept({ actions, versions, wrongClock, errands }) {
     else if (final.decision || won.length > 0) {
       if (winners(action).length === 0)
         yield `decision changed: ${id} shows ${final.decision} by ${final.decidedBy}, after ${JSON.stringify(attempts)}`;
-    } else if (!stopped.has(runId) && !(final.status === "withdrawn" && closedByClientAt(action, errands)))
-      yield `Action lost: ${id} is ${final.status}, and nobody decided it`;
+    } else if (!stopped.has(runId) && !(final.status === "withdrawn" && closedByClientAt(action, evidence)))
+      yield `Action lost: ${id} is ${final.status}, and nobody decided it: ${JSON.stringify(final)}`;
 
     // As the platform took it: a form may cover a card afterwards.
     const [from, until] = wrongClock.overlaps(action.seenAt - POST_MS, action.attempts.at(-1)?.at ?? Infinity)
@@ -99,11 +100,11 @@ function* actionsKept({ actions, versions, wrongClock, errands }) {
 }
 
 /** By the time that a press is acknowledged, it, an earlier decision or its client has closed the Action. */
-function* pressesKept({ actions, errands }) {
-  for (const action of actions) {
+function* pressesKept(evidence) {
+  for (const action of evidence.actions) {
     const closedFrom = action.final?.decision
       ? Math.min(...winners(action).map(({ at }) => at))
-      : closedByClientAt(action, errands);
+      : closedByClientAt(action, evidence);
     if (action.attempts.some(({ acknowledgedAt }) => acknowledgedAt < closedFrom))
       yield `press lost: ${action.id} was closed only later, after ${JSON.stringify(action.attempts)}`;
   }
