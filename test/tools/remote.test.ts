@@ -116,6 +116,44 @@ test.each([
   expect(await called).toMatchObject(outcome);
 });
 
+describe("calls that are sent together", () => {
+  async function sendThree() {
+    const remote = await startRemote();
+    const { call, pass } = await openToolbox({ type: "sse", url: `${remote.origin}/sse` });
+    const jobs = [];
+    for (const _ of [1, 2, 3]) {
+      remote.job = undefined;
+      const outcome = call("work");
+      await expect.poll(() => remote.job).toBeDefined();
+      jobs.push({ ...remote.job, outcome });
+    }
+    return { jobs, pass };
+  }
+
+  test("each get their whole timeout from a server that works on one at a time", async () => {
+    const { jobs, pass } = await sendThree();
+    for (const { report, finish, outcome } of jobs) {
+      await pass(50);
+      await report();
+      await pass(50);
+      finish("Sent");
+      expect(await outcome).toEqual(SENT);
+    }
+  });
+
+  test("do not keep one alive that is stuck ahead of them", async () => {
+    const { jobs, pass } = await sendThree();
+    const [stuck, ...later] = jobs;
+    for (const { finish, outcome } of later) {
+      await pass(29);
+      finish("Sent");
+      expect(await outcome).toEqual(SENT);
+    }
+    await pass(2);
+    expect(await stuck.outcome).toMatchObject({ kind: "cut-off", cause: { args: [60_000] } });
+  });
+});
+
 test("a server is not contacted until it is approved", async () => {
   const remote = await startRemote();
   const { offer, call } = await openToolbox({ url: remote.url }, { approved: false });

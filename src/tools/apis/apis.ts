@@ -2,12 +2,13 @@
 import { statSync } from "node:fs";
 import type { ApiSettings } from "../../config/apis.ts";
 import { formatProblem, type Problem, problemsOf } from "../../config/problems.ts";
-import { type Clock, withDeadline } from "../../lib/clock.ts";
+import type { Clock } from "../../lib/clock.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import { didYouMean } from "../../lib/nearest.ts";
 import type { Secrets } from "../../lib/secrets.ts";
 import { phrase, say } from "../../words/phrase.ts";
 import { allFaults, argumentFaults } from "../arguments.ts";
+import { CallTimeouts } from "../call-timeouts.ts";
 import { type CallOutcome, type Offer, parseRef } from "../tool.ts";
 import { readDocument } from "./document.ts";
 import { type Operation, operationsOf } from "./operations.ts";
@@ -21,6 +22,7 @@ interface Api {
   operations: Map<string, Operation>;
   offer: Offer;
   problems: Problem[];
+  timeouts: CallTimeouts;
 }
 
 export class Apis {
@@ -48,7 +50,8 @@ export class Apis {
       const known = this.#apis.get(`api:${name}`);
       const isCurrent = known?.problems.length === 0 && known.stamp === stampOf(settings, known.files);
       const loaded = isCurrent ? known : await load(name, settings);
-      apis.set(`api:${name}`, { ...loaded, settings, stamp: stampOf(settings, loaded.files) });
+      const timeouts = known?.timeouts ?? new CallTimeouts();
+      apis.set(`api:${name}`, { ...loaded, settings, stamp: stampOf(settings, loaded.files), timeouts });
     }
     this.#apis = apis;
     return this.problems;
@@ -81,17 +84,9 @@ export class Apis {
     if (fault) return { kind: "failed", text: `Nothing was sent. ${fault}` };
 
     const { send } = await import("./send.ts");
-    const { timeout } = api.settings;
-    return withDeadline(
-      this.deps.clock,
-      timeout,
-      new Error(say(phrase("noAnswerWithin", timeout))),
-      (deadline) =>
-        send(
-          toRequest(operation, args, api.settings),
-          AbortSignal.any([stopping, deadline]),
-          this.deps.secrets,
-        ),
+    const { clock, secrets } = this.deps;
+    return api.timeouts.run(clock, api.settings.timeout, (deadline) =>
+      send(toRequest(operation, args, api.settings), AbortSignal.any([stopping, deadline]), secrets),
     );
   }
 }
@@ -108,7 +103,10 @@ function changedAt(path: string): number | undefined {
   }
 }
 
-async function load(name: string, settings: ApiSettings): Promise<Omit<Api, "settings" | "stamp">> {
+async function load(
+  name: string,
+  settings: ApiSettings,
+): Promise<Omit<Api, "settings" | "stamp" | "timeouts">> {
   try {
     const { document, files } = await readDocument(settings.spec);
     const operations = operationsOf(name, document, settings);

@@ -1,16 +1,14 @@
-import { type Clock, HOUR } from "../../lib/clock.ts";
+import type { Clock } from "../../lib/clock.ts";
 import type { JsonObject } from "../../lib/json.ts";
 import type { Secrets } from "../../lib/secrets.ts";
-import { type Phrase, phrase, say } from "../../words/phrase.ts";
+import { phrase } from "../../words/phrase.ts";
+import { CallTimeouts, TooSlow } from "../call-timeouts.ts";
 import { NotSent } from "../faults.ts";
 import type { CallOutcome, Tool } from "../tool.ts";
 import type { Launch } from "./launch.ts";
 import { listTools, permitted } from "./list-tools.ts";
 import { declined, errorToOutcome, resultToOutcome } from "./results.ts";
 import type { Listeners, OpenSession, ServerTransport, Session } from "./session.ts";
-
-/** However much progress it reports, unless its entry's `timeout` is longer. */
-const LONGEST_CALL_MS = HOUR;
 
 /** One session with a server: one life of its process, or one session over HTTP. */
 export class Connection {
@@ -19,6 +17,7 @@ export class Connection {
   #tools = new Map<string, Tool>();
   /** Each call under way, with what the server has asked in the meantime. */
   readonly #calls = new Map<Promise<unknown>, string[]>();
+  readonly #timeouts = new CallTimeouts();
   #watcher: Omit<Listeners, "onQuestion"> | undefined;
   #hasUnheardChange = false;
 
@@ -98,7 +97,7 @@ export class Connection {
   #request(name: string, args: JsonObject): Promise<CallOutcome> {
     const { clock, secrets } = this.deps;
     const schema = this.#tools.get(name)?.schema;
-    return whileProgressing(clock, this.launch.callTimeoutMs, async (signal, onProgress) => {
+    return this.#timeouts.run(clock, this.launch.callTimeoutMs, async (signal, onProgress) => {
       try {
         return resultToOutcome(await this.#session.call({ name, args, schema, onProgress }, signal), secrets);
       } catch (error) {
@@ -109,40 +108,5 @@ export class Connection {
           : errorToOutcome(error, secrets);
       }
     });
-  }
-}
-
-class TooSlow extends Error {
-  readonly phrase: Phrase;
-
-  constructor(ms: number) {
-    const cause = phrase("noAnswerWithin", ms);
-    super(say(cause));
-    this.phrase = cause;
-  }
-}
-
-/** Runs `work` with a signal that aborts with TooSlow after `quietMs` with no progress, or at the limit for any call. */
-async function whileProgressing(
-  clock: Clock,
-  quietMs: number,
-  work: (signal: AbortSignal, onProgress: () => void) => Promise<CallOutcome>,
-): Promise<CallOutcome> {
-  const deadline = new AbortController();
-  const startedAt = clock.elapsed();
-  const longestMs = Math.max(quietMs, LONGEST_CALL_MS);
-  let allowedMs = quietMs;
-  const check = (): void => {
-    const left = startedAt + allowedMs - clock.elapsed();
-    if (left > 0) cancelTimer = clock.at(clock.now() + left, check);
-    else deadline.abort(new TooSlow(allowedMs === longestMs ? longestMs : quietMs));
-  };
-  let cancelTimer = clock.at(clock.now() + quietMs, check);
-  try {
-    return await work(deadline.signal, () => {
-      allowedMs = Math.min(longestMs, clock.elapsed() - startedAt + quietMs);
-    });
-  } finally {
-    cancelTimer();
   }
 }
