@@ -46,7 +46,9 @@ export function sqliteEngine(path: string): Engine {
   return {
     name: path,
     dialect: durable(file),
-    explain: (error) => explainSqlite(path, error),
+    // SQLite has codes of its own, so with the file open these are about some other file.
+    explain: (error) =>
+      /^E(ACCES|PERM)$/.test(codeOf(error) ?? "") ? undefined : explainSqlite(path, error),
     async verify() {
       if (file.pragma("quick_check(1)", { simple: true }) !== "ok")
         throw new Database.SqliteError("malformed", "SQLITE_CORRUPT");

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, chownSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { sql } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
@@ -23,6 +24,29 @@ test("a slow query and a long wait for the write lock are not taken for a quiet 
     await sql`select pg_sleep(4.5)`.execute(db);
   });
   expect(await waited).toBe("written");
+});
+
+test("a slow query is left alone when the server has no room for the connection that would check on it", async () => {
+  const url = new URL(await makeDatabase());
+  const role = `limited_${url.pathname.slice(1)}`;
+  await query(
+    url.href,
+    `create role "${role}" login password 'limited'; grant all on schema public to "${role}"`,
+  );
+  const store = await open(Object.assign(new URL(url), { username: role, password: "limited" }).href);
+  const slept = store.write(async ({ db }) => {
+    await query(url.href, `alter role "${role}" connection limit 0`);
+    return (await sql`select 'rested' as state from pg_sleep(4.5)`.execute(db)).rows;
+  });
+  expect(await slept).toEqual([{ state: "rested" }]);
+});
+
+test("an error from elsewhere in the program is not taken for the database's", async () => {
+  const store = await open(await makeDatabase());
+  const hungUp = Object.assign(new Error("aborted"), { code: "ECONNRESET" });
+  await expect(store.write(async () => new URL("nope"))).rejects.toMatchObject({ code: "ERR_INVALID_URL" });
+  await expect(store.write(() => readFile("/no/such/file"))).rejects.toMatchObject({ code: "ENOENT" });
+  await expect(store.write(() => Promise.reject(hungUp))).rejects.toBe(hungUp);
 });
 
 test("a stranded session keeps neither the write lock nor a named one", async () => {

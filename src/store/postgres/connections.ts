@@ -19,6 +19,7 @@ const QUIET_MS = 3 * SECOND;
 const CONNECT_MS = 10 * SECOND;
 /** With its listener a replica holds five connections, so three fit PgBouncer's default of 20 with some to spare. */
 const POOL_SIZE = 4;
+const TOO_MANY_CONNECTIONS = "53300";
 
 /**
  * For when this process cannot end its own sessions, because it is frozen or its machine is gone.
@@ -32,6 +33,16 @@ const SESSION_SETTINGS = `
 /** SQL for the locks that name a process's sessions, whose numbers are in `objid`. `id` is SQL too. */
 export const sessionsOf = (id: string): string =>
   `pg_locks where locktype = 'advisory' and classid = hashtext(${id})::oid and objsubid = 2`;
+
+/** By their codes they cannot be told from the errors of a file, or of a webhook's sender that hangs up. */
+const socketErrors = new WeakSet<Error>();
+
+class Client extends pg.Client {
+  constructor(way: pg.ClientConfig | undefined) {
+    super(way);
+    this.connection.on("error", (error: Error) => socketErrors.add(error));
+  }
+}
 
 interface Session {
   number: number;
@@ -63,7 +74,7 @@ export class Connections extends EventEmitter<{ fault: [unknown] }> {
     this.pool = new pg.Pool({
       max: POOL_SIZE,
       connectionTimeoutMillis: CONNECT_MS,
-      Client: class extends pg.Client {
+      Client: class extends Client {
         constructor() {
           super(currentWay());
         }
@@ -97,7 +108,7 @@ export class Connections extends EventEmitter<{ fault: [unknown] }> {
   async #connect(): Promise<pg.Client> {
     let failure: unknown;
     for (const way of this.#ways) {
-      const client = new pg.Client(way);
+      const client = new Client(way);
       try {
         await client.connect();
         this.#way = way;
@@ -154,7 +165,10 @@ export class Connections extends EventEmitter<{ fault: [unknown] }> {
         `select pg_terminate_backend(pid) from ${sessionsOf(this.#quotedId)} and objid = any($1)`,
         [this.#dropAllQuietSince(checkedAt, client, asker)],
       );
-    }).catch(() => isUnchanged() && this.#dropAllQuietSince(checkedAt, client));
+    }).catch((error) => {
+      // A server that has no room for the asker is up, and may well be at work. It is asked again.
+      if (codeOf(error) !== TOO_MANY_CONNECTIONS && isUnchanged()) this.#dropAllQuietSince(checkedAt, client);
+    });
     if (!socket.destroyed) socket.setTimeout(QUIET_MS);
   }
 
@@ -184,16 +198,20 @@ export class Connections extends EventEmitter<{ fault: [unknown] }> {
   }
 }
 
+function noAnswer(): Error {
+  const error = Object.assign(new Error("it has stopped answering"), { code: "ETIMEDOUT" });
+  socketErrors.add(error);
+  return error;
+}
+
 const ignore = (): void => {};
-const noAnswer = (): Error => Object.assign(new Error("it has stopped answering"), { code: "ETIMEDOUT" });
 const socketOf = (client: pg.Client): Socket => client.connection.stream as Socket;
 const awaitsAnswer = (client: pg.Client): boolean => "readyForQuery" in client && !client.readyForQuery;
 
-/** Whether the error is the connection's or the server's, and not the query's. */
-export function isOutOfReach(error: unknown): boolean {
+/** Whether the error is the connection's or the server's, and not the query's or any other part's of the program. */
+export function isDatabaseAway(error: unknown): boolean {
+  if (error instanceof Error && socketErrors.has(error)) return true;
   // Classes 08, 53 and 57P: the connection, a lack of resources, and a shutdown.
-  return (
-    /^(08|53|57P|25P03|25006|E[A-Z_]+$)/.test(codeOf(error) ?? "") ||
-    /^(Connection terminated|Client (has encountered|was closed)|timeout ex)/.test(messageOf(error))
-  );
+  if (error instanceof pg.DatabaseError) return /^(08|53|57P|25P03|25006)/.test(error.code ?? "");
+  return /^(Connection terminated|Client (has encountered|was closed)|timeout ex)/.test(messageOf(error));
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CompiledQuery, type DatabaseConnection, PostgresDriver, type TransactionSettings } from "kysely";
 import pg from "pg";
 import { SECOND } from "../../lib/clock.ts";
-import { type Connections, isOutOfReach } from "./connections.ts";
+import { type Connections, isDatabaseAway } from "./connections.ts";
 
 const BEGIN = "begin isolation level read committed; select pg_advisory_xact_lock(1, 1)";
 /** PgBouncer waits 15 seconds before it tries a server again. */
@@ -60,7 +60,7 @@ export class OneWriterDriver extends PostgresDriver {
           commit`),
       );
     } catch (error) {
-      if (!isOutOfReach(error) || !(await this.#wasCommitted(number))) throw error;
+      if (!isDatabaseAway(error) || !(await this.#wasCommitted(number))) throw error;
     }
   }
 
@@ -86,7 +86,7 @@ export class OneWriterDriver extends PostgresDriver {
           return rowCount === 1;
         });
       } catch (error) {
-        if (!isOutOfReach(error)) return false;
+        if (!isDatabaseAway(error)) return false;
         await sleep(SECOND / 2);
       }
     } while (performance.now() < giveUpAt);

@@ -3,7 +3,7 @@ import { PostgresDialect, sql } from "kysely";
 import { codeOf, messageOf } from "../../lib/errors.ts";
 import { phrase } from "../../words/phrase.ts";
 import type { Engine } from "../engine.ts";
-import { Connections, isOutOfReach } from "./connections.ts";
+import { Connections, isDatabaseAway } from "./connections.ts";
 import { OneWriterDriver } from "./driver.ts";
 
 export const CHANNEL = "intray";
@@ -28,7 +28,7 @@ export function postgresEngine(url: string): PostgresEngine {
     dialect,
     connections,
     explain: (error) =>
-      isOutOfReach(error)
+      isDatabaseAway(error)
         ? phrase("databaseDown", name, messageOf(error) || (codeOf(error) ?? ""))
         : undefined,
     // The server checks its own files, and vacuums them.
