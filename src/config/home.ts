@@ -1,5 +1,4 @@
 // Where everything is in a home, and what a new one starts with.
-import { randomBytes } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -78,10 +77,12 @@ const FIRST_ENV = `# Changes apply when you save, but those for Slack and Feishu
 
 /** Adds whatever is missing, for its owner's eyes only, and changes nothing that exists. */
 export function createHome(home: Home): void {
+  // The global `crypto` is loaded on first use. Every command loads this file, and few of them make a home.
+  const token = Buffer.from(crypto.getRandomValues(new Uint8Array(32))).toString("base64url");
   const files = {
     [home.config]: FIRST_CONFIG,
     [home.env]: FIRST_ENV,
-    [home.token]: `${randomBytes(32).toString("base64url")}\n`,
+    [home.token]: `${token}\n`,
   };
   try {
     for (const folder of [home.skills, home.workspace, home.scratch])

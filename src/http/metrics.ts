@@ -1,6 +1,6 @@
 // Read from the store at each scrape, so that a restart resets nothing.
 
-import { Gauge, Registry } from "prom-client";
+import type { Gauge, Registry } from "prom-client";
 import { PUBLIC_KIND } from "../inbox/actions.ts";
 import { PART_KINDS, type Part } from "../inbox/health.ts";
 import { TOTAL } from "../inbox/views.ts";
@@ -11,6 +11,8 @@ type Sample = { total: number } & Record<string, string | number>;
 
 /** Each scrape has a registry of its own, so that all its gauges show one report. */
 export async function scrapeMetrics({ store: { db }, health }: HttpDeps): Promise<Registry> {
+  // Loaded here, since it is a hundred files and many installations are never scraped.
+  const { Gauge, Registry } = await import("prom-client");
   const { isWell, parts } = await health.read();
   const registry = new Registry();
   const gauge = (

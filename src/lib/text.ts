@@ -55,6 +55,8 @@ export function withoutParticulars(text: string): string {
 }
 
 export function figure(amount: number): string {
+  // The first use of Intl in a process takes a fifth of a short command's time, and a count can do without it.
+  if (Number.isSafeInteger(amount)) return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
   return amount.toLocaleString("en-US");
 }
 
