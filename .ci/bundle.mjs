@@ -1,12 +1,25 @@
 // Joins Intray's own modules into fewer files, since finding and loading hundreds of them would be much of a start.
 // It runs after tsc, and replaces tsc's dist/src/main.js. The other modules that tsc writes are for tests, and are not shipped.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 
+/**
+ * The libraries that are joined too: those of many files, and those that a short command loads. One may be listed only if it has no
+ * dependencies and no other library shares its classes, since the bundle holds a second copy. The rest stay in node_modules.
+ */
+const JOINED = ["commander", "diff", "dotenv", "hono", "jsonc-parser", "kysely", "yaml"];
+
+// rolldown's own helpers, for syntax that Node 20 lacks, are not installed with Intray.
+const isJoined = (name) =>
+  /^(\.|\/|\0|@oxc-project\/runtime)/.test(name) || JOINED.includes(name.split("/")[0]);
+
+rmSync("dist/bundle", { recursive: true, force: true });
 await build({
   input: "./src/main.ts",
   platform: "node",
-  // Libraries stay in node_modules. The exception is rolldown's own helpers, for syntax that Node 20 lacks.
-  external: /^(?!\.|\/|\0|@oxc-project\/runtime)/,
+  external: (name) => !isJoined(name),
+  // The `main` of jsonc-parser hides its imports from a bundler.
+  resolve: { mainFields: ["module", "main"] },
   output: {
     dir: "dist",
     entryFileNames: "src/main.js",
@@ -23,12 +36,20 @@ await build({
       groups: [
         {
           name: "common",
-          test: /src\/(lib\/(duration|json|proxy|text)|cli\/(preflight|outside\/(commands|hook-settings)))\.ts$/,
+          test: /src\/(lib\/(duration|json|platforms|proxy|text)|runs\/audit-types|cli\/(preflight|connect\/kinds|outside\/(commands|hook-settings)))\.ts$/,
           priority: 3,
         },
-        { name: "command-list", test: /src\/cli\/program\.ts$/, priority: 2 },
+        { name: "every-command", test: /src\/(config\/home|cli\/output)\.ts$/, priority: 2 },
         { name: "api-commands", test: /src\/cli\/(inbox|status)\.ts$/, priority: 1 },
       ],
     },
   },
 });
+
+function licenceOf(library) {
+  const folder = `node_modules/${library}`;
+  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+  return `# ${library}\n\n${readFileSync(`${folder}/${file}`, "utf8").trim()}\n`;
+}
+
+writeFileSync("dist/bundle/LICENSES.txt", JOINED.map(licenceOf).join("\n"));

@@ -1,6 +1,5 @@
 // What must hold before any other module is loaded, since each of these would otherwise end in a stack trace.
 import { createRequire } from "node:module";
-import { dirname } from "node:path";
 import { messageOf } from "../lib/errors.ts";
 import { packagePath } from "../lib/package.ts";
 
@@ -19,7 +18,7 @@ export interface System {
 const thisSystem = (): System => ({
   platform: process.platform,
   node: process.versions.node,
-  folder: dirname(packagePath("package.json")),
+  folder: packagePath(),
   loadDriver() {
     // Its native part is loaded only when a database is opened.
     const Database = require("better-sqlite3");
@@ -27,9 +26,9 @@ const thisSystem = (): System => ({
   },
 });
 
-/** Why not even `--help` can run. It looks for SQLite's driver, and spares the time of loading it. */
+/** Why not even `--help` can run. It needs no library from node_modules, so SQLite's driver is left for the command to check. */
 export function obstacleToHelp(): string | undefined {
-  return obstacleOn({ ...thisSystem(), loadDriver: () => require.resolve("better-sqlite3") });
+  return obstacleOn({ ...thisSystem(), loadDriver() {} });
 }
 
 /** Why Intray cannot run here, with the cure. */

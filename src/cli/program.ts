@@ -1,30 +1,16 @@
 // Declares every command and flag.
 
 import { Argument, Command, Option } from "commander";
-import { type Home, locateHome } from "../config/home.ts";
+import type { Home } from "../config/home.ts";
 import { VERSION } from "../lib/package.ts";
 import { CHAT_PLATFORMS } from "../lib/platforms.ts";
-import { namesAProxy } from "../lib/proxy.ts";
 import { AUDIT_TYPES } from "../runs/audit-types.ts";
-import { Refusal } from "../words/refusal.ts";
 import { addConnectCommand } from "./connect/command.ts";
 import { addMcpCommands } from "./mcp-commands.ts";
-import { printError } from "./output.ts";
 import { OUTSIDE_COMMANDS } from "./outside/commands.ts";
-import { obstacleOn } from "./preflight.ts";
 import { addSkillsCommands } from "./skills-commands.ts";
 
-async function followProxyVariables(home: Home): Promise<void> {
-  const { readEnvironment } = await import("../config/env-file.ts");
-  let env = process.env;
-  try {
-    env = readEnvironment(home, env);
-  } catch {
-    // A command that needs the file says what is wrong with it.
-  }
-  if (namesAProxy(env)) (await import("../lib/network.ts")).useProxies(env);
-}
-
+const around = () => import("./around-commands.ts");
 const inbox = () => import("./inbox.ts");
 
 /** What a command does is loaded on demand, so that a short one does not pay for the agent's libraries. */
@@ -34,13 +20,12 @@ export async function runCli(argv: string[]): Promise<void> {
     .version(VERSION)
     .option("--home <folder>", "where configuration and data are kept (default: $INTRAY_HOME, or ~/.intray)")
     .configureHelp({ showGlobalOptions: true });
-  const home = () => locateHome(program.opts().home, process.env);
+  let preparedHome: Home;
+  const home = () => preparedHome;
   // These reach nothing but the service. It is never behind a proxy, so they are spared loading the code for one.
   const local = new Set<Command>();
   program.hook("preAction", async (_, command) => {
-    const obstacle = obstacleOn();
-    if (obstacle) throw new Refusal("unavailable", obstacle);
-    if (!local.has(command)) await followProxyVariables(home());
+    preparedHome = await (await around()).prepare(program.opts().home, !local.has(command));
   });
   const printing = (words: string, description: string): Command =>
     program.command(words).description(description).option("--json", "print JSON");
@@ -227,8 +212,6 @@ export async function runCli(argv: string[]): Promise<void> {
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    printError(error, argv.includes("--json"));
-    process.exitCode = 1;
+    (await around()).reportFailure(error, argv.includes("--json"));
   }
 }

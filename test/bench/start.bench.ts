@@ -41,19 +41,27 @@ async function start(args) {
 
 const serving = (home) => [MAIN, "serve", "--home", home.root, "--listen", "0"];
 
+const importing = (names) => [
+  "--input-type=module",
+  "-e",
+  `${names.map((name) => `import "${name}";`).join("")} console.log(); setInterval(() => {}, 1e6);`,
+];
+
+/** The build joins some libraries into Intray's own files. The last side leaves those out, to show how much that gains. */
 function serviceAndImports() {
   const home = makeHome({ ".mcp.json": { mcpServers: { files: { command: "none", disabled: true } } } });
   // Read from the build, so that the list has just the libraries that `intray serve` imports.
-  const imports = loadedWith("program", "serve").libraries.map((name) => `import "${name}";`);
+  const { libraries, joined } = loadedWith("program", "serve");
   return Object.entries({
-    imports: ["--input-type=module", "-e", `${imports.join("")} console.log(); setInterval(() => {}, 1e6);`],
+    imports: importing([...libraries, ...joined]),
     intray: serving(home),
+    "imports, less the joined": importing(libraries),
   });
 }
 
 test("the start, beside a process that only imports the same libraries, in interleaved rounds", async () => {
   const sides = serviceAndImports();
-  const samples = { imports: [], intray: [] };
+  const samples = Object.fromEntries(sides.map(([side]) => [side, []]));
   for (let round = 0; round < ROUNDS; round++)
     for (const [side, args] of sides) {
       const { ms, kill } = await start(args);
@@ -63,7 +71,7 @@ test("the start, beside a process that only imports the same libraries, in inter
   report("ms", samples);
 });
 
-test("the memory of both after 12 idle seconds", async () => {
+test("the memory of each after 12 idle seconds", async () => {
   const started = await Promise.all(
     serviceAndImports().map(async ([side, args]) => [side, (await start(args)).pid]),
   );
@@ -89,15 +97,11 @@ test("short commands, beside a bare start of Node, in interleaved rounds", async
   for (let round = 0; round < ROUNDS; round++) {
     const { id, actionIds } = await noteThatWaits();
     await time("node", "-e", "");
-    for (const words of [
-      ["--help"],
-      ["status"],
-      ["inbox"],
-      ["show", id],
-      ["approve", actionIds[0]],
-      ["run", "note", "Hi"],
-    ])
+    for (const words of [["--help"], ["status"], ["inbox"], ["show", id], ["approve", actionIds[0]]])
       await time(words[0], MAIN, ...words);
+    // The run that was approved ends meanwhile.
+    await noteThatWaits();
+    await time("run", MAIN, "run", "note", "Hi");
   }
   report("ms", samples);
 });

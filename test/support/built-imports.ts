@@ -4,8 +4,12 @@ import { dirname, join } from "node:path";
 import { MAIN } from "./process.ts";
 
 const IMPORT = /^(?:import|export)\b(?:[^";=]*\bfrom)? "([^"]+)";$/gm;
+const LIBRARY = /node_modules\/((?:@[^/]+\/)?[^/]+)/;
 
-/** All that is loaded with main.js and these files of dist/bundle: their number, their source modules and their libraries. */
+/**
+ * All that is loaded with main.js and these files of dist/bundle: their number, Intray's own modules, the libraries that
+ * they import from node_modules, and those that the build has joined into them.
+ */
 export function loadedWith(...names) {
   const files = new Set([MAIN, ...names.map((name) => join(MAIN, `../../bundle/${name}.js`))]);
   const libraries = new Set();
@@ -14,9 +18,15 @@ export function loadedWith(...names) {
       if (name.startsWith(".")) files.add(join(dirname(file), name));
       else if (!name.startsWith("node:")) libraries.add(name);
   // A file that only passes on another's exports has no map.
-  const modules = [...files]
+  const sources = [...files]
     .filter((file) => existsSync(`${file}.map`))
     .flatMap((file) => JSON.parse(readFileSync(`${file}.map`, "utf8")).sources)
     .map((path) => path.replace(/^(\.\.\/)+/, ""));
-  return { files: files.size, modules, libraries: [...libraries].sort() };
+  const joined = new Set(sources.flatMap((path) => path.match(LIBRARY)?.[1] ?? []));
+  return {
+    files: files.size,
+    modules: sources.filter((path) => !LIBRARY.test(path)),
+    libraries: [...libraries].sort(),
+    joined: [...joined].sort(),
+  };
 }
