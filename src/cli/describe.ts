@@ -7,7 +7,7 @@ import { columns, indent } from "./output.ts";
 export function itemsToText(box: string, items: (ActionJson | LetterJson)[]): string {
   if (items.length === 0)
     return { action: "Nothing is waiting.", unread: "Nothing is unread." }[box] ?? "No runs.";
-  return columns(
+  const table = columns(
     items.map((item) =>
       "tool" in item
         ? [
@@ -20,6 +20,19 @@ export function itemsToText(box: string, items: (ActionJson | LetterJson)[]): st
         : [item.id, item.skill, item.status, item.headline],
     ),
   );
+  // An Action can be approved straight from this list.
+  const warnings = items.flatMap((item) =>
+    "tool" in item ? warningsOf(item).map((warning) => `Warning for ${item.id}: ${warning}`) : [],
+  );
+  return paragraphs([table, warnings.join("\n")]);
+}
+
+function warningsOf({ warning, repeats }: ActionJson): string[] {
+  const allowedBy = repeats?.by ? `, allowed by ${repeats.by}` : "";
+  return [
+    ...(warning ? [warning] : []),
+    ...(repeats ? [`run ${repeats.runId} has the same call (${repeats.state}${allowedBy}).`] : []),
+  ];
 }
 
 export function actionToText(action: ActionJson): string {
@@ -32,9 +45,7 @@ export function actionToText(action: ActionJson): string {
     action.reason,
     indent(valuesToText(action.args)),
     action.preview && `Preview:\n${indent(action.preview)}`,
-    action.warning && `Warning: ${action.warning}`,
-    action.repeats &&
-      `Warning: run ${action.repeats.runId} has the same call (${action.repeats.state}${action.repeats.by ? `, allowed by ${action.repeats.by}` : ""}).`,
+    ...warningsOf(action).map((warning) => `Warning: ${warning}`),
     state,
     tallyToText(action),
   ]);

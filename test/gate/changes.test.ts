@@ -53,6 +53,9 @@ test("a restored call that is asked again gives both warnings, in the CLI too", 
   await intray.decide((await intray.actions())[0], "approve");
   const [again] = await intray.actions();
   expect((await cli(intray, "show", again.id)).stdout).toMatch(/Warning: .*asks again.*comes from a backup/);
+  expect((await cli(intray, "inbox")).stdout).toMatch(
+    new RegExp(`Warning for ${again.id}: .*comes from a backup`),
+  );
 });
 
 test("a server's call is asked again when its variables have changed, but not for a new token", async () => {
