@@ -120,7 +120,7 @@ export const page = {
     finished: "That is all of it",
     hide: "Hide",
     next: (env: string) =>
-      `Next, put a model's key and your Slack or Feishu credentials in \`${env}\`, and your schedules in \`intray.yaml\` beside it. The README shows how.`,
+      `Next, stop Intray and run \`intray setup slack\` or \`intray setup feishu\`. Put a model's key in \`${env}\`, and your schedules in \`intray.yaml\` beside it.`,
     run: {
       title: "Run a skill",
       how: "`note` saves a file, and needs no model.",

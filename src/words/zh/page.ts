@@ -114,7 +114,7 @@ export const page: PageWords = {
     finished: "已全部完成",
     hide: "不再显示",
     next: (env) =>
-      `接下来，把模型密钥和飞书或 Slack 的应用凭证填入 \`${env}\`，再在同目录的 \`intray.yaml\` 中配置定时任务。详见 README。`,
+      `接下来，先停止 Intray，运行 \`intray setup feishu\` 或 \`intray setup slack\`。再把模型密钥填入 \`${env}\`，并在同目录的 \`intray.yaml\` 中配置定时任务。`,
     run: {
       title: "运行一个技能",
       how: "`note` 会保存一个文件，不需要模型。",
