@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { renderArgs, renderText } from "../../src/lib/templates.ts";
 import { fakeClock } from "../support/clock.ts";
 import { MONDAY, serve, startIntray } from "../support/intray.ts";
+import { deliver } from "../support/replicas.ts";
 import { makeWorld, PEOPLE } from "../support/world.ts";
 
 const MANY = 3000;
@@ -152,4 +153,27 @@ test("people", async () => {
   });
   await measure("status", () => intray.get("/status"));
   await reload("3,000 people leave", { people: PEOPLE, groups: {} });
+});
+
+test("urgent runs", async () => {
+  const alerts = {
+    skill: "sweep",
+    webhook: { secret: "secret" },
+    each: "input.items",
+    urgent: true,
+    escalateAfter: "15m",
+    group: { by: "{{ input.id }}", wait: "1h" },
+  };
+  const intray = await startIntray({ slack: true, skills: { sweep: STEPS }, config: { triggers: { alerts } } });
+  const items = times(MANY, (id) => ({ id }));
+  await measure("3,000 urgent events in one delivery", () =>
+    intray.after(deliver(intray.service(), "alerts", { items })),
+  );
+  // As when all workers are busy: the runs are due, and stay queued.
+  intray.stored(`update runs set "gatherUntil" = null`);
+  await measure("a pass of the planner over them", () => intray.reconfigure({}));
+  await measure("their owner is told of them all", () => intray.advance("2m"));
+  await measure("they all escalate", () => intray.advance("15m"));
+  await measure("everyone is reminded", () => intray.advance("30m"));
+  expect(intray.stored(`select id from runs where "escalatedAt" is not null`)).toHaveLength(MANY);
 });
