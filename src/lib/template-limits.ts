@@ -1,8 +1,9 @@
 // How much a template may do. Rendering holds up the whole service, so a template that asks for more is refused.
 //
 // Work is counted, and never timed: a template that renders on some data always does, however busy the machine is.
-// One operation cannot be interrupted, so what it works on is limited in size.
+// Each step is charged for the size of what it goes through. A step cannot be interrupted, so that size is limited too.
 
+import { Drop } from "liquidjs";
 import { figure } from "./text.ts";
 
 /** An operation is about what it takes to look up a name, or to go round a loop once. */
@@ -12,18 +13,52 @@ const MOST_ITEMS = 100_000;
 const LONGEST_VALUE = 2_000_000;
 const MOST_ALLOCATED = 50_000_000;
 
-/** A value that has been looked up may then be copied or written out. */
-const ITEMS_PER_OPERATION = 100;
-const CHARACTERS_PER_OPERATION = 2000;
-const COMPARISONS_PER_OPERATION = 10;
+/** How many items, fields or characters count as one operation, by what is done with them. */
+const RATES = {
+  /** Handing a value on may copy its top level. */
+  handle: { items: 100, fields: 1, characters: 2000 },
+  /** Looking for a text or a number. */
+  search: { items: 10, fields: Infinity, characters: 500 },
+  /** Writing a value out or comparing it goes through all that is inside it. */
+  walk: { items: 4, fields: 4, characters: 2000 },
+  /** So does making a changed copy. */
+  copy: { items: 4, fields: 4, characters: 200 },
+  /** And so does taking it apart, which may stop at every letter. */
+  rework: { items: 2, fields: 3, characters: 14 },
+};
+type Work = keyof typeof RATES;
+
+const MANY_FIELDS = 100;
 const OPERATIONS_PER_DATE = 50;
-/** These work on each item without looking anything up in it, so nothing else would count that work. */
-const FILTERS_OF_EACH_ITEM = /^(sort|sort_natural|uniq|join|sample|array_to_sentence_string|without)$/;
+const OPERATIONS_PER_PARSING = 4;
+const OPERATIONS_PER_SORTED_ITEM = 2;
+const RANGE_ITEMS_PER_OPERATION = 10;
+
+/** These take a part of a value, or add to a list. */
+const FILTERS_THAT_HANDLE = /^(size|first|last|default|reverse|concat|push|unshift|pop|shift)$/;
+/** Given the name of a field or an expression, these look it up in each item, and each look-up is counted. */
+const FILTERS_THAT_LOOK_UP =
+  /^(map|sum|sort|sort_natural|(where|reject|group_by|has|find|find_index)(_exp)?)$/;
+const FILTERS_THAT_SORT = /^(sort|sort_natural|sample)$/;
+const FILTERS_THAT_WALK = /^(append|prepend|raw)$/;
+const FILTERS_THAT_COPY =
+  /^([lr]?strip|(up|down)case|capitalize|truncate|slice|(remove|replace)_(first|last)|join|json|as_text|sha256)$/;
+
+/** Any filter that is not named here is taken to do the most. */
+function workOf(filter: string, input: unknown, args: unknown[]): Work {
+  if (FILTERS_THAT_HANDLE.test(filter) || (filter === "slice" && Array.isArray(input))) return "handle";
+  if (FILTERS_THAT_LOOK_UP.test(filter) && args[0] && !args.some(Array.isArray)) return "handle";
+  if (filter === "compact") return "search";
+  if (FILTERS_THAT_WALK.test(filter)) return "walk";
+  return FILTERS_THAT_COPY.test(filter) ? "copy" : "rework";
+}
 
 /** What one rendering has used. `use` and `check` are what Liquid calls on its own limits. */
 export class Allowance {
   #allocated = 0;
   #operations = 0;
+  #isInFilter = false;
+  readonly #largeObjects = new Map<object, unknown[]>();
 
   /** Before a range, a list or a text of this size is made. */
   use(size: number): void {
@@ -31,7 +66,8 @@ export class Allowance {
     if (size > 0) this.#allocated += Number(size);
     if (this.#allocated > MOST_ALLOCATED)
       throw new Error(`A template may make at most ${figure(MOST_ALLOCATED)} characters and items in all`);
-    this.#spend(1 / 4);
+    // A filter has paid for its work already. What else makes something is a range.
+    this.#spend(1 / 4 + (size > 0 && !this.#isInFilter ? size / RANGE_ITEMS_PER_OPERATION : 0));
   }
 
   /** Before each tag, output and round of a loop. */
@@ -40,17 +76,42 @@ export class Allowance {
   }
 
   noteLookUp(value: unknown): void {
-    const characters = typeof value === "string" ? value.length : 0;
-    this.#spend(1 + itemsIn(value) / ITEMS_PER_OPERATION + characters / CHARACTERS_PER_OPERATION);
+    this.#spend(1);
+    this.note("handle", value);
   }
 
-  noteSearch(within: unknown): void {
-    this.#spend(itemsIn(within) / COMPARISONS_PER_OPERATION);
-  }
-
-  noteFilter(name: string, input: unknown): void {
+  runFilter<Result>(name: string, input: unknown, args: unknown[], run: () => Result): Result {
     this.#spend(name.startsWith("date") ? OPERATIONS_PER_DATE : 1);
-    if (FILTERS_OF_EACH_ITEM.test(name)) this.#spend(itemsIn(input) / 2);
+    const work = workOf(name, input, args);
+    for (const value of [input, ...args]) this.note(work, value);
+    if (FILTERS_THAT_SORT.test(name)) this.#spend(itemsIn(input) * OPERATIONS_PER_SORTED_ITEM);
+    if (FILTERS_THAT_LOOK_UP.test(name)) this.#spend(OPERATIONS_PER_PARSING);
+    this.#isInFilter = true;
+    const result = run();
+    this.#isInFilter = false;
+    return result;
+  }
+
+  /** Before the work is done. Measuring stops once the allowance is spent, so it cannot take long itself. */
+  note(work: Work, value: unknown): void {
+    const { items, fields, characters } = RATES[work];
+    const goesInside = work !== "handle" && work !== "search";
+    const left = [value];
+    while (left.length > 0) {
+      const next = left.pop();
+      if (typeof next === "string") this.#spend(next.length / characters);
+      if (!Array.isArray(next) && !isData(next)) continue;
+      const parts = Array.isArray(next) ? next : this.#valuesOf(next);
+      this.#spend(parts.length / (Array.isArray(next) ? items : fields));
+      if (goesInside) for (const part of parts) left.push(part);
+    }
+  }
+
+  /** Listing a large object takes longer than most of what a template does with it. */
+  #valuesOf(object: object): unknown[] {
+    const values = this.#largeObjects.get(object) ?? Object.values(object);
+    if (values.length > MANY_FIELDS) this.#largeObjects.set(object, values);
+    return values;
   }
 
   #spend(operations: number): void {
@@ -70,6 +131,11 @@ export function withinLimits<Value>(value: Value): Value {
 
 function itemsIn(value: unknown): number {
   return Array.isArray(value) ? value.length : 0;
+}
+
+/** Not one of Liquid's own objects, such as `forloop`. */
+function isData(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !(value instanceof Drop);
 }
 
 function tooLong(): Error {

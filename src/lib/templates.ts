@@ -1,9 +1,17 @@
 // Liquid, as steps and triggers use it.
-import { Context, defaultOperators, Liquid, Tokenizer, TypeGuards, toValue } from "liquidjs";
+import { type Context, Liquid, Tokenizer, TypeGuards, toValue } from "liquidjs";
 import { messageOf } from "./errors.ts";
 import { asText, type JsonObject, mapStrings } from "./json.ts";
 import { hasTooManyDigits } from "./numerals.ts";
 import { Allowance, withinLimits } from "./template-limits.ts";
+import {
+  MeteredCase,
+  MeteredContext,
+  meteredOperators,
+  meterFilters,
+  reworked,
+  walked,
+} from "./template-metering.ts";
 
 const liquid = new Liquid({
   // A misspelt name must not become an empty argument. `if` and `default` may still test for one.
@@ -12,14 +20,12 @@ const liquid = new Liquid({
   lenientIf: true,
   // With no templates to look in, `include` and `render` cannot read files.
   templates: {},
-  operators: {
-    ...defaultOperators,
-    contains(within: unknown, wanted: unknown, context: Context) {
-      allowanceOf(context)?.noteSearch(within);
-      return defaultOperators.contains?.(within, wanted, context) ?? false;
-    },
+  operators: meteredOperators,
+  outputEscape(value) {
+    return walked(this.context, value);
   },
 });
+liquid.registerTag("case", MeteredCase);
 
 /** Counts a text that one of Intray's own filters makes, as Liquid's filters count theirs. */
 function counted(context: Context, text: string): string {
@@ -59,41 +65,23 @@ for (const [name, filter] of Object.entries(liquid.filters)) {
   });
 }
 
-for (const [name, filter] of Object.entries(liquid.filters)) {
-  if (typeof filter !== "function") continue;
-  liquid.registerFilter(name, function (value: unknown, ...args: unknown[]) {
-    allowanceOf(this.context)?.noteFilter(name, withinLimits(value));
-    return filter.call(this, value, ...args.map(withinLimits));
+// Liquid's way of splitting at spaces takes time with the square of the longest gap.
+const { split } = liquid.filters;
+if (typeof split === "function")
+  liquid.registerFilter("split", function (text: unknown, at: unknown) {
+    const isInWords = at === " " && typeof text === "string";
+    return split.call(this, isInWords ? text.replace(/[ \t\n\v\f\r]+/g, " ") : text, at);
   });
-}
 
-function allowanceOf({ renderLimit }: Context): Allowance | undefined {
-  return renderLimit instanceof Allowance ? renderLimit : undefined;
-}
-
-/** Counts what Liquid does not: look-ups, and the scope that a filter such as `where` makes for each item. */
-class LimitedContext extends Context {
-  override _getFromScope(...args: Parameters<Context["_getFromScope"]>) {
-    const value = super._getFromScope(...args);
-    allowanceOf(this)?.noteLookUp(value);
-    return value;
-  }
-
-  override spawn(scope?: object) {
-    this.renderLimit.check();
-    return super.spawn(scope);
-  }
-
-  override push(scope: object) {
-    this.renderLimit.check();
-    return super.push(scope);
-  }
-}
+meterFilters(liquid);
 
 const urlLiquid = new Liquid({
   ...liquid.options,
-  outputEscape: (value) => encodeURIComponent(String(toValue(value))).replaceAll("%2F", "/"),
+  outputEscape(value) {
+    return encodeURIComponent(String(toValue(reworked(this.context, value)))).replaceAll("%2F", "/");
+  },
 });
+Object.assign(urlLiquid.tags, liquid.tags);
 Object.assign(urlLiquid.filters, liquid.filters);
 
 export interface Scope {
@@ -178,14 +166,14 @@ function render(engine: Liquid, template: string, context: Context): string {
 }
 
 function evaluate(expression: string, context: Context): unknown {
-  return withinLimits(toValue(liquid.evalValueSync(expression, context)));
+  return walked(context, withinLimits(toValue(liquid.evalValueSync(expression, context))));
 }
 
 function contextFor(
   { values, timezone, now }: Scope,
   { strictVariables = true, allowance = new Allowance() } = {},
 ): Context {
-  const context = new LimitedContext(
+  const context = new MeteredContext(
     values,
     { ...liquid.options, timezoneOffset: timezone },
     { strictVariables, sync: true },

@@ -2,7 +2,16 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { holds, renderArgs, renderText, renderUrl, valueOfExpression } from "../../src/lib/templates.ts";
 
 const rows = Array.from({ length: 10_000 }, (_, id) => ({ id, name: `Customer ${id}` }));
-const scope = { values: { text: "x".repeat(1_000_000), rows }, timezone: "UTC" };
+const numbers = Array.from({ length: 100_000 }, (_, index) => index);
+const values = {
+  text: "x".repeat(1_000_000),
+  rows,
+  numbers,
+  nested: [[numbers]],
+  byName: Object.fromEntries(rows.map((row) => [row.name, row])),
+  few: rows.slice(0, 300),
+};
+const scope = { values, timezone: "UTC" };
 const TOO_LONG = "A text or range in a template may be at most 2,000,000 long";
 const TOO_MANY = "A list in a template may have at most 100,000 items";
 const TOO_MUCH = "A template may take at most 300,000 operations";
@@ -22,12 +31,70 @@ test.each([
 test.each([
   ["{% assign all = (1..100000) %}{% for a in all %}{% for b in all %}{% endfor %}{% endfor %}", TOO_MUCH],
   ['{% for row in rows %}{{ rows | where: "id", row.id | size }}{% endfor %}', TOO_MUCH],
-  ["{% for row in rows %}{{ text | lines | size }}{% endfor %}", "at most 50,000,000 characters and items"],
+  [
+    "{% for row in rows %}{{ text | append: 1 | size }}{% endfor %}",
+    "at most 50,000,000 characters and items",
+  ],
   ['{{ rows | where_exp: "row", "rows contains row.id" }}', TOO_MUCH],
   ["{% for n in (1..3) %}{{ text }}{% endfor %}", TOO_LONG],
   ["{% capture all %}{{ text }}{{ text }}!{% endcapture %}{{ all | lines | size }}", TOO_LONG],
 ])("%s is refused", (template, refusal) => {
   expect(() => renderText(template, scope)).toThrow(refusal);
+});
+
+// Fifty rounds are a few hundred steps, so only the size of what each goes through can refuse these.
+test.each([
+  "{{ numbers }}",
+  "{{ nested | raw }}",
+  "{% echo nested %}",
+  "{% assign x = few | without: numbers %}",
+  "{% assign x = nested | append: 1 %}",
+  "{% assign x = nested | sum %}",
+  "{% assign x = text | url_encode %}",
+  "{% assign x = (1..1000000) %}",
+  "{% assign x = few[nested] | default: 1 %}",
+  "{% if nested == nested %}{% endif %}",
+  "{% if nested > 1 %}{% endif %}",
+  "{% if nested contains nested[0] %}{% endif %}",
+  "{% case nested %}{% when nested %}{% endcase %}",
+  "{{ byName.size }}",
+  "{% for entry in byName limit: 1 %}{% endfor %}",
+])("%s is charged for the size of its values", (step) => {
+  expect(() => renderText(`{% capture all %}${step}{% endcapture %}`, scope)).not.toThrow();
+  for (const render of [renderText, renderUrl])
+    expect(() => render(`{% for n in (1..50) %}${step}{% endfor %}`, scope)).toThrow(TOO_MUCH);
+});
+
+test("a list that holds itself twice, forty times over, is refused before it is written", () => {
+  const doubled =
+    "{% assign a = few %}{% for n in (1..40) %}{% assign a = nil | push: a | push: a %}{% endfor %}";
+  expect(() => renderText(`${doubled}{{ a }}`, scope)).toThrow(TOO_MUCH);
+});
+
+test.each([
+  [
+    '{% for row in few %}{% assign same = few | find: "id", row.id %}{% endfor %}{{ same.name }}',
+    "Customer 299",
+  ],
+  ['{% for row in few %}{% assign same = few | where: "id", row.id %}{% endfor %}{{ same.size }}', "1"],
+  ["{% for row in rows %}{% assign same = byName[row.name] %}{% endfor %}{{ same.id }}", "9999"],
+  [
+    '{% assign names = rows | map: "name" | slice: 0, 5000 %}{{ few | where_exp: "row", "names contains row.name" | size }}',
+    "300",
+  ],
+  [
+    '{% for row in rows limit: 2000 %}{% assign all = all | default: "" | append: row.name %}{% endfor %}{{ all.size }}',
+    "24890",
+  ],
+  ['{{ rows | sort: "name" | without: few | json | size | at_most: 1 }}', "1"],
+  ['{{ text | strip | upcase | replace: "XX", "y " | lines | first | truncate: 5 }}', "y ..."],
+])("%s is rendered", (template, text) => {
+  expect(renderText(template, scope)).toBe(text);
+});
+
+test("a text with a very long gap is split into its words", () => {
+  const spaced = { ...scope, values: { text: ` a${" ".repeat(900_000)}b\n` } };
+  expect(renderArgs({ words: '{{ text | split: " " }}' }, spaced)).toEqual({ words: ["a", "b"] });
 });
 
 test("a list at the limit, and the longest result of a tool, are rendered", () => {
