@@ -9,13 +9,12 @@ import type { Catalogue } from "../catalogue/catalogue.ts";
 import type { CurrentConfig } from "../config/config.ts";
 import { addNotice } from "../inbox/notices.ts";
 import { type Clock, DAY, HOUR, MINUTE, SECOND } from "../lib/clock.ts";
-import { messageOf } from "../lib/errors.ts";
-import { clip } from "../lib/text.ts";
 import { putOffQueuedRuns } from "../runs/amend.ts";
 import type { Db, Store, Tx } from "../store/store.ts";
 import { fromJson, type Receipt, type StoredDeliveryRow, toJson } from "../store/tables/index.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
+import { noteMoving, noteStuck } from "./stuck-deliveries.ts";
 import { type KeptDelivery, takeEvents } from "./take-events.ts";
 
 /** A slice ends at either. The time is real time, since what an event costs depends on how far away the database is. */
@@ -103,7 +102,7 @@ export class DeliveryTaker {
   constructor(private readonly deps: Deps) {}
 
   async pass(): Promise<number | undefined> {
-    const { store, clock } = this.deps;
+    const { store, clock, config } = this.deps;
     const oldestOfEach = unfinished(store.db)
       .select((eb) => eb.fn.min("seq").as("seq"))
       .groupBy("trigger");
@@ -121,11 +120,16 @@ export class DeliveryTaker {
         const kept = known.get(key) ?? (await contentsOf(store.db, row));
         if (!kept) continue;
         this.#contents.set(key, kept);
-        if (await store.write((tx) => this.#takeSlice(tx, row, kept))) hasGoneOn = true;
+        const hasMoved = await store.write(async (tx) => {
+          const isTaken = await this.#takeSlice(tx, row, kept);
+          if (isTaken) await noteMoving(tx, row.trigger);
+          return isTaken;
+        });
+        hasGoneOn ||= hasMoved;
       } catch (error) {
         if (error instanceof Refusal && error.code === "not_ready") throw error;
         failures.push(error);
-        await this.#tellOfFailure(row.trigger, error);
+        await store.write((tx) => noteStuck(tx, config(), row.trigger, error));
       }
     }
     if (hasGoneOn) return clock.now();
@@ -179,15 +183,6 @@ export class DeliveryTaker {
       await takeEvents(asItCame, { config, trigger, skill }, kept, before, isFull),
     );
     return true;
-  }
-
-  /** Its sender was told that it is accepted, and so will not notice. */
-  #tellOfFailure(subject: string, error: unknown): Promise<void> {
-    const { store, config } = this.deps;
-    return store.write((tx) => {
-      const cause = phrase("deliveryStuck", clip(tx.secrets.mask(messageOf(error)), 200));
-      return addNotice(tx, { person: config().admin.id, kind: "service", subject, cause }, 0);
-    });
   }
 }
 

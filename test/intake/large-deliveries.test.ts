@@ -14,8 +14,8 @@ const ALERTS = {
 const PATIENTLY = { timeout: 90_000 };
 const firing = (length) => Array.from({ length }, (_, id) => ({ id }));
 
-async function start(more) {
-  const intray = await startIntray({ config: { triggers: { alerts: { ...ALERTS, ...more } } } });
+async function start(more, options) {
+  const intray = await startIntray({ config: { triggers: { alerts: { ...ALERTS, ...more } } }, ...options });
   intray.model.script(say("[SILENT]"));
   return { ...intray, send: (items, id) => deliver(intray.service(), "alerts", { items }, id) };
 }
@@ -103,7 +103,7 @@ test("the admin is told of events whose trigger was removed before their turn", 
   );
 });
 
-test("a delivery that cannot be taken holds up no other trigger's, and the admin hears of it", async () => {
+test("a delivery that cannot be taken holds up no other trigger's", async () => {
   const intray = await start();
   await intray.reconfigure({ triggers: { alerts: ALERTS, later: { ...ALERTS, group: "1h" } } });
   const mend = failAt(intray, 0);
@@ -113,9 +113,46 @@ test("a delivery that cannot be taken holds up no other trigger's, and the admin
   expect(await answer).toMatchObject({ pending: 0 });
   await intray.settle();
   mend();
-  expect(JSON.stringify(intray.stored("select person, subject, cause from notices"))).toMatch(
-    /lead.*alerts.*deliveryStuck.*stop/,
-  );
+});
+
+const unwell = async (intray) => (await intray.get("/status")).parts.filter(({ fault }) => fault);
+
+test("a stuck delivery makes its trigger unwell until it moves, in status and in the digest", async () => {
+  const intray = await start({}, { slack: true });
+  const mend = failAt(intray, 0);
+  await sendUntilStuck(intray, firing(12));
+  expect(await intray.get("/status")).toMatchObject({ healthy: false });
+  await intray.lead.say("status");
+  await intray.lead.sees(/Trigger alerts.*could not be taken in.*stop/s);
+  await intray.settle();
+  intray.clock.set("2026-06-02T09:00+02:00");
+  await intray.settle();
+  expect(intray.lead.messages.at(-1).text).toMatch(/Digest.*alerts.*could not be taken in/s);
+  mend();
+  await intray.advance("1m");
+  expect(await unwell(intray)).toEqual([]);
+});
+
+test("a delivery that does not move, though nothing fails, makes its trigger unwell after five minutes", async () => {
+  const intray = await start();
+  intray.stored(`insert into "storedDeliveries" values (1, 'alerts', ${intray.clock.now()}, '', '{}', 0)`);
+  await intray.advance("4m");
+  expect(await unwell(intray)).toEqual([]);
+  await intray.advance("1m");
+  expect(JSON.stringify(await unwell(intray))).toMatch(/alerts.*have not started their runs/);
+});
+
+test("the owner of an urgent trigger is told once that its delivery is stuck", async () => {
+  const intray = await start({ urgent: true, escalateAfter: "1h" }, { slack: true });
+  const mend = failAt(intray, 0);
+  await sendUntilStuck(intray, firing(12));
+  expect(intray.lead.messages).toEqual([]);
+  await intray.advance("10m");
+  mend();
+  await intray.advance("2h");
+  const told = intray.lead.messages.filter(({ text }) => text.includes("could not be taken in"));
+  expect(told.map(({ text }) => text)).toEqual([expect.stringContaining("Urgent")]);
+  expect(intray.stored("select id from alarms where escalating = 1")).toEqual([]);
 });
 
 test("a trigger that is renamed keeps the events that it had accepted", async () => {

@@ -8,6 +8,7 @@ import { formatProblem, isError, type Problem } from "../../config/problems.ts";
 import { nameOfModel } from "../../config/providers.ts";
 import type { Adapters } from "../../delivery/destinations.ts";
 import { doorFaults } from "../../inbox/door.ts";
+import type { Fault } from "../../inbox/health.ts";
 import { pausedByLeavers } from "../../inbox/leavers.ts";
 import { silenceOf } from "../../inbox/quiet-clients.ts";
 import type { Clock } from "../../lib/clock.ts";
@@ -24,6 +25,7 @@ import { whyNotConfined } from "../../tools/sandbox/bubblewrap.ts";
 import { matchesRef } from "../../tools/tool.ts";
 import type { Toolbox } from "../../tools/toolbox.ts";
 import { mailboxFault, subjectOfMailbox } from "../../triggers/mail/faults.ts";
+import { stuckDeliveries } from "../../triggers/stuck-deliveries.ts";
 import { phrase } from "../../words/phrase.ts";
 import type { Check, Finding, PartFinding } from "./finding.ts";
 
@@ -232,18 +234,25 @@ async function budgets({ store }: CheckDeps): Promise<Finding[]> {
 
 async function triggers(deps: CheckDeps): Promise<Finding[]> {
   const findings: Finding[] = [];
+  const stuck = await stuckDeliveries(deps.store.db, deps.clock.now());
   for (const trigger of deps.config().triggers) {
     await giveWay();
-    if (!trigger.paused && !trigger.client) findings.push(await checkTrigger(deps, trigger));
+    if (!trigger.paused && !trigger.client)
+      findings.push(await checkTrigger(deps, trigger, stuck.get(trigger.name)));
   }
   return findings;
 }
 
-async function checkTrigger(deps: CheckDeps, trigger: Trigger): Promise<PartFinding> {
+async function checkTrigger(
+  deps: CheckDeps,
+  trigger: Trigger,
+  stuck: Fault | undefined,
+): Promise<PartFinding> {
   const { name, owner } = trigger;
   const part = { kind: "trigger", name, owner, toldBy: { subject: name } } as const;
   const cause = deps.catalogue.faultOf(trigger.skill, userOf(trigger));
   if (cause) return { ...part, fault: { cause, nextStep: phrase("mendSkill") } };
+  if (stuck) return { kind: "trigger", name, owner, fault: stuck };
   return { ...part, ...(await checkLastRuns(deps, trigger)) };
 }
 

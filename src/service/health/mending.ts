@@ -65,7 +65,8 @@ export function watchForMending(deps: AgentDeps, stopping: AbortSignal): Pass {
   }
 
   return async () => {
-    const faults = await lastingFaults(store.db);
+    // A stored delivery is tried again by its own loop.
+    const faults = (await lastingFaults(store.db)).filter(({ kind }) => kind !== "delivery");
     return earliest(
       await Promise.all(faults.map((fault) => (fault.kind === "model" ? reviewModel : reviewTool)(fault))),
     );

@@ -2,10 +2,10 @@
 import type { Phrase } from "../../words/phrase.ts";
 import type { Json } from "./columns.ts";
 
-/** A model that does not answer, or a tool that refuses its credentials. */
+/** A model that does not answer, a tool that refuses its credentials, or a stored delivery that cannot be taken in. */
 export interface LastingFaultRow {
-  kind: "model" | "tool";
-  /** `provider:model`, or the tool's ref. */
+  kind: "model" | "tool" | "delivery";
+  /** `provider:model`, the tool's ref, or the delivery's trigger. */
   name: string;
   cause: Json<Phrase>;
   nextStep: Json<Phrase>;

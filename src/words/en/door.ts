@@ -56,6 +56,8 @@ export const doorPhrases = {
     `This trigger was removed while a delivery was being taken in. Events that started no run: ${count}.`,
   deliveryStuck: (cause: string) =>
     `A delivery could not be taken in, and later ones to this trigger wait behind it. Intray keeps trying. The error: ${cause}`,
+  deliveryOverdue: () =>
+    "A delivery was accepted, but its events have not started their runs yet. Later ones to this trigger wait behind it.",
   leftOutByIf: () => "events that its if does not match",
   leftOutStrangers: () => "mail from senders who are not in its from",
   leftOutBounces: () => "bounces",

@@ -43,6 +43,7 @@ export const doorPhrases: typeof english.doorPhrases = {
   triggerRemovedMidDelivery: (count) => `该触发器在处理一批事件的中途被删除，剩余 ${count} 个事件未处理。`,
   deliveryStuck: (cause) =>
     `有一批事件未能处理，该触发器之后收到的事件都在排队等待。Intray 会继续重试。错误：${cause}`,
+  deliveryOverdue: () => "有一批事件已接收，但迟迟没有触发任务，该触发器之后收到的事件都在排队等待。",
   leftOutByIf: () => "不符合 if 条件的事件",
   leftOutStrangers: () => "发件人不在 from 里的邮件",
   leftOutBounces: () => "退信",
