@@ -61,7 +61,11 @@ async function carryOut(tx: Tx, person: Person, dueSchedules: DueSchedules): Pro
   if (plan.letters) await enqueueOnce(tx, person.id, "letters");
   const digestWaits =
     plan.digest && (await digestWaitsUntil(tx, person, dueSchedules, plan.letters)) > tx.now;
-  if (plan.digest && !digestWaits) await enqueueOnce(tx, person.id, "digest");
+  if (plan.digest && !digestWaits) {
+    await enqueueOnce(tx, person.id, "digest");
+    // Also if it was queued before, since a new Action moves it ahead of other digests.
+    tx.wake("outbox");
+  }
   if (plan.ping) await enqueueOnce(tx, person.id, "ping");
   if (plan.held.length > 0) await addToLatestCard(tx, person.id, plan.held);
   const planAt = Math.min(plan.reviewAt, digestWaits ? tx.now + DIGEST_RECHECK_MS : Infinity);

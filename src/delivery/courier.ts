@@ -13,12 +13,12 @@ import { backoff, earliest, MINUTE, SECOND } from "../lib/clock.ts";
 import { groupBy } from "../lib/collections.ts";
 import type { Pass } from "../lib/loop.ts";
 import type { Platform } from "../lib/platforms.ts";
-import { outstandingMessages } from "../store/outbox.ts";
 import { Buzzer } from "./buzzer.ts";
 import { destinationOf } from "./destinations.ts";
 import { type CourierDeps, FileCourier } from "./file-courier.ts";
-import { type Lane, Lineup, QUEUED_COLUMNS, type Queued, type Turn } from "./lineup.ts";
+import { type Lane, Lineup, type Turn } from "./lineup.ts";
 import { Outages } from "./outages.ts";
+import { type Queued, queuedMessages } from "./queued.ts";
 import { Sender } from "./sender.ts";
 import { Throttle } from "./throttle.ts";
 
@@ -109,7 +109,7 @@ export class Courier {
     const rereadAt = last && last.size > SHORT_OUTBOX ? last.at + REREAD_MS : -Infinity;
     if (last?.config !== config() || (this.#isStale && rereadAt <= clock.elapsed())) await this.#readAll();
     else {
-      const outbox = outstandingMessages(store.db).select(QUEUED_COLUMNS);
+      const outbox = queuedMessages(store.db);
       const added = this.#isStale
         ? await outbox.where("seq", ">", this.#lastSeq).orderBy("seq").execute()
         : [];
@@ -127,7 +127,7 @@ export class Courier {
     const readUnder = config();
     this.#isStale = false;
     this.#lastRead = undefined;
-    const all = await outstandingMessages(store.db).select(QUEUED_COLUMNS).orderBy("seq").execute();
+    const all = await queuedMessages(store.db).orderBy("seq").execute();
     // Messages that have failed go last, so that the same few are not the only ones to be tried.
     all.sort((a, b) => a.notBefore - b.notBefore);
     this.#lineup = this.#newLineup();

@@ -3,21 +3,8 @@
 
 import { groupBy } from "../lib/collections.ts";
 import type { Platform } from "../lib/platforms.ts";
-import type { MessageRow } from "../store/tables/index.ts";
+import type { Queued } from "./queued.ts";
 import { holdsBackLaterPosts } from "./retries.ts";
-
-export const QUEUED_COLUMNS = [
-  "id",
-  "seq",
-  "person",
-  "kind",
-  "state",
-  "platform",
-  "failures",
-  "notBefore",
-] as const;
-
-export type Queued = Pick<MessageRow, (typeof QUEUED_COLUMNS)[number]>;
 
 /** Platforms limit each of these calls separately. */
 type Call = "post" | "update" | "view";
@@ -132,6 +119,7 @@ function nextTurns(routed: (Omit<Turn, "rank"> & { dueAt: number })[], now: numb
     if (urgent) return { ...urgent, rank: "urgent" };
     if (inLane.slice(0, inLane.indexOf(first)).some(({ message }) => holdsBackLaterPosts(message))) return [];
     // An answer that stands behind its person's digest must not wait for everyone else's too.
-    return { ...first, rank: due.every(({ message }) => message.kind === "digest") ? "digest" : "ordinary" };
+    const canWait = due.every(({ message }) => message.kind === "digest" && !message.hasNewAction);
+    return { ...first, rank: canWait ? "digest" : "ordinary" };
   });
 }

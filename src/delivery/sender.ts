@@ -35,8 +35,8 @@ import { composeForSending } from "./compose.ts";
 import { destinationOf } from "./destinations.ts";
 import { postWithFallbacks, updateWithFallbacks } from "./fallbacks.ts";
 import type { CourierDeps } from "./file-courier.ts";
-import type { Queued } from "./lineup.ts";
 import type { Outages } from "./outages.ts";
+import type { Queued } from "./queued.ts";
 import { asDeliveryError, OUTAGE_MS, planRetry, shouldStopSearchingForPost } from "./retries.ts";
 import type { Throttle } from "./throttle.ts";
 

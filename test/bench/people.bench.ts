@@ -7,11 +7,12 @@ import { planAttention } from "../../src/attention/apply-plans.ts";
 import { enrolPeople } from "../../src/inbox/people.ts";
 import { percentile } from "../../src/lib/collections.ts";
 import { openBareStore } from "../support/bare-store.ts";
-import { crowdOf, GIVE_CROWD_NEWS } from "../support/crowd.ts";
+import { addressOf, crowdOf, GIVE_CROWD_NEWS } from "../support/crowd.ts";
 import { LOOPBACK_GUARD } from "../support/home.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 import { spawnIntray } from "../support/process.ts";
+import { deliver } from "../support/replicas.ts";
 import { makeWorld, PEOPLE } from "../support/world.ts";
 
 const ANSWER_MS = 200;
@@ -137,27 +138,48 @@ test("a planner's pass with nothing due, for 10, 1,000 and 10,000 people", async
   console.table(rows);
 });
 
-// On the test's clock, since Slack would take minutes.
+/** People are planned for in the order of their keys. */
+const LAST = "p999";
+
+// On the test's clock, since Slack would take minutes. It takes 300 at the start of each minute, and Feishu 50 each second.
 test.each([
-  ["slack", 300],
-  ["feishu", 1000],
-])("1,000 digests under the rate limits of %s", async (platform, perMinute) => {
+  ["slack", 180],
+  ["feishu", 19],
+])("1,000 digests under the rate limits of %s", async (platform, fewestSecondsPossible) => {
+  const refunds = { skill: "support", webhook: { secret: "secret" }, owner: LAST };
   const intray = await startIntray({
     [platform]: true,
-    config: { people: { lead: { admin: true }, ...crowdOf(platform, 1000) } },
+    config: { people: { lead: { admin: true }, ...crowdOf(platform, 1000) }, triggers: { refunds } },
   });
-  const chat = intray[platform];
+  const { clock, model, [platform]: chat } = intray;
   await intray.stored(GIVE_CROWD_NEWS);
+  model.script(call("shop__refund", { order: "A-1", amount: 1 }));
   chat.limitRates();
-  const times = [];
-  chat.onCall(({ method }) => method === POSTING[platform] && times.push(intray.clock.now()));
-  await intray.advance("2026-06-02T09:10+02:00");
-  expect(times).toHaveLength(1000);
-  const refused = chat.limited.filter(({ method }) => method === POSTING[platform]).length;
-  console.log(platform, {
-    seconds: (times.at(-1) - times[0]) / 1000,
-    secondsAtTheLimit: (1000 / perMinute) * 60,
-    refusedPosts: refused,
-    otherRefusedCalls: chat.limited.length - refused,
+  // By chat, since the first post to Feishu is made again with a new token.
+  const postedAt = new Map();
+  chat.onCall(({ method, args }) => {
+    if (method === POSTING[platform])
+      postedAt.set((args.channel ?? args.receive_id).split("_")[1].toLowerCase(), clock.now());
   });
+  await intray.advance("2026-06-02T09:00:05+02:00");
+  const askedAt = clock.now();
+  await intray.after(deliver(intray.service(), "refunds", {}));
+  await intray.advance("10m");
+
+  const received = Array.from(
+    { length: 1000 },
+    (_, index) => chat.user(addressOf(platform, index + 1)).messages,
+  );
+  expect(received.map(({ length }) => length)).toEqual(Array(1000).fill(1));
+  const refused = chat.limited.filter(({ method }) => method === POSTING[platform]).length;
+  console.log(
+    platform,
+    round({
+      seconds: (Math.max(...postedAt.values()) - Math.min(...postedAt.values())) / 1000,
+      fewestSecondsPossible,
+      refusedPosts: refused,
+      otherRefusedCalls: chat.limited.length - refused,
+      secondsUntilNewActionIsShown: (postedAt.get(LAST) - askedAt) / 1000,
+    }),
+  );
 });

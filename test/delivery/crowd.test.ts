@@ -4,6 +4,7 @@ import { MOST_AT_ONCE } from "../../src/delivery/throttle.ts";
 import { onBothPlatforms, REFUND } from "../chat/platforms.ts";
 import { addressOf, crowdOf, GIVE_CROWD_NEWS } from "../support/crowd.ts";
 import { say } from "../support/model-server.ts";
+import { deliver } from "../support/replicas.ts";
 
 const SIZE = MOST_AT_ONCE + 8;
 const DIGEST_TIME = "2026-06-02T09:00+02:00";
@@ -31,14 +32,15 @@ onBothPlatforms(({ start, platform, people, addresses, posting }) => {
 
   test("digests go side by side, an urgent card passes them, and a stop finishes those under way", async () => {
     const { chat, lead, model, clock, counts, ...intray } = await startCrowd({
-      triggers: { page: { skill: "support", cron: "5 9 * * *", urgent: true, owner: "lead" } },
+      triggers: { page: { skill: "support", webhook: { secret: "secret" }, urgent: true, owner: "lead" } },
     });
     model.script(REFUND);
     const { held, release } = hold(chat, toCrowd);
     await intray.whileBusy(async () => {
       clock.set(DIGEST_TIME);
       await expect.poll(() => held.length).toBeGreaterThanOrEqual(MOST_AT_ONCE);
-      clock.set("2026-06-02T09:05+02:00");
+      // The clock stands still from here on. Otherwise a held post that timed out on a busy machine would be made again.
+      await deliver(intray.service(), "page", {});
       await lead.sees("Refund");
       const { url } = intray.service();
       const stopped = intray.stop();

@@ -26,6 +26,7 @@ test.each([
   ],
   ["a chat's posts go oldest first", { a: [{}, {}] }, ["a0"]],
   ["a digest with an answer behind it passes other digests", { a: [DIGEST], b: [DIGEST, {}] }, ["b0", "a0"]],
+  ["so does one that holds a new Action", { a: [DIGEST], b: [{ ...DIGEST, hasNewAction: 1 }] }, ["b0", "a0"]],
   ["later posts wait for one that is being retried", { a: [RETRIED, {}] }, []],
   ["an urgent post does not", { a: [RETRIED, URGENT] }, ["a1"]],
   ["nor does an edit", { a: [RETRIED, EDIT] }, ["a1"]],
