@@ -12,6 +12,7 @@ import { peopleOutOfReach } from "../inbox/people.ts";
 import { directoryOf } from "../inbox/routing.ts";
 import { eventOf, involvedIn, resultOf, tellAboutRun } from "../inbox/urgent-news.ts";
 import { earliest, HOUR, MINUTE, NEVER } from "../lib/clock.ts";
+import { giveWay } from "../lib/slices.ts";
 import { nextStepUp, type Step } from "../policy/climbing.ts";
 import type { Directory } from "../policy/recipients.ts";
 import { markAlerted, markEscalated } from "../runs/escalation.ts";
@@ -38,7 +39,7 @@ const startOf = ({ gatherUntil, createdAt }: Pick<RunRow, "gatherUntil" | "creat
 export async function alertOnSlowUrgentRuns(tx: Tx, config: Config): Promise<number | undefined> {
   const unalerted = await tx.db
     .selectFrom("runs")
-    .selectAll()
+    .select(["id", "gatherUntil", "createdAt", "escalatedAt"])
     .where(sql<boolean>`urgent = 1 and alerted = 0 and "endedAt" is null`)
     .where("stopping", "is", null)
     .execute();
@@ -49,8 +50,9 @@ export async function alertOnSlowUrgentRuns(tx: Tx, config: Config): Promise<num
       run.escalatedAt === null
         ? startOf(run) + LONGEST_SILENCE_MS
         : run.escalatedAt + LONGEST_SILENCE_AFTER_DECISION_MS,
-    async (run) => {
-      await markAlerted(tx, run.id);
+    async ({ id }) => {
+      const run = await getRun(tx.db, id);
+      await markAlerted(tx, id);
       const cause =
         run.escalatedAt === null
           ? phrase("noWordYet", run.id, eventOf(tx, run))
@@ -83,6 +85,7 @@ export async function escalateUrgentRuns(tx: Tx, config: Config): Promise<number
   const latest = new Map(runs.map(({ trigger, id }) => [trigger, id]));
   const wakes: number[] = [];
   for (const { id, trigger, escalateAfter, expireAfter, dueAt } of runs) {
+    await giveWay();
     if (escalateAfter === NEVER) {
       await stopClimbing(tx, id);
       continue;

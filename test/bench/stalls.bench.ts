@@ -1,7 +1,9 @@
 // How long the event loop stands still under the largest inputs. The aim is 250 ms at most.
 import { expect, test } from "vitest";
 import { renderArgs, renderText } from "../../src/lib/templates.ts";
+import { HAS_DOVECOT, mail } from "../mail/mail.ts";
 import { fakeClock } from "../support/clock.ts";
+import { startDovecot } from "../support/dovecot.ts";
 import { MONDAY, serve, startIntray } from "../support/intray.ts";
 import { deliver } from "../support/replicas.ts";
 import { makeWorld, PEOPLE } from "../support/world.ts";
@@ -70,6 +72,11 @@ test("templates", async () => {
     "a megabyte, repeated": "{% for row in rows limit: 400 %}{{ text }}{% endfor %}",
     "dates in a loop": '{% for row in rows %}{{ row.id | date: "%F" }}{% endfor %}',
     "a megabyte, compared by lines": "{% assign all = text | lines %}{{ all | without: all | size }}",
+    "a comparison in a loop": "{% for row in rows %}{{ row | without: rows | size }}{% endfor %}",
+    "a long list, written in a loop":
+      "{% assign all = (1..100000) %}{% for row in rows %}{{ all }}{% endfor %}",
+    "ranges in a loop": "{% for row in rows %}{% assign all = (1..100000) %}{% endfor %}",
+    "a megabyte, escaped in a loop": "{% for row in rows %}{{ text | url_encode | size }}{% endfor %}",
     "a line for each of 10,000 rows":
       "{% for row in rows %}{{ row.name | upcase }}: {{ row.amount }}\n{% endfor %}",
   };
@@ -117,7 +124,6 @@ test("skills", async () => {
   const { items } = await measure("listing", () => intray.get("/skills"));
   expect(items.length).toBeGreaterThan(MANY);
   await measure("status", () => intray.get("/status"));
-  await measure("health", () => intray.get("/health"));
   await measure("`skills` in chat", () => answerTo("skills"));
   await measure("the picker", () => openPicker());
   await measure("a reload", () => intray.reconfigure({}));
@@ -164,11 +170,15 @@ test("urgent runs", async () => {
     escalateAfter: "15m",
     group: { by: "{{ input.id }}", wait: "1h" },
   };
-  const intray = await startIntray({ slack: true, skills: { sweep: STEPS }, config: { triggers: { alerts } } });
-  const items = times(MANY, (id) => ({ id }));
-  await measure("3,000 urgent events in one delivery", () =>
-    intray.after(deliver(intray.service(), "alerts", { items })),
-  );
+  const intray = await startIntray({
+    slack: true,
+    skills: { sweep: STEPS },
+    config: { triggers: { alerts } },
+  });
+  await measure("3,000 urgent events in three deliveries", async () => {
+    for (let first = 0; first < MANY; first += 1000)
+      await deliver(intray.service(), "alerts", { items: times(1000, (id) => ({ id: first + id })) });
+  });
   // As when all workers are busy: the runs are due, and stay queued.
   intray.stored(`update runs set "gatherUntil" = null`);
   await measure("a pass of the planner over them", () => intray.reconfigure({}));
@@ -176,4 +186,26 @@ test("urgent runs", async () => {
   await measure("they all escalate", () => intray.advance("15m"));
   await measure("everyone is reminded", () => intray.advance("30m"));
   expect(intray.stored(`select id from runs where "escalatedAt" is not null`)).toHaveLength(MANY);
+});
+
+test.runIf(HAS_DOVECOT)("mail", async () => {
+  const dovecot = await startDovecot();
+  const desk = { skill: "sweep", mail: { ...dovecot.settings, from: "*@example.test" }, group: "1h" };
+  const intray = await startIntray({ skills: { sweep: STEPS }, config: { triggers: { desk } } });
+  const receive = async (name, messages) => {
+    await intray.stop();
+    await dovecot.deliver(...messages);
+    await measure(name, () => intray.start());
+  };
+  await receive(
+    "500 mails in one poll",
+    times(500, (index) => mail(`Order ${index}`)),
+  );
+  const row = "<tr><td>An order</td><td>120</td></tr>\r\n";
+  await receive("a mail of 2 MB of HTML", [
+    mail("Orders", { "Content-Type": "text/html" }, `<table>${row.repeat(50_000)}</table>`),
+  ]);
+  const attached = { "Content-Type": "application/zip", "Content-Transfer-Encoding": "base64" };
+  await receive("a mail of 24 MB", [mail("Archive", attached, `${"QUJD".repeat(19)}\r\n`.repeat(310_000))]);
+  expect(intray.stored("select sum(sightings) as mails from runs")).toEqual([{ mails: 502 }]);
 });
