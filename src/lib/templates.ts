@@ -13,6 +13,9 @@ import {
   walked,
 } from "./template-metering.ts";
 
+/** Liquid calls `outputEscape` as it calls a filter. */
+type Rendering = { context: Context };
+
 const liquid = new Liquid({
   // A misspelt name must not become an empty argument. `if` and `default` may still test for one.
   strictVariables: true,
@@ -21,7 +24,7 @@ const liquid = new Liquid({
   // With no templates to look in, `include` and `render` cannot read files.
   templates: {},
   operators: meteredOperators,
-  outputEscape(value) {
+  outputEscape(this: Rendering, value) {
     return walked(this.context, value);
   },
 });
@@ -77,7 +80,7 @@ meterFilters(liquid);
 
 const urlLiquid = new Liquid({
   ...liquid.options,
-  outputEscape(value) {
+  outputEscape(this: Rendering, value) {
     return encodeURIComponent(String(toValue(reworked(this.context, value)))).replaceAll("%2F", "/");
   },
 });
