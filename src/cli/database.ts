@@ -1,4 +1,4 @@
-// The home's database, opened directly, whether or not the service is running.
+// The home's database, opened directly, whether or not the service is running. It may be of an older format, and stays so.
 import { existsSync } from "node:fs";
 import { readEnvironment } from "../config/env-file.ts";
 import { databaseOf, type Home } from "../config/home.ts";
@@ -32,10 +32,16 @@ export async function openExisting(home: Home): Promise<Store | undefined> {
   return hasDatabase(home) ? openStore(home) : undefined;
 }
 
-export async function readStored<Result>(home: Home, read: (db: Db) => Promise<Result>): Promise<Result> {
+/** Throws Refusal if the database is of an older format, unless `read` uses only what every format has. */
+export async function readStored<Result>(
+  home: Home,
+  read: (db: Db) => Promise<Result>,
+  { anyFormat = false } = {},
+): Promise<Result> {
   const store = await openExisting(home);
   if (!store) throw new Refusal("unavailable", `Nothing has run in ${home.root} yet.`);
   try {
+    if (!anyFormat) store.refuseIfOlder();
     return await read(store.db);
   } catch (error) {
     throw store.explained(error);

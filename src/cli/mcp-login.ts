@@ -38,9 +38,9 @@ export async function login(
   const grant = await signIn(remote, scopes, terminal).catch((error) => {
     throw new Refusal("unavailable", `Could not sign in to ${name}: ${causeOf(error, secrets)}.`);
   });
-  await change(home, async (tx) => {
+  await change(home, async (tx, { isOlder }) => {
     await saveLogin(tx, name, remote, grant, terminal.clock.now());
-    await endFaultsOfServer(tx, name);
+    if (!isOlder) await endFaultsOfServer(tx, name);
   });
   terminal.print(`Signed in to ${name}.`);
 }

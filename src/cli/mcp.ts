@@ -4,7 +4,7 @@ import { FileError, formatProblem } from "../config/problems.ts";
 import { isObject } from "../lib/json.ts";
 import { didYouMean } from "../lib/nearest.ts";
 import { liveHolder } from "../store/lock-holder.ts";
-import type { Tx } from "../store/store.ts";
+import type { Store, Tx } from "../store/store.ts";
 import { type ApprovedEntry, approveServer, revokeServer } from "../tools/mcp/approvals.ts";
 import { type Launch, shellWord } from "../tools/mcp/launch.ts";
 import { whyNotConfined } from "../tools/sandbox/bubblewrap.ts";
@@ -73,11 +73,11 @@ export function named(servers: ApprovedEntry[], name: string): ApprovedEntry {
   );
 }
 
-export async function change(home: Home, work: (tx: Tx) => Promise<void>): Promise<void> {
+export async function change(home: Home, work: (tx: Tx, store: Store) => Promise<void>): Promise<void> {
   createHome(home);
   const store = await openStore(home);
   await store
-    .write(work)
+    .write((tx) => work(tx, store))
     .then(() => store.notifyReplicas("config"))
     .finally(() => store.close());
   if (liveHolder(home)?.url) await new Client(home).post("/reload");

@@ -57,6 +57,8 @@ const WARM_UP_MS = 5 * SECOND;
 /** How long a stop waits for the clicks and commands under way. */
 const INTERACTIONS_MS = 2 * SECOND;
 
+import { upgradeIfStartable } from "./upgrade.ts";
+
 export interface ServiceOptions {
   home: Home;
   env: Env;
@@ -119,6 +121,7 @@ async function assemble(
   const store = await Store.open(databaseOf(home, env), clock, secrets, { verifies: true });
   onStop(() => store.close());
   await refuseBackup(store);
+  if (store.isOlder) await upgradeIfStartable(store, home, firstConfig, address);
   onStop(await guardAgainstLostWrites(home, store, firstConfig.admin.id, log));
   const coordination = await openCoordination(store, home.checkpoints, log);
   onStop(() => coordination.close());

@@ -38,7 +38,12 @@ export function copyStore(from: Store, to: Store, then?: (tx: Tx) => Promise<voi
   );
 }
 
-export async function refuseUsedStore({ engine }: Store, tx: Tx): Promise<void> {
+export async function refuseUsedStore({ engine, isOlder }: Store, tx: Tx): Promise<void> {
+  if (isOlder)
+    throw new Refusal(
+      "invalid",
+      `${engine.name} has an older Intray's tables. Give it a new, empty database.`,
+    );
   if (await tx.db.selectFrom("activity").select("seq").limit(1).executeTakeFirst())
     throw new Refusal("invalid", `${engine.name} is in use already. Give it a new, empty database.`);
   if (await tx.db.selectFrom("leader").select("id").where("until", ">", tx.now).executeTakeFirst())

@@ -72,21 +72,43 @@ const MIGRATIONS = [
   storedDeliveries,
 ];
 
+export const PRESENT_FORMAT = MIGRATIONS.length;
+
+/** 0 for a database that has no tables yet. It writes nothing, and throws if a newer Intray wrote the database. */
+export async function formatOf(db: Kysely<Tables>): Promise<number> {
+  const findCounters = {
+    sqlite: sql`select 1 from sqlite_master where name = 'counters'`,
+    postgres: sql`select 1 from pg_tables where tablename = 'counters' and schemaname = any(current_schemas(false))`,
+  };
+  if ((await findCounters[kindOf(db)].execute(db)).rows.length === 0) return 0;
+  const stored = await db
+    .selectFrom("counters")
+    .select("value")
+    .where("name", "=", "format")
+    .executeTakeFirst();
+  const format = stored?.value ?? 0;
+  if (format > PRESENT_FORMAT)
+    throw new Error(
+      `a newer Intray wrote it (format ${format}; this one reads ${PRESENT_FORMAT}), so upgrade`,
+    );
+  return format;
+}
+
+/** The home's lock keeps two services from one SQLite file. On PostgreSQL, only the leader's term shows another. */
+async function refuseOlderReplica(db: Kysely<Tables>): Promise<void> {
+  const now = sql<number>`extract(epoch from clock_timestamp()) * 1000`;
+  if (await db.selectFrom("leader").select("id").where("until", ">", now).executeTakeFirst())
+    throw new Error(
+      "an older Intray is serving it, and could not go on after an upgrade. Stop every replica, wait 30 seconds, and try again",
+    );
+}
+
 export async function migrate(db: Kysely<Tables>): Promise<void> {
   await db.transaction().execute(async (tx) => {
     await sql`create table if not exists counters (name text primary key, value bigint not null)`.execute(tx);
-    const stored = await tx
-      .selectFrom("counters")
-      .select("value")
-      .where("name", "=", "format")
-      .executeTakeFirst();
-    const format = stored?.value ?? 0;
-    if (format === MIGRATIONS.length) return;
-    if (format > MIGRATIONS.length) {
-      throw new Error(
-        `a newer Intray wrote it (format ${format}; this one reads ${MIGRATIONS.length}), so upgrade`,
-      );
-    }
+    const format = await formatOf(tx);
+    if (format === PRESENT_FORMAT) return;
+    if (format > 0 && kindOf(tx) === "postgres") await refuseOlderReplica(tx);
     const scripts = MIGRATIONS.slice(format).map((each) =>
       typeof each === "string" ? each : each[kindOf(tx)],
     );
@@ -95,8 +117,8 @@ export async function migrate(db: Kysely<Tables>): Promise<void> {
     }
     await tx
       .insertInto("counters")
-      .values({ name: "format", value: MIGRATIONS.length })
-      .onConflict((row) => row.column("name").doUpdateSet({ value: MIGRATIONS.length }))
+      .values({ name: "format", value: PRESENT_FORMAT })
+      .onConflict((row) => row.column("name").doUpdateSet({ value: PRESENT_FORMAT }))
       .execute();
   });
 }

@@ -8,7 +8,7 @@ import { serially } from "../lib/serially.ts";
 import type { Phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { type Db, type Engine, isPostgres, type Topic } from "./engine.ts";
-import { migrate } from "./migrate.ts";
+import { formatOf, migrate, PRESENT_FORMAT } from "./migrate.ts";
 import { SharedCommits } from "./shared-commits.ts";
 import { explainSqlite, sqliteEngine } from "./sqlite.ts";
 import type { Tables } from "./tables/index.ts";
@@ -42,11 +42,15 @@ export class Store {
     readonly engine: Engine,
     private readonly clock: Clock,
     private readonly secrets: Secrets,
+    private format: number,
   ) {
     this.#writes = new SharedCommits(db, engine, clock, (topic) => this.emit(topic));
   }
 
-  /** `location` is a file, or a PostgreSQL URL. Throws Refusal, having changed nothing. */
+  /**
+   * `location` is a file, or a PostgreSQL URL. A new database gets its tables. An older one is left as it is, since its own
+   * version may still be serving it, or be wanted back. Throws Refusal, having changed nothing.
+   */
   static async open(
     location: string,
     clock: Clock,
@@ -64,14 +68,39 @@ export class Store {
         : [];
       db = new Kysely<Tables>({ dialect: engine.dialect, plugins });
       if (verifies) await engine.verify();
-      await migrate(db);
-      return new Store(db, engine, clock, secrets);
+      const format = await formatOf(db);
+      if (format === 0) await migrate(db);
+      return new Store(db, engine, clock, secrets, format || PRESENT_FORMAT);
     } catch (error) {
       await db?.destroy();
       const cause = engine ? engine.explain(error) : explainSqlite(location, error);
       const name = engine?.name ?? (isPostgres(location) ? "INTRAY_DATABASE_URL" : location);
       throw new Refusal("unavailable", cause ?? `Cannot open ${name}: ${messageOf(error)}.`);
     }
+  }
+
+  /** Until it is upgraded, only the tables and columns that every format has may be used. */
+  get isOlder(): boolean {
+    return this.format < PRESENT_FORMAT;
+  }
+
+  /** For work that needs the present format, and is no reason to upgrade. */
+  refuseIfOlder(): void {
+    if (this.isOlder)
+      throw new Refusal(
+        "unavailable",
+        `An older Intray wrote ${this.engine.name}, and this command does not upgrade it. Use that version, or first start this one: intray serve`,
+      );
+  }
+
+  /** Older versions cannot open it afterwards. Throws Refusal, having changed nothing. */
+  async upgrade(): Promise<void> {
+    if (!this.isOlder) return;
+    await migrate(this.db).catch((error) => {
+      const cause = this.engine.explain(error);
+      throw new Refusal("unavailable", cause ?? `Cannot upgrade ${this.engine.name}: ${messageOf(error)}.`);
+    });
+    this.format = PRESENT_FORMAT;
   }
 
   get isWriting(): boolean {

@@ -82,8 +82,8 @@ function dump(url) {
   );
 }
 
-/** Starts the present code on what `release` left, a minute after it stopped. The shop and the model are new. */
-export async function thaw(release, editFirst = (_world) => {}) {
+/** The home as `release` left it, which the present code has not opened yet. */
+export async function unpack(release) {
   const frozen = JSON.parse(String(read(release, RECORD)));
   const clock = fakeClock(frozen.stoppedAt + 60_000);
   const world = await makePortableWorld(frozen.setup, clock);
@@ -96,6 +96,12 @@ export async function thaw(release, editFirst = (_world) => {}) {
     writeFileSync(world.home.database, read(release, "intray.db"));
     writeFileSync(world.home.checkpoints, read(release, "checkpoints.db"));
   }
+  return { frozen, clock, world };
+}
+
+/** Starts the present code on what `release` left, a minute after it stopped. The shop and the model are new. */
+export async function thaw(release, editFirst = (_world) => {}) {
+  const { frozen, clock, world } = await unpack(release);
 
   // The chat platforms were not upgraded: they still show what was posted.
   const { slack, feishu } = structuredClone(frozen.messages);

@@ -9,7 +9,6 @@ import { Store, type Tx } from "../../store/store.ts";
 import type { Changes } from "./changes.ts";
 import { raw } from "./disk.ts";
 
-/** Opens it in the present format, to which an older one is upgraded. */
 export async function withStore<Result>(
   location: string,
   work: (store: Store) => Promise<Result>,
@@ -18,16 +17,17 @@ export async function withStore<Result>(
   return work(store).finally(() => store.close());
 }
 
-/** All or nothing, with whatever `then` does. Returns the number of rows. */
+/** All or nothing, with whatever `then` does. Returns the number of rows. Throws Refusal if `from` is of an older format. */
 export function copyDatabase(from: string, to: string, then?: (tx: Tx) => Promise<void>): Promise<number> {
-  return withStore(from, (source) =>
-    withStore(to, (target) =>
+  return withStore(from, (source) => {
+    source.refuseIfOlder();
+    return withStore(to, (target) =>
       copyStore(source, target, async (tx) => {
         await reclaimLeases(tx, Number.MAX_SAFE_INTEGER);
         await then?.(tx);
       }),
-    ),
-  );
+    );
+  });
 }
 
 /** Returns its new name, if there was one. A log that has outlived its database goes too, or it would damage the next. */

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import type { Home } from "../../config/home.ts";
 import { figure } from "../../lib/text.ts";
 import { pauseAfterLostWrites } from "../../lifecycle/restoring.ts";
+import { refuseUsedStore } from "../../store/copy.ts";
 import { isPostgres } from "../../store/engine.ts";
 import { lockHome } from "../../store/home-lock.ts";
 import { hasLostWrites } from "../../store/progress-mark.ts";
@@ -12,7 +13,7 @@ import { Refusal } from "../../words/refusal.ts";
 import { locationOf } from "../database.ts";
 import { print } from "../output.ts";
 import { Changes } from "./changes.ts";
-import { copyDatabase, setAside } from "./databases.ts";
+import { copyDatabase, setAside, withStore } from "./databases.ts";
 
 export async function migrate(home: Home): Promise<void> {
   const location = locationOf(home);
@@ -21,6 +22,9 @@ export async function migrate(home: Home): Promise<void> {
   if (!existsSync(home.database)) throw new Refusal("invalid", `There is no ${home.database} to move.`);
   const lock = lockHome(home);
   try {
+    // A move that is refused leaves an older database as it was.
+    await withStore(location, (target) => target.write((tx) => refuseUsedStore(target, tx)));
+    await withStore(home.database, (source) => source.upgrade());
     const rows = await copyDatabase(home.database, location, async (tx) => {
       if (!(await hasLostWrites(home, tx.db))) return;
       await pauseAfterLostWrites(tx);

@@ -64,6 +64,12 @@ async function bringBack(home: Home, backup: Home, info: BackupInfo, changes: Ch
       .executeTakeFirstOrThrow(),
   );
 
+  const blameBackup = (error: unknown): never => {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(error.code, error.message.replaceAll(draft, backup.database));
+  };
+  await withStore(draft, (store) => store.upgrade()).catch(blameBackup);
+
   const templates = untouchedTemplates(home);
   // The .env that will be in force says where the database is.
   const location = locationOf({ ...home, env: templates.includes(home.env) ? backup.env : home.env });
@@ -80,10 +86,7 @@ async function bringBack(home: Home, backup: Home, info: BackupInfo, changes: Ch
     copyDatabase(draft, target, async (tx) => {
       madeAt = await pauseAfterRestore(tx, backup.root);
       carried = old && (await carryOver(tx, old));
-    }).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      throw new Refusal(error.code, error.message.replaceAll(draft, backup.database));
-    });
+    }).catch(blameBackup);
 
   let keptAs: string | undefined;
   if (isPostgres(location)) {

@@ -40,7 +40,8 @@ export async function connect(home: Home, kind: Kind, options: ConnectOptions): 
   loadEnvironment(home, process.env, new Secrets());
   const client = addClient(home, process.env, kind, name, { owner, expect, tools });
   // With a client written into it, a file that has vanished would pass for a whole one.
-  if (hasDatabase(home)) await readStored(home, (db) => refuseVanishedConfig(db, home, client.configBefore));
+  if (hasDatabase(home))
+    await readStored(home, (db) => refuseVanishedConfig(db, home, client.configBefore), { anyFormat: true });
   const access = accessFor(home, client.configBefore, name, client.token, url);
   const files = isCodingAgent(kind) ? agentFiles(kind, access, client.hasGateway, process.env) : [];
   const written = write

@@ -47,7 +47,8 @@ export class PersonalServers {
   /** Takes in what has changed in the store: masks new credentials, and stops whatever acts for an account that is gone. */
   async review(): Promise<void> {
     const { store, secrets } = this.deps;
-    const accounts = (await store?.db.selectFrom("accounts").selectAll().execute()) ?? [];
+    const accounts =
+      store && !store.isOlder ? await store.db.selectFrom("accounts").selectAll().execute() : [];
     for (const account of accounts) secrets.add(...secretsOf(account));
     this.#noted = accounts.map((row) => ({
       id: row.id,
