@@ -6,6 +6,7 @@ import { SECOND } from "../../lib/clock.ts";
 import { type Connections, isDatabaseAway } from "./connections.ts";
 
 const BEGIN = "begin isolation level read committed; select pg_advisory_xact_lock(1, 1)";
+const FIND_TABLE_OF_COMMITS = CompiledQuery.raw(`select 1 where to_regclass('"lastCommits"') is not null`);
 /** PgBouncer waits 15 seconds before it tries a server again. */
 const KEEPS_ASKING_MS = 25 * SECOND;
 
@@ -13,6 +14,7 @@ export class OneWriterDriver extends PostgresDriver {
   readonly #adapted = new WeakSet<DatabaseConnection>();
   readonly #writing = new WeakSet<DatabaseConnection>();
   #commits = 0;
+  #hasTableOfCommits = false;
 
   constructor(
     private readonly connections: Connections,
@@ -50,6 +52,9 @@ export class OneWriterDriver extends PostgresDriver {
    */
   override async commitTransaction(connection: DatabaseConnection): Promise<void> {
     if (!this.#writing.has(connection)) return super.commitTransaction(connection);
+    // A command may write to a database that has not been upgraded yet.
+    this.#hasTableOfCommits ||= (await connection.executeQuery(FIND_TABLE_OF_COMMITS)).rows.length > 0;
+    if (!this.#hasTableOfCommits) return super.commitTransaction(connection);
     const number = ++this.#commits;
     try {
       await connection.executeQuery(
