@@ -3,6 +3,7 @@ import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { chatCompletions, responses } from "../../../dist/src/agent/model/clients/openai.js";
 import { runCli } from "../../../dist/src/cli/program.js";
@@ -57,7 +58,8 @@ export async function open(folder) {
     /** Until all that follows from them is done, their letters and the planner's look at those too. */
     async run(together = 1) {
       await Promise.all(Array.from({ length: together }, start));
-      while (!service.isIdle()) await new Promise(setImmediate);
+      // Asking without a pause would take the processor from the service. Up to a millisecond too much is counted.
+      while (!service.isIdle()) await sleep(1);
     },
     async close() {
       await service.stop();
