@@ -1,6 +1,6 @@
 import { earliest } from "../lib/clock.ts";
 import {
-  claimRun,
+  claimRuns,
   isAnyLeased,
   LEASE_MS,
   type Lease,
@@ -11,7 +11,7 @@ import {
   renewLease,
   runUnderLease,
 } from "../runs/queue.ts";
-import { getRun } from "../runs/runs.ts";
+import { stoppingOf } from "../runs/runs.ts";
 import { requeueRunningIn } from "../runs/state.ts";
 import { fromJson } from "../store/tables/index.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -21,6 +21,8 @@ import type { AgentDeps } from "./run-context.ts";
 import { Draining, RunOver } from "./stops.ts";
 
 const RENEW_EVERY_MS = LEASE_MS / 3;
+/** Nothing else can write meanwhile. */
+const MOST_CLAIMED_AT_ONCE = 16;
 
 interface ActiveRun {
   lease: Lease;
@@ -63,20 +65,20 @@ export class Worker {
 
   /** Returns when the next run falls due. Replicas all take from the one queue, each while it has a free slot. */
   async #takeRuns(): Promise<number | undefined> {
-    const { store, clock, config } = this.deps;
-    for (let claims = 0; this.#hasFreeSlot(); claims++) {
-      // Short runs can end as fast as they are claimed. Leases are renewed, and cancels noticed, only between passes.
-      if (claims >= config().limits.concurrency) {
-        this.wake();
-        break;
-      }
-      const dueAt = await nextDueAt(store.db);
-      if (dueAt === undefined || dueAt > clock.now()) return dueAt;
-      const lease = await store.write(claimRun);
+    const { store, clock } = this.deps;
+    if (this.#freeSlots() <= 0) return undefined;
+    const dueAt = await nextDueAt(store.db);
+    if (dueAt === undefined || dueAt > clock.now()) return dueAt;
+    const leases = await store.write((tx) =>
+      claimRuns(tx, Math.min(this.#freeSlots(), MOST_CLAIMED_AT_ONCE)),
+    );
+    for (const lease of leases) {
       // A drain that began during the claim would not wait for this run, so it goes back untouched.
-      if (lease && this.#draining) await this.#requeue(lease);
-      else if (lease) this.#begin(lease);
+      if (this.#draining) await this.#requeue(lease);
+      else this.#begin(lease);
     }
+    // The rest are left to the next pass, since leases are renewed, and cancels noticed, only between passes.
+    if (this.#freeSlots() > 0) this.wake();
     return undefined;
   }
 
@@ -89,8 +91,8 @@ export class Worker {
     }
   }
 
-  #hasFreeSlot(): boolean {
-    return !this.#draining && this.#active.size < this.deps.config().limits.concurrency;
+  #freeSlots(): number {
+    return this.#draining ? 0 : this.deps.config().limits.concurrency - this.#active.size;
   }
 
   /** Renews before it reclaims, so that a machine waking from sleep does not take its own runs for dead. */
@@ -125,7 +127,7 @@ export class Worker {
 
   async #stopCancelled(): Promise<void> {
     for (const { lease, stop } of this.#active) {
-      const { stopping } = await getRun(this.deps.store.db, lease.runId);
+      const stopping = await stoppingOf(this.deps.store.db, lease.runId);
       if (stopping) stop.abort(new RunOver(fromJson(stopping)));
     }
   }

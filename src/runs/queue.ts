@@ -69,6 +69,17 @@ export async function claimRun(tx: Tx): Promise<Lease | undefined> {
   return thread && { runId, ...thread };
 }
 
+/** Runs that start in one commit tend to share their later commits too. */
+export async function claimRuns(tx: Tx, most: number): Promise<Lease[]> {
+  const leases: Lease[] = [];
+  while (leases.length < most) {
+    const lease = await claimRun(tx);
+    if (!lease) break;
+    leases.push(lease);
+  }
+  return leases;
+}
+
 const firstToFallDue = prepared((db) => claimable(db).select("notBefore").orderBy("notBefore").limit(1));
 
 export async function nextDueAt(db: Db): Promise<number | undefined> {

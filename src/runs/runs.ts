@@ -21,6 +21,15 @@ export async function getRun(db: Db, id: string): Promise<RunRow> {
   return run;
 }
 
+const stopOfRun = prepared((db, { id }: { id: string }) =>
+  db.selectFrom("runs").select("stopping").where("id", "=", id),
+);
+
+/** How the run has been asked to end, if it has. */
+export async function stoppingOf(db: Db, id: string): Promise<RunRow["stopping"]> {
+  return (await stopOfRun(db, { id }))[0]?.stopping ?? null;
+}
+
 export function findRunByRequest(db: Db, requestKey: string): Promise<RunRow | undefined> {
   return db.selectFrom("runs").selectAll().where("requestKey", "=", requestKey).executeTakeFirst();
 }

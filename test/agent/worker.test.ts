@@ -232,8 +232,9 @@ test("a run that is claimed just as a stop begins goes back in the queue, and is
   const { store, configWith, newRun } = await openBareStore();
   const { id, createdAt } = await newRun();
   const write = async (work) => {
-    if (work === claimRun) await worker.drain();
-    return store.write(work);
+    const result = await store.write(work);
+    if (result?.[0]?.runId === id) await worker.drain();
+    return result;
   };
   const worker = new Worker({
     store: { db: store.db, write },
@@ -249,13 +250,9 @@ test("a flood of runs that end as fast as they are claimed does not keep a worke
   const { store, configWith, newRun } = await openBareStore();
   const { createdAt } = await newRun();
   for (let count = 0; count < 20; count++) await newRun();
-  const write = async (work) => {
-    await expect.poll(() => worker.isIdle, { interval: 1 }).toBe(true);
-    return store.write(work);
-  };
   const deps = {
     // It lets nothing be written for a run, so each is over at once.
-    store: { db: store.db, write: (work) => (work === claimRun ? write(work) : Promise.resolve()) },
+    store: { db: store.db, write: (work) => (worker.isIdle ? store.write(work) : Promise.resolve()) },
     clock: { now: () => createdAt, elapsed: () => 0 },
     config: () => ({ ...configWith(), limits: { concurrency: 4 } }),
     log: { error() {} },

@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { CompiledQuery } from "kysely";
 import { expect, test, vi } from "vitest";
-import { claimRun, LEASE_MS, nextDueAt, reclaimLeases, releaseLease } from "../../src/runs/queue.ts";
+import {
+  claimRun,
+  claimRuns,
+  LEASE_MS,
+  nextDueAt,
+  reclaimLeases,
+  releaseLease,
+} from "../../src/runs/queue.ts";
 import { getRun } from "../../src/runs/runs.ts";
 import { startRun } from "../../src/runs/start.ts";
 import { markEnded, pauseRun, wakeRun } from "../../src/runs/state.ts";
@@ -61,6 +68,16 @@ async function openQueue() {
 }
 
 const times = (count, name) => Array(count).fill(name).join(" ");
+
+test("runs that are claimed together take the same turns, and no more are claimed than were asked for", async () => {
+  const queue = await openQueue();
+  const [a1, a2, a3, b, urgent] = await queue.add("a/x a/x a/x b c/y!");
+  const claim = async (most) =>
+    (await queue.store.write((tx) => claimRuns(tx, most))).map(({ runId }) => runId);
+  expect(await claim(0)).toEqual([]);
+  expect(await claim(3)).toEqual([urgent, a1, b]);
+  expect(await claim(3)).toEqual([a2, a3]);
+});
 
 // biome-ignore format: a table
 test.each([
