@@ -22,14 +22,22 @@ export function median(values: number[]): number | null {
   return low === undefined || high === undefined ? null : (low + high) / 2;
 }
 
+/** Works `make` out once for each object, which therefore must never change. */
+export function oncePer<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new WeakMap<Key, { value: Value }>();
+  return (key) => {
+    const known = made.get(key) ?? { value: make(key) };
+    made.set(key, known);
+    return known.value;
+  };
+}
+
 /** Finds an item by its key, in lists that never change. Each list is indexed once. Of two with one key, the first counts. */
 export function finderBy<T>(keyOf: (item: T) => string): (list: readonly T[], key: string) => T | undefined {
-  const indexes = new WeakMap<readonly T[], Map<string, T>>();
-  return (list, key) => {
-    const index = indexes.get(list) ?? new Map(list.toReversed().map((item) => [keyOf(item), item]));
-    indexes.set(list, index);
-    return index.get(key);
-  };
+  const indexOf = oncePer(
+    (list: readonly T[]) => new Map(list.toReversed().map((item) => [keyOf(item), item])),
+  );
+  return (list, key) => indexOf(list).get(key);
 }
 
 /** As `groupBy`, for looking a group up. */

@@ -1,4 +1,5 @@
 // Keeps secrets out of the tools that a model is offered, and their masks out of the calls that it makes.
+import { oncePer } from "../lib/collections.ts";
 import type { JsonObject } from "../lib/json.ts";
 import { MASK, type Secrets } from "../lib/secrets.ts";
 import { ASK } from "./builtins/ask.ts";
@@ -19,8 +20,20 @@ export function maskFaultIn({ ref }: Tool, args: JsonObject): string | undefined
 
 const FREE_TEXT = new Set(["description", "title", "default", "example", "examples", "const", "enum"]);
 
+/** A tool is masked once, unless more secrets have become known. */
+const maskedTools = oncePer((_: Secrets) => new WeakMap<Tool, { known: number; tool: Tool }>());
+
 /** A server may describe its tools with what it was given, such as the address of its database. */
 export function maskTool(tool: Tool, secrets: Secrets): Tool {
+  const known = secrets.values.size;
+  const before = maskedTools(secrets).get(tool);
+  if (before?.known === known) return before.tool;
+  const masked = withoutSecrets(tool, secrets);
+  maskedTools(secrets).set(tool, { known, tool: masked });
+  return masked;
+}
+
+function withoutSecrets(tool: Tool, secrets: Secrets): Tool {
   const json = JSON.stringify({ description: tool.description, schema: tool.schema });
   if (secrets.mask(json) === json) return tool;
   return {

@@ -15,6 +15,7 @@ import { READ_RESULT } from "../../tools/builtins/read-result.ts";
 import { READ_SKILL_FILE } from "../../tools/builtins/read-skill-file.ts";
 import { SEND_MAIL } from "../../tools/builtins/send-mail.ts";
 import { maskTool } from "../../tools/masking.ts";
+import { sizeOfTools } from "../../tools/sizes.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Situation } from "../proposal.ts";
 import type { ProposerContext } from "../proposer-context.ts";
@@ -61,7 +62,7 @@ export async function consult(
     history.flatMap((turn) => turn.calls),
   );
   const granted = [...listed(all, calls, () => ctx.tool(SEARCH_API.ref)), ...usual];
-  const fixed = Buffer.byteLength(system + JSON.stringify(granted));
+  const fixed = Buffer.byteLength(system) + sizeOfTools(granted, "bytes");
   const room = model.access.contextWindow * SHARE_OF_WINDOW * BYTES_PER_TOKEN - fixed;
   let maxBytes = Math.max(MIN_TRANSCRIPT_BYTES, Math.min(room, sizesTaken.get(ctx) ?? room));
   const last = situation.history.findLast(({ source }) => source !== "fault");

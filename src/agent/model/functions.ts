@@ -1,6 +1,7 @@
 // Describes a tool to a model. One schema that a provider rejects fails the whole request, so each schema is
 // loosened to what every provider accepts. Calls are still checked against the tool's original schema.
 import type { AIMessage } from "@langchain/core/messages";
+import { oncePer } from "../../lib/collections.ts";
 import { sha256 } from "../../lib/hash.ts";
 import { isObject, type JsonObject } from "../../lib/json.ts";
 import { nameForModel } from "../../tools/model-names.ts";
@@ -11,7 +12,8 @@ export interface ModelTool {
   function: { name: string; description: string; parameters: JsonObject };
 }
 
-export function asFunction({ ref, description, schema }: Tool): ModelTool {
+/** All requests share the result. */
+export const asFunction = oncePer(({ ref, description, schema }: Tool): ModelTool => {
   const name = nameForModel(ref);
   const { $schema, properties, required, ...rest } = flattened(schema);
   const parameters = {
@@ -24,14 +26,14 @@ export function asFunction({ ref, description, schema }: Tool): ModelTool {
     // Bedrock refuses an empty description.
     function: { name, description: description || name, parameters: withPlainLists(parameters) },
   };
-}
+});
 
 /**
  * Undoes `argumentName` in the answer's calls, so that each tool gets the argument names that it declared.
  */
 export function restoreArgumentNames({ tool_calls: calls = [] }: AIMessage, tools: Tool[]): void {
   for (const call of calls) {
-    const tool = tools.find(({ ref }) => nameForModel(ref) === call.name);
+    const tool = tools.find((each) => asFunction(each).function.name === call.name);
     if (!tool || !isObject(call.args)) continue;
     const own = new Map(
       Object.keys(flattened(tool.schema).properties).map((key) => [argumentName(key), key]),

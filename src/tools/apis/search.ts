@@ -8,6 +8,7 @@ import { FullText } from "../../store/full-text.ts";
 import type { CallRow } from "../../store/tables/index.ts";
 import { builtin } from "../builtins/builtin.ts";
 import { nameForModel } from "../model-names.ts";
+import { sizeOfTools } from "../sizes.ts";
 import { type Answer, isApi, parseRef, type Tool } from "../tool.ts";
 
 const MAX_LISTED = { tools: 30, characters: 40_000 };
@@ -89,14 +90,14 @@ function tooLargeToList<Group extends Tool[]>(groups: Group[]): Group[] {
   return groups
     .toSorted((a, b) => a.length - b.length)
     .filter((all) => {
-      const fits = all.length <= Math.min(room, MAX_LISTED.tools) && sizeOf(all) <= MAX_LISTED.characters;
+      const fits = all.length <= Math.min(room, MAX_LISTED.tools) && !isTooLong(all);
       if (fits) room -= all.length;
       return !fits;
     });
 }
 
-function sizeOf(tools: Tool[]): number {
-  return JSON.stringify(tools).length;
+function isTooLong(tools: Tool[]): boolean {
+  return sizeOfTools(tools, "characters") > MAX_LISTED.characters;
 }
 
 /** Of a skill's tools, those that a model is shown, given the calls of its thread so far. */
@@ -110,7 +111,7 @@ export function listed(granted: Tool[], calls: CallRow[], searchTool: () => Tool
     tool === SEARCH_API.ref ? (result?.match(/^[\w-]+(?=:)/gm) ?? []) : nameForModel(tool),
   );
   const latest = [...new Set(met.toReversed().flatMap((name) => hidden.get(name) ?? []))].slice(0, MAX_KEPT);
-  while (latest.length > MAX_FOUND && sizeOf(latest) > MAX_LISTED.characters) latest.pop();
+  while (latest.length > MAX_FOUND && isTooLong(latest)) latest.pop();
   // In the server's order, so that calling one of them leaves the list, and a provider's cache of it, as it was.
   const kept = [...hidden.values()].filter((tool) => latest.includes(tool));
   const sizes = large.map((all) => `${parseRef(all[0].ref).server} has ${all.length}.`).join(" ");
