@@ -27,13 +27,13 @@ export function createStandIn(home: Home): void {
 /** Brings each side's changes to the other. Where both have changed a file, the home's counts. */
 export function syncStandIn(home: Home): void {
   if (!fs.existsSync(standInOf(home))) return;
-  const entries = [home.root, standInOf(home), agreedOf(home)].flatMap(entriesIn);
+  const names = namesToCompare(home);
+  if (names.length === 0) return;
   // `.env` may be a link to a file beside it, which is then as private.
-  const linkedTo = realPaths(privateParts(home));
+  const linkedTo = realPaths(privateParts(home).filter((part) => look(part)?.isSymbolicLink()));
   const root = fs.realpathSync(home.root);
-  for (const name of new Set(entries.map((entry) => entry.name))) {
+  for (const name of names) {
     try {
-      if (isPrivateName(home, name)) continue;
       if (!linkedTo.includes(join(root, name))) syncEntry(home, name);
       else
         for (const folder of [agreedOf(home), standInOf(home)])
@@ -42,6 +42,16 @@ export function syncStandIn(home: Home): void {
       // Both sides keep what they have until the next try. A file that cannot be linked at all is mounted instead.
     }
   }
+}
+
+/** Leaves out the home's folders, which are mounted, unless something else has taken the place of one. */
+function namesToCompare(home: Home): string[] {
+  const inHome = entriesIn(home.root);
+  const folders = new Set(inHome.filter((entry) => entry.isDirectory()).map(({ name }) => name));
+  const loose = [...inHome, ...entriesIn(standInOf(home)), ...entriesIn(agreedOf(home))].filter(
+    (entry) => !(entry.isDirectory() && folders.has(entry.name)),
+  );
+  return [...new Set(loose.map(({ name }) => name))].filter((name) => !isPrivateName(home, name));
 }
 
 export function isInStandIn(home: Home, name: string): boolean {
