@@ -3,6 +3,7 @@
 // A checkpoint is written after each node, so a run that is killed resumes at its node, and a run that waits holds no
 // worker. The checkpoint is only a cursor: each node rereads the ledger, and does what is still undone. So a checkpoint
 // that is lost, damaged or stale repeats nothing and approves nothing.
+import { Runnable, type RunnableConfig } from "@langchain/core/runnables";
 import {
   Annotation,
   type BaseCheckpointSaver,
@@ -28,20 +29,37 @@ const Context = Annotation.Root({ ctx: Annotation<RunContext> });
 type Left = typeof State.State.left;
 type Phase = (ctx: RunContext, step: number) => Promise<{ left: Left; step?: number }>;
 
+/** The node that follows for each thing that a phase can leave to do. */
+type Edges = Partial<Record<Left, string>>;
+
 /**
- * The arguments of `addNode` for a phase, with the node that follows for each thing that it can leave to do. The node
- * names its successor itself, since LangGraph would copy the whole state for a conditional edge.
+ * A Runnable, since around a plain function LangGraph would set up a trace at each call. It names its successor itself,
+ * since LangGraph would copy the whole state for a conditional edge.
  */
-function node(phase: Phase, next: Partial<Record<Left, string>>) {
-  const run = async ({ step }: typeof State.State, { context }: { context?: typeof Context.State }) => {
-    if (!context) throw new Error("The graph was invoked without a run context");
-    await context.ctx.openAccounts();
-    const update = await phase(context.ctx, step);
-    const goto = next[update.left];
+class PhaseNode extends Runnable<typeof State.State, Command> {
+  lc_namespace = ["intray"];
+
+  constructor(
+    private readonly phase: Phase,
+    private readonly next: Edges,
+  ) {
+    super();
+  }
+
+  async invoke({ step }: typeof State.State, config?: RunnableConfig & { context?: typeof Context.State }) {
+    const ctx = config?.context?.ctx;
+    if (!ctx) throw new Error("The graph was invoked without a run context");
+    await ctx.openAccounts();
+    const update = await this.phase(ctx, step);
+    const goto = this.next[update.left];
     if (!goto) throw new Error(`The graph has no edge for "${update.left}" here`);
     return new Command({ update, goto });
-  };
-  return [run, { ends: Object.values(next) }] as const;
+  }
+}
+
+/** The arguments of `addNode` for a phase. */
+function node(phase: Phase, next: Edges) {
+  return [new PhaseNode(phase, next), { ends: Object.values(next) }] as const;
 }
 
 /** Records the next turn, or ends the run. */
