@@ -9,6 +9,7 @@ import { getRun } from "../runs/runs.ts";
 import { leaveCap, runsAtDailyCap } from "../runs/state.ts";
 import { recordActivity } from "../store/activity.ts";
 import { refreshCardsOfAction, refreshMessageOfRun } from "../store/outbox.ts";
+import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { Enclosed } from "../store/tables/chat-requests.ts";
 import type { CallAction } from "../store/tables/index.ts";
@@ -101,15 +102,19 @@ export async function getAction(db: Db, id: string): Promise<ActionRow> {
   return action;
 }
 
-export function waitingActionsOf(db: Db, runId: string): Promise<ActionRow[]> {
-  return db
+const waitingInRun = prepared((db, { runId }: { runId: string }) =>
+  db
     .selectFrom("actions")
     .selectAll()
     .where("runId", "=", runId)
-    .where("status", "=", "waiting")
+    // A literal, because SQLite plans a query afresh each time if a partial index depends on a bound value.
+    .where("status", "=", sql.lit("waiting"))
     .orderBy("seq")
-    .$castTo<ActionRow>()
-    .execute();
+    .$castTo<ActionRow>(),
+);
+
+export function waitingActionsOf(db: Db, runId: string): Promise<ActionRow[]> {
+  return waitingInRun(db, { runId });
 }
 
 export type Decision =

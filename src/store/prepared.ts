@@ -11,20 +11,27 @@ const MARK = "\0parameter ";
 export function prepared<Values extends object, Row>(
   build: (db: Db, values: Values) => Compilable<Row>,
 ): (db: Db, values: Values) => Promise<Row[]> {
-  const queries = new Map<string, CompiledQuery<Row>>();
+  const queries = new Map<string, (values: Values) => CompiledQuery<Row>>();
   return async (db, values) => {
     const shape = `${kindOf(db)} ${Object.keys(values)}`;
-    let query = queries.get(shape);
-    if (!query) {
+    let queryWith = queries.get(shape);
+    if (!queryWith) {
       const marks = Object.fromEntries(Object.keys(values).map((name) => [name, MARK + name]));
-      query = build(db, marks as Values).compile();
-      queries.set(shape, query);
+      queryWith = fillingMarks(build(db, marks as Values).compile());
+      queries.set(shape, queryWith);
     }
-    const parameters = query.parameters.map((value) =>
-      typeof value === "string" && value.startsWith(MARK)
-        ? (values[value.slice(MARK.length) as keyof Values] ?? null)
-        : value,
-    );
-    return (await db.executeQuery<Row>({ ...query, parameters })).rows;
+    return (await db.executeQuery(queryWith(values))).rows;
   };
+}
+
+function fillingMarks<Values, Row>(query: CompiledQuery<Row>): (values: Values) => CompiledQuery<Row> {
+  const names = query.parameters.map((value) =>
+    typeof value === "string" && value.startsWith(MARK)
+      ? (value.slice(MARK.length) as keyof Values)
+      : undefined,
+  );
+  return (values) => ({
+    ...query,
+    parameters: names.map((name, place) => (name ? (values[name] ?? null) : query.parameters[place])),
+  });
 }
