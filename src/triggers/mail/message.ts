@@ -1,7 +1,7 @@
 // From the bytes of a message to what a skill is given, and what a reply will need.
 
 import { isUtf8 } from "node:buffer";
-import PostalMime, { type Address, addressParser, decodeWords, type Email } from "postal-mime";
+import { type Address, addressParser, decodeWords, type Email } from "postal-mime";
 import type { JsonObject } from "../../lib/json.ts";
 import { isAddress } from "../../lib/mail-address.ts";
 import { clip, figure, oneLine } from "../../lib/text.ts";
@@ -9,12 +9,12 @@ import type { Original } from "../../store/mails.ts";
 import { cutResult } from "../../tools/toolbox.ts";
 import { bodyOf, endOfFirst } from "./body.ts";
 import { enclosedIn, HTML_VERSION } from "./enclosed.ts";
+import { parseMime } from "./parse-mime.ts";
 import { type Heading, isAutomated } from "./screening.ts";
 
 const LONGEST = { text: 100_000, line: 400, list: 100, ancestry: 20 };
-/** Parsing blocks the whole service, and its cost depends on this count more than on size. */
+/** The cost of parsing depends on this count more than on size. */
 const MAX = { lines: 500_000 };
-const PARSER_LIMITS = { maxNestingDepth: 32, maxPartCount: 1000, maxHeadersSize: 256 * 1024 };
 
 /**
  * Headers that a skill is not given: those already in its input, and those that servers write for each other.
@@ -35,7 +35,7 @@ export async function readHeading(source: Buffer): Promise<Heading> {
   return headingOf(await parse(source));
 }
 
-/** Throws if the message exceeds the limits above. */
+/** Throws if the message has too many lines or parts. */
 export async function readMessage(source: Buffer): Promise<Message> {
   const email = await parse(source);
   const heading = headingOf(email);
@@ -82,7 +82,7 @@ export async function readMessage(source: Buffer): Promise<Message> {
 function parse(source: Buffer): Promise<Email> {
   if (endOfFirst(MAX.lines, /\n/g, source.toString("latin1")) < source.length)
     throw new Error(`It has more than ${figure(MAX.lines)} lines.`);
-  return PostalMime.parse(withUtf8Headers(source), PARSER_LIMITS);
+  return parseMime(withUtf8Headers(source));
 }
 
 /** Older programs write headers in the charset of the body, GBK for one, without saying so. */
