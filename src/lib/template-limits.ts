@@ -23,7 +23,9 @@ const RATES = {
   walk: { items: 4, fields: 4, characters: 2000 },
   /** So does making a changed copy. */
   copy: { items: 4, fields: 4, characters: 200 },
-  /** And so does taking it apart, which may stop at every letter. */
+  /** And making a set of its items. */
+  index: { items: 2, fields: 3, characters: 200 },
+  /** And taking it apart, which may stop at every letter. */
   rework: { items: 2, fields: 3, characters: 14 },
 };
 type Work = keyof typeof RATES;
@@ -42,13 +44,14 @@ const FILTERS_THAT_LOOK_UP =
 const FILTERS_THAT_SORT = /^(sort|sort_natural|sample)$/;
 const FILTERS_THAT_WALK = /^(append|prepend|raw)$/;
 const FILTERS_THAT_COPY =
-  /^([lr]?strip|(up|down)case|capitalize|truncate|slice|(remove|replace)_(first|last)|join|json|as_text|sha256)$/;
+  /^([lr]?strip|(up|down)case|capitalize|truncate|slice|(remove|replace)_(first|last)|lines|join|json|as_text|sha256)$/;
 
 /** Any filter that is not named here is taken to do the most. */
 function workOf(filter: string, input: unknown, args: unknown[]): Work {
   if (FILTERS_THAT_HANDLE.test(filter) || (filter === "slice" && Array.isArray(input))) return "handle";
   if (FILTERS_THAT_LOOK_UP.test(filter) && args[0] && !args.some(Array.isArray)) return "handle";
   if (filter === "compact") return "search";
+  if (filter === "without" || filter === "uniq") return "index";
   if (FILTERS_THAT_WALK.test(filter)) return "walk";
   return FILTERS_THAT_COPY.test(filter) ? "copy" : "rework";
 }

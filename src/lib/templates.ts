@@ -40,9 +40,9 @@ liquid.registerFilter("as_text", function (value: unknown) {
   return counted(this.context, asText(toValue(value), 2));
 });
 liquid.registerFilter("lines", function (text: unknown) {
-  return counted(this.context, String(toValue(text) ?? ""))
+  return String(toValue(text) ?? "")
     .split(/\r?\n/)
-    .filter((line) => line.trim());
+    .filter((line) => counted(this.context, line).trim());
 });
 liquid.registerFilter("without", function (list: unknown, others: unknown) {
   const keyOf = (item: unknown): string => counted(this.context, JSON.stringify(item) ?? "");

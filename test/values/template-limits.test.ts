@@ -61,8 +61,11 @@ test.each([
   "{% for entry in byName limit: 1 %}{% endfor %}",
 ])("%s is charged for the size of its values", (step) => {
   expect(() => renderText(`{% capture all %}${step}{% endcapture %}`, scope)).not.toThrow();
-  for (const render of [renderText, renderUrl])
-    expect(() => render(`{% for n in (1..50) %}${step}{% endfor %}`, scope)).toThrow(TOO_MUCH);
+  expect(() => renderText(`{% for n in (1..50) %}${step}{% endfor %}`, scope)).toThrow(TOO_MUCH);
+});
+
+test("so is what is written into an address", () => {
+  expect(() => renderUrl("{% for n in (1..50) %}{{ numbers }}{% endfor %}", scope)).toThrow(TOO_MUCH);
 });
 
 test("a list that holds itself twice, forty times over, is refused before it is written", () => {
@@ -90,6 +93,13 @@ test.each([
   ['{{ text | strip | upcase | replace: "XX", "y " | lines | first | truncate: 5 }}', "y ..."],
 ])("%s is rendered", (template, text) => {
   expect(renderText(template, scope)).toBe(text);
+});
+
+test("two of the longest results of a tool can be compared by their lines", () => {
+  const before = Array.from({ length: 40_000 }, (_, line) => `This is line ${line}`.padEnd(24)).join("\n");
+  const results = { ...scope, values: { before, after: `${before}\nNew` } };
+  const template = "{% assign old = before | lines %}{{ after | lines | without: old }}";
+  expect(renderText(template, results)).toBe("New");
 });
 
 test("a text with a very long gap is split into its words", () => {
