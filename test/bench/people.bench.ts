@@ -148,6 +148,7 @@ test.each([
 ])("1,000 digests under the rate limits of %s", async (platform, fewestSecondsPossible) => {
   const refunds = { skill: "support", webhook: { secret: "secret" }, owner: LAST };
   const intray = await startIntray({
+    at: "2026-06-02T08:59+02:00",
     [platform]: true,
     config: { people: { lead: { admin: true }, ...crowdOf(platform, 1000) }, triggers: { refunds } },
   });
@@ -155,7 +156,6 @@ test.each([
   await intray.stored(GIVE_CROWD_NEWS);
   model.script(call("shop__refund", { order: "A-1", amount: 1 }));
   chat.limitRates();
-  // By chat, since the first post to Feishu is made again with a new token.
   const postedAt = new Map();
   chat.onCall(({ method, args }) => {
     if (method === POSTING[platform])
