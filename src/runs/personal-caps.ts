@@ -1,10 +1,10 @@
-// Gathers what policy/shares.ts needs in order to say whether a person has spent too much today.
+// Gathers what policy/personal-spending.ts needs in order to say whether a person has spent too much today.
 
 import { type Config, findPerson, type Person } from "../config/config.ts";
 import { DAY } from "../lib/clock.ts";
 import { groupsByKey } from "../lib/collections.ts";
 import { type CapReached, totalOf } from "../policy/caps.ts";
-import { type Member, ownCapReached, shareUsed } from "../policy/shares.ts";
+import { type Member, ownCapReached, shareUsed } from "../policy/personal-spending.ts";
 import type { Db } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
 import { spendingDay, spendingSince } from "./spending.ts";

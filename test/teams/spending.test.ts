@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { shareUsed } from "../../src/policy/shares.ts";
+import { shareUsed } from "../../src/policy/personal-spending.ts";
 import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 import { draw } from "../support/pictures.ts";
