@@ -42,7 +42,7 @@ import {
 import { currentSettings, openAwayForm } from "./settings.ts";
 import { editFormFor, sendDigest, sendInbox, showInFull } from "./showing.ts";
 import { openHandForm } from "./snooze-and-hand-forms.ts";
-import { approveTicked, openRejection, tickAll } from "./ticks.ts";
+import { approveTicked, openRejection, tickAll, tickMessage } from "./ticks.ts";
 import { pressLower, pressUndoTrust, showTrust } from "./trust.ts";
 import { openTrialPicker } from "./trying.ts";
 
@@ -57,9 +57,11 @@ export async function handlePress(ctx: CommandContext, intent: Intent, ticked: s
     case "stop":
       return done(decisionReply(await decideAction(deps, actor, subject, { type: verb }), words));
     case "approve-ticked":
-      return approveTicked(ctx, ticked);
+      return approveTicked(ctx, ticked, subject);
     case "tick-all":
       return tickAll(ctx, idsIn(subject));
+    case "tick-message":
+      return tickMessage(ctx, subject);
     case "reject-ticked":
       return ticked.length > 0 ? openRejection(ctx, ticked) : textReply(words.list.tickFirst);
     case "the-rest":

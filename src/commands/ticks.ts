@@ -3,11 +3,12 @@
 import { MESSAGE_FIELD } from "../cards/forms/forms.ts";
 import { button, listSubject } from "../cards/layout/intent.ts";
 import { maskArgs } from "../cards/layout/mask.ts";
-import { MAX_ROWS } from "../cards/layout/room.ts";
-import { askingOf, isTickable } from "../cards/screens/action-row.ts";
+import { type CardBuilder, fitCard, MAX_ROWS } from "../cards/layout/room.ts";
+import { askingOf, isTickable, listOf } from "../cards/screens/action-row.ts";
 import { isRejectable, tickedCard } from "../cards/screens/batch.ts";
 import type { Reply } from "../cards/seam/adapter.ts";
 import type { Form } from "../cards/seam/card.ts";
+import { reviewOrder } from "../inbox/review-order.ts";
 import type { ActionView } from "../inbox/views.ts";
 import { readAction, readOpenAction } from "../operations/actions.ts";
 import { decideAction } from "../operations/decisions.ts";
@@ -18,7 +19,8 @@ import { type CommandContext, done, textReply } from "./context.ts";
 import { decideSeveral } from "./decide-several.ts";
 import { offerToRemember, withRemembered } from "./guidance.ts";
 
-export async function approveTicked(ctx: CommandContext, ticked: string[]): Promise<Reply> {
+/** Where Tick all is going through a long message, the reply is its next rows. */
+export async function approveTicked(ctx: CommandContext, ticked: string[], subject: string): Promise<Reply> {
   const { deps, actor, words } = ctx;
   if (ticked.length === 0) return textReply(words.commands.tickFirst);
   let waitForOthers = 0;
@@ -30,13 +32,41 @@ export async function approveTicked(ctx: CommandContext, ticked: string[]): Prom
   };
   const { decided, refusals } = await decideSeveral(ticked, approve, words);
   const notYet = waitForOthers > 0 ? [words.phrases.approvalsCounted(waitForOthers)] : [];
-  return report(words.letter.sentences([words.commands.approvedSome(decided.length), ...notYet]), refusals);
+  const outcome = words.letter.sentences([words.commands.approvedSome(decided.length), ...notYet]);
+  const [lastId = "", messageId] = subject.split(".");
+  const next = messageId && (await tickNextRows(ctx, messageId, lastId, [outcome, ...refusals].join("\n")));
+  return next || report(outcome, refusals);
 }
 
 export async function tickAll(ctx: CommandContext, ids: string[]): Promise<Reply> {
   const actions = await readListed(ctx, ids);
   if (!actions.some(({ status }) => status === "waiting")) return textReply(ctx.words.list.noneLeft);
   return { kind: "card", card: tickedCard(actions, ctx.words), isStep: true };
+}
+
+/** Tick all, for a message that holds more than it lists. It shows the rows a list at a time, and approves none itself. */
+export async function tickMessage(ctx: CommandContext, messageId: string): Promise<Reply> {
+  return (await tickNextRows(ctx, messageId, "", "")) ?? textReply(ctx.words.list.noneToTick);
+}
+
+/** The rows that wait after `lastId`, or with none the first. Undefined if none of them has a box. */
+async function tickNextRows(
+  ctx: CommandContext,
+  messageId: string,
+  lastId: string,
+  news: string,
+): Promise<Reply | undefined> {
+  const { deps, person, adapter, words } = ctx;
+  const order = await reviewOrder(deps.store.db, person.id, messageId, lastId);
+  const ids = order.slice(order.indexOf(lastId) + 1);
+  const actions = await readListed(ctx, ids);
+  if (!listOf(actions, words).rows.some(({ box }) => box)) return undefined;
+  const build: CardBuilder = ({ rows }) => {
+    const shown = actions.slice(0, rows);
+    const card = tickedCard(shown, words, { messageId, following: ids.length - shown.length, news });
+    return { ...card, locale: words.locale };
+  };
+  return { kind: "card", card: fitCard(build, adapter, "view"), isStep: true };
 }
 
 /** A rejection cannot be taken back, so the form names each Action before it asks for one reason for them all. */

@@ -123,6 +123,28 @@ onBothPlatforms(({ start, platform }) => {
     await expect.poll(() => list().text).toContain("All decided");
   });
 
+  test("Tick all goes through thirty in one place, and approves only rows that it has shown", async () => {
+    const { list, front, press, shows, made, stored, decide } = await waiting(refunds(30));
+    const orders = (from, to) =>
+      numbers(to)
+        .slice(from - 1)
+        .map((number) => `A-${number}`);
+    await press("Tick all");
+    await shows("Once you approve these, you will see 16 more.");
+    const [rejectedMeanwhile] = await stored(`select id from actions where args like '%"A-15"%'`);
+    await decide(rejectedMeanwhile, "reject");
+    await press("Approve ticked");
+    await shows("Once you approve these, you will see 1 more.");
+    expect(front().text).toContain("Approved 14 Actions.");
+    expect(front().ticks.map((row) => row.match(/A-\d+/)[0])).toEqual(orders(16, 29));
+    expect(await made("refund", "order")).toEqual(orders(1, 14));
+    await press("Approve ticked");
+    await shows("1 ticked");
+    await press("Approve ticked");
+    await expect.poll(() => made("refund", "order")).toEqual([...orders(1, 14), ...orders(16, 30)]);
+    await expect.poll(() => list().text).toContain("All decided");
+  });
+
   test("of thirty, the list counts those that it leaves out, and its buttons do not touch them", async () => {
     const { lead, list, press, shows, made, stored } = await waiting(refunds(30));
     expect(list().summary).toBe("30 Actions waiting: 30 × Refund (303.0 in all)");

@@ -55,18 +55,20 @@ async function play({ start, inLanguage }) {
   expect(keep("reconcile-digest", finance.latest()).text).toContain(whole);
   await intray.after(finance.user.say("inbox"));
   expect(keep("reconcile-batch", finance.latest()).text).toContain(whole);
-  // A card has room for only some of the rows, so the inbox is asked for again until none is left.
-  while (ledger.posted.length < 27) {
-    const before = ledger.posted.length;
-    const list = finance.latest();
-    const ticked = expected
-      .map(([reference]) => reference)
-      .slice(before, 27)
-      .filter((one) => list.text.includes(one));
-    await finance.press(list, words.buttons.approveTicked, { ticked });
-    expect(ledger.posted.length).toBeGreaterThan(before);
-    await intray.after(finance.user.say("inbox"));
-  }
+  // A list has room for 14 rows. Tick all goes through the whole batch in one place, and shows each row before it is approved.
+  const [batch, messagesBefore] = [finance.latest(), finance.user.messages.length];
+  const referencesIn = ({ text }) =>
+    expected.map(([reference]) => reference).filter((one) => text.includes(one));
+  await finance.press(batch, words.list.tickAll);
+  const first = keep("reconcile-ticked", await finance.inFront(words.list.moreFollow(13)));
+  expect(referencesIn(first)).toEqual(expected.slice(0, 14).map(([reference]) => reference));
+  await finance.press(first, words.buttons.approveTicked);
+  const rest = keep("reconcile-ticked-rest", await finance.inFront(words.list.ticked(13)));
+  expect(referencesIn(rest)).toEqual(expected.slice(14, 27).map(([reference]) => reference));
+  expect(posted()).toEqual(expected.slice(0, 14));
+  await finance.press(rest, words.buttons.approveTicked);
+  await expect.poll(() => finance.current(batch).text).toContain(words.list.allDecided);
+  expect(finance.user.messages).toHaveLength(messagesBefore);
   expect(posted()).toEqual(expected.slice(0, 27));
 
   await intray.after(manager.user.say("inbox"));

@@ -46,10 +46,13 @@ const verb = z.enum([
   "digest-rest",
   // A message that holds Actions.
   "review-message",
+  "tick-message",
   // The Actions that were listed beside the button, as `listSubject` writes them.
   "tick-all",
   "the-rest",
   "turn-down",
+  // Nothing. If more rows are to follow, the last Action that was listed, then a full stop and its message.
+  "approve-ticked",
   // An urgent message.
   "take",
   // The number of the newest letter that was shown.
@@ -95,7 +98,6 @@ const verb = z.enum([
   "schedules",
   "add-schedule",
   "try",
-  "approve-ticked",
   "reject-ticked",
   "review-waiting",
   "skip",

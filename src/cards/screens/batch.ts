@@ -112,8 +112,12 @@ export function rowBlocks(
     messageId,
     "primary",
   );
-  const tickAll = boxed.length > 1 ? [button(words.list.tickAll, "tick-all", listSubject(boxed))] : [];
   const unlisted = waiting - open.length;
+  const tick =
+    messageId && unlisted > 0
+      ? button(words.list.tickAll, "tick-message", messageId)
+      : button(words.list.tickAll, "tick-all", listSubject(boxed));
+  const tickAll = boxed.length > 1 ? [tick] : [];
   const more: Block = {
     kind: "line",
     text: words.list.moreWaiting(unlisted),
@@ -133,19 +137,34 @@ export function rowBlocks(
   ];
 }
 
+/** Where some rows stand in a message that holds more Actions than one list can show. */
+export interface Part {
+  messageId: string;
+  /** How many wait after these rows. */
+  following: number;
+  /** What came of the rows before. May be empty. */
+  news: string;
+}
+
 /** What Tick all shows. It is the presser's own, since others may be reading the list. */
-export function tickedCard(actions: ActionView[], words: Words): Card {
+export function tickedCard(actions: ActionView[], words: Words, part?: Part): Card {
   const { shared, rows } = listOf(actions, words);
   const ticked = rows.map((row): Row => (row.box ? { ...row, box: "ticked" } : row));
   const open = actions.filter((_, index) => rows[index]?.box);
   const title = words.list.ticked(open.length);
+  const goOnFrom = part?.following ? `${actions.at(-1)?.id}.${part.messageId}` : "";
   return {
     title,
     tone: toneOfRows(actions),
     summary: title,
     blocks: [
-      ...listBlocks(shared, ticked, [...tickedButtons(words), button(words.list.leave, "leave")]),
-      ...note([totalLine(open, words), ...outcomesOf(actions, words)]),
+      ...note([part?.news ?? ""]),
+      ...listBlocks(shared, ticked, [...tickedButtons(words, goOnFrom), button(words.list.leave, "leave")]),
+      ...note([
+        totalLine(open, words),
+        ...outcomesOf(actions, words),
+        part?.following ? words.list.moreFollow(part.following) : "",
+      ]),
     ],
   };
 }
@@ -166,9 +185,9 @@ function expiryLine(open: ActionView[], waiting: number, words: Words): string {
   return first && outlooks[0] ? words.list.firstExpires(timeFrom(outlooks[0], first, words), waiting) : "";
 }
 
-function tickedButtons(words: Words): Button[] {
+function tickedButtons(words: Words, goOnFrom = ""): Button[] {
   return [
-    button(words.buttons.approveTicked, "approve-ticked", "", "primary"),
+    button(words.buttons.approveTicked, "approve-ticked", goOnFrom, "primary"),
     button(words.list.rejectTicked, "reject-ticked", "", "danger"),
   ];
 }

@@ -25,6 +25,7 @@ const ONLY_SHOW = new Set([
   "review-message",
   "skip",
   "tick-all",
+  "tick-message",
 ]);
 /** Forms that a person writes in, and whose reply is plain text only when they are refused. */
 const HOLD_A_DRAFT = new Set(["edit", "reject", "respond", "continue"]);

@@ -5,6 +5,7 @@ export const list = {
   waiting: (amount: number) => (amount > 0 ? `${count(amount, "Action")} waiting` : "No Action is waiting"),
   firstExpires: (time: string, amount: number) => `${amount > 1 ? "The earliest" : "It"} expires ${time}.`,
   moreWaiting: (amount: number) => `${figure(amount)} more waiting.`,
+  moreFollow: (amount: number) => `Once you approve these, you will see ${figure(amount)} more.`,
   summary: (waiting: string, what: string[], others: number) =>
     labelled(waiting, [...what, ...(others > 0 ? [`${figure(others)} more`] : [])].join("; ")),
   several: (amount: number, what: string, total: string) =>
@@ -26,6 +27,7 @@ export const list = {
   tickFirst: "Tick the rows that you want to reject first.",
   ticked: (amount: number) => `${figure(amount)} ticked`,
   noneForYou: "Nothing here is waiting for you.",
+  noneToTick: "Nothing here is left for you to tick.",
   noneLeft: "None of those is left to decide.",
   rejectSeveral: (amount: number) => `Reject ${count(amount, "Action")}`,
   rejectedSome: (amount: number) => `Rejected ${count(amount, "Action")}.`,

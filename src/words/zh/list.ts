@@ -6,6 +6,7 @@ export const list: typeof english.list = {
   waiting: (amount) => (amount > 0 ? `${figure(amount)} 项待办` : "没有待办"),
   firstExpires: (time, amount) => `${amount > 1 ? "最早一项 " : ""}${time} 过期。`,
   moreWaiting: (amount) => `另有 ${figure(amount)} 项待办。`,
+  moreFollow: (amount) => `批准后将接着显示其余 ${figure(amount)} 项。`,
   summary: (waiting, what, others) =>
     labelled(waiting, [...what, ...(others > 0 ? [`另有 ${figure(others)} 项`] : [])].join("；")),
   several: (amount, what, total) => `${what} ${figure(amount)} 项${total && `（合计 ${total}）`}`,
@@ -26,6 +27,7 @@ export const list: typeof english.list = {
   tickFirst: "请先勾选要拒绝的项。",
   ticked: (amount) => `已选 ${figure(amount)} 项`,
   noneForYou: "这里没有需要你处理的待办。",
+  noneToTick: "这里已没有你可以勾选的项。",
   noneLeft: "其中已没有待处理的项。",
   rejectSeveral: (amount) => `拒绝 ${figure(amount)} 项`,
   rejectedSome: (amount) => `已拒绝 ${figure(amount)} 项。`,
