@@ -205,13 +205,14 @@ test("pr-brief makes one item of a push, is not started by comments, and asks ag
   await intray.advance("5m");
   expect(await intray.all()).toHaveLength(1);
   expect(JSON.stringify(intray.model.requests[0])).toContain("your letter in English");
-  const card = await intray.slack.user("U_LEAD").sees("Merge acme/shop#7 “Faster checkout”");
+  const card = await intray.feishu.user("ou_ops").sees("合并 acme/shop#7 “Faster checkout”");
   expect(card.links).toContain(PULL.html_url);
 
   intray.home.write("github.json", { made: [], pull: { ...PULL, head: { sha: "bbb" } } });
-  await intray.decide((await intray.actions())[0], "approve");
+  const approve = async () => intray.decide((await intray.actions("ops"))[0], "approve", { person: "ops" });
+  await approve();
   expect(intray.github().made).toEqual([]);
-  await intray.decide((await intray.actions())[0], "approve");
+  await approve();
   expect(intray.github().made).toMatchObject([{ name: "merge_pull_request" }]);
 });
 
