@@ -1,5 +1,5 @@
-// A team that lives through a workflow. `npm test` plays each on one platform. `npm run picture` plays it on both, in
-// both languages, and draws every message that it keeps into test-output/.
+// A team that lives through a workflow. `npm run test:system` plays each on one platform. `npm run picture` plays it on
+// both, in both languages, and draws every message that it keeps into test-output/.
 import { expect, onTestFinished, test } from "vitest";
 import { wordsFor } from "../../src/words/phrase.ts";
 import { draw } from "../support/pictures.ts";
@@ -12,13 +12,16 @@ const EVERY_WAY = ["slack", "feishu"].flatMap((platform) => ["en", "zh"].map((lo
  * `play` gets `start`, and `inLanguage(english, chinese)` for what models and customers write. `alsoIn` is a second
  * platform and language that it is always played in.
  */
-export function workflow(name, usualWay, play, { skip = false, alsoIn } = {}) {
+export function workflow(name, usualWay, play, { skip = false, alsoIn, timeout } = {}) {
   const usualWays = alsoIn ? [usualWay, alsoIn] : [usualWay];
-  test.skipIf(skip).each(isForPictures ? EVERY_WAY : usualWays)(`${name}, in %s, %s`, (platform, locale) =>
-    play({
-      start: (config, prepare, options) => startTeam(platform, locale, config, prepare, options),
-      inLanguage: (english, chinese) => (locale === "zh" ? chinese : english),
-    }),
+  test.skipIf(skip).each(isForPictures ? EVERY_WAY : usualWays)(
+    `${name}, in %s, %s`,
+    (platform, locale) =>
+      play({
+        start: (config, prepare, options) => startTeam(platform, locale, config, prepare, options),
+        inLanguage: (english, chinese) => (locale === "zh" ? chinese : english),
+      }),
+    timeout,
   );
 }
 
