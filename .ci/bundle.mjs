@@ -4,10 +4,22 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 
 /**
- * The libraries that are joined too: those of many files, and those that a short command loads. One may be listed only if it has no
- * dependencies and no other library shares its classes, since the bundle holds a second copy. The rest stay in node_modules.
+ * The libraries that are joined too, for the same reason. One may be listed only if all that it depends on is listed, and if no
+ * other library shares its classes, since the bundle holds a second copy. The rest stay in node_modules.
  */
-const JOINED = ["commander", "diff", "dotenv", "hono", "jsonc-parser", "kysely", "yaml"];
+const JOINED = [
+  "commander",
+  "croner",
+  "diff",
+  "dotenv",
+  "hono",
+  "jsonc-parser",
+  "kysely",
+  "liquidjs",
+  "luxon",
+  "marked",
+  "yaml",
+];
 
 // rolldown's own helpers, for syntax that Node 20 lacks, are not installed with Intray.
 const isJoined = (name) =>

@@ -32,13 +32,13 @@ test.each(["inbox", "status", "pausing", "held-up", "runs", "try", "take", "guid
   },
 );
 
-test("each library that the build joins stands alone, and is shipped with its licence", () => {
+test("each library that the build joins needs none that it leaves out, and is shipped with its licence", () => {
   const licences = readFileSync("dist/bundle/LICENSES.txt", "utf8");
   const { joined } = loadedWith("program", "serve");
   expect(joined).toContain("kysely");
   for (const name of joined) {
     const { dependencies = {} } = JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8"));
-    expect(dependencies, name).toEqual({});
+    expect(joined, name).toEqual(expect.arrayContaining(Object.keys(dependencies)));
     expect(licences).toContain(`# ${name}\n`);
   }
 });
