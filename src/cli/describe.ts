@@ -3,6 +3,7 @@ import { allValues } from "../cards/layout/values.ts";
 import type { ActionJson, HeldUpJson, LetterJson, RunJson } from "../http/responses.ts";
 import { clip, either } from "../lib/text.ts";
 import { columns, indent } from "./output.ts";
+import type { When } from "./times.ts";
 
 export function itemsToText(box: string, items: (ActionJson | LetterJson)[]): string {
   if (items.length === 0)
@@ -59,12 +60,12 @@ export function tallyToText({ approvals, stillNeeded }: ActionJson): string {
   return `Approved by ${given}.${needs.join("")}`;
 }
 
-export function runToText(run: RunJson): string {
+export function runToText(run: RunJson, when: When): string {
   const calls = run.calls.map((call) => [call.state, call.tool, clip(JSON.stringify(call.args), 70)]);
   // What a trial would have done is the reason for making it, so that is shown whole.
   const unmade = run.trial ? run.calls.filter(({ state }) => state === "shadowed") : [];
   return paragraphs([
-    `${run.id}  ${run.skill}: ${run.status}\n${madeWith(run)}`,
+    `${run.id}  ${run.skill}: ${run.status}\n${madeWith(run, when)}`,
     run.tally,
     run.text ?? run.reason,
     indent(columns(calls)),
@@ -74,16 +75,16 @@ export function runToText(run: RunJson): string {
     ),
     run.status === "parked" ? `To go on from here: intray retry ${run.id}` : null,
     run.actionIds.map((id) => `Waiting for a decision: intray show ${id}`).join("\n"),
-    heldUpToText(run.heldUp),
+    heldUpToText(run.heldUp, when),
   ]);
 }
 
-function madeWith({ version, model, trial }: RunJson): string {
+function madeWith({ version, model, trial }: RunJson, when: When): string {
   const facts = [
     `Version ${version}`,
     model,
     trial && "a trial",
-    trial?.at && `told that it was ${trial.at}`,
+    trial?.at && `told that it was ${when(trial.at)}`,
   ];
   return facts.filter(Boolean).join(" · ");
 }
@@ -94,19 +95,19 @@ function valuesToText(args: ActionJson["args"]): string {
     .join("\n");
 }
 
-export function heldUpToText(all: HeldUpJson[]): string {
+export function heldUpToText(all: HeldUpJson[], when: When): string {
   if (all.length === 0) return "";
   const lines = all.flatMap(({ actionId, tool, args, waitsFor }) => [
     `${actionId}  ${tool} ${clip(JSON.stringify(args), 60)}`,
     ...waitsFor.map(({ person, since, toldAt, snoozedUntil, awayUntil, nudgeOnItsWay, remindedAt }) => {
       const state = [
-        toldAt ? `told ${toldAt}` : "not told yet",
-        snoozedUntil && `snoozed until ${snoozedUntil}`,
-        awayUntil && `away until ${awayUntil}`,
+        toldAt ? `told ${when(toldAt)}` : "not told yet",
+        snoozedUntil && `snoozed until ${when(snoozedUntil)}`,
+        awayUntil && `away until ${when(awayUntil)}`,
         nudgeOnItsWay && "a nudge is on its way",
-        remindedAt && `nudged ${remindedAt}`,
+        remindedAt && `nudged ${when(remindedAt)}`,
       ];
-      return indent(`With ${person} since ${since}: ${state.filter(Boolean).join(", ")}`);
+      return indent(`With ${person} since ${when(since)}: ${state.filter(Boolean).join("; ")}`);
     }),
   ]);
   return `Waiting for others (intray nudge <id>, or intray withdraw <id>):\n${indent(lines.join("\n"))}`;

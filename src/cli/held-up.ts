@@ -7,6 +7,7 @@ import { phrases } from "../words/en/phrases.ts";
 import { Client } from "./client.ts";
 import { heldUpToText } from "./describe.ts";
 import { type OutputOptions, printData } from "./output.ts";
+import { withTimes } from "./times.ts";
 
 interface Options extends OutputOptions {
   person?: string;
@@ -27,5 +28,6 @@ export async function withdraw(home: Home, id: string, options: Options): Promis
 /** For the foot of a person's inbox. Empty if nothing of theirs is held up. */
 export async function heldUpFor(client: Client, person: string | undefined): Promise<string> {
   const query = new URLSearchParams(person ? { person } : {});
-  return heldUpToText((await client.get<{ items: HeldUpJson[] }>(`/held-up?${query}`)).items);
+  const { items } = await client.get<{ items: HeldUpJson[] }>(`/held-up?${query}`);
+  return withTimes(client, person, (when) => heldUpToText(items, when));
 }

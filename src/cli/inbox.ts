@@ -11,6 +11,7 @@ import { actionToText, itemsToText, runToText, tallyToText } from "./describe.ts
 import { heldUpFor } from "./held-up.ts";
 import { type OutputOptions, printData } from "./output.ts";
 import { warnIfPaused } from "./pausing.ts";
+import { printWithTimes } from "./times.ts";
 
 interface Options extends OutputOptions {
   person?: string;
@@ -35,10 +36,10 @@ export async function run(
   const input = readInput(words, options.inputJson);
   const client = new Client(home);
   const { id } = await client.post<{ id: string }>("/runs", { skill, input, person: options.person });
-  await warnIfPaused(home);
+  await warnIfPaused(home, options);
   if (!options.wait) return printData({ id }, options, () => `Started ${skill}, as run ${id}.`);
   const settled = await whenSettled(client, id, ({ status }) => status !== "queued" && status !== "running");
-  printData(settled, options, runToText);
+  await printWithTimes(client, settled, options, runToText);
   if (settled.status === "failed" || settled.status === "parked") process.exitCode = 1;
 }
 
@@ -89,7 +90,7 @@ export async function show(home: Home, id: string, options: OutputOptions): Prom
   if (id.startsWith("a"))
     return printData(await client.get<ActionJson>(path("actions", id)), options, actionToText);
   const runId = id.startsWith("l") ? (await client.get<LetterJson>(path("letters", id))).runId : id;
-  printData(await client.get<RunJson>(path("runs", runId)), options, runToText);
+  await printWithTimes(client, await client.get<RunJson>(path("runs", runId)), options, runToText);
 }
 
 export async function read(home: Home, id: string, options: Options): Promise<void> {
@@ -105,7 +106,7 @@ export async function decide(home: Home, id: string, decision: JsonObject, optio
     remember: options.remember,
     person: options.person,
   });
-  await warnIfPaused(home);
+  await warnIfPaused(home, options);
   printData(action, options, () =>
     [
       `Recorded ${action.decision ?? "approve"} for ${id}.`,
@@ -171,7 +172,7 @@ export async function retry(home: Home, id: string, options: Options): Promise<v
   const retried = await new Client(home).post<RunJson>(path("runs", id, "/retry"), {
     person: options.person,
   });
-  await warnIfPaused(home);
+  await warnIfPaused(home, options);
   printData(retried, options, ({ id: runId }) => `Run ${runId} goes on.`);
 }
 

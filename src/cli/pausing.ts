@@ -5,17 +5,19 @@ import type { PausedJson, PauseJson, ResumedJson } from "../http/pausing.ts";
 import { phrases } from "../words/en/phrases.ts";
 import { Client } from "./client.ts";
 import { type OutputOptions, printData } from "./output.ts";
+import { printWithTimes, type When, withTimes } from "./times.ts";
 
 type Options = OutputOptions & { person?: string };
 
-const whoAndSince = ({ by, since, reason }: PauseJson): string =>
-  phrases.pausedSince(by, since, reason ?? "");
+const whoAndSince = ({ by, since, reason }: PauseJson, when: When): string =>
+  phrases.pausedSince(by, when(since), reason ?? "");
 
 export async function pause(home: Home, reason: string, options: Options): Promise<void> {
-  const answer = await new Client(home).post<PausedJson>("/pause", { reason, person: options.person });
-  printData(answer, options, ({ paused, wasPaused, callsInFlight }) =>
+  const client = new Client(home);
+  const answer = await client.post<PausedJson>("/pause", { reason, person: options.person });
+  await printWithTimes(client, answer, options, ({ paused, wasPaused, callsInFlight }, when) =>
     [
-      wasPaused ? `${phrases.wasPausedAlready()} ${whoAndSince(paused)}` : whoAndSince(paused),
+      wasPaused ? `${phrases.wasPausedAlready()} ${whoAndSince(paused, when)}` : whoAndSince(paused, when),
       phrases.whatPauseStops(),
       phrases.callsInFlight(callsInFlight),
       "To let work go on, run: intray resume",
@@ -32,7 +34,10 @@ export async function resume(home: Home, options: Options): Promise<void> {
 }
 
 /** On stderr, so that `--json` stays readable. */
-export async function warnIfPaused(home: Home): Promise<void> {
-  const { paused } = await new Client(home).get<{ paused: PauseJson | null }>("/pause");
-  if (paused) process.stderr.write(`${whoAndSince(paused)} ${phrases.untilResumed()}\n`);
+export async function warnIfPaused(home: Home, { person }: Options): Promise<void> {
+  const client = new Client(home);
+  const { paused } = await client.get<{ paused: PauseJson | null }>("/pause");
+  if (!paused) return;
+  const warning = await withTimes(client, person, (when) => whoAndSince(paused, when));
+  process.stderr.write(`${warning} ${phrases.untilResumed()}\n`);
 }

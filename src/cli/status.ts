@@ -3,20 +3,25 @@ import type { StatusJson } from "../http/responses.ts";
 import { phrases } from "../words/en/phrases.ts";
 import { replies } from "../words/en/replies.ts";
 import { Client } from "./client.ts";
-import { columns, indent, type OutputOptions, printData } from "./output.ts";
+import { columns, indent, type OutputOptions } from "./output.ts";
+import { printWithTimes, type When } from "./times.ts";
 
 /** Exits with 1 unless all is well, so that a monitor can run it. */
 export async function status(home: Home, options: OutputOptions): Promise<void> {
-  const answer = await new Client(home).get<StatusJson>("/status");
-  printData(answer, options, statusToText);
+  const client = new Client(home);
+  const answer = await client.get<StatusJson>("/status");
+  await printWithTimes(client, answer, options, statusToText);
   if (!answer.healthy) process.exitCode = 1;
 }
 
-function statusToText({ healthy, parts, remarks, triggers, clients, spending }: StatusJson): string {
+function statusToText(
+  { healthy, parts, remarks, triggers, clients, spending }: StatusJson,
+  when: When,
+): string {
   const problems = parts.flatMap(({ kind, name, fault }) => {
     if (!fault) return [];
     const details = [fault.cause, phrases.whatToDo(fault.nextStep)].join("\n");
-    return `${[kind, name].join(" ").trim()}, since ${fault.since}\n${indent(details)}`;
+    return `${[kind, name].join(" ").trim()}, since ${when(fault.since)}\n${indent(details)}`;
   });
   const sections = {
     Working: parts.flatMap(({ kind, name, fault }) =>
@@ -24,10 +29,13 @@ function statusToText({ healthy, parts, remarks, triggers, clients, spending }: 
     ),
     Triggers: triggers.map(({ name, lastRun, nextAt, paused }) => [
       name,
-      lastRun ? `last ${lastRun.at} (${lastRun.status})` : "never run",
-      nextAt ? `next ${nextAt}` : paused ? "paused" : "",
+      lastRun ? `last ${when(lastRun.at)} (${lastRun.status})` : "never run",
+      nextAt ? `next ${when(nextAt)}` : paused ? "paused" : "",
     ]),
-    Clients: clients.map(({ name, heardAt }) => [name, heardAt ? `last heard ${heardAt}` : "never heard"]),
+    Clients: clients.map(({ name, heardAt }) => [
+      name,
+      heardAt ? `last heard ${when(heardAt)}` : "never heard",
+    ]),
     "Spent today": spending.map(({ budget, tokens, tokenCap, cost, costCap }) => [
       budget ?? "All skills",
       replies.status.spent(tokens, tokenCap, cost, costCap),

@@ -61,6 +61,7 @@ import {
 } from "./resources.ts";
 import { rotaToJson, shiftBody } from "./rotas.ts";
 import { isSameSecret, signInPath } from "./sign-in.ts";
+import { timesRoutes } from "./times-api.ts";
 
 export function apiRoutes(deps: HttpDeps): Hono {
   const { store, config } = deps;
@@ -104,6 +105,7 @@ export function apiRoutes(deps: HttpDeps): Hono {
   api.route("/", oversightRoutes(deps, actorFor));
   api.route("/", peopleRoutes(deps, acting));
   api.route("/", replayRoutes(deps, acting));
+  api.route("/", timesRoutes(deps));
   api.post("/runs", async (c) => {
     const { shadow, person, ...request } = await parseBody(c, runBody);
     const start = shadow ? trySkill : runSkill;

@@ -14,6 +14,7 @@ import { replayAnswer, replayBody } from "./replays-api.ts";
 import * as requests from "./requests.ts";
 import * as responses from "./responses.ts";
 import { rotaAnswer, shiftBody } from "./rotas.ts";
+import { timesBody, timesInWords } from "./times-api.ts";
 
 interface Operation {
   id: string;
@@ -88,6 +89,7 @@ const OPERATIONS: Record<string, Operation> = {
     query: auditQuery, answer: "application/x-ndjson" },
   "GET /api/audit/effects": { id: "exportEffects", summary: "Export a row for each effect, stopped call and change, as JSON Lines or CSV",
     query: effectsQuery, answer: "application/x-ndjson" },
+  "POST /api/times": { id: "wordTimes", summary: "Put times in English words, in a person's time zone", body: timesBody, answer: timesInWords },
   "GET /api/status": { id: "getStatus", summary: "Show connections, triggers and spending", query: personBody, answer: responses.status },
   "GET /api/skills": { id: "listSkills", summary: "List the skills: all, or those that a person may use",
     query: personBody, answer: z.object({ items: z.array(responses.skill) }) },

@@ -102,6 +102,10 @@ test("each route that answers in JSON answers as the document says", async () =>
   await ended(intray, replay);
   for (const route of ["GET /api/replays/{id}", "POST /api/replays/{id}/cancel"])
     expect((await ask(route, replay)).runs).not.toHaveLength(0);
+  const times = { times: ["2026-06-01T08:00:00Z", "2026-12-01T08:00:00Z"] };
+  expect(await ask("POST /api/times", { body: times })).toEqual({
+    times: ["Mon 1 Jun, 10:00", "Tue 1 Dec, 09:00"],
+  });
   await ask("GET /api/people/{id}", { id: "ops" });
   expect((await ask("POST /api/people/{id}/disable", { id: "ops" })).leftBehind).not.toBeNull();
   await ask("POST /api/people/{id}/enable", { id: "ops" });
