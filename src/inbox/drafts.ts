@@ -19,10 +19,6 @@ export interface Draft {
 
 export async function keepDraft(tx: Tx, person: string, text: string, origin: Origin = {}): Promise<Draft> {
   checkInput(text);
-  await tx.db
-    .deleteFrom("drafts")
-    .where("createdAt", "<", tx.now - KEPT_MS)
-    .execute();
   const id = await newId(tx, "drafts");
   const enclosed = origin.enclosed && toJson(origin.enclosed);
   await tx.db
@@ -30,6 +26,13 @@ export async function keepDraft(tx: Tx, person: string, text: string, origin: Or
     .values({ id, person, text, enclosed, askedIn: origin.askedIn, createdAt: tx.now })
     .execute();
   return { id, text, origin };
+}
+
+export async function deleteOldDrafts({ db, now }: Tx): Promise<void> {
+  await db
+    .deleteFrom("drafts")
+    .where("createdAt", "<", now - KEPT_MS)
+    .execute();
 }
 
 export async function getDraft(db: Db, person: string, id: string): Promise<Draft> {

@@ -2,7 +2,7 @@
 //
 // 1. Do nothing if the clock may have jumped recently.
 // 2. Delete old silent runs that nothing else refers to.
-// 3. Clear the results, model text and files of other old runs.
+// 3. Clear the results, model text, enclosures and files of other old runs, and delete old drafts.
 // 4. Delete the checkpoints of runs that cannot resume, and give free space back to the disk.
 //
 // Letters, decisions and the audit log are kept for good. A thread is left alone while any of it is open,
@@ -11,6 +11,7 @@
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { sql } from "kysely";
 import type { CurrentConfig } from "../config/config.ts";
+import { deleteOldDrafts } from "../inbox/drafts.ts";
 import { type Clock, DAY } from "../lib/clock.ts";
 import { deleteRuns, markPruned } from "../runs/amend.ts";
 import { clearResultsAndReasons } from "../runs/ledger.ts";
@@ -42,6 +43,7 @@ export async function prune({ store, config, clock }: Deps, checkpoints: Checkpo
     if (++batches === MAX_BATCHES) return clock.now();
     await yieldToEventLoop();
   }
+  await store.write(deleteOldDrafts);
   // A run that ended while waiting had no worker to delete its checkpoints.
   const stored = await checkpoints.runIds();
   const open = await store.db

@@ -4,6 +4,7 @@ import { sql, type Updateable } from "kysely";
 import { markForIndexing, removeFromIndex } from "../store/run-index.ts";
 import type { Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import { prunedEnclosed } from "./enclosed.ts";
 
 export async function amendRun(
   tx: Tx,
@@ -80,6 +81,14 @@ export async function markPruned(tx: Tx, ids: string[]): Promise<void> {
   await removeFromIndex(tx, ids);
   await markForIndexing(tx, sql`id in (${sql.join(ids)})`);
   await tx.db.updateTable("runs").set({ pruned: 1, watchedBefore: null }).where("id", "in", ids).execute();
+  const runs = await tx.db.selectFrom("runs").select(["id", "enclosed"]).where("id", "in", ids).execute();
+  for (const { id, enclosed } of runs)
+    if (enclosed)
+      await tx.db
+        .updateTable("runs")
+        .set({ enclosed: prunedEnclosed(enclosed) })
+        .where("id", "=", id)
+        .execute();
   await tx.db.deleteFrom("prompts").where("runId", "in", ids).execute();
 }
 

@@ -2,7 +2,7 @@
 import type { Enclosure } from "../lib/enclosure.ts";
 import type { Db } from "../store/store.ts";
 import type { Enclosed } from "../store/tables/chat-requests.ts";
-import { fromJson, type RunRow } from "../store/tables/index.ts";
+import { fromJson, type RunRow, toJson } from "../store/tables/index.ts";
 
 type Stored = RunRow["enclosed"] | undefined;
 
@@ -31,6 +31,16 @@ export async function lastEnclosedIn(db: Db, { threadId, seq }: RunRow): Promise
     .limit(1)
     .executeTakeFirst();
   return last?.withDecision ?? last?.withInput ?? null;
+}
+
+/**
+ * What is left after pruning. That something came, and from which private chat,
+ * stays: a letter may repeat it, so a follow-up still has to count as having read outside text.
+ */
+export function prunedEnclosed(stored: NonNullable<Stored>): NonNullable<Stored> {
+  const { items, ...rest } = fromJson(stored);
+  const stub = items.slice(0, 1).map(({ kind }) => ({ kind, text: "[This has been pruned.]" }));
+  return toJson<Enclosed>({ ...rest, items: stub });
 }
 
 /** For a template, in which a missing field would be an error. */

@@ -14,6 +14,7 @@ import { RECALL } from "../tools/memory/recall.ts";
 import { WORDS } from "../words/phrase.ts";
 import { decidersOf } from "./approvals.ts";
 import { aboutCall, aboutRun, audit } from "./audit.ts";
+import { prunedEnclosed } from "./enclosed.ts";
 import { IllegalTransition, noteProgress } from "./state.ts";
 
 export type CallKey = Pick<CallRow, "runId" | "step" | "position">;
@@ -324,6 +325,18 @@ export async function clearResultsAndReasons({ db }: Tx, runIds: string[]): Prom
     .where("state", "in", ["done", "failed"])
     .where("tool", "!=", RECALL.ref)
     .execute();
+  const calls = await db
+    .selectFrom("calls")
+    .select(["runId", "step", "position", "enclosed"])
+    .where("runId", "in", runIds)
+    .execute();
+  for (const { enclosed, ...key } of calls)
+    if (enclosed)
+      await db
+        .updateTable("calls")
+        .set({ enclosed: prunedEnclosed(enclosed) })
+        .where((eb) => eb.and(key))
+        .execute();
   await db
     .updateTable("turns")
     .set({ text: "", reasoning: null })

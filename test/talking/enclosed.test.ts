@@ -114,6 +114,29 @@ onBothPlatforms(({ start: startService, platform, addresses }) => {
     expect(shop.got("label")).toHaveLength(1);
   });
 
+  test("what was enclosed is pruned with its run, and a follow-up still counts as having read it", async () => {
+    const skills = { support: { tools: ["mcp:shop:label", "mcp:shop:refund"] } };
+    const config = { retention: { transcripts: "2d" } };
+    const { lead, model, sayWith, ...intray } = await start({ skills, config });
+    await lead.say("trust support");
+    await intray.after(lead.press(await lead.sees("medium risk"), "Lower"));
+    model.script(REFUND, say("Left it."), call("shop__label", { name: "late" }));
+    await intray.after(sayWith("support look"));
+    await intray.after(sayWith(`reject ${(await intray.actions())[0].id} see this`, "Order A-2 came broken"));
+    const letter = await lead.sees("Left it.");
+    for (const { id } of await intray.unread()) await intray.post(`/letters/${id}/read`);
+    const found = async () => (await intray.get("/runs?q=came+broken")).items;
+    expect(await found()).toHaveLength(1);
+
+    await intray.advance("4d");
+    expect(await found()).toEqual([]);
+    await intray.after(lead.say("now label it", { thread: letter }));
+    const told = JSON.stringify(model.requests.at(-1).body.messages);
+    expect(told).toContain("Their reason: see this");
+    expect(told).not.toMatch(/came broken|Dana/);
+    expect(await intray.actions()).toMatchObject([{ why: expect.stringContaining("outside content") }]);
+  });
+
   test("a colleague who is mentioned reaches the model by name and by id", async () => {
     const { lead, model, ...intray } = await start();
     model.script(say("Asked."));
