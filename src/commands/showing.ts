@@ -41,7 +41,7 @@ export async function showInFull(ctx: CommandContext, intent: Intent, surface: S
     const reading = { config: deps.config(), reader: person, now: deps.clock.now() };
     const { action: stored, mayDecide } = await lookAtAction(deps, actor, subject);
     const action = maskArgs(await withOutlook(deps.store.db, stored, reading), deps.secrets);
-    const card = fullActionCard(action, words);
+    const card = fullActionCard(action, words, { mayDecide });
     card.blocks.push(...(await inputOf(ctx, action.runId)));
     if (action.attached)
       card.blocks.push(

@@ -68,4 +68,21 @@ onBothPlatforms(({ start, people, platform }) => {
     await intray.settle();
     expect((await client.read(ask)).args).toEqual({ ...CALLS.at(-1)[1], command });
   });
+
+  test("the letter gives an edited command once, and what was proposed in its place", async () => {
+    const clients = { nightly: { owner: "lead", token: CLIENT_TOKEN } };
+    const { lead, ...intray } = await start({
+      config: { clients, people: { lead: { ...people.lead, locale } } },
+    });
+    const client = clientOf(() => intray.service().url, CLIENT_TOKEN, intray.settle);
+    const ask = await client.ask("Bash", { command: COMMAND }, { session: "one" });
+    await intray.decide((await intray.actions())[0], "edit", { args: { command: "make check" } });
+    await client.claim(ask, "first");
+    await client.outcome(ask, true, "Passed.");
+    await lead.say(`show ${(await client.report("All is well.", { session: "one" })).body.runId}`);
+    const letter = await lead.sees("All is well.");
+    if (process.env.PICTURES) await draw({ "hook-edited": letter });
+    expect(letter.text).toContain(`${{ en: "instead of", zh: "原为" }[locale]} ${COMMAND}`);
+    expect(letter.text.match(/make check/g)).toHaveLength(1);
+  });
 });

@@ -153,6 +153,7 @@ test("the checklist can be finished with every letter read, and stays so when it
   const run = (skill, key) => me.act({ intent: "pick", key, f0: skill, f1: "" });
   await run("note", "1");
   await me.act({ intent: intentIn(await me.read("/"), "approve") });
+  expect(await me.read("/")).toContain('<li class="done"><strong>Approve its card<');
   for (const key of ["2", "3"]) await run("folder-watch", key);
   await me.act({ intent: intentIn(await me.read("/unread"), "read-listed") });
   expect(answerIn(await me.act({ intent: "digest" }))).toContain("nothing to report");

@@ -125,11 +125,16 @@ test("a server's own error is in an admin's status, and not in an auditor's", as
   expect(await statusOf("wen")).not.toContain("the shop is closed");
 });
 
-test("an auditor is not told that a call which waits may have happened, nor that nothing has run", async () => {
+test("an auditor is not asked to approve, nor told that a call which waits may have happened, nor that nothing has run", async () => {
   const intray = await startTeam({ config: { people } });
   const wen = intray.slack.user("U_WEN");
   intray.model.script(refund(5, "A-1"), say("Refunded."));
-  const { id } = await intray.run("support", "", "ops");
+  const { id, actionIds } = await intray.run("support", "", "ops");
+  await wen.say(`show ${actionIds[0]}`);
+  expect((await wen.sees("Waiting for approval · Refund")).buttons).toEqual([]);
+  const page = await (await signIn(intray, "wen")).read(`/runs/${id}`);
+  expect(page).toContain("Waiting for approval · Refund");
+  expect(page).not.toContain("Approve?");
   await wen.say(`show ${id}`);
   expect((await wen.sees(/“Refund.*” waits for ops\./)).text).not.toContain("happen");
   await wen.say("stats");

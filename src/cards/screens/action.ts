@@ -79,13 +79,17 @@ export function actionCard(action: ActionView, room: Room, words: Words, buttons
   };
 }
 
-/** The whole Action with no buttons, to be split into pages. */
-export function fullActionCard(action: ActionView, words: Words): Card {
+/** The whole Action with no buttons, to be split into pages. It puts no question to a reader who may not decide. */
+export function fullActionCard(
+  action: ActionView,
+  words: Words,
+  { mayDecide }: { mayDecide: boolean },
+): Card {
   const { kind, tool, owner, riskSource } = action;
   const source = words.action.context(tool ? parseRef(tool).server : "", owner, startedBy(action, words));
   const why = kind === "approval" ? [words.card.whyItAsks(tool, words.whyAsks[riskSource])] : [];
   return {
-    ...headOf(action, words),
+    ...headOf(action, words, mayDecide),
     blocks: [
       ...openingOf(action, words),
       ...aboutBlocks(action, Infinity, words, firstEventTime(action, words)),
@@ -97,14 +101,14 @@ export function fullActionCard(action: ActionView, words: Words): Card {
   };
 }
 
-function headOf(action: ActionView, words: Words): Omit<Card, "blocks"> {
+function headOf(action: ActionView, words: Words, mayDecide = true): Omit<Card, "blocks"> {
   const heading = headingOf(action, words);
   const tone = toneOf(action);
   if (action.status !== "waiting")
     return { title: heading, tone, summary: words.card.withDetail(heading, closingWords(action, words)) };
   const asks = {
-    approval: words.card.approve(heading),
-    unknown: words.card.didItHappen(heading),
+    approval: mayDecide ? words.card.approve(heading) : words.card.awaitsApproval(heading),
+    unknown: mayDecide ? words.card.didItHappen(heading) : words.card.outcomeUnknown(heading),
     question: words.card.withDetail(heading, visible(brief(reasonOf(action, words), 100))),
     cap: heading,
     login: heading,

@@ -47,8 +47,9 @@ export function evidenceOf(calls: NamedCall[], words: Words, secrets: Secrets): 
       .slice(Math.max(0, at - MOST_NEIGHBOURS), at + MOST_NEIGHBOURS)
       .flatMap((other) => (other.call !== call && other.call.tool === call.tool ? [other.shown.args] : []));
     const proposed = asEdited(call.tool, masked(call.proposedArgs));
-    const edits = call.editedArgs ? editsOf(proposed, asEdited(call.tool, shown.args), words) : [];
-    return item(callHeading(shown, words, neighbours), words.letter.withEdits(fateOf(call, words), edits));
+    const heading = callHeading(shown, words, neighbours);
+    const edits = call.editedArgs ? editsOf(proposed, asEdited(call.tool, shown.args), heading, words) : [];
+    return item(heading, words.letter.withEdits(fateOf(call, words), edits));
   });
   const reads = groupBy(calls.filter(isRead), (call) => `${call.tool} ${call.state}`).map((same) => {
     const [call] = same;
@@ -82,14 +83,18 @@ function fateOf(call: CallRow, words: Words): string {
     : allowed;
 }
 
-/** A heading may leave out the very value that a person changed. */
-function editsOf(proposed: JsonObject, made: JsonObject, words: Words): string[] {
+/** A heading may leave out the very value that a person changed. Where it is that value, as a command is, only the old one is added. */
+function editsOf(proposed: JsonObject, made: JsonObject, heading: string, words: Words): string[] {
   const shown = (value: unknown, length: number): string =>
     value === undefined ? words.card.leftOut : brief(editedText(value), length);
   return Object.keys({ ...proposed, ...made })
     .filter((name) => asText(proposed[name]) !== asText(made[name]))
     .slice(0, MOST_EDITS)
     .map((name) =>
-      visible(`${brief(asWords(name), 30)} ${shown(proposed[name], 80)} → ${shown(made[name], 150)}`),
+      visible(
+        shown(made[name], 150) === heading
+          ? words.letter.insteadOf(shown(proposed[name], 150))
+          : `${brief(asWords(name), 30)} ${shown(proposed[name], 80)} → ${shown(made[name], 150)}`,
+      ),
     );
 }

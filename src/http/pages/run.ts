@@ -103,7 +103,9 @@ async function actionCard(viewer: Viewer, action: ActionView): Promise<Html> {
   const { deps, actor, words, reading } = viewer;
   if (await mayDecide(deps, actor, action)) return viewer.actionCard(action);
   return viewer.card(
-    fullActionCard(maskArgs(await withOutlook(deps.store.db, action, reading), deps.secrets), words),
+    fullActionCard(maskArgs(await withOutlook(deps.store.db, action, reading), deps.secrets), words, {
+      mayDecide: false,
+    }),
   );
 }
 

@@ -16,6 +16,8 @@ export const card = {
     `Reply to ${andOthers(address, others)}: ${subject}`,
   approve: (heading: string) => `Approve? ${heading}`,
   didItHappen: (heading: string) => `Did it happen? ${heading}`,
+  awaitsApproval: (heading: string) => `Waiting for approval · ${heading}`,
+  outcomeUnknown: (heading: string) => `Outcome unknown · ${heading}`,
   withDetail: labelled,
   marked: (marks: string[], text: string) => [...marks, text].join(" · "),
   causeThenQuestion: (cause: string, question: string) => `${cause.replace(/\.$/, "")}. ${question}`,

@@ -29,6 +29,7 @@ export const letter = {
   needsYou: "Needs you: ",
   sentences: (all: string[]) => all.join(" "),
   withEdits: (fate: string, edits: string[]) => (edits.length > 0 ? `${fate} (${edits.join("; ")})` : fate),
+  insteadOf: (proposed: string) => `instead of ${proposed}`,
   inState: (state: CallState, amount: number) => `${callState[state]}${amount > 1 ? ` ×${amount}` : ""}`,
   didNotHappen: (person: string) => `cut off, and ${person} confirmed that it did not happen`,
   /** Built-in tools that never ask, and so have no card to name them. */

@@ -128,8 +128,8 @@ export const page = {
       button: "Run note",
     },
     approve: {
-      title: "Edit and approve its card",
-      how: "Writing a file is risky, so nothing has been written yet. Press Edit on the card below, change the text, and approve it.",
+      title: "Approve its card",
+      how: "Writing a file is risky, so nothing has been written yet. Approve the card below, or press Edit to change the text first.",
       wrote: (path: string, isShown: boolean) =>
         `It wrote \`${path}\`${isShown ? ", which now holds:" : "."}`,
     },

@@ -13,6 +13,8 @@ export const card: typeof english.card = {
   replyTo: (address, others, subject) => `回复 ${andOthers(address, others)}：${subject}`,
   approve: (heading) => `待审批 · ${heading}`,
   didItHappen: (heading) => `是否已生效？${heading}`,
+  awaitsApproval: (heading) => `等待他人审批 · ${heading}`,
+  outcomeUnknown: (heading) => `结果待确认 · ${heading}`,
   withDetail: labelled,
   marked: (marks, text) => marks.map((mark) => `【${mark}】`).join("") + text,
   causeThenQuestion: (cause, question) => `${cause.replace(/[。.]$/, "")}。${question}`,

@@ -25,6 +25,7 @@ export const letter: typeof english.letter = {
   needsYou: "需要你：",
   sentences,
   withEdits: (fate, edits) => (edits.length > 0 ? `${fate}（${edits.join("；")}）` : fate),
+  insteadOf: (proposed) => `原为 ${proposed}`,
   inState: (state, amount) => `${callState[state]}${amount > 1 ? `，共 ${amount} 次` : ""}`,
   didNotHappen: (person) => `已中断，经${named(person)}确认未生效`,
   ownTools: {

@@ -122,8 +122,8 @@ export const page: PageWords = {
       button: "运行 note",
     },
     approve: {
-      title: "修改并批准",
-      how: "写文件有风险，需要你审批后才会执行。请点击下方卡片上的“修改”，改一下内容再批准。",
+      title: "批准这次操作",
+      how: "写文件有风险，需要你审批后才会执行。请批准下方的卡片，也可以先点击“修改”改一下内容。",
       wrote: (path, isShown) => `已写入 \`${path}\`${isShown ? "，内容如下：" : "。"}`,
     },
     watch: {
