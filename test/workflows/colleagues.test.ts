@@ -88,7 +88,7 @@ workflow(
     await editConfig(({ groups }) => groups.staff.push(...STAFF.slice(PILOT.length)));
     for (const name of STAFF.slice(PILOT.length, -1)) await logIn(name);
     await intray.advance("2026-06-02T09:01+02:00");
-    await yan.press(keep("login-digest", yan.latest()), words.list.review);
+    await yan.press(keep("login-digest", yan.latest()), words.digest.review);
     const request = keep("login-request", await yan.inFront(words.list.step(1, 1)));
     await yan.press(request, request.buttons[0]);
     await finishLogin("yan");
