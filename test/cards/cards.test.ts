@@ -74,7 +74,7 @@ test.each(PLATFORMS)(
     for (let isLast = false; !isLast; ) {
       pages.push(
         pageOf(
-          fullActionCard(action({ body }), en),
+          fullActionCard(action({ body }), en, { mayDecide: true }),
           { verb: "show", subject: "a2b3c4", page: pages.length },
           adapter,
           en,
