@@ -46,6 +46,27 @@ const FILTERS_THAT_WALK = /^(append|prepend|raw)$/;
 const FILTERS_THAT_COPY =
   /^([lr]?strip|(up|down)case|capitalize|truncate|slice|(remove|replace)_(first|last)|lines|join|json|as_text|sha256)$/;
 
+/** These copy a text, and stop only where they find one of these, or else their first argument. */
+const STOPS_AT = new Map([
+  ["replace", undefined],
+  ["remove", undefined],
+  ["strip_html", ["<"]],
+  ["strip_newlines", ["\n"]],
+  ["newline_to_br", ["\n"]],
+  ["escape", [..."&<>\"'"]],
+]);
+const STOPS_PER_OPERATION = 8;
+
+function stopsIn(filter: string, input: unknown, [first]: unknown[]): number | undefined {
+  if (typeof input !== "string" || !STOPS_AT.has(filter)) return undefined;
+  let stops = 0;
+  for (const mark of STOPS_AT.get(filter) ?? [first]) {
+    if (typeof mark !== "string" || mark === "") return undefined;
+    for (let at = input.indexOf(mark); at >= 0; at = input.indexOf(mark, at + mark.length)) stops++;
+  }
+  return stops;
+}
+
 /** Any filter that is not named here is taken to do the most. */
 function workOf(filter: string, input: unknown, args: unknown[]): Work {
   if (FILTERS_THAT_HANDLE.test(filter) || (filter === "slice" && Array.isArray(input))) return "handle";
@@ -80,12 +101,15 @@ export class Allowance {
 
   noteLookUp(value: unknown): void {
     this.#spend(1);
-    this.note("handle", value);
+    // To name an object, as `if prices` does, lists none of its fields.
+    if (!isData(value) || Array.isArray(value)) this.note("handle", value);
   }
 
   runFilter<Result>(name: string, input: unknown, args: unknown[], run: () => Result): Result {
     this.#spend(name.startsWith("date") ? OPERATIONS_PER_DATE : 1);
-    const work = workOf(name, input, args);
+    const stops = stopsIn(name, input, args);
+    this.#spend((stops ?? 0) / STOPS_PER_OPERATION);
+    const work = stops === undefined ? workOf(name, input, args) : "copy";
     for (const value of [input, ...args]) this.note(work, value);
     if (FILTERS_THAT_SORT.test(name)) this.#spend(itemsIn(input) * OPERATIONS_PER_SORTED_ITEM);
     if (FILTERS_THAT_LOOK_UP.test(name)) this.#spend(OPERATIONS_PER_PARSING);

@@ -3,11 +3,16 @@
 import {
   CaseTag,
   Context,
+  Drop,
   defaultOperators,
   type Emitter,
+  evalToken,
   type FilterImplOptions,
+  ForTag,
   type Liquid,
   type Operators,
+  TablerowTag,
+  TypeGuards,
 } from "liquidjs";
 import { Allowance, withinLimits } from "./template-limits.ts";
 
@@ -29,11 +34,18 @@ export function reworked<Value>(context: Context, value: Value): Value {
   return value;
 }
 
+function isEmptyOrBlank(value: unknown): boolean {
+  return value instanceof Drop && value.valueOf() === "";
+}
+
 function comparing(operator: string) {
   return (left: unknown, right: unknown, context: Context) => {
     // A list differs at once from anything but a list.
     const isQuick = ["==", "!="].includes(operator) && !(Array.isArray(left) && Array.isArray(right));
     if (!isQuick) walked(context, [left, right]);
+    // Comparing an object with `empty` or `blank` lists its fields.
+    else if (isEmptyOrBlank(left) || isEmptyOrBlank(right))
+      for (const side of [left, right]) allowanceOf(context)?.note("handle", side);
     return defaultOperators[operator]?.(left, right, context) ?? false;
   };
 }
@@ -58,6 +70,29 @@ export class MeteredCase extends CaseTag {
   override *render(context: Context, emitter: Emitter): Generator<unknown, void, unknown> {
     const value = yield this.value.value(context, context.opts.lenientIf);
     for (const _ of this.branches.flatMap(({ values }) => values)) walked(context, value);
+    yield super.render(context, emitter);
+  }
+}
+
+/** A loop over an object first lists all its fields, however few rounds it then makes. */
+function* noteListing(
+  { collection }: ForTag | TablerowTag,
+  context: Context,
+): Generator<unknown, void, unknown> {
+  if (TypeGuards.isPropertyAccessToken(collection))
+    allowanceOf(context)?.note("handle", yield evalToken(collection, context));
+}
+
+export class MeteredFor extends ForTag {
+  override *render(context: Context, emitter: Emitter): Generator<unknown, void, unknown> {
+    yield noteListing(this, context);
+    yield super.render(context, emitter);
+  }
+}
+
+export class MeteredTablerow extends TablerowTag {
+  override *render(context: Context, emitter: Emitter): Generator<unknown, void, unknown> {
+    yield noteListing(this, context);
     yield super.render(context, emitter);
   }
 }

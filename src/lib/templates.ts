@@ -7,6 +7,8 @@ import { Allowance, withinLimits } from "./template-limits.ts";
 import {
   MeteredCase,
   MeteredContext,
+  MeteredFor,
+  MeteredTablerow,
   meteredOperators,
   meterFilters,
   reworked,
@@ -29,6 +31,8 @@ const liquid = new Liquid({
   },
 });
 liquid.registerTag("case", MeteredCase);
+liquid.registerTag("for", MeteredFor);
+liquid.registerTag("tablerow", MeteredTablerow);
 
 /** Counts a text that one of Intray's own filters makes, as Liquid's filters count theirs. */
 function counted(context: Context, text: string): string {

@@ -59,6 +59,9 @@ test.each([
   "{% case nested %}{% when nested %}{% endcase %}",
   "{{ byName.size }}",
   "{% for entry in byName limit: 1 %}{% endfor %}",
+  "{% tablerow entry in byName limit: 1 %}{% endtablerow %}",
+  "{% if byName == empty %}{% endif %}",
+  "{% assign x = text | remove: 'x' %}",
 ])("%s is charged for the size of its values", (step) => {
   expect(() => renderText(`{% capture all %}${step}{% endcapture %}`, scope)).not.toThrow();
   expect(() => renderText(`{% for n in (1..50) %}${step}{% endfor %}`, scope)).toThrow(TOO_MUCH);
@@ -89,6 +92,11 @@ test.each([
     '{% for row in rows limit: 2000 %}{% assign all = all | default: "" | append: row.name %}{% endfor %}{{ all.size }}',
     "24890",
   ],
+  [
+    "{% for row in rows %}{% if byName and byName != nil and byName[row.name] %}{% assign id = row.id %}{% endif %}{% endfor %}{{ id }}",
+    "9999",
+  ],
+  ['{{ text | replace: "zz", "y" | remove: "q" | strip_html | strip_newlines | escape | size }}', "1000000"],
   ['{{ rows | sort: "name" | without: few | json | size | at_most: 1 }}', "1"],
   ['{{ text | strip | upcase | replace: "XX", "y " | lines | first | truncate: 5 }}', "y ..."],
 ])("%s is rendered", (template, text) => {
