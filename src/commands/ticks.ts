@@ -58,9 +58,14 @@ async function tickNextRows(
 ): Promise<Reply | undefined> {
   const { deps, person, adapter, words } = ctx;
   const order = await reviewOrder(deps.store.db, person.id, messageId, lastId);
-  const ids = order.slice(order.indexOf(lastId) + 1);
-  const actions = await readListed(ctx, ids);
-  if (!listOf(actions, words).rows.some(({ box }) => box)) return undefined;
+  let ids = order.slice(order.indexOf(lastId) + 1);
+  let actions = await readListed(ctx, ids);
+  // A whole list of rows that have to be opened one by one may come before more that can be ticked.
+  while (!listOf(actions, words).rows.some(({ box }) => box)) {
+    ids = ids.slice(MAX_ROWS);
+    if (ids.length === 0) return undefined;
+    actions = await readListed(ctx, ids);
+  }
   const build: CardBuilder = ({ rows }) => {
     const shown = actions.slice(0, rows);
     const card = tickedCard(shown, words, { messageId, following: ids.length - shown.length, news });

@@ -145,6 +145,18 @@ onBothPlatforms(({ start, platform }) => {
     await expect.poll(() => list().text).toContain("All decided");
   });
 
+  test("Tick all goes on past a whole list of rows that are too long for a box", async () => {
+    const short = refunds(16);
+    const long = numbers(14).map((number) => ["shop__refund", { order: draft(number), amount: 10.1 }]);
+    const { press, shows, made } = await waiting([...short.slice(0, 14), ...long, ...short.slice(14)]);
+    await press("Tick all");
+    await shows("14 ticked");
+    await press("Approve ticked");
+    await shows("2 ticked");
+    await shows("A-16");
+    expect(await made("refund", "order")).toEqual(numbers(14).map((number) => `A-${number}`));
+  });
+
   test("of thirty, the list counts those that it leaves out, and its buttons do not touch them", async () => {
     const { lead, list, press, shows, made, stored } = await waiting(refunds(30));
     expect(list().summary).toBe("30 Actions waiting: 30 × Refund (303.0 in all)");
