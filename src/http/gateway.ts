@@ -28,7 +28,7 @@ export function gatewayRoutes(deps: HttpDeps, admit: AdmitClient): Hono<Bindings
     });
     refuseOtherOrigins(c);
     const isClientsPost = c.req.method === "POST" && !!clientOfRequest(c, deps.config());
-    const message = isClientsPost ? await parseBody(c, mcpMessage) : undefined;
+    const message = isClientsPost ? await readMessage(c, admit) : undefined;
     // If a busy client's cancellation were turned away, the answer would count as received, and its repeat as a new call.
     const client = admit(c, message?.method === "notifications/cancelled" ? "cancellation" : "request");
     // There is no stream to listen to, and no session to end.
@@ -40,6 +40,14 @@ export function gatewayRoutes(deps: HttpDeps, admit: AdmitClient): Hono<Bindings
     return answerMcp(c.req.raw, message, { deps, client, signal, wasSent }, open);
   });
   return routes;
+}
+
+/** One that cannot be read counts against its client's rate too. */
+function readMessage(c: Context, admit: AdmitClient): Promise<z.infer<typeof mcpMessage>> {
+  return parseBody(c, mcpMessage).catch((error) => {
+    admit(c);
+    throw error;
+  });
 }
 
 /** Only a browser sends an Origin, and no other site's page has any business here. */

@@ -1,5 +1,6 @@
 // A call that is given up and sent again is made once.
 import { expect, test } from "vitest";
+import { CLIENT_TOKEN, startWithClient } from "../support/clients.ts";
 import { startGateway, textOf } from "../support/gateway.ts";
 
 const REFUND = { order: "A-1", amount: 40 };
@@ -165,4 +166,13 @@ test("when a run is cancelled during a call, the server's answer closes the ques
   await intray.settle();
   expect(textOf(await mcp.call("shop__refund", REFUND))).toContain(REFUNDED);
   expect([shop.got("refund"), await intray.actions()]).toEqual([[REFUND], []]);
+});
+
+test("a message that cannot be read counts against the rate", async () => {
+  const intray = await startWithClient({ perMinute: 2 });
+  const headers = { Authorization: `Bearer ${CLIENT_TOKEN}`, "Content-Type": "application/json" };
+  const statuses = [];
+  for (const body of ["[]", "{", "{"])
+    statuses.push((await fetch(`${intray.service().url}/mcp`, { method: "POST", headers, body })).status);
+  expect(statuses).toEqual([422, 400, 429]);
 });

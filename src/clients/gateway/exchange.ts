@@ -34,6 +34,8 @@ export interface ToolRequest {
   args: JsonObject;
   /** Its client, its session and its JSON-RPC id, by which a cancellation names it. */
   key: string;
+  /** Without an MCP session, the key may be another request's too. */
+  isKeyItsOwn: boolean;
   /** The client's own id for the call. It stays the same when the client sends the call again. */
   callId: string | undefined;
   session: string | undefined;

@@ -85,13 +85,13 @@ export function noteCancelled({ deps, client }: Exchange, key: string, reason = 
   return outlastOutage(deps.clock, () => deps.store.write(note));
 }
 
-/** Whether nobody waits for the request's answer any more. Without a session, its key may be another request's too. */
+/** Whether nobody waits for the request's answer any more. */
 export async function isGivenUp(
   db: Db,
   { client, signal }: Exchange,
-  { key, session }: ToolRequest,
+  { key, isKeyItsOwn }: ToolRequest,
 ): Promise<boolean> {
-  if (signal.aborted || session === undefined) return signal.aborted;
+  if (signal.aborted || !isKeyItsOwn) return signal.aborted;
   const cancellation = await db
     .selectFrom("gatewayRequests")
     .select("at")

@@ -56,11 +56,12 @@ export async function answerMcp(
     const progressToken = params._meta?.progressToken;
     let progress = 0;
     const key = keyOf(requestId);
-    // Without a session, the key may be another request's too.
-    return callTool(session === undefined ? exchange : open.watch(exchange, key), {
+    const isKeyItsOwn = session !== undefined;
+    return callTool(isKeyItsOwn ? open.watch(exchange, key) : exchange, {
       name: params.name,
       args: params.arguments ?? {},
       key,
+      isKeyItsOwn,
       callId: callId && JSON.stringify([given.threadId ?? null, callId]),
       session: given.threadId ?? session,
       async reportProgress(message) {
