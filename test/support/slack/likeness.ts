@@ -16,9 +16,11 @@ export const SLACK_STYLE = `${readFileSync(STYLESHEET, "utf8")}
   .slack > .submit { margin: 16px 0 0 auto; padding: 8px 14px; width: fit-content; border-radius: 4px;
                      background: #007a5a; color: white; font-weight: bold; }`;
 
-/** The likeness ignores `emoji: false`, and would take `:github:` out of `mcp:github:merge`. */
+// The likeness ignores `emoji: false`, and would take `:github:` out of `mcp:github:merge`. So it is given a
+// private-use character for each colon, and the colons are put back in what it draws.
+const HIDDEN_COLON = "\ue000";
 const withoutEmoji = (_, node) =>
-  node?.emoji === false ? { ...node, text: node.text.replaceAll(":", ":\u200b") } : node;
+  node?.emoji === false ? { ...node, text: node.text.replaceAll(":", HIDDEN_COLON) } : node;
 
 export function slackHtml({ blocks: sent, text, title, submit }) {
   const blocks = JSON.parse(JSON.stringify(sent, withoutEmoji));
@@ -29,5 +31,5 @@ export function slackHtml({ blocks: sent, text, title, submit }) {
       : createElement("p", null, text),
     submit && createElement("div", { className: "submit" }, submit),
   ];
-  return parts.map((part) => renderToStaticMarkup(part)).join("");
+  return parts.map((part) => renderToStaticMarkup(part).replaceAll(HIDDEN_COLON, ":")).join("");
 }
