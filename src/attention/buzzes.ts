@@ -109,7 +109,7 @@ async function handlingsOfClimbingRuns(db: Db): Promise<Map<string, Handling>> {
   const family =
     topOf.size === 0
       ? runs
-      : runs.union(
+      : runs.unionAll(
           db
             .selectFrom("runs")
             .select("id")

@@ -9,6 +9,7 @@ import { waitWithClient } from "../runs/state.ts";
 import { parseSkill } from "../skills/skill.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import { unindexed } from "../store/unindexed.ts";
 import { WORDS, type Words } from "../words/phrase.ts";
 import { takeUrgency } from "./urgency.ts";
 
@@ -32,7 +33,8 @@ export function openRunOfSession(
 ): Promise<RunRow | undefined> {
   return openClientRuns(db)
     .selectAll("runs")
-    .where((eb) => eb.and({ client: name, session, owner }))
+    .where((eb) => eb.and({ client: name, session }))
+    .where(unindexed("owner"), "=", owner)
     .orderBy("seq", "desc")
     .executeTakeFirst();
 }

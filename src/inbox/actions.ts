@@ -14,6 +14,7 @@ import type { Db, Tx } from "../store/store.ts";
 import type { Enclosed } from "../store/tables/chat-requests.ts";
 import type { CallAction } from "../store/tables/index.ts";
 import { type ActionRow, type DecisionType, fromJson, type RunRow, toJson } from "../store/tables/index.ts";
+import { unindexed } from "../store/unindexed.ts";
 import { ASK } from "../tools/builtins/ask.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
@@ -84,8 +85,8 @@ async function requeueNextRunAtDailyCap(tx: Tx, runId: string): Promise<void> {
   const next = await runsAtDailyCap(tx.db)
     .select("id")
     .where("id", "!=", runId)
-    .where("owner", "=", tx.db.selectFrom("runs").select("owner").where("id", "=", runId))
-    .orderBy("seq")
+    .where(unindexed("owner"), "=", tx.db.selectFrom("runs").select("owner").where("id", "=", runId))
+    .orderBy(unindexed("seq"))
     .limit(1)
     .executeTakeFirst();
   if (next) await leaveCap(tx, next.id);

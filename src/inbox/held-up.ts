@@ -5,6 +5,7 @@ import { approvalsOf } from "../runs/approvals.ts";
 import { callsWithDelegates } from "../runs/delegation.ts";
 import type { Db } from "../store/store.ts";
 import type { MessageRow, PersonRow, RecipientRow } from "../store/tables/index.ts";
+import { unindexed } from "../store/unindexed.ts";
 import { IS_HELD_UP, RUN_WATCHER } from "./is-held-up.ts";
 import { readerHasAccess } from "./people.ts";
 import { type ActionView, actionViews, TOTAL } from "./views.ts";
@@ -42,12 +43,14 @@ export function heldUpActions(db: Db, { owner, runIds, trigger, raisedBy }: Held
   if (owner) query = query.where(RUN_WATCHER, "=", owner);
   if (trigger) query = query.where("runs.trigger", "=", trigger);
   if (runIds) query = query.where("actions.runId", "in", runIds);
-  return raisedBy ? query.where("actions.createdAt", "<=", raisedBy) : query;
+  return raisedBy ? query.where(unindexed("actions.createdAt"), "<=", raisedBy) : query;
 }
 
 export async function readHeldUp(db: Db, choice: HeldUpChoice, most = MOST_ON_A_CARD): Promise<HeldUp> {
   const chosen = heldUpActions(db, choice);
-  const actions = await (most < Infinity ? chosen.limit(most) : chosen).orderBy("actions.seq").execute();
+  const actions = await (most < Infinity ? chosen.limit(most) : chosen)
+    .orderBy(unindexed("actions.seq"))
+    .execute();
   const first = await withHolders(db, actions);
   if (first.length < most) return { first, count: first.length };
   return { first, count: (await chosen.clearSelect().select(TOTAL).executeTakeFirstOrThrow()).total };

@@ -16,6 +16,7 @@ import {
   type RunRow,
   toJson,
 } from "../store/tables/index.ts";
+import { unindexed } from "../store/unindexed.ts";
 import type { LoginWanted } from "../tools/tool.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { cancelRun, endRun } from "./endings.ts";
@@ -118,7 +119,8 @@ export async function declineLogin(
 /** Why a schedule's slot starts nothing, if a run of it waits for a login. Otherwise they would pile up. */
 export async function loginAwaitedBy(db: Db, trigger: string, owner: string): Promise<Phrase | undefined> {
   const run = await runsAwaitingLogin(db)
-    .where((eb) => eb.and({ trigger, owner }))
+    .where("trigger", "=", trigger)
+    .where(unindexed("owner"), "=", owner)
     .executeTakeFirst();
   return run?.reason ? fromJson(run.reason) : undefined;
 }
@@ -129,7 +131,7 @@ function runsAwaitingLogin(db: Db) {
     .selectAll()
     .where("endedAt", "is", null)
     .where("waitsFor", "=", "login")
-    .orderBy("seq");
+    .orderBy(unindexed("seq"));
 }
 
 function openRequests(db: Db) {

@@ -5,6 +5,7 @@ import { SECOND } from "../lib/clock.ts";
 import { prepared } from "../store/prepared.ts";
 import type { Db, Tx } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import { unindexed } from "../store/unindexed.ts";
 import { endTurn, IS_IN_SHARE, LINE, ORDER_IN_SHARE } from "./shares.ts";
 import { addActiveTime, markRunning, requeueRunningIn } from "./state.ts";
 
@@ -38,8 +39,8 @@ const nextInLine = prepared((db, { now }: { now: number }) => {
   const firstDue = claimable(db)
     .select("runs.id")
     .where(IS_IN_SHARE)
-    // Adding nothing keeps the database from the index by time, through which it would read every run that is due.
-    .where(sql`"notBefore" + 0`, "<=", now)
+    // Through the index by time, the database would read every run that is due.
+    .where(unindexed("notBefore"), "<=", now)
     .orderBy(ORDER_IN_SHARE)
     .limit(1);
   return db

@@ -33,6 +33,7 @@ import clientWatches from "./migrations/030-client-watches.ts";
 import peopleDue from "./migrations/031-people-due.ts";
 import shares from "./migrations/032-shares.ts";
 import storedDeliveries from "./migrations/033-stored-deliveries.ts";
+import runsOfAPeriod from "./migrations/034-runs-of-a-period.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** Only ever appended to. A database's format is the number of these that it has had. */
@@ -70,6 +71,7 @@ const MIGRATIONS = [
   peopleDue,
   shares,
   storedDeliveries,
+  runsOfAPeriod,
 ];
 
 export const PRESENT_FORMAT = MIGRATIONS.length;

@@ -1,6 +1,7 @@
 // The figures in docs/speed.md for a store that is full: the real process, on the real disk.
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { MINUTE } from "../../src/lib/clock.ts";
 import { percentile } from "../../src/lib/collections.ts";
 import { call, say } from "../support/model-server.ts";
 import { spawnIntray } from "../support/process.ts";
@@ -20,7 +21,7 @@ async function until(holds) {
   while (!(await holds())) await sleep(1);
 }
 
-/** `ended` runs were approved, and their letters read. Nobody has been told of the `waiting` ones yet. */
+/** `ended` runs were approved, one a minute, and their letters read. Nobody has been told of the `waiting` ones yet. */
 async function startFull({ ended, waiting }) {
   const world = await makeWorld({
     slack: true,
@@ -37,9 +38,13 @@ async function startFull({ ended, waiting }) {
   await expect.poll(() => first.unread()).toHaveLength(1);
   await first.post(`/letters/${(await first.unread())[0].id}/read`);
   await first.signal("SIGTERM");
-  multiply(world.home.database, runs[0].id, ended);
+  multiply(world.home.database, runs[0].id, ended, MINUTE);
   multiply(world.home.database, runs[1].id, waiting);
-  return { ...world, intray: await spawnIntray(world) };
+  const intray = await spawnIntray(world);
+  // The copies are new to the search index, and indexing them would be measured too.
+  const isIndexing = async () => (await intray.get("/runs?q=refunded")).indexing;
+  await expect.poll(isIndexing, { timeout: 600_000, interval: 1000 }).toBeFalsy();
+  return { ...world, intray };
 }
 
 /** The card's own button, aimed at another Action. */
@@ -50,7 +55,10 @@ function pressFor(lead, card, { id }) {
 
 test("a click, with 10,000 Actions waiting and 8 runs busy", async () => {
   const { intray, lead, model, shop } = await startFull({ ended: 1, waiting: 10_000 });
-  const card = await lead.slash("inbox").then(() => lead.sees("A-1"));
+  await lead.slash("inbox");
+  await lead.press(await lead.sees("Actions waiting"), "Review one by one");
+  await expect.poll(() => lead.modal?.buttons).toContain("Approve");
+  const card = lead.modal;
   const actions = await intray.actions();
   const look = ({ input, results }) =>
     input.includes("Busy")

@@ -3,8 +3,10 @@ import Database from "better-sqlite3";
 
 const OF_A_RUN = ["activity", "turns", "calls", "actions", "letters"];
 const IDS = ["id", "runId", "threadId", "actionId"];
+const TIMES = ["createdAt", "closedAt", "endedAt"];
 
-export function multiply(path, runId, times) {
+/** Each copy is `apartMs` older than the one before. */
+export function multiply(path, runId, times, apartMs = 0) {
   const database = new Database(path);
   const last = database.prepare("select value from counters where name = 'activity'").pluck().get();
   const [first, span] = database
@@ -14,6 +16,7 @@ export function multiply(path, runId, times) {
   const copy = (table, where) => {
     const columns = database.pragma(`table_info(${table})`).map(({ name }) => {
       if (name === "seq") return `seq - ${first} + ${last + 1} + (n - 1) * ${span}`;
+      if (TIMES.includes(name)) return `"${name}" - n * ${apartMs}`;
       return IDS.includes(name) || name === "sameKey" ? `"${name}" || 'x' || n` : `"${name}"`;
     });
     database.exec(`with recursive copies(n) as (select 1 union all select n + 1 from copies where n < ${times})

@@ -138,7 +138,7 @@ test.runIf(process.env.FIXTURE && !existsSync(fixture(process.env.FIXTURE)))(
   },
 );
 
-test.each([1, 33])("a database of format %i opens whole, and its waiting run goes on", async (format) => {
+test.each([1, 33, 34])("a database of format %i opens whole, and its waiting run goes on", async (format) => {
   const world = await makeWorld();
   writeFileSync(world.home.database, gunzipSync(readFileSync(fixture(format))));
   await approveServers(world.home, world.env);

@@ -9,6 +9,7 @@ import { isLoginAskedFor, serverAwaitedBy } from "../../lifecycle/awaiting-login
 import { adminPause } from "../../runs/pauses.ts";
 import type { Db, Tx } from "../../store/store.ts";
 import { type AskRow, toJson } from "../../store/tables/index.ts";
+import { unindexed } from "../../store/unindexed.ts";
 import { phrase } from "../../words/phrase.ts";
 import { openAsks } from "../asks.ts";
 import { Attempt } from "./attempt.ts";
@@ -98,7 +99,7 @@ async function asksToWorkOn(db: Db): Promise<AskRow[]> {
   const found = await waitingForIntray(db)
     .selectAll("asks")
     .select("owner")
-    .orderBy("seq")
+    .orderBy(unindexed("seq"))
     .orderBy("asks.step")
     .execute();
   const asks: AskRow[] = [];

@@ -21,6 +21,7 @@ import { runsAtDailyCap } from "../../runs/state.ts";
 import type { Db, Store } from "../../store/store.ts";
 import type { LastingFaultRow } from "../../store/tables/health.ts";
 import { fromJson } from "../../store/tables/index.ts";
+import { unindexed } from "../../store/unindexed.ts";
 import { whyNotConfined } from "../../tools/sandbox/bubblewrap.ts";
 import { matchesRef } from "../../tools/tool.ts";
 import type { Toolbox } from "../../tools/toolbox.ts";
@@ -330,7 +331,7 @@ async function heldRuns({ store }: CheckDeps): Promise<Finding[]> {
     .innerJoin("runs", "runs.id", "runId")
     .select(["runId", "state", "owner", "skill"])
     .where("endedAt", "is not", null)
-    .orderBy("seq")
+    .orderBy(unindexed("seq"))
     .execute();
   return groupBy(held, ({ owner, state, skill }) => `${owner} ${state} ${skill}`).map((same) => {
     const [{ runId, state, owner, skill }] = same;

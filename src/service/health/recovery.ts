@@ -29,6 +29,7 @@ import type { Skill } from "../../skills/skill.ts";
 import type { Db, Tx } from "../../store/store.ts";
 import type { HeldRunRow, LastingFaultRow } from "../../store/tables/health.ts";
 import { type RunRow, sayStored } from "../../store/tables/index.ts";
+import { unindexed } from "../../store/unindexed.ts";
 import { phrase } from "../../words/phrase.ts";
 
 /** So that a backlog neither crowds out new work, nor all fails again if the cure was no cure. */
@@ -45,7 +46,7 @@ export function releaseHeldRuns(deps: AgentDeps): Pass {
       .innerJoin("runs", "runs.id", "runId")
       .select(["runId", "state", "tries", "status", "endedAt", "skill", "skillHash", "source"])
       .where("state", "!=", "left")
-      .orderBy("seq")
+      .orderBy(unindexed("seq"))
       .execute();
     if (holds.length === 0) return undefined;
     const faults = await lastingFaults(store.db);
