@@ -18,6 +18,7 @@ import { recordActivity } from "../store/activity.ts";
 import { refreshHome, refreshMessage, refreshMessageOfRun } from "../store/outbox.ts";
 import type { Tx } from "../store/store.ts";
 import { type CapAction, fromJson, type RunRow } from "../store/tables/index.ts";
+import { unindexed } from "../store/unindexed.ts";
 import { type Phrase, phrase, say } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 
@@ -92,7 +93,7 @@ async function tellAdminsWhoSpent(
 export async function liftCap(tx: Tx, run: RunRow, cap: CapAction["cap"], by: string): Promise<void> {
   const held =
     cap === "daily-cap"
-      ? await runsAtDailyCap(tx.db).selectAll().where("owner", "=", run.owner).execute()
+      ? await runsAtDailyCap(tx.db).selectAll().where(unindexed("owner"), "=", run.owner).execute()
       : [run].filter((each) => stateOf(each) === "at-cap");
   // Only an admin is asked about a cap of their own. Anyone else's yes must not get their other runs past theirs.
   await allowPastCap(tx, held, by, stoppedAtPersonalCap(run) ? 2 : 1);

@@ -5,6 +5,7 @@ import { parseSkill, type Skill } from "../skills/skill.ts";
 import { prepared } from "../store/prepared.ts";
 import type { Db } from "../store/store.ts";
 import type { RunRow } from "../store/tables/index.ts";
+import { unindexed } from "../store/unindexed.ts";
 import { phrase } from "../words/phrase.ts";
 import { Refusal } from "../words/refusal.ts";
 import { runAgainKey } from "./provenance.ts";
@@ -98,7 +99,11 @@ export async function isSupersededByAnotherRun(
   const other = db
     .selectFrom("runs")
     .select("id")
-    .where((eb) => eb.and(trigger ? { skill, trigger } : { skill, owner, trigger, input }))
+    .where((eb) =>
+      trigger
+        ? eb.and({ skill, trigger })
+        : eb.and({ skill, trigger, input }).and(unindexed("owner"), "=", owner),
+    )
     .where("id", "!=", id)
     .where("trial", "is", null)
     .where((eb) =>

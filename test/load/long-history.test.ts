@@ -3,6 +3,7 @@
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startGateway } from "../support/gateway.ts";
+import { startIntray } from "../support/intray.ts";
 import { call, say } from "../support/model-server.ts";
 import { CLUSTER } from "../support/postgres.ts";
 
@@ -37,6 +38,9 @@ const READS_ALL_HISTORY = [
   /^SEARCH (runs|actions) .*\((owner=\?|createdAt<\?)\)$/,
 ];
 
+const readsAllHistory = ({ steps }) =>
+  steps.some((step) => READS_ALL_HISTORY.some((pattern) => pattern.test(step)));
+
 test.skipIf(CLUSTER)(
   "runs, clicks, lists, digests, status and the gateway read no table of history whole",
   async () => {
@@ -54,9 +58,18 @@ test.skipIf(CLUSTER)(
     await mcp.call("shop__status");
 
     expect(shop.order()).toEqual(["refund", "status"]);
-    const slow = statements().filter(({ steps }) =>
-      steps.some((step) => READS_ALL_HISTORY.some((pattern) => pattern.test(step))),
-    );
-    expect(slow).toEqual([]);
+    expect(statements().filter(readsAllHistory)).toEqual([]);
   },
 );
+
+test.skipIf(CLUSTER)("nor does going past a daily cap", async () => {
+  const { model, ...intray } = await startIntray({ config: { limits: { tokensPerDay: 1 } } });
+  model.script(call("shop__status"), say("All well."));
+  const statements = watchStatements();
+
+  const { id } = await intray.run("support");
+  await intray.decide((await intray.actions())[0], "approve");
+
+  expect((await intray.show(id)).status).toBe("done");
+  expect(statements().filter(readsAllHistory)).toEqual([]);
+});
