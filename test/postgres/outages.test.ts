@@ -31,7 +31,9 @@ test("the database is away for three seconds under 30 runs: health says so, and 
 });
 
 test("open connections go quiet: a press is never lost in silence, health is not green, and it all comes back", async () => {
-  const { replicas, model, shop, network, lead, slack } = await spawnReplicas({ slack: true });
+  // On the real clock it may be night for the person, when a card would wait for the morning.
+  const config = { attention: { quiet: false, pingsPerDay: "unlimited", gap: 0 } };
+  const { replicas, model, shop, network, lead, slack } = await spawnReplicas({ slack: true, config });
   const [intray] = replicas;
   model.script(call("shop__refund", { order: "A-1", amount: 120 }), say("All refunded."));
   await intray.run("support");
